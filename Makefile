@@ -1,0 +1,60 @@
+# `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
+SC_CPPFLAGS := -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
+SC_CFLAGS := -std=c11 -pthread -fPIC $(WARNINGS)
+SC_LDFLAGS := -pthread
+ifdef SANITIZE
+SC_CFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+SC_LDFLAGS += -fsanitize=$(SANITIZE)
+endif
+
+STILL_PACKAGES := libpng libjpeg
+VIDEO_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c))
+CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/media/*.c))
+VIDEO_OBJECTS := $(call objects,$(wildcard src/media/video/*.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+
+all: $(BUILD)/seamcarve $(BUILD)/modules/video.so ## Build the command and its modules
+
+# Only these files may use the wider instructions; the CPU is asked before they are called.
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
+AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -mavx512dq
+endif
+$(BUILD)/obj/%_avx2.o: SC_CFLAGS += $(AVX2_FLAGS)
+$(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)
+# The library's plain loops are written to be vectorised.
+$(LIB_OBJECTS): SC_CFLAGS += -ftree-vectorize
+$(CLI_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES))
+$(VIDEO_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(VIDEO_PACKAGES))
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(SC_CPPFLAGS) $(CPPFLAGS) $(SC_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libseamcarve.a: $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+# Modules call back into the command, so it exports its symbols.
+$(BUILD)/seamcarve: $(CLI_OBJECTS) $(LIB_OBJECTS)
+	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
+
+$(BUILD)/modules/video.so: $(VIDEO_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared $^ $(shell $(PKG_CONFIG) --libs $(VIDEO_PACKAGES)) -lm -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
+	@mkdir -p $(@D)
+	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
+
+.SECONDARY:
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

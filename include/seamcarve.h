@@ -1,0 +1,177 @@
+/* libseamcarve: changes the shape of pictures in memory while their subject keeps its own.
+ *
+ * The library reads and writes no files, prints nothing, never exits and keeps no global state.
+ * Separate streams may be used from separate threads; one stream, from one thread at a time.
+ * Results do not depend on the SIMD level, the thread count or the backend. */
+#ifndef SEAMCARVE_H
+#define SEAMCARVE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SC_VERSION "0.1.0"
+
+/* The longest side of a picture, in pixels. */
+#define SC_MAX_SIDE 1000000
+
+/* Failures are negative. Each is also described, in one line, to sc_params.log. */
+enum sc_status {
+    SC_OK = 0,
+    SC_AGAIN = 1,         /* push: pull a frame first. pull: push or flush first. */
+    SC_END = 2,           /* pull: the stream is flushed and every frame has been pulled */
+    SC_EINVAL = -1,       /* a parameter or picture makes no sense */
+    SC_ENOMEM = -2,       /* out of memory or threads */
+    SC_EUNSUPPORTED = -3, /* this build or machine cannot do what was asked */
+    SC_ECANCELLED = -4,   /* sc_params.progress asked to stop */
+};
+
+/* ---- Pictures ---- */
+
+enum sc_colour {
+    SC_GREY,  /* one channel */
+    SC_RGB,   /* red, green, blue */
+    SC_YCBCR, /* Y, Cb, Cr; chroma may be subsampled */
+};
+
+enum sc_picture_flag {
+    SC_ALPHA = 1 << 0,         /* a last, full-size channel holds straight (unassociated) alpha */
+    SC_PACKED = 1 << 1,        /* all channels are interleaved in plane[0]; no subsampling */
+    SC_LIMITED_RANGE = 1 << 2, /* grey or Y runs from 16 to 235 (at 8 bits), as in most video */
+};
+
+/* A description of pixels that someone else owns. Zero it, then fill it in.
+ * Samples are uint8_t at depth 8, and native-endian uint16_t, in the low bits, above that.
+ * Rows need no padding and no alignment beyond that of a sample. */
+typedef struct sc_picture {
+    int width, height;
+    enum sc_colour colour;
+    unsigned flags;                     /* enum sc_picture_flag */
+    int depth;                          /* bits in a sample, 8 to 16 */
+    int chroma_shift_x, chroma_shift_y; /* log2 of the subsampling, 0 to 2; sizes round up */
+    void *plane[4];
+    ptrdiff_t stride[4]; /* bytes from a row to the next; may be negative */
+} sc_picture;
+
+/* Gives a picture with the size and format of `shape` and uninitialised pixels. Every row starts
+ * on a 64-byte boundary. On success the caller releases *out with sc_picture_free(); on failure
+ * *out is NULL. */
+int sc_picture_alloc(sc_picture **out, const sc_picture *shape);
+
+/* Releases a picture that the library gave out, pixels included. Accepts NULL; any thread. */
+void sc_picture_free(sc_picture *picture);
+
+/* ---- Parameters ---- */
+
+enum sc_look {
+    SC_LOOK_DEFAULT, /* the best look of this release; its pixels may change between releases */
+    SC_LOOK_CLASSIC, /* the textbook algorithm; its pixels never change */
+};
+
+enum sc_energy { SC_ENERGY_DEFAULT, SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT };
+
+enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512 };
+
+enum sc_log_level { SC_LOG_ERROR, SC_LOG_WARNING, SC_LOG_INFO };
+
+/* Start from SC_PARAMS(.width = 1280). Zero selects the default in every field, and later
+ * releases only add fields at the end, so old programs keep working. */
+typedef struct sc_params {
+    size_t size;       /* sizeof(sc_params) as the caller was compiled */
+    int width, height; /* of the result; 0 leaves that axis alone */
+    enum sc_look look;
+    enum sc_energy energy;
+    enum sc_simd simd;
+    int threads;       /* 0: one for each CPU that this process may use */
+    int64_t frames;    /* how many frames are expected, a hint only; 0: unknown */
+
+    /* Callbacks are optional. They may come from any thread, but one at a time for a stream. */
+    void *opaque;
+    void (*log)(void *opaque, enum sc_log_level level, const char *message);
+    /* Reports work on a frame, from 0 to 1000. A non-zero return cancels the stream. */
+    int (*progress)(void *opaque, int permille);
+} sc_params;
+
+#define SC_PARAMS(...) ((sc_params){.size = sizeof(sc_params), __VA_ARGS__})
+
+/* ---- One picture ---- */
+
+/* Carves a photo. On success the caller releases *out with sc_picture_free(); on failure *out is
+ * NULL. The result has the format of `source`. */
+int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params);
+
+/* ---- A stream of frames ----
+ *
+ *     for each frame:
+ *         while (sc_stream_push(stream, &frame, time, tag) == SC_AGAIN)
+ *             sc_stream_pull(stream, &result), and use it
+ *     sc_stream_flush(stream);
+ *     while (sc_stream_pull(stream, &result) == SC_OK)
+ *         use it
+ *
+ * Frames come out in the order they went in. After a failure every later push and pull returns
+ * the same code. */
+
+typedef struct sc_stream sc_stream;
+
+/* What became of one pushed frame. Only the library allocates these, so fields may be added. */
+typedef struct sc_result {
+    void *tag;           /* as given to sc_stream_push() */
+    sc_picture *picture; /* the caller's now: release it with sc_picture_free() */
+} sc_result;
+
+/* Totals for the frames pulled so far. Times are summed over threads. Fields may be added. */
+typedef struct sc_stats {
+    const char *backend, *simd; /* static strings */
+    int threads;
+    int64_t frames;
+    int64_t analyse_ns, search_ns, apply_ns;
+} sc_stats;
+
+/* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
+ * On success the caller releases *out with sc_stream_close(); on failure *out is NULL. */
+int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *params);
+
+/* Queues a frame that is shown at `time_us` microseconds, without waiting. The description is
+ * copied but the pixels are borrowed: leave them alone until the result with this `tag` has been
+ * pulled or the stream is closed. Returns SC_AGAIN, and takes nothing, while the stream is full. */
+int sc_stream_push(sc_stream *stream, const sc_picture *frame, int64_t time_us, void *tag);
+
+/* Says that no more frames will be pushed. */
+void sc_stream_flush(sc_stream *stream);
+
+/* Waits for the oldest frame. Returns SC_AGAIN at once if that needs more input, which is never
+ * so just after a push returned SC_AGAIN. *out is valid until the next call on the stream. */
+int sc_stream_pull(sc_stream *stream, const sc_result **out);
+
+/* Valid until the stream is closed. */
+const sc_stats *sc_stream_stats(const sc_stream *stream);
+
+/* Abandons unfinished frames, and waits until no borrowed pixel is in use. Accepts NULL. */
+void sc_stream_close(sc_stream *stream);
+
+/* ---- The build and the machine ---- */
+
+/* SC_VERSION of the library that is running. */
+const char *sc_version(void);
+
+/* A static description of an enum sc_status. */
+const char *sc_strerror(int status);
+
+/* "auto", "scalar", "avx2" or "avx512"; NULL past the last level. */
+const char *sc_simd_name(enum sc_simd level);
+
+/* Whether this build and CPU can run the level. */
+int sc_simd_supported(enum sc_simd level);
+
+/* How many CPUs this process may use; at least 1. */
+int sc_cpu_count(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,84 @@
+/* Files in, files out: all that the command knows of formats and codecs.
+ * Separate inputs may be worked on from separate threads. */
+#ifndef MEDIA_MEDIA_H
+#define MEDIA_MEDIA_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "seamcarve.h"
+
+/* Functions that can fail return 0 or -1, and on -1 say which file and why. */
+struct media_error {
+    const char *path; /* the input's or the output's, as the caller gave it */
+    char cause[256];  /* one line, without the path */
+};
+
+struct media_format {
+    const char *name;              /* for --format and --stats */
+    const char *const *extensions; /* without the dot, the usual one first; NULL ends it */
+    bool video;
+};
+
+/* Formats that can be written. Both ignore case, and return NULL for no match. */
+const struct media_format *media_format_by_name(const char *name); /* or by an extension */
+const struct media_format *media_format_by_path(const char *path);
+/* The formats in turn, for help texts; NULL past the last. */
+const struct media_format *media_format_at(int index);
+
+/* An input as a viewer shows it. */
+struct media_info {
+    int width, height;
+    int aspect_num, aspect_den; /* the shape of a pixel; 1:1 when square or unknown */
+    bool video;
+    int64_t frames;                    /* an estimate for video; 0 when unknown */
+    const struct media_format *format; /* what to write when nothing else is asked for */
+};
+
+struct media_output {
+    const char *path;
+    const struct media_format *format;
+    bool overwrite;
+    int quality;        /* 1 to 100; 0 keeps the input's */
+    const char *codec;  /* NULL: chosen from the input and the container */
+    const char *preset; /* NULL: the encoder's usual one */
+    int crf;            /* negative: the default */
+    bool no_audio;
+};
+
+/* Optional. Calls may come from any thread, but one at a time for an input. */
+struct media_listener {
+    void *opaque;
+    /* Warnings and information; a failure goes to struct media_error instead. */
+    void (*log)(void *opaque, enum sc_log_level level, const char *message);
+    /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
+    void (*progress)(void *opaque, int64_t frames_done, double fraction);
+};
+
+struct media_report {
+    int width, height; /* as written */
+    sc_stats carving;
+    int64_t decode_ns, encode_ns;
+};
+
+struct media_input;
+
+/* Recognises a file by its content and reads its header. `path` and `listener` must outlive the
+ * input. On success the caller releases *out with media_close(). */
+int media_open(struct media_input **out, const char *path, const struct media_listener *listener,
+               struct media_error *error);
+
+const struct media_info *media_info(const struct media_input *input);
+
+/* Decodes, carves and writes, once for an input. The callbacks and `frames` in `params` are
+ * replaced. The output appears under its name whole or not at all. */
+int media_carve(struct media_input *input, const struct media_output *output,
+                const sc_params *params, struct media_report *report, struct media_error *error);
+
+/* Accepts NULL. */
+void media_close(struct media_input *input);
+
+/* Unlinks every unfinished output. Safe in a signal handler, which should then end the process. */
+void media_discard_unfinished(void);
+
+#endif
