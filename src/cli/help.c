@@ -1,0 +1,49 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+#include "cli/option_table.h"
+
+enum { DESCRIPTION_COLUMN = 24 };
+
+static void print_option(FILE *to, const struct option_spec *spec)
+{
+    int column = spec->letter ? fprintf(to, "  -%c", spec->letter) : fprintf(to, "    ");
+    if (spec->name)
+        column += fprintf(to, "%c --%s", spec->letter ? ',' : ' ', spec->name);
+    if (spec->placeholder)
+        column += fprintf(to, " %s", spec->placeholder);
+    const int gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
+    fprintf(to, "%*s%s\n", gap, "", spec->help);
+
+    if (spec->type->choice) {
+        char choices[256];
+        value_type_describe(spec->type, choices, sizeof choices);
+        fprintf(to, "%*s%s\n", DESCRIPTION_COLUMN + 2, "", choices);
+    }
+}
+
+void help_print(FILE *to)
+{
+    fputs("Usage: seamcarve [options] IN OUT\n"
+          "       seamcarve [options] -o DIR IN...\n"
+          "\n"
+          "Change the shape of photos and video by removing their least noticeable seams.\n",
+          to);
+
+    const char *group = "";
+    for (const struct option_spec *spec = option_table; spec->group; spec++) {
+        if (strcmp(group, spec->group) != 0)
+            fprintf(to, "\n%s:\n", spec->group);
+        group = spec->group;
+        print_option(to, spec);
+    }
+
+    fputs("\n"
+          "Examples:\n"
+          "  seamcarve -w 66% in.mp4 out.mp4\n"
+          "  seamcarve -a 1:1 -o square *.jpg\n"
+          "\n"
+          "Exit status: 0 all done, 1 an input failed, 2 wrong usage. See seamcarve(1).\n",
+          to);
+}

@@ -1,0 +1,113 @@
+#include "cli/job.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "cli/clock.h"
+#include "cli/message.h"
+#include "cli/stats.h"
+
+struct running_job {
+    const struct job *job;
+    const struct options *options;
+    int threads;
+    struct progress_share share;
+    struct file_stats stats;
+    struct media_error error;
+};
+
+static void on_log(void *opaque, enum sc_log_level level, const char *text)
+{
+    const struct running_job *run = opaque;
+    message(level, run->job->input, "%s", text);
+}
+
+static void on_progress(void *opaque, int64_t frames_done, double fraction)
+{
+    struct running_job *run = opaque;
+    progress_update(&run->share, frames_done, fraction);
+}
+
+PRINTF_LIKE(2) static bool fail(struct running_job *run, const char *format, ...)
+{
+    run->error.path = run->job->input;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(run->error.cause, sizeof run->error.cause, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool carve(struct running_job *run, struct media_input *input)
+{
+    const struct options *options = run->options;
+    const struct media_info *source = media_info(input);
+    const struct size size = size_resolve(&options->size, source);
+    if (size.width > source->width || size.height > source->height)
+        return fail(run, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64, source->width,
+                    source->height, size.width, size.height);
+
+    struct media_output output = options->output;
+    output.path = run->job->output;
+    if (!output.format)
+        output.format = media_format_by_path(output.path);
+    if (!output.format)
+        output.format = source->format;
+
+    run->stats.source = *source;
+    run->stats.format = output.format;
+    const sc_params params =
+        SC_PARAMS(.width = (int)size.width, .height = (int)size.height,
+                  .look = options->classic ? SC_LOOK_CLASSIC : SC_LOOK_DEFAULT,
+                  .energy = options->energy, .simd = options->simd, .threads = run->threads);
+    return media_carve(input, &output, &params, &run->stats.report, &run->error) == 0;
+}
+
+static bool open_and_carve(struct running_job *run)
+{
+    if (run->job->rival)
+        return fail(run, "would have the same output as %s", run->job->rival);
+
+    const struct media_listener listener = {.opaque = run, .log = on_log, .progress = on_progress};
+    struct media_input *input;
+    if (media_open(&input, run->job->input, &listener, &run->error) != 0)
+        return false;
+    const bool done = carve(run, input);
+    media_close(input);
+    return done;
+}
+
+static void describe_result(const struct file_stats *stats)
+{
+    const struct media_report *report = &stats->report;
+    message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s",
+            stats->source.width, stats->source.height, report->width, report->height,
+            report->carving.frames, report->carving.frames == 1 ? "" : "s",
+            (double)stats->total_ns / NS_PER_SECOND, stats->output);
+}
+
+bool job_run(const struct job *job, const struct options *options, int threads,
+             struct progress *progress)
+{
+    struct running_job run = {
+        .job = job,
+        .options = options,
+        .threads = threads,
+        .share = {.progress = progress},
+        .stats = {.input = job->input, .output = job->output},
+    };
+    const int64_t start_ns = clock_now_ns();
+    const bool done = open_and_carve(&run);
+    run.stats.total_ns = clock_now_ns() - start_ns;
+
+    if (done) {
+        describe_result(&run.stats);
+    } else {
+        message(SC_LOG_ERROR, run.error.path, "%s", run.error.cause);
+        run.stats.error = run.error.cause;
+    }
+    if (options->stats)
+        stats_print(&run.stats);
+    progress_finish_file(&run.share);
+    return done;
+}

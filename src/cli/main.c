@@ -1,0 +1,55 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/batch.h"
+#include "cli/help.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/plan.h"
+#include "cli/signals.h"
+
+enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+static enum exit_status inform(const struct options *options)
+{
+    if (options->help)
+        help_print(stdout);
+    else
+        printf("seamcarve %s\n", sc_version());
+    if (fflush(stdout) == 0)
+        return STATUS_DONE;
+    message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
+    return STATUS_FAILED;
+}
+
+static enum exit_status carve_all(const struct options *options)
+{
+    if (!sc_simd_supported(options->simd)) {
+        message(SC_LOG_ERROR, NULL, "--simd %s: this CPU lacks it; use --simd auto",
+                sc_simd_name(options->simd));
+        return STATUS_USAGE;
+    }
+    if (options->quiet)
+        message_set_level(SC_LOG_ERROR);
+    else if (options->verbose)
+        message_set_level(SC_LOG_INFO);
+    signals_install();
+
+    struct plan plan;
+    const bool done = plan_make(&plan, options) && batch_run(&plan, options);
+    plan_free(&plan);
+    return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    message_init();
+    struct options options;
+    struct usage_error error;
+    if (!options_parse(&options, argc, argv, &error)) {
+        message(SC_LOG_ERROR, NULL, "%s", error.text);
+        return STATUS_USAGE;
+    }
+    return (int)(options.help || options.version ? inform(&options) : carve_all(&options));
+}

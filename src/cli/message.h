@@ -1,0 +1,29 @@
+/* The one way to standard error, so that lines from several threads and the progress bar never
+ * run into each other. */
+#ifndef CLI_MESSAGE_H
+#define CLI_MESSAGE_H
+
+#include <stdio.h>
+
+#include "seamcarve.h"
+
+#define PRINTF_LIKE(format_index)                                                                  \
+    __attribute__((format(printf, (format_index), (format_index) + 1)))
+
+/* Call before anything is printed. */
+void message_init(void);
+
+/* Messages less urgent than `level` are dropped. Call before starting threads. */
+void message_set_level(enum sc_log_level level);
+
+/* Prints "seamcarve: FILE: text" as one line, with control codes escaped. `file` may be NULL. */
+void message(enum sc_log_level level, const char *file, const char *format, ...) PRINTF_LIKE(3);
+
+/* Lends standard error for one line, which message_end_line() ends. */
+FILE *message_begin_line(void);
+void message_end_line(void);
+
+/* Shows a line that the next output replaces. For terminals only; "" erases it. */
+void message_show_status(const char *text);
+
+#endif

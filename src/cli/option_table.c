@@ -1,0 +1,152 @@
+#include "cli/option_table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/number.h"
+#include "cli/options.h"
+
+static const char *energy_choice(int index)
+{
+    static const char *const names[] = {"forward", "gradient", NULL};
+    return names[index];
+}
+
+static const char *simd_choice(int index)
+{
+    return sc_simd_name((enum sc_simd)index);
+}
+
+static const char *format_choice(int index)
+{
+    const struct media_format *format = media_format_at(index);
+    return format ? format->name : NULL;
+}
+
+static int find_choice(const struct value_type *type, const char *text)
+{
+    for (int i = 0; type->choice(i); i++)
+        if (strcmp(type->choice(i), text) == 0)
+            return i;
+    return -1;
+}
+
+static bool parse_flag(const struct value_type *type, const char *text, void *field)
+{
+    (void)type, (void)text;
+    *(bool *)field = true;
+    return true;
+}
+
+static bool parse_name(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    *(const char **)field = text;
+    return *text != '\0';
+}
+
+static bool parse_whole(const struct value_type *type, const char *text, void *field)
+{
+    return number_parse(text, type->min, type->max, field);
+}
+
+static bool parse_length(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return size_parse_length(text, field);
+}
+
+static bool parse_aspect(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return size_parse_aspect(text, field);
+}
+
+static bool parse_energy(const struct value_type *type, const char *text, void *field)
+{
+    const int index = find_choice(type, text);
+    if (index >= 0)
+        *(enum sc_energy *)field = (enum sc_energy)(SC_ENERGY_FORWARD + index);
+    return index >= 0;
+}
+
+static bool parse_simd(const struct value_type *type, const char *text, void *field)
+{
+    const int index = find_choice(type, text);
+    if (index >= 0)
+        *(enum sc_simd *)field = (enum sc_simd)index;
+    return index >= 0;
+}
+
+static bool parse_format(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    const struct media_format *format = media_format_by_name(text);
+    *(const struct media_format **)field = format;
+    return format != NULL;
+}
+
+static const struct value_type flag = {.parse = parse_flag};
+static const struct value_type name = {parse_name, .expected = "a name"};
+static const struct value_type length = {
+    parse_length, .expected = "1 to 1000000 pixels, or a percentage such as 66%"};
+static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
+static const struct value_type energy = {parse_energy, .choice = energy_choice};
+static const struct value_type simd = {parse_simd, .choice = simd_choice};
+static const struct value_type format = {parse_format, .choice = format_choice};
+static const struct value_type quality = {parse_whole, .min = 1, .max = 100};
+static const struct value_type crf = {parse_whole, .min = 0, .max = 63};
+static const struct value_type threads = {parse_whole, .min = 1, .max = 1024};
+
+#define FIELD(member) offsetof(struct options, member)
+
+const struct option_spec option_table[] = {
+    {"Size", 'w', "width", "N|N%", &length, FIELD(size.width), "carve to this width"},
+    {"Size", 'h', "height", "N|N%", &length, FIELD(size.height), "carve to this height"},
+    {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspect),
+     "carve the side that is too long for this shape"},
+
+    {"Look", 0, "classic", NULL, &flag, FIELD(classic),
+     "the textbook algorithm, whose pixels never change"},
+    {"Look", 0, "energy", "NAME", &energy, FIELD(energy), "what a seam costs (default: forward)"},
+
+    {"Output", 0, "format", "NAME", &format, FIELD(output.format),
+     "write this format, whatever the extension"},
+    {"Output", 0, "quality", "N", &quality, FIELD(output.quality),
+     "JPEG quality, 1 to 100 (default: the input's)"},
+    {"Output", 0, "codec", "NAME", &name, FIELD(output.codec),
+     "video codec (default: the input's, if it fits)"},
+    {"Output", 0, "crf", "N", &crf, FIELD(output.crf),
+     "video quality, lower is better (default: x264's 20)"},
+    {"Output", 0, "preset", "NAME", &name, FIELD(output.preset),
+     "video encoder speed, such as veryfast or slow"},
+    {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
+
+    {"Batch", 'o', NULL, "DIR", &name, FIELD(folder), "carve every input into this folder"},
+
+    {"Machine", 0, "simd", "LEVEL", &simd, FIELD(simd), "instruction set (default: auto)"},
+    {"Machine", 'j', NULL, "N", &threads, FIELD(threads), "threads (default: one for each CPU)"},
+
+    {"Manners", 'f', "force", NULL, &flag, FIELD(output.overwrite), "replace existing outputs"},
+    {"Manners", 'q', NULL, NULL, &flag, FIELD(quiet), "print errors only"},
+    {"Manners", 'v', NULL, NULL, &flag, FIELD(verbose), "say what is done to each file"},
+    {"Manners", 0, "stats", NULL, &flag, FIELD(stats),
+     "print a JSON line for each file on standard error"},
+    {"Manners", 0, "version", NULL, &flag, FIELD(version), "print the version"},
+    {"Manners", 0, "help", NULL, &flag, FIELD(help), "print this help (also -h alone)"},
+    {0},
+};
+
+void value_type_describe(const struct value_type *type, char *text, size_t size)
+{
+    if (type->expected) {
+        snprintf(text, size, "%s", type->expected);
+    } else if (type->choice) {
+        size_t used = (size_t)snprintf(text, size, "%s", type->choice(0));
+        for (int i = 1; type->choice(i) && used < size; i++)
+            used += (size_t)snprintf(text + used, size - used, "%s%s",
+                                     type->choice(i + 1) ? ", " : " or ", type->choice(i));
+    } else {
+        snprintf(text, size, "a whole number from %d to %d", type->min, type->max);
+    }
+}
