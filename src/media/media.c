@@ -1,0 +1,131 @@
+/* Opens an input and hands it to the still or the video flow. */
+#include "media/media.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "media/module.h"
+#include "media/sniff.h"
+#include "media/still.h"
+
+struct media_input {
+    struct reporter reporter;
+    struct media_info info;
+    int fd;
+    struct still_input still;
+    const struct video_module *video_module;
+    struct video_input *video;
+};
+
+static int open_file(struct media_input *input, const char *path)
+{
+    struct reporter *reporter = &input->reporter;
+    struct stat status;
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (input->fd < 0 || fstat(input->fd, &status))
+        return fail_input_errno(reporter, "cannot open", errno);
+    if (S_ISDIR(status.st_mode))
+        return fail_input(reporter, "is a folder");
+    if (!S_ISREG(status.st_mode))
+        return fail_input(reporter, "is not a regular file");
+    return 0;
+}
+
+static int read_header(struct media_input *input)
+{
+    struct reporter *reporter = &input->reporter;
+    uint8_t head[SNIFF_BYTES];
+    const ssize_t size = pread(input->fd, head, sizeof head, 0);
+    if (size < 0)
+        return fail_input_errno(reporter, "cannot read", errno);
+    if (!size)
+        return fail_input(reporter, "is empty");
+
+    const struct still_kind *kind = sniff_still(head, (size_t)size);
+    if (kind && !kind->reader)
+        return fail_input(reporter, "%s pictures are not supported", kind->name);
+    if (kind)
+        return still_open(&input->still, kind->reader, input->fd, reporter, &input->info);
+
+    if (!(input->video_module = module_load_video(reporter)))
+        return -1;
+    return input->video_module->open(&input->video, input->fd, reporter, &input->info);
+}
+
+int media_open(struct media_input **out, const char *path, const struct media_listener *listener,
+               struct media_error *error)
+{
+    *out = NULL;
+    struct media_input *input = calloc(1, sizeof *input);
+    if (!input) {
+        *error = (struct media_error){path, "out of memory"};
+        return -1;
+    }
+    reporter_init(&input->reporter, path, listener);
+    if (open_file(input, path) || read_header(input)) {
+        *error = input->reporter.error;
+        media_close(input);
+        return -1;
+    }
+    *out = input;
+    return 0;
+}
+
+const struct media_info *media_info(const struct media_input *input)
+{
+    return &input->info;
+}
+
+static int run_job(struct media_input *input, struct media_job *job)
+{
+    const struct media_output *output = job->output;
+    const bool video = input->info.video;
+    if (job->format->id != FORMAT_NULL) {
+        if (output->format->video != video)
+            return fail_output(job->reporter, "a %s cannot be written as %s; try %s",
+                               video ? "video" : "photo", output->format->name,
+                               input->info.format->name);
+        if (output_file_create(&job->file, output->path, output->overwrite, job->reporter))
+            return -1;
+    }
+    if (video ? input->video_module->carve(input->video, job) : still_carve(&input->still, job)) {
+        output_file_discard(job->file);
+        return -1;
+    }
+    return job->file ? output_file_commit(job->file) : 0;
+}
+
+int media_carve(struct media_input *input, const struct media_output *output,
+                const sc_params *params, struct media_report *report, struct media_error *error)
+{
+    struct media_job job = {
+        .reporter = &input->reporter,
+        .output = output,
+        .format = format_of(output->format),
+        .params = params,
+        .report = report,
+    };
+    *report = (struct media_report){0};
+    input->reporter.output_path = output->path;
+    const int status = run_job(input, &job);
+    if (status)
+        *error = input->reporter.error;
+    return status;
+}
+
+void media_close(struct media_input *input)
+{
+    if (!input)
+        return;
+    still_close(&input->still);
+    if (input->video)
+        input->video_module->close(input->video);
+    if (input->fd >= 0)
+        close(input->fd);
+    reporter_destroy(&input->reporter);
+    free(input);
+}

@@ -1,0 +1,162 @@
+#include "media/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "media/platform.h"
+
+#define ALREADY_EXISTS "already exists (-f replaces it)"
+
+enum file_state { FILE_UNUSED, FILE_CLAIMED, FILE_CREATING, FILE_ON_DISK };
+
+/* A signal handler may walk these at any moment, so they are reused but never unlisted or freed.
+ * There are only as many as have been in use at once. */
+struct output_file {
+    struct output_file *next;
+    atomic_int state;
+    int fd;
+    bool overwrite;
+    const char *path;
+    struct reporter *reporter;
+    char temporary_path[PATH_MAX];
+};
+
+static struct output_file *_Atomic all_files;
+static atomic_bool process_is_ending;
+
+void media_discard_unfinished(void)
+{
+    process_is_ending = true;
+    for (struct output_file *file = all_files; file; file = file->next) {
+        /* That is another thread, one system call from the end: see create_temporary(). */
+        while (file->state == FILE_CREATING)
+            continue;
+        if (file->state == FILE_ON_DISK)
+            unlink(file->temporary_path);
+    }
+}
+
+static struct output_file *claim_file(void)
+{
+    for (struct output_file *file = all_files; file; file = file->next)
+        if (atomic_compare_exchange_strong(&file->state, &(int){FILE_UNUSED}, FILE_CLAIMED))
+            return file;
+
+    struct output_file *file = malloc(sizeof *file);
+    if (!file)
+        return NULL;
+    atomic_init(&file->state, FILE_CLAIMED);
+    file->next = all_files;
+    while (!atomic_compare_exchange_weak(&all_files, &file->next, file))
+        continue;
+    return file;
+}
+
+/* Returns 0 or an errno value. Unlike mkstemp(), this lets the umask decide the permissions. */
+static int open_unique_name(struct output_file *file)
+{
+    static atomic_uint serial;
+    const char *slash = strrchr(file->path, '/');
+    const int folder_length = slash ? (int)(slash - file->path) + 1 : 0;
+
+    do {
+        if (snprintf(file->temporary_path, PATH_MAX, "%.*s.seamcarve-%ld-%u.tmp", folder_length,
+                     file->path, (long)getpid(), serial++) >= PATH_MAX)
+            return ENAMETOOLONG;
+        file->fd = open(file->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (file->fd < 0 && errno == EEXIST);
+    return file->fd < 0 ? errno : 0;
+}
+
+/* With signals blocked here, a handler either finds the file on disk or forbids its creation. */
+static int create_temporary(struct output_file *file)
+{
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    file->state = FILE_CREATING;
+    const int cause = process_is_ending ? EINTR : open_unique_name(file);
+    file->state = cause ? FILE_UNUSED : FILE_ON_DISK;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return cause;
+}
+
+int output_file_create(struct output_file **out, const char *path, bool overwrite,
+                       struct reporter *reporter)
+{
+    *out = NULL;
+    struct stat existing;
+    const bool name_is_taken = !lstat(path, &existing);
+    if (!name_is_taken && (errno != ENOENT || !*path))
+        return fail_output_errno(reporter, "cannot create", errno);
+    const bool replaces_file = name_is_taken && !stat(path, &existing);
+    if (replaces_file && !S_ISREG(existing.st_mode))
+        return fail_output(reporter, "is %s",
+                           S_ISDIR(existing.st_mode) ? "a folder" : "not a regular file");
+    if (name_is_taken && !overwrite)
+        return fail_output(reporter, ALREADY_EXISTS);
+
+    struct output_file *file = claim_file();
+    if (!file)
+        return fail_no_memory(reporter);
+    file->path = path;
+    file->overwrite = overwrite;
+    file->reporter = reporter;
+    const int cause = create_temporary(file);
+    if (cause)
+        return fail_output_errno(reporter, "cannot create", cause);
+
+    /* A private file stays private. Some file systems have no permissions to set. */
+    if (replaces_file)
+        (void)fchmod(file->fd, (existing.st_mode & 0777) | S_IRUSR | S_IWUSR);
+    *out = file;
+    return 0;
+}
+
+int output_file_write(struct output_file *file, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(file->fd, (const char *)bytes + done, size - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno != EINTR)
+            return fail_output_errno(file->reporter, "cannot write", errno);
+    }
+    return 0;
+}
+
+const char *output_file_temporary_path(const struct output_file *file)
+{
+    return file->temporary_path;
+}
+
+int output_file_commit(struct output_file *file)
+{
+    int (*const move)(const char *, const char *) =
+        file->overwrite ? rename : platform_rename_exclusive;
+    int status = 0;
+    if (close(file->fd) || move(file->temporary_path, file->path)) {
+        status = errno == EEXIST ? fail_output(file->reporter, ALREADY_EXISTS)
+                                 : fail_output_errno(file->reporter, "cannot write", errno);
+        unlink(file->temporary_path);
+    }
+    file->state = FILE_UNUSED;
+    return status;
+}
+
+void output_file_discard(struct output_file *file)
+{
+    if (!file)
+        return;
+    close(file->fd);
+    unlink(file->temporary_path);
+    file->state = FILE_UNUSED;
+}

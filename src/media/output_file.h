@@ -1,0 +1,25 @@
+/* A file that appears under its name whole or not at all. Failures blame the output. */
+#ifndef MEDIA_OUTPUT_FILE_H
+#define MEDIA_OUTPUT_FILE_H
+
+#include "media/reporter.h"
+
+struct output_file;
+
+/* Creates a temporary file beside `path`, which is borrowed. On success the caller ends *out with
+ * output_file_commit() or output_file_discard(). */
+int output_file_create(struct output_file **out, const char *path, bool overwrite,
+                       struct reporter *reporter);
+
+int output_file_write(struct output_file *file, const void *bytes, size_t size);
+
+/* For writers that must open the file themselves. They close it before the commit. */
+const char *output_file_temporary_path(const struct output_file *file);
+
+/* Gives the file its name. Releases `file` whether or not that works. */
+int output_file_commit(struct output_file *file);
+
+/* Accepts NULL. */
+void output_file_discard(struct output_file *file);
+
+#endif

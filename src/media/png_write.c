@@ -1,0 +1,104 @@
+#include <png.h>
+
+#include "media/planes.h"
+#include "media/still.h"
+
+/* With the Up filter, zlib's fastest level is 3 to 7 times as quick as libpng's defaults, which
+ * would take far longer than the carving. */
+enum { COMPRESSION_LEVEL = 1, DATA_CHUNK_SIZE = 64 * 1024 };
+
+static void on_error(png_structp png, const char *message)
+{
+    fail_output(png_get_error_ptr(png), "cannot write PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, const char *message)
+{
+    reporter_log(png_get_error_ptr(png), SC_LOG_INFO, "%s", message);
+}
+
+static void write_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    if (output_file_write(png_get_io_ptr(png), bytes, size))
+        png_longjmp(png, 1);
+}
+
+/* Nothing is buffered, but libpng's own flush would take the file for a FILE. */
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+static void set_colour_chunks(png_structp png, png_infop info,
+                              const struct still_metadata *metadata)
+{
+    const struct png_colour *colour = &metadata->png;
+    const int32_t *xy = colour->chromaticities;
+    /* A profile that libpng dislikes is then left out, and does not cost the picture. */
+    png_set_benign_errors(png, 1);
+    if (metadata->icc_profile) {
+        png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->icc_profile,
+                     (png_uint_32)metadata->icc_size);
+    } else if (colour->has_srgb) {
+        png_set_sRGB(png, info, colour->srgb_intent);
+    }
+    if (colour->has_gamma)
+        png_set_gAMA_fixed(png, info, colour->gamma);
+    if (colour->has_chromaticities)
+        png_set_cHRM_fixed(png, info, xy[0], xy[1], xy[2], xy[3], xy[4], xy[5], xy[6], xy[7]);
+}
+
+static void encode(png_structp png, png_infop info, const sc_picture *picture,
+                   const struct still_metadata *metadata)
+{
+    const int type = (picture->colour == SC_RGB ? PNG_COLOR_MASK_COLOR : 0) |
+                     (picture->flags & SC_ALPHA ? PNG_COLOR_MASK_ALPHA : 0);
+    png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
+                 picture->depth, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+                 PNG_FILTER_TYPE_BASE);
+    png_set_compression_level(png, COMPRESSION_LEVEL);
+    png_set_compression_buffer_size(png, DATA_CHUNK_SIZE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    set_colour_chunks(png, info, metadata);
+    png_write_info(png, info);
+    if (metadata->png.has_cicp)
+        png_write_chunk(png, (png_const_bytep) "cICP", metadata->png.cicp,
+                        sizeof metadata->png.cicp);
+
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        png_set_swap(png);
+    for (int y = 0; y < picture->height; y++)
+        png_write_row(png, picture_row(picture, 0, y));
+    png_write_end(png, NULL);
+}
+
+static int try_encode(png_structp png, png_infop info, const sc_picture *picture,
+                      const struct still_metadata *metadata)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return -1;
+    encode(png, info, picture, metadata);
+    return 0;
+}
+
+static int write_png(const struct media_job *job, const sc_picture *picture,
+                     const struct still_metadata *metadata)
+{
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, job->reporter, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, job->file, write_bytes, flush_nothing);
+    const int status =
+        info ? try_encode(png, info, picture, metadata) : fail_no_memory(job->reporter);
+    png_destroy_write_struct(&png, &info);
+    return status;
+}
+
+const struct still_writer still_png_writer = {
+    .takes_alpha = true,
+    .takes_16_bits = true,
+    .max_side = SC_MAX_SIDE,
+    .write = write_png,
+};

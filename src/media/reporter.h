@@ -1,0 +1,39 @@
+/* The way back to the caller for one input: its failure, warnings and progress. Thread-safe. */
+#ifndef MEDIA_REPORTER_H
+#define MEDIA_REPORTER_H
+
+#include <pthread.h>
+
+#include "media/media.h"
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+
+struct reporter {
+    pthread_mutex_t lock;
+    struct media_listener listener;
+    const char *input_path, *output_path;
+    /* Only the first failure is kept: the later ones are its consequences. */
+    bool failed;
+    struct media_error error;
+};
+
+void reporter_init(struct reporter *reporter, const char *input_path,
+                   const struct media_listener *listener);
+void reporter_destroy(struct reporter *reporter);
+
+/* Both return -1, and differ in the file that they blame. */
+int fail_input(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(2);
+int fail_output(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(2);
+/* Likewise, with the cause "action: what the errno value `code` means". */
+int fail_input_errno(struct reporter *reporter, const char *action, int code);
+int fail_output_errno(struct reporter *reporter, const char *action, int code);
+int fail_no_memory(struct reporter *reporter);
+
+void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
+    PRINTF_LIKE(3);
+void reporter_progress(struct reporter *reporter, int64_t frames_done, double fraction);
+
+/* A copy of `params` that logs to the reporter and has no progress callback. */
+sc_params reporter_adopt_params(struct reporter *reporter, const sc_params *params, int64_t frames);
+
+#endif

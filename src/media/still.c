@@ -1,0 +1,188 @@
+/* The flow of a photo: decode, turn upright, carve, convert, encode. Each picture is released as
+ * soon as the next exists, since the peak of memory is what limits a batch. */
+#include "media/still.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "media/convert.h"
+
+int still_open(struct still_input *input, const struct still_reader *reader, int fd,
+               struct reporter *reporter, struct media_info *info)
+{
+    *input = (struct still_input){.reader = reader, .fd = fd, .reporter = reporter};
+    if (reader->read_header(input))
+        return -1;
+    const bool transpose = input->orientation.transpose;
+    *info = (struct media_info){
+        .width = transpose ? input->picture.height : input->picture.width,
+        .height = transpose ? input->picture.width : input->picture.height,
+        .aspect_num = 1,
+        .aspect_den = 1,
+        .frames = 1,
+        .format = format_by_id(reader->format),
+    };
+    return 0;
+}
+
+int still_allocate(struct still_input *input, int padded_width, int padded_height)
+{
+    sc_picture *picture = &input->picture, padded = *picture;
+    padded.width = padded_width;
+    padded.height = padded_height;
+    const int status = sc_picture_alloc(&input->storage, &padded);
+    if (status != SC_OK)
+        return fail_input(input->reporter, "cannot hold %dx%d pixels: %s", picture->width,
+                          picture->height, sc_strerror(status));
+    memcpy(picture->plane, input->storage->plane, sizeof picture->plane);
+    memcpy(picture->stride, input->storage->stride, sizeof picture->stride);
+    return 0;
+}
+
+ptrdiff_t still_read(struct still_input *input, void *bytes, size_t size)
+{
+    ssize_t count;
+    do
+        count = read(input->fd, bytes, size);
+    while (count < 0 && errno == EINTR);
+    if (count < 0)
+        return fail_input_errno(input->reporter, "cannot read", errno);
+    return count ? count : fail_input(input->reporter, "is cut short");
+}
+
+static void close_decoder(struct still_input *input)
+{
+    if (input->decoder)
+        input->reader->close(input->decoder);
+    input->decoder = NULL;
+}
+
+static void replace_picture(struct still_input *input, sc_picture *successor)
+{
+    sc_picture_free(input->storage);
+    input->storage = successor;
+    input->picture = *successor;
+}
+
+static void transpose_jpeg_coding(struct jpeg_coding *coding)
+{
+    for (int c = 0; c < coding->component_count; c++) {
+        struct jpeg_component_coding *turned = &coding->components[c];
+        const struct jpeg_component_coding stored = *turned;
+        turned->sampling_x = stored.sampling_y;
+        turned->sampling_y = stored.sampling_x;
+        for (int i = 0; i < 64; i++)
+            turned->quantisation[i] = stored.quantisation[i % 8 * 8 + i / 8];
+    }
+}
+
+static int decode_upright(struct still_input *input, const struct still_writer *writer)
+{
+    if (input->reader->read_pixels(input, !writer || writer->takes_ycbcr))
+        return -1;
+    close_decoder(input);
+    if (orientation_is_upright(input->orientation))
+        return 0;
+
+    sc_picture *upright = orientation_apply(&input->picture, input->orientation);
+    if (!upright)
+        return fail_no_memory(input->reporter);
+    replace_picture(input, upright);
+    if (input->orientation.transpose)
+        transpose_jpeg_coding(&input->metadata.jpeg);
+    return 0;
+}
+
+static int relay_progress(void *reporter, int permille)
+{
+    reporter_progress(reporter, 0, permille / 1000.0);
+    return 0;
+}
+
+/* A stream of one frame rather than sc_carve(), for the sake of its statistics. */
+static int carve_picture(struct still_input *input, const struct media_job *job)
+{
+    sc_params params = reporter_adopt_params(job->reporter, job->params, 1);
+    if (job->reporter->listener.progress)
+        params.progress = relay_progress;
+
+    sc_stream *stream;
+    const sc_result *result;
+    int status = sc_stream_open(&stream, &input->picture, &params);
+    if (status == SC_OK)
+        status = sc_stream_push(stream, &input->picture, 0, NULL);
+    if (status == SC_OK) {
+        sc_stream_flush(stream);
+        status = sc_stream_pull(stream, &result);
+    }
+    if (status == SC_OK) {
+        job->report->carving = *sc_stream_stats(stream);
+        replace_picture(input, result->picture);
+    }
+    sc_stream_close(stream);
+    return status == SC_OK ? 0 : fail_input(job->reporter, "%s", sc_strerror(status));
+}
+
+static int encode(struct still_input *input, const struct media_job *job)
+{
+    const struct still_writer *writer = job->format->still_writer;
+    sc_picture *picture = &input->picture;
+    if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
+        convert_ycbcr_to_rgb(picture);
+    if (picture->depth > 8 && !writer->takes_16_bits)
+        convert_to_8_bits(picture);
+    if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
+        reporter_log(job->reporter, SC_LOG_WARNING,
+                     "%s cannot hold transparency; flattened on white", job->output->format->name);
+    return writer->write(job, picture, &input->metadata);
+}
+
+static int check_output_size(const struct still_input *input, const struct media_job *job)
+{
+    const bool transpose = input->orientation.transpose;
+    const sc_picture *stored = &input->picture;
+    const int limit = job->format->still_writer->max_side;
+    int width = job->params->width, height = job->params->height;
+    if (!width)
+        width = transpose ? stored->height : stored->width;
+    if (!height)
+        height = transpose ? stored->width : stored->height;
+    if (width > limit || height > limit)
+        return fail_output(job->reporter, "%dx%d is too large for %s (at most %d a side)", width,
+                           height, job->output->format->name, limit);
+    return 0;
+}
+
+int still_carve(struct still_input *input, const struct media_job *job)
+{
+    const struct still_writer *writer = job->format->still_writer;
+    struct media_report *report = job->report;
+    if (writer && check_output_size(input, job))
+        return -1;
+
+    int64_t start = media_clock_ns();
+    if (decode_upright(input, writer))
+        return -1;
+    report->decode_ns = media_clock_ns() - start;
+
+    if (carve_picture(input, job))
+        return -1;
+    report->width = input->picture.width;
+    report->height = input->picture.height;
+
+    start = media_clock_ns();
+    if (writer && encode(input, job))
+        return -1;
+    report->encode_ns = media_clock_ns() - start;
+    reporter_progress(job->reporter, 1, 1.0);
+    return 0;
+}
+
+void still_close(struct still_input *input)
+{
+    close_decoder(input);
+    sc_picture_free(input->storage);
+    free(input->metadata.icc_profile);
+}
