@@ -2,10 +2,23 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+MAKEFLAGS += --no-print-directory
+
+# These change what the other targets find, so with `make -j deps test` they must not run beside
+# them: each goal then gets a make of its own, in the order given.
+EXCLUSIVE_GOALS := $(filter deps lint-deps clean,$(MAKECMDGOALS))
+ifneq ($(and $(EXCLUSIVE_GOALS),$(word 2,$(MAKECMDGOALS))),)
+.PHONY: $(MAKECMDGOALS) goals-in-turn
+$(MAKECMDGOALS): goals-in-turn
+	@:
+goals-in-turn:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
+else
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-SC_CPPFLAGS := -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
-SC_CFLAGS := -std=c11 -pthread -fPIC $(WARNINGS)
+SC_CPPFLAGS = -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
+SC_CFLAGS = -std=c11 -pthread -fPIC $(WARNINGS)
 SC_LDFLAGS := -pthread
 ifdef SANITIZE
 SC_CFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -24,11 +37,27 @@ UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/u
 
 all: $(BUILD)/seamcarve $(BUILD)/modules/video.so ## Build the command and its modules
 
+demo: all ## Carve the sample photo and clip into build/demo
+	$(BUILD)/seamcarve -v -f -w 66% -o $(BUILD)/demo samples/rocket.jpg samples/rocket.mp4
+
+bench: all ## Time it against ImageMagick and ffmpeg (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=)
+	$(PYTHON) -m bench --seamcarve $(BUILD)/seamcarve --cache $(BUILD)/bench \
+	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
+	    $(if $(PHOTOS),--photos $(PHOTOS)) $(if $(CLIP),--clip '$(CLIP)') $(if $(ONLY),--only $(ONLY))
+
+clean: ## Remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 12
+
+.PHONY: all demo bench clean help
+include mk/deps.mk mk/test.mk mk/lint.mk
+
 # Only these files may use the wider instructions; the CPU is asked before they are called.
-ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
-AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -mavx512dq
-endif
+IS_X86_64 = $(filter x86_64%,$(shell $(CC) -dumpmachine))
+AVX2_FLAGS = $(if $(IS_X86_64),-mavx2 -mbmi -mbmi2 -mpopcnt)
+AVX512_FLAGS = $(if $(IS_X86_64),$(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -mavx512dq)
 $(BUILD)/obj/%_avx2.o: SC_CFLAGS += $(AVX2_FLAGS)
 $(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)
 # The library's plain loops are written to be vectorised.
@@ -57,4 +86,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamca
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
 
 .SECONDARY:
+.DELETE_ON_ERROR:
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+endif

@@ -1,0 +1,20 @@
+# Debian 12 packages. Nothing here may need the compiler or pkg-config: they may be missing.
+BUILD_DEBS := gcc libc6-dev pkg-config libpng-dev libjpeg-dev \
+              libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
+TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
+             python3 python3-numpy python3-pil
+BENCH_DEBS := time
+LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv
+
+VENV := $(BUILD)/venv
+LINT_WHEELS := ruff==0.8.4 mypy==1.14.0
+
+deps: ## Install the missing Debian packages for building, testing and benchmarking
+	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(BENCH_DEBS)
+
+lint-deps: ## Install the missing linters: Debian packages, and ruff and mypy under build/
+	@scripts/install-debs $(LINT_DEBS)
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check $(LINT_WHEELS)
+
+.PHONY: deps lint-deps

@@ -1,0 +1,39 @@
+C_FILES = $(shell find include src tests -name '*.[ch]')
+SHELL_FILES := .ci/run tests/run $(wildcard scripts/* tests/cli/*.bash tests/cli/*.bats)
+# A *_tmpl.c file is checked as part of the files that include it.
+TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c,$(wildcard src/*/*.c src/*/*/*.c tests/*/*.c)))
+LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
+
+lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
+	@$(MAKE) -s --keep-going --output-sync $(PARALLEL) \
+	    lint-format lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
+
+format: ## Reformat the C and Python sources
+	clang-format -i $(C_FILES)
+	$(LINT_PATH) ruff format --quiet
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+lint-python:
+	$(LINT_PATH) ruff check --quiet
+	$(LINT_PATH) ruff format --quiet --diff
+	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench
+
+# groff warns but still succeeds.
+lint-man:
+	! groff -man -t -Tutf8 -ww -z man/seamcarve.1 2>&1 | grep .
+
+lint-warnings:
+	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -Werror' all
+
+tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
+tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)
+$(TIDY_CHECKS): tidy/%:
+	clang-tidy --quiet $* -- $(SC_CPPFLAGS) $(SC_CFLAGS) -fno-caret-diagnostics \
+	    $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES) $(VIDEO_PACKAGES))
+
+.PHONY: lint format lint-format lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
