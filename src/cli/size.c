@@ -61,10 +61,8 @@ static int64_t resolve_length(struct length length, int side, bool even)
 static struct size resolve_aspect(struct aspect aspect, const struct media_info *source)
 {
     /* The two aspects, brought to a common denominator. */
-    const double wanted =
-        (double)aspect.across / NUMBER_ONE * source->height * (double)source->aspect_den;
-    const double shown =
-        (double)aspect.down / NUMBER_ONE * source->width * (double)source->aspect_num;
+    const double wanted = (double)aspect.across * source->height * source->aspect_den;
+    const double shown = (double)aspect.down * source->width * source->aspect_num;
 
     struct size size = {source->width, source->height};
     if (shown > wanted)
