@@ -85,8 +85,8 @@ typedef struct sc_params {
     enum sc_look look;
     enum sc_energy energy;
     enum sc_simd simd;
-    int threads;       /* 0: one for each CPU that this process may use */
-    int64_t frames;    /* how many frames are expected, a hint only; 0: unknown */
+    int threads;    /* 0: one for each CPU that this process may use */
+    int64_t frames; /* how many frames are expected, a hint only; 0: unknown */
 
     /* Callbacks are optional. They may come from any thread, but one at a time for a stream. */
     void *opaque;

@@ -1,0 +1,116 @@
+#include "core/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/picture.h"
+#include "core/pool.h"
+
+/* The size of sc_params in the first release; no caller's is smaller. */
+#define OLDEST_PARAMS_SIZE (offsetof(sc_params, progress) + sizeof(void (*)(void)))
+#define MOST_THREADS 1024
+
+int sc_fail(struct sc_context *context, int status, const char *format, ...)
+{
+    if (!context->params.log)
+        return status;
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    pthread_mutex_lock(&context->callback_lock);
+    context->params.log(context->params.opaque, SC_LOG_ERROR, message);
+    pthread_mutex_unlock(&context->callback_lock);
+    return status;
+}
+
+int sc_progress(struct sc_context *context, int permille)
+{
+    if (context->params.progress) {
+        pthread_mutex_lock(&context->callback_lock);
+        if (!context->cancelled && context->params.progress(context->params.opaque, permille))
+            context->cancelled = true;
+        pthread_mutex_unlock(&context->callback_lock);
+    }
+    return context->cancelled ? SC_ECANCELLED : SC_OK;
+}
+
+/* A program built for a later release may run on this one while it uses nothing newer. */
+static bool uses_unknown_fields(const sc_params *params)
+{
+    for (size_t i = sizeof *params; i < params->size; i++)
+        if (((const unsigned char *)params)[i])
+            return true;
+    return false;
+}
+
+static int resolve_size(struct sc_context *context, const sc_picture *shape)
+{
+    sc_params *params = &context->params;
+    if (!params->width)
+        params->width = shape->width;
+    if (!params->height)
+        params->height = shape->height;
+    if (params->width < 0 || params->height < 0)
+        return sc_fail(context, SC_EINVAL, "impossible size %dx%d", params->width, params->height);
+    if (params->width > shape->width || params->height > shape->height)
+        return sc_fail(context, SC_EUNSUPPORTED, "cannot enlarge %dx%d to %dx%d", shape->width,
+                       shape->height, params->width, params->height);
+    return SC_OK;
+}
+
+static int resolve_look(struct sc_context *context)
+{
+    sc_params *params = &context->params;
+    if ((unsigned)params->look > SC_LOOK_CLASSIC)
+        return sc_fail(context, SC_EINVAL, "unknown look %d", (int)params->look);
+    if ((unsigned)params->energy > SC_ENERGY_GRADIENT)
+        return sc_fail(context, SC_EINVAL, "unknown energy %d", (int)params->energy);
+    if (params->energy == SC_ENERGY_DEFAULT)
+        params->energy = SC_ENERGY_FORWARD;
+    return SC_OK;
+}
+
+static int resolve_machine(struct sc_context *context)
+{
+    sc_params *params = &context->params;
+    if (!sc_simd_name(params->simd))
+        return sc_fail(context, SC_EINVAL, "unknown SIMD level %d", (int)params->simd);
+    if (!sc_simd_supported(params->simd))
+        return sc_fail(context, SC_EUNSUPPORTED, "this CPU lacks %s", sc_simd_name(params->simd));
+    if (params->simd == SC_SIMD_AUTO)
+        for (enum sc_simd level = SC_SIMD_SCALAR; sc_simd_name(level); level++)
+            if (sc_simd_supported(level))
+                params->simd = level;
+    if (params->threads < 0)
+        return sc_fail(context, SC_EINVAL, "impossible thread count %d", params->threads);
+    params->threads = sc_min(params->threads ? params->threads : sc_cpu_count(), MOST_THREADS);
+    if (!(context->pool = sc_pool_create(params->threads)))
+        return sc_fail(context, SC_ENOMEM, "out of memory");
+    return SC_OK;
+}
+
+int sc_context_init(struct sc_context *context, const sc_picture *shape, const sc_params *params)
+{
+    *context = (struct sc_context){.callback_lock = PTHREAD_MUTEX_INITIALIZER};
+    if (params->size < OLDEST_PARAMS_SIZE)
+        return SC_EINVAL;
+    memcpy(&context->params, params, params->size < sizeof *params ? params->size : sizeof *params);
+    if (uses_unknown_fields(params))
+        return sc_fail(context, SC_EUNSUPPORTED, "the parameters need a newer libseamcarve");
+    const char *fault = sc_shape_fault(shape);
+    if (fault)
+        return sc_fail(context, SC_EINVAL, "%s (%dx%d)", fault, shape->width, shape->height);
+    int status = resolve_size(context, shape);
+    if (!status)
+        status = resolve_look(context);
+    return status ? status : resolve_machine(context);
+}
+
+void sc_context_destroy(struct sc_context *context)
+{
+    sc_pool_destroy(context->pool);
+    pthread_mutex_destroy(&context->callback_lock);
+}

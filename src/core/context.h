@@ -1,0 +1,30 @@
+/* What all the parts of one stream share: its settings, its threads and its way to the caller. */
+#ifndef SC_CORE_CONTEXT_H
+#define SC_CORE_CONTEXT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "core/common.h"
+#include "seamcarve.h"
+
+struct sc_context {
+    sc_params params; /* complete, with every default resolved */
+    struct sc_pool *pool;
+    pthread_mutex_t callback_lock;
+    atomic_bool cancelled;
+};
+
+/* Checks the caller's parameters against the frames' shape and resolves their defaults.
+ * sc_context_destroy() is due whatever this returns. */
+int sc_context_init(struct sc_context *context, const sc_picture *shape, const sc_params *params);
+void sc_context_destroy(struct sc_context *context);
+
+/* Logs a failure and returns its status. */
+int sc_fail(struct sc_context *context, int status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Reports work on a frame. Returns SC_ECANCELLED once it should stop. */
+int sc_progress(struct sc_context *context, int permille);
+
+#endif

@@ -1,0 +1,34 @@
+#include "seamcarve.h"
+
+const char *sc_version(void)
+{
+    return SC_VERSION;
+}
+
+const char *sc_strerror(int status)
+{
+    switch (status) {
+    case SC_OK:
+        return "success";
+    case SC_AGAIN:
+        return "the stream is full, or needs more input";
+    case SC_END:
+        return "the stream has ended";
+    case SC_EINVAL:
+        return "invalid parameter";
+    case SC_ENOMEM:
+        return "out of memory";
+    case SC_EUNSUPPORTED:
+        return "not supported by this build or machine";
+    case SC_ECANCELLED:
+        return "cancelled";
+    default:
+        return "unknown error";
+    }
+}
+
+const char *sc_simd_name(enum sc_simd level)
+{
+    static const char *const names[] = {"auto", "scalar", "avx2", "avx512"};
+    return (unsigned)level < sizeof names / sizeof *names ? names[level] : NULL;
+}

@@ -1,0 +1,85 @@
+/* Geometry of pictures and their planes. */
+#ifndef SC_CORE_PICTURE_H
+#define SC_CORE_PICTURE_H
+
+#include "core/common.h"
+#include "seamcarve.h"
+
+/* The axis whose length changes. Height is width on the transposed picture, so everything past
+ * the first step speaks only of rows and columns. */
+enum sc_axis { SC_AXIS_WIDTH, SC_AXIS_HEIGHT };
+
+/* A borrowed rectangle of pixels. */
+struct sc_plane {
+    uint8_t *data;
+    ptrdiff_t stride;
+    int width, height;
+    int pixel_size;       /* in bytes, all interleaved channels together */
+    int shift_x, shift_y; /* log2 of the subsampling */
+};
+
+static inline uint8_t *sc_plane_row(const struct sc_plane *plane, int y)
+{
+    return plane->data + y * plane->stride;
+}
+
+static inline int sc_sample_size(const sc_picture *picture)
+{
+    return picture->depth > 8 ? 2 : 1;
+}
+
+static inline int sc_channel_count(const sc_picture *picture)
+{
+    return (picture->colour == SC_GREY ? 1 : 3) + (picture->flags & SC_ALPHA ? 1 : 0);
+}
+
+static inline int sc_plane_count(const sc_picture *picture)
+{
+    return picture->flags & SC_PACKED ? 1 : sc_channel_count(picture);
+}
+
+static inline struct sc_plane sc_picture_plane(const sc_picture *picture, int index)
+{
+    bool chroma = picture->colour == SC_YCBCR && (index == 1 || index == 2);
+    struct sc_plane plane;
+    plane.data = (uint8_t *)picture->plane[index];
+    plane.stride = picture->stride[index];
+    plane.shift_x = chroma ? picture->chroma_shift_x : 0;
+    plane.shift_y = chroma ? picture->chroma_shift_y : 0;
+    plane.width = sc_div_up(picture->width, 1 << plane.shift_x);
+    plane.height = sc_div_up(picture->height, 1 << plane.shift_y);
+    plane.pixel_size =
+        sc_sample_size(picture) * (picture->flags & SC_PACKED ? sc_channel_count(picture) : 1);
+    return plane;
+}
+
+/* The length that changes, and the number of rows of that length. */
+static inline int sc_length_along(const sc_picture *picture, enum sc_axis axis)
+{
+    return axis == SC_AXIS_WIDTH ? picture->width : picture->height;
+}
+
+static inline int sc_rows_along(const sc_picture *picture, enum sc_axis axis)
+{
+    return axis == SC_AXIS_WIDTH ? picture->height : picture->width;
+}
+
+/* Why the size and format make no sense, or NULL if they do. */
+const char *sc_shape_fault(const sc_picture *shape);
+
+/* Why `frame` cannot be read as a picture of `shape`, or NULL if it can. */
+const char *sc_frame_fault(const sc_picture *frame, const sc_picture *shape);
+
+/* The size and format of the transposed picture, without planes. */
+sc_picture sc_shape_transposed(const sc_picture *shape);
+
+/* Sets the strides of `picture`, and its planes too unless `memory` is NULL. Returns the bytes
+ * that they take. */
+size_t sc_picture_lay_out(sc_picture *picture, void *memory);
+
+/* A view of part of a picture. `x` and `y` are multiples of the subsampling. */
+sc_picture sc_picture_part(const sc_picture *picture, int x, int y, int width, int height);
+
+void sc_picture_copy(const sc_picture *target, const sc_picture *source);
+
+#endif

@@ -1,0 +1,22 @@
+/* What the library asks of the operating system. */
+#ifndef SC_CORE_SYSTEM_H
+#define SC_CORE_SYSTEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SC_ALIGN 64
+
+/* Memory that starts on an SC_ALIGN boundary and is kept for reuse. Starts zeroed: {0}. */
+struct sc_buffer {
+    void *data;
+    size_t size;
+};
+
+/* Makes room for `size` bytes and returns them, or NULL. Contents do not survive growth. */
+void *sc_buffer_reserve(struct sc_buffer *buffer, size_t size);
+void sc_buffer_free(struct sc_buffer *buffer);
+
+int64_t sc_clock_ns(void);
+
+#endif

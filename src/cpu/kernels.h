@@ -1,0 +1,93 @@
+/* The inner loops of the CPU backend. The C versions define the results; the others match them. */
+#ifndef SC_CPU_KERNELS_H
+#define SC_CPU_KERNELS_H
+
+#include "core/order.h"
+#include "core/picture.h"
+
+/* Rows that the search owns may be read and overwritten this many bytes past either end, and so
+ * may the end of any row marked "padded" below. */
+#define SC_ROW_PADDING 128
+
+#define SC_SATURATED UINT16_MAX
+
+/* Columns first <= x < end. */
+struct sc_span {
+    int first, end;
+};
+
+/* One band of the search. Luma rows repeat their edge pixel at -1 and at `width`. */
+struct sc_band {
+    const uint8_t *luma; /* its first row */
+    ptrdiff_t stride;
+    const uint8_t *above, *below; /* the rows beside the band, clamped to the picture */
+    int rows, width;
+    const void *costs_above; /* the cheapest seam to each pixel of the row above */
+    void *costs;             /* the same for the band's last row, less `bias` */
+    int bias;                /* the subtraction stops at 0 */
+};
+
+/* For one energy and one size of cost. 16-bit sums stop at SC_SATURATED. */
+struct sc_search_kernels {
+    /* Recomputes band->costs in at least `columns`, and returns a span around all that changed.
+     * Costs outside `columns` must be right already. */
+    struct sc_span (*update)(const struct sc_band *band, struct sc_span columns);
+    /* Follows the cheapest seam up from piece->column: fills in the steps, and returns its
+     * column in the row above the band. */
+    int (*trace)(const struct sc_band *band, struct sc_piece *piece);
+};
+
+struct sc_kernels {
+    struct sc_search_kernels search[2]; /* 16-bit costs: forward, gradient */
+    /* The leftmost minimum. */
+    int (*cheapest)(const uint16_t *costs, int width);
+    /* Closes the gap that `piece` leaves in `rows` rows of `width` cells, by moving what is left
+     * of it one cell right, or what is right of it one cell left. The cell past the end moves too.
+     */
+    void (*close_gap)(uint8_t *first_row, ptrdiff_t stride, int rows, int width, int cell_size,
+                      struct sc_piece piece, bool from_left);
+    /* Clears the bits of the pixels that the seams of `order` take from one band. `kept` is its
+     * first row. `scratch` is aligned and has sc_replay_scratch_size() bytes. */
+    void (*replay)(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
+    /* Copies the pixels whose bit is set to the padded `target`. Indexed by the size of a pixel. */
+    void (*select[9])(uint8_t *target, const uint8_t *source, const uint64_t *kept, int width);
+    /* Makes column x of `source` row x of `target`. Indexed by the size of a pixel. */
+    void (*transpose[9])(const struct sc_plane *target, const struct sc_plane *source);
+
+    /* One row of the 8-bit luma that the search sees. */
+    void (*luma)(uint8_t *luma, const sc_picture *picture, int y);
+    /* Repeats each of `count` chroma samples 1 << shift times. Indexed by depth > 8. */
+    void (*spread[2])(void *target, const void *source, int count, int shift);
+    /* Makes `count` chroma samples, each the mean of 1 << shift_x in each of 1 << shift_y rows. */
+    void (*gather[2])(void *target, const void *const *rows, int count, int shift_x, int shift_y);
+};
+
+/* `level` must be supported, and not SC_SIMD_AUTO. */
+void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level);
+
+/* Each of these overrides the entries that it has better versions of. */
+void sc_search_kernels_init_c(struct sc_kernels *kernels);
+void sc_search_kernels_init_avx2(struct sc_kernels *kernels);
+void sc_search_kernels_init_avx512(struct sc_kernels *kernels);
+void sc_pixel_kernels_init_c(struct sc_kernels *kernels);
+void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
+void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
+
+/* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
+extern const struct sc_search_kernels sc_search_kernels_c[2];
+void sc_replay_c(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
+
+/* With 32-bit costs, for the rare picture that 16 bits cannot hold. */
+extern const struct sc_search_kernels sc_search_kernels_wide[2];
+
+/* A replay lists the pixels that are left in each run of 64 columns, with room to shift them, and
+ * counts them. */
+#define SC_REPLAY_LIST_SIZE 128
+
+static inline size_t sc_replay_scratch_size(int width)
+{
+    size_t runs = sc_round_up((size_t)sc_div_up(width, 64) + 1, 32);
+    return SC_BAND_ROWS * runs * (SC_REPLAY_LIST_SIZE + sizeof(int32_t));
+}
+
+#endif

@@ -1,0 +1,160 @@
+/* Plain loops over pixels. Each instruction set compiles its own copy, and the compiler vectorises
+ * it: they take too little of the time to deserve more. */
+#ifndef SC_CPU_PIXELS_TMPL_H
+#define SC_CPU_PIXELS_TMPL_H
+
+#include <string.h>
+
+#include "cpu/kernels.h"
+
+SC_INLINE unsigned get_sample(const void *row, int index, bool deep)
+{
+    return deep ? ((const uint16_t *)row)[index] : ((const uint8_t *)row)[index];
+}
+
+SC_INLINE void put_sample(void *row, int index, unsigned value, bool deep)
+{
+    if (deep)
+        ((uint16_t *)row)[index] = (uint16_t)value;
+    else
+        ((uint8_t *)row)[index] = (uint8_t)value;
+}
+
+SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int y, int step,
+                       bool deep)
+{
+    int width = picture->width, drop = deep ? picture->depth - 8 : 0;
+    const uint8_t *first = (const uint8_t *)picture->plane[0] + y * picture->stride[0];
+    if (picture->colour != SC_RGB) {
+        for (int x = 0; x < width; x++)
+            luma[x] = (uint8_t)(get_sample(first, x * step, deep) >> drop);
+        return;
+    }
+    const uint8_t *green = step > 1 ? first + (1 << deep)
+                                    : (const uint8_t *)picture->plane[1] + y * picture->stride[1];
+    const uint8_t *blue = step > 1 ? first + (2 << deep)
+                                   : (const uint8_t *)picture->plane[2] + y * picture->stride[2];
+    for (int x = 0; x < width; x++) {
+        uint8_t r = (uint8_t)(get_sample(first, x * step, deep) >> drop);
+        uint8_t g = (uint8_t)(get_sample(green, x * step, deep) >> drop);
+        uint8_t b = (uint8_t)(get_sample(blue, x * step, deep) >> drop);
+        luma[x] = (uint8_t)((uint16_t)(77 * r + 150 * g + 29 * b + 128) >> 8);
+    }
+}
+
+SC_INLINE void luma_at_depth(uint8_t *luma, const sc_picture *picture, int y, bool deep)
+{
+    switch (picture->flags & SC_PACKED ? sc_channel_count(picture) : 1) {
+    case 1:
+        luma_as(luma, picture, y, 1, deep);
+        break;
+    case 2:
+        luma_as(luma, picture, y, 2, deep);
+        break;
+    case 3:
+        luma_as(luma, picture, y, 3, deep);
+        break;
+    default:
+        luma_as(luma, picture, y, 4, deep);
+    }
+}
+
+static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
+{
+    if (picture->depth > 8)
+        luma_at_depth(luma, picture, y, true);
+    else
+        luma_at_depth(luma, picture, y, false);
+}
+
+SC_INLINE void spread_by(void *restrict target, const void *restrict source, int count, int times,
+                         bool deep)
+{
+    for (int x = 0; x < count; x++)
+#pragma GCC unroll 4
+        for (int i = 0; i < times; i++)
+            put_sample(target, x * times + i, get_sample(source, x, deep), deep);
+}
+
+SC_INLINE void spread(void *target, const void *source, int count, int shift, bool deep)
+{
+    if (shift == 1)
+        spread_by(target, source, count, 2, deep);
+    else
+        spread_by(target, source, count, 1 << shift, deep);
+}
+
+SC_INLINE void gather_by(void *restrict target, const void *const *rows, int count, int shift_x,
+                         int shift_y, bool deep)
+{
+    const void *row[4] = {0};
+    memcpy(row, rows, sizeof *row << shift_y);
+    for (int x = 0; x < count; x++) {
+        unsigned sum = 1u << (shift_x + shift_y) >> 1;
+#pragma GCC unroll 4
+        for (int i = 0; i < 1 << (shift_x + shift_y); i++)
+            sum += get_sample(row[i >> shift_x], x * (1 << shift_x) + i % (1 << shift_x), deep);
+        put_sample(target, x, sum >> (shift_x + shift_y), deep);
+    }
+}
+
+/* 4:2:0, 4:2:2 and transposed 4:2:2 get loops of their own. */
+SC_INLINE void gather(void *target, const void *const *rows, int count, int shift_x, int shift_y,
+                      bool deep)
+{
+    if (shift_x == 1 && shift_y == 1)
+        gather_by(target, rows, count, 1, 1, deep);
+    else if (shift_x == 1 && shift_y == 0)
+        gather_by(target, rows, count, 1, 0, deep);
+    else if (shift_x == 0 && shift_y == 1)
+        gather_by(target, rows, count, 0, 1, deep);
+    else
+        gather_by(target, rows, count, shift_x, shift_y, deep);
+}
+
+#define FOR_DEPTH(bits)                                                                            \
+    static void spread_##bits(void *target, const void *source, int count, int shift)              \
+    {                                                                                              \
+        spread(target, source, count, shift, (bits) > 8);                                          \
+    }                                                                                              \
+    static void gather_##bits(void *target, const void *const *rows, int count, int shift_x,       \
+                              int shift_y)                                                         \
+    {                                                                                              \
+        gather(target, rows, count, shift_x, shift_y, (bits) > 8);                                 \
+    }
+FOR_DEPTH(8)
+FOR_DEPTH(16)
+
+/* Selects from column `x` on, a multiple of 8. */
+SC_INLINE void select_rest(uint8_t *target, const uint8_t *source, const uint64_t *kept, int x,
+                           int width, size_t size)
+{
+    for (; x < width; x = (x | 63) + 1)
+        for (uint64_t bits = kept[x / 64] >> x % 64; bits; bits &= bits - 1, target += size)
+            memcpy(target, source + (size_t)(x + __builtin_ctzll(bits)) * size, size);
+}
+
+/* Transposes columns x0 <= x < x1 of rows y0 <= y < y1. */
+SC_INLINE void transpose_part(const struct sc_plane *target, const struct sc_plane *source, int x0,
+                              int x1, int y0, int y1, size_t size)
+{
+    ptrdiff_t stride = source->stride;
+    for (int top = y0; top < y1; top += 32)
+        for (int x = x0; x < x1; x++) {
+            uint8_t *to = sc_plane_row(target, x);
+            const uint8_t *from = source->data + x * size;
+            for (int y = top; y < sc_min(top + 32, y1); y++)
+                memcpy(to + y * size, from + y * stride, size);
+        }
+}
+
+static void init_from_template(struct sc_kernels *kernels)
+{
+    kernels->luma = luma_row;
+    kernels->spread[0] = spread_8;
+    kernels->spread[1] = spread_16;
+    kernels->gather[0] = gather_8;
+    kernels->gather[1] = gather_16;
+}
+
+#endif

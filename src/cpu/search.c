@@ -1,0 +1,208 @@
+/* Costs are kept only for the last row of each band, so that they stay in cache.
+ *
+ * They are 16 bits wide and saturate. Where totals grow large, a band subtracts a constant bias,
+ * which changes no choice. A cost that has saturated on the way is too low, never too high, so a
+ * seam that meets no saturated cost is exactly the one that wider sums would give. If one does, or
+ * a cost falls to its band's bias, the biases are chosen again; if that does not help, the search
+ * goes on in 32 bits. */
+#include "cpu/search.h"
+
+#include <string.h>
+
+/* What a bias leaves of a row's cheapest cost, as room for it to fall. */
+#define HEADROOM 16384
+
+struct sc_search_band {
+    struct sc_band view;
+    uint8_t *luma; /* view.luma, for writing; it moves right as gaps are closed from the left */
+};
+
+int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
+                    int height, enum sc_energy energy)
+{
+    int count = sc_band_count(height);
+    /* An odd number of cache lines spreads a column over all cache sets. */
+    size_t stride = sc_round_up((size_t)width + SC_ROW_PADDING + SC_ALIGN, SC_ALIGN) | SC_ALIGN;
+    size_t luma_size = stride * (size_t)height + 2 * SC_ROW_PADDING;
+    size_t bands_size = sc_round_up(count * sizeof *search->bands, SC_ALIGN);
+    size_t costs_stride = sc_round_up(width * sizeof(int32_t) + 2 * SC_ROW_PADDING, SC_ALIGN);
+    uint8_t *memory =
+        sc_buffer_reserve(&search->memory, bands_size + luma_size + costs_stride * (count + 1u));
+    if (!memory)
+        return SC_ENOMEM;
+
+    bool gradient = energy == SC_ENERGY_GRADIENT;
+    *search = (struct sc_search){
+        .luma = {memory + bands_size + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
+        .kernels = kernels,
+        .active = &kernels->search[gradient],
+        .memory = search->memory,
+        .gradient = gradient,
+        .width = width,
+        .band_count = count,
+        .bands = (struct sc_search_band *)memory,
+        .zero_costs = memory + bands_size + luma_size,
+        .costs_stride = costs_stride,
+        .cost_size = sizeof(uint16_t),
+        .stale = true,
+    };
+    memset(search->zero_costs, 0, costs_stride);
+    for (int b = 0; b < count; b++)
+        search->bands[b] = (struct sc_search_band){
+            .view = {.stride = (ptrdiff_t)stride, .rows = sc_band_rows(height, b)},
+            .luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
+        };
+    return SC_OK;
+}
+
+void sc_search_free(struct sc_search *search)
+{
+    sc_buffer_free(&search->memory);
+}
+
+/* Points a band at its neighbours' rows, which move independently of its own. */
+static const struct sc_band *link_band(struct sc_search *search, int b)
+{
+    struct sc_search_band *band = &search->bands[b];
+    struct sc_band *view = &band->view;
+    view->luma = band->luma;
+    view->width = search->width;
+    view->above = b ? band[-1].luma + (SC_BAND_ROWS - 1) * view->stride : band->luma;
+    view->below =
+        b + 1 < search->band_count ? band[1].luma : band->luma + (view->rows - 1) * view->stride;
+    view->costs_above = b ? band[-1].view.costs : search->zero_costs;
+    return view;
+}
+
+static void repeat_edges(struct sc_search_band *band, int width)
+{
+    uint8_t *row = band->luma;
+    for (int y = 0; y < band->view.rows; y++, row += band->view.stride) {
+        row[-1] = row[0];
+        row[width] = row[width - 1];
+    }
+}
+
+static bool is_narrow(const struct sc_search *search)
+{
+    return search->cost_size == sizeof(uint16_t);
+}
+
+static void choose_bias(const struct sc_search *search, struct sc_band *band)
+{
+    uint16_t *costs = band->costs;
+    int least = costs[search->kernels->cheapest(costs, band->width)];
+    if (least <= HEADROOM)
+        return;
+    band->bias = least - HEADROOM;
+    for (int x = 0; x < band->width; x++)
+        costs[x] = (uint16_t)(costs[x] - band->bias);
+}
+
+static void compute_all_costs(struct sc_search *search)
+{
+    /* 16-bit rows lie closer together, and leave the other half of the memory untouched. */
+    size_t stride =
+        is_narrow(search) ? search->costs_stride / 2 + SC_ROW_PADDING / 2 : search->costs_stride;
+    uint8_t *costs = search->zero_costs + search->costs_stride + SC_ROW_PADDING;
+    for (int b = 0; b < search->band_count; b++, costs += stride) {
+        struct sc_band *band = &search->bands[b].view;
+        repeat_edges(&search->bands[b], search->width);
+        band->costs = memset(costs, 0, (size_t)search->width * search->cost_size);
+        band->bias = 0;
+        search->active->update(link_band(search, b), (struct sc_span){0, search->width});
+        if (is_narrow(search))
+            choose_bias(search, band);
+    }
+    search->stale = false;
+}
+
+static int cheapest_end(const struct sc_search *search)
+{
+    const void *costs = search->bands[search->band_count - 1].view.costs;
+    if (is_narrow(search))
+        return search->kernels->cheapest(costs, search->width);
+    const int32_t *wide = costs;
+    int best = 0;
+    for (int x = 1; x < search->width; x++)
+        if (wide[x] < wide[best])
+            best = x;
+    return best;
+}
+
+/* Returns false if the seam meets a saturated cost. */
+static bool trace_seam(const struct sc_search *search, struct sc_piece *seam)
+{
+    int x = cheapest_end(search);
+    for (int b = search->band_count - 1; b >= 0; b--) {
+        const struct sc_band *band = &search->bands[b].view;
+        if (is_narrow(search) && ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED)
+            return false;
+        seam[b].column = x;
+        x = search->active->trace(band, &seam[b]);
+    }
+    return true;
+}
+
+/* search->width is already the new one. */
+static void remove_piece(struct sc_search *search, int b, struct sc_piece piece)
+{
+    struct sc_search_band *band = &search->bands[b];
+    struct sc_band *view = &band->view;
+    int width = search->width;
+    bool from_left = piece.column < width / 2;
+    search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,
+                               from_left);
+    search->kernels->close_gap(view->costs, 0, 1, width + 1, search->cost_size, piece, from_left);
+    band->luma += from_left;
+    view->costs = (uint8_t *)view->costs + (from_left ? search->cost_size : 0);
+    if (piece.column < SC_BAND_ROWS || piece.column > width - SC_BAND_ROWS)
+        repeat_edges(band, width);
+}
+
+static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
+{
+    const uint16_t *costs = band->costs;
+    uint16_t least = SC_SATURATED;
+    for (int x = changed.first; x < changed.end; x++)
+        least = costs[x] < least ? costs[x] : least;
+    return least == 0;
+}
+
+static void remove_seam(struct sc_search *search, const struct sc_piece *seam)
+{
+    int width = --search->width;
+    struct sc_span changed = {width, 0};
+    remove_piece(search, 0, seam[0]);
+    for (int b = 0; b < search->band_count; b++) {
+        /* Removal stays a band ahead, because the gradient looks one row down. */
+        if (b + 1 < search->band_count)
+            remove_piece(search, b + 1, seam[b + 1]);
+        const struct sc_band *band = link_band(search, b);
+        if (search->stale)
+            continue;
+        /* A change starts beside the seam or in the row above, and spreads a column a row. Above
+         * the picture, all that is known is that the seam is within a band's reach. */
+        int x = seam[b ? b - 1 : 0].column, beside = b ? 1 : SC_BAND_ROWS + 1;
+        struct sc_span columns = {
+            sc_max(sc_min(changed.first, x - beside) - band->rows, 0),
+            sc_min(sc_max(changed.end, x + beside) + band->rows, width),
+        };
+        changed = search->active->update(band, columns);
+        search->stale = band->bias && has_underflowed(band, changed);
+    }
+}
+
+void sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
+{
+    if (search->stale || !trace_seam(search, seam)) {
+        compute_all_costs(search);
+        if (!trace_seam(search, seam)) {
+            search->cost_size = sizeof(int32_t);
+            search->active = &sc_search_kernels_wide[search->gradient];
+            compute_all_costs(search);
+            trace_seam(search, seam);
+        }
+    }
+    remove_seam(search, seam);
+}

@@ -1,0 +1,34 @@
+/* Finds seam after seam in a luma plane, redoing only what each removal can have changed. */
+#ifndef SC_CPU_SEARCH_H
+#define SC_CPU_SEARCH_H
+
+#include "core/system.h"
+#include "cpu/kernels.h"
+
+/* Zero it before the first use; it keeps its memory from one plane to the next. */
+struct sc_search {
+    struct sc_plane luma; /* for the caller to fill; the search then consumes it */
+
+    const struct sc_kernels *kernels;
+    const struct sc_search_kernels *active;
+    struct sc_buffer memory;
+    bool gradient;
+    int width, band_count;
+    struct sc_search_band *bands;
+    uint8_t *zero_costs; /* a row of them above the picture makes row 0 like any other */
+    size_t costs_stride;
+    int cost_size;
+    bool stale; /* the costs must be computed from nothing */
+};
+
+/* Prepares `luma` for a new plane. Returns SC_OK or SC_ENOMEM. */
+int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
+                    int height, enum sc_energy energy);
+
+/* Finds the cheapest seam, writes its piece for each band to `seam`, and removes it. At least two
+ * columns must be left. */
+void sc_search_take_seam(struct sc_search *search, struct sc_piece *seam);
+
+void sc_search_free(struct sc_search *search);
+
+#endif

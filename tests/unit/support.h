@@ -1,0 +1,23 @@
+/* Seeded pictures and comparisons for the unit tests. */
+#ifndef TESTS_SUPPORT_H
+#define TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "pictures.h"
+
+#define FOR_EACH_SIMD_LEVEL(level)                                                                 \
+    for (enum sc_simd level = SC_SIMD_SCALAR; sc_simd_name(level); level++)                        \
+        if (sc_simd_supported(level))
+
+/* Fails the test unless sc_carve() succeeds. */
+sc_picture *carve_or_fail(const sc_picture *source, sc_params params);
+
+void assert_same_picture(const sc_picture *actual, const sc_picture *expected);
+
+#endif

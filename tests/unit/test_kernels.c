@@ -1,0 +1,205 @@
+/* Each vector kernel against the plain C one, on random input. */
+#include <string.h>
+
+#include "core/system.h"
+#include "cpu/kernels.h"
+#include "support.h"
+
+#define MOST_WIDTH 700
+#define STRIDE (8 * MOST_WIDTH + 2 * SC_ROW_PADDING)
+
+typedef void kernel_check(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                          uint64_t *seed, int width);
+
+static void for_levels_and_widths(kernel_check *check)
+{
+    struct sc_kernels plain, fast;
+    sc_kernels_init(&plain, SC_SIMD_SCALAR);
+    int levels = 0;
+    FOR_EACH_SIMD_LEVEL (level) {
+        if (level == SC_SIMD_SCALAR)
+            continue;
+        levels++;
+        sc_kernels_init(&fast, level);
+        uint64_t seed = 5;
+        for (int width = 1; width <= MOST_WIDTH; width += width < 130 ? 1 : 7)
+            check(&plain, &fast, &seed, width);
+    }
+    if (!levels)
+        skip();
+}
+
+static struct sc_piece random_piece(uint64_t *seed, int rows, int width)
+{
+    struct sc_piece piece = {.column = random_below(seed, width)};
+    for (int row = 0, x = piece.column; row < rows; row++) {
+        int next = sc_clamp(x + random_between(seed, -1, 1), 0, width - 1);
+        piece.steps |= (uint32_t)(next - x + 1) << 2 * row;
+        x = next;
+    }
+    return piece;
+}
+
+static void check_band(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                       uint64_t *seed, int width)
+{
+    static uint8_t luma[SC_BAND_ROWS + 2][MOST_WIDTH + 2];
+    uint16_t above[MOST_WIDTH], expected[MOST_WIDTH + 1], actual[MOST_WIDTH + 1];
+    int range = random_below(seed, 2) ? 256 : 2, base = random_below(seed, 3) ? 0 : 63000;
+    for (int y = 0; y < SC_BAND_ROWS + 2; y++)
+        for (int x = 0; x < width + 2; x++)
+            luma[y][x] = (uint8_t)random_below(seed, range);
+    for (int x = 0; x < width; x++)
+        above[x] = (uint16_t)(base + random_below(seed, 9 * range));
+    int rows = random_below(seed, 2) ? SC_BAND_ROWS : random_between(seed, 1, SC_BAND_ROWS);
+    struct sc_band band = {.luma = &luma[1][1],
+                           .stride = sizeof luma[0],
+                           .above = &luma[0][1],
+                           .below = &luma[rows + 1][1],
+                           .rows = rows,
+                           .width = width,
+                           .costs_above = above,
+                           .bias = random_below(seed, 2) * 300};
+
+    for (int energy = 0; energy < 2; energy++) {
+        memset(expected, 0x5a, sizeof expected);
+        band.costs = expected;
+        plain->search[energy].update(&band, (struct sc_span){0, width});
+        memcpy(actual, expected, sizeof actual);
+        struct sc_span wrong = {.first = random_below(seed, width)};
+        wrong.end = random_between(seed, wrong.first + 1, width);
+        for (int x = wrong.first; x < wrong.end; x++)
+            actual[x] ^= 1;
+        band.costs = actual;
+        struct sc_span changed = fast->search[energy].update(&band, wrong);
+        assert_memory_equal(actual, expected, sizeof actual);
+        assert_memory_equal(&changed, &wrong, sizeof changed);
+
+        int end = plain->cheapest(expected, width);
+        assert_int_equal(fast->cheapest(expected, width), end);
+        struct sc_piece want = {.column = base ? end : random_below(seed, width)}, got = want;
+        if (expected[want.column] + band.bias >= SC_SATURATED)
+            continue;
+        assert_int_equal(fast->search[energy].trace(&band, &got),
+                         plain->search[energy].trace(&band, &want));
+        assert_int_equal(got.steps, want.steps);
+    }
+}
+
+static void check_close_gap(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                            uint64_t *seed, int width)
+{
+    static uint8_t expected[SC_BAND_ROWS][STRIDE], actual[SC_BAND_ROWS][STRIDE];
+    int size = 1 << random_below(seed, 3), start = SC_ROW_PADDING + random_below(seed, 16) * size;
+    bool from_left = random_below(seed, 2);
+    struct sc_piece piece = random_piece(seed, SC_BAND_ROWS, width);
+    random_bytes(seed, expected, sizeof expected);
+    memcpy(actual, expected, sizeof actual);
+    plain->close_gap(expected[0] + start, STRIDE, SC_BAND_ROWS, width, size, piece, from_left);
+    fast->close_gap(actual[0] + start, STRIDE, SC_BAND_ROWS, width, size, piece, from_left);
+    for (int y = 0; y < SC_BAND_ROWS; y++) {
+        int first = start + (from_left - 1) * size, beyond = start + width * size + SC_ROW_PADDING;
+        assert_memory_equal(actual[y] + first, expected[y] + first, (size_t)(width + 1) * size);
+        assert_memory_equal(actual[y] + beyond, expected[y] + beyond, (size_t)(STRIDE - beyond));
+    }
+}
+
+static void check_replay(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                         uint64_t *seed, int width)
+{
+    static struct sc_piece pieces[MOST_WIDTH];
+    static uint64_t expected[SC_BAND_ROWS * MOST_WIDTH], actual[SC_BAND_ROWS * MOST_WIDTH];
+    struct sc_order order = {.height = random_between(seed, 1, SC_BAND_ROWS),
+                             .seams = random_below(seed, width),
+                             .pieces = pieces};
+    /* Some rows too long for the vector kernel's 16-bit counts. */
+    order.width = width % 2 ? width : width * 60;
+    for (int i = 0; i < order.seams; i++)
+        pieces[i] = random_piece(seed, order.height, order.width - i);
+    memset(expected, 0xff, sizeof expected);
+    memset(actual, 0xff, sizeof actual);
+    struct sc_buffer scratch = {0};
+    assert_non_null(sc_buffer_reserve(&scratch, sc_replay_scratch_size(order.width)));
+    plain->replay(expected, &order, 0, scratch.data);
+    fast->replay(actual, &order, 0, scratch.data);
+    assert_memory_equal(actual, expected, sizeof actual);
+    sc_buffer_free(&scratch);
+}
+
+static void check_select_and_transpose(const struct sc_kernels *plain,
+                                       const struct sc_kernels *fast, uint64_t *seed, int width)
+{
+    enum { MOST_ROWS = 70 };
+    static uint8_t source[MOST_ROWS * STRIDE], expected[sizeof source], actual[sizeof source];
+    uint64_t kept[MOST_WIDTH / 64 + 1] = {0};
+    int count = 0, odds = random_between(seed, 1, 9), height = random_between(seed, 1, MOST_ROWS);
+    for (int x = 0; x < width; x++)
+        if (random_below(seed, 8) < odds) {
+            kept[x / 64] |= (uint64_t)1 << x % 64;
+            count++;
+        }
+    random_bytes(seed, source, (size_t)8 * width * height);
+    for (int size = 1; size <= 8; size++) {
+        if (!plain->select[size])
+            continue;
+        plain->select[size](expected, source, kept, width);
+        fast->select[size](actual, source, kept, width);
+        assert_true(!memcmp(actual, expected, (size_t)count * size));
+
+        struct sc_plane from = {source, (ptrdiff_t)width * size, width, height, size, 0, 0};
+        struct sc_plane to = {expected, (ptrdiff_t)(height + 1) * size, height, width, size, 0, 0};
+        size_t bytes = (size_t)to.stride * (width + 1);
+        memset(expected, 1, bytes);
+        memset(actual, 1, bytes);
+        plain->transpose[size](&to, &from);
+        to.data = actual;
+        fast->transpose[size](&to, &from);
+        assert_true(!memcmp(actual, expected, bytes));
+    }
+}
+
+static void check_luma_and_chroma(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                                  uint64_t *seed, int width)
+{
+    static uint16_t rows[4][4 * MOST_WIDTH];
+    uint16_t expected[4 * MOST_WIDTH + 1] = {0}, actual[4 * MOST_WIDTH + 1] = {0};
+    sc_picture *picture = make_picture(seed, random_shape(seed, width, 2), PATTERN_NOISE);
+    plain->luma((uint8_t *)expected, picture, 1);
+    fast->luma((uint8_t *)actual, picture, 1);
+    assert_memory_equal(actual, expected, sizeof actual);
+    sc_picture_free(picture);
+
+    int deep = random_below(seed, 2), across = random_below(seed, 3), down = random_below(seed, 3);
+    random_bytes(seed, rows, sizeof rows);
+    plain->spread[deep](expected, rows, width, across);
+    fast->spread[deep](actual, rows, width, across);
+    assert_memory_equal(actual, expected, sizeof actual);
+    const void *pointers[] = {rows[0], rows[1], rows[2], rows[3]};
+    plain->gather[deep](expected, pointers, width, across, down);
+    fast->gather[deep](actual, pointers, width, across, down);
+    assert_memory_equal(actual, expected, sizeof actual);
+}
+
+#define KERNEL_TEST(name)                                                                          \
+    static void name(void **state)                                                                 \
+    {                                                                                              \
+        (void)state;                                                                               \
+        for_levels_and_widths(check_##name);                                                       \
+    }
+KERNEL_TEST(band)
+KERNEL_TEST(close_gap)
+KERNEL_TEST(replay)
+KERNEL_TEST(select_and_transpose)
+KERNEL_TEST(luma_and_chroma)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(band),
+        cmocka_unit_test(close_gap),
+        cmocka_unit_test(replay),
+        cmocka_unit_test(select_and_transpose),
+        cmocka_unit_test(luma_and_chroma),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,110 @@
+/* The incremental search against full recomputation, seam by seam. */
+#include <stdlib.h>
+
+#include "cpu/reference.h"
+#include "cpu/search.h"
+#include "support.h"
+
+static void assert_seam(const struct sc_piece *seam, const int *expected, int height, int number)
+{
+    for (int b = 0; b < sc_band_count(height); b++) {
+        struct sc_piece piece = seam[b];
+        for (int row = sc_band_rows(height, b) - 1; row >= 0; row--, sc_piece_climb(&piece)) {
+            int y = b * SC_BAND_ROWS + row;
+            if (piece.column != expected[y])
+                fail_msg("seam %d, row %d: column %d, not %d", number, y, piece.column,
+                         expected[y]);
+        }
+    }
+}
+
+/* Returns whether the search had to go on in 32 bits. */
+static bool check_search(const sc_picture *picture, enum sc_energy energy, int seams)
+{
+    int width = picture->width, height = picture->height;
+    int *expected = calloc((size_t)seams * height + 1, sizeof *expected);
+    struct sc_piece *seam = malloc(sc_order_size(height, 1));
+    sc_picture *copy = blank_picture(*picture);
+    sc_picture_copy(copy, picture);
+    assert_int_equal(sc_reference_carve(sc_picture_plane(copy, 0), energy, seams, expected), SC_OK);
+
+    struct sc_search search = {0};
+    FOR_EACH_SIMD_LEVEL (level) {
+        struct sc_kernels kernels;
+        sc_kernels_init(&kernels, level);
+        assert_int_equal(sc_search_begin(&search, &kernels, width, height, energy), SC_OK);
+        for (int y = 0; y < height; y++)
+            kernels.luma(sc_plane_row(&search.luma, y), picture, y);
+        for (int i = 0; i < seams; i++) {
+            sc_search_take_seam(&search, seam);
+            assert_seam(seam, expected + (size_t)i * height, height, i);
+        }
+    }
+    sc_search_free(&search);
+    sc_picture_free(copy);
+    free(seam);
+    free(expected);
+    return search.cost_size == sizeof(int32_t);
+}
+
+static int check_pattern(uint64_t *seed, int width, int height, enum pattern pattern, int seams)
+{
+    sc_picture *picture = make_picture(seed, grey_shape(width, height), pattern);
+    int widened = check_search(picture, SC_ENERGY_FORWARD, seams) +
+                  check_search(picture, SC_ENERGY_GRADIENT, seams);
+    sc_picture_free(picture);
+    return widened;
+}
+
+static void every_width_down_to_one_column(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int width = 1; width <= 130; width++)
+        for (enum pattern pattern = PATTERN_FLAT; pattern <= PATTERN_SCENE; pattern++)
+            check_pattern(&seed, width, random_between(&seed, 1, 33), pattern, width - 1);
+}
+
+static void wide_pictures_take_several_tiles(void **state)
+{
+    (void)state;
+    uint64_t seed = 2;
+    for (int round = 0; round < 24; round++)
+        check_pattern(&seed, random_between(&seed, 131, 900), random_between(&seed, 30, 150),
+                      (enum pattern)(round % PATTERN_COUNT), 30);
+}
+
+static void overflow_stays_in_16_bits(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    assert_int_equal(check_pattern(&seed, 150, 900, PATTERN_HARSH, 40), 0);
+    assert_int_equal(check_pattern(&seed, 70, 4000, PATTERN_NOISE, 30), 0);
+    /* Narrowed this far, costs both outgrow their bias and fall to it. */
+    check_pattern(&seed, 40, 2500, PATTERN_HARSH, 39);
+}
+
+static void a_costly_start_needs_32_bits(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    /* A wall down the middle keeps seams from changing sides. */
+    sc_picture *picture = make_picture(&seed, grey_shape(900, 1500), PATTERN_CROSSED);
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 50; x < picture->width - 50; x++)
+            set_sample(picture, 0, x, y, (x + 2 * y) & 2 ? 0 : 255);
+    assert_true(check_search(picture, SC_ENERGY_FORWARD, 3));
+    assert_true(check_search(picture, SC_ENERGY_GRADIENT, 3));
+    sc_picture_free(picture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_width_down_to_one_column),
+        cmocka_unit_test(wide_pictures_take_several_tiles),
+        cmocka_unit_test(overflow_stays_in_16_bits),
+        cmocka_unit_test(a_costly_start_needs_32_bits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
