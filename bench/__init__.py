@@ -1,0 +1,1 @@
+"""Times whole seamcarve processes beside their peers. `make bench` runs it."""

@@ -1,0 +1,74 @@
+"""Runs commands and records their wall time and peak memory."""
+
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+class BenchError(Exception):
+    """The benchmark cannot go on; the message says why."""
+
+
+@dataclass(frozen=True)
+class Contender:
+    command: Command
+    repeats: int
+
+
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float
+    megabytes: float
+
+
+def run(command: Command) -> str:
+    """Returns standard output."""
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+        )
+    except OSError as error:
+        raise BenchError(f"{command[0]}: {error.strerror}") from error
+    if done.returncode != 0:
+        words = " ".join(map(str, command))
+        raise BenchError(f"{words}: exit status {done.returncode}\n{done.stderr.strip()}")
+    return done.stdout
+
+
+def wall_milliseconds(command: Command) -> float:
+    start = time.perf_counter()
+    run(command)
+    return (time.perf_counter() - start) * 1000
+
+
+def cost_of_one_run(command: Command) -> Cost:
+    # A child's peak memory starts from its parent's, so the parent must be smaller than Python.
+    # GNU time adds under a millisecond, to both sides of a comparison.
+    with tempfile.NamedTemporaryFile("r") as report:
+        milliseconds = wall_milliseconds(["time", "-f", "%M", "-o", report.name, *command])
+        return Cost(milliseconds, int(report.read()) * 1024 / 1e6)
+
+
+def race(contenders: Sequence[Contender]) -> list[Cost]:
+    """Gives each contender's median time and highest peak memory.
+
+    Each one's runs are spread evenly over the race, so that a busy spell slows them all.
+    """
+    turns = sorted(
+        ((repeat + 0.5) / contender.repeats, index)
+        for index, contender in enumerate(contenders)
+        for repeat in range(contender.repeats)
+    )
+    runs: list[list[Cost]] = [[] for _ in contenders]
+    for _, index in turns:
+        runs[index].append(cost_of_one_run(contenders[index].command))
+    return [
+        Cost(statistics.median(c.milliseconds for c in costs), max(c.megabytes for c in costs))
+        for costs in runs
+    ]

@@ -1,0 +1,53 @@
+"""The table of results."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Row:
+    case: str
+    options: str
+    ours: float
+    peer: float
+    unit: Literal["ms", "MB"]
+    comparison: Literal["speed-up", "ratio", "extra"]
+    target: float | None
+
+    @property
+    def figure(self) -> float:
+        if self.comparison == "speed-up":
+            return self.peer / self.ours
+        if self.comparison == "ratio":
+            return self.ours / self.peer
+        return self.ours - self.peer
+
+    @property
+    def missed(self) -> bool:
+        if self.target is None:
+            return False
+        if self.comparison == "speed-up":
+            return self.figure < self.target
+        return self.figure > self.target
+
+
+def _line(*cells: str) -> str:
+    return "{:<28} {:<22} {:>11} {:>11} {:>14} {:>8}  {}".format(*cells).rstrip()
+
+
+def format_heading(title: str) -> str:
+    return f"\n{title}\n" + _line("input", "options", "ours", "peer", "result", "target", "")
+
+
+def format_row(row: Row) -> str:
+    figure = {
+        "speed-up": f"{row.figure:.1f}x faster",
+        "ratio": f"{row.figure:.2f}x",
+        "extra": f"{row.figure:+.2f} {row.unit}",
+    }[row.comparison]
+    target = verdict = ""
+    if row.target is not None:
+        target = f"{'>=' if row.comparison == 'speed-up' else '<='} {row.target:g}"
+        verdict = "MISSED" if row.missed else "holds"
+    ours, peer = (f"{value:.1f} {row.unit}" for value in (row.ours, row.peer))
+    return _line(row.case, row.options, ours, peer, figure, target, verdict)
