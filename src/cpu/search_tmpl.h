@@ -224,13 +224,19 @@ static void replay(uint64_t *kept, const struct sc_order *order, int band, void 
 
     for (int seam = 0; seam < order->seams; seam++) {
         struct sc_piece piece = sc_order_seam(order, seam)[band];
+        int word[SC_BAND_ROWS], rank[SC_BAND_ROWS];
         for (int row = rows - 1; row >= 0; row--, sc_piece_climb(&piece)) {
             int16_t *before = counts + row * counted;
             int run = counted - 1;
             for (int i = 0; i < counted; i += VEC_CELLS)
                 run -= v_decrement_above(before + i, v_splat(piece.column));
-            uint8_t *taken = lists[row * runs + run] + piece.column - before[run];
-            kept[row * runs + run] ^= (uint64_t)1 << *taken;
+            word[row] = row * runs + run;
+            rank[row] = piece.column - before[run];
+        }
+        /* In a loop of their own, these stores do not keep later loads waiting for an address. */
+        for (int row = rows - 1; row >= 0; row--) {
+            uint8_t *taken = lists[word[row]] + rank[row];
+            kept[word[row]] ^= (uint64_t)1 << *taken;
             for (int i = 0; i < 64; i += VEC_BYTES)
                 v_store(taken + i, v_load(taken + i + 1));
         }

@@ -120,10 +120,38 @@ static void rows_may_run_bottom_up(void **state)
     sc_picture_free(stored);
 }
 
+/* Classic pixels are promised for good. These sums come from a separate implementation of
+ * docs/classic.md, so they also hold the reference to the definition. */
+static void pixels_are_pinned(void **state)
+{
+    (void)state;
+    static const uint32_t sums[] = {
+        [SC_ENERGY_FORWARD] = 0xa21dc217, [SC_ENERGY_GRADIENT] = 0x374c52f};
+    sc_picture *source = blank_picture(
+        (sc_picture){.width = 72, .height = 40, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8});
+    for (int y = 0; y < 40; y++)
+        for (int x = 0; x < 72; x++)
+            for (int c = 0; c < 3; c++)
+                set_sample(source, c, x, y, (x * x * (c + 1) + y * y * 3 + x * y) / 16 & 0xf8);
+    for (enum sc_energy energy = SC_ENERGY_FORWARD; energy <= SC_ENERGY_GRADIENT; energy++) {
+        sc_picture *result =
+            carve_or_fail(source, SC_PARAMS(.width = 45, .height = 31, .look = SC_LOOK_CLASSIC,
+                                            .energy = energy));
+        uint32_t sum = 2166136261u; /* FNV-1a */
+        for (int y = 0; y < 31; y++)
+            for (int i = 0; i < 45 * 3; i++)
+                sum = (sum ^ get_sample(result, i % 3, i / 3, y)) * 16777619u;
+        assert_int_equal(sum, sums[energy]);
+        sc_picture_free(result);
+    }
+    sc_picture_free(source);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_on_both_axes),
+        cmocka_unit_test(pixels_are_pinned),
         cmocka_unit_test(rows_may_run_bottom_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
