@@ -6,12 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "media/platform.h"
-
-/* Relative to the executable: as built, then as installed. */
-static const char *const module_folders[] = {"modules", "../lib/seamcarve/modules"};
 
 /* SVT-AV1 prints a banner unless the environment says otherwise, and the environment can only be
  * changed safely before there are threads, long before the module is loaded. */
@@ -27,12 +23,9 @@ static int find_module(struct reporter *reporter, const char *name, char path[PA
         return fail_input_errno(reporter, "cannot locate the program's modules", errno);
     *strrchr(folder, '/') = '\0';
 
-    for (size_t i = 0; i < sizeof module_folders / sizeof *module_folders; i++)
-        if (snprintf(path, PATH_MAX, "%s/%s/%s.so", folder, module_folders[i], name) < PATH_MAX &&
-            !access(path, F_OK))
-            return 0;
-    return fail_input(reporter, "not a photo, and the %s module is missing: no %s/%s/%s.so", name,
-                      folder, module_folders[0], name);
+    if (snprintf(path, PATH_MAX, "%s/modules/%s.so", folder, name) >= PATH_MAX)
+        return fail_input_errno(reporter, "cannot locate the program's modules", ENAMETOOLONG);
+    return 0;
 }
 
 /* Every module's table starts with its version. */

@@ -1,0 +1,236 @@
+#include "media/video/codec_choice.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include <libavutil/avstring.h>
+
+#include "media/video/container.h"
+
+/* x264's names serve every codec, so that one --preset suits a batch of mixed ones. */
+static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
+                                      "medium",    "slow",      "slower",   "veryslow", "placebo"};
+enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5 };
+
+struct encoder_recipe {
+    const char *codec, *encoder;
+    const char *options;      /* always set, as key=value:key=value */
+    int default_crf, max_crf; /* the default looks about like x264's 20; 0, 0: there is no CRF */
+    const char *speed_option; /* NULL: there are no presets */
+    bool numbered_speeds;     /* the option takes `speeds` in place of the names */
+    int8_t speeds[PRESET_COUNT];
+    bool needs_whole_chroma;
+    bool is_picky; /* only chosen for pictures of 64 a side or more, in a format that it has */
+};
+
+/* The encoders of one codec are in order of preference. */
+/* clang-format off */
+static const struct encoder_recipe recipes[] = {
+    {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true},
+    {"h264", "libx264rgb", "", 20, 51, "preset", .is_picky = true},
+    {"hevc", "libx265", "x265-params=log-level\\=none", 22, 51, "preset",
+     .needs_whole_chroma = true},
+    {"vp9", "libvpx-vp9", "row-mt=1", 28, 63, "cpu-used",
+     .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
+    {"av1", "libsvtav1", "", 28, 63, "preset", .needs_whole_chroma = true, .is_picky = true,
+     .numbered_speeds = true, .speeds = {12, 12, 11, 10, 9, 8, 6, 5, 4, 2}},
+    {"av1", "libaom-av1", "row-mt=1", 26, 63, "cpu-used",
+     .numbered_speeds = true, .speeds = {8, 8, 8, 7, 7, 6, 5, 4, 3, 1}},
+    {"prores", "prores_ks", .options = ""},
+    {"ffv1", "ffv1", .options = ""},
+};
+/* clang-format on */
+
+/* The raw encoder takes anything, so the list is that of the y4m muxer. */
+static const enum AVPixelFormat y4m_formats[] = {
+    AV_PIX_FMT_YUV420P,   AV_PIX_FMT_YUV422P,   AV_PIX_FMT_YUV444P,   AV_PIX_FMT_YUV411P,
+    AV_PIX_FMT_YUV420P10, AV_PIX_FMT_YUV422P10, AV_PIX_FMT_YUV444P10, AV_PIX_FMT_YUV420P12,
+    AV_PIX_FMT_YUV422P12, AV_PIX_FMT_YUV444P12, AV_PIX_FMT_YUV420P16, AV_PIX_FMT_YUV422P16,
+    AV_PIX_FMT_YUV444P16, AV_PIX_FMT_GRAY8,     AV_PIX_FMT_GRAY10,    AV_PIX_FMT_GRAY12,
+    AV_PIX_FMT_GRAY16,    AV_PIX_FMT_NONE,
+};
+
+static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
+                                         enum AVPixelFormat wanted)
+{
+    if (!formats)
+        return wanted;
+    for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++)
+        if (*format == wanted)
+            return wanted;
+    return avcodec_find_best_pix_fmt_of_list(formats, wanted, pixel_format_has_alpha(wanted), NULL);
+}
+
+/* What plays everywhere, except that HDR would band in 8 bits. */
+static enum AVPixelFormat fallback_format(const struct video_input *input, const char *codec)
+{
+    const enum AVColorTransferCharacteristic transfer = input->stream->codecpar->color_trc;
+    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+        return AV_PIX_FMT_YUV420P10;
+    return pixel_format_has_alpha(input->coded_format) && !strcmp(codec, "vp9")
+               ? AV_PIX_FMT_YUVA420P
+               : AV_PIX_FMT_YUV420P;
+}
+
+/* `name` is a codec's or an encoder's. Leaves choice->codec NULL if there is none. */
+static void find_encoder(struct codec_choice *choice, const char *name, enum AVPixelFormat wanted,
+                         int shortest_side)
+{
+    *choice = (struct codec_choice){0};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(recipes); i++) {
+        const struct encoder_recipe *recipe = &recipes[i];
+        const bool named = !strcasecmp(name, recipe->encoder);
+        if (!named && strcasecmp(name, recipe->codec))
+            continue;
+        const AVCodec *codec = avcodec_find_encoder_by_name(recipe->encoder);
+        if (!codec)
+            continue;
+        const enum AVPixelFormat format = nearest_format(compat_pixel_formats(codec), wanted);
+        if (named || !recipe->is_picky || (format == wanted && shortest_side >= 64)) {
+            *choice = (struct codec_choice){codec, recipe, format, recipe->needs_whole_chroma};
+            return;
+        }
+    }
+    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    if (codec && codec->type == AVMEDIA_TYPE_VIDEO) {
+        choice->codec = codec;
+        choice->format = nearest_format(compat_pixel_formats(codec), wanted);
+    }
+}
+
+static int choose_by_name(struct codec_choice *choice, const struct media_job *job,
+                          enum AVPixelFormat wanted, int shortest_side)
+{
+    const struct container *container = container_of(job->format);
+    const char *name = job->output->codec;
+    find_encoder(choice, strcasecmp(name, "h265") ? name : "hevc", wanted, shortest_side);
+    if (!choice->codec)
+        return fail_output(job->reporter,
+                           "unknown codec '%s'; try h264, hevc, vp9, av1, prores, ffv1 or the name "
+                           "of an FFmpeg video encoder",
+                           name);
+    const enum AVCodecID id = choice->codec->id;
+    const bool fits = choice->recipe || container->raw
+                          ? av_match_name(avcodec_get_name(id), container->kept_codecs)
+                          : avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
+                                                 FF_COMPLIANCE_NORMAL);
+    if (!fits)
+        return fail_output(job->reporter, "%s cannot hold %s video", job->output->format->name,
+                           avcodec_get_name(id));
+    return 0;
+}
+
+int codec_choose(struct codec_choice *choice, const struct media_job *job,
+                 const struct video_input *input, const struct frame_layout *carved)
+{
+    const struct container *container = container_of(job->format);
+    const int shortest_side = FFMIN(carved->width, carved->height);
+    const enum AVPixelFormat own_format = pixel_format_for_carving(input->coded_format, false);
+    if (job->output->codec)
+        return choose_by_name(choice, job, own_format, shortest_side);
+
+    const char *own_codec = avcodec_get_name(input->codec->id);
+    const char *fallback = container->fallback_codec;
+    choice->codec = NULL;
+    if (av_match_name(own_codec, container->kept_codecs))
+        find_encoder(choice, own_codec, own_format, shortest_side);
+    if (!choice->codec)
+        find_encoder(choice, fallback, fallback_format(input, fallback), shortest_side);
+    if (!choice->codec)
+        return fail_output(job->reporter, "this FFmpeg has no %s encoder; try --codec", fallback);
+    if (container->raw)
+        choice->format = nearest_format(y4m_formats, own_format);
+    return 0;
+}
+
+static bool has_option(AVCodecContext *context, const char *name)
+{
+    return av_opt_find(context, name, NULL, 0, AV_OPT_SEARCH_CHILDREN);
+}
+
+static void warn_unused(const AVCodecContext *context, const struct media_job *job,
+                        const char *option)
+{
+    reporter_log(job->reporter, SC_LOG_WARNING, "%s has no effect on %s video", option,
+                 container_of(job->format)->raw ? "raw" : avcodec_get_name(context->codec_id));
+}
+
+static int set_quality(AVCodecContext *context, const struct encoder_recipe *recipe,
+                       const struct media_job *job)
+{
+    const int asked = job->output->crf;
+    if (!has_option(context, "crf")) {
+        if (asked >= 0)
+            warn_unused(context, job, "--crf");
+        if (!recipe) { /* the older encoders' way to constant quality */
+            context->flags |= AV_CODEC_FLAG_QSCALE;
+            context->global_quality = 3 * FF_QP2LAMBDA;
+        }
+        return 0;
+    }
+    if (recipe && asked > recipe->max_crf)
+        return fail_output(job->reporter, "--crf %d is out of range: %s takes 0 to %d", asked,
+                           recipe->codec, recipe->max_crf);
+    const int crf = asked >= 0 ? asked : recipe ? recipe->default_crf : 20;
+    context->bit_rate = 0;
+    if (av_opt_set_int(context, "crf", crf, AV_OPT_SEARCH_CHILDREN) < 0)
+        return fail_output(job->reporter, "--crf %d is out of range for %s", crf,
+                           context->codec->name);
+    return 0;
+}
+
+static int set_foreign_preset(AVCodecContext *context, const struct media_job *job)
+{
+    const char *asked = job->output->preset;
+    if (asked && !has_option(context, "preset"))
+        warn_unused(context, job, "--preset");
+    else if (asked && av_opt_set(context, "preset", asked, AV_OPT_SEARCH_CHILDREN) < 0)
+        return fail_output(job->reporter, "unknown preset '%s' for %s", asked,
+                           context->codec->name);
+    return 0;
+}
+
+static int set_preset(AVCodecContext *context, const struct encoder_recipe *recipe,
+                      const struct media_job *job)
+{
+    const char *asked = job->output->preset;
+    int preset = asked ? 0 : DEFAULT_PRESET;
+    while (asked && preset < PRESET_COUNT && strcasecmp(asked, presets[preset]))
+        preset++;
+    /* Checked here because x264 would print its own complaint. */
+    if (preset == PRESET_COUNT)
+        return fail_output(job->reporter,
+                           "unknown preset '%s'; try ultrafast, superfast, veryfast, faster, fast, "
+                           "medium, slow, slower or veryslow",
+                           asked);
+    if (recipe->numbered_speeds)
+        av_opt_set_int(context->priv_data, recipe->speed_option, recipe->speeds[preset], 0);
+    else if (recipe->speed_option)
+        av_opt_set(context->priv_data, recipe->speed_option, presets[preset], 0);
+    else if (asked)
+        warn_unused(context, job, "--preset");
+    return 0;
+}
+
+int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
+                    const struct media_job *job, const struct video_input *input)
+{
+    const struct encoder_recipe *recipe = choice->recipe;
+    if (set_quality(context, recipe, job))
+        return -1;
+    if (!recipe)
+        return set_foreign_preset(context, job);
+
+    /* An option that this release of FFmpeg lacks is only a missed speed-up. */
+    if (*recipe->options)
+        av_opt_set_from_string(context->priv_data, recipe->options, NULL, "=", ":");
+    /* For ProRes, the profile is the quality. */
+    const AVCodecParameters *source = input->stream->codecpar;
+    if (context->codec_id == AV_CODEC_ID_PRORES && source->codec_id == AV_CODEC_ID_PRORES &&
+        source->profile >= 0)
+        av_opt_set_int(context->priv_data, "profile", source->profile, 0);
+    /* Version 3 has slices, and so threads, but needs room for them. */
+    if (context->codec_id == AV_CODEC_ID_FFV1 && FFMIN(context->width, context->height) >= 16)
+        context->level = 3;
+    return set_preset(context, recipe, job);
+}

@@ -1,0 +1,27 @@
+/* Chooses the video encoder, its pixel format and its settings. */
+#ifndef MEDIA_VIDEO_CODEC_CHOICE_H
+#define MEDIA_VIDEO_CODEC_CHOICE_H
+
+#include "media/job.h"
+#include "media/video/input.h"
+
+#pragma GCC visibility push(hidden)
+
+struct codec_choice {
+    const AVCodec *codec;
+    const struct encoder_recipe *recipe; /* NULL for an encoder that we know nothing of */
+    enum AVPixelFormat format;
+    bool needs_whole_chroma; /* refuses a size that ends in the middle of a chroma sample */
+};
+
+/* For frames of the layout `carved`. */
+int codec_choose(struct codec_choice *choice, const struct media_job *job,
+                 const struct video_input *input, const struct frame_layout *carved);
+
+/* Sets quality and speed in a context that has its size and is not yet open. */
+int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
+                    const struct media_job *job, const struct video_input *input);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,24 @@
+/* What each video format that we write is called in FFmpeg, and what belongs in it. */
+#ifndef MEDIA_VIDEO_CONTAINER_H
+#define MEDIA_VIDEO_CONTAINER_H
+
+#include "media/format.h"
+#include "media/video/ffmpeg.h"
+
+#pragma GCC visibility push(hidden)
+
+struct container {
+    const char *muxer;
+    const char *options; /* for the muxer, as key=value:key=value */
+    /* FFmpeg's names of the codecs that an input keeps here, and the one that others become. */
+    const char *kept_codecs, *fallback_codec;
+    enum AVCodecID fallback_audio; /* AV_CODEC_ID_NONE: holds no sound */
+    bool raw;                      /* uncompressed frames at a fixed rate */
+};
+
+/* `format` is a video format. */
+const struct container *container_of(const struct format *format);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,169 @@
+#include "media/video/encoder.h"
+
+#include <string.h>
+
+#include "media/video/codec_choice.h"
+#include "media/video/container.h"
+
+static int choose_layouts(struct encoder *encoder, const struct codec_choice *choice,
+                          const struct frame_layout *carved)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(choice->format);
+    const char *codec = avcodec_get_name(choice->codec->id);
+    struct frame_layout kept = *carved;
+    if (choice->needs_whole_chroma) {
+        kept.width -= kept.width % (1 << format->log2_chroma_w);
+        kept.height -= kept.height % (1 << format->log2_chroma_h);
+    }
+    if (!kept.width || !kept.height)
+        return fail_output(encoder->reporter, "%dx%d is too small for %s", carved->width,
+                           carved->height, codec);
+    if (kept.width != carved->width || kept.height != carved->height)
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s cannot store the odd size %dx%d; writing %dx%d", codec, carved->width,
+                     carved->height, kept.width, kept.height);
+    if (pixel_format_has_alpha(carved->format) && !pixel_format_has_alpha(choice->format))
+        reporter_log(encoder->reporter, SC_LOG_WARNING, "the output cannot hold transparency");
+    encoder->carved = kept;
+    encoder->coded = layout_in_format(kept, choice->format);
+    return 0;
+}
+
+static void describe_stream(struct encoder *encoder, const struct video_input *input)
+{
+    AVCodecContext *context = encoder->context;
+    const AVCodecParameters *source = input->stream->codecpar;
+    const struct frame_layout *coded = &encoder->coded;
+    context->width = coded->width;
+    context->height = coded->height;
+    context->pix_fmt = coded->format;
+    context->sample_aspect_ratio = input->pixel_aspect;
+    context->colorspace = coded->matrix;
+    context->color_primaries = source->color_primaries;
+    context->color_trc = source->color_trc;
+    context->chroma_sample_location = source->chroma_location;
+    context->color_range = coded->full_range ? AVCOL_RANGE_JPEG
+                           : coded->matrix == source->color_space
+                               ? source->color_range /* which may be unspecified */
+                               : AVCOL_RANGE_MPEG;
+    /* Without a rate, x264 would take it from the time base and declare too high a level. */
+    context->framerate = input->frame_rate;
+    context->time_base = encoder->fixed_rate ? av_inv_q(input->frame_rate) : input->time_base;
+}
+
+int encoder_open(struct encoder *encoder, const struct media_job *job,
+                 const struct video_input *input, const struct frame_layout *carved, int threads)
+{
+    const struct container *container = container_of(job->format);
+    encoder->reporter = job->reporter;
+    encoder->fixed_rate = container->raw;
+    struct codec_choice choice;
+    if (codec_choose(&choice, job, input, carved) || choose_layouts(encoder, &choice, carved))
+        return -1;
+
+    AVCodecContext *context = encoder->context = avcodec_alloc_context3(choice.codec);
+    if (!context)
+        return fail_no_memory(job->reporter);
+    describe_stream(encoder, input);
+    context->thread_count = threads;
+    const AVOutputFormat *muxer = av_guess_format(container->muxer, NULL, NULL);
+    if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
+        context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if (codec_configure(context, &choice, job, input))
+        return -1;
+
+    const char *format = av_get_pix_fmt_name(context->pix_fmt);
+    const int status = avcodec_open2(context, choice.codec, NULL);
+    if (status < 0)
+        return fail_output(job->reporter, "%s cannot encode %dx%d %s: %s", choice.codec->name,
+                           context->width, context->height, format, av_err2str(status));
+    reporter_log(job->reporter, SC_LOG_INFO, "encoding %s with %s", format, choice.codec->name);
+    return 0;
+}
+
+static int remember_time(struct encoder *encoder, struct span time)
+{
+    struct span *pending = av_fast_realloc(encoder->pending, &encoder->pending_bytes,
+                                           (size_t)(encoder->pending_count + 1) * sizeof *pending);
+    if (!pending)
+        return AVERROR(ENOMEM);
+    encoder->pending = pending;
+    /* A frame lasts until the next; its own claim is only needed for the last. */
+    if (encoder->pending_count) {
+        struct span *previous = &pending[encoder->pending_count - 1];
+        previous->duration = FFMIN(previous->duration, av_sat_sub64(time.start, previous->start));
+    }
+    pending[encoder->pending_count++] = time;
+    return 0;
+}
+
+static int64_t recall_duration(struct encoder *encoder, int64_t start)
+{
+    struct span *pending = encoder->pending;
+    for (int i = 0; i < encoder->pending_count; i++) {
+        if (pending[i].start == start) {
+            const int64_t duration = pending[i].duration;
+            encoder->pending_count--;
+            memmove(pending + i, pending + i + 1,
+                    (size_t)(encoder->pending_count - i) * sizeof *pending);
+            return duration;
+        }
+    }
+    return 0;
+}
+
+static void label_frame(AVFrame *frame, const AVCodecContext *context, int64_t start)
+{
+    frame->pts = start;
+    frame->width = context->width; /* drops an odd line, if that is needed */
+    frame->height = context->height;
+    frame->quality = context->global_quality;
+    frame->sample_aspect_ratio = context->sample_aspect_ratio;
+    frame->color_range = context->color_range;
+    frame->colorspace = context->colorspace;
+    frame->color_primaries = context->color_primaries;
+    frame->color_trc = context->color_trc;
+    frame->chroma_location = context->chroma_sample_location;
+}
+
+static int fail_encoding(const struct encoder *encoder, int status)
+{
+    return fail_output(encoder->reporter, "%s failed: %s", encoder->context->codec->name,
+                       av_err2str(status));
+}
+
+int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
+{
+    int status = 0;
+    if (frame) {
+        if (encoder->fixed_rate)
+            time = (struct span){encoder->frames, 1};
+        encoder->frames++;
+        status = scaler_conform(&encoder->scaler, &frame, &encoder->carved, &encoder->coded);
+        if (status >= 0)
+            status = remember_time(encoder, time);
+        label_frame(frame, encoder->context, time.start);
+    }
+    if (status >= 0)
+        status = avcodec_send_frame(encoder->context, frame);
+    av_frame_free(&frame);
+    return status < 0 ? fail_encoding(encoder, status) : 0;
+}
+
+int encoder_receive(struct encoder *encoder, AVPacket *packet)
+{
+    const int status = avcodec_receive_packet(encoder->context, packet);
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+        return 0;
+    if (status < 0)
+        return fail_encoding(encoder, status);
+    packet->duration = recall_duration(encoder, packet->pts);
+    return 1;
+}
+
+void encoder_close(struct encoder *encoder)
+{
+    avcodec_free_context(&encoder->context);
+    scaler_release(&encoder->scaler);
+    av_freep(&encoder->pending);
+}

@@ -1,0 +1,356 @@
+/*     read thread  --decoded-->  calling thread (the library's stream)  --carved-->  write thread
+ *          `------------------------------ side_packets ---------------------------------^
+ *
+ * Sound waits in `side_packets` for however long the stream holds its frames. Each frame says how
+ * many side packets were read before it, and the writer takes that many first, which keeps the
+ * input's interleaving. That queue never blocks the reader, so it cannot deadlock. It is bounded
+ * all the same: after a long run of sound with no frame, a parcel without one goes down the line,
+ * overtakes the frames that are held and lets the sound out. */
+#include "media/video/pipeline.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "media/video/decoder.h"
+#include "media/video/encoder.h"
+#include "media/video/muxer.h"
+#include "media/video/queue.h"
+
+enum {
+    /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory. */
+    FRAMES_BETWEEN_STAGES = 3,
+    /* Several seconds of compressed sound: more than files put between two frames. */
+    MAX_SIDE_PACKETS_PER_PARCEL = 256,
+};
+
+struct parcel {
+    AVFrame *frame; /* may be NULL */
+    struct span time;
+    int64_t side_packets_before;
+};
+
+struct pipeline {
+    const struct media_job *job;
+    struct video_input *input;
+    struct queue decoded, carved, side_packets;
+    atomic_bool failed;
+
+    /* The read thread's. */
+    struct decoder decoder;
+    int64_t side_packets_read, side_packets_announced;
+
+    /* The calling thread's. */
+    sc_stream *stream;
+    struct queue held; /* parcels whose pixels the stream has borrowed */
+
+    /* The write thread's. The encoder and muxer stay closed when nothing is written. */
+    struct encoder encoder;
+    struct muxer muxer;
+    int64_t side_packets_written, frames_written;
+};
+
+static void free_parcel(void *item)
+{
+    struct parcel *parcel = item;
+    av_frame_free(&parcel->frame);
+    free(parcel);
+}
+
+static void free_packet(void *item)
+{
+    AVPacket *packet = item;
+    av_packet_free(&packet);
+}
+
+static void abort_pipeline(struct pipeline *pipeline)
+{
+    pipeline->failed = true;
+    queue_abort(&pipeline->decoded);
+    queue_abort(&pipeline->carved);
+}
+
+/* A queue that refuses was aborted, and then the cause is already on record, or has no memory. */
+static int hand_over(struct pipeline *pipeline, struct queue *queue, void *item)
+{
+    return queue_push(queue, item) ? fail_no_memory(pipeline->job->reporter) : 0;
+}
+
+/* ---- Reading ---- */
+
+static int dispatch_parcel(struct pipeline *pipeline, AVFrame *frame, struct span time)
+{
+    struct parcel *parcel = malloc(sizeof *parcel);
+    if (!parcel) {
+        av_frame_free(&frame);
+        return fail_no_memory(pipeline->job->reporter);
+    }
+    *parcel = (struct parcel){frame, time, pipeline->side_packets_read};
+    pipeline->side_packets_announced = pipeline->side_packets_read;
+    return hand_over(pipeline, &pipeline->decoded, parcel);
+}
+
+static int dispatch_side_packet(struct pipeline *pipeline, const AVPacket *packet)
+{
+    AVPacket *reference = av_packet_clone(packet);
+    if (!reference)
+        return fail_no_memory(pipeline->job->reporter);
+    if (hand_over(pipeline, &pipeline->side_packets, reference))
+        return -1;
+    pipeline->side_packets_read++;
+    if (pipeline->side_packets_read - pipeline->side_packets_announced <
+        MAX_SIDE_PACKETS_PER_PARCEL)
+        return 0;
+    return dispatch_parcel(pipeline, NULL, (struct span){0});
+}
+
+/* NULL drains the decoder. */
+static int decode_packet(struct pipeline *pipeline, const AVPacket *packet)
+{
+    int64_t start = media_clock_ns();
+    if (decoder_send(&pipeline->decoder, packet))
+        return -1;
+    for (;;) {
+        AVFrame *frame;
+        struct span time;
+        const int status = decoder_receive(&pipeline->decoder, &frame, &time);
+        pipeline->job->report->decode_ns += media_clock_ns() - start;
+        if (status || !frame)
+            return status;
+        if (dispatch_parcel(pipeline, frame, time))
+            return -1;
+        start = media_clock_ns();
+    }
+}
+
+static int read_packets(struct pipeline *pipeline, AVPacket *packet)
+{
+    const struct video_input *input = pipeline->input;
+    int status;
+    while ((status = av_read_frame(input->container, packet)) >= 0) {
+        if (packet->stream_index == input->stream->index)
+            /* An empty packet repeats a frame, but would tell the decoder to drain. */
+            status = packet->size ? decode_packet(pipeline, packet) : 0;
+        else if (muxer_carries(&pipeline->muxer, packet->stream_index))
+            status = dispatch_side_packet(pipeline, packet);
+        av_packet_unref(packet);
+        if (status < 0)
+            return -1;
+    }
+    if (status != AVERROR_EOF)
+        return fail_input(input->reporter, "cannot read: %s", av_err2str(status));
+    if (decode_packet(pipeline, NULL))
+        return -1;
+    return decoder_conclude(&pipeline->decoder);
+}
+
+static void *read_thread(void *opaque)
+{
+    struct pipeline *pipeline = opaque;
+    AVPacket *packet = av_packet_alloc();
+    if (packet ? read_packets(pipeline, packet) : fail_no_memory(pipeline->job->reporter))
+        abort_pipeline(pipeline);
+    av_packet_free(&packet);
+    queue_finish(&pipeline->side_packets);
+    queue_finish(&pipeline->decoded);
+    return NULL;
+}
+
+/* ---- Carving ---- */
+
+static int fail_carving(struct pipeline *pipeline, int status)
+{
+    return fail_input(pipeline->job->reporter, "%s", sc_strerror(status));
+}
+
+/* Returns 1 after passing a frame on, 0 when the stream has ended, or -1. */
+static int forward_oldest(struct pipeline *pipeline)
+{
+    const sc_result *result;
+    const int status = sc_stream_pull(pipeline->stream, &result);
+    if (status != SC_OK)
+        return status == SC_END ? 0 : fail_carving(pipeline, status);
+
+    struct parcel *parcel = queue_pop(&pipeline->held);
+    av_frame_free(&parcel->frame);
+    if (!(parcel->frame = frame_of_picture(result->picture, pipeline->input->upright.format))) {
+        free_parcel(parcel);
+        return fail_no_memory(pipeline->job->reporter);
+    }
+    return hand_over(pipeline, &pipeline->carved, parcel) ? -1 : 1;
+}
+
+static int carve_parcel(struct pipeline *pipeline, struct parcel *parcel)
+{
+    const struct video_input *input = pipeline->input;
+    if (!parcel->frame)
+        return hand_over(pipeline, &pipeline->carved, parcel);
+    const sc_picture picture = picture_of_frame(parcel->frame, &input->upright);
+    const int64_t time_us = av_rescale_q(parcel->time.start, input->time_base, AV_TIME_BASE_Q);
+    if (hand_over(pipeline, &pipeline->held, parcel))
+        return -1;
+    int status;
+    while ((status = sc_stream_push(pipeline->stream, &picture, time_us, NULL)) == SC_AGAIN)
+        if (forward_oldest(pipeline) < 0)
+            return -1;
+    return status == SC_OK ? 0 : fail_carving(pipeline, status);
+}
+
+static int carve_frames(struct pipeline *pipeline)
+{
+    for (struct parcel *parcel; (parcel = queue_pop(&pipeline->decoded));)
+        if (carve_parcel(pipeline, parcel))
+            return -1;
+    if (pipeline->failed)
+        return -1;
+    sc_stream_flush(pipeline->stream);
+    int status;
+    while ((status = forward_oldest(pipeline)) > 0)
+        continue;
+    return status;
+}
+
+/* ---- Writing ---- */
+
+static int write_side_packets(struct pipeline *pipeline, int64_t total)
+{
+    for (; pipeline->side_packets_written < total; pipeline->side_packets_written++) {
+        AVPacket *packet = queue_pop(&pipeline->side_packets);
+        if (!packet)
+            break;
+        const int status = muxer_write_side(&pipeline->muxer, packet);
+        av_packet_free(&packet);
+        if (status)
+            return -1;
+    }
+    return 0;
+}
+
+/* Takes `frame`; NULL drains the encoder. */
+static int encode_frame(struct pipeline *pipeline, AVFrame *frame, struct span time,
+                        AVPacket *packet)
+{
+    const int64_t start = media_clock_ns();
+    int status = encoder_send(&pipeline->encoder, frame, time);
+    while (!status && (status = encoder_receive(&pipeline->encoder, packet)) > 0)
+        status = muxer_write_video(&pipeline->muxer, packet);
+    pipeline->job->report->encode_ns += media_clock_ns() - start;
+    return status;
+}
+
+static void report_frame(struct pipeline *pipeline, struct span time)
+{
+    const struct video_input *input = pipeline->input;
+    const double seconds = ((double)time.start + (double)time.duration) * av_q2d(input->time_base);
+    const double fraction =
+        input->duration_us ? av_clipd(seconds * AV_TIME_BASE / (double)input->duration_us, 0, 1)
+                           : -1;
+    reporter_progress(pipeline->job->reporter, ++pipeline->frames_written, fraction);
+}
+
+static int write_parcel(struct pipeline *pipeline, struct parcel *parcel, AVPacket *packet)
+{
+    if (write_side_packets(pipeline, parcel->side_packets_before))
+        return -1;
+    if (!parcel->frame)
+        return 0;
+    report_frame(pipeline, parcel->time);
+    if (!pipeline->job->file)
+        return 0;
+    AVFrame *frame = parcel->frame;
+    parcel->frame = NULL;
+    return encode_frame(pipeline, frame, parcel->time, packet);
+}
+
+static int write_parcels(struct pipeline *pipeline, AVPacket *packet)
+{
+    for (struct parcel *parcel; (parcel = queue_pop(&pipeline->carved));) {
+        const int status = write_parcel(pipeline, parcel, packet);
+        free_parcel(parcel);
+        if (status)
+            return -1;
+    }
+    if (pipeline->failed || !pipeline->job->file)
+        return 0;
+    if (encode_frame(pipeline, NULL, (struct span){0}, packet) ||
+        write_side_packets(pipeline, INT64_MAX))
+        return -1;
+    return muxer_finish(&pipeline->muxer);
+}
+
+static void *write_thread(void *opaque)
+{
+    struct pipeline *pipeline = opaque;
+    AVPacket *packet = av_packet_alloc();
+    if (packet ? write_parcels(pipeline, packet) : fail_no_memory(pipeline->job->reporter))
+        abort_pipeline(pipeline);
+    av_packet_free(&packet);
+    return NULL;
+}
+
+/* ---- Setting up ---- */
+
+static int open_stages(struct pipeline *pipeline)
+{
+    const struct media_job *job = pipeline->job;
+    const struct video_input *input = pipeline->input;
+    const sc_params params =
+        reporter_adopt_params(job->reporter, job->params, input->frame_estimate);
+    const sc_picture shape = picture_shape(&input->upright);
+    const int status = sc_stream_open(&pipeline->stream, &shape, &params);
+    if (status != SC_OK)
+        return fail_carving(pipeline, status);
+
+    struct frame_layout carved = input->upright;
+    carved.width = params.width ? params.width : carved.width;
+    carved.height = params.height ? params.height : carved.height;
+    /* Given the whole machine, a codec knows best how many threads keep it busy. */
+    const int codec_threads = params.threads < sc_cpu_count() ? params.threads : 0;
+    if (job->file && (encoder_open(&pipeline->encoder, job, input, &carved, codec_threads) ||
+                      muxer_open(&pipeline->muxer, job, input, pipeline->encoder.context)))
+        return -1;
+    const struct frame_layout *written = job->file ? &pipeline->encoder.coded : &carved;
+    job->report->width = written->width;
+    job->report->height = written->height;
+    return decoder_open(&pipeline->decoder, input, codec_threads);
+}
+
+static int run_stages(struct pipeline *pipeline)
+{
+    void *(*const stages[])(void *) = {read_thread, write_thread};
+    pthread_t threads[FF_ARRAY_ELEMS(stages)];
+    size_t started = 0;
+    int cause = 0;
+    while (started < FF_ARRAY_ELEMS(stages) &&
+           !(cause = pthread_create(&threads[started], NULL, stages[started], pipeline)))
+        started++;
+
+    if (cause ? fail_input_errno(pipeline->job->reporter, "cannot start a thread", cause)
+              : carve_frames(pipeline))
+        abort_pipeline(pipeline);
+    queue_finish(&pipeline->carved);
+    while (started)
+        pthread_join(threads[--started], NULL);
+    pipeline->job->report->carving = *sc_stream_stats(pipeline->stream);
+    return pipeline->failed ? -1 : 0;
+}
+
+int pipeline_run(struct video_input *input, const struct media_job *job)
+{
+    struct pipeline pipeline = {.job = job, .input = input};
+    queue_init(&pipeline.decoded, FRAMES_BETWEEN_STAGES, free_parcel);
+    queue_init(&pipeline.carved, FRAMES_BETWEEN_STAGES, free_parcel);
+    queue_init(&pipeline.held, QUEUE_UNBOUNDED, free_parcel);
+    queue_init(&pipeline.side_packets, QUEUE_UNBOUNDED, free_packet);
+
+    const int status = open_stages(&pipeline) ? -1 : run_stages(&pipeline);
+
+    sc_stream_close(pipeline.stream); /* first, since it borrows the frames that are held */
+    queue_destroy(&pipeline.decoded);
+    queue_destroy(&pipeline.carved);
+    queue_destroy(&pipeline.held);
+    queue_destroy(&pipeline.side_packets);
+    decoder_close(&pipeline.decoder);
+    encoder_close(&pipeline.encoder);
+    muxer_close(&pipeline.muxer);
+    return status;
+}

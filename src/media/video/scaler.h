@@ -1,0 +1,23 @@
+/* swscale, for the frames that are not already as they are needed. */
+#ifndef MEDIA_VIDEO_SCALER_H
+#define MEDIA_VIDEO_SCALER_H
+
+#include "media/video/pixel_format.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Starts zeroed, and always converts to the same layout. */
+struct scaler {
+    struct SwsContext *context;
+    struct frame_layout from;
+};
+
+/* Replaces *frame with a converted one, unless the layouts agree. Returns 0 or an AVERROR. */
+int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_layout *from,
+                   const struct frame_layout *to);
+
+void scaler_release(struct scaler *scaler);
+
+#pragma GCC visibility pop
+
+#endif

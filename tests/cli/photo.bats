@@ -1,0 +1,207 @@
+#!/usr/bin/env bats
+# Photos in and out, made and checked with ImageMagick and FFmpeg.
+
+load helpers
+
+# make_photo FILE [convert options]: a textured 97x61 picture, the same each time.
+make_photo() {
+    "$CONVERT" -seed 7 -size 97x61 plasma:red-blue -depth 8 "${@:2}" "$1"
+}
+
+describe() {
+    "$CONVERT" "$1" -format "$2" info:
+}
+
+pixels() {
+    "$CONVERT" "$1" "${@:2}" -depth 16 rgba:- | cksum
+}
+
+# Succeeds when two pictures differ by less than $3, as a root mean square from 0 to 1.
+look_alike() {
+    local error
+    error=$("$CONVERT" "$1" "$2" -metric RMSE -compare -format '%[distortion]' info:)
+    awk -v error="$error" -v limit="$3" 'BEGIN { print error; exit !(error < limit) }'
+}
+
+# set_orientation IN OUT N: copies a JPEG, adding EXIF data that holds only an orientation.
+set_orientation() {
+    {
+        printf '\xff\xd8\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0'
+        printf '%b\0\0\0\0\0\0' "\\x0$3"
+        tail -c +3 "$1"
+    } >"$2"
+}
+
+@test "every kind of PNG keeps its pixels at 100%, and its depth and channels when carved" {
+    make_photo rgb.png
+    make_photo grey.png -colorspace Gray
+    make_photo bilevel.png -monochrome
+    make_photo palette.png -colors 16 -type Palette
+    make_photo interlaced.png -interlace PNG
+    make_photo alpha.png -alpha set -channel A -fx i/w
+    make_photo deep.png -depth 16 -blur 0x1
+    make_photo deep_alpha.png -depth 16 -colorspace Gray -alpha set -channel A -fx j/h
+    for kind in rgb grey bilevel palette interlaced alpha deep deep_alpha; do
+        echo "$kind"
+        "$SEAMCARVE" -f -w 100% $kind.png same.png
+        [ "$(pixels same.png)" = "$(pixels $kind.png)" ]
+        "$SEAMCARVE" -f -w 60 -h 50 $kind.png out.png
+        [ "$(describe out.png '%wx%h %z %[channels]')" = "60x50 $(describe $kind.png '%z %[channels]')" ]
+    done
+}
+
+@test "a JPEG keeps its subsampling, quantisation and look" {
+    for sampling in 1x1 2x1 1x2 2x2 4x1 3x1; do
+        echo "$sampling"
+        make_photo in.jpg -sampling-factor $sampling -quality 83
+        "$SEAMCARVE" -f -w 100% in.jpg same.jpg
+        look_alike in.jpg same.jpg 0.012
+        "$SEAMCARVE" -f -w 59 -h 45 in.jpg out.jpg
+        [ "$(describe out.jpg '%wx%h %Q %[jpeg:sampling-factor]')" = "59x45 83 $sampling,1x1,1x1" ]
+    done
+}
+
+@test "--quality replaces a JPEG's own" {
+    make_photo in.jpg -quality 95
+    "$SEAMCARVE" -w 60 --quality 40 in.jpg out.jpg
+    [ "$(describe out.jpg %Q)" = 40 ]
+}
+
+@test "JPEG to PNG at 100% gives the pixels that libjpeg decodes" {
+    make_photo colour.jpg -sampling-factor 2x2
+    make_photo grey.jpg -colorspace Gray
+    make_photo progressive.jpg -interlace JPEG
+    for kind in colour grey progressive; do
+        "$SEAMCARVE" -w 100% $kind.jpg $kind.png
+        [ "$(pixels $kind.png)" = "$(pixels $kind.jpg)" ]
+    done
+}
+
+@test "a CMYK JPEG becomes RGB" {
+    make_photo rgb.png
+    "$CONVERT" rgb.png -colorspace CMYK -quality 98 in.jpg
+    "$SEAMCARVE" -w 100% in.jpg out.png
+    look_alike rgb.png out.png 0.02
+}
+
+@test "a 16-bit PNG becomes a JPEG silently" {
+    make_photo in.png -depth 16 -blur 0x1
+    run -0 "$SEAMCARVE" -w 100% in.png out.jpg
+    [ -z "$output" ]
+    look_alike in.png out.jpg 0.02
+}
+
+@test "transparency is flattened on white in a JPEG, with one warning" {
+    make_photo in.png -alpha set -channel A -fx i/w
+    "$CONVERT" in.png -background white -flatten wanted.png
+    run -0 "$SEAMCARVE" -w 100% in.png out.jpg
+    [[ ${#lines[@]} -eq 1 && $output == *"flattened on white"* ]]
+    look_alike wanted.png out.jpg 0.02
+}
+
+@test "all eight orientations are carved as a viewer shows them" {
+    make_photo odd.jpg -sampling-factor 2x2
+    make_photo even.jpg -resize '96x64!' -sampling-factor 2x1
+    for orientation in 1 2 3 4 5 6 7 8; do
+        for size in odd even; do
+            echo "$size $orientation"
+            set_orientation $size.jpg in.jpg $orientation
+            "$CONVERT" in.jpg -auto-orient wanted.png
+            "$SEAMCARVE" -f -w 100% in.jpg out.jpg
+            [ "$(describe out.jpg %wx%h)" = "$(describe wanted.png %wx%h)" ]
+            look_alike wanted.png out.jpg 0.02
+        done
+    done
+    "$SEAMCARVE" -f -w 40 in.jpg out.jpg
+    [ "$(describe out.jpg %wx%h)" = 40x96 ]
+}
+
+@test "a PNG's gamma is carried along" {
+    make_photo in.png -set gamma 0.7
+    "$SEAMCARVE" -w 60 in.png out.png
+    [ "$(describe out.png '%[gamma]')" = 0.7 ]
+}
+
+@test "the pixels are the same at every thread count and SIMD level" {
+    make_photo in.jpg -resize '331x203!' -sampling-factor 2x2
+    "$SEAMCARVE" -w 200 -h 150 --simd scalar -j 1 in.jpg wanted.jpg
+    for options in "-j 2" "-j 5" "--simd avx2" "--simd avx512"; do
+        # shellcheck disable=SC2086 # an option and its value
+        run "$SEAMCARVE" -f -w 200 -h 150 $options in.jpg out.jpg
+        [[ $status -ne 0 && $options == --simd* && $output == *CPU* ]] && continue
+        [ "$status" -eq 0 ]
+        cmp wanted.jpg out.jpg
+    done
+}
+
+@test "content decides the input's format, not its name" {
+    make_photo in.png
+    mv in.png in.jpg
+    "$SEAMCARVE" -w 60 in.jpg out
+    [ "$(describe out '%m %w')" = "PNG 60" ]
+}
+
+@test "a photo that is cut short fails and leaves nothing" {
+    for format in jpg png; do
+        make_photo whole.$format
+        mkdir $format
+        head -c $(($(wc -c <whole.$format) / 2)) whole.$format >half.$format
+        run "$SEAMCARVE" -w 60 half.$format $format/out.$format
+        failed_with 1 "half.$format: is cut short"
+        [ -z "$(ls -A $format)" ]
+    done
+}
+
+@test "a failed write leaves the existing output alone" {
+    make_photo in.png
+    mkdir out
+    echo precious >out/photo.png
+    run bash -c 'trap "" XFSZ; ulimit -f 1; exec "$SEAMCARVE" -f -w 90 in.png out/photo.png'
+    failed_with 1 "out/photo.png: cannot write: *"
+    [ "$(ls -A out) $(cat out/photo.png)" = "photo.png precious" ]
+}
+
+@test "a photo can replace itself, and stays private" {
+    make_photo photo.png
+    chmod 600 photo.png
+    "$SEAMCARVE" -f -w 60 photo.png photo.png
+    [ "$(size_of photo.png) $(stat -c %a photo.png)" = "60x61 600" ]
+}
+
+@test "a photo is not written as a video" {
+    make_photo in.png
+    run "$SEAMCARVE" -w 60 in.png out.mp4
+    failed_with 1 "out.mp4: a photo cannot be written as mp4*"
+    [ "$(ls -A)" = in.png ]
+}
+
+@test "a photo needs no video module" {
+    make_photo in.png
+    cp "$SEAMCARVE" alone
+    ./alone -w 60 in.png out.png
+    [ "$(size_of out.png)" = 60x61 ]
+}
+
+@test "corpus: ICC profiles survive, within a format and across" {
+    need_corpus
+    for photo in jpeg/iphone_display_p3.jpg other/photo_16bit_icc.png; do
+        "$CONVERT" "$CORPUS/formats/$photo" wanted.icc
+        for format in jpg png; do
+            "$SEAMCARVE" -f -w 90% "$CORPUS/formats/$photo" out.$format
+            "$CONVERT" out.$format kept.icc
+            cmp wanted.icc kept.icc
+        done
+    done
+}
+
+@test "corpus: PngSuite's valid files are read and its corrupt ones refused" {
+    need_corpus
+    for photo in "$CORPUS"/formats/png/*.png; do
+        "$SEAMCARVE" -f -w 66% "$photo" out.png
+    done
+    for photo in "$CORPUS"/formats/png-invalid/*.png; do
+        run "$SEAMCARVE" -w 66% "$photo" bad.png
+        failed_with 1 "$photo: *"
+        [ ! -e bad.png ]
+    done
+}
