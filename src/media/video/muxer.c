@@ -34,6 +34,9 @@ static bool accepts_copy(const AVOutputFormat *format, const AVStream *source)
 {
     if (!avformat_query_codec(format, source->codecpar->codec_id, FF_COMPLIANCE_NORMAL))
         return false;
+    /* FFmpeg would put Vorbis in an MP4, but few other players would find it there. */
+    if (source->codecpar->codec_id == AV_CODEC_ID_VORBIS && av_match_name(format->name, "mp4,mov"))
+        return false;
     AVFormatContext *trial = NULL;
     if (avformat_alloc_output_context2(&trial, format, NULL, NULL) < 0)
         return false;
