@@ -15,11 +15,13 @@ const char *__lsan_default_options(void)
 }
 
 /* TSan sees these libraries' calls to free() and memcpy(), but not the atomic reference counts
- * that order them. Our own accesses to their buffers are still checked. */
+ * that order them. Our own code is still checked, but for the callback through which those counts
+ * free a picture. */
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "called_from_lib:libavutil.so\n"
+    return "race:release_picture\n"
+           "called_from_lib:libavutil.so\n"
            "called_from_lib:libavcodec.so\n"
            "called_from_lib:libx264.so\n"
            "called_from_lib:libx265.so\n"
