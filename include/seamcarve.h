@@ -138,7 +138,7 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
 /* Queues a frame that is shown at `time_us` microseconds, without waiting. The description is
  * copied but the pixels are borrowed: leave them alone until the result with this `tag` has been
  * pulled or the stream is closed. Returns SC_AGAIN, and takes nothing, while the stream is full. */
-int sc_stream_push(sc_stream *stream, const sc_picture *frame, int64_t time_us, void *tag);
+int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us, void *tag);
 
 /* Says that no more frames will be pushed. */
 void sc_stream_flush(sc_stream *stream);

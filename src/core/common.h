@@ -9,6 +9,9 @@
 /* For a function whose constant arguments choose a variant at compile time. */
 #define SC_INLINE static inline __attribute__((always_inline))
 
+/* States an invariant for the optimiser and the static analyser. UBSan checks it. */
+#define SC_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 static inline int sc_min(int a, int b)
 {
     return a < b ? a : b;

@@ -87,13 +87,14 @@ SC_INLINE void spread(void *target, const void *source, int count, int shift, bo
 SC_INLINE void gather_by(void *restrict target, const void *const *rows, int count, int shift_x,
                          int shift_y, bool deep)
 {
+    const int across = 1 << shift_x, down = 1 << shift_y, samples = across * down;
     const void *row[4] = {0};
     memcpy(row, rows, sizeof *row << shift_y);
     for (int x = 0; x < count; x++) {
         unsigned sum = 1u << (shift_x + shift_y) >> 1;
 #pragma GCC unroll 4
-        for (int i = 0; i < 1 << (shift_x + shift_y); i++)
-            sum += get_sample(row[i >> shift_x], x * (1 << shift_x) + i % (1 << shift_x), deep);
+        for (int i = 0; i < samples; i++)
+            sum += get_sample(row[i / across], x * across + i % across, deep);
         put_sample(target, x, sum >> (shift_x + shift_y), deep);
     }
 }

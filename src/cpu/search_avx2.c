@@ -23,6 +23,7 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gra
     struct pair costs;
     v_load_split(&costs.even, &costs.odd, (const uint16_t *)band->costs_above + x);
 
+    SC_ASSUME(band->rows > 0);
     uint32_t straight[SC_BAND_ROWS], rightward[SC_BAND_ROWS];
     const uint8_t *up = band->above + x, *luma = band->luma + x;
     for (int row = 0; row < band->rows; row++, up = luma, luma += band->stride) {

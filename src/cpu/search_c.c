@@ -6,6 +6,7 @@
 
 /* Columns computed at a time, so that the working rows fit on the stack. */
 #define TILE 256
+#define TRACE_COLUMNS (2 * SC_BAND_ROWS + 1)
 #define OUTSIDE (INT32_MAX / 2)
 
 /* Advances costs by one row in `count` columns from `x`. `above` is readable at -1 and `count`.
@@ -35,11 +36,12 @@ SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict abov
 
 /* Returns the costs of the band's last row, from column reach.first. They are right except within
  * band->rows of an end of `reach` that is not the picture's edge. */
-SC_INLINE const int32_t *advance_band(int32_t (*work)[TILE + 2], uint8_t (*steps)[TILE],
+SC_INLINE const int32_t *advance_band(int32_t (*work)[TILE + 2], uint8_t (*steps)[TRACE_COLUMNS],
                                       const struct sc_band *band, struct sc_span reach,
                                       bool gradient, bool wide)
 {
     int count = reach.end - reach.first;
+    SC_ASSUME(count > 0 && band->rows > 0);
     work[0][0] = work[1][0] = work[0][count + 1] = work[1][count + 1] = OUTSIDE;
     for (int i = 0; i < count; i++)
         work[0][i + 1] = wide ? ((const int32_t *)band->costs_above)[reach.first + i]
@@ -81,7 +83,7 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
 SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gradient, bool wide)
 {
     int32_t work[2][TILE + 2];
-    uint8_t steps[SC_BAND_ROWS][TILE];
+    uint8_t steps[SC_BAND_ROWS][TRACE_COLUMNS] = {0};
     int x = piece->column;
     struct sc_span reach = reach_of(band, x, x + 1);
     advance_band(work, steps, band, reach, gradient, wide);
