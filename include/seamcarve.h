@@ -73,6 +73,28 @@ enum sc_look {
 
 enum sc_energy { SC_ENERGY_DEFAULT, SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT };
 
+enum sc_faces {
+    SC_FACES_DEFAULT, /* favoured, except by the classic look */
+    SC_FACES_IGNORE,
+    SC_FACES_FAVOUR,  /* as important as anything in the picture */
+    SC_FACES_PROTECT, /* untouched for as long as anything else can give way */
+};
+
+enum sc_temporal {
+    SC_TEMPORAL_DEFAULT, /* steady, except for the classic look */
+    SC_TEMPORAL_STEADY,  /* looks ahead, and changes the carving seldom and slowly */
+    SC_TEMPORAL_OFF,     /* every frame on its own */
+};
+
+/* Pictures that explain a result: 8-bit packed RGB, at the size of the source. */
+enum sc_view {
+    SC_VIEW_ENERGY = 1 << 0, /* bright where it costs much to take pixels */
+    SC_VIEW_SEAMS = 1 << 1,  /* the source in grey, tinted where pixels were taken */
+};
+
+/* For a number that really is to be zero, since 0 asks for the default. */
+#define SC_ZERO (-1)
+
 enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512 };
 
 enum sc_log_level { SC_LOG_ERROR, SC_LOG_WARNING, SC_LOG_INFO };
@@ -93,6 +115,12 @@ typedef struct sc_params {
     void (*log)(void *opaque, enum sc_log_level level, const char *message);
     /* Reports work on a frame, from 0 to 1000. A non-zero return cancels the stream. */
     int (*progress)(void *opaque, int permille);
+
+    int rigidity; /* how straight seams are, from SC_ZERO (free) to 100 (straight) */
+    int amount;   /* the share done by carving, SC_ZERO to 100; the rest is a plain scale */
+    enum sc_faces faces;
+    enum sc_temporal temporal;
+    unsigned views; /* enum sc_view; streams only */
 } sc_params;
 
 #define SC_PARAMS(...) ((sc_params){.size = sizeof(sc_params), __VA_ARGS__})
@@ -112,7 +140,8 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
  *     while (sc_stream_pull(stream, &result) == SC_OK)
  *         use it
  *
- * Frames come out in the order they went in. After a failure every later push and pull returns
+ * Frames come out in the order they went in. A steady stream holds up to four seconds of them, and
+ * about 400 MB, before the first is ready. After a failure every later push and pull returns
  * the same code. */
 
 typedef struct sc_stream sc_stream;
@@ -121,6 +150,8 @@ typedef struct sc_stream sc_stream;
 typedef struct sc_result {
     void *tag;           /* as given to sc_stream_push() */
     sc_picture *picture; /* the caller's now: release it with sc_picture_free() */
+    /* Likewise, if sc_params.views asked for them; otherwise NULL. */
+    sc_picture *energy_view, *seams_view;
 } sc_result;
 
 /* Totals for the frames pulled so far. Times are summed over threads. Fields may be added. */
