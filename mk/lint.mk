@@ -1,5 +1,6 @@
 C_FILES = $(shell find include src tests -name '*.[ch]')
-SHELL_FILES := .ci/run tests/run $(wildcard scripts/* tests/cli/*.bash tests/cli/*.bats)
+SHELL_FILES := .ci/run tests/run $(filter-out %.py,$(wildcard scripts/*)) \
+               $(wildcard tests/cli/*.bash tests/cli/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c,$(wildcard src/*/*.c src/*/*/*.c tests/*/*.c)))
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
@@ -21,7 +22,7 @@ lint-shell:
 lint-python:
 	$(LINT_PATH) ruff check --quiet
 	$(LINT_PATH) ruff format --quiet --diff
-	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench
+	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench scripts/*.py
 
 # groff warns but still succeeds.
 lint-man:

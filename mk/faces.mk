@@ -1,0 +1,9 @@
+# The face detector's tables are made from OpenCV's cascades, in the folder that CASCADES names.
+CASCADES ?= /usr/share/opencv4/lbpcascades
+CASCADE_TABLES := $(BUILD)/generated/cascades.c
+LIB_OBJECTS += $(call objects,$(CASCADE_TABLES))
+
+# A wildcard, so that the script gets to say what is missing and where to find it.
+$(CASCADE_TABLES): scripts/embed_cascades.py THIRD-PARTY $(wildcard $(CASCADES)/*face*.xml)
+	@mkdir -p $(@D)
+	$(PYTHON) scripts/embed_cascades.py '$(CASCADES)' THIRD-PARTY > $@
