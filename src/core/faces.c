@@ -1,5 +1,5 @@
-/* Slides cascades over a pyramid of the picture. A face passes in many neighbouring windows and an
- * accident in few, so each window that passes is a vote for a candidate. */
+/* A sparse scan of a pyramid of the picture proposes candidates, and a close look at each decides:
+ * a face passes in many neighbouring windows and sizes, an accident in few. */
 #include "core/faces.h"
 
 #include <stdlib.h>
@@ -10,38 +10,46 @@
 /* Positions and steps in the picture are in 1/ONE of a pixel. */
 #define ONE 256
 #define SMALLEST_FACE 24
-#define MOST_CANDIDATES 1024
-/* Rows in between are tried only beside a window that passed. */
+#define MOST_OCTAVES 16
+/* Bounds the time that a picture made of face-like texture can take. */
+#define MOST_CANDIDATES 512
+
+/* The scan tries every column, because a batch of windows is a run of them. */
 #define ROW_STEP 3
+/* Windows reach this many samples past the edges, to fit a face that touches one. */
+#define OVERHANG 3
+#define LEVELS_PER_OCTAVE 4
+static const int level_steps[LEVELS_PER_OCTAVE] = {256, 304, 362, 431};
 
-#define LEVELS_PER_OCTAVE 5
-static const int level_steps[LEVELS_PER_OCTAVE] = {256, 294, 338, 388, 446};
+/* A close look tries up to SC_CASCADE_BATCH windows each way, at this many sizes. */
+#define LOOK_SIZES 4
 
-/* The square around a candidate that the strict cascade sees, in pixels. */
-#define PATCH_SIDE 80
+struct pose {
+    const struct sc_cascade *proposer, *judge;
+    int face_size;              /* in the proposer's window, where the face is centred */
+    int look_sizes[LOOK_SIZES]; /* of the face, as the judge is shown it */
+    int look_span;              /* windows each way */
+    int least_votes;
+};
 
-enum pose { POSE_FRONTAL, POSE_PROFILE, POSE_PROFILE_MIRRORED, POSE_COUNT };
+/* The strict cascade is rarely wrong, but it needs a face of some 60 pixels: it can only judge. */
+static const struct pose poses[] = {
+    {&sc_cascade_frontal, &sc_cascade_frontal_strict, 24, {53, 61, 70, 80}, 16, 7},
+    {&sc_cascade_profile, &sc_cascade_profile, 26, {22, 25, 28, 31}, 8, 10},
+    {&sc_cascade_profile_mirrored, &sc_cascade_profile_mirrored, 26, {22, 25, 28, 31}, 8, 10},
+};
+#define POSE_COUNT ((int)(sizeof poses / sizeof *poses))
 
 /* A face by its centre. */
 struct square {
     int x, y, size;
 };
 
-/* Each pose's cascade, and where the face lies in its window. */
-static const struct {
-    const struct sc_cascade *cascade;
-    struct square face;
-} poses[POSE_COUNT] = {
-    [POSE_FRONTAL] = {&sc_cascade_frontal, {12, 12, 24}},
-    [POSE_PROFILE] = {&sc_cascade_profile, {10, 17, 26}},
-    [POSE_PROFILE_MIRRORED] = {&sc_cascade_profile_mirrored, {10, 17, 26}},
-};
-
 struct candidate {
-    struct square mean;
-    int64_t total_x, total_y, total_size;
+    const struct pose *pose;
+    struct square mean; /* of the windows that proposed it */
+    int proposals;
     int votes;
-    int pose_votes[POSE_COUNT];
 };
 
 /* Evenly spaced samples of a plane. The origin is the top left corner of the first. */
@@ -52,6 +60,7 @@ struct grid {
 
 struct search {
     sc_cascade_match *match;
+    struct sc_plane octaves[MOST_OCTAVES];
     uint16_t *sums; /* the summed-area table of the grid sampled last */
     ptrdiff_t stride;
     uint16_t *blended_row;
@@ -104,6 +113,7 @@ static void sum_grid(struct search *search, const struct sc_plane *plane, struct
             row[x + 1] = (uint16_t)(above[x + 1] + sum);
         }
     }
+    /* The last batch reads past the table. */
     memset(row + stride, 0, SC_CASCADE_BATCH * sizeof *row);
 }
 
@@ -132,97 +142,91 @@ static bool same_face(struct square a, struct square b)
     return 4 * distance(a, b) <= smaller && 2 * larger <= 3 * smaller;
 }
 
-static void vote(struct search *search, enum pose pose, struct square face)
+static void propose(struct search *search, const struct pose *pose, struct square face)
 {
-    struct candidate *candidate = search->candidates, *end = candidate + search->candidate_count;
-    while (candidate < end && !same_face(candidate->mean, face))
-        candidate++;
-    if (candidate == end) {
-        if (search->candidate_count == MOST_CANDIDATES)
+    for (int i = 0; i < search->candidate_count; i++) {
+        struct candidate *known = &search->candidates[i];
+        if (known->pose == pose && same_face(known->mean, face)) {
+            known->proposals++;
+            known->mean.x += (face.x - known->mean.x) / known->proposals;
+            known->mean.y += (face.y - known->mean.y) / known->proposals;
+            known->mean.size += (face.size - known->mean.size) / known->proposals;
             return;
-        search->candidate_count++;
-        *candidate = (struct candidate){0};
+        }
     }
-    candidate->pose_votes[pose]++;
-    candidate->votes++;
-    candidate->mean.x = (candidate->total_x += face.x) / candidate->votes;
-    candidate->mean.y = (candidate->total_y += face.y) / candidate->votes;
-    candidate->mean.size = (candidate->total_size += face.size) / candidate->votes;
+    if (search->candidate_count < MOST_CANDIDATES)
+        search->candidates[search->candidate_count++] =
+            (struct candidate){.pose = pose, .mean = face, .proposals = 1};
 }
 
-static unsigned match_batch(const struct search *search, const struct sc_cascade *cascade, int x,
-                            int y)
+/* `step` is the size of one of the grid's samples in the whole picture. */
+static void scan_level(struct search *search, const struct pose *pose, struct grid grid, int step)
 {
-    int count = sc_min((int)search->stride - cascade->width - x, SC_CASCADE_BATCH);
-    return search->match(cascade, search->sums + y * search->stride + x, search->stride, count);
-}
-
-/* Returns whether any window passed. `step` is the size of a sample in the whole picture. */
-static bool vote_on_batch(struct search *search, enum pose pose, int x, int y, int step)
-{
-    struct square face = poses[pose].face;
-    unsigned passed = match_batch(search, poses[pose].cascade, x, y);
-    for (unsigned rest = passed; rest; rest &= rest - 1)
-        vote(search, pose,
-             (struct square){(x + __builtin_ctz(rest) + face.x) * step, (y + face.y) * step,
-                             face.size * step});
-    return passed;
-}
-
-static void scan_level(struct search *search, struct grid grid, int step)
-{
-    for (enum pose pose = 0; pose < POSE_COUNT; pose++) {
-        const struct sc_cascade *cascade = poses[pose].cascade;
-        int last_x = grid.width - cascade->width, last_y = grid.height - cascade->height;
-        for (int y = 0; y <= last_y; y += ROW_STEP)
-            for (int x = 0; x <= last_x; x += SC_CASCADE_BATCH) {
-                if (!vote_on_batch(search, pose, x, y, step))
-                    continue;
-                if (y > 0)
-                    vote_on_batch(search, pose, x, y - 1, step);
-                if (y < last_y)
-                    vote_on_batch(search, pose, x, y + 1, step);
+    const struct sc_cascade *cascade = pose->proposer;
+    int columns = grid.width - cascade->width + 1, rows = grid.height - cascade->height + 1;
+    for (int y = 0; y < rows; y += ROW_STEP)
+        for (int x = 0; x < columns; x += SC_CASCADE_BATCH) {
+            unsigned passed = search->match(cascade, search->sums + y * search->stride + x,
+                                            search->stride, sc_min(columns - x, SC_CASCADE_BATCH));
+            for (; passed; passed &= passed - 1) {
+                struct square face = {
+                    (x + __builtin_ctz(passed) + cascade->width / 2 - OVERHANG) * step,
+                    (y + cascade->height / 2 - OVERHANG) * step, pose->face_size * step};
+                propose(search, pose, face);
             }
-    }
+        }
 }
 
-static void scan_octave(struct search *search, const struct sc_plane *plane, int octave)
+static void scan_octave(struct search *search, int octave)
 {
+    const struct sc_plane *plane = &search->octaves[octave];
     for (int level = 0; level < LEVELS_PER_OCTAVE; level++) {
         int step = level_steps[level];
-        struct grid grid = {
-            .step = step, .width = plane->width * ONE / step, .height = plane->height * ONE / step};
+        struct grid grid = {.x = -OVERHANG * step,
+                            .y = -OVERHANG * step,
+                            .step = step,
+                            .width = plane->width * ONE / step + 2 * OVERHANG,
+                            .height = plane->height * ONE / step + 2 * OVERHANG};
         if (sc_min(grid.width, grid.height) < SMALLEST_FACE)
             return;
         sum_grid(search, plane, grid);
-        scan_level(search, grid, step << octave);
+        for (int i = 0; i < POSE_COUNT; i++)
+            scan_level(search, &poses[i], grid, step << octave);
     }
 }
 
-/* Votes of the strict cascade around a face, enlarged or shrunk to `size` pixels. */
-static int strict_votes(struct search *search, const struct sc_plane *octaves, struct square face,
-                        int size)
+/* How many windows the judge passes around a face that is enlarged or shrunk to `size` pixels. */
+static int votes_at_size(struct search *search, const struct pose *pose, struct square face,
+                         int size)
 {
     int octave = 0;
     while ((face.size >> octave) / size > 2 * ONE)
         octave++;
-    const struct sc_cascade *cascade = &sc_cascade_frontal_strict;
-    int side = cascade->width + SC_CASCADE_BATCH - 1;
-    int step = (face.size >> octave) / size;
-    struct grid grid = {(face.x >> octave) - side * step / 2, (face.y >> octave) - side * step / 2,
-                        step, side, side};
-    sum_grid(search, &octaves[octave], grid);
+    struct grid grid = {.step = (face.size >> octave) / size,
+                        .width = pose->judge->width + pose->look_span - 1,
+                        .height = pose->judge->height + pose->look_span - 1};
+    grid.x = (face.x >> octave) - grid.width * grid.step / 2;
+    grid.y = (face.y >> octave) - grid.height * grid.step / 2;
+    sum_grid(search, &search->octaves[octave], grid);
     int votes = 0;
-    for (int y = 0; y + cascade->height <= side; y++)
-        votes += __builtin_popcount(match_batch(search, cascade, 0, y));
+    for (int y = 0; y < pose->look_span; y++)
+        votes += __builtin_popcount(search->match(pose->judge, search->sums + y * search->stride,
+                                                  search->stride, pose->look_span));
     return votes;
 }
 
-static bool is_face(struct search *search, const struct sc_plane *octaves,
-                    const struct candidate *candidate)
+static void keep_convincing(struct search *search)
 {
-    return candidate->votes >= 20 ||
-           (candidate->votes >= 4 && strict_votes(search, octaves, candidate->mean, 60) >= 3);
+    int kept = 0;
+    for (int i = 0; i < search->candidate_count; i++) {
+        struct candidate candidate = search->candidates[i];
+        const struct pose *pose = candidate.pose;
+        for (int look = 0; look < LOOK_SIZES; look++)
+            candidate.votes += votes_at_size(search, pose, candidate.mean, pose->look_sizes[look]);
+        if (candidate.votes >= pose->least_votes)
+            search->candidates[kept++] = candidate;
+    }
+    search->candidate_count = kept;
 }
 
 /* Removes the candidate with the most votes. */
@@ -270,8 +274,9 @@ static sc_cascade_match *match_for(enum sc_simd level)
 static uint8_t *lay_out(struct search *search, const struct sc_plane *grey,
                         struct sc_buffer *scratch)
 {
-    size_t columns = sc_max(grey->width, PATCH_SIDE) + 1;
-    size_t sums = columns * (sc_max(grey->height, PATCH_SIDE) + 1) + SC_CASCADE_BATCH;
+    int look_side = sc_cascade_frontal_strict.width + SC_CASCADE_BATCH; /* the largest judge */
+    size_t columns = sc_max(grey->width + 2 * OVERHANG, look_side) + 1;
+    size_t sums = columns * (sc_max(grey->height + 2 * OVERHANG, look_side) + 1) + SC_CASCADE_BATCH;
     size_t size = MOST_CANDIDATES * sizeof *search->candidates +
                   columns * (sizeof *search->columns + sizeof *search->blended_row) +
                   sums * sizeof *search->sums + (size_t)grey->width * grey->height / 3;
@@ -286,23 +291,25 @@ static uint8_t *lay_out(struct search *search, const struct sc_plane *grey,
 int sc_find_faces(struct sc_face faces[SC_MOST_FACES], const struct sc_plane *grey,
                   enum sc_simd level, struct sc_buffer *scratch)
 {
-    struct search search = {.match = match_for(level)};
+    struct search search = {.match = match_for(level), .octaves = {*grey}};
     uint8_t *spare = lay_out(&search, grey, scratch);
     if (!spare)
         return SC_ENOMEM;
 
-    struct sc_plane octaves[16] = {*grey};
-    for (int i = 0; sc_min(octaves[i].width, octaves[i].height) >= SMALLEST_FACE; i++) {
-        scan_octave(&search, &octaves[i], i);
+    struct sc_plane *octaves = search.octaves;
+    for (int i = 0; sc_min(octaves[i].width, octaves[i].height) + 2 * OVERHANG >= SMALLEST_FACE;
+         i++) {
+        scan_octave(&search, i);
         octaves[i + 1] = halve(&octaves[i], spare);
         spare += octaves[i + 1].stride * octaves[i + 1].height;
     }
+    keep_convincing(&search);
 
     struct square found[SC_MOST_FACES];
     int count = 0;
     while (search.candidate_count && count < SC_MOST_FACES) {
         struct candidate candidate = take_surest(&search);
-        if (overlaps_any(candidate.mean, found, count) || !is_face(&search, octaves, &candidate))
+        if (overlaps_any(candidate.mean, found, count))
             continue;
         found[count] = candidate.mean;
         faces[count++] = in_pixels(candidate.mean, grey);
