@@ -64,7 +64,7 @@ bool batch_run(const struct plan *plan, const struct options *options)
 {
     struct batch batch = {.plan = plan, .options = options};
     progress_start(&batch.progress, plan->count, !options->quiet);
-    run_workers(&batch, options->threads ? options->threads : sc_cpu_count());
+    run_workers(&batch, options->params.threads ? options->params.threads : sc_cpu_count());
     progress_stop(&batch.progress);
 
     if (options->folder && !options->quiet && isatty(STDERR_FILENO))

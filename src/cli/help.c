@@ -4,7 +4,7 @@
 
 #include "cli/option_table.h"
 
-enum { DESCRIPTION_COLUMN = 24 };
+enum { DESCRIPTION_COLUMN = 26 };
 
 static void print_option(FILE *to, const struct option_spec *spec)
 {
@@ -28,7 +28,9 @@ void help_print(FILE *to)
     fputs("Usage: seamcarve [options] IN OUT\n"
           "       seamcarve [options] -o DIR IN...\n"
           "\n"
-          "Change the shape of photos and video by removing their least noticeable seams.\n",
+          "Change the shape of photos and video while their subjects keep theirs. It finds\n"
+          "what is important (colour contrast, shapes, detail, faces, motion) and squeezes\n"
+          "the seams in between.\n",
           to);
 
     const char *group = "";

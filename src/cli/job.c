@@ -38,6 +38,25 @@ PRINTF_LIKE(2) static bool fail(struct running_job *run, const char *format, ...
     return false;
 }
 
+/* The Output options are meant for the result, and might not suit a view's format. */
+static struct media_output describe_output(const struct running_job *run,
+                                           enum media_product product,
+                                           const struct media_info *source)
+{
+    const struct options *options = run->options;
+    struct media_output output = {
+        .path = options->view_paths[product], .overwrite = options->output.overwrite, .crf = -1};
+    if (product == MEDIA_RESULT) {
+        output = options->output;
+        output.path = run->job->output;
+    }
+    if (!output.format && output.path)
+        output.format = media_format_by_path(output.path);
+    if (!output.format)
+        output.format = source->format;
+    return output;
+}
+
 static bool carve(struct running_job *run, struct media_input *input)
 {
     const struct options *options = run->options;
@@ -47,20 +66,17 @@ static bool carve(struct running_job *run, struct media_input *input)
         return fail(run, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64, source->width,
                     source->height, size.width, size.height);
 
-    struct media_output output = options->output;
-    output.path = run->job->output;
-    if (!output.format)
-        output.format = media_format_by_path(output.path);
-    if (!output.format)
-        output.format = source->format;
-
+    struct media_output outputs[MEDIA_PRODUCT_COUNT];
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        outputs[product] = describe_output(run, product, source);
     run->stats.source = *source;
-    run->stats.format = output.format;
-    const sc_params params =
-        SC_PARAMS(.width = (int)size.width, .height = (int)size.height,
-                  .look = options->classic ? SC_LOOK_CLASSIC : SC_LOOK_DEFAULT,
-                  .energy = options->energy, .simd = options->simd, .threads = run->threads);
-    return media_carve(input, &output, &params, &run->stats.report, &run->error) == 0;
+    run->stats.format = outputs[MEDIA_RESULT].format;
+
+    sc_params params = options->params;
+    params.width = (int)size.width;
+    params.height = (int)size.height;
+    params.threads = run->threads;
+    return media_carve(input, outputs, &params, &run->stats.report, &run->error) == 0;
 }
 
 static bool open_and_carve(struct running_job *run)

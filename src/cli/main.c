@@ -25,9 +25,9 @@ static enum exit_status inform(const struct options *options)
 
 static enum exit_status carve_all(const struct options *options)
 {
-    if (!sc_simd_supported(options->simd)) {
+    if (!sc_simd_supported(options->params.simd)) {
         message(SC_LOG_ERROR, NULL, "--simd %s: this CPU lacks it; use --simd auto",
-                sc_simd_name(options->simd));
+                sc_simd_name(options->params.simd));
         return STATUS_USAGE;
     }
     if (options->quiet)

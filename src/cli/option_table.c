@@ -12,6 +12,12 @@ static const char *energy_choice(int index)
     return names[index];
 }
 
+static const char *temporal_choice(int index)
+{
+    static const char *const names[] = {"steady", "off", NULL};
+    return names[index];
+}
+
 static const char *simd_choice(int index)
 {
     return sc_simd_name((enum sc_simd)index);
@@ -62,19 +68,24 @@ static bool parse_aspect(const struct value_type *type, const char *text, void *
     return size_parse_aspect(text, field);
 }
 
-static bool parse_energy(const struct value_type *type, const char *text, void *field)
+/* For a field of sc_params in which 0 would ask for the default. */
+static bool parse_share(const struct value_type *type, const char *text, void *field)
 {
-    const int index = find_choice(type, text);
-    if (index >= 0)
-        *(enum sc_energy *)field = (enum sc_energy)(SC_ENERGY_FORWARD + index);
-    return index >= 0;
+    int *share = field;
+    if (!parse_whole(type, text, share))
+        return false;
+    if (*share == 0)
+        *share = SC_ZERO;
+    return true;
 }
 
-static bool parse_simd(const struct value_type *type, const char *text, void *field)
+_Static_assert(sizeof(enum sc_look) == sizeof(int), "enums are stored through int pointers");
+
+static bool parse_enum(const struct value_type *type, const char *text, void *field)
 {
-    const int index = find_choice(type, text);
+    const int index = text ? find_choice(type, text) : 0;
     if (index >= 0)
-        *(enum sc_simd *)field = (enum sc_simd)index;
+        *(int *)field = type->enumerator + index;
     return index >= 0;
 }
 
@@ -91,8 +102,16 @@ static const struct value_type name = {parse_name, .expected = "a name"};
 static const struct value_type length = {
     parse_length, .expected = "1 to 1000000 pixels, or a percentage such as 66%"};
 static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
-static const struct value_type energy = {parse_energy, .choice = energy_choice};
-static const struct value_type simd = {parse_simd, .choice = simd_choice};
+static const struct value_type share = {parse_share, .min = 0, .max = 100};
+static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
+static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
+static const struct value_type ignore_faces = {parse_enum, .enumerator = SC_FACES_IGNORE};
+static const struct value_type energy = {parse_enum, .choice = energy_choice,
+                                         .enumerator = SC_ENERGY_FORWARD};
+static const struct value_type temporal = {parse_enum, .choice = temporal_choice,
+                                           .enumerator = SC_TEMPORAL_STEADY};
+static const struct value_type simd = {parse_enum, .choice = simd_choice,
+                                       .enumerator = SC_SIMD_AUTO};
 static const struct value_type format = {parse_format, .choice = format_choice};
 static const struct value_type quality = {parse_whole, .min = 1, .max = 100};
 static const struct value_type crf = {parse_whole, .min = 0, .max = 63};
@@ -106,9 +125,20 @@ const struct option_spec option_table[] = {
     {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspect),
      "carve the side that is too long for this shape"},
 
-    {"Look", 0, "classic", NULL, &flag, FIELD(classic),
+    {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
      "the textbook algorithm, whose pixels never change"},
-    {"Look", 0, "energy", "NAME", &energy, FIELD(energy), "what a seam costs (default: forward)"},
+    {"Look", 0, "energy", "NAME", &energy, FIELD(params.energy),
+     "what a seam costs (default: forward)"},
+    {"Look", 0, "rigidity", "0..100", &share, FIELD(params.rigidity),
+     "lower lets seams bend round subjects (default: 100)"},
+    {"Look", 0, "amount", "0..100", &share, FIELD(params.amount),
+     "share carved; the rest is scaled (default: 100)"},
+    {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
+     "keep a video's carving still (default: steady)"},
+
+    {"Regions", 0, "faces", NULL, &protect_faces, FIELD(params.faces),
+     "leave faces untouched while anything else can give"},
+    {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces"},
 
     {"Output", 0, "format", "NAME", &format, FIELD(output.format),
      "write this format, whatever the extension"},
@@ -122,10 +152,16 @@ const struct option_spec option_table[] = {
      "video encoder speed, such as veryfast or slow"},
     {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
 
+    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY_VIEW]),
+     "also write what counts as important, in bright"},
+    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS_VIEW]),
+     "also write what width (red) and height (blue) lost"},
+
     {"Batch", 'o', NULL, "DIR", &name, FIELD(folder), "carve every input into this folder"},
 
-    {"Machine", 0, "simd", "LEVEL", &simd, FIELD(simd), "instruction set (default: auto)"},
-    {"Machine", 'j', NULL, "N", &threads, FIELD(threads), "threads (default: one for each CPU)"},
+    {"Machine", 0, "simd", "LEVEL", &simd, FIELD(params.simd), "instruction set (default: auto)"},
+    {"Machine", 'j', NULL, "N", &threads, FIELD(params.threads),
+     "threads (default: one for each CPU)"},
 
     {"Manners", 'f', "force", NULL, &flag, FIELD(output.overwrite), "replace existing outputs"},
     {"Manners", 'q', NULL, NULL, &flag, FIELD(quiet), "print errors only"},

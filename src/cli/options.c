@@ -10,6 +10,8 @@
 #include "cli/option_table.h"
 #include "cli/path.h"
 
+#define NO_STANDARD_STREAMS "standard input and output are not supported; name a file"
+
 struct parser {
     struct options *options;
     char **next, **end; /* the arguments not yet read */
@@ -93,7 +95,7 @@ static bool check_operands(const struct options *options, struct usage_error *er
         return refuse(error, "expected IN OUT, or -o DIR IN...; see --help");
     for (int i = 0; i < options->input_count; i++) {
         if (strcmp(options->inputs[i], "-") == 0)
-            return refuse(error, "standard input and output are not supported; name a file");
+            return refuse(error, NO_STANDARD_STREAMS);
         if (!*options->inputs[i])
             return refuse(error, "a file name is empty");
     }
@@ -115,9 +117,26 @@ static bool check_destination(const struct options *options, struct usage_error 
     return true;
 }
 
+static bool check_views(const struct options *options, struct usage_error *error)
+{
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++) {
+        const char *path = options->view_paths[product];
+        if (!path)
+            continue;
+        if (options->input_count > 1)
+            return refuse(error, "--show-energy and --show-seams take one input, not %d",
+                          options->input_count);
+        if (strcmp(path, "-") == 0)
+            return refuse(error, NO_STANDARD_STREAMS);
+        if (*path_extension(path) && !media_format_by_path(path))
+            return refuse(error, "%.300s: cannot write this extension", path);
+    }
+    return true;
+}
+
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)
 {
-    *options = (struct options){.output.crf = -1, .inputs = argv};
+    *options = (struct options){.params = SC_PARAMS(), .output.crf = -1, .inputs = argv};
     if (argc == 2 && strcmp(argv[1], "-h") == 0) {
         options->help = true;
         return true;
@@ -141,5 +160,5 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
         return false;
     if (!options->folder)
         options->output_path = options->inputs[--options->input_count];
-    return check_destination(options, error);
+    return check_destination(options, error) && check_views(options, error);
 }

@@ -11,13 +11,11 @@
 /* Strings point into argv. */
 struct options {
     struct size_request size;
-    bool classic;
-    enum sc_energy energy;
-    enum sc_simd simd;
-    int threads;                /* 0: one for each CPU */
+    sc_params params;           /* without a size; `threads` is for all files together */
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
     const char *folder;         /* -o; NULL for IN OUT, where `output_path` is set instead */
     const char *output_path;
+    const char *view_paths[MEDIA_PRODUCT_COUNT]; /* NULL where there is no such view */
     char **inputs;
     int input_count;
     bool quiet, verbose, stats, help, version;

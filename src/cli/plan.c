@@ -67,13 +67,14 @@ static bool list_jobs(struct plan *plan, const struct options *options)
         if (!job->output)
             return false;
     }
-    return mark_rivals(plan);
+    return media_format_is_null(options->output.format) || mark_rivals(plan);
 }
 
 bool plan_make(struct plan *plan, const struct options *options)
 {
     *plan = (struct plan){0};
-    if (!options->folder && path_is_folder(options->output_path)) {
+    const bool writes = !media_format_is_null(options->output.format);
+    if (writes && !options->folder && path_is_folder(options->output_path)) {
         message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
         return false;
     }
@@ -81,7 +82,7 @@ bool plan_make(struct plan *plan, const struct options *options)
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
-    const int cause = options->folder ? path_make_folders(options->folder) : 0;
+    const int cause = writes && options->folder ? path_make_folders(options->folder) : 0;
     if (cause)
         message(SC_LOG_ERROR, options->folder, "cannot create the folder: %s", strerror(cause));
     return !cause;

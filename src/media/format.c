@@ -28,6 +28,11 @@ const struct media_format *media_format_at(int index)
     return index >= 0 && index < FORMAT_COUNT ? &formats[index].public : NULL;
 }
 
+bool media_format_is_null(const struct media_format *format)
+{
+    return format == format_by_id(FORMAT_NULL);
+}
+
 static const struct media_format *format_by_extension(const char *extension)
 {
     for (int i = 0; i < FORMAT_COUNT; i++)
@@ -50,5 +55,5 @@ const struct media_format *media_format_by_path(const char *path)
     const char *dot = strrchr(path, '.');
     const struct media_format *format = dot ? format_by_extension(dot + 1) : NULL;
     /* Writing nothing has to be asked for by name. */
-    return format == format_by_id(FORMAT_NULL) ? NULL : format;
+    return media_format_is_null(format) ? NULL : format;
 }

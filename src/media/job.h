@@ -1,19 +1,15 @@
-/* What the still and the video flow are both given to turn one input into one output. */
+/* What the still and the video flow are both given to turn one input into its outputs. */
 #ifndef MEDIA_JOB_H
 #define MEDIA_JOB_H
 
 #include <time.h>
 
-#include "media/format.h"
-#include "media/output_file.h"
-#include "media/reporter.h"
+#include "media/destination.h"
 
 struct media_job {
     struct reporter *reporter;
-    const struct media_output *output;
-    const struct format *format;
     const sc_params *params;
-    struct output_file *file; /* NULL when the format writes nothing */
+    const struct destination *destinations; /* indexed by enum media_product */
     struct media_report *report;
 };
 

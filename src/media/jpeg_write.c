@@ -17,9 +17,9 @@ enum {
 struct jpeg_encoder {
     struct jpeg_compress_struct jpeg; /* first, so that callbacks can cast */
     struct jpeg_error_mgr errors;
-    struct jpeg_destination_mgr destination;
+    struct jpeg_destination_mgr sink;
     jmp_buf on_failure;
-    const struct media_job *job;
+    const struct destination *destination;
     JOCTET *buffer;
 };
 
@@ -28,7 +28,7 @@ static void on_error(j_common_ptr jpeg)
     struct jpeg_encoder *encoder = (struct jpeg_encoder *)jpeg;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    fail_output(encoder->job->reporter, "cannot encode JPEG: %s", message);
+    fail_output(encoder->destination->reporter, "cannot encode JPEG: %s", message);
     longjmp(encoder->on_failure, 1);
 }
 
@@ -46,7 +46,7 @@ static void rewind_buffer(j_compress_ptr jpeg)
 static void write_buffer(j_compress_ptr jpeg, size_t size)
 {
     struct jpeg_encoder *encoder = (struct jpeg_encoder *)jpeg;
-    if (output_file_write(encoder->job->file, encoder->buffer, size))
+    if (output_file_write(encoder->destination->file, encoder->buffer, size))
         longjmp(encoder->on_failure, 1);
     rewind_buffer(jpeg);
 }
@@ -177,8 +177,8 @@ static int try_encode(struct jpeg_encoder *encoder, const sc_picture *picture,
     jpeg_create_compress(jpeg);
     encoder->buffer =
         jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_PERMANENT, WRITE_BUFFER_SIZE);
-    jpeg->dest = &encoder->destination;
-    configure(jpeg, picture, &metadata->jpeg, encoder->job->output->quality);
+    jpeg->dest = &encoder->sink;
+    configure(jpeg, picture, &metadata->jpeg, encoder->destination->output->quality);
 
     jpeg_start_compress(jpeg, TRUE);
     if (metadata->icc_profile)
@@ -191,14 +191,14 @@ static int try_encode(struct jpeg_encoder *encoder, const sc_picture *picture,
     return 0;
 }
 
-static int write_jpeg(const struct media_job *job, const sc_picture *picture,
+static int write_jpeg(const struct destination *destination, const sc_picture *picture,
                       const struct still_metadata *metadata)
 {
     struct jpeg_encoder encoder = {
-        .job = job,
-        .destination.init_destination = rewind_buffer,
-        .destination.empty_output_buffer = write_full_buffer,
-        .destination.term_destination = write_last_buffer,
+        .destination = destination,
+        .sink.init_destination = rewind_buffer,
+        .sink.empty_output_buffer = write_full_buffer,
+        .sink.term_destination = write_last_buffer,
     };
     encoder.jpeg.err = jpeg_std_error(&encoder.errors);
     encoder.errors.error_exit = on_error;

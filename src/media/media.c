@@ -12,6 +12,7 @@
 #include "media/still.h"
 
 struct media_input {
+    struct report_channel channel;
     struct reporter reporter;
     struct media_info info;
     int fd;
@@ -65,9 +66,10 @@ int media_open(struct media_input **out, const char *path, const struct media_li
         *error = (struct media_error){path, "out of memory"};
         return -1;
     }
-    reporter_init(&input->reporter, path, listener);
+    report_channel_init(&input->channel, path, listener);
+    input->reporter.channel = &input->channel;
     if (open_file(input, path) || read_header(input)) {
-        *error = input->reporter.error;
+        *error = input->channel.error;
         media_close(input);
         return -1;
     }
@@ -80,40 +82,29 @@ const struct media_info *media_info(const struct media_input *input)
     return &input->info;
 }
 
-static int run_job(struct media_input *input, struct media_job *job)
+static int run_job(struct media_input *input, const struct media_output *outputs, sc_params params,
+                   struct media_report *report)
 {
-    const struct media_output *output = job->output;
-    const bool video = input->info.video;
-    if (job->format->id != FORMAT_NULL) {
-        if (output->format->video != video)
-            return fail_output(job->reporter, "a %s cannot be written as %s; try %s",
-                               video ? "video" : "photo", output->format->name,
-                               input->info.format->name);
-        if (output_file_create(&job->file, output->path, output->overwrite, job->reporter))
-            return -1;
-    }
-    if (video ? input->video_module->carve(input->video, job) : still_carve(&input->still, job)) {
-        output_file_discard(job->file);
+    struct destinations destinations;
+    if (destinations_open(&destinations, &input->channel, &input->info, outputs))
+        return -1;
+    params.views = destinations_views(&destinations);
+    const struct media_job job = {&input->reporter, &params, destinations.of, report};
+    if (input->info.video ? input->video_module->carve(input->video, &job)
+                          : still_carve(&input->still, &job)) {
+        destinations_discard(&destinations);
         return -1;
     }
-    return job->file ? output_file_commit(job->file) : 0;
+    return destinations_commit(&destinations);
 }
 
-int media_carve(struct media_input *input, const struct media_output *output,
+int media_carve(struct media_input *input, const struct media_output outputs[MEDIA_PRODUCT_COUNT],
                 const sc_params *params, struct media_report *report, struct media_error *error)
 {
-    struct media_job job = {
-        .reporter = &input->reporter,
-        .output = output,
-        .format = format_of(output->format),
-        .params = params,
-        .report = report,
-    };
     *report = (struct media_report){0};
-    input->reporter.output_path = output->path;
-    const int status = run_job(input, &job);
+    const int status = run_job(input, outputs, *params, report);
     if (status)
-        *error = input->reporter.error;
+        *error = input->channel.error;
     return status;
 }
 
@@ -126,6 +117,6 @@ void media_close(struct media_input *input)
         input->video_module->close(input->video);
     if (input->fd >= 0)
         close(input->fd);
-    reporter_destroy(&input->reporter);
+    report_channel_destroy(&input->channel);
     free(input);
 }

@@ -10,7 +10,7 @@
 
 /* Functions that can fail return 0 or -1, and on -1 say which file and why. */
 struct media_error {
-    const char *path; /* the input's or the output's, as the caller gave it */
+    const char *path; /* the input's or an output's, as the caller gave it */
     char cause[256];  /* one line, without the path */
 };
 
@@ -25,6 +25,8 @@ const struct media_format *media_format_by_name(const char *name); /* or by an e
 const struct media_format *media_format_by_path(const char *path);
 /* The formats in turn, for help texts; NULL past the last. */
 const struct media_format *media_format_at(int index);
+/* Whether it is the format that writes nothing. Accepts NULL, which is not. */
+bool media_format_is_null(const struct media_format *format);
 
 /* An input as a viewer shows it. */
 struct media_info {
@@ -35,8 +37,11 @@ struct media_info {
     const struct media_format *format; /* what to write when nothing else is asked for */
 };
 
+/* What can be written for one input. */
+enum media_product { MEDIA_RESULT, MEDIA_ENERGY_VIEW, MEDIA_SEAMS_VIEW, MEDIA_PRODUCT_COUNT };
+
 struct media_output {
-    const char *path;
+    const char *path; /* NULL: a view that is not wanted */
     const struct media_format *format;
     bool overwrite;
     int quality;        /* 1 to 100; 0 keeps the input's */
@@ -70,9 +75,9 @@ int media_open(struct media_input **out, const char *path, const struct media_li
 
 const struct media_info *media_info(const struct media_input *input);
 
-/* Decodes, carves and writes, once for an input. The callbacks and `frames` in `params` are
- * replaced. The output appears under its name whole or not at all. */
-int media_carve(struct media_input *input, const struct media_output *output,
+/* Decodes, carves and writes, once for an input. The callbacks, `frames` and `views` in `params`
+ * are replaced. Outputs appear under their names only once all of them are whole. */
+int media_carve(struct media_input *input, const struct media_output outputs[MEDIA_PRODUCT_COUNT],
                 const sc_params *params, struct media_report *report, struct media_error *error);
 
 /* Accepts NULL. */

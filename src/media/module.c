@@ -40,7 +40,7 @@ static const void *load_table(struct reporter *reporter, const char *name, const
         fail_input(reporter, "cannot load the %s module: %s", name, dlerror());
         return NULL;
     }
-    if (strcmp(*version, SC_VERSION)) {
+    if (strcmp(*version, SC_VERSION) != 0) {
         fail_input(reporter, "%s is from version %s, not %s", path, *version, SC_VERSION);
         return NULL;
     }

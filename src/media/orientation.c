@@ -19,7 +19,7 @@ static uint32_t read_number(const uint8_t *bytes, int size, bool big_endian)
 
 static uint32_t find_orientation_tag(const uint8_t *exif, size_t size)
 {
-    if (size < TIFF_HEADER_SIZE || (memcmp(exif, "MM", 2) && memcmp(exif, "II", 2)))
+    if (size < TIFF_HEADER_SIZE || (memcmp(exif, "MM", 2) != 0 && memcmp(exif, "II", 2) != 0))
         return 0;
     const bool big_endian = exif[0] == 'M';
     size_t offset = read_number(exif + 4, 4, big_endian);

@@ -83,15 +83,15 @@ static int try_encode(png_structp png, png_infop info, const sc_picture *picture
     return 0;
 }
 
-static int write_png(const struct media_job *job, const sc_picture *picture,
+static int write_png(const struct destination *destination, const sc_picture *picture,
                      const struct still_metadata *metadata)
 {
     png_structp png =
-        png_create_write_struct(PNG_LIBPNG_VER_STRING, job->reporter, on_error, on_warning);
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, destination->reporter, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    png_set_write_fn(png, job->file, write_bytes, flush_nothing);
+    png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
     const int status =
-        info ? try_encode(png, info, picture, metadata) : fail_no_memory(job->reporter);
+        info ? try_encode(png, info, picture, metadata) : fail_no_memory(destination->reporter);
     png_destroy_write_struct(&png, &info);
     return status;
 }

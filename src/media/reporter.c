@@ -4,37 +4,39 @@
 #include <stdio.h>
 #include <string.h>
 
-void reporter_init(struct reporter *reporter, const char *input_path,
-                   const struct media_listener *listener)
+void report_channel_init(struct report_channel *channel, const char *input_path,
+                         const struct media_listener *listener)
 {
-    *reporter = (struct reporter){.input_path = input_path};
+    *channel = (struct report_channel){.input_path = input_path};
     if (listener)
-        reporter->listener = *listener;
-    pthread_mutex_init(&reporter->lock, NULL);
+        channel->listener = *listener;
+    pthread_mutex_init(&channel->lock, NULL);
 }
 
-void reporter_destroy(struct reporter *reporter)
+void report_channel_destroy(struct report_channel *channel)
 {
-    pthread_mutex_destroy(&reporter->lock);
+    pthread_mutex_destroy(&channel->lock);
 }
 
-__attribute__((format(printf, 3, 0))) static void
-record_failure(struct reporter *reporter, const char *path, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void record_failure(struct report_channel *channel,
+                                                                 const char *path,
+                                                                 const char *format,
+                                                                 va_list arguments)
 {
-    pthread_mutex_lock(&reporter->lock);
-    if (!reporter->failed) {
-        reporter->failed = true;
-        reporter->error.path = path ? path : reporter->input_path;
-        vsnprintf(reporter->error.cause, sizeof reporter->error.cause, format, arguments);
+    pthread_mutex_lock(&channel->lock);
+    if (!channel->failed) {
+        channel->failed = true;
+        channel->error.path = path ? path : channel->input_path;
+        vsnprintf(channel->error.cause, sizeof channel->error.cause, format, arguments);
     }
-    pthread_mutex_unlock(&reporter->lock);
+    pthread_mutex_unlock(&channel->lock);
 }
 
 int fail_input(struct reporter *reporter, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    record_failure(reporter, reporter->input_path, format, arguments);
+    record_failure(reporter->channel, NULL, format, arguments);
     va_end(arguments);
     return -1;
 }
@@ -43,7 +45,7 @@ int fail_output(struct reporter *reporter, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    record_failure(reporter, reporter->output_path, format, arguments);
+    record_failure(reporter->channel, reporter->output_path, format, arguments);
     va_end(arguments);
     return -1;
 }
@@ -65,14 +67,10 @@ int fail_output_errno(struct reporter *reporter, const char *action, int code)
     return fail_output(reporter, "%s: %s", action, describe_errno(code, text, sizeof text));
 }
 
-int fail_no_memory(struct reporter *reporter)
-{
-    return fail_input(reporter, "out of memory");
-}
-
 void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
 {
-    if (!reporter->listener.log)
+    struct report_channel *channel = reporter->channel;
+    if (!channel->listener.log)
         return;
     char message[256];
     va_list arguments;
@@ -80,18 +78,19 @@ void reporter_log(struct reporter *reporter, enum sc_log_level level, const char
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    pthread_mutex_lock(&reporter->lock);
-    reporter->listener.log(reporter->listener.opaque, level, message);
-    pthread_mutex_unlock(&reporter->lock);
+    pthread_mutex_lock(&channel->lock);
+    channel->listener.log(channel->listener.opaque, level, message);
+    pthread_mutex_unlock(&channel->lock);
 }
 
 void reporter_progress(struct reporter *reporter, int64_t frames_done, double fraction)
 {
-    if (!reporter->listener.progress)
+    struct report_channel *channel = reporter->channel;
+    if (!channel->listener.progress)
         return;
-    pthread_mutex_lock(&reporter->lock);
-    reporter->listener.progress(reporter->listener.opaque, frames_done, fraction);
-    pthread_mutex_unlock(&reporter->lock);
+    pthread_mutex_lock(&channel->lock);
+    channel->listener.progress(channel->listener.opaque, frames_done, fraction);
+    pthread_mutex_unlock(&channel->lock);
 }
 
 static void relay_library_log(void *reporter, enum sc_log_level level, const char *message)

@@ -6,20 +6,27 @@
 
 #include "media/media.h"
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define PRINTF_LIKE(format_index)                                                                  \
+    __attribute__((format(printf, (format_index), (format_index) + 1)))
 
-struct reporter {
+/* What all the reporters of one input share. */
+struct report_channel {
     pthread_mutex_t lock;
     struct media_listener listener;
-    const char *input_path, *output_path;
+    const char *input_path;
     /* Only the first failure is kept: the later ones are its consequences. */
     bool failed;
     struct media_error error;
 };
 
-void reporter_init(struct reporter *reporter, const char *input_path,
-                   const struct media_listener *listener);
-void reporter_destroy(struct reporter *reporter);
+struct reporter {
+    struct report_channel *channel;
+    const char *output_path; /* the file that fail_output() blames; NULL blames the input */
+};
+
+void report_channel_init(struct report_channel *channel, const char *input_path,
+                         const struct media_listener *listener);
+void report_channel_destroy(struct report_channel *channel);
 
 /* Both return -1, and differ in the file that they blame. */
 int fail_input(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(2);
@@ -27,7 +34,13 @@ int fail_output(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(
 /* Likewise, with the cause "action: what the errno value `code` means". */
 int fail_input_errno(struct reporter *reporter, const char *action, int code);
 int fail_output_errno(struct reporter *reporter, const char *action, int code);
-int fail_no_memory(struct reporter *reporter);
+
+/* Inline, so that static analysis sees that it never returns 0. */
+static inline int fail_no_memory(struct reporter *reporter)
+{
+    fail_input(reporter, "out of memory");
+    return -1;
+}
 
 void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
     PRINTF_LIKE(3);

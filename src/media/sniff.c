@@ -4,7 +4,7 @@
 
 #include "media/still.h"
 
-#define MAGIC(offset, bytes) offset, sizeof bytes - 1, bytes
+#define MAGIC(offset, bytes) offset, sizeof(bytes) - 1, bytes
 
 static const struct signature {
     size_t offset, size;

@@ -105,7 +105,7 @@ static int relay_progress(void *reporter, int permille)
 static int carve_picture(struct still_input *input, const struct media_job *job)
 {
     sc_params params = reporter_adopt_params(job->reporter, job->params, 1);
-    if (job->reporter->listener.progress)
+    if (job->reporter->channel->listener.progress)
         params.progress = relay_progress;
 
     sc_stream *stream;
@@ -120,50 +120,67 @@ static int carve_picture(struct still_input *input, const struct media_job *job)
     if (status == SC_OK) {
         job->report->carving = *sc_stream_stats(stream);
         replace_picture(input, result->picture);
+        for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++)
+            input->views[view] = product_picture(result, view);
     }
     sc_stream_close(stream);
     return status == SC_OK ? 0 : fail_input(job->reporter, "%s", sc_strerror(status));
 }
 
-static int encode(struct still_input *input, const struct media_job *job)
+static int encode(const struct destination *destination, sc_picture *picture,
+                  const struct still_metadata *metadata)
 {
-    const struct still_writer *writer = job->format->still_writer;
-    sc_picture *picture = &input->picture;
+    const struct still_writer *writer = destination->format->still_writer;
+    if (!writer)
+        return 0;
     if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
         convert_ycbcr_to_rgb(picture);
     if (picture->depth > 8 && !writer->takes_16_bits)
         convert_to_8_bits(picture);
     if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
-        reporter_log(job->reporter, SC_LOG_WARNING,
-                     "%s cannot hold transparency; flattened on white", job->output->format->name);
-    return writer->write(job, picture, &input->metadata);
+        reporter_log(destination->reporter, SC_LOG_WARNING,
+                     "%s cannot hold transparency; flattened on white",
+                     destination->output->format->name);
+    return writer->write(destination, picture, metadata);
 }
 
-static int check_output_size(const struct still_input *input, const struct media_job *job)
+static int encode_all(struct still_input *input, const struct media_job *job)
 {
+    /* A view's colours are its own, so the photo's profile would misdescribe them. */
+    static const struct still_metadata no_metadata;
+    for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++)
+        if (input->views[view] &&
+            encode(&job->destinations[view], input->views[view], &no_metadata))
+            return -1;
+    return encode(&job->destinations[MEDIA_RESULT], &input->picture, &input->metadata);
+}
+
+static int check_output_size(const struct still_input *input, const struct destination *destination,
+                             const sc_params *params)
+{
+    const struct still_writer *writer = destination->format->still_writer;
     const bool transpose = input->orientation.transpose;
     const sc_picture *stored = &input->picture;
-    const int limit = job->format->still_writer->max_side;
-    int width = job->params->width, height = job->params->height;
-    if (!width)
+    int width = params->width, height = params->height;
+    if (!width || destination->is_view)
         width = transpose ? stored->height : stored->width;
-    if (!height)
+    if (!height || destination->is_view)
         height = transpose ? stored->width : stored->height;
-    if (width > limit || height > limit)
-        return fail_output(job->reporter, "%dx%d is too large for %s (at most %d a side)", width,
-                           height, job->output->format->name, limit);
+    if (writer && (width > writer->max_side || height > writer->max_side))
+        return fail_output(destination->reporter, "%dx%d is too large for %s (at most %d a side)",
+                           width, height, destination->output->format->name, writer->max_side);
     return 0;
 }
 
 int still_carve(struct still_input *input, const struct media_job *job)
 {
-    const struct still_writer *writer = job->format->still_writer;
     struct media_report *report = job->report;
-    if (writer && check_output_size(input, job))
-        return -1;
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        if (check_output_size(input, &job->destinations[product], job->params))
+            return -1;
 
     int64_t start = media_clock_ns();
-    if (decode_upright(input, writer))
+    if (decode_upright(input, job->destinations[MEDIA_RESULT].format->still_writer))
         return -1;
     report->decode_ns = media_clock_ns() - start;
 
@@ -173,7 +190,7 @@ int still_carve(struct still_input *input, const struct media_job *job)
     report->height = input->picture.height;
 
     start = media_clock_ns();
-    if (writer && encode(input, job))
+    if (encode_all(input, job))
         return -1;
     report->encode_ns = media_clock_ns() - start;
     reporter_progress(job->reporter, 1, 1.0);
@@ -184,5 +201,7 @@ void still_close(struct still_input *input)
 {
     close_decoder(input);
     sc_picture_free(input->storage);
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        sc_picture_free(input->views[product]);
     free(input->metadata.icc_profile);
 }

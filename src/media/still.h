@@ -40,6 +40,7 @@ struct still_input {
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
+    sc_picture *views[MEDIA_PRODUCT_COUNT]; /* those that were asked for, once carved */
 };
 
 struct still_reader {
@@ -54,7 +55,7 @@ struct still_reader {
 struct still_writer {
     bool takes_ycbcr, takes_alpha, takes_16_bits;
     int max_side;
-    int (*write)(const struct media_job *job, const sc_picture *picture,
+    int (*write)(const struct destination *destination, const sc_picture *picture,
                  const struct still_metadata *metadata);
 };
 

@@ -76,6 +76,12 @@ copy_photo() {
     failed_with 1 "file/out: cannot create the folder: Not a directory"
 }
 
+@test "the null format creates no folder, and has no outputs that could clash" {
+    copy_photo one/a.jpg two/a.jpg
+    run -0 "$SEAMCARVE" -w 90% --format null -o out one/a.jpg two/a.jpg
+    [ ! -e out ]
+}
+
 @test "a folder as OUT points to -o" {
     mkdir out
     run "$SEAMCARVE" -f -w 90% "$SAMPLES/rocket.jpg" out

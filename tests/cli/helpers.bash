@@ -28,6 +28,37 @@ size_of() {
     ffprobe -v error -select_streams v:0 -show_entries stream=width,height -of csv=s=x:p=0 "file:$1"
 }
 
+# Succeeds when two pictures differ by less than $3, as a root mean square from 0 to 1.
+look_alike() {
+    local error
+    error=$("$CONVERT" "$1" "$2" -metric RMSE -compare -format '%[distortion]' info:)
+    awk -v error="$error" -v limit="$3" 'BEGIN { print error; exit !(error < limit) }'
+}
+
+ff() {
+    ffmpeg -v error -nostdin -y "$@"
+}
+
+# make_clip FILE [ffmpeg options]: 96x64, 30 frames at 29.97 a second, with a second of sound.
+make_clip() {
+    ff -f lavfi -i testsrc2=s=96x64:r=30000/1001:d=1 -f lavfi -i sine=d=1:r=48000 "${@:2}" "$1"
+}
+
+# probe FILE STREAMS ENTRIES
+probe() {
+    ffprobe -v error -select_streams "$2" -show_entries "$3" -of default=nw=1:nk=1 "file:$1" | xargs
+}
+
+# Codec, size and count of decoded frames, then the codec of any sound.
+summary() {
+    ffprobe -v error -count_frames -show_entries stream=codec_name,width,height,nb_read_frames \
+        -of csv=p=0 "file:$1" | awk -F, 'NF >= 4 { print $1, $2 "x" $3, $4 } NF && NF < 4 { print $1 }' | xargs
+}
+
+frame_times() {
+    probe "$1" v:0 frame=best_effort_timestamp_time
+}
+
 # After `run`: the exit status was $1, and the only output is one line that matches the glob $2.
 # shellcheck disable=SC2154,SC2053 # `run` sets these variables; the glob is meant
 failed_with() {

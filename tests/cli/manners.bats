@@ -28,7 +28,7 @@ output_begun() {
 make_long_clip() {
     ffmpeg -v error -stream_loop 99 -i "$SAMPLES/rocket.mp4" -an -c copy long.mp4
     mkdir out
-    long_job=("$SEAMCARVE" -j 1 --simd scalar -w 50% long.mp4 out/long.mp4)
+    long_job=("$SEAMCARVE" --classic -j 1 --simd scalar -w 50% long.mp4 out/long.mp4)
 }
 
 @test "success is silent, and -v says what was done" {

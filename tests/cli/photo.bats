@@ -16,13 +16,6 @@ pixels() {
     "$CONVERT" "$1" "${@:2}" -depth 16 rgba:- | cksum
 }
 
-# Succeeds when two pictures differ by less than $3, as a root mean square from 0 to 1.
-look_alike() {
-    local error
-    error=$("$CONVERT" "$1" "$2" -metric RMSE -compare -format '%[distortion]' info:)
-    awk -v error="$error" -v limit="$3" 'BEGIN { print error; exit !(error < limit) }'
-}
-
 # set_orientation IN OUT N: copies a JPEG, adding EXIF data that holds only an orientation.
 set_orientation() {
     {
@@ -122,12 +115,12 @@ set_orientation() {
     [ "$(describe out.png '%[gamma]')" = 0.7 ]
 }
 
-@test "the pixels are the same at every thread count and SIMD level" {
+@test "--classic pixels are the same at every thread count and SIMD level" {
     make_photo in.jpg -resize '331x203!' -sampling-factor 2x2
-    "$SEAMCARVE" -w 200 -h 150 --simd scalar -j 1 in.jpg wanted.jpg
+    "$SEAMCARVE" --classic -w 200 -h 150 --simd scalar -j 1 in.jpg wanted.jpg
     for options in "-j 2" "-j 5" "--simd avx2" "--simd avx512"; do
         # shellcheck disable=SC2086 # an option and its value
-        run "$SEAMCARVE" -f -w 200 -h 150 $options in.jpg out.jpg
+        run "$SEAMCARVE" -f --classic -w 200 -h 150 $options in.jpg out.jpg
         [[ $status -ne 0 && $options == --simd* && $output == *CPU* ]] && continue
         [ "$status" -eq 0 ]
         cmp wanted.jpg out.jpg

@@ -32,7 +32,7 @@ refused() {
 
 @test "the man page has an entry for every option in --help, and for no other" {
     option_names() { grep -oE '(^| )--?[a-z][a-z-]*' | tr -d ' ' | sort; }
-    "$SEAMCARVE" --help | grep -E '^ +-' | cut -c 1-23 | option_names >in-help
+    "$SEAMCARVE" --help | grep -E '^ +-' | cut -c 1-25 | option_names >in-help
     sed -n '/^\.TP/{n;s/\\f.//g;s/\\-/-/g;p}' "$ROOT/man/seamcarve.1" | option_names >in-man
     [ -s in-help ]
     diff in-help in-man
@@ -64,6 +64,9 @@ refused() {
 
 @test "a bad value is answered with what would do" {
     refused "--energy 'x': expected forward or gradient" --energy x
+    refused "--temporal 'x': expected steady or off" --temporal x
+    refused "--rigidity '101': expected a whole number from 0 to 100" --rigidity 101
+    refused "--amount '50%': expected a whole number from 0 to 100" --amount 50%
     refused "--simd 'mmx': expected auto, scalar, *" --simd mmx
     refused "--format 'doc': expected *png*" --format doc
     refused "--quality '101': expected a whole number from 1 to 100" --quality 101
@@ -90,6 +93,12 @@ refused() {
     "$SEAMCARVE" -w 50% "$SAMPLES/rocket.jpg" out
     "$SEAMCARVE" -w 50% "$SAMPLES/rocket.jpg" out.jpg
     cmp out out.jpg
+}
+
+@test "a view needs a single input, and a file that can be written" {
+    refused "--show-energy and --show-seams take one input, not 2" -w 9 --show-seams s.png -o out a b
+    refused "e.xyz: cannot write this extension" -w 9 --show-energy e.xyz --format png in.jpg out
+    refused "standard input and output*" -w 9 --show-seams - in.jpg out.jpg
 }
 
 @test "-o with a media extension is refused" {

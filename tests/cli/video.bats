@@ -3,33 +3,9 @@
 
 load helpers
 
-ff() {
-    ffmpeg -v error -nostdin -y "$@"
-}
-
-# make_clip FILE [ffmpeg options]: 96x64, 30 frames at 29.97 a second, with a second of sound.
-make_clip() {
-    ff -f lavfi -i testsrc2=s=96x64:r=30000/1001:d=1 -f lavfi -i sine=d=1:r=48000 "${@:2}" "$1"
-}
-
 setup_file() {
     export CLIP=$BATS_FILE_TMPDIR/clip.mp4
     make_clip "$CLIP"
-}
-
-# probe FILE STREAMS ENTRIES
-probe() {
-    ffprobe -v error -select_streams "$2" -show_entries "$3" -of default=nw=1:nk=1 "file:$1" | xargs
-}
-
-# Codec, size and count of decoded frames, then the codec of any sound.
-summary() {
-    ffprobe -v error -count_frames -show_entries stream=codec_name,width,height,nb_read_frames \
-        -of csv=p=0 "file:$1" | awk -F, 'NF >= 4 { print $1, $2 "x" $3, $4 } NF && NF < 4 { print $1 }' | xargs
-}
-
-frame_times() {
-    probe "$1" v:0 frame=best_effort_timestamp_time
 }
 
 pixels() {
@@ -114,11 +90,11 @@ near() {
     done
 }
 
-@test "the pixels are the same at every thread count and SIMD level" {
-    "$SEAMCARVE" -w 60 -h 50 --simd scalar -j 1 "$CLIP" wanted.y4m
+@test "--classic pixels are the same at every thread count and SIMD level" {
+    "$SEAMCARVE" --classic -w 60 -h 50 --simd scalar -j 1 "$CLIP" wanted.y4m
     for options in "-j 2" "-j 7" "--simd avx2" "--simd avx512"; do
         # shellcheck disable=SC2086 # an option and its value
-        run "$SEAMCARVE" -f -w 60 -h 50 $options "$CLIP" out.y4m
+        run "$SEAMCARVE" -f --classic -w 60 -h 50 $options "$CLIP" out.y4m
         [[ $status -ne 0 && $options == --simd* && $output == *CPU* ]] && continue
         [ "$status" -eq 0 ]
         cmp wanted.y4m out.y4m
@@ -140,9 +116,20 @@ near() {
 
 @test "sound that far outlasts the picture is all kept" {
     ff -f lavfi -i testsrc2=s=96x64:d=0.4 -f lavfi -i sine=d=30:r=8000 -c:a flac -frame_size 128 in.mkv
-    "$SEAMCARVE" -w 64 in.mkv out.mkv
+    run -0 "$SEAMCARVE" -w 64 in.mkv out.mkv
+    [ -z "$output" ]
     [ "$(summary out.mkv)" = "h264 64x64 10 flac" ]
     [ "$(sound_packets out.mkv)" = "$(sound_packets in.mkv)" ]
+}
+
+@test "subtitles and chapters are left out, with a warning each" {
+    printf '1\n00:00:00,000 --> 00:00:00,500\nHello\n' >words.srt
+    printf ';FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=500\n' >chapters.txt
+    ff -i "$CLIP" -i words.srt -i chapters.txt -map 0 -map 1 -map_chapters 2 -c copy in.mkv
+    run -0 "$SEAMCARVE" -w 64 in.mkv out.mkv
+    [ "${lines[0]}" = "seamcarve: in.mkv: warning: left out stream 2 (subtitle)" ]
+    [ "${lines[1]}" = "seamcarve: in.mkv: warning: left out the chapters" ]
+    [ "$(summary out.mkv)" = "h264 64x64 30 aac" ]
 }
 
 @test "colour tags and the shape of a pixel are kept" {
@@ -201,6 +188,14 @@ near() {
     run "$SEAMCARVE" -w 64 clip.mp4 out/out.png
     failed_with 1 "out/out.png: a video cannot be written as png*"
     [ -z "$(ls -A out)" ]
+}
+
+@test "a Matroska file that is cut short is carved as far as it goes, with a warning" {
+    ff -f lavfi -i testsrc2=s=96x64:d=6 -c:v ffv1 whole.mkv
+    head -c $(($(wc -c <whole.mkv) / 2)) whole.mkv >half.mkv
+    run -0 "$SEAMCARVE" -w 64 half.mkv out.mkv
+    [[ $output == "seamcarve: half.mkv: warning: is cut short: it ends at "*" s of 6.0" ]]
+    near "$(probe out.mkv v format=duration)" 3 0.5
 }
 
 @test "a write that fails midway stops every stage and leaves nothing" {

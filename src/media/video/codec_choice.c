@@ -10,7 +10,7 @@
 /* x264's names serve every codec, so that one --preset suits a batch of mixed ones. */
 static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
                                       "medium",    "slow",      "slower",   "veryslow", "placebo"};
-enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5 };
+enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5, VIEW_PRESET = 2 };
 
 struct encoder_recipe {
     const char *codec, *encoder;
@@ -62,14 +62,12 @@ static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
 }
 
 /* What plays everywhere, except that HDR would band in 8 bits. */
-static enum AVPixelFormat fallback_format(const struct video_input *input, const char *codec)
+static enum AVPixelFormat fallback_format(const struct video_coding *source, const char *codec)
 {
-    const enum AVColorTransferCharacteristic transfer = input->stream->codecpar->color_trc;
-    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+    if (source->transfer == AVCOL_TRC_SMPTE2084 || source->transfer == AVCOL_TRC_ARIB_STD_B67)
         return AV_PIX_FMT_YUV420P10;
-    return pixel_format_has_alpha(input->coded_format) && !strcmp(codec, "vp9")
-               ? AV_PIX_FMT_YUVA420P
-               : AV_PIX_FMT_YUV420P;
+    return pixel_format_has_alpha(source->format) && !strcmp(codec, "vp9") ? AV_PIX_FMT_YUVA420P
+                                                                           : AV_PIX_FMT_YUV420P;
 }
 
 /* `name` is a codec's or an encoder's. Leaves choice->codec NULL if there is none. */
@@ -80,7 +78,7 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
     for (size_t i = 0; i < FF_ARRAY_ELEMS(recipes); i++) {
         const struct encoder_recipe *recipe = &recipes[i];
         const bool named = !strcasecmp(name, recipe->encoder);
-        if (!named && strcasecmp(name, recipe->codec))
+        if (!named && strcasecmp(name, recipe->codec) != 0)
             continue;
         const AVCodec *codec = avcodec_find_encoder_by_name(recipe->encoder);
         if (!codec)
@@ -98,14 +96,14 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
     }
 }
 
-static int choose_by_name(struct codec_choice *choice, const struct media_job *job,
+static int choose_by_name(struct codec_choice *choice, const struct destination *destination,
                           enum AVPixelFormat wanted, int shortest_side)
 {
-    const struct container *container = container_of(job->format);
-    const char *name = job->output->codec;
+    const struct container *container = container_of(destination->format);
+    const char *name = destination->output->codec;
     find_encoder(choice, strcasecmp(name, "h265") ? name : "hevc", wanted, shortest_side);
     if (!choice->codec)
-        return fail_output(job->reporter,
+        return fail_output(destination->reporter,
                            "unknown codec '%s'; try h264, hevc, vp9, av1, prores, ffv1 or the name "
                            "of an FFmpeg video encoder",
                            name);
@@ -115,29 +113,30 @@ static int choose_by_name(struct codec_choice *choice, const struct media_job *j
                           : avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
                                                  FF_COMPLIANCE_NORMAL);
     if (!fits)
-        return fail_output(job->reporter, "%s cannot hold %s video", job->output->format->name,
-                           avcodec_get_name(id));
+        return fail_output(destination->reporter, "%s cannot hold %s video",
+                           destination->output->format->name, avcodec_get_name(id));
     return 0;
 }
 
-int codec_choose(struct codec_choice *choice, const struct media_job *job,
-                 const struct video_input *input, const struct frame_layout *carved)
+int codec_choose(struct codec_choice *choice, const struct destination *destination,
+                 const struct video_coding *source, const struct frame_layout *carved)
 {
-    const struct container *container = container_of(job->format);
+    const struct container *container = container_of(destination->format);
     const int shortest_side = FFMIN(carved->width, carved->height);
-    const enum AVPixelFormat own_format = pixel_format_for_carving(input->coded_format, false);
-    if (job->output->codec)
-        return choose_by_name(choice, job, own_format, shortest_side);
+    const enum AVPixelFormat own_format = pixel_format_for_carving(source->format, false);
+    if (destination->output->codec)
+        return choose_by_name(choice, destination, own_format, shortest_side);
 
-    const char *own_codec = avcodec_get_name(input->codec->id);
+    const char *own_codec = avcodec_get_name(source->codec);
     const char *fallback = container->fallback_codec;
     choice->codec = NULL;
     if (av_match_name(own_codec, container->kept_codecs))
         find_encoder(choice, own_codec, own_format, shortest_side);
     if (!choice->codec)
-        find_encoder(choice, fallback, fallback_format(input, fallback), shortest_side);
+        find_encoder(choice, fallback, fallback_format(source, fallback), shortest_side);
     if (!choice->codec)
-        return fail_output(job->reporter, "this FFmpeg has no %s encoder; try --codec", fallback);
+        return fail_output(destination->reporter, "this FFmpeg has no %s encoder; try --codec",
+                           fallback);
     if (container->raw)
         choice->format = nearest_format(y4m_formats, own_format);
     return 0;
@@ -148,20 +147,21 @@ static bool has_option(AVCodecContext *context, const char *name)
     return av_opt_find(context, name, NULL, 0, AV_OPT_SEARCH_CHILDREN);
 }
 
-static void warn_unused(const AVCodecContext *context, const struct media_job *job,
+static void warn_unused(const AVCodecContext *context, const struct destination *destination,
                         const char *option)
 {
-    reporter_log(job->reporter, SC_LOG_WARNING, "%s has no effect on %s video", option,
-                 container_of(job->format)->raw ? "raw" : avcodec_get_name(context->codec_id));
+    reporter_log(destination->reporter, SC_LOG_WARNING, "%s has no effect on %s video", option,
+                 container_of(destination->format)->raw ? "raw"
+                                                        : avcodec_get_name(context->codec_id));
 }
 
 static int set_quality(AVCodecContext *context, const struct encoder_recipe *recipe,
-                       const struct media_job *job)
+                       const struct destination *destination)
 {
-    const int asked = job->output->crf;
+    const int asked = destination->output->crf;
     if (!has_option(context, "crf")) {
         if (asked >= 0)
-            warn_unused(context, job, "--crf");
+            warn_unused(context, destination, "--crf");
         if (!recipe) { /* the older encoders' way to constant quality */
             context->flags |= AV_CODEC_FLAG_QSCALE;
             context->global_quality = 3 * FF_QP2LAMBDA;
@@ -169,37 +169,37 @@ static int set_quality(AVCodecContext *context, const struct encoder_recipe *rec
         return 0;
     }
     if (recipe && asked > recipe->max_crf)
-        return fail_output(job->reporter, "--crf %d is out of range: %s takes 0 to %d", asked,
-                           recipe->codec, recipe->max_crf);
+        return fail_output(destination->reporter, "--crf %d is out of range: %s takes 0 to %d",
+                           asked, recipe->codec, recipe->max_crf);
     const int crf = asked >= 0 ? asked : recipe ? recipe->default_crf : 20;
     context->bit_rate = 0;
     if (av_opt_set_int(context, "crf", crf, AV_OPT_SEARCH_CHILDREN) < 0)
-        return fail_output(job->reporter, "--crf %d is out of range for %s", crf,
+        return fail_output(destination->reporter, "--crf %d is out of range for %s", crf,
                            context->codec->name);
     return 0;
 }
 
-static int set_foreign_preset(AVCodecContext *context, const struct media_job *job)
+static int set_foreign_preset(AVCodecContext *context, const struct destination *destination)
 {
-    const char *asked = job->output->preset;
+    const char *asked = destination->output->preset;
     if (asked && !has_option(context, "preset"))
-        warn_unused(context, job, "--preset");
+        warn_unused(context, destination, "--preset");
     else if (asked && av_opt_set(context, "preset", asked, AV_OPT_SEARCH_CHILDREN) < 0)
-        return fail_output(job->reporter, "unknown preset '%s' for %s", asked,
+        return fail_output(destination->reporter, "unknown preset '%s' for %s", asked,
                            context->codec->name);
     return 0;
 }
 
 static int set_preset(AVCodecContext *context, const struct encoder_recipe *recipe,
-                      const struct media_job *job)
+                      const struct destination *destination)
 {
-    const char *asked = job->output->preset;
-    int preset = asked ? 0 : DEFAULT_PRESET;
-    while (asked && preset < PRESET_COUNT && strcasecmp(asked, presets[preset]))
+    const char *asked = destination->output->preset;
+    int preset = asked ? 0 : destination->is_view ? VIEW_PRESET : DEFAULT_PRESET;
+    while (asked && preset < PRESET_COUNT && strcasecmp(asked, presets[preset]) != 0)
         preset++;
     /* Checked here because x264 would print its own complaint. */
     if (preset == PRESET_COUNT)
-        return fail_output(job->reporter,
+        return fail_output(destination->reporter,
                            "unknown preset '%s'; try ultrafast, superfast, veryfast, faster, fast, "
                            "medium, slow, slower or veryslow",
                            asked);
@@ -208,29 +208,28 @@ static int set_preset(AVCodecContext *context, const struct encoder_recipe *reci
     else if (recipe->speed_option)
         av_opt_set(context->priv_data, recipe->speed_option, presets[preset], 0);
     else if (asked)
-        warn_unused(context, job, "--preset");
+        warn_unused(context, destination, "--preset");
     return 0;
 }
 
 int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
-                    const struct media_job *job, const struct video_input *input)
+                    const struct destination *destination, const struct video_coding *source)
 {
     const struct encoder_recipe *recipe = choice->recipe;
-    if (set_quality(context, recipe, job))
+    if (set_quality(context, recipe, destination))
         return -1;
     if (!recipe)
-        return set_foreign_preset(context, job);
+        return set_foreign_preset(context, destination);
 
     /* An option that this release of FFmpeg lacks is only a missed speed-up. */
     if (*recipe->options)
         av_opt_set_from_string(context->priv_data, recipe->options, NULL, "=", ":");
     /* For ProRes, the profile is the quality. */
-    const AVCodecParameters *source = input->stream->codecpar;
-    if (context->codec_id == AV_CODEC_ID_PRORES && source->codec_id == AV_CODEC_ID_PRORES &&
+    if (context->codec_id == AV_CODEC_ID_PRORES && source->codec == AV_CODEC_ID_PRORES &&
         source->profile >= 0)
         av_opt_set_int(context->priv_data, "profile", source->profile, 0);
     /* Version 3 has slices, and so threads, but needs room for them. */
     if (context->codec_id == AV_CODEC_ID_FFV1 && FFMIN(context->width, context->height) >= 16)
         context->level = 3;
-    return set_preset(context, recipe, job);
+    return set_preset(context, recipe, destination);
 }

@@ -2,7 +2,7 @@
 #ifndef MEDIA_VIDEO_CODEC_CHOICE_H
 #define MEDIA_VIDEO_CODEC_CHOICE_H
 
-#include "media/job.h"
+#include "media/destination.h"
 #include "media/video/input.h"
 
 #pragma GCC visibility push(hidden)
@@ -15,12 +15,12 @@ struct codec_choice {
 };
 
 /* For frames of the layout `carved`. */
-int codec_choose(struct codec_choice *choice, const struct media_job *job,
-                 const struct video_input *input, const struct frame_layout *carved);
+int codec_choose(struct codec_choice *choice, const struct destination *destination,
+                 const struct video_coding *source, const struct frame_layout *carved);
 
 /* Sets quality and speed in a context that has its size and is not yet open. */
 int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
-                    const struct media_job *job, const struct video_input *input);
+                    const struct destination *destination, const struct video_coding *source);
 
 #pragma GCC visibility pop
 

@@ -5,6 +5,16 @@
 #include "media/video/codec_choice.h"
 #include "media/video/container.h"
 
+/* A view is ordinary video that plays anywhere, even where its source is HDR or ProRes. */
+static const struct video_coding view_coding = {
+    .codec = AV_CODEC_ID_NONE,
+    .format = AV_PIX_FMT_YUV420P,
+    .range = AVCOL_RANGE_MPEG,
+    .matrix = AVCOL_SPC_BT709,
+    .primaries = AVCOL_PRI_BT709,
+    .transfer = AVCOL_TRC_BT709,
+};
+
 static int choose_layouts(struct encoder *encoder, const struct codec_choice *choice,
                           const struct frame_layout *carved)
 {
@@ -29,55 +39,59 @@ static int choose_layouts(struct encoder *encoder, const struct codec_choice *ch
     return 0;
 }
 
-static void describe_stream(struct encoder *encoder, const struct video_input *input)
+static void describe_stream(struct encoder *encoder, const struct video_input *input,
+                            const struct video_coding *source)
 {
     AVCodecContext *context = encoder->context;
-    const AVCodecParameters *source = input->stream->codecpar;
     const struct frame_layout *coded = &encoder->coded;
     context->width = coded->width;
     context->height = coded->height;
     context->pix_fmt = coded->format;
     context->sample_aspect_ratio = input->pixel_aspect;
     context->colorspace = coded->matrix;
-    context->color_primaries = source->color_primaries;
-    context->color_trc = source->color_trc;
+    context->color_primaries = source->primaries;
+    context->color_trc = source->transfer;
     context->chroma_sample_location = source->chroma_location;
     context->color_range = coded->full_range ? AVCOL_RANGE_JPEG
-                           : coded->matrix == source->color_space
-                               ? source->color_range /* which may be unspecified */
+                           : coded->matrix == source->matrix
+                               ? source->range /* which may be unspecified */
                                : AVCOL_RANGE_MPEG;
     /* Without a rate, x264 would take it from the time base and declare too high a level. */
     context->framerate = input->frame_rate;
     context->time_base = encoder->fixed_rate ? av_inv_q(input->frame_rate) : input->time_base;
 }
 
-int encoder_open(struct encoder *encoder, const struct media_job *job,
+int encoder_open(struct encoder *encoder, const struct destination *destination,
                  const struct video_input *input, const struct frame_layout *carved, int threads)
 {
-    const struct container *container = container_of(job->format);
-    encoder->reporter = job->reporter;
+    const struct container *container = container_of(destination->format);
+    encoder->reporter = destination->reporter;
     encoder->fixed_rate = container->raw;
+    const struct video_coding *source = destination->is_view ? &view_coding : &input->coding;
     struct codec_choice choice;
-    if (codec_choose(&choice, job, input, carved) || choose_layouts(encoder, &choice, carved))
+    if (codec_choose(&choice, destination, source, carved) ||
+        choose_layouts(encoder, &choice, carved))
         return -1;
 
     AVCodecContext *context = encoder->context = avcodec_alloc_context3(choice.codec);
     if (!context)
-        return fail_no_memory(job->reporter);
-    describe_stream(encoder, input);
+        return fail_no_memory(destination->reporter);
+    describe_stream(encoder, input, source);
     context->thread_count = threads;
     const AVOutputFormat *muxer = av_guess_format(container->muxer, NULL, NULL);
     if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
         context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    if (codec_configure(context, &choice, job, input))
+    if (codec_configure(context, &choice, destination, source))
         return -1;
 
     const char *format = av_get_pix_fmt_name(context->pix_fmt);
     const int status = avcodec_open2(context, choice.codec, NULL);
     if (status < 0)
-        return fail_output(job->reporter, "%s cannot encode %dx%d %s: %s", choice.codec->name,
-                           context->width, context->height, format, av_err2str(status));
-    reporter_log(job->reporter, SC_LOG_INFO, "encoding %s with %s", format, choice.codec->name);
+        return fail_output(destination->reporter, "%s cannot encode %dx%d %s: %s",
+                           choice.codec->name, context->width, context->height, format,
+                           av_err2str(status));
+    reporter_log(destination->reporter, SC_LOG_INFO, "encoding %s with %s", format,
+                 choice.codec->name);
     return 0;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MEDIA_VIDEO_ENCODER_H
 #define MEDIA_VIDEO_ENCODER_H
 
-#include "media/job.h"
+#include "media/destination.h"
 #include "media/video/input.h"
 #include "media/video/scaler.h"
 #include "media/video/timeline.h"
@@ -24,7 +24,7 @@ struct encoder {
 };
 
 /* For frames of the layout `carved`. `threads` is as AVCodecContext.thread_count. */
-int encoder_open(struct encoder *encoder, const struct media_job *job,
+int encoder_open(struct encoder *encoder, const struct destination *destination,
                  const struct video_input *input, const struct frame_layout *carved, int threads);
 
 /* Takes `frame`; NULL marks the end. Call encoder_receive() until it returns 0 before the next. */

@@ -51,6 +51,8 @@ static int refuse_to_open(AVFormatContext *container, AVIOContext **io, const ch
 /* FFmpeg never learns the file's name, so only content counts and no name is special. */
 static int open_container(struct video_input *input)
 {
+    if (!(input->container = avformat_alloc_context()))
+        return fail_no_memory(input->reporter);
     uint8_t *buffer = av_malloc(IO_BUFFER_SIZE);
     if (buffer)
         input->io =
@@ -68,8 +70,6 @@ static int open_container(struct video_input *input)
     if (av_match_list(format->name, video_containers, ',') <= 0)
         return fail_input(input->reporter, NOT_MEDIA);
 
-    if (!(input->container = avformat_alloc_context()))
-        return fail_no_memory(input->reporter);
     input->container->pb = input->io;
     input->container->io_open = refuse_to_open;
     /* The usual 5 s miss a picture that comes later than the sound. The limit in bytes stays. */
@@ -106,7 +106,16 @@ static int choose_stream(struct video_input *input)
                           avcodec_get_name(coded->codec_id));
     if (coded->width <= 0 || coded->height <= 0 || !av_pix_fmt_desc_get(coded->format))
         return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
-    input->coded_format = coded->format;
+    input->coding = (struct video_coding){
+        .codec = coded->codec_id,
+        .profile = coded->profile,
+        .format = coded->format,
+        .range = coded->color_range,
+        .matrix = coded->color_space,
+        .primaries = coded->color_primaries,
+        .transfer = coded->color_trc,
+        .chroma_location = coded->chroma_location,
+    };
     return 0;
 }
 
@@ -127,14 +136,14 @@ static void prefer_decoder_with_alpha(struct video_input *input)
 {
     const AVDictionaryEntry *mode = av_dict_get(input->stream->metadata, "alpha_mode", NULL, 0);
     const enum AVCodecID id = input->codec->id;
-    if (!mode || strcmp(mode->value, "1") || input->coded_format != AV_PIX_FMT_YUV420P ||
+    if (!mode || strcmp(mode->value, "1") != 0 || input->coding.format != AV_PIX_FMT_YUV420P ||
         (id != AV_CODEC_ID_VP8 && id != AV_CODEC_ID_VP9))
         return;
     const AVCodec *libvpx =
         avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : "libvpx");
     if (libvpx) {
         input->codec = libvpx;
-        input->coded_format = AV_PIX_FMT_YUVA420P;
+        input->coding.format = AV_PIX_FMT_YUVA420P;
     }
 }
 
@@ -152,8 +161,8 @@ static void describe_picture(struct video_input *input)
 {
     const AVCodecParameters *coded = input->stream->codecpar;
     const struct frame_layout layout = layout_from_tags(
-        coded->width, coded->height, input->coded_format, coded->color_range, coded->color_space);
-    input->coded_format = layout.format;
+        coded->width, coded->height, input->coding.format, coded->color_range, coded->color_space);
+    input->coding.format = layout.format;
     input->orientation = orientation_from_matrix(compat_display_matrix(input->stream));
     input->stored = input->upright = layout_in_format(
         layout, pixel_format_for_carving(layout.format, input->orientation.transpose));
@@ -261,6 +270,37 @@ int video_input_open(struct video_input **out, int fd, struct reporter *reporter
         .format = format_by_id(own_format(input)),
     };
     return 0;
+}
+
+/* Matroska ends without complaint wherever the file does, but its header has the full length.
+ * The slack is for last packets that do not say how long they are. */
+static void warn_if_cut_short(const struct video_input *input)
+{
+    const int64_t promised_us = input->container->duration, slack_us = AV_TIME_BASE;
+    if (av_match_name("matroska", input->container->iformat->name) &&
+        input->container->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+        av_sat_add64(input->read_until_us, slack_us) < promised_us)
+        reporter_log(input->reporter, SC_LOG_WARNING, "is cut short: it ends at %.1f s of %.1f",
+                     (double)input->read_until_us / AV_TIME_BASE,
+                     (double)promised_us / AV_TIME_BASE);
+}
+
+int video_input_read(struct video_input *input, AVPacket *packet)
+{
+    const int status = av_read_frame(input->container, packet);
+    if (status == AVERROR_EOF) {
+        warn_if_cut_short(input);
+        return 0;
+    }
+    if (status < 0)
+        return fail_input(input->reporter, "cannot read: %s", av_err2str(status));
+    if (packet->pts != AV_NOPTS_VALUE) {
+        const AVRational time_base = input->container->streams[packet->stream_index]->time_base;
+        const int64_t end_us =
+            av_rescale_q(av_sat_add64(packet->pts, packet->duration), time_base, AV_TIME_BASE_Q);
+        input->read_until_us = FFMAX(input->read_until_us, end_us);
+    }
+    return 1;
 }
 
 void video_input_close(struct video_input *input)

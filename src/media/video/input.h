@@ -8,6 +8,18 @@
 
 #pragma GCC visibility push(hidden)
 
+/* How frames were coded, which their encoder follows as far as it can. */
+struct video_coding {
+    enum AVCodecID codec;
+    int profile;
+    enum AVPixelFormat format;
+    enum AVColorRange range;
+    enum AVColorSpace matrix;
+    enum AVColorPrimaries primaries;
+    enum AVColorTransferCharacteristic transfer;
+    enum AVChromaLocation chroma_location;
+};
+
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
 struct video_input {
     struct reporter *reporter;
@@ -17,7 +29,7 @@ struct video_input {
     AVStream *stream;
     const AVCodec *codec;
 
-    enum AVPixelFormat coded_format;
+    struct video_coding coding;
     struct orientation orientation;
     struct frame_layout stored, upright; /* in the format that is carved */
     AVRational pixel_aspect;             /* upright; 0:1 when unknown */
@@ -27,12 +39,16 @@ struct video_input {
     /* The earliest picture or sound, which becomes time zero in every stream. */
     int64_t origin;
     AVRational origin_time_base;
+    int64_t read_until_us; /* where the latest packet of any stream ends */
 };
 
 /* As struct video_module describes them. */
 int video_input_open(struct video_input **out, int fd, struct reporter *reporter,
                      struct media_info *info);
 void video_input_close(struct video_input *input);
+
+/* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
+int video_input_read(struct video_input *input, AVPacket *packet);
 
 static inline int64_t video_input_origin(const struct video_input *input, AVRational time_base)
 {

@@ -16,8 +16,9 @@ struct track {
 
 static int check_write(const struct muxer *muxer, int status)
 {
-    return status < 0 ? fail_output(muxer->job->reporter, "cannot write: %s", av_err2str(status))
-                      : 0;
+    return status < 0
+               ? fail_output(muxer->destination->reporter, "cannot write: %s", av_err2str(status))
+               : 0;
 }
 
 static int copy_parameters(AVStream *target, const AVStream *source)
@@ -59,12 +60,12 @@ static int add_stream(struct muxer *muxer, struct track *track, const AVStream *
 {
     static const char *const lasting_tags[] = {"language", "title"};
     if (!(track->stream = avformat_new_stream(muxer->context, NULL)))
-        return fail_no_memory(muxer->job->reporter);
+        return fail_no_memory(muxer->destination->reporter);
     track->stream->disposition = source->disposition;
     for (size_t i = 0; i < FF_ARRAY_ELEMS(lasting_tags); i++) {
         const AVDictionaryEntry *tag = av_dict_get(source->metadata, lasting_tags[i], NULL, 0);
         if (tag && av_dict_set(&track->stream->metadata, lasting_tags[i], tag->value, 0) < 0)
-            return fail_no_memory(muxer->job->reporter);
+            return fail_no_memory(muxer->destination->reporter);
     }
     return 0;
 }
@@ -76,7 +77,7 @@ static int add_video(struct muxer *muxer, const AVStream *source, const AVCodecC
         return -1;
     AVStream *stream = track->stream;
     if (avcodec_parameters_from_context(stream->codecpar, encoder) < 0)
-        return fail_no_memory(muxer->job->reporter);
+        return fail_no_memory(muxer->destination->reporter);
     stream->time_base = track->source_time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
     stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
@@ -89,14 +90,15 @@ static int add_video(struct muxer *muxer, const AVStream *source, const AVCodecC
 
 static int add_audio(struct muxer *muxer, const struct video_input *input, const AVStream *source)
 {
-    const struct media_job *job = muxer->job;
-    const enum AVCodecID fallback = container_of(job->format)->fallback_audio;
+    const struct destination *destination = muxer->destination;
+    const enum AVCodecID fallback = container_of(destination->format)->fallback_audio;
     const char *codec = avcodec_get_name(source->codecpar->codec_id);
-    if (job->output->no_audio || fallback == AV_CODEC_ID_NONE)
+    if (destination->output->no_audio || fallback == AV_CODEC_ID_NONE)
         return 0;
     /* A broadcast may announce a track that has no packets. */
     if (source->codecpar->sample_rate <= 0 || source->codecpar->ch_layout.nb_channels <= 0) {
-        reporter_log(job->reporter, SC_LOG_WARNING, "left out an unreadable %s sound track", codec);
+        reporter_log(destination->reporter, SC_LOG_WARNING, "left out an unreadable %s sound track",
+                     codec);
         return 0;
     }
 
@@ -106,14 +108,16 @@ static int add_audio(struct muxer *muxer, const struct video_input *input, const
     track->source_time_base = source->time_base;
     track->origin = video_input_origin(input, source->time_base);
     if (accepts_copy(muxer->context->oformat, source))
-        return copy_parameters(track->stream, source) < 0 ? fail_no_memory(job->reporter) : 0;
+        return copy_parameters(track->stream, source) < 0 ? fail_no_memory(destination->reporter)
+                                                          : 0;
 
     const int status = audio_converter_open(&track->converter, source, fallback, track->stream);
     if (status < 0)
-        return fail_input(job->reporter, "cannot convert its %s sound for %s (try --no-audio): %s",
-                          codec, job->output->format->name, av_err2str(status));
-    reporter_log(job->reporter, SC_LOG_INFO, "%s cannot hold %s sound; converting it to %s",
-                 job->output->format->name, codec, avcodec_get_name(fallback));
+        return fail_input(destination->reporter,
+                          "cannot convert its %s sound for %s (try --no-audio): %s", codec,
+                          destination->output->format->name, av_err2str(status));
+    reporter_log(destination->reporter, SC_LOG_INFO, "%s cannot hold %s sound; converting it to %s",
+                 destination->output->format->name, codec, avcodec_get_name(fallback));
     return 0;
 }
 
@@ -125,19 +129,22 @@ static int add_side_stream(struct muxer *muxer, const struct video_input *input,
         return add_audio(muxer, input, source);
     /* Nobody misses a phone's sensor data, nor expects more than frames in a raw file. */
     const bool missed = type != AVMEDIA_TYPE_DATA && type != AVMEDIA_TYPE_UNKNOWN &&
-                        !container_of(muxer->job->format)->raw;
-    const char *kind = av_get_media_type_string(type);
-    reporter_log(muxer->job->reporter, missed ? SC_LOG_WARNING : SC_LOG_INFO,
+                        !container_of(muxer->destination->format)->raw;
+    const char *kind = source->disposition & AV_DISPOSITION_ATTACHED_PIC
+                           ? "cover art"
+                           : av_get_media_type_string(type);
+    reporter_log(muxer->destination->reporter, missed ? SC_LOG_WARNING : SC_LOG_INFO,
                  "left out stream %d (%s)", source->index, kind ? kind : "unknown");
     return 0;
 }
 
 static int write_header(struct muxer *muxer)
 {
-    const struct media_job *job = muxer->job;
+    const struct destination *destination = muxer->destination;
     AVFormatContext *context = muxer->context;
     AVDictionary *options = NULL;
-    int status = av_dict_parse_string(&options, container_of(job->format)->options, "=", ":", 0);
+    int status =
+        av_dict_parse_string(&options, container_of(destination->format)->options, "=", ":", 0);
     if (status >= 0)
         status = avio_open(&context->pb, context->url, AVIO_FLAG_WRITE);
     if (status >= 0)
@@ -151,16 +158,17 @@ static int write_header(struct muxer *muxer)
     return check_write(muxer, status);
 }
 
-int muxer_open(struct muxer *muxer, const struct media_job *job, const struct video_input *input,
-               const AVCodecContext *video_encoder)
+int muxer_open(struct muxer *muxer, const struct destination *destination,
+               const struct video_input *input, const AVCodecContext *video_encoder)
 {
     const AVFormatContext *source = input->container;
-    muxer->job = job;
+    muxer->destination = destination;
     /* The file is opened by name because moving an MP4's index to the front reopens it. */
-    char *url = av_asprintf("file:%s", output_file_temporary_path(job->file));
-    const int status = url ? avformat_alloc_output_context2(&muxer->context, NULL,
-                                                            container_of(job->format)->muxer, url)
-                           : AVERROR(ENOMEM);
+    char *url = av_asprintf("file:%s", output_file_temporary_path(destination->file));
+    const int status =
+        url ? avformat_alloc_output_context2(&muxer->context, NULL,
+                                             container_of(destination->format)->muxer, url)
+            : AVERROR(ENOMEM);
     av_free(url);
     if (check_write(muxer, status))
         return -1;
@@ -169,15 +177,17 @@ int muxer_open(struct muxer *muxer, const struct media_job *job, const struct vi
     muxer->converted = av_packet_alloc();
     if (!muxer->tracks || !muxer->converted ||
         av_dict_copy(&muxer->context->metadata, source->metadata, 0) < 0)
-        return fail_no_memory(job->reporter);
+        return fail_no_memory(destination->reporter);
     muxer->track_count = (int)source->nb_streams;
     muxer->video_track = input->stream->index;
 
     if (add_video(muxer, input->stream, video_encoder))
         return -1;
-    for (int i = 0; i < muxer->track_count; i++)
+    for (int i = 0; i < muxer->track_count && !destination->is_view; i++)
         if (i != muxer->video_track && add_side_stream(muxer, input, source->streams[i]))
             return -1;
+    if (source->nb_chapters && !destination->is_view && !container_of(destination->format)->raw)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "left out the chapters");
     return write_header(muxer);
 }
 
@@ -220,7 +230,8 @@ static int convert_audio(struct muxer *muxer, struct track *track, const AVPacke
             return -1;
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
         return 0;
-    return fail_input(muxer->job->reporter, "cannot convert its sound: %s", av_err2str(status));
+    return fail_input(muxer->destination->reporter, "cannot convert its sound: %s",
+                      av_err2str(status));
 }
 
 int muxer_write_side(struct muxer *muxer, AVPacket *packet)

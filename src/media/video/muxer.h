@@ -1,15 +1,15 @@
-/* The output's container: the carved video, and the input's other streams beside it. */
+/* The output's container: the video and, unless it is a view, the input's other streams. */
 #ifndef MEDIA_VIDEO_MUXER_H
 #define MEDIA_VIDEO_MUXER_H
 
-#include "media/job.h"
+#include "media/destination.h"
 #include "media/video/input.h"
 
 #pragma GCC visibility push(hidden)
 
 /* Starts zeroed, and needs muxer_close() after a failure too. */
 struct muxer {
-    const struct media_job *job;
+    const struct destination *destination;
     AVFormatContext *context;
     struct track *tracks; /* one for each of the input's streams */
     int track_count, video_track;
@@ -17,8 +17,8 @@ struct muxer {
 };
 
 /* Decides what becomes of every stream and writes the header, so that a refusal comes early. */
-int muxer_open(struct muxer *muxer, const struct media_job *job, const struct video_input *input,
-               const AVCodecContext *video_encoder);
+int muxer_open(struct muxer *muxer, const struct destination *destination,
+               const struct video_input *input, const AVCodecContext *video_encoder);
 
 /* Whether muxer_write_side() wants this stream of the input. Any thread; false if never opened. */
 bool muxer_carries(const struct muxer *muxer, int stream_index);

@@ -12,9 +12,8 @@
 #include <stdlib.h>
 
 #include "media/video/decoder.h"
-#include "media/video/encoder.h"
-#include "media/video/muxer.h"
 #include "media/video/queue.h"
+#include "media/video/writer.h"
 
 enum {
     /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory. */
@@ -24,7 +23,8 @@ enum {
 };
 
 struct parcel {
-    AVFrame *frame; /* may be NULL */
+    AVFrame *source;                        /* until it is carved; NULL with only sound */
+    AVFrame *products[MEDIA_PRODUCT_COUNT]; /* afterwards */
     struct span time;
     int64_t side_packets_before;
 };
@@ -43,16 +43,17 @@ struct pipeline {
     sc_stream *stream;
     struct queue held; /* parcels whose pixels the stream has borrowed */
 
-    /* The write thread's. The encoder and muxer stay closed when nothing is written. */
-    struct encoder encoder;
-    struct muxer muxer;
+    /* The write thread's. Sound goes only into the result. */
+    struct writer writers[MEDIA_PRODUCT_COUNT];
     int64_t side_packets_written, frames_written;
 };
 
 static void free_parcel(void *item)
 {
     struct parcel *parcel = item;
-    av_frame_free(&parcel->frame);
+    av_frame_free(&parcel->source);
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        av_frame_free(&parcel->products[product]);
     free(parcel);
 }
 
@@ -84,7 +85,8 @@ static int dispatch_parcel(struct pipeline *pipeline, AVFrame *frame, struct spa
         av_frame_free(&frame);
         return fail_no_memory(pipeline->job->reporter);
     }
-    *parcel = (struct parcel){frame, time, pipeline->side_packets_read};
+    *parcel = (struct parcel){
+        .source = frame, .time = time, .side_packets_before = pipeline->side_packets_read};
     pipeline->side_packets_announced = pipeline->side_packets_read;
     return hand_over(pipeline, &pipeline->decoded, parcel);
 }
@@ -124,21 +126,19 @@ static int decode_packet(struct pipeline *pipeline, const AVPacket *packet)
 
 static int read_packets(struct pipeline *pipeline, AVPacket *packet)
 {
-    const struct video_input *input = pipeline->input;
+    struct video_input *input = pipeline->input;
     int status;
-    while ((status = av_read_frame(input->container, packet)) >= 0) {
+    while ((status = video_input_read(input, packet)) > 0) {
         if (packet->stream_index == input->stream->index)
             /* An empty packet repeats a frame, but would tell the decoder to drain. */
             status = packet->size ? decode_packet(pipeline, packet) : 0;
-        else if (muxer_carries(&pipeline->muxer, packet->stream_index))
+        else if (muxer_carries(&pipeline->writers[MEDIA_RESULT].muxer, packet->stream_index))
             status = dispatch_side_packet(pipeline, packet);
         av_packet_unref(packet);
         if (status < 0)
             return -1;
     }
-    if (status != AVERROR_EOF)
-        return fail_input(input->reporter, "cannot read: %s", av_err2str(status));
-    if (decode_packet(pipeline, NULL))
+    if (status || decode_packet(pipeline, NULL))
         return -1;
     return decoder_conclude(&pipeline->decoder);
 }
@@ -162,6 +162,20 @@ static int fail_carving(struct pipeline *pipeline, int status)
     return fail_input(pipeline->job->reporter, "%s", sc_strerror(status));
 }
 
+/* Takes every picture of `result`, even when it returns false for lack of memory. */
+static bool adopt_products(struct parcel *parcel, const sc_result *result,
+                           const struct writer *writers)
+{
+    bool complete = true;
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++) {
+        sc_picture *picture = product_picture(result, product);
+        if (picture && !(parcel->products[product] =
+                             frame_of_picture(picture, writers[product].layout.format)))
+            complete = false;
+    }
+    return complete;
+}
+
 /* Returns 1 after passing a frame on, 0 when the stream has ended, or -1. */
 static int forward_oldest(struct pipeline *pipeline)
 {
@@ -171,8 +185,8 @@ static int forward_oldest(struct pipeline *pipeline)
         return status == SC_END ? 0 : fail_carving(pipeline, status);
 
     struct parcel *parcel = queue_pop(&pipeline->held);
-    av_frame_free(&parcel->frame);
-    if (!(parcel->frame = frame_of_picture(result->picture, pipeline->input->upright.format))) {
+    av_frame_free(&parcel->source);
+    if (!adopt_products(parcel, result, pipeline->writers)) {
         free_parcel(parcel);
         return fail_no_memory(pipeline->job->reporter);
     }
@@ -182,9 +196,9 @@ static int forward_oldest(struct pipeline *pipeline)
 static int carve_parcel(struct pipeline *pipeline, struct parcel *parcel)
 {
     const struct video_input *input = pipeline->input;
-    if (!parcel->frame)
+    if (!parcel->source)
         return hand_over(pipeline, &pipeline->carved, parcel);
-    const sc_picture picture = picture_of_frame(parcel->frame, &input->upright);
+    const sc_picture picture = picture_of_frame(parcel->source, &input->upright);
     const int64_t time_us = av_rescale_q(parcel->time.start, input->time_base, AV_TIME_BASE_Q);
     if (hand_over(pipeline, &pipeline->held, parcel))
         return -1;
@@ -217,7 +231,7 @@ static int write_side_packets(struct pipeline *pipeline, int64_t total)
         AVPacket *packet = queue_pop(&pipeline->side_packets);
         if (!packet)
             break;
-        const int status = muxer_write_side(&pipeline->muxer, packet);
+        const int status = muxer_write_side(&pipeline->writers[MEDIA_RESULT].muxer, packet);
         av_packet_free(&packet);
         if (status)
             return -1;
@@ -225,14 +239,16 @@ static int write_side_packets(struct pipeline *pipeline, int64_t total)
     return 0;
 }
 
-/* Takes `frame`; NULL drains the encoder. */
-static int encode_frame(struct pipeline *pipeline, AVFrame *frame, struct span time,
-                        AVPacket *packet)
+/* Takes the parcel's frames. One that has none drains the encoders. */
+static int encode_products(struct pipeline *pipeline, struct parcel *parcel)
 {
     const int64_t start = media_clock_ns();
-    int status = encoder_send(&pipeline->encoder, frame, time);
-    while (!status && (status = encoder_receive(&pipeline->encoder, packet)) > 0)
-        status = muxer_write_video(&pipeline->muxer, packet);
+    int status = 0;
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT && !status; product++) {
+        status =
+            writer_put_frame(&pipeline->writers[product], parcel->products[product], parcel->time);
+        parcel->products[product] = NULL;
+    }
     pipeline->job->report->encode_ns += media_clock_ns() - start;
     return status;
 }
@@ -247,43 +263,39 @@ static void report_frame(struct pipeline *pipeline, struct span time)
     reporter_progress(pipeline->job->reporter, ++pipeline->frames_written, fraction);
 }
 
-static int write_parcel(struct pipeline *pipeline, struct parcel *parcel, AVPacket *packet)
+static int write_parcel(struct pipeline *pipeline, struct parcel *parcel)
 {
     if (write_side_packets(pipeline, parcel->side_packets_before))
         return -1;
-    if (!parcel->frame)
+    if (!parcel->products[MEDIA_RESULT])
         return 0;
     report_frame(pipeline, parcel->time);
-    if (!pipeline->job->file)
-        return 0;
-    AVFrame *frame = parcel->frame;
-    parcel->frame = NULL;
-    return encode_frame(pipeline, frame, parcel->time, packet);
+    return encode_products(pipeline, parcel);
 }
 
-static int write_parcels(struct pipeline *pipeline, AVPacket *packet)
+static int write_parcels(struct pipeline *pipeline)
 {
     for (struct parcel *parcel; (parcel = queue_pop(&pipeline->carved));) {
-        const int status = write_parcel(pipeline, parcel, packet);
+        const int status = write_parcel(pipeline, parcel);
         free_parcel(parcel);
         if (status)
             return -1;
     }
-    if (pipeline->failed || !pipeline->job->file)
+    if (pipeline->failed)
         return 0;
-    if (encode_frame(pipeline, NULL, (struct span){0}, packet) ||
-        write_side_packets(pipeline, INT64_MAX))
+    if (encode_products(pipeline, &(struct parcel){0}) || write_side_packets(pipeline, INT64_MAX))
         return -1;
-    return muxer_finish(&pipeline->muxer);
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        if (writer_finish(&pipeline->writers[product]))
+            return -1;
+    return 0;
 }
 
 static void *write_thread(void *opaque)
 {
     struct pipeline *pipeline = opaque;
-    AVPacket *packet = av_packet_alloc();
-    if (packet ? write_parcels(pipeline, packet) : fail_no_memory(pipeline->job->reporter))
+    if (write_parcels(pipeline))
         abort_pipeline(pipeline);
-    av_packet_free(&packet);
     return NULL;
 }
 
@@ -300,17 +312,14 @@ static int open_stages(struct pipeline *pipeline)
     if (status != SC_OK)
         return fail_carving(pipeline, status);
 
-    struct frame_layout carved = input->upright;
-    carved.width = params.width ? params.width : carved.width;
-    carved.height = params.height ? params.height : carved.height;
     /* Given the whole machine, a codec knows best how many threads keep it busy. */
     const int codec_threads = params.threads < sc_cpu_count() ? params.threads : 0;
-    if (job->file && (encoder_open(&pipeline->encoder, job, input, &carved, codec_threads) ||
-                      muxer_open(&pipeline->muxer, job, input, pipeline->encoder.context)))
-        return -1;
-    const struct frame_layout *written = job->file ? &pipeline->encoder.coded : &carved;
-    job->report->width = written->width;
-    job->report->height = written->height;
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        if (writer_open(&pipeline->writers[product], &job->destinations[product], input, &params,
+                        codec_threads))
+            return -1;
+    job->report->width = pipeline->writers[MEDIA_RESULT].width;
+    job->report->height = pipeline->writers[MEDIA_RESULT].height;
     return decoder_open(&pipeline->decoder, input, codec_threads);
 }
 
@@ -350,7 +359,7 @@ int pipeline_run(struct video_input *input, const struct media_job *job)
     queue_destroy(&pipeline.held);
     queue_destroy(&pipeline.side_packets);
     decoder_close(&pipeline.decoder);
-    encoder_close(&pipeline.encoder);
-    muxer_close(&pipeline.muxer);
+    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+        writer_close(&pipeline.writers[product]);
     return status;
 }

@@ -145,7 +145,8 @@ AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format)
         return NULL;
     }
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
-    for (int c = 0; c < description->nb_components; c++) {
+    const int planes = picture->flags & SC_PACKED ? 1 : description->nb_components;
+    for (int c = 0; c < planes; c++) {
         frame->data[description->comp[c].plane] = picture->plane[c];
         frame->linesize[description->comp[c].plane] = (int)picture->stride[c];
     }

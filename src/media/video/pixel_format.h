@@ -33,7 +33,7 @@ bool pixel_format_has_alpha(enum AVPixelFormat format);
 /* These take only formats given by pixel_format_for_carving(). */
 sc_picture picture_shape(const struct frame_layout *layout);
 sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *layout);
-/* Takes `picture`, even when it returns NULL for lack of memory. */
+/* Also for packed RGB. Takes `picture`, even when it returns NULL for lack of memory. */
 AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format);
 
 #pragma GCC visibility pop

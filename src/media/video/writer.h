@@ -1,0 +1,35 @@
+/* One video file that is being written: an encoder feeding a muxer. */
+#ifndef MEDIA_VIDEO_WRITER_H
+#define MEDIA_VIDEO_WRITER_H
+
+#include "media/job.h"
+#include "media/video/encoder.h"
+#include "media/video/muxer.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Starts zeroed, and needs writer_close() after a failure too. One whose destination has no file
+ * accepts every call and does nothing. */
+struct writer {
+    struct frame_layout layout; /* of the frames that it is given */
+    int width, height;          /* as written */
+    struct encoder encoder;
+    struct muxer muxer;
+    AVPacket *packet; /* NULL when nothing is written */
+};
+
+/* `threads` is as AVCodecContext.thread_count. */
+int writer_open(struct writer *writer, const struct destination *destination,
+                const struct video_input *input, const sc_params *params, int threads);
+
+/* Takes `frame`; NULL drains the encoder. */
+int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time);
+
+/* Completes the file, after the encoder has been drained. */
+int writer_finish(struct writer *writer);
+
+void writer_close(struct writer *writer);
+
+#pragma GCC visibility pop
+
+#endif
