@@ -2,13 +2,13 @@
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench import machine, targets
 from bench.inputs import FFMPEG, Inputs
 from bench.measure import Command, Contender, race, wall_milliseconds
-from bench.table import Row
+from bench.table import Comparison, Row
 from bench.targets import Variant
 
 PRESET, CRF = "veryfast", "20"
@@ -40,7 +40,7 @@ def _photo_targets(setup: Setup, variants: Sequence[Variant]) -> list[Variant]:
         return runnable
     target_of = {v.options: v.target for v in runnable}
     return [
-        Variant(v.options, target_of.get(f"{v.options} --simd {targets.FALLBACK_LEVEL}", v.target))
+        replace(v, target=target_of.get(f"{v.options} --simd {targets.FALLBACK_LEVEL}", v.target))
         for v in runnable
     ]
 
@@ -60,9 +60,8 @@ def _against_imagemagick(
         )
         case = f"{source.stem:.20} {sampling}"
         judged = sampling == targets.JUDGED_SAMPLING
-        share = targets.PHOTO_MEMORY_SHARE if judged else None
         for v, cost in zip(variants, ours, strict=True):
-            target = v.target if judged else None
+            target, share = (v.target, v.memory_share) if judged else (None, None)
             yield Row(
                 case, v.options, cost.milliseconds, peer.milliseconds, "ms", "speed-up", target
             )
@@ -97,9 +96,14 @@ def memory(setup: Setup) -> Iterator[Row]:
     clip = setup.inputs.clip_1080p(setup.clip)
     clips = (clip, setup.inputs.looped(clip, 10))
     case = setup.clip.stem
-    for v in setup.runnable(targets.LONG_VIDEO_VARIANTS):
-        short, long = race([Contender(setup.carve_video(v, each), 1) for each in clips])
-        yield Row(case, v.options, long.megabytes, short.megabytes, "MB", "ratio", v.target)
+    limits: dict[Comparison, Sequence[Variant]] = {
+        "absolute": targets.LONG_VIDEO_CEILINGS,
+        "ratio": targets.LONG_VIDEO_VARIANTS,
+    }
+    for comparison, variants in limits.items():
+        for v in setup.runnable(variants):
+            short, long = race([Contender(setup.carve_video(v, each), 1) for each in clips])
+            yield Row(case, v.options, long.megabytes, short.megabytes, "MB", comparison, v.target)
 
 
 def startup(setup: Setup) -> Iterator[Row]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Comparison = Literal["speed-up", "ratio", "extra", "absolute"]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -11,7 +13,7 @@ class Row:
     ours: float
     peer: float
     unit: Literal["ms", "MB"]
-    comparison: Literal["speed-up", "ratio", "extra"]
+    comparison: Comparison
     target: float | None
 
     @property
@@ -20,7 +22,9 @@ class Row:
             return self.peer / self.ours
         if self.comparison == "ratio":
             return self.ours / self.peer
-        return self.ours - self.peer
+        if self.comparison == "extra":
+            return self.ours - self.peer
+        return self.ours
 
     @property
     def missed(self) -> bool:
@@ -44,10 +48,11 @@ def format_row(row: Row) -> str:
         "speed-up": f"{row.figure:.1f}x faster",
         "ratio": f"{row.figure:.2f}x",
         "extra": f"{row.figure:+.2f} {row.unit}",
+        "absolute": f"{row.figure:.0f} {row.unit}",
     }[row.comparison]
     target = verdict = ""
     if row.target is not None:
         target = f"{'>=' if row.comparison == 'speed-up' else '<='} {row.target:g}"
         verdict = "MISSED" if row.missed else "holds"
     ours, peer = (f"{value:.1f} {row.unit}" for value in (row.ours, row.peer))
-    return _line(row.case, row.options, ours, peer, figure, target, verdict)
+    return _line(row.case, row.options or "(default)", ours, peer, figure, target, verdict)

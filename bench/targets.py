@@ -7,16 +7,22 @@ from dataclasses import dataclass
 class Variant:
     options: str
     target: float
+    memory_share: float | None = None  # of ImageMagick's peak, at most
+
+
+DEFAULT_LOOK = ""
 
 
 # At least this many times faster than ImageMagick.
 PHOTO_VARIANTS = (
-    Variant("--classic", 40),
-    Variant("--classic --simd avx2", 35),
+    Variant(DEFAULT_LOOK, 30),
+    Variant("--classic", 40, memory_share=0.25),
+    Variant("--classic --simd avx2", 35, memory_share=0.25),
 )
 LARGE_PHOTO_VARIANTS = (
-    Variant("--classic", 40),
-    Variant("--classic --simd avx2", 35),
+    Variant(DEFAULT_LOOK, 30),
+    Variant("--classic", 40, memory_share=0.25),
+    Variant("--classic --simd avx2", 35, memory_share=0.25),
 )
 # The photo targets are for AVX-512. A CPU without it is held to those of the same options with
 # the best level that it has.
@@ -24,16 +30,18 @@ FALLBACK_LEVEL = "avx2"
 # Other samplings are shown beside this one, without a target.
 JUDGED_SAMPLING = "4:2:0"
 SAMPLINGS = (JUDGED_SAMPLING, "4:4:4")
-PHOTO_MEMORY_SHARE = 0.25
 
 # At most this many times the wall time of ffmpeg's plain scale.
 VIDEO_VARIANTS = (
+    Variant(DEFAULT_LOOK, 1.4),
     Variant("--classic", 2.5),
     Variant("--classic --simd avx2", 2.5),
 )
 
 # At most this many times the peak memory, for ten times the length.
 LONG_VIDEO_VARIANTS = (Variant("--classic", 1.15),)
+# At most this many MB, for ten times the length.
+LONG_VIDEO_CEILINGS = (Variant(DEFAULT_LOOK, 1000),)
 
 # At most this many milliseconds more than /bin/true.
 STARTUP_VARIANTS = (Variant("--classic", 5),)
