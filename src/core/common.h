@@ -32,6 +32,21 @@ static inline int sc_div_up(int value, int divisor)
     return (value + divisor - 1) / divisor;
 }
 
+static inline int sc_square_root(uint64_t value)
+{
+    uint64_t root = 0;
+    for (uint64_t bit = (uint64_t)1 << 30; bit; bit >>= 1)
+        if ((root + bit) * (root + bit) <= value)
+            root += bit;
+    return (int)root;
+}
+
+/* Where part `index` starts when `length` is cut into `parts`. */
+static inline int sc_part_start(int index, int parts, int length)
+{
+    return (int)((int64_t)index * length / parts);
+}
+
 static inline size_t sc_round_up(size_t value, size_t unit)
 {
     return (value + unit - 1) / unit * unit;

@@ -8,7 +8,7 @@
 #include "core/pool.h"
 
 /* The size of sc_params in the first release; no caller's is smaller. */
-#define OLDEST_PARAMS_SIZE (offsetof(sc_params, progress) + sizeof(void (*)(void)))
+#define OLDEST_PARAMS_SIZE (offsetof(sc_params, views) + sizeof(unsigned))
 #define MOST_THREADS 1024
 
 int sc_fail(struct sc_context *context, int status, const char *format, ...)
@@ -61,6 +61,16 @@ static int resolve_size(struct sc_context *context, const sc_picture *shape)
     return SC_OK;
 }
 
+static bool is_percentage(int value)
+{
+    return value >= SC_ZERO && value <= 100;
+}
+
+static int percentage_or(int value, int usual)
+{
+    return value ? sc_max(value, 0) : usual;
+}
+
 static int resolve_look(struct sc_context *context)
 {
     sc_params *params = &context->params;
@@ -68,8 +78,25 @@ static int resolve_look(struct sc_context *context)
         return sc_fail(context, SC_EINVAL, "unknown look %d", (int)params->look);
     if ((unsigned)params->energy > SC_ENERGY_GRADIENT)
         return sc_fail(context, SC_EINVAL, "unknown energy %d", (int)params->energy);
-    if (params->energy == SC_ENERGY_DEFAULT)
+    if ((unsigned)params->faces > SC_FACES_PROTECT)
+        return sc_fail(context, SC_EINVAL, "unknown face mode %d", (int)params->faces);
+    if ((unsigned)params->temporal > SC_TEMPORAL_OFF)
+        return sc_fail(context, SC_EINVAL, "unknown temporal mode %d", (int)params->temporal);
+    if (params->views & ~(unsigned)(SC_VIEW_ENERGY | SC_VIEW_SEAMS))
+        return sc_fail(context, SC_EINVAL, "unknown views %#x", params->views);
+    if (!is_percentage(params->rigidity) || !is_percentage(params->amount))
+        return sc_fail(context, SC_EINVAL, "rigidity %d and amount %d must be 0 to 100",
+                       params->rigidity, params->amount);
+
+    bool classic = params->look == SC_LOOK_CLASSIC;
+    if (!params->energy)
         params->energy = SC_ENERGY_FORWARD;
+    if (!params->faces)
+        params->faces = classic ? SC_FACES_IGNORE : SC_FACES_FAVOUR;
+    if (!params->temporal)
+        params->temporal = classic ? SC_TEMPORAL_OFF : SC_TEMPORAL_STEADY;
+    params->rigidity = percentage_or(params->rigidity, classic ? 0 : 100);
+    params->amount = percentage_or(params->amount, 100);
     return SC_OK;
 }
 
@@ -88,7 +115,7 @@ static int resolve_machine(struct sc_context *context)
         return sc_fail(context, SC_EINVAL, "impossible thread count %d", params->threads);
     params->threads = sc_min(params->threads ? params->threads : sc_cpu_count(), MOST_THREADS);
     if (!(context->pool = sc_pool_create(params->threads)))
-        return sc_fail(context, SC_ENOMEM, "out of memory");
+        return sc_no_memory(context);
     return SC_OK;
 }
 

@@ -9,7 +9,7 @@
 #include "seamcarve.h"
 
 struct sc_context {
-    sc_params params; /* complete, with every default resolved */
+    sc_params params; /* complete, with every default and SC_ZERO resolved */
     struct sc_pool *pool;
     pthread_mutex_t callback_lock;
     atomic_bool cancelled;
@@ -23,6 +23,12 @@ void sc_context_destroy(struct sc_context *context);
 /* Logs a failure and returns its status. */
 int sc_fail(struct sc_context *context, int status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+static inline int sc_no_memory(struct sc_context *context)
+{
+    sc_fail(context, SC_ENOMEM, "out of memory");
+    return SC_ENOMEM;
+}
 
 /* Reports work on a frame. Returns SC_ECANCELLED once it should stop. */
 int sc_progress(struct sc_context *context, int permille);

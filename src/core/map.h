@@ -25,4 +25,49 @@ static inline uint64_t *sc_map_row(const struct sc_map *map, int y)
     return map->kept + (size_t)y * (size_t)sc_map_row_words(map->source_width);
 }
 
+/* Sub-pixel positions count in 256ths of a pixel. */
+#define SC_SUBPIXEL_BITS 8
+#define SC_SUBPIXEL (1 << SC_SUBPIXEL_BITS)
+
+/* A map with sub-pixel positions, stored for a few evenly spaced rows and interpolated between
+ * them. With a single row, every row of the picture is mapped alike. */
+struct sc_mesh {
+    int source_width, width, height;
+    int rows;
+    int32_t *edges; /* borrowed; for each row, where in the source the width + 1 pixel edges lie */
+};
+
+static inline size_t sc_mesh_size(int width, int rows)
+{
+    return ((size_t)width + 1) * (size_t)rows * sizeof(int32_t);
+}
+
+/* Between which two of `count` evenly spaced points the middle of part `index` of `parts` lies. */
+struct sc_between {
+    int first, second, weight; /* the second's, out of SC_SUBPIXEL */
+};
+
+static inline struct sc_between sc_locate(int index, int parts, int count)
+{
+    int position = (int)((2 * (int64_t)index + 1) * count * (SC_SUBPIXEL / 2) / parts);
+    position = sc_clamp(position - SC_SUBPIXEL / 2, 0, (count - 1) * SC_SUBPIXEL);
+    struct sc_between between;
+    between.first = position >> SC_SUBPIXEL_BITS;
+    between.second = sc_min(between.first + 1, count - 1);
+    between.weight = position % SC_SUBPIXEL;
+    return between;
+}
+
+static inline int sc_interpolate(int first, int second, int weight)
+{
+    return first + (int)((int64_t)(second - first) * weight >> SC_SUBPIXEL_BITS);
+}
+
+static inline int sc_mesh_edge(const struct sc_mesh *mesh, struct sc_between rows, int x)
+{
+    size_t stride = (size_t)mesh->width + 1;
+    return sc_interpolate(mesh->edges[rows.first * stride + x],
+                          mesh->edges[rows.second * stride + x], rows.weight);
+}
+
 #endif

@@ -3,10 +3,18 @@
 #define SC_CORE_ORDER_H
 
 #include "core/common.h"
+#include "seamcarve.h"
 
 /* Rows are searched and recorded in bands. A seam moves at most this many columns in a band, so
  * all that can reach one of its pixels fits in 32 lanes. */
 #define SC_BAND_ROWS 15
+
+/* What a seam pays for. */
+struct sc_seam_rules {
+    enum sc_energy energy;
+    bool weighted;    /* each pixel has an extra cost, from 0 to 255 */
+    int step_penalty; /* for each diagonal step, up to 255; only if weighted */
+};
 
 /* A seam's way through one band, in the columns of the picture that earlier seams left. */
 struct sc_piece {
@@ -46,5 +54,9 @@ static inline void sc_piece_climb(struct sc_piece *piece)
     piece->column += (int)(piece->steps & 3) - 1;
     piece->steps >>= 2;
 }
+
+/* Fills `columns` with the source column of each seam's pixel in row y, and then with those that
+ * stay: order->width in all. It is plain and slow, for small grids and for views. */
+void sc_order_row(const struct sc_order *order, int y, int32_t *columns);
 
 #endif

@@ -28,6 +28,19 @@ static inline int sc_sample_size(const sc_picture *picture)
     return picture->depth > 8 ? 2 : 1;
 }
 
+static inline unsigned sc_sample_at(const uint8_t *address, bool deep)
+{
+    return deep ? *(const uint16_t *)address : *address;
+}
+
+static inline void sc_set_sample_at(uint8_t *address, unsigned value, bool deep)
+{
+    if (deep)
+        *(uint16_t *)address = (uint16_t)value;
+    else
+        *address = (uint8_t)value;
+}
+
 static inline int sc_channel_count(const sc_picture *picture)
 {
     return (picture->colour == SC_GREY ? 1 : 3) + (picture->flags & SC_ALPHA ? 1 : 0);
@@ -53,6 +66,21 @@ static inline struct sc_plane sc_picture_plane(const sc_picture *picture, int in
     return plane;
 }
 
+/* Like a plane, but `data` is at the channel's first sample even where channels are packed. */
+static inline struct sc_plane sc_picture_channel(const sc_picture *picture, int channel)
+{
+    bool packed = picture->flags & SC_PACKED;
+    struct sc_plane plane = sc_picture_plane(picture, packed ? 0 : channel);
+    plane.data += packed ? channel * sc_sample_size(picture) : 0;
+    return plane;
+}
+
+static inline struct sc_plane sc_byte_plane(uint8_t *bytes, int width, int height)
+{
+    struct sc_plane plane = {bytes, width, width, height, 1, 0, 0};
+    return plane;
+}
+
 /* The length that changes, and the number of rows of that length. */
 static inline int sc_length_along(const sc_picture *picture, enum sc_axis axis)
 {
@@ -62,6 +90,18 @@ static inline int sc_length_along(const sc_picture *picture, enum sc_axis axis)
 static inline int sc_rows_along(const sc_picture *picture, enum sc_axis axis)
 {
     return axis == SC_AXIS_WIDTH ? picture->height : picture->width;
+}
+
+/* The value of an upright plane, stretched over a picture, at a pixel of the rows along `axis`. */
+static inline uint8_t sc_weight_at(const struct sc_plane *weights, enum sc_axis axis, int x, int y,
+                                   int length, int rows)
+{
+    if (axis == SC_AXIS_WIDTH)
+        return sc_plane_row(
+            weights,
+            sc_part_start(y, rows, weights->height))[sc_part_start(x, length, weights->width)];
+    return sc_plane_row(
+        weights, sc_part_start(x, length, weights->height))[sc_part_start(y, rows, weights->width)];
 }
 
 /* Why the size and format make no sense, or NULL if they do. */

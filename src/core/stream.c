@@ -1,13 +1,19 @@
-/* Frames in, frames out, in order, with several being carved at once. */
+/* Frames in, frames out, in order, with several being worked on at once.
+ *
+ * A frame on its own is one task. A steady frame is sketched when it is pushed, planned by the
+ * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
 
-#include "core/carver.h"
 #include "core/pool.h"
+#include "core/render.h"
+#include "core/steady.h"
 
 struct frame {
     struct sc_task task; /* first, so that the task leads back here */
-    struct sc_carver *carver;
+    struct sc_crew *crew;
     sc_picture source;
+    struct sc_sketch *sketch;    /* NULL for a frame on its own */
+    const struct sc_warp *warps; /* NULL until it is planned */
     sc_result result;
     sc_stats stats;
     int status;
@@ -15,11 +21,16 @@ struct frame {
 
 struct sc_stream {
     struct sc_context context;
+    struct sc_crew crew;
     sc_picture shape;
-    struct sc_carver *carver;
     struct frame *ring;
-    int capacity;
-    int64_t pushed, pulled;
+    int in_flight, capacity;
+
+    struct sc_steady *steady;
+    struct sc_warp (*warps)[2]; /* for the frames in flight */
+
+    /* Counts of frames. A ready one needs no further input; a started one has its last task. */
+    int64_t pushed, ready, sketched, started, pulled;
     bool flushed;
     int failure;
     sc_result result;
@@ -31,23 +42,48 @@ static struct frame *frame_at(const sc_stream *stream, int64_t number)
     return &stream->ring[number % stream->capacity];
 }
 
-static void carve_frame(struct sc_task *task)
+static void work_on_frame(struct sc_task *task)
 {
     struct frame *frame = (struct frame *)task;
-    frame->status =
-        sc_carver_run(frame->carver, &frame->result.picture, &frame->source, &frame->stats);
+    struct sc_worker *worker;
+    if ((frame->status = sc_crew_take(frame->crew, &worker, &frame->stats)))
+        return;
+    if (!frame->sketch)
+        frame->status = sc_render_alone(worker, &frame->result, &frame->source);
+    else if (!frame->warps)
+        frame->status = sc_sketch_picture(worker, frame->sketch, &frame->source);
+    else
+        frame->status =
+            sc_render_planned(worker, &frame->result, &frame->source, frame->sketch, frame->warps);
+    sc_crew_give_back(worker);
 }
 
-static int start(sc_stream *stream, const struct sc_backend *backend)
+static void queue_frame(sc_stream *stream, struct frame *frame)
+{
+    if (stream->context.params.frames == 1)
+        sc_pool_defer(stream->context.pool, &frame->task);
+    else
+        sc_pool_submit(stream->context.pool, &frame->task);
+}
+
+static int start(sc_stream *stream)
 {
     struct sc_context *context = &stream->context;
+    const struct sc_backend *backend = stream->crew.backend;
     stream->stats = (sc_stats){.backend = backend->name,
                                .simd = sc_simd_name(context->params.simd),
                                .threads = context->params.threads};
-    stream->capacity = backend->frames_in_flight(context);
-    if (!(stream->ring = calloc((size_t)stream->capacity, sizeof *stream->ring)))
-        return sc_fail(context, SC_ENOMEM, "out of memory");
-    return sc_carver_open(&stream->carver, context, backend);
+    stream->capacity = stream->in_flight = backend->frames_in_flight(context);
+    if (context->params.temporal == SC_TEMPORAL_STEADY) {
+        /* As many again are being sketched, so that planning seldom waits for one. */
+        stream->capacity = 2 * stream->in_flight + sc_steady_depth(&stream->shape);
+        stream->steady = sc_steady_create(&stream->shape, stream->capacity);
+        stream->warps = malloc((size_t)stream->in_flight * sizeof *stream->warps);
+        if (!stream->steady || !stream->warps)
+            return sc_no_memory(context);
+    }
+    stream->ring = malloc((size_t)stream->capacity * sizeof *stream->ring);
+    return stream->ring ? SC_OK : sc_no_memory(context);
 }
 
 int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *params)
@@ -57,9 +93,10 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     if (!stream)
         return SC_ENOMEM;
     stream->shape = *shape;
+    sc_crew_init(&stream->crew, &stream->context, &sc_backend_cpu);
     int status = sc_context_init(&stream->context, shape, params);
     if (!status)
-        status = start(stream, &sc_backend_cpu);
+        status = start(stream);
     if (status)
         sc_stream_close(stream);
     else
@@ -69,44 +106,84 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
 
 int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us, void *tag)
 {
-    (void)time_us; /* the classic look treats every frame alone */
-    struct sc_context *context = &stream->context;
     if (stream->failure)
         return stream->failure;
     const char *fault =
         stream->flushed ? "a frame came after the flush" : sc_frame_fault(picture, &stream->shape);
     if (fault)
-        return stream->failure = sc_fail(context, SC_EINVAL, "%s", fault);
-    if (stream->pushed - stream->pulled == stream->capacity)
+        return stream->failure = sc_fail(&stream->context, SC_EINVAL, "%s", fault);
+    if (stream->pushed - stream->pulled == stream->capacity ||
+        stream->ready - stream->pulled >= 2 * stream->in_flight)
         return SC_AGAIN;
 
     struct frame *frame = frame_at(stream, stream->pushed++);
     *frame = (struct frame){
-        .task.run = carve_frame, .carver = stream->carver, .source = *picture, .result.tag = tag};
-    if (context->params.frames == 1)
-        sc_pool_defer(context->pool, &frame->task);
-    else
-        sc_pool_submit(context->pool, &frame->task);
+        .task.run = work_on_frame, .crew = &stream->crew, .source = *picture, .result.tag = tag};
+    if (stream->steady) {
+        frame->sketch = sc_steady_add(stream->steady, time_us);
+        while (stream->ready < stream->pushed &&
+               sc_steady_horizon(stream->steady, stream->ready) <= stream->pushed)
+            stream->ready++;
+    } else {
+        stream->started = stream->ready = stream->pushed;
+    }
+    queue_frame(stream, frame);
     return SC_OK;
 }
 
 void sc_stream_flush(sc_stream *stream)
 {
     stream->flushed = true;
+    stream->ready = stream->pushed;
+}
+
+static int wait_for_frame(sc_stream *stream, int64_t number)
+{
+    struct frame *frame = frame_at(stream, number);
+    sc_pool_wait(stream->context.pool, &frame->task);
+    return frame->status;
+}
+
+static int plan_next_frame(sc_stream *stream)
+{
+    int status = SC_OK;
+    int64_t horizon = sc_steady_horizon(stream->steady, stream->started);
+    while (!status && stream->sketched < horizon && stream->sketched < stream->pushed)
+        status = wait_for_frame(stream, stream->sketched++);
+
+    /* Planning is timed as a whole, searches included. */
+    struct sc_worker *worker;
+    sc_stats parts = {0};
+    if (status || (status = sc_crew_take(&stream->crew, &worker, &parts)))
+        return status;
+    struct frame *frame = frame_at(stream, stream->started);
+    struct sc_warp *warps = stream->warps[stream->started % stream->in_flight];
+    int64_t start = sc_clock_ns();
+    status = sc_steady_plan(stream->steady, worker, warps);
+    frame->stats.search_ns += sc_clock_ns() - start;
+    sc_crew_give_back(worker);
+    if (status)
+        return status;
+    frame->warps = warps;
+    stream->started++;
+    queue_frame(stream, frame);
+    return SC_OK;
 }
 
 int sc_stream_pull(sc_stream *stream, const sc_result **out)
 {
     *out = NULL;
+    while (!stream->failure && stream->started < stream->ready &&
+           stream->started - stream->pulled < stream->in_flight)
+        stream->failure = plan_next_frame(stream);
     if (stream->failure)
         return stream->failure;
-    if (stream->pulled == stream->pushed)
+    if (stream->pulled == stream->started)
         return stream->flushed ? SC_END : SC_AGAIN;
+    if ((stream->failure = wait_for_frame(stream, stream->pulled)))
+        return stream->failure;
 
-    struct frame *frame = frame_at(stream, stream->pulled++);
-    sc_pool_wait(stream->context.pool, &frame->task);
-    if (frame->status)
-        return stream->failure = frame->status;
+    const struct frame *frame = frame_at(stream, stream->pulled++);
     stream->stats.frames++;
     stream->stats.analyse_ns += frame->stats.analyse_ns;
     stream->stats.search_ns += frame->stats.search_ns;
@@ -127,12 +204,13 @@ void sc_stream_close(sc_stream *stream)
         return;
     stream->context.cancelled = true;
     for (; stream->pulled < stream->pushed; stream->pulled++) {
-        struct frame *frame = frame_at(stream, stream->pulled);
-        sc_pool_wait(stream->context.pool, &frame->task);
-        sc_picture_free(frame->result.picture);
+        wait_for_frame(stream, stream->pulled);
+        sc_result_clear(&frame_at(stream, stream->pulled)->result);
     }
-    sc_carver_close(stream->carver);
+    sc_crew_destroy(&stream->crew);
     sc_context_destroy(&stream->context);
+    sc_steady_destroy(stream->steady);
+    free(stream->warps);
     free(stream->ring);
     free(stream);
 }
@@ -144,6 +222,7 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
     int status = sc_stream_open(&stream, source, params);
     if (!status) {
         stream->context.params.frames = 1;
+        stream->context.params.views = 0;
         status = sc_stream_push(stream, source, 0, NULL);
     }
     if (!status) {

@@ -22,12 +22,20 @@ struct sc_band {
     ptrdiff_t stride;
     const uint8_t *above, *below; /* the rows beside the band, clamped to the picture */
     int rows, width;
+    /* For the weighted kernels: an extra cost for each pixel, in a plane this many bytes after the
+     * luma, and one for each diagonal step. */
+    ptrdiff_t weights_offset;
+    int step_penalty;
     const void *costs_above; /* the cheapest seam to each pixel of the row above */
     void *costs;             /* the same for the band's last row, less `bias` */
     int bias;                /* the subtraction stops at 0 */
 };
 
-/* For one energy and one size of cost. 16-bit sums stop at SC_SATURATED. */
+/* The flags whose sum is the index of a variant of the search. */
+enum { SC_SEARCH_GRADIENT = 1, SC_SEARCH_WEIGHTED = 2, SC_SEARCH_VARIANTS = 4 };
+#define SC_FOR_EACH_SEARCH_VARIANT(DO) DO(0) DO(1) DO(2) DO(3)
+
+/* For one variant and one size of cost. 16-bit sums stop at SC_SATURATED. */
 struct sc_search_kernels {
     /* Recomputes band->costs in at least `columns`, and returns a span around all that changed.
      * Costs outside `columns` must be right already. */
@@ -38,7 +46,7 @@ struct sc_search_kernels {
 };
 
 struct sc_kernels {
-    struct sc_search_kernels search[2]; /* 16-bit costs: forward, gradient */
+    struct sc_search_kernels search[SC_SEARCH_VARIANTS]; /* with 16-bit costs */
     /* The leftmost minimum. */
     int (*cheapest)(const uint16_t *costs, int width);
     /* Closes the gap that `piece` leaves in `rows` rows of `width` cells, by moving what is left
@@ -56,6 +64,15 @@ struct sc_kernels {
 
     /* One row of the 8-bit luma that the search sees. */
     void (*luma)(uint8_t *luma, const sc_picture *picture, int y);
+    /* The top 8 bits of one row of a channel. */
+    void (*top_bits)(uint8_t *bytes, const sc_picture *picture, int channel, int y);
+    /* One row of SC_REDUCE_INK. */
+    void (*ink)(uint8_t *ink, const uint8_t *luma, int width);
+    void (*add_row)(uint16_t *sums, const uint8_t *bytes, int width);
+    /* Sums `rows` rows of `count` samples by weights of SC_TAP_BITS, and clips the result to
+     * `most`. Indexed by depth > 8. */
+    void (*blend[2])(void *target, const uint8_t *first_row, ptrdiff_t stride,
+                     const int16_t *weights, int rows, int count, int most);
     /* Repeats each of `count` chroma samples 1 << shift times. Indexed by depth > 8. */
     void (*spread[2])(void *target, const void *source, int count, int shift);
     /* Makes `count` chroma samples, each the mean of 1 << shift_x in each of 1 << shift_y rows. */
@@ -74,11 +91,11 @@ void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
 
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
-extern const struct sc_search_kernels sc_search_kernels_c[2];
+extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];
 void sc_replay_c(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
 
 /* With 32-bit costs, for the rare picture that 16 bits cannot hold. */
-extern const struct sc_search_kernels sc_search_kernels_wide[2];
+extern const struct sc_search_kernels sc_search_kernels_wide[SC_SEARCH_VARIANTS];
 
 /* A replay lists the pixels that are left in each run of 64 columns, with room to shift them, and
  * counts them. */

@@ -111,9 +111,43 @@ static void transpose_2(const struct sc_plane *target, const struct sc_plane *so
     transpose(target, source, 2);
 }
 
+/* Two rows at a time, interleaved, so that each multiplication also adds. */
+static void blend_bytes(void *target, const uint8_t *first_row, ptrdiff_t stride,
+                        const int16_t *weights, int rows, int count, int most)
+{
+    const __m256i zero = _mm256_setzero_si256();
+    int x = 0;
+    for (; x + 32 <= count; x += 32) {
+        __m256i sums[4];
+        sums[0] = sums[1] = sums[2] = sums[3] = _mm256_set1_epi32(1 << (SC_TAP_BITS - 1));
+        for (int y = 0; y < rows; y += 2) {
+            int next = sc_min(y + 1, rows - 1);
+            __m256i pair = _mm256_unpacklo_epi16(
+                _mm256_set1_epi16(weights[y]), next > y ? _mm256_set1_epi16(weights[next]) : zero);
+            __m256i a = _mm256_loadu_si256((const __m256i *)(first_row + y * stride + x));
+            __m256i b = _mm256_loadu_si256((const __m256i *)(first_row + next * stride + x));
+            __m256i mixed[2] = {_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)};
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++) {
+                __m256i wide = i % 2 ? _mm256_unpackhi_epi8(mixed[i / 2], zero)
+                                     : _mm256_unpacklo_epi8(mixed[i / 2], zero);
+                sums[i] = _mm256_add_epi32(sums[i], _mm256_madd_epi16(wide, pair));
+            }
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            sums[i] = _mm256_srai_epi32(sums[i], SC_TAP_BITS);
+        _mm256_storeu_si256((__m256i *)((uint8_t *)target + x),
+                            _mm256_packus_epi16(_mm256_packs_epi32(sums[0], sums[1]),
+                                                _mm256_packs_epi32(sums[2], sums[3])));
+    }
+    blend_rest(target, first_row, stride, weights, rows, x, count, most, false);
+}
+
 void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels)
 {
     init_from_template(kernels);
+    kernels->blend[0] = blend_bytes;
     kernels->select[1] = select_1;
     kernels->select[2] = select_2;
     kernels->select[4] = select_4;

@@ -3,8 +3,11 @@
 #ifndef SC_CPU_PIXELS_TMPL_H
 #define SC_CPU_PIXELS_TMPL_H
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/backend.h"
+#include "core/filter.h"
 #include "cpu/kernels.h"
 
 SC_INLINE unsigned get_sample(const void *row, int index, bool deep)
@@ -20,12 +23,14 @@ SC_INLINE void put_sample(void *row, int index, unsigned value, bool deep)
         ((uint8_t *)row)[index] = (uint8_t)value;
 }
 
-SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int y, int step,
-                       bool deep)
+/* With a `channel`, or without red, green and blue to mix, it is the top bits that are taken. */
+SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int channel, int y,
+                       int step, bool deep)
 {
-    int width = picture->width, drop = deep ? picture->depth - 8 : 0;
-    const uint8_t *first = (const uint8_t *)picture->plane[0] + y * picture->stride[0];
-    if (picture->colour != SC_RGB) {
+    struct sc_plane plane = sc_picture_channel(picture, sc_max(channel, 0));
+    int width = plane.width, drop = deep ? picture->depth - 8 : 0;
+    const uint8_t *first = sc_plane_row(&plane, y);
+    if (channel >= 0 || picture->colour != SC_RGB) {
         for (int x = 0; x < width; x++)
             luma[x] = (uint8_t)(get_sample(first, x * step, deep) >> drop);
         return;
@@ -42,29 +47,69 @@ SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int y,
     }
 }
 
-SC_INLINE void luma_at_depth(uint8_t *luma, const sc_picture *picture, int y, bool deep)
+SC_INLINE void luma_at_depth(uint8_t *luma, const sc_picture *picture, int channel, int y,
+                             bool deep)
 {
     switch (picture->flags & SC_PACKED ? sc_channel_count(picture) : 1) {
     case 1:
-        luma_as(luma, picture, y, 1, deep);
+        luma_as(luma, picture, channel, y, 1, deep);
         break;
     case 2:
-        luma_as(luma, picture, y, 2, deep);
+        luma_as(luma, picture, channel, y, 2, deep);
         break;
     case 3:
-        luma_as(luma, picture, y, 3, deep);
+        luma_as(luma, picture, channel, y, 3, deep);
         break;
     default:
-        luma_as(luma, picture, y, 4, deep);
+        luma_as(luma, picture, channel, y, 4, deep);
     }
+}
+
+static void top_bits(uint8_t *bytes, const sc_picture *picture, int channel, int y)
+{
+    if (picture->depth > 8)
+        luma_at_depth(bytes, picture, channel, y, true);
+    else
+        luma_at_depth(bytes, picture, channel, y, false);
 }
 
 static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
 {
-    if (picture->depth > 8)
-        luma_at_depth(luma, picture, y, true);
-    else
-        luma_at_depth(luma, picture, y, false);
+    top_bits(luma, picture, SC_REDUCE_LUMA, y);
+}
+
+static void ink_row(uint8_t *restrict ink, const uint8_t *restrict luma, int width)
+{
+    ink[0] = ink[width - 1] = 0;
+    for (int x = 1; x < width - 1; x++) {
+        uint8_t west = luma[x - 1], east = luma[x + 1];
+        ink[x] = (uint8_t)(west > east ? west - east : east - west) > SC_INK_CONTRAST ? 255 : 0;
+    }
+}
+
+static void add_row(uint16_t *restrict sums, const uint8_t *restrict bytes, int width)
+{
+    for (int x = 0; x < width; x++)
+        sums[x] = (uint16_t)(sums[x] + bytes[x]);
+}
+
+/* Blends samples `from` <= x < `count`. */
+SC_INLINE void blend_rest(void *target, const uint8_t *first_row, ptrdiff_t stride,
+                          const int16_t *weights, int rows, int from, int count, int most,
+                          bool deep)
+{
+    enum { CHUNK = 128 };
+    for (; from < count; from += CHUNK) {
+        int32_t sums[CHUNK];
+        int length = sc_min(count - from, CHUNK);
+        for (int x = 0; x < length; x++)
+            sums[x] = 1 << (SC_TAP_BITS - 1);
+        for (int y = 0; y < rows; y++)
+            for (int x = 0; x < length; x++)
+                sums[x] += weights[y] * (int)get_sample(first_row + y * stride, from + x, deep);
+        for (int x = 0; x < length; x++)
+            put_sample(target, from + x, (unsigned)sc_clamp(sums[x] >> SC_TAP_BITS, 0, most), deep);
+    }
 }
 
 SC_INLINE void spread_by(void *restrict target, const void *restrict source, int count, int times,
@@ -118,6 +163,11 @@ SC_INLINE void gather(void *target, const void *const *rows, int count, int shif
     {                                                                                              \
         spread(target, source, count, shift, (bits) > 8);                                          \
     }                                                                                              \
+    static void blend_##bits(void *target, const uint8_t *first_row, ptrdiff_t stride,             \
+                             const int16_t *weights, int rows, int count, int most)                \
+    {                                                                                              \
+        blend_rest(target, first_row, stride, weights, rows, 0, count, most, (bits) > 8);          \
+    }                                                                                              \
     static void gather_##bits(void *target, const void *const *rows, int count, int shift_x,       \
                               int shift_y)                                                         \
     {                                                                                              \
@@ -152,6 +202,11 @@ SC_INLINE void transpose_part(const struct sc_plane *target, const struct sc_pla
 static void init_from_template(struct sc_kernels *kernels)
 {
     kernels->luma = luma_row;
+    kernels->top_bits = top_bits;
+    kernels->ink = ink_row;
+    kernels->add_row = add_row;
+    kernels->blend[0] = blend_8;
+    kernels->blend[1] = blend_16;
     kernels->spread[0] = spread_8;
     kernels->spread[1] = spread_16;
     kernels->gather[0] = gather_8;

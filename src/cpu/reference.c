@@ -17,13 +17,20 @@ static int step_cost(const struct sc_plane *luma, enum sc_energy energy, int x, 
     return across + (step ? abs(pixel(luma, x, y - 1) - pixel(luma, x + step, y)) : 0);
 }
 
-static void fill_table(const struct sc_plane *luma, enum sc_energy energy, int *costs,
-                       int8_t *steps)
+/* Not part of the classic algorithm: what importance and rigidity add to it. */
+static int extra_cost(const struct sc_plane *weights, struct sc_seam_rules rules, int x, int y,
+                      int step)
+{
+    return rules.weighted ? sc_plane_row(weights, y)[x] + (step ? rules.step_penalty : 0) : 0;
+}
+
+static void fill_table(const struct sc_plane *luma, const struct sc_plane *weights,
+                       struct sc_seam_rules rules, int *costs, int8_t *steps)
 {
     static const int8_t by_preference[] = {0, -1, 1};
     int width = luma->width;
     for (int x = 0; x < width; x++)
-        costs[x] = step_cost(luma, energy, x, 0, 0);
+        costs[x] = step_cost(luma, rules.energy, x, 0, 0) + extra_cost(weights, rules, x, 0, 0);
     for (int y = 1; y < luma->height; y++)
         for (int x = 0; x < width; x++) {
             size_t cell = (size_t)y * width + x;
@@ -32,7 +39,8 @@ static void fill_table(const struct sc_plane *luma, enum sc_energy energy, int *
                 int8_t step = by_preference[i];
                 if (x + step < 0 || x + step >= width)
                     continue;
-                int cost = costs[cell - width + step] + step_cost(luma, energy, x, y, step);
+                int cost = costs[cell - width + step] + step_cost(luma, rules.energy, x, y, step) +
+                           extra_cost(weights, rules, x, y, step);
                 if (cost < costs[cell]) {
                     costs[cell] = cost;
                     steps[cell] = step;
@@ -41,7 +49,8 @@ static void fill_table(const struct sc_plane *luma, enum sc_energy energy, int *
         }
 }
 
-static void remove_cheapest(struct sc_plane *luma, const int *costs, const int8_t *steps, int *seam)
+static void find_cheapest(const struct sc_plane *luma, const int *costs, const int8_t *steps,
+                          int *seam)
 {
     int width = luma->width, x = 0;
     const int *last_row = costs + (size_t)(luma->height - 1) * width;
@@ -49,24 +58,34 @@ static void remove_cheapest(struct sc_plane *luma, const int *costs, const int8_
         if (last_row[i] < last_row[x])
             x = i;
     for (int y = luma->height - 1; y >= 0; y--) {
-        uint8_t *row = sc_plane_row(luma, y);
-        memmove(row + x, row + x + 1, (size_t)(width - x - 1));
         seam[y] = x;
         if (y)
             x += steps[(size_t)y * width + x];
     }
-    luma->width--;
 }
 
-int sc_reference_carve(struct sc_plane luma, enum sc_energy energy, int seams, int *columns)
+static void remove_seam(struct sc_plane *plane, const int *seam)
+{
+    plane->width--;
+    for (int y = 0; y < plane->height; y++) {
+        uint8_t *gap = sc_plane_row(plane, y) + seam[y];
+        memmove(gap, gap + 1, (size_t)(plane->width - seam[y]));
+    }
+}
+
+int sc_reference_carve(struct sc_plane luma, struct sc_plane weights, struct sc_seam_rules rules,
+                       int seams, int *columns)
 {
     size_t cells = (size_t)luma.width * luma.height;
     int *costs = calloc(cells, sizeof *costs);
     int8_t *steps = calloc(cells, sizeof *steps);
     int status = costs && steps ? SC_OK : SC_ENOMEM;
-    for (int seam = 0; seam < seams && !status; seam++) {
-        fill_table(&luma, energy, costs, steps);
-        remove_cheapest(&luma, costs, steps, columns + (size_t)seam * luma.height);
+    for (int seam = 0; seam < seams && !status; seam++, columns += luma.height) {
+        fill_table(&luma, &weights, rules, costs, steps);
+        find_cheapest(&luma, costs, steps, columns);
+        remove_seam(&luma, columns);
+        if (rules.weighted)
+            remove_seam(&weights, columns);
     }
     free(costs);
     free(steps);

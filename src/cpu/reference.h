@@ -3,11 +3,13 @@
 #ifndef SC_CPU_REFERENCE_H
 #define SC_CPU_REFERENCE_H
 
+#include "core/order.h"
 #include "core/picture.h"
 
-/* Removes `seams` seams from the 8-bit plane `luma`, in place, and writes the column that seam s
- * had in row y, at the time of its removal, to columns[s * height + y].
- * Returns SC_OK or SC_ENOMEM. */
-int sc_reference_carve(struct sc_plane luma, enum sc_energy energy, int seams, int *columns);
+/* Removes `seams` seams from the 8-bit plane `luma`, and from `weights` if the rules have them, in
+ * place. Writes the column that seam s had in row y, at the time of its removal, to columns[s *
+ * height + y]. Returns SC_OK or SC_ENOMEM. */
+int sc_reference_carve(struct sc_plane luma, struct sc_plane weights, struct sc_seam_rules rules,
+                       int seams, int *columns);
 
 #endif

@@ -18,38 +18,47 @@ struct sc_search_band {
 };
 
 int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
-                    int height, enum sc_energy energy)
+                    int height, struct sc_seam_rules rules)
 {
     int count = sc_band_count(height);
     /* An odd number of cache lines spreads a column over all cache sets. */
     size_t stride = sc_round_up((size_t)width + SC_ROW_PADDING + SC_ALIGN, SC_ALIGN) | SC_ALIGN;
-    size_t luma_size = stride * (size_t)height + 2 * SC_ROW_PADDING;
+    size_t plane_size = stride * (size_t)height + 2 * SC_ROW_PADDING;
+    size_t planes_size = plane_size * (rules.weighted ? 2 : 1);
     size_t bands_size = sc_round_up(count * sizeof *search->bands, SC_ALIGN);
     size_t costs_stride = sc_round_up(width * sizeof(int32_t) + 2 * SC_ROW_PADDING, SC_ALIGN);
     uint8_t *memory =
-        sc_buffer_reserve(&search->memory, bands_size + luma_size + costs_stride * (count + 1u));
+        sc_buffer_reserve(&search->memory, bands_size + planes_size + costs_stride * (count + 1u));
     if (!memory)
         return SC_ENOMEM;
 
-    bool gradient = energy == SC_ENERGY_GRADIENT;
+    int variant = (rules.energy == SC_ENERGY_GRADIENT ? SC_SEARCH_GRADIENT : 0) |
+                  (rules.weighted ? SC_SEARCH_WEIGHTED : 0);
     *search = (struct sc_search){
         .luma = {memory + bands_size + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
         .kernels = kernels,
-        .active = &kernels->search[gradient],
+        .active = &kernels->search[variant],
         .memory = search->memory,
-        .gradient = gradient,
+        .variant = variant,
         .width = width,
         .band_count = count,
         .bands = (struct sc_search_band *)memory,
-        .zero_costs = memory + bands_size + luma_size,
+        .zero_costs = memory + bands_size + planes_size,
         .costs_stride = costs_stride,
         .cost_size = sizeof(uint16_t),
         .stale = true,
     };
+    if (rules.weighted) {
+        search->weights = search->luma;
+        search->weights.data += plane_size;
+    }
     memset(search->zero_costs, 0, costs_stride);
     for (int b = 0; b < count; b++)
         search->bands[b] = (struct sc_search_band){
-            .view = {.stride = (ptrdiff_t)stride, .rows = sc_band_rows(height, b)},
+            .view = {.stride = (ptrdiff_t)stride,
+                     .rows = sc_band_rows(height, b),
+                     .weights_offset = (ptrdiff_t)plane_size,
+                     .step_penalty = rules.step_penalty},
             .luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
         };
     return SC_OK;
@@ -153,6 +162,9 @@ static void remove_piece(struct sc_search *search, int b, struct sc_piece piece)
     bool from_left = piece.column < width / 2;
     search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,
                                from_left);
+    if (search->variant & SC_SEARCH_WEIGHTED)
+        search->kernels->close_gap(band->luma + view->weights_offset, view->stride, view->rows,
+                                   width + 1, 1, piece, from_left);
     search->kernels->close_gap(view->costs, 0, 1, width + 1, search->cost_size, piece, from_left);
     band->luma += from_left;
     view->costs = (uint8_t *)view->costs + (from_left ? search->cost_size : 0);
@@ -199,7 +211,7 @@ void sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
         compute_all_costs(search);
         if (!trace_seam(search, seam)) {
             search->cost_size = sizeof(int32_t);
-            search->active = &sc_search_kernels_wide[search->gradient];
+            search->active = &sc_search_kernels_wide[search->variant];
             compute_all_costs(search);
             trace_seam(search, seam);
         }

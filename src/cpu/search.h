@@ -7,12 +7,13 @@
 
 /* Zero it before the first use; it keeps its memory from one plane to the next. */
 struct sc_search {
-    struct sc_plane luma; /* for the caller to fill; the search then consumes it */
+    /* For the caller to fill, the weights only if it asked for them. The search consumes them. */
+    struct sc_plane luma, weights;
 
     const struct sc_kernels *kernels;
     const struct sc_search_kernels *active;
     struct sc_buffer memory;
-    bool gradient;
+    int variant;
     int width, band_count;
     struct sc_search_band *bands;
     uint8_t *zero_costs; /* a row of them above the picture makes row 0 like any other */
@@ -21,9 +22,9 @@ struct sc_search {
     bool stale; /* the costs must be computed from nothing */
 };
 
-/* Prepares `luma` for a new plane. Returns SC_OK or SC_ENOMEM. */
+/* Prepares for a new plane. Returns SC_OK or SC_ENOMEM. */
 int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
-                    int height, enum sc_energy energy);
+                    int height, struct sc_seam_rules rules);
 
 /* Finds the cheapest seam, writes its piece for each band to `seam`, and removes it. At least two
  * columns must be left. */

@@ -13,12 +13,13 @@ SC_INLINE vec interleave_flags(vec even, vec odd)
 
 /* One pair of vectors covers all that can reach the seam. The work is a chain of dependent rows,
  * so AVX-512 uses this kernel too. */
-SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gradient)
+SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant)
 {
     if (band->width < PAIR_COLUMNS)
-        return sc_search_kernels_c[gradient].trace(band, piece);
+        return sc_search_kernels_c[variant].trace(band, piece);
 
     const vec outside = v_splat(SC_SATURATED);
+    const struct rules rules = rules_of(band);
     int x = sc_clamp(piece->column - SC_BAND_ROWS, 0, band->width - PAIR_COLUMNS);
     struct pair costs;
     v_load_split(&costs.even, &costs.odd, (const uint16_t *)band->costs_above + x);
@@ -29,7 +30,8 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gra
     for (int row = 0; row < band->rows; row++, up = luma, luma += band->stride) {
         const uint8_t *down = row + 1 < band->rows ? luma + band->stride : band->below + x;
         struct choice c;
-        struct pair next = advance_pair(&c, outside, costs, outside, up, luma, down, gradient);
+        struct pair next =
+            advance_pair(&c, &rules, outside, costs, outside, up, luma, down, variant);
         straight[row] = (uint32_t)_mm256_movemask_epi8(
             interleave_flags(_mm256_cmpeq_epi16(c.best.even, costs.even),
                              _mm256_cmpeq_epi16(c.best.odd, costs.odd)));
@@ -51,20 +53,17 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gra
     return x + lane;
 }
 
-static int trace_forward(const struct sc_band *band, struct sc_piece *piece)
-{
-    return trace(band, piece, false);
-}
-
-static int trace_gradient(const struct sc_band *band, struct sc_piece *piece)
-{
-    return trace(band, piece, true);
-}
+#define DEFINE_TRACE(variant)                                                                      \
+    static int trace_##variant(const struct sc_band *band, struct sc_piece *piece)                 \
+    {                                                                                              \
+        return trace(band, piece, variant);                                                        \
+    }
+SC_FOR_EACH_SEARCH_VARIANT(DEFINE_TRACE)
 
 void sc_search_kernels_init_avx2(struct sc_kernels *kernels)
 {
     init_from_template(kernels);
-    kernels->search[0].trace = trace_forward;
-    kernels->search[1].trace = trace_gradient;
+#define REGISTER_TRACE(variant) kernels->search[variant].trace = trace_##variant;
+    SC_FOR_EACH_SEARCH_VARIANT(REGISTER_TRACE)
 }
 #endif

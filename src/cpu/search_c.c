@@ -13,7 +13,7 @@
  * If `steps` is given, it receives 1 + the step up that each cost took. */
 SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict above,
                            uint8_t *restrict steps, const struct sc_band *band, int row, int x,
-                           int count, bool gradient, bool wide)
+                           int count, int variant, bool wide)
 {
     const uint8_t *luma = band->luma + row * band->stride + x;
     const uint8_t *up = row ? luma - band->stride : band->above + x;
@@ -21,11 +21,16 @@ SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict abov
     for (int i = 0; i < count; i++) {
         int cost = abs(luma[i + 1] - luma[i - 1]);
         int left = above[i - 1], right = above[i + 1];
-        if (gradient) {
+        if (variant & SC_SEARCH_GRADIENT) {
             cost = (cost + abs(down[i] - up[i]) + 1) >> 1;
         } else {
             left += abs(up[i] - luma[i - 1]);
             right += abs(up[i] - luma[i + 1]);
+        }
+        if (variant & SC_SEARCH_WEIGHTED) {
+            cost += luma[i + band->weights_offset];
+            left += band->step_penalty;
+            right += band->step_penalty;
         }
         int best = sc_min(above[i], sc_min(left, right));
         if (steps)
@@ -37,8 +42,8 @@ SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict abov
 /* Returns the costs of the band's last row, from column reach.first. They are right except within
  * band->rows of an end of `reach` that is not the picture's edge. */
 SC_INLINE const int32_t *advance_band(int32_t (*work)[TILE + 2], uint8_t (*steps)[TRACE_COLUMNS],
-                                      const struct sc_band *band, struct sc_span reach,
-                                      bool gradient, bool wide)
+                                      const struct sc_band *band, struct sc_span reach, int variant,
+                                      bool wide)
 {
     int count = reach.end - reach.first;
     SC_ASSUME(count > 0 && band->rows > 0);
@@ -48,7 +53,7 @@ SC_INLINE const int32_t *advance_band(int32_t (*work)[TILE + 2], uint8_t (*steps
                               : ((const uint16_t *)band->costs_above)[reach.first + i];
     for (int row = 0; row < band->rows; row++)
         advance_row(work[~row & 1] + 1, work[row & 1] + 1, steps ? steps[row] : NULL, band, row,
-                    reach.first, count, gradient, wide);
+                    reach.first, count, variant, wide);
     return work[band->rows & 1] + 1;
 }
 
@@ -57,7 +62,7 @@ static struct sc_span reach_of(const struct sc_band *band, int first, int end)
     return (struct sc_span){sc_max(first - band->rows, 0), sc_min(end + band->rows, band->width)};
 }
 
-SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, bool gradient,
+SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, int variant,
                                 bool wide)
 {
     struct sc_span changed = {band->width, 0};
@@ -65,7 +70,7 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     for (int first = columns.first, end; first < columns.end; first = end) {
         end = sc_min(first + TILE - 2 * SC_BAND_ROWS, columns.end);
         struct sc_span reach = reach_of(band, first, end);
-        const int32_t *costs = advance_band(work, NULL, band, reach, gradient, wide);
+        const int32_t *costs = advance_band(work, NULL, band, reach, variant, wide);
         for (int x = first; x < end; x++) {
             int cost = sc_max(costs[x - reach.first] - band->bias, 0);
             if (cost == (wide ? ((int32_t *)band->costs)[x] : ((uint16_t *)band->costs)[x]))
@@ -80,13 +85,13 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     return changed;
 }
 
-SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gradient, bool wide)
+SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant, bool wide)
 {
     int32_t work[2][TILE + 2];
     uint8_t steps[SC_BAND_ROWS][TRACE_COLUMNS] = {0};
     int x = piece->column;
     struct sc_span reach = reach_of(band, x, x + 1);
-    advance_band(work, steps, band, reach, gradient, wide);
+    advance_band(work, steps, band, reach, variant, wide);
     piece->steps = 0;
     for (int row = band->rows - 1, shift = 0; row >= 0; row--, shift += 2) {
         int step = steps[row][x - reach.first];
@@ -96,29 +101,23 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, bool gra
     return x;
 }
 
-#define VARIANT(name, gradient, wide)                                                              \
-    static struct sc_span update_##name(const struct sc_band *band, struct sc_span columns)        \
+#define DEFINE_SIZE(name, variant, wide)                                                           \
+    static struct sc_span update_##name##variant(const struct sc_band *band,                       \
+                                                 struct sc_span columns)                           \
     {                                                                                              \
-        return update(band, columns, gradient, wide);                                              \
+        return update(band, columns, variant, wide);                                               \
     }                                                                                              \
-    static int trace_##name(const struct sc_band *band, struct sc_piece *piece)                    \
+    static int trace_##name##variant(const struct sc_band *band, struct sc_piece *piece)           \
     {                                                                                              \
-        return trace(band, piece, gradient, wide);                                                 \
+        return trace(band, piece, variant, wide);                                                  \
     }
-VARIANT(forward, false, false)
-VARIANT(gradient, true, false)
-VARIANT(forward_wide, false, true)
-VARIANT(gradient_wide, true, true)
+#define DEFINE(variant) DEFINE_SIZE(narrow, variant, false) DEFINE_SIZE(wide, variant, true)
+SC_FOR_EACH_SEARCH_VARIANT(DEFINE)
 
-const struct sc_search_kernels sc_search_kernels_c[2] = {
-    {update_forward, trace_forward},
-    {update_gradient, trace_gradient},
-};
-
-const struct sc_search_kernels sc_search_kernels_wide[2] = {
-    {update_forward_wide, trace_forward_wide},
-    {update_gradient_wide, trace_gradient_wide},
-};
+#define NARROW(variant) {update_narrow##variant, trace_narrow##variant},
+#define WIDE(variant) {update_wide##variant, trace_wide##variant},
+const struct sc_search_kernels sc_search_kernels_c[] = {SC_FOR_EACH_SEARCH_VARIANT(NARROW)};
+const struct sc_search_kernels sc_search_kernels_wide[] = {SC_FOR_EACH_SEARCH_VARIANT(WIDE)};
 
 static int cheapest_c(const uint16_t *costs, int width)
 {

@@ -24,6 +24,22 @@ struct choice {
     struct pair left, right, best;
 };
 
+/* A band's constants, in registers. */
+struct rules {
+    ptrdiff_t weights_offset;
+    vec step_penalty;
+};
+
+SC_INLINE struct rules rules_of(const struct sc_band *band)
+{
+    return (struct rules){band->weights_offset, v_splat(band->step_penalty)};
+}
+
+SC_INLINE struct pair add_cells(struct pair costs, vec cells)
+{
+    return (struct pair){v_add_saturated(costs.even, cells), v_add_saturated(costs.odd, cells)};
+}
+
 SC_INLINE vec bytes_distance(vec a, vec b)
 {
     return v_or(v_bytes_sub_saturated(a, b), v_bytes_sub_saturated(b, a));
@@ -36,30 +52,37 @@ SC_INLINE struct pair add_bytes(struct pair costs, vec bytes)
 }
 
 /* Advances `costs` by one row. `before` and `after` hold their outer neighbours. */
-SC_INLINE struct pair advance_pair(struct choice *choice, vec before, struct pair costs, vec after,
-                                   const uint8_t *up, const uint8_t *luma, const uint8_t *down,
-                                   bool gradient)
+SC_INLINE struct pair advance_pair(struct choice *choice, const struct rules *rules, vec before,
+                                   struct pair costs, vec after, const uint8_t *up,
+                                   const uint8_t *luma, const uint8_t *down, int variant)
 {
     vec west = v_load(luma - 1), east = v_load(luma + 1), north = v_load(up);
     vec own = bytes_distance(west, east);
     choice->left = (struct pair){v_left_neighbours(before, costs.odd), costs.even};
     choice->right = (struct pair){costs.odd, v_right_neighbours(costs.even, after)};
-    if (gradient) {
+    if (variant & SC_SEARCH_GRADIENT) {
         own = v_bytes_average(own, bytes_distance(north, v_load(down)));
     } else {
         choice->left = add_bytes(choice->left, bytes_distance(north, west));
         choice->right = add_bytes(choice->right, bytes_distance(north, east));
     }
+    if (variant & SC_SEARCH_WEIGHTED) {
+        choice->left = add_cells(choice->left, rules->step_penalty);
+        choice->right = add_cells(choice->right, rules->step_penalty);
+    }
     /* The shifted vector is ready last, so it joins last. */
     choice->best.even = v_min(v_min(costs.even, choice->right.even), choice->left.even);
     choice->best.odd = v_min(v_min(costs.odd, choice->left.odd), choice->right.odd);
-    return add_bytes(choice->best, own);
+    costs = add_bytes(choice->best, own);
+    return variant & SC_SEARCH_WEIGHTED ? add_bytes(costs, v_load(luma + rules->weights_offset))
+                                        : costs;
 }
 
 SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct sc_span *changed,
-                           bool gradient)
+                           int variant)
 {
     const vec outside = v_splat(SC_SATURATED);
+    const struct rules rules = rules_of(band);
     struct pair tile[MOST_PAIRS + 1];
 #pragma GCC unroll 8
     for (int i = 0; i < pairs; i++)
@@ -76,8 +99,8 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
             struct choice choice;
             struct pair old = tile[i];
             int at = i * PAIR_COLUMNS;
-            tile[i] = advance_pair(&choice, before, old, tile[i + 1].even, up + at, luma + at,
-                                   down + at, gradient);
+            tile[i] = advance_pair(&choice, &rules, before, old, tile[i + 1].even, up + at,
+                                   luma + at, down + at, variant);
             before = old.odd;
         }
     }
@@ -106,11 +129,11 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
     changed->end = x + (last + 1) * VEC_CELLS - __builtin_clz(masks[last]) / MASK_BITS;
 }
 
-SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, bool gradient)
+SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, int variant)
 {
     int width = band->width, most = sc_min(width / PAIR_COLUMNS, MOST_PAIRS);
     if (most * PAIR_COLUMNS <= 2 * HALO)
-        return sc_search_kernels_c[gradient].update(band, columns);
+        return sc_search_kernels_c[variant].update(band, columns);
 
     struct sc_span changed = {width, 0};
     int reach = sc_min(columns.end + HALO, width);
@@ -120,24 +143,24 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
         x = sc_min(x, width - pairs * PAIR_COLUMNS);
         switch (pairs) {
         case 1:
-            update_tile(band, x, 1, &changed, gradient);
+            update_tile(band, x, 1, &changed, variant);
             break;
         case 2:
-            update_tile(band, x, 2, &changed, gradient);
+            update_tile(band, x, 2, &changed, variant);
             break;
         case 3:
-            update_tile(band, x, 3, &changed, gradient);
+            update_tile(band, x, 3, &changed, variant);
             break;
         case 4:
-            update_tile(band, x, 4, &changed, gradient);
+            update_tile(band, x, 4, &changed, variant);
             break;
 #if MOST_PAIRS > 5
         case 5:
-            update_tile(band, x, 5, &changed, gradient);
+            update_tile(band, x, 5, &changed, variant);
             break;
 #endif
         default:
-            update_tile(band, x, MOST_PAIRS, &changed, gradient);
+            update_tile(band, x, MOST_PAIRS, &changed, variant);
         }
         int end = x + pairs * PAIR_COLUMNS;
         if (end >= reach)
@@ -146,15 +169,12 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     }
 }
 
-static struct sc_span update_forward(const struct sc_band *band, struct sc_span columns)
-{
-    return update(band, columns, false);
-}
-
-static struct sc_span update_gradient(const struct sc_band *band, struct sc_span columns)
-{
-    return update(band, columns, true);
-}
+#define DEFINE_UPDATE(variant)                                                                     \
+    static struct sc_span update_##variant(const struct sc_band *band, struct sc_span columns)     \
+    {                                                                                              \
+        return update(band, columns, variant);                                                     \
+    }
+SC_FOR_EACH_SEARCH_VARIANT(DEFINE_UPDATE)
 
 static int cheapest(const uint16_t *costs, int width)
 {
@@ -245,8 +265,8 @@ static void replay(uint64_t *kept, const struct sc_order *order, int band, void 
 
 static void init_from_template(struct sc_kernels *kernels)
 {
-    kernels->search[0].update = update_forward;
-    kernels->search[1].update = update_gradient;
+#define REGISTER_UPDATE(variant) kernels->search[variant].update = update_##variant;
+    SC_FOR_EACH_SEARCH_VARIANT(REGISTER_UPDATE)
     kernels->cheapest = cheapest;
     kernels->close_gap = close_gap;
     kernels->replay = replay;

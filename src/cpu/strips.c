@@ -24,12 +24,22 @@ int sc_shares_for(const struct sc_context *context, int width, int height)
     return worthwhile < most ? sc_max((int)worthwhile, 1) : most;
 }
 
-static size_t lay_out_transposed(sc_picture *strip, const sc_picture *picture, int rows,
-                                 void *memory)
+static sc_picture part_of(const sc_picture *picture, enum sc_axis axis, int first, int rows)
 {
-    *strip = sc_shape_transposed(picture);
-    strip->height = rows;
-    return sc_picture_lay_out(strip, memory);
+    return axis == SC_AXIS_WIDTH ? sc_picture_part(picture, 0, first, picture->width, rows)
+                                 : sc_picture_part(picture, first, 0, rows, picture->height);
+}
+
+static bool needs_transposing(const struct sc_strip_job *job)
+{
+    return (job->axis == SC_AXIS_HEIGHT) != job->axis_runs_down;
+}
+
+/* Replaces a part by room for its transposition, and returns the bytes that this takes. */
+static size_t make_room(sc_picture *part, void *memory)
+{
+    *part = sc_shape_transposed(part);
+    return sc_picture_lay_out(part, memory);
 }
 
 static void transpose(const struct sc_kernels *kernels, const sc_picture *target,
@@ -49,38 +59,34 @@ static void do_strip(void *argument, int index, int share)
     uint8_t *memory = walk->scratch + share * walk->share_size;
     int first = index * STRIP_ROWS;
     int rows = sc_min(STRIP_ROWS, sc_rows_along(source, job->axis) - first);
-    struct sc_strip strip = {.kernels = walk->kernels,
-                             .first_row = first,
-                             .scratch = memory + walk->source_size + walk->target_size};
-
-    if (job->axis == SC_AXIS_WIDTH) {
-        strip.source = sc_picture_part(source, 0, first, source->width, rows);
+    sc_picture from = part_of(source, job->axis, first, rows);
+    sc_picture to = target ? part_of(target, job->axis, first, rows) : (sc_picture){0};
+    struct sc_strip strip = {walk->kernels, from, to, first,
+                             memory + walk->source_size + walk->target_size};
+    if (needs_transposing(job)) {
+        make_room(&strip.source, memory);
+        transpose(walk->kernels, &strip.source, &from);
         if (target)
-            strip.target = sc_picture_part(target, 0, first, target->width, rows);
-        job->work(&strip, job->argument);
-        return;
+            make_room(&strip.target, memory + walk->source_size);
     }
-    sc_picture columns = sc_picture_part(source, first, 0, rows, source->height);
-    lay_out_transposed(&strip.source, source, rows, memory);
-    transpose(walk->kernels, &strip.source, &columns);
-    if (target)
-        lay_out_transposed(&strip.target, target, rows, memory + walk->source_size);
     job->work(&strip, job->argument);
-    if (target) {
-        columns = sc_picture_part(target, first, 0, rows, target->height);
-        transpose(walk->kernels, &columns, &strip.target);
-    }
+    if (needs_transposing(job) && target)
+        transpose(walk->kernels, &to, &strip.target);
+}
+
+static size_t room_for(const sc_picture *picture, enum sc_axis axis)
+{
+    sc_picture part = part_of(picture, axis, 0, sc_min(sc_rows_along(picture, axis), STRIP_ROWS));
+    return make_room(&part, NULL);
 }
 
 int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *job)
 {
     struct walk walk = {.job = job, .kernels = &workshop->kernels};
     int rows = sc_rows_along(job->source, job->axis);
-    if (job->axis == SC_AXIS_HEIGHT) {
-        sc_picture strip;
-        walk.source_size = lay_out_transposed(&strip, job->source, sc_min(rows, STRIP_ROWS), NULL);
-        if (job->target)
-            walk.target_size = lay_out_transposed(&strip, job->target, strip.height, NULL);
+    if (needs_transposing(job)) {
+        walk.source_size = room_for(job->source, job->axis);
+        walk.target_size = job->target ? room_for(job->target, job->axis) : 0;
     }
     walk.share_size =
         walk.source_size + walk.target_size + sc_round_up(job->scratch_size, SC_ALIGN);

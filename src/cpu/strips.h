@@ -25,6 +25,8 @@ struct sc_strip_job {
     const sc_picture *source;
     const sc_picture *target; /* or NULL */
     enum sc_axis axis;
+    /* The work wants the axis down its columns instead, so it is width that is transposed. */
+    bool axis_runs_down;
     size_t scratch_size;
     void (*work)(const struct sc_strip *strip, const void *argument);
     const void *argument;

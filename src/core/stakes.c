@@ -1,0 +1,55 @@
+#include "core/stakes.h"
+
+#include <stdlib.h>
+
+/* Keeps seams of nothing but noise equal, so that they share the squeeze. */
+#define BASE_COST 8
+/* Edges count for little beside importance: they choose between stretches of ground. */
+#define ENERGY_WEIGHT 2
+
+static int energy_at(const struct sc_stakes *stakes, int x, int y, enum sc_energy energy)
+{
+    int columns = stakes->grid.columns, last_row = stakes->grid.rows - 1;
+    const uint8_t *row = stakes->luma + y * columns;
+    int across = abs(row[sc_min(x + 1, columns - 1)] - row[sc_max(x - 1, 0)]);
+    if (energy == SC_ENERGY_FORWARD)
+        return across;
+    return (across + abs(row[x + (y < last_row ? columns : 0)] - row[x - (y ? columns : 0)])) / 2;
+}
+
+void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *sketches, int count,
+                    enum sc_axis axis, enum sc_energy energy)
+{
+    struct sc_grid upright = sketches[0]->grid;
+    int cells = sc_cell_count(upright), asked = 0;
+    int32_t costs[SC_MOST_CELLS] = {0};
+    uint8_t votes[SC_MOST_CELLS] = {0}, strongest[SC_MOST_CELLS] = {0};
+    for (int frame = 0; frame < count; frame++) {
+        const struct sc_sketch *sketch = sketches[frame];
+        for (int i = 0; i < cells; i++)
+            costs[i] += sc_importance_cost(sketch->importance[i]);
+        if (!sketch->has_claims)
+            continue;
+        asked++;
+        for (int i = 0; i < cells; i++) {
+            votes[i] += sketch->claim[i] != SC_CLAIM_NONE;
+            strongest[i] = (uint8_t)sc_max(strongest[i], sketch->claim[i]);
+        }
+    }
+
+    bool turn = axis == SC_AXIS_HEIGHT;
+    struct sc_grid grid = stakes->grid =
+        turn ? (struct sc_grid){upright.rows, upright.columns} : upright;
+    for (int y = 0, to = 0; y < grid.rows; y++)
+        for (int x = 0; x < grid.columns; x++, to++) {
+            int from = turn ? x * grid.rows + y : to;
+            stakes->luma[to] = sketches[count / 2]->luma[from];
+            stakes->cost[to] = BASE_COST + costs[from] / count;
+            /* A face or a word seen once in many tries was probably neither. */
+            bool believed = 3 * votes[from] >= asked || strongest[from] == SC_CLAIM_FIRST;
+            stakes->claim[to] = believed ? strongest[from] : SC_CLAIM_NONE;
+        }
+    for (int y = 0; y < grid.rows; y++)
+        for (int x = 0; x < grid.columns; x++)
+            stakes->cost[y * grid.columns + x] += ENERGY_WEIGHT * energy_at(stakes, x, y, energy);
+}

@@ -1,0 +1,12 @@
+/* Averages a picture down to small planes. */
+#ifndef SC_CPU_REDUCE_H
+#define SC_CPU_REDUCE_H
+
+#include "core/backend.h"
+#include "cpu/strips.h"
+
+/* Returns SC_OK or SC_ENOMEM. */
+int sc_reduce(struct sc_workshop *workshop, const sc_picture *source,
+              const struct sc_reduction *reduction);
+
+#endif
