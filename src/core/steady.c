@@ -11,7 +11,11 @@
 #define LOOKAHEAD (4 * SECOND)
 #define MOST_FRAMES_AHEAD 240
 #define FEWEST_FRAMES_AHEAD 4
-#define MOST_BYTES_AHEAD ((size_t)384 << 20)
+/* Frames that are held cost memory, and the time to fault it in. The larger sum is spent only if
+ * the smaller would hold too few to follow a subject. */
+#define USUAL_BYTES_AHEAD ((size_t)192 << 20)
+#define MOST_BYTES_AHEAD ((size_t)400 << 20)
+#define ENOUGH_FRAMES_AHEAD 32
 /* A moving camera's carving is made for this much of what comes next. */
 #define FOLLOWED SECOND
 #define BETWEEN_PLANS (SECOND / 4)
@@ -47,9 +51,9 @@ static struct moment *moment_at(const struct sc_steady *steady, int64_t number)
 int sc_steady_depth(const sc_picture *shape)
 {
     sc_picture frame = *shape;
-    size_t frames = MOST_BYTES_AHEAD / sc_picture_lay_out(&frame, NULL);
-    return frames > MOST_FRAMES_AHEAD ? MOST_FRAMES_AHEAD
-                                      : sc_max((int)frames, FEWEST_FRAMES_AHEAD);
+    size_t size = sc_picture_lay_out(&frame, NULL);
+    int scarce = sc_clamp((int)(MOST_BYTES_AHEAD / size), FEWEST_FRAMES_AHEAD, ENOUGH_FRAMES_AHEAD);
+    return sc_clamp((int)(USUAL_BYTES_AHEAD / size), scarce, MOST_FRAMES_AHEAD);
 }
 
 struct sc_steady *sc_steady_create(const sc_picture *shape, int capacity)

@@ -33,10 +33,10 @@ static void claim_word(struct sc_sketch *sketch, int x, int top, int bottom)
         memset(sketch->claim + y * grid.columns + left, SC_CLAIM_EQUAL, (size_t)(right - left));
 }
 
-/* The least ink in the two rows from `y` on; beyond the picture there is none. */
+/* The least ink in the two rows from `y` on, of which one may hold the ends of strokes. */
 static int margin_ink(const int *profile, int y, int height)
 {
-    return y < 0 || y + 1 >= height ? 0 : sc_min(profile[y], profile[y + 1]);
+    return sc_min(profile[sc_clamp(y, 0, height - 1)], profile[sc_clamp(y + 1, 0, height - 1)]);
 }
 
 static void claim_words_at(struct sc_sketch *sketch, const struct sc_plane *ink, int x,

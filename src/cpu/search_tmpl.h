@@ -158,6 +158,12 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
         case 5:
             update_tile(band, x, 5, &changed, variant);
             break;
+        case 6:
+            update_tile(band, x, 6, &changed, variant);
+            break;
+        case 7:
+            update_tile(band, x, 7, &changed, variant);
+            break;
 #endif
         default:
             update_tile(band, x, MOST_PAIRS, &changed, variant);
@@ -169,12 +175,39 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     }
 }
 
-#define DEFINE_UPDATE(variant)                                                                     \
+/* Each instruction set has its own, since a chain of dependent rows rewards no abstraction. */
+SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant);
+
+#define TRACE_COLUMNS 32
+
+/* Ends a trace. Each row has a bit for each column from `x` on: whether the pixel straight above is
+ * a best choice, and whether the left one is. */
+SC_INLINE int follow_steps(struct sc_piece *piece, int x, int rows, const uint32_t *straight,
+                           const uint32_t *leftward)
+{
+    int lane = piece->column - x;
+    uint32_t steps = 0;
+    for (int row = rows - 1, shift = 0; row >= 0; row--, shift += 2) {
+        uint32_t left = leftward[row] & ~straight[row], right = ~(leftward[row] | straight[row]);
+        int next = lane + (int)(right >> lane & 1) - (int)(left >> lane & 1);
+        steps |= (uint32_t)(next - lane + 1) << shift;
+        lane = next;
+    }
+    piece->steps = steps;
+    return x + lane;
+}
+
+#define DEFINE_VARIANT(variant)                                                                    \
     static struct sc_span update_##variant(const struct sc_band *band, struct sc_span columns)     \
     {                                                                                              \
         return update(band, columns, variant);                                                     \
+    }                                                                                              \
+    static int trace_##variant(const struct sc_band *band, struct sc_piece *piece)                 \
+    {                                                                                              \
+        return band->width < TRACE_COLUMNS ? sc_search_kernels_c[variant].trace(band, piece)       \
+                                           : trace(band, piece, variant);                          \
     }
-SC_FOR_EACH_SEARCH_VARIANT(DEFINE_UPDATE)
+SC_FOR_EACH_SEARCH_VARIANT(DEFINE_VARIANT)
 
 static int cheapest(const uint16_t *costs, int width)
 {
@@ -222,8 +255,9 @@ static void close_gap(uint8_t *first_row, ptrdiff_t stride, int rows, int width,
     }
 }
 
-/* Each run of 64 columns has a list of its pixels that are left, and a count of those before it.
- * The rows of a band take turns, which hides the latency of each. */
+/* Each run of 64 columns has a count of the pixels that are left before it. pdep finds a pixel
+ * within a run; where it may be slow, as on AMD before Zen 3, each run keeps a list instead. The
+ * rows of a band take turns, which hides the latency of each. */
 static void replay(uint64_t *kept, const struct sc_order *order, int band, void *scratch)
 {
     int runs = sc_div_up(order->width, 64), rows = sc_band_rows(order->height, band);
@@ -233,14 +267,16 @@ static void replay(uint64_t *kept, const struct sc_order *order, int band, void 
         return;
     }
     int16_t *counts = scratch;
-    uint8_t(*lists)[SC_REPLAY_LIST_SIZE] = (void *)(counts + sc_round_up(rows * counted, 32));
     for (int row = 0; row < rows; row++)
         for (int run = 0; run < counted; run++)
             counts[row * counted + run] = (int16_t)(run * 64);
+#ifndef HAS_FAST_PDEP
+    uint8_t(*lists)[SC_REPLAY_LIST_SIZE] = (void *)(counts + sc_round_up(rows * counted, 32));
     for (int i = 0; i < SC_REPLAY_LIST_SIZE; i++)
         lists[0][i] = (uint8_t)i;
     for (int i = 1; i < rows * runs; i++)
         memcpy(lists[i], lists[0], sizeof *lists);
+#endif
 
     for (int seam = 0; seam < order->seams; seam++) {
         struct sc_piece piece = sc_order_seam(order, seam)[band];
@@ -255,18 +291,23 @@ static void replay(uint64_t *kept, const struct sc_order *order, int band, void 
         }
         /* In a loop of their own, these stores do not keep later loads waiting for an address. */
         for (int row = rows - 1; row >= 0; row--) {
+#ifdef HAS_FAST_PDEP
+            kept[word[row]] ^= _pdep_u64((uint64_t)1 << rank[row], kept[word[row]]);
+#else
             uint8_t *taken = lists[word[row]] + rank[row];
             kept[word[row]] ^= (uint64_t)1 << *taken;
             for (int i = 0; i < 64; i += VEC_BYTES)
                 v_store(taken + i, v_load(taken + i + 1));
+#endif
         }
     }
 }
 
 static void init_from_template(struct sc_kernels *kernels)
 {
-#define REGISTER_UPDATE(variant) kernels->search[variant].update = update_##variant;
-    SC_FOR_EACH_SEARCH_VARIANT(REGISTER_UPDATE)
+#define REGISTER(variant)                                                                          \
+    kernels->search[variant] = (struct sc_search_kernels){update_##variant, trace_##variant};
+    SC_FOR_EACH_SEARCH_VARIANT(REGISTER)
     kernels->cheapest = cheapest;
     kernels->close_gap = close_gap;
     kernels->replay = replay;

@@ -9,7 +9,8 @@
 typedef __m512i vec;
 #define VEC_BYTES 64
 #define VEC_CELLS 32
-#define MOST_PAIRS 6
+#define MOST_PAIRS 8
+#define HAS_FAST_PDEP
 
 #define v_load(address) _mm512_loadu_si512(address)
 #define v_store(address, v) _mm512_storeu_si512(address, v)
