@@ -32,7 +32,7 @@ enum { SC_REDUCE_LUMA = -1, SC_REDUCE_INK = -2 };
 
 /* Ink is 255 where the luma of a pixel's left and right neighbours differs by more than this, and
  * 0 elsewhere and in the first and last column. */
-#define SC_INK_CONTRAST 64
+#define SC_INK_CONTRAST 96
 
 /* Each byte of `target` becomes the rounded mean of the top 8 bits of its part of the source. Parts
  * start at sc_part_start(), and have at least one pixel. */

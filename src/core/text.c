@@ -1,36 +1,57 @@
 /* A line of writing is a level band of sharp upright strokes, with hardly any just above and just
- * below it. Foliage and gravel have strokes too, but no such clear margins. */
+ * below it. Foliage and gravel have strokes too, but no such clear margins for any length. */
 #include "core/text.h"
 
 #include <string.h>
 
-/* The shortest run that counts, in cells: a word or two. */
-#define WORD_CELLS 6
+/* The shortest runs that count, in cells. A single word is believed only on a page. */
+#define PHRASE_CELLS 10
+#define WORD_CELLS 3
+/* On a page, phrases cover at least one cell in so many. */
+#define PAGE_SHARE 16
+#define SPACE_CELLS 2
+#define LOWEST_LINE 3
 #define TALLEST_LINE (6 * SC_CELL_PIXELS)
-/* Mean ink, of 255, in a row of a line. */
-#define INKED 24
+/* The least mean ink, of 255, in each row of a line. A phrase as a whole has twice this. */
+#define INKED 20
 /* How many times less ink than the line its margins have. */
-#define MARGIN_RATIO 8
+#define MARGIN_RATIO 12
 
-/* Whether the ink runs along the band, allowing for a space, rather than standing in a post. */
-static bool is_spread(const struct sc_plane *ink, int x, int top, int bottom)
+/* Rows top <= y < bottom of the ink. */
+struct band {
+    int top, bottom;
+};
+
+static bool is_inked(const struct sc_plane *ink, struct band band, int x)
 {
-    int inked = 0;
-    for (int column = x; column < x + WORD_CELLS; column++) {
-        int sum = 0;
-        for (int y = top; y < bottom; y++)
-            sum += sc_plane_row(ink, y)[column];
-        inked += sum >= (bottom - top) * INKED / 2;
-    }
-    return inked >= WORD_CELLS - 1;
+    int sum = 0;
+    for (int y = band.top; y < band.bottom; y++)
+        sum += sc_plane_row(ink, y)[x];
+    return sum >= (band.bottom - band.top) * INKED / 2;
 }
 
-static void claim_word(struct sc_sketch *sketch, int x, int top, int bottom)
+/* The last column of a line in one direction, going on across spaces. */
+static int end_of_line(const struct sc_plane *ink, struct band band, int x, int step)
 {
-    struct sc_grid grid = sketch->grid;
-    int left = sc_max(x - 1, 0), right = sc_min(x + WORD_CELLS + 1, grid.columns);
-    for (int y = top / SC_CELL_PIXELS; y < sc_div_up(bottom, SC_CELL_PIXELS); y++)
-        memset(sketch->claim + y * grid.columns + left, SC_CLAIM_EQUAL, (size_t)(right - left));
+    for (int next = x; next >= 0 && next < ink->width && (next - x) * step <= SPACE_CELLS + 1;
+         next += step)
+        if (is_inked(ink, band, next))
+            x = next;
+    return x;
+}
+
+static void claim_line(struct sc_sketch *sketch, const struct sc_plane *ink, struct band band,
+                       int x, int length)
+{
+    int inked = 0, columns = sketch->grid.columns;
+    for (int i = x; i < x + length; i++)
+        inked += is_inked(ink, band, i);
+    if (inked < length - 1) /* a post, not a line */
+        return;
+    int left = sc_max(end_of_line(ink, band, x, -1) - 1, 0);
+    int right = sc_min(end_of_line(ink, band, x + length - 1, 1) + 2, columns);
+    for (int y = band.top / SC_CELL_PIXELS; y < sc_div_up(band.bottom, SC_CELL_PIXELS); y++)
+        memset(sketch->claim + y * columns + left, SC_CLAIM_EQUAL, (size_t)(right - left));
 }
 
 /* The least ink in the two rows from `y` on, of which one may hold the ends of strokes. */
@@ -39,32 +60,44 @@ static int margin_ink(const int *profile, int y, int height)
     return sc_min(profile[sc_clamp(y, 0, height - 1)], profile[sc_clamp(y + 1, 0, height - 1)]);
 }
 
-static void claim_words_at(struct sc_sketch *sketch, const struct sc_plane *ink, int x,
-                           const int *profile)
+/* `profile` sums each row's ink over `length` columns from `x`. */
+static void claim_lines_at(struct sc_sketch *sketch, const struct sc_plane *ink, const int *profile,
+                           int x, int length, int least_mean)
 {
     for (int top = 0, bottom; top < ink->height; top = bottom + 1) {
         int sum = 0;
-        for (bottom = top; bottom < ink->height && profile[bottom] >= INKED * WORD_CELLS; bottom++)
+        for (bottom = top; bottom < ink->height && profile[bottom] >= least_mean / 2; bottom++)
             sum += profile[bottom];
         int height = bottom - top;
-        if (height < 2 || height > TALLEST_LINE)
+        if (height < LOWEST_LINE || height > TALLEST_LINE || sum < least_mean * height)
             continue;
         int margin = sc_max(margin_ink(profile, top - 2, ink->height),
                             margin_ink(profile, bottom, ink->height));
-        if (margin * MARGIN_RATIO * height <= sum && is_spread(ink, x, top, bottom))
-            claim_word(sketch, x, top, bottom);
+        if (margin * MARGIN_RATIO * height <= sum)
+            claim_line(sketch, ink, (struct band){top, bottom}, x, length);
     }
 }
 
-void sc_claim_text(struct sc_sketch *sketch, const struct sc_plane *ink)
+static void claim_runs(struct sc_sketch *sketch, const struct sc_plane *ink, int length,
+                       int least_ink)
 {
     int profile[SC_MOST_CELLS_ALONG * SC_CELL_PIXELS] = {0};
     for (int x = 0; x < ink->width; x++) {
         for (int y = 0; y < ink->height; y++) {
             const uint8_t *row = sc_plane_row(ink, y);
-            profile[y] += row[x] - (x >= WORD_CELLS ? row[x - WORD_CELLS] : 0);
+            profile[y] += row[x] - (x >= length ? row[x - length] : 0);
         }
-        if (x >= WORD_CELLS - 1)
-            claim_words_at(sketch, ink, x - (WORD_CELLS - 1), profile);
+        if (x >= length - 1)
+            claim_lines_at(sketch, ink, profile, x - (length - 1), length, least_ink * length);
     }
+}
+
+void sc_claim_text(struct sc_sketch *sketch, const struct sc_plane *ink)
+{
+    claim_runs(sketch, ink, PHRASE_CELLS, 2 * INKED);
+    int claimed = 0;
+    for (int i = 0; i < sc_cell_count(sketch->grid); i++)
+        claimed += sketch->claim[i] != SC_CLAIM_NONE;
+    if (claimed * PAGE_SHARE >= sc_cell_count(sketch->grid))
+        claim_runs(sketch, ink, WORD_CELLS, INKED);
 }
