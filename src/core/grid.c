@@ -61,3 +61,13 @@ void sc_grid_blur(int16_t *target, const int16_t *source, struct sc_grid grid, i
             target[y * columns + x] = (int16_t)((sums[x] * factor + 32768) >> 16);
     }
 }
+
+void sc_smooth(int32_t *values, int count, int step, int passes)
+{
+    while (passes--)
+        for (int i = 0, before = values[0]; i < count; i++) {
+            int here = values[i * step], after = values[sc_min(i + 1, count - 1) * step];
+            values[i * step] = (before + 2 * here + after + 2) / 4;
+            before = here;
+        }
+}

@@ -27,4 +27,7 @@ struct sc_grid sc_grid_for(int width, int height);
  * 0 to 32767, and `target` may be `source`. */
 void sc_grid_blur(int16_t *target, const int16_t *source, struct sc_grid grid, int radius);
 
+/* Binomial smoothing that keeps the sum, of `count` values that are `step` apart. */
+void sc_smooth(int32_t *values, int count, int step, int passes);
+
 #endif

@@ -103,7 +103,8 @@ static int render_squeezed(struct sc_worker *worker, sc_result *result, const sc
 static int weigh_faces(struct chain *chain, struct sc_plane *weights, struct sc_sketch *sketch,
                        uint8_t *memory)
 {
-    static const uint8_t by_claim[] = {0, FAVOURED_WEIGHT, PROTECTED_WEIGHT};
+    static const uint8_t by_claim[] = {
+        [SC_CLAIM_EQUAL] = FAVOURED_WEIGHT, [SC_CLAIM_FIRST] = PROTECTED_WEIGHT};
     sketch->has_claims = true;
     int status = sc_sketch_picture(chain->worker, sketch, chain->current);
     if (status)

@@ -61,7 +61,7 @@ static void add_enclosure(int16_t *cue, const int16_t *channel, struct sc_grid g
     int16_t *turned_value = work[3], *turned_low = work[4], *turned_high = work[5];
     struct sc_grid turned = {grid.rows, grid.columns};
     /* Without the blur, fine texture would be a barrier too. */
-    sc_grid_blur(value, channel, grid, 1);
+    sc_grid_blur(value, channel, grid, 2);
     transpose(turned_value, value, grid);
     for (int y = 0; y < grid.rows; y++) {
         int first = y * grid.columns, last = first + grid.columns - 1;
@@ -112,7 +112,7 @@ static void add_surround_contrast(int16_t *cue, const int16_t *channel, struct s
                                   int16_t (*work)[SC_MOST_CELLS])
 {
     int size = sc_square_root((uint64_t)sc_cell_count(grid));
-    int radii[] = {size / 30, size / 9, size / 3};
+    int radii[] = {size / 20, size / 6, size / 2};
     sc_grid_blur(work[0], channel, grid, radii[0]);
     for (int scale = 1; scale < 3; scale++) {
         sc_grid_blur(work[scale], channel, grid, radii[scale]);

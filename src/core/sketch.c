@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "core/faces.h"
+#include "core/outlines.h"
 #include "core/saliency.h"
 #include "core/text.h"
 
+#define CROWD 4
 #define FACE_IMPORTANCE (3 * SC_TYPICAL_IMPORTANCE)
 
 struct materials {
@@ -28,13 +30,13 @@ static struct sc_plane ink_plane(struct materials *materials, struct sc_grid gri
 }
 
 static int gather(struct sc_worker *worker, struct materials *materials, struct sc_sketch *sketch,
-                  const sc_picture *source, bool wants_faces)
+                  const sc_picture *source)
 {
     struct sc_grid grid = sketch->grid;
     struct sc_plane cells = sc_byte_plane(sketch->luma, grid.columns, grid.rows);
     struct sc_reduction reductions[6] = {{SC_REDUCE_LUMA, cells}};
     int count = 1;
-    if (wants_faces)
+    if (sketch->has_claims)
         reductions[count++] =
             (struct sc_reduction){SC_REDUCE_LUMA, miniature_plane(materials, grid)};
     if (worker->context->params.look != SC_LOOK_CLASSIC) {
@@ -94,7 +96,9 @@ static void find_importance(struct materials *materials, struct sc_sketch *sketc
     sc_find_salient(sketch->importance, &materials->colours, sketch->grid, &materials->saliency);
     if (sketch->has_claims) {
         struct sc_plane ink = ink_plane(materials, sketch->grid);
+        struct sc_plane miniature = miniature_plane(materials, sketch->grid);
         sc_claim_text(sketch, &ink);
+        sc_claim_outlines(sketch, &miniature);
     }
     for (int i = 0; source->flags & SC_ALPHA && i < sc_cell_count(sketch->grid); i++) {
         sketch->importance[i] = (uint8_t)(sketch->importance[i] * materials->alpha[i] / 255);
@@ -128,6 +132,10 @@ static int claim_faces(struct sc_worker *worker, struct sc_sketch *sketch,
     for (int i = 0; i < count; i++)
         claim_face(sketch, faces[i],
                    params->faces == SC_FACES_PROTECT ? SC_CLAIM_FIRST : SC_CLAIM_EQUAL);
+    /* In a crowd most faces are too small or too turned to be found. */
+    for (int i = 0; count >= CROWD && i < sc_cell_count(sketch->grid); i++)
+        if (sketch->importance[i] >= SC_TYPICAL_IMPORTANCE)
+            sketch->claim[i] = (uint8_t)sc_max(sketch->claim[i], SC_CLAIM_FAIR);
     return count < 0 ? sc_no_memory(worker->context) : SC_OK;
 }
 
@@ -138,8 +146,7 @@ int sc_sketch_picture(struct sc_worker *worker, struct sc_sketch *sketch, const 
     if (!materials)
         return sc_no_memory(worker->context);
     sketch->grid = sc_grid_for(source->width, source->height);
-    bool wants_faces = sketch->has_claims && params->faces != SC_FACES_IGNORE;
-    int status = gather(worker, materials, sketch, source, wants_faces);
+    int status = gather(worker, materials, sketch, source);
     if (status)
         return status;
 
@@ -149,7 +156,7 @@ int sc_sketch_picture(struct sc_worker *worker, struct sc_sketch *sketch, const 
     if (params->look != SC_LOOK_CLASSIC)
         find_importance(materials, sketch, source);
     struct sc_plane miniature = miniature_plane(materials, sketch->grid);
-    if (wants_faces)
+    if (sketch->has_claims && params->faces != SC_FACES_IGNORE)
         status = claim_faces(worker, sketch, &miniature);
     worker->stats->analyse_ns += sc_clock_ns() - start;
     return status;

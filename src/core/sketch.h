@@ -9,8 +9,10 @@
  * seam through them, apart from their importance. */
 enum sc_claim {
     SC_CLAIM_NONE,
-    SC_CLAIM_EQUAL, /* squeezed no more than the most important thing in the picture */
-    SC_CLAIM_FIRST, /* squeezed last of all */
+    SC_CLAIM_OUTLINE, /* as the next, unless a clear subject needs the room */
+    SC_CLAIM_FAIR,    /* squeezed little more than by a plain scale */
+    SC_CLAIM_EQUAL,   /* squeezed no more than the most important thing in the picture */
+    SC_CLAIM_FIRST,   /* squeezed last of all */
 };
 
 struct sc_sketch {

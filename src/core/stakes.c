@@ -4,8 +4,6 @@
 
 /* Keeps seams of nothing but noise equal, so that they share the squeeze. */
 #define BASE_COST 8
-/* Edges count for little beside importance: they choose between stretches of ground. */
-#define ENERGY_WEIGHT 2
 
 static int energy_at(const struct sc_stakes *stakes, int x, int y, enum sc_energy energy)
 {
@@ -45,11 +43,12 @@ void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *ske
             int from = turn ? x * grid.rows + y : to;
             stakes->luma[to] = sketches[count / 2]->luma[from];
             stakes->cost[to] = BASE_COST + costs[from] / count;
-            /* A face or a word seen once in many tries was probably neither. */
-            bool believed = 3 * votes[from] >= asked || strongest[from] == SC_CLAIM_FIRST;
+            /* Faces are often missed but seldom imagined. The rest must be seen again and again. */
+            bool believed = strongest[from] >= SC_CLAIM_EQUAL || 3 * votes[from] >= asked;
             stakes->claim[to] = believed ? strongest[from] : SC_CLAIM_NONE;
         }
+    /* Edges count for little beside importance: they choose between stretches of ground. */
     for (int y = 0; y < grid.rows; y++)
         for (int x = 0; x < grid.columns; x++)
-            stakes->cost[y * grid.columns + x] += ENERGY_WEIGHT * energy_at(stakes, x, y, energy);
+            stakes->cost[y * grid.columns + x] += energy_at(stakes, x, y, energy);
 }

@@ -51,7 +51,7 @@ static void claim_line(struct sc_sketch *sketch, const struct sc_plane *ink, str
     int left = sc_max(end_of_line(ink, band, x, -1) - 1, 0);
     int right = sc_min(end_of_line(ink, band, x + length - 1, 1) + 2, columns);
     for (int y = band.top / SC_CELL_PIXELS; y < sc_div_up(band.bottom, SC_CELL_PIXELS); y++)
-        memset(sketch->claim + y * columns + left, SC_CLAIM_EQUAL, (size_t)(right - left));
+        memset(sketch->claim + y * columns + left, SC_CLAIM_FAIR, (size_t)(right - left));
 }
 
 /* The least ink in the two rows from `y` on, of which one may hold the ends of strokes. */
@@ -98,6 +98,11 @@ void sc_claim_text(struct sc_sketch *sketch, const struct sc_plane *ink)
     int claimed = 0;
     for (int i = 0; i < sc_cell_count(sketch->grid); i++)
         claimed += sketch->claim[i] != SC_CLAIM_NONE;
-    if (claimed * PAGE_SHARE >= sc_cell_count(sketch->grid))
-        claim_runs(sketch, ink, WORD_CELLS, INKED);
+    if (claimed * PAGE_SHARE < sc_cell_count(sketch->grid))
+        return;
+    /* Here the writing is the subject. */
+    claim_runs(sketch, ink, WORD_CELLS, INKED);
+    for (int i = 0; i < sc_cell_count(sketch->grid); i++)
+        if (sketch->claim[i])
+            sketch->claim[i] = SC_CLAIM_EQUAL;
 }

@@ -17,7 +17,9 @@ static int importance_at(const struct sc_sketch *sketch, struct sc_between rows,
     for (int i = 0; i < 4; i++) {
         int cell = (i / 2 ? rows.second : rows.first) * sketch->grid.columns +
                    (i % 2 ? columns.second : columns.first);
-        corner[i] = sketch->claim[cell] ? 255 : sc_min(sketch->importance[cell] * 3 / 2, 255);
+        corner[i] = sketch->claim[cell] >= SC_CLAIM_FAIR
+                        ? 255
+                        : sc_min(sketch->importance[cell] * 3 / 2, 255);
     }
     return sc_interpolate(sc_interpolate(corner[0], corner[1], columns.weight),
                           sc_interpolate(corner[2], corner[3], columns.weight), rows.weight);

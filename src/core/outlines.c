@@ -1,0 +1,51 @@
+#include "core/outlines.h"
+
+#include <stdlib.h>
+
+#include "core/saliency.h"
+
+/* An outline is this many times as crisp as most of its picture, and at least as crisp as this. */
+#define CRISPER 6
+#define FAINTEST 12
+
+/* The lesser of the sharpest bends across and down, so that a horizon or a wall's edge, which no
+ * straight seam can harm, does not count. */
+static void measure_row(uint8_t *crispness, const struct sc_plane *miniature, int cell_row)
+{
+    int16_t across[SC_MOST_CELLS_ALONG * SC_CELL_PIXELS] = {0};
+    int16_t down[SC_MOST_CELLS_ALONG * SC_CELL_PIXELS] = {0};
+    int bottom = sc_min((cell_row + 1) * SC_CELL_PIXELS, miniature->height - 2);
+    for (int y = sc_max(cell_row * SC_CELL_PIXELS, 2); y < bottom; y++) {
+        const uint8_t *row = sc_plane_row(miniature, y), *above = row - miniature->stride;
+        const uint8_t *below = row + miniature->stride;
+        for (int x = 2; x < miniature->width - 2; x++) {
+            across[x] = (int16_t)sc_max(across[x], abs(row[x - 1] + row[x + 1] - 2 * row[x]));
+            down[x] = (int16_t)sc_max(down[x], abs(above[x] + below[x] - 2 * row[x]));
+        }
+    }
+    for (int x = 0; x < miniature->width; x += SC_CELL_PIXELS) {
+        int most_across = 0, most_down = 0;
+        for (int i = x; i < x + SC_CELL_PIXELS; i++) {
+            most_across = sc_max(most_across, across[i]);
+            most_down = sc_max(most_down, down[i]);
+        }
+        crispness[x / SC_CELL_PIXELS] = (uint8_t)sc_min(sc_min(most_across, most_down), 255);
+    }
+}
+
+void sc_claim_outlines(struct sc_sketch *sketch, const struct sc_plane *miniature)
+{
+    uint8_t crispness[SC_MOST_CELLS] = {0};
+    int count = sc_cell_count(sketch->grid), histogram[256] = {0}, usual = 0;
+    for (int y = 0; y < sketch->grid.rows; y++)
+        measure_row(crispness + y * sketch->grid.columns, miniature, y);
+    for (int i = 0; i < count; i++)
+        histogram[crispness[i]]++;
+    for (int seen = histogram[0]; 5 * seen < 3 * count;)
+        seen += histogram[++usual];
+    int least = sc_max(CRISPER * usual, FAINTEST);
+    for (int i = 0; i < count; i++)
+        if (!sketch->claim[i] && crispness[i] >= least &&
+            sketch->importance[i] >= 3 * SC_TYPICAL_IMPORTANCE / 4)
+            sketch->claim[i] = SC_CLAIM_OUTLINE;
+}

@@ -1,0 +1,19 @@
+/* The grid cut into seams completely, so that each row has one cell of every seam. */
+#ifndef SC_CORE_SEAMS_H
+#define SC_CORE_SEAMS_H
+
+#include "core/stakes.h"
+
+struct sc_seams {
+    int count;
+    int32_t cost[SC_MOST_CELLS_ALONG];  /* for a row, on average */
+    uint8_t claim[SC_MOST_CELLS_ALONG]; /* the strongest on the way */
+    int rows;                           /* 1 if they are straight, and so in order */
+    uint8_t of_cell[SC_MOST_CELLS];     /* the seam that each cell of those rows is in */
+    bool tied[SC_MOST_CELLS_ALONG]; /* a slanting line runs from this straight seam to the next */
+};
+
+/* Bent seams are searched for, and smooth the costs in `stakes` as they go. */
+int sc_cut_into_seams(struct sc_worker *worker, struct sc_seams *seams, struct sc_stakes *stakes);
+
+#endif
