@@ -37,15 +37,16 @@ static int find_edges(struct edge *edges, const uint8_t *luma, struct sc_grid gr
     return count;
 }
 
-static void follow_slope(bool *tied, const struct edge *edges, int count, struct sc_grid grid,
+static void follow_slope(uint8_t *lines, const struct edge *edges, int count, struct sc_grid grid,
                          int slope)
 {
     struct run runs[(STEEPEST / UNIT + 1) * SC_MOST_CELLS_ALONG + 1];
     int offset = sc_max(slope, 0) * grid.columns + UNIT / 2;
     int length_per_column = sc_square_root((uint64_t)(UNIT * UNIT + slope * slope));
-    /* A line is at least half as long as the side of a square of the picture's area. */
-    int side = sc_square_root((uint64_t)sc_cell_count(grid));
-    int shortest = sc_max(side * UNIT / 2 / length_per_column, FEWEST_CELLS);
+    /* Lines are measured against the side of a square of the picture's area. */
+    int side = sc_square_root((uint64_t)sc_cell_count(grid)) * UNIT / length_per_column;
+    int short_line = sc_max(3 * side / 10, FEWEST_CELLS),
+        long_line = sc_max(side / 2, FEWEST_CELLS);
     memset(runs, 0, (size_t)(grid.rows + abs(slope) * grid.columns / UNIT + 1) * sizeof *runs);
     for (const struct edge *edge = edges; edge < edges + count; edge++) {
         /* The gradient must be square to the line, within about ten degrees. */
@@ -56,23 +57,25 @@ static void follow_slope(bool *tied, const struct edge *edges, int count, struct
         if (!run->count || edge->x - run->last > LONGEST_GAP + 1)
             *run = (struct run){.first = edge->x};
         run->last = edge->x;
-        int length = run->last - run->first;
-        if (++run->count >= shortest && 5 * run->count >= 4 * length)
-            memset(tied + run->first, true, (size_t)length);
+        if (++run->count < short_line || 5 * run->count < 4 * (run->last - run->first))
+            continue;
+        for (int x = run->first; x < run->last; x++)
+            lines[x] =
+                (uint8_t)sc_max(lines[x], run->count < long_line ? SC_LINE_SHORT : SC_LINE_LONG);
     }
 }
 
-void sc_find_lines(bool tied[SC_MOST_CELLS_ALONG], const uint8_t *luma, struct sc_grid grid)
+void sc_find_lines(uint8_t lines[SC_MOST_CELLS_ALONG], const uint8_t *luma, struct sc_grid grid)
 {
     struct edge edges[SC_MOST_CELLS];
     int count = find_edges(edges, luma, grid);
-    memset(tied, false, SC_MOST_CELLS_ALONG);
+    memset(lines, SC_LINE_NONE, SC_MOST_CELLS_ALONG);
     for (int slope = GENTLEST; slope <= STEEPEST; slope += 2 + slope / 16) {
-        follow_slope(tied, edges, count, grid, slope);
-        follow_slope(tied, edges, count, grid, -slope);
+        follow_slope(lines, edges, count, grid, slope);
+        follow_slope(lines, edges, count, grid, -slope);
     }
     /* Edges are not seen in the outermost cells. */
-    tied[0] = tied[1] = tied[1] || tied[2];
+    lines[0] = lines[1] = (uint8_t)sc_max(lines[1], lines[2]);
     for (int x = sc_max(grid.columns - 3, 1); x < grid.columns - 1; x++)
-        tied[x] |= tied[x - 1];
+        lines[x] = (uint8_t)sc_max(lines[x], lines[x - 1]);
 }

@@ -5,7 +5,9 @@
 
 #include "core/grid.h"
 
-/* Sets tied[x] to whether such a line runs from column x to column x + 1. */
-void sc_find_lines(bool tied[SC_MOST_CELLS_ALONG], const uint8_t *luma, struct sc_grid grid);
+/* The longest kind of line that runs from a column to the next. */
+enum sc_line { SC_LINE_NONE, SC_LINE_SHORT, SC_LINE_LONG };
+
+void sc_find_lines(uint8_t lines[SC_MOST_CELLS_ALONG], const uint8_t *luma, struct sc_grid grid);
 
 #endif

@@ -32,7 +32,7 @@ static void join_parts(int32_t *costs, int count)
 static void claim_lone_things(struct sc_stakes *stakes)
 {
     enum { FINE = 16, MARGIN = 2 };
-    int16_t edges[SC_MOST_CELLS], around[SC_MOST_CELLS];
+    int16_t edges[SC_MOST_CELLS] = {0}, around[SC_MOST_CELLS];
     int columns = stakes->grid.columns, count = sc_cell_count(stakes->grid);
     for (int row = 0; row < count; row += columns)
         for (int x = 0; x < columns; x++)
@@ -71,7 +71,7 @@ static void cut_straight(struct sc_seams *seams, const struct sc_stakes *stakes)
         seams->of_cell[x] = (uint8_t)x;
     add_up(seams, stakes);
     join_parts(seams->cost, seams->count);
-    sc_find_lines(seams->tied, stakes->luma, stakes->grid);
+    sc_find_lines(seams->lines, stakes->luma, stakes->grid);
 }
 
 static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_stakes *stakes)

@@ -10,7 +10,7 @@ struct sc_seams {
     uint8_t claim[SC_MOST_CELLS_ALONG]; /* the strongest on the way */
     int rows;                           /* 1 if they are straight, and so in order */
     uint8_t of_cell[SC_MOST_CELLS];     /* the seam that each cell of those rows is in */
-    bool tied[SC_MOST_CELLS_ALONG]; /* a slanting line runs from this straight seam to the next */
+    uint8_t lines[SC_MOST_CELLS_ALONG]; /* enum sc_line; only for straight seams */
 };
 
 /* Bent seams are searched for, and smooth the costs in `stakes` as they go. */

@@ -113,7 +113,7 @@ static void claim_face(struct sc_sketch *sketch, struct sc_face face, enum sc_cl
     int margin = face.size / 6 + SC_CELL_PIXELS;
     struct sc_grid grid = sketch->grid;
     int left = sc_max(face.x - margin, 0) / SC_CELL_PIXELS;
-    int top = sc_max(face.y - 2 * margin, 0) / SC_CELL_PIXELS;
+    int top = sc_max(face.y - face.size / 3 - margin, 0) / SC_CELL_PIXELS;
     int right = sc_min(sc_div_up(face.x + face.size + margin, SC_CELL_PIXELS), grid.columns);
     int bottom = sc_min(sc_div_up(face.y + face.size + margin, SC_CELL_PIXELS), grid.rows);
     for (int y = top; y < bottom; y++)

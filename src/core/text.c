@@ -10,6 +10,7 @@
 /* On a page, phrases cover at least one cell in so many. */
 #define PAGE_SHARE 16
 #define SPACE_CELLS 2
+#define STROKE_ENDS 3 /* rows above and below a line that hold too little ink to be seen */
 #define LOWEST_LINE 3
 #define TALLEST_LINE (6 * SC_CELL_PIXELS)
 /* The least mean ink, of 255, in each row of a line. A phrase as a whole has twice this. */
@@ -50,7 +51,8 @@ static void claim_line(struct sc_sketch *sketch, const struct sc_plane *ink, str
         return;
     int left = sc_max(end_of_line(ink, band, x, -1) - 1, 0);
     int right = sc_min(end_of_line(ink, band, x + length - 1, 1) + 2, columns);
-    for (int y = band.top / SC_CELL_PIXELS; y < sc_div_up(band.bottom, SC_CELL_PIXELS); y++)
+    int bottom = sc_min(sc_div_up(band.bottom + STROKE_ENDS, SC_CELL_PIXELS), sketch->grid.rows);
+    for (int y = sc_max(band.top - STROKE_ENDS, 0) / SC_CELL_PIXELS; y < bottom; y++)
         memset(sketch->claim + y * columns + left, SC_CLAIM_FAIR, (size_t)(right - left));
 }
 

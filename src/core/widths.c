@@ -2,6 +2,8 @@
  * the scale of that rule is set so that the widths add up. Equal costs thus give a plain scale. */
 #include "core/widths.h"
 
+#include "core/lines.h"
+
 /* Floors, in percent of what a plain scale would leave. */
 #define LOWEST_FLOOR 14
 #define LINE_FLOOR 60
@@ -45,7 +47,7 @@ static void set_floors(struct rule *rule, const struct sc_seams *seams, int want
                         SC_FULL_WIDTH - 5 * (SC_FULL_WIDTH - wanted));
     int fair = wanted * FAIR_FLOOR / 100;
     for (int i = 0; i < seams->count; i++) {
-        bool on_line = seams->tied[i] || (i && seams->tied[i - 1]);
+        bool on_line = seams->lines[i] || (i && seams->lines[i - 1]);
         rule->firm_floor[i] = sc_max(lowest, seams->claim[i] >= SC_CLAIM_FAIR ? fair : 0);
         rule->soft_floor[i] = seams->claim[i] ? fair : on_line ? wanted * LINE_FLOOR / 100 : 0;
     }
@@ -105,27 +107,29 @@ static bool fit(int32_t *widths, struct rule *rule, int total)
     return true;
 }
 
-static bool may_share(const struct sc_seams *seams, int seam)
-{
-    return seams->cost[seam] < 3 * CLEAR_SUBJECT / 4 && seams->claim[seam] < SC_CLAIM_EQUAL;
-}
-
 /* Seams that one line crosses share their widths evenly, so that it stays straight. A subject in
  * front of the line still keeps its own. */
 static void straighten_lines(int32_t *widths, const struct sc_seams *seams)
 {
-    for (int first = 0, last; first < seams->count; first = last + 1) {
-        for (last = first; last < seams->count - 1 && seams->tied[last];)
-            last++;
-        int sum = 0, count = 0;
-        for (int i = first; i <= last; i++)
-            if (may_share(seams, i)) {
+    int crossed = 0;
+    for (int i = 0; i < seams->count; i++)
+        crossed += seams->lines[i] != SC_LINE_NONE;
+    /* In a picture that is made of lines, more of them count and less passes for a subject. */
+    bool mostly_lines = 5 * crossed > 3 * seams->count;
+    enum sc_line shortest = mostly_lines ? SC_LINE_SHORT : SC_LINE_LONG;
+    int subject = mostly_lines ? 3 * CLEAR_SUBJECT / 2 : 3 * CLEAR_SUBJECT / 4;
+
+    for (int first = 0, end; first < seams->count; first = end) {
+        for (end = first + 1; end < seams->count && seams->lines[end - 1] >= shortest;)
+            end++;
+        int sharing[SC_MOST_CELLS_ALONG], count = 0, sum = 0;
+        for (int i = first; i < end; i++)
+            if (seams->cost[i] < subject && seams->claim[i] < SC_CLAIM_EQUAL) {
+                sharing[count++] = i;
                 sum += widths[i];
-                count++;
             }
-        for (int i = first; i <= last && count; i++)
-            if (may_share(seams, i))
-                widths[i] = sum / count;
+        for (int i = 0; i < count; i++)
+            widths[sharing[i]] = sum / count;
     }
 }
 
