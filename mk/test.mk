@@ -5,7 +5,7 @@ CLI_TESTS := $(wildcard tests/cli/*.bats)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 HEADERS := $(wildcard include/*.h)
 THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_pool*.c \
-                             tests/cli/video.bats tests/cli/batch.bats)
+                             tests/cli/video.bats tests/cli/batch.bats tests/cli/views.bats)
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) $(UNIT_SOURCES) $(HEADERS))
 ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(CLI_TESTS) $(UNIT_SOURCES))

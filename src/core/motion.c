@@ -34,7 +34,7 @@ static bool normalise(uint8_t *normal, const struct sc_sketch *sketch)
 
 struct shift {
     int x, y;
-    int difference; /* the mean, in 16ths of a level */
+    int difference; /* the mean, in 256ths of a level */
 };
 
 static struct shift try_shift(const uint8_t *now, const uint8_t *before, struct sc_grid grid,
@@ -46,7 +46,7 @@ static struct shift try_shift(const uint8_t *now, const uint8_t *before, struct 
     for (int y = 0; y < height; y++, now += grid.columns, before += grid.columns)
         for (int x = 0; x < width; x++)
             sum += abs(now[x] - before[x]);
-    return (struct shift){dx, dy, 16 * sum / (width * height)};
+    return (struct shift){dx, dy, 256 * sum / (width * height)};
 }
 
 /* Walks downhill from no shift at all. */
@@ -93,20 +93,28 @@ static void weigh_movers(struct sc_sketch *sketch, const uint8_t *now, const uin
         sketch->importance[i] = (uint8_t)sc_min(sketch->importance[i] + total[i], 255);
 }
 
-bool sc_follow_frame(struct sc_sketch *now, const struct sc_sketch *before, bool weigh_motion)
+/* A shift by one cell changes a frame by as much as it differs from its own shifted copy. */
+static int find_travel(const uint8_t *now, const uint8_t *before, struct sc_grid grid)
+{
+    int one_cell = try_shift(now, now, grid, grid.columns > 1, 0).difference;
+    return 256 * try_shift(now, before, grid, 0, 0).difference / sc_max(one_cell, 1);
+}
+
+struct sc_change sc_follow_frame(struct sc_sketch *now, const struct sc_sketch *before,
+                                 bool weigh_motion)
 {
     uint8_t normal[2][SC_MOST_CELLS];
     bool visible = normalise(normal[0], now);
     /* Nothing is seen to jump after a blank frame, so a fade from black starts afresh. */
     if (!normalise(normal[1], before) || !visible)
-        return visible;
+        return (struct sc_change){.is_cut = visible};
     struct shift pan = find_pan(normal[0], normal[1], now->grid);
     /* Unrelated frames differ by about 1.4 times their deviation. */
-    if (pan.difference > 16 * CONTRAST * 3 / 4)
-        return true;
+    if (pan.difference > 256 * CONTRAST * 3 / 4)
+        return (struct sc_change){.is_cut = true};
     if (weigh_motion)
         weigh_movers(now, normal[0], normal[1], pan);
-    return false;
+    return (struct sc_change){.travel = find_travel(normal[0], normal[1], now->grid)};
 }
 
 bool sc_is_same_view(const struct sc_sketch *earlier, const struct sc_sketch *later)

@@ -4,9 +4,14 @@
 
 #include "core/sketch.h"
 
-/* Returns whether `now` starts a new shot. If not, what moved against the ground since `before`
- * becomes more important in `now`, unless `weigh_motion` is false. */
-bool sc_follow_frame(struct sc_sketch *now, const struct sc_sketch *before, bool weigh_motion);
+struct sc_change {
+    bool is_cut;
+    int travel; /* roughly how far the picture's detail has moved, in 256ths of a cell */
+};
+
+/* With `weigh_motion`, what has moved against the ground becomes more important in `now`. */
+struct sc_change sc_follow_frame(struct sc_sketch *now, const struct sc_sketch *before,
+                                 bool weigh_motion);
 
 /* Whether much of the detail of `earlier` stands in the same place in `later`. */
 bool sc_is_same_view(const struct sc_sketch *earlier, const struct sc_sketch *later);

@@ -72,6 +72,10 @@ static void cut_straight(struct sc_seams *seams, const struct sc_stakes *stakes)
     add_up(seams, stakes);
     join_parts(seams->cost, seams->count);
     sc_find_lines(seams->lines, stakes->luma, stakes->grid);
+    /* A line of writing needs an even squeeze as much as a slanting one. */
+    for (int x = 0; x < seams->count - 1; x++)
+        if (seams->claim[x] == SC_CLAIM_FAIR && seams->claim[x + 1] == SC_CLAIM_FAIR)
+            seams->lines[x] = SC_LINE_LONG;
 }
 
 static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_stakes *stakes)

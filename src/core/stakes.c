@@ -21,11 +21,14 @@ void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *ske
     struct sc_grid upright = sketches[0]->grid;
     int cells = sc_cell_count(upright), asked = 0;
     int32_t costs[SC_MOST_CELLS] = {0};
+    uint16_t lumas[SC_MOST_CELLS] = {0};
     uint8_t votes[SC_MOST_CELLS] = {0}, strongest[SC_MOST_CELLS] = {0};
     for (int frame = 0; frame < count; frame++) {
         const struct sc_sketch *sketch = sketches[frame];
-        for (int i = 0; i < cells; i++)
+        for (int i = 0; i < cells; i++) {
             costs[i] += sc_importance_cost(sketch->importance[i]);
+            lumas[i] = (uint16_t)(lumas[i] + sketch->luma[i]);
+        }
         if (!sketch->has_claims)
             continue;
         asked++;
@@ -41,7 +44,7 @@ void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *ske
     for (int y = 0, to = 0; y < grid.rows; y++)
         for (int x = 0; x < grid.columns; x++, to++) {
             int from = turn ? x * grid.rows + y : to;
-            stakes->luma[to] = sketches[count / 2]->luma[from];
+            stakes->luma[to] = (uint8_t)(lumas[from] / count);
             stakes->cost[to] = BASE_COST + costs[from] / count;
             /* Faces are often missed but seldom imagined. The rest must be seen again and again. */
             bool believed = strongest[from] >= SC_CLAIM_EQUAL || 3 * votes[from] >= asked;

@@ -17,6 +17,7 @@ static inline int sc_importance_cost(int importance)
     return importance * importance * importance >> 8;
 }
 
+/* Takes the mean of at most 255 sketches. */
 void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *sketches, int count,
                     enum sc_axis axis, enum sc_energy energy);
 

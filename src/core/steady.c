@@ -22,12 +22,15 @@
 #define BETWEEN_CLAIMS (SECOND / 2)
 /* Of each of the two lags that together make a glide start and end gently. */
 #define GLIDE_LAG (SECOND / 4)
+/* A picture that moves by this many cells a second hides a glide at full speed. */
+#define BRISK_CELLS 16
+#define SLOWEST_GLIDE 12
 /* For times that stand still or run backwards. */
 #define USUAL_FRAME (SECOND / 30)
 
 struct moment {
-    int64_t time; /* always rising */
-    bool starts_shot;
+    int64_t time;            /* always rising */
+    struct sc_change change; /* since the frame before */
     struct sc_sketch sketch;
 };
 
@@ -115,7 +118,7 @@ static void look_ahead(const struct sc_steady *steady, struct prospect *prospect
     const struct moment *now = moment_at(steady, steady->planned);
     int64_t end = steady->planned + 1;
     *prospect = (struct prospect){.sketches = {&now->sketch}, .count = 1, .followed_count = 1};
-    for (; end < steady->followed && !moment_at(steady, end)->starts_shot; end++) {
+    for (; end < steady->followed && !moment_at(steady, end)->change.is_cut; end++) {
         const struct moment *moment = moment_at(steady, end);
         prospect->sketches[prospect->count++] = &moment->sketch;
         prospect->followed_count += moment->time - now->time <= FOLLOWED;
@@ -177,27 +180,36 @@ static void approach(struct sc_warp *warp, const struct sc_warp *goal, int64_t e
     }
 }
 
+/* A glide hides in the picture's own movement, so in a calm picture it takes longer. */
+static int64_t glide_time(const struct moment *now, const struct moment *before)
+{
+    int elapsed = (int)(now->time - before->time);
+    int hidden = sc_min(now->change.travel, 256 * BRISK_CELLS) * (SECOND / 256 / BRISK_CELLS);
+    return sc_clamp(hidden, elapsed / SLOWEST_GLIDE, elapsed);
+}
+
 int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc_warp warps[2])
 {
     int64_t horizon = sc_steady_horizon(steady, steady->planned);
     bool weigh_motion = worker->context->params.look != SC_LOOK_CLASSIC;
     for (; steady->followed < horizon && steady->followed < steady->added; steady->followed++) {
         struct moment *moment = moment_at(steady, steady->followed);
-        moment->starts_shot =
-            !steady->followed ||
-            sc_follow_frame(&moment->sketch, &moment_at(steady, steady->followed - 1)->sketch,
-                            weigh_motion);
+        moment->change =
+            !steady->followed
+                ? (struct sc_change){.is_cut = true}
+                : sc_follow_frame(&moment->sketch, &moment_at(steady, steady->followed - 1)->sketch,
+                                  weigh_motion);
     }
 
     const struct moment *now = moment_at(steady, steady->planned);
-    if (now->starts_shot || now->time >= steady->plan_due) {
-        int status = review_goal(steady, worker, horizon, now->starts_shot);
+    if (now->change.is_cut || now->time >= steady->plan_due) {
+        int status = review_goal(steady, worker, horizon, now->change.is_cut);
         if (status)
             return status;
         steady->plan_due = now->time + BETWEEN_PLANS;
     }
     int64_t elapsed =
-        now->starts_shot ? 0 : now->time - moment_at(steady, steady->planned - 1)->time;
+        now->change.is_cut ? 0 : glide_time(now, moment_at(steady, steady->planned - 1));
     for (int axis = 0; axis < 2; axis++) {
         approach(&steady->leading[axis], &steady->goal[axis], elapsed);
         approach(&steady->shown[axis], &steady->leading[axis], elapsed);

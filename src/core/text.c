@@ -4,11 +4,13 @@
 
 #include <string.h>
 
-/* The shortest runs that count, in cells. A single word is believed only on a page. */
+/* The shortest runs that count, in cells. A label must be bolder than a phrase, and a single word
+ * is believed only on a page. */
 #define PHRASE_CELLS 10
+#define LABEL_CELLS 6
 #define WORD_CELLS 3
 /* On a page, phrases cover at least one cell in so many. */
-#define PAGE_SHARE 16
+#define PAGE_SHARE 6
 #define SPACE_CELLS 2
 #define STROKE_ENDS 3 /* rows above and below a line that hold too little ink to be seen */
 #define LOWEST_LINE 3
@@ -97,6 +99,7 @@ static void claim_runs(struct sc_sketch *sketch, const struct sc_plane *ink, int
 void sc_claim_text(struct sc_sketch *sketch, const struct sc_plane *ink)
 {
     claim_runs(sketch, ink, PHRASE_CELLS, 2 * INKED);
+    claim_runs(sketch, ink, LABEL_CELLS, 3 * INKED);
     int claimed = 0;
     for (int i = 0; i < sc_cell_count(sketch->grid); i++)
         claimed += sketch->claim[i] != SC_CLAIM_NONE;

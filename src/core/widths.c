@@ -13,6 +13,8 @@
 #define SUBJECT_SHARE 75
 /* A seam of this cost, about five times that of typical ground, is beyond doubt a subject's. */
 #define CLEAR_SUBJECT 2000
+/* So is one that costs this many times as much as the plainest third of the picture. */
+#define STANDS_OUT 5
 
 struct rule {
     int count;
@@ -20,8 +22,22 @@ struct rule {
     int32_t firm_floor[SC_MOST_CELLS_ALONG];
     int32_t soft_floor[SC_MOST_CELLS_ALONG]; /* a precaution, which a clear subject overrules */
     int subject, highest;                    /* costs */
+    int outstanding;                         /* a seam's own cost, unscaled */
     bool is_clear;
 };
+
+static int ground_cost(const struct sc_seams *seams)
+{
+    int ground = INT32_MAX;
+    for (int i = 0; i < seams->count; i++) {
+        int no_dearer = 0;
+        for (int j = 0; j < seams->count; j++)
+            no_dearer += seams->cost[j] <= seams->cost[i];
+        if (3 * no_dearer > seams->count)
+            ground = sc_min(ground, seams->cost[i]);
+    }
+    return ground;
+}
 
 static void level_subjects(struct rule *rule, const struct sc_seams *seams)
 {
@@ -30,7 +46,8 @@ static void level_subjects(struct rule *rule, const struct sc_seams *seams)
         dearest = sc_max(dearest, seams->cost[i]);
     /* Scaled up, so that the search for the rule's scale has fine steps. */
     rule->highest = rule->subject = dearest * SUBJECT_SHARE;
-    rule->is_clear = dearest >= CLEAR_SUBJECT;
+    rule->outstanding = STANDS_OUT * ground_cost(seams);
+    rule->is_clear = dearest >= sc_min(CLEAR_SUBJECT, 5 * rule->outstanding);
     for (int i = 0; i < seams->count; i++) {
         rule->cost[i] = sc_min(seams->cost[i] * 100, rule->subject);
         if (seams->claim[i] == SC_CLAIM_EQUAL)
@@ -88,7 +105,8 @@ static bool fit(int32_t *widths, struct rule *rule, int total)
 {
     enum { YIELDS = 16 };
     for (int round = 0; round < YIELDS && rule->is_clear; round++) {
-        if (share_out(widths, rule, 2 * rule->subject / 3) <= total)
+        if (share_out(widths, rule, sc_min(2 * rule->subject / 3, 100 * rule->outstanding)) <=
+            total)
             break;
         for (int i = 0; i < rule->count; i++)
             rule->soft_floor[i] -= rule->soft_floor[i] / 8;
@@ -109,7 +127,7 @@ static bool fit(int32_t *widths, struct rule *rule, int total)
 
 /* Seams that one line crosses share their widths evenly, so that it stays straight. A subject in
  * front of the line still keeps its own. */
-static void straighten_lines(int32_t *widths, const struct sc_seams *seams)
+static void straighten_lines(int32_t *widths, const struct sc_seams *seams, int outstanding)
 {
     int crossed = 0;
     for (int i = 0; i < seams->count; i++)
@@ -117,7 +135,7 @@ static void straighten_lines(int32_t *widths, const struct sc_seams *seams)
     /* In a picture that is made of lines, more of them count and less passes for a subject. */
     bool mostly_lines = 5 * crossed > 3 * seams->count;
     enum sc_line shortest = mostly_lines ? SC_LINE_SHORT : SC_LINE_LONG;
-    int subject = mostly_lines ? 3 * CLEAR_SUBJECT / 2 : 3 * CLEAR_SUBJECT / 4;
+    int subject = sc_min(mostly_lines ? CLEAR_SUBJECT : 3 * CLEAR_SUBJECT / 4, outstanding);
 
     for (int first = 0, end; first < seams->count; first = end) {
         for (end = first + 1; end < seams->count && seams->lines[end - 1] >= shortest;)
@@ -141,6 +159,6 @@ bool sc_choose_widths(int32_t *widths, const struct sc_seams *seams, int wanted,
     if (seams->rows == 1)
         spare_margins(&rule, wanted);
     bool reached = fit(widths, &rule, wanted * seams->count);
-    straighten_lines(widths, seams);
+    straighten_lines(widths, seams, rule.outstanding);
     return reached;
 }

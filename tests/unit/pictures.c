@@ -21,33 +21,20 @@ void random_bytes(uint64_t *seed, void *bytes, size_t count)
         ((uint8_t *)bytes)[i] = (uint8_t)random_below(seed, 256);
 }
 
-struct sc_plane channel_plane(const sc_picture *picture, int channel)
-{
-    bool packed = picture->flags & SC_PACKED;
-    struct sc_plane plane = sc_picture_plane(picture, packed ? 0 : channel);
-    plane.data += packed ? channel * sc_sample_size(picture) : 0;
-    return plane;
-}
-
 static void *sample_address(const sc_picture *picture, int channel, int x, int y)
 {
-    struct sc_plane plane = channel_plane(picture, channel);
+    struct sc_plane plane = sc_picture_channel(picture, channel);
     return sc_plane_row(&plane, y) + (ptrdiff_t)x * plane.pixel_size;
 }
 
 unsigned get_sample(const sc_picture *picture, int channel, int x, int y)
 {
-    const void *sample = sample_address(picture, channel, x, y);
-    return picture->depth > 8 ? *(const uint16_t *)sample : *(const uint8_t *)sample;
+    return sc_sample_at(sample_address(picture, channel, x, y), picture->depth > 8);
 }
 
 void set_sample(const sc_picture *picture, int channel, int x, int y, unsigned value)
 {
-    void *sample = sample_address(picture, channel, x, y);
-    if (picture->depth > 8)
-        *(uint16_t *)sample = (uint16_t)value;
-    else
-        *(uint8_t *)sample = (uint8_t)value;
+    sc_set_sample_at(sample_address(picture, channel, x, y), value, picture->depth > 8);
 }
 
 sc_picture grey_shape(int width, int height)
@@ -106,7 +93,7 @@ sc_picture *make_picture(uint64_t *seed, sc_picture shape, enum pattern pattern)
     sc_picture *picture = blank_picture(shape);
     int extra = shape.depth - 8;
     for (int channel = 0; channel < sc_channel_count(picture); channel++) {
-        struct sc_plane plane = channel_plane(picture, channel);
+        struct sc_plane plane = sc_picture_channel(picture, channel);
         int phase = random_below(seed, 256);
         for (int y = 0; y < plane.height; y++)
             for (int x = 0; x < plane.width; x++) {
@@ -121,7 +108,7 @@ sc_picture *transposed_copy(const sc_picture *picture)
 {
     sc_picture *copy = blank_picture(sc_shape_transposed(picture));
     for (int channel = 0; channel < sc_channel_count(picture); channel++) {
-        struct sc_plane plane = channel_plane(picture, channel);
+        struct sc_plane plane = sc_picture_channel(picture, channel);
         for (int row = 0; row < plane.height; row++)
             for (int column = 0; column < plane.width; column++)
                 set_sample(copy, channel, row, column, get_sample(picture, channel, column, row));

@@ -21,8 +21,6 @@ enum pattern {
 
 unsigned get_sample(const sc_picture *picture, int channel, int x, int y);
 void set_sample(const sc_picture *picture, int channel, int x, int y, unsigned value);
-/* Subsampled channels are smaller than the picture. */
-struct sc_plane channel_plane(const sc_picture *picture, int channel);
 
 sc_picture grey_shape(int width, int height);
 /* Any format that the library takes. */

@@ -13,3 +13,38 @@ void assert_same_picture(const sc_picture *actual, const sc_picture *expected)
     if (pictures_differ(actual, expected, difference))
         fail_msg("%s", difference);
 }
+
+static void take_result(sc_stream *stream, sc_picture **slot)
+{
+    const sc_result *result;
+    assert_int_equal(sc_stream_pull(stream, &result), SC_OK);
+    assert_ptr_equal(result->tag, slot);
+    *slot = result->picture;
+    sc_picture_free(result->energy_view);
+    sc_picture_free(result->seams_view);
+}
+
+void carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int count,
+                        int64_t interval_us, sc_params params)
+{
+    sc_stream *stream;
+    const sc_result *result;
+    int pulled = 0;
+    assert_int_equal(sc_stream_open(&stream, frames[0], &params), SC_OK);
+    assert_int_equal(sc_stream_pull(stream, &result), SC_AGAIN);
+    for (int i = 0; i < count; i++)
+        while (sc_stream_push(stream, frames[i], i * interval_us, &results[i]))
+            take_result(stream, &results[pulled++]);
+    sc_stream_flush(stream);
+    while (pulled < count)
+        take_result(stream, &results[pulled++]);
+    assert_int_equal(sc_stream_pull(stream, &result), SC_END);
+    assert_int_equal(sc_stream_stats(stream)->frames, count);
+    sc_stream_close(stream);
+}
+
+void free_pictures(sc_picture **pictures, int count)
+{
+    for (int i = 0; i < count; i++)
+        sc_picture_free(pictures[i]);
+}

@@ -28,7 +28,10 @@ static int *columns_left(const sc_picture *source, int width, enum sc_energy ene
             set_sample(luma, 0, x, y, luma_at(source, x, y));
             left[y * source->width + x] = x;
         }
-    assert_int_equal(sc_reference_carve(sc_picture_plane(luma, 0), energy, seams, taken), SC_OK);
+    struct sc_seam_rules rules = {.energy = energy};
+    assert_int_equal(
+        sc_reference_carve(sc_picture_plane(luma, 0), (struct sc_plane){0}, rules, seams, taken),
+        SC_OK);
     for (int i = 0; i < seams * height; i++) {
         int *gap = &left[i % height * source->width + taken[i]];
         memmove(gap, gap + 1, (size_t)(source->width - 1 - taken[i]) * sizeof *gap);
@@ -48,7 +51,7 @@ static sc_picture *narrowed(sc_picture *source, int width, enum sc_energy energy
     shape.width = width;
     sc_picture *result = blank_picture(shape);
     for (int channel = 0; channel < sc_channel_count(source); channel++) {
-        struct sc_plane plane = channel_plane(result, channel);
+        struct sc_plane plane = sc_picture_channel(result, channel);
         int across = 1 << plane.shift_x, count = across << plane.shift_y;
         for (int y = 0; y < plane.height; y++)
             for (int x = 0; x < plane.width; x++) {

@@ -43,10 +43,10 @@ static struct sc_piece random_piece(uint64_t *seed, int rows, int width)
 static void check_band(const struct sc_kernels *plain, const struct sc_kernels *fast,
                        uint64_t *seed, int width)
 {
-    static uint8_t luma[SC_BAND_ROWS + 2][MOST_WIDTH + 2];
+    static uint8_t luma[2 * (SC_BAND_ROWS + 2)][MOST_WIDTH + 2];
     uint16_t above[MOST_WIDTH], expected[MOST_WIDTH + 1], actual[MOST_WIDTH + 1];
     int range = random_below(seed, 2) ? 256 : 2, base = random_below(seed, 3) ? 0 : 63000;
-    for (int y = 0; y < SC_BAND_ROWS + 2; y++)
+    for (int y = 0; y < 2 * (SC_BAND_ROWS + 2); y++)
         for (int x = 0; x < width + 2; x++)
             luma[y][x] = (uint8_t)random_below(seed, range);
     for (int x = 0; x < width; x++)
@@ -58,20 +58,22 @@ static void check_band(const struct sc_kernels *plain, const struct sc_kernels *
                            .below = &luma[rows + 1][1],
                            .rows = rows,
                            .width = width,
+                           .weights_offset = sizeof luma / 2,
+                           .step_penalty = random_below(seed, range),
                            .costs_above = above,
                            .bias = random_below(seed, 2) * 300};
 
-    for (int energy = 0; energy < 2; energy++) {
+    for (int variant = 0; variant < SC_SEARCH_VARIANTS; variant++) {
         memset(expected, 0x5a, sizeof expected);
         band.costs = expected;
-        plain->search[energy].update(&band, (struct sc_span){0, width});
+        plain->search[variant].update(&band, (struct sc_span){0, width});
         memcpy(actual, expected, sizeof actual);
         struct sc_span wrong = {.first = random_below(seed, width)};
         wrong.end = random_between(seed, wrong.first + 1, width);
         for (int x = wrong.first; x < wrong.end; x++)
             actual[x] ^= 1;
         band.costs = actual;
-        struct sc_span changed = fast->search[energy].update(&band, wrong);
+        struct sc_span changed = fast->search[variant].update(&band, wrong);
         assert_memory_equal(actual, expected, sizeof actual);
         assert_memory_equal(&changed, &wrong, sizeof changed);
 
@@ -80,8 +82,8 @@ static void check_band(const struct sc_kernels *plain, const struct sc_kernels *
         struct sc_piece want = {.column = base ? end : random_below(seed, width)}, got = want;
         if (expected[want.column] + band.bias >= SC_SATURATED)
             continue;
-        assert_int_equal(fast->search[energy].trace(&band, &got),
-                         plain->search[energy].trace(&band, &want));
+        assert_int_equal(fast->search[variant].trace(&band, &got),
+                         plain->search[variant].trace(&band, &want));
         assert_int_equal(got.steps, want.steps);
     }
 }
@@ -180,6 +182,31 @@ static void check_luma_and_chroma(const struct sc_kernels *plain, const struct s
     assert_memory_equal(actual, expected, sizeof actual);
 }
 
+static void check_ink_and_blend(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                                uint64_t *seed, int width)
+{
+    enum { MOST_ROWS = 9 };
+    static uint16_t rows[MOST_ROWS][MOST_WIDTH];
+    uint16_t expected[MOST_WIDTH + 1] = {0}, actual[MOST_WIDTH + 1] = {0};
+    int16_t weights[MOST_ROWS];
+    random_bytes(seed, rows, sizeof rows);
+    plain->ink((uint8_t *)expected, (uint8_t *)rows, width);
+    fast->ink((uint8_t *)actual, (uint8_t *)rows, width);
+    plain->add_row(expected, (uint8_t *)rows, width);
+    fast->add_row(actual, (uint8_t *)rows, width);
+    assert_memory_equal(actual, expected, sizeof actual);
+
+    int count = random_between(seed, 1, MOST_ROWS);
+    for (int i = 0; i < count; i++)
+        weights[i] = (int16_t)(random_between(seed, -10000, 30000) / count);
+    for (int deep = 0; deep < 2; deep++) {
+        int most = deep ? 65535 : 255;
+        plain->blend[deep](expected, (uint8_t *)rows, sizeof *rows, weights, count, width, most);
+        fast->blend[deep](actual, (uint8_t *)rows, sizeof *rows, weights, count, width, most);
+        assert_memory_equal(actual, expected, sizeof actual);
+    }
+}
+
 #define KERNEL_TEST(name)                                                                          \
     static void name(void **state)                                                                 \
     {                                                                                              \
@@ -191,6 +218,7 @@ KERNEL_TEST(close_gap)
 KERNEL_TEST(replay)
 KERNEL_TEST(select_and_transpose)
 KERNEL_TEST(luma_and_chroma)
+KERNEL_TEST(ink_and_blend)
 
 int main(void)
 {
@@ -200,6 +228,7 @@ int main(void)
         cmocka_unit_test(replay),
         cmocka_unit_test(select_and_transpose),
         cmocka_unit_test(luma_and_chroma),
+        cmocka_unit_test(ink_and_blend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,23 +18,29 @@ static void assert_seam(const struct sc_piece *seam, const int *expected, int he
     }
 }
 
-/* Returns whether the search had to go on in 32 bits. */
-static bool check_search(const sc_picture *picture, enum sc_energy energy, int seams)
+/* The first plane is the luma and the second the weights. Returns whether the search had to go on
+ * in 32 bits. */
+static bool check_search(const sc_picture *picture, struct sc_seam_rules rules, int seams)
 {
     int width = picture->width, height = picture->height;
     int *expected = calloc((size_t)seams * height + 1, sizeof *expected);
     struct sc_piece *seam = malloc(sc_order_size(height, 1));
     sc_picture *copy = blank_picture(*picture);
     sc_picture_copy(copy, picture);
-    assert_int_equal(sc_reference_carve(sc_picture_plane(copy, 0), energy, seams, expected), SC_OK);
+    assert_int_equal(sc_reference_carve(sc_picture_plane(copy, 0), sc_picture_plane(copy, 1), rules,
+                                        seams, expected),
+                     SC_OK);
 
     struct sc_search search = {0};
     FOR_EACH_SIMD_LEVEL (level) {
         struct sc_kernels kernels;
         sc_kernels_init(&kernels, level);
-        assert_int_equal(sc_search_begin(&search, &kernels, width, height, energy), SC_OK);
-        for (int y = 0; y < height; y++)
+        assert_int_equal(sc_search_begin(&search, &kernels, width, height, rules), SC_OK);
+        for (int y = 0; y < height; y++) {
             kernels.luma(sc_plane_row(&search.luma, y), picture, y);
+            if (rules.weighted)
+                kernels.top_bits(sc_plane_row(&search.weights, y), picture, 1, y);
+        }
         for (int i = 0; i < seams; i++) {
             sc_search_take_seam(&search, seam);
             assert_seam(seam, expected + (size_t)i * height, height, i);
@@ -47,11 +53,30 @@ static bool check_search(const sc_picture *picture, enum sc_energy energy, int s
     return search.cost_size == sizeof(int32_t);
 }
 
+static sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern)
+{
+    sc_picture shape = grey_shape(width, height);
+    shape.flags = SC_ALPHA;
+    return make_picture(seed, shape, pattern);
+}
+
+static struct sc_seam_rules plain(enum sc_energy energy)
+{
+    return (struct sc_seam_rules){.energy = energy};
+}
+
+static struct sc_seam_rules random_weighted(uint64_t *seed)
+{
+    return (struct sc_seam_rules){random_below(seed, 2) ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT,
+                                  true, random_below(seed, 1 << random_below(seed, 9))};
+}
+
 static int check_pattern(uint64_t *seed, int width, int height, enum pattern pattern, int seams)
 {
-    sc_picture *picture = make_picture(seed, grey_shape(width, height), pattern);
-    int widened = check_search(picture, SC_ENERGY_FORWARD, seams) +
-                  check_search(picture, SC_ENERGY_GRADIENT, seams);
+    sc_picture *picture = make_planes(seed, width, height, pattern);
+    int widened = check_search(picture, plain(SC_ENERGY_FORWARD), seams) +
+                  check_search(picture, plain(SC_ENERGY_GRADIENT), seams);
+    check_search(picture, random_weighted(seed), seams);
     sc_picture_free(picture);
     return widened;
 }
@@ -89,12 +114,13 @@ static void a_costly_start_needs_32_bits(void **state)
     (void)state;
     uint64_t seed = 4;
     /* A wall down the middle keeps seams from changing sides. */
-    sc_picture *picture = make_picture(&seed, grey_shape(900, 1500), PATTERN_CROSSED);
+    sc_picture *picture = make_planes(&seed, 900, 1500, PATTERN_CROSSED);
     for (int y = 0; y < picture->height; y++)
         for (int x = 50; x < picture->width - 50; x++)
             set_sample(picture, 0, x, y, (x + 2 * y) & 2 ? 0 : 255);
-    assert_true(check_search(picture, SC_ENERGY_FORWARD, 3));
-    assert_true(check_search(picture, SC_ENERGY_GRADIENT, 3));
+    assert_true(check_search(picture, plain(SC_ENERGY_FORWARD), 3));
+    assert_true(check_search(picture, plain(SC_ENERGY_GRADIENT), 3));
+    assert_true(check_search(picture, random_weighted(&seed), 2));
     sc_picture_free(picture);
 }
 

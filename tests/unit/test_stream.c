@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-#define FRAMES 24
+#define FRAMES 48
 
 static sc_picture video_shape(int width, int height)
 {
@@ -14,46 +14,26 @@ static sc_picture video_shape(int width, int height)
     return shape;
 }
 
-static void check_result(const sc_result *result, sc_picture **expected, int *pulled)
-{
-    assert_ptr_equal(result->tag, &expected[*pulled]);
-    assert_same_picture(result->picture, expected[(*pulled)++]);
-    sc_picture_free(result->picture);
-}
-
 static void frames_keep_their_order_on_any_threads(void **state)
 {
     (void)state;
     uint64_t seed = 8;
-    sc_picture shape = video_shape(96, 50), *frames[FRAMES], *expected[FRAMES];
-    sc_params params = SC_PARAMS(.width = 60, .height = 44, .look = SC_LOOK_CLASSIC, .threads = 1);
-    for (int i = 0; i < FRAMES; i++) {
-        frames[i] = make_picture(&seed, shape, (enum pattern)(i % PATTERN_COUNT));
-        expected[i] = carve_or_fail(frames[i], params);
+    sc_picture *frames[FRAMES], *expected[FRAMES], *actual[FRAMES];
+    for (int i = 0; i < FRAMES; i++)
+        frames[i] = make_picture(&seed, video_shape(96, 50), (enum pattern)(i / 4 % PATTERN_COUNT));
+    for (enum sc_look look = SC_LOOK_DEFAULT; look <= SC_LOOK_CLASSIC; look++) {
+        sc_params params = SC_PARAMS(.width = 60, .height = 44, .look = look, .threads = 1);
+        /* Frames this far apart overrun the lookahead, so that the stream fills. */
+        carve_clip_or_fail(expected, frames, FRAMES, 400000, params);
+        for (params.threads = 2; params.threads < 20; params.threads *= 3) {
+            carve_clip_or_fail(actual, frames, FRAMES, 400000, params);
+            for (int i = 0; i < FRAMES; i++)
+                assert_same_picture(actual[i], expected[i]);
+            free_pictures(actual, FRAMES);
+        }
+        free_pictures(expected, FRAMES);
     }
-    for (params.threads = 1; params.threads < 20; params.threads += params.threads) {
-        sc_stream *stream;
-        const sc_result *result;
-        int pulled = 0;
-        assert_int_equal(sc_stream_open(&stream, &shape, &params), SC_OK);
-        assert_int_equal(sc_stream_pull(stream, &result), SC_AGAIN);
-        for (int i = 0; i < FRAMES; i++)
-            while (sc_stream_push(stream, frames[i], (int64_t)i * 40000, &expected[i])) {
-                assert_int_equal(sc_stream_pull(stream, &result), SC_OK);
-                check_result(result, expected, &pulled);
-            }
-        sc_stream_flush(stream);
-        while (sc_stream_pull(stream, &result) == SC_OK)
-            check_result(result, expected, &pulled);
-        assert_int_equal(sc_stream_pull(stream, &result), SC_END);
-        assert_int_equal(pulled, FRAMES);
-        assert_int_equal(sc_stream_stats(stream)->frames, FRAMES);
-        sc_stream_close(stream);
-    }
-    for (int i = 0; i < FRAMES; i++) {
-        sc_picture_free(frames[i]);
-        sc_picture_free(expected[i]);
-    }
+    free_pictures(frames, FRAMES);
 }
 
 static void threads_share_a_large_photo(void **state)
@@ -61,14 +41,15 @@ static void threads_share_a_large_photo(void **state)
     (void)state;
     uint64_t seed = 9;
     sc_picture *source = make_picture(&seed, video_shape(1501, 1103), PATTERN_SCENE);
-    sc_params params = SC_PARAMS(.width = 1490, .height = 1090, .look = SC_LOOK_CLASSIC);
-    params.threads = 1;
-    sc_picture *expected = carve_or_fail(source, params);
-    params.threads = 3;
-    sc_picture *actual = carve_or_fail(source, params);
-    assert_same_picture(actual, expected);
-    sc_picture_free(actual);
-    sc_picture_free(expected);
+    for (enum sc_look look = SC_LOOK_DEFAULT; look <= SC_LOOK_CLASSIC; look++) {
+        sc_params params = SC_PARAMS(.width = 1490, .height = 1090, .look = look, .threads = 1);
+        sc_picture *expected = carve_or_fail(source, params);
+        params.threads = 3;
+        sc_picture *actual = carve_or_fail(source, params);
+        assert_same_picture(actual, expected);
+        sc_picture_free(actual);
+        sc_picture_free(expected);
+    }
     sc_picture_free(source);
 }
 
@@ -113,6 +94,7 @@ static void nonsense_is_refused_with_a_reason(void **state)
     assert_refused(good, SC_PARAMS(.height = 11), SC_EUNSUPPORTED, "20x11");
     assert_refused(good, SC_PARAMS(.threads = -2), SC_EINVAL, "thread");
     assert_refused(good, SC_PARAMS(.simd = (enum sc_simd)99), SC_EINVAL, "SIMD");
+    assert_refused(good, SC_PARAMS(.rigidity = 101), SC_EINVAL, "rigidity");
     bad.depth = 7;
     assert_refused(&bad, SC_PARAMS(.width = 5), SC_EINVAL, "depth");
     bad = *good;
@@ -144,8 +126,8 @@ static void progress_rises_and_can_cancel(void **state)
     (void)state;
     sc_picture *source = blank_picture(grey_shape(300, 200)), *result;
     struct record record = {.stop_at = 1001};
-    sc_params params =
-        SC_PARAMS(.width = 100, .height = 100, .opaque = &record, .progress = keep_progress);
+    sc_params params = SC_PARAMS(.width = 100, .height = 100, .look = SC_LOOK_CLASSIC,
+                                 .opaque = &record, .progress = keep_progress);
     sc_picture_free(carve_or_fail(source, params));
     assert_int_equal(record.permille, 1000);
     assert_false(record.went_back);

@@ -1,0 +1,207 @@
+/* The default look on single pictures. */
+#include "scenes.h"
+#include "support.h"
+
+static void assert_round(struct box disc, int diameter)
+{
+    assert_in_range(disc.width, diameter - 1, diameter + 1);
+    assert_in_range(disc.height, diameter - 1, diameter + 1);
+}
+
+static void a_centred_disc_stays_round_and_centred(void **state)
+{
+    (void)state;
+    static const int sizes[][2] = {{422, 360}, {640, 238}, {422, 238}, {240, 360}};
+    for (int radius = 20; radius <= 100; radius += 40) {
+        sc_picture *scene = flat_ground(640, 360);
+        draw_disc(scene, 320, 180, radius);
+        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+            int width = sizes[i][0], height = sizes[i][1];
+            sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = width, .height = height));
+            struct box disc = find_subject(result, 0, width);
+            if (2 * radius < 2 * sc_min(width, height) / 3)
+                assert_round(disc, 2 * radius);
+            assert_in_range(2 * disc.left + disc.width, width - 4, width + 4);
+            assert_in_range(2 * disc.top + disc.height, height - 4, height + 4);
+            sc_picture_free(result);
+        }
+        sc_picture_free(scene);
+    }
+}
+
+static bool is_dark(const sc_picture *picture, int x, int y)
+{
+    return get_sample(picture, 2, x, y) < 125;
+}
+
+/* Each column has a dark pixel that touches one in the column before. */
+static void assert_unbroken_line(const sc_picture *picture)
+{
+    for (int x = 1; x < picture->width; x++) {
+        bool joined = false;
+        for (int y = 1; y < picture->height - 1; y++)
+            joined |= is_dark(picture, x, y) && get_sample(picture, 0, x, y) < 120 &&
+                      (is_dark(picture, x - 1, y - 1) || is_dark(picture, x - 1, y) ||
+                       is_dark(picture, x - 1, y + 1));
+        assert_true(joined);
+    }
+}
+
+static void subjects_at_both_edges_survive_and_a_line_stays_whole(void **state)
+{
+    (void)state;
+    for (int gap = 0; gap <= 40; gap += 10)
+        for (int with_line = 0; with_line < 2; with_line++) {
+            sc_picture *scene = flat_ground(640, 360);
+            for (int x = 0; x < 640 && with_line; x++)
+                for (int i = 0; i < 9; i++)
+                    set_sample(scene, i % 3, x, 10 + x / 2 + i / 3, 20);
+            draw_disc(scene, gap + 50, 220, 50);
+            draw_disc(scene, 590 - gap, 140, 50);
+            sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 422));
+            assert_round(find_subject(result, 0, 211), 100);
+            assert_round(find_subject(result, 211, 422), 100);
+            if (with_line)
+                assert_unbroken_line(result);
+            sc_picture_free(result);
+            sc_picture_free(scene);
+        }
+}
+
+static void a_subject_is_copied_not_filtered(void **state)
+{
+    (void)state;
+    uint64_t seed = 20;
+    sc_picture *scene = flat_ground(500, 300);
+    draw_disc(scene, 190, 150, 60);
+    for (int i = 0; i < 60 * 60; i++)
+        set_sample(scene, 2, 160 + i % 60, 120 + i / 60, (unsigned)random_below(&seed, 60));
+    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 333));
+    sc_picture actual = sc_picture_part(result, find_subject(result, 0, 333).left, 90, 120, 120);
+    sc_picture expected = sc_picture_part(scene, 130, 90, 120, 120);
+    assert_same_picture(&actual, &expected);
+    sc_picture_free(result);
+    sc_picture_free(scene);
+}
+
+static void with_no_room_left_subjects_are_squeezed_alike(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_ground(600, 300);
+    for (int i = 0; i < 3; i++)
+        draw_disc(scene, 100 + 200 * i, 150, 80);
+    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 180));
+    for (int i = 0; i < 3; i++)
+        assert_in_range(find_subject(result, 60 * i, 60 * i + 60).width, 46, 58);
+    sc_picture_free(result);
+    sc_picture_free(scene);
+}
+
+static void amount_shares_the_work_with_a_plain_scale(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_ground(600, 300);
+    draw_disc(scene, 300, 150, 60);
+    static const int amounts[][2] = {{SC_ZERO, 60}, {50, 80}, {100, 120}};
+    for (int i = 0; i < 3; i++) {
+        sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 300, .amount = amounts[i][0]));
+        assert_in_range(find_subject(result, 0, 300).width, amounts[i][1] - 1, amounts[i][1] + 1);
+        sc_picture_free(result);
+    }
+    sc_picture_free(scene);
+}
+
+static void bent_seams_pass_between_staggered_subjects(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_ground(600, 600);
+    draw_disc(scene, 180, 130, 120);
+    draw_disc(scene, 420, 470, 120);
+    int widths[2];
+    for (int bent = 0; bent < 2; bent++) {
+        sc_params params = SC_PARAMS(.width = 396, .rigidity = bent ? SC_ZERO : 100);
+        sc_picture *result = carve_or_fail(scene, params);
+        sc_picture upper = sc_picture_part(result, 0, 0, 396, 300);
+        widths[bent] = find_subject(&upper, 0, 396).width;
+        sc_picture_free(result);
+    }
+    assert_in_range(widths[0], 160, 200);
+    assert_in_range(widths[1], 225, 260);
+    sc_picture_free(scene);
+}
+
+static void hidden_colour_does_not_bleed(void **state)
+{
+    (void)state;
+    sc_picture shape = grey_shape(200, 40);
+    shape.flags = SC_ALPHA | SC_PACKED;
+    sc_picture *source = blank_picture(shape);
+    for (int i = 0; i < 200 * 40; i++) {
+        bool seen = i % 200 / 9 % 2;
+        set_sample(source, 0, i % 200, i / 200, seen ? 50 : 255);
+        set_sample(source, 1, i % 200, i / 200, seen ? 255 : 0);
+    }
+    sc_picture *result = carve_or_fail(source, SC_PARAMS(.width = 77));
+    for (int x = 0; x < 77; x++)
+        if (get_sample(result, 1, x, 20))
+            assert_int_equal(get_sample(result, 0, x, 20), 50);
+    sc_picture_free(result);
+    sc_picture_free(source);
+}
+
+static sc_params random_look(uint64_t *seed, const sc_picture *shape)
+{
+    sc_params params = SC_PARAMS(.width = random_between(seed, 1, shape->width),
+                                 .views = SC_VIEW_ENERGY | SC_VIEW_SEAMS);
+    params.height = random_below(seed, 2) ? random_between(seed, 1, shape->height) : shape->height;
+    params.look = random_below(seed, 4) ? SC_LOOK_DEFAULT : SC_LOOK_CLASSIC;
+    params.rigidity = random_below(seed, 2) ? 0 : random_between(seed, SC_ZERO, 100);
+    params.amount = random_below(seed, 2) ? 0 : random_between(seed, SC_ZERO, 100);
+    params.faces = (enum sc_faces)random_below(seed, 4);
+    params.temporal = (enum sc_temporal)random_below(seed, 3);
+    params.energy = (enum sc_energy)random_below(seed, 3);
+    return params;
+}
+
+static void any_picture_and_options_give_the_same_at_every_level(void **state)
+{
+    (void)state;
+    uint64_t seed = 21;
+    for (int round = 0; round < 250; round++) {
+        int width = random_between(&seed, 1, 2 << random_below(&seed, 11));
+        int height = random_between(&seed, 1, sc_min(2 << random_below(&seed, 11), 40000 / width));
+        sc_picture shape = random_shape(&seed, width, height);
+        enum pattern pattern = random_below(&seed, PATTERN_COUNT);
+        sc_picture *source = make_picture(&seed, shape, pattern), *expected = NULL, *actual;
+        sc_params params = random_look(&seed, &shape);
+        FOR_EACH_SIMD_LEVEL (level) {
+            params.simd = level;
+            carve_clip_or_fail(&actual, &source, 1, 0, params);
+            assert_int_equal(actual->width, params.width);
+            assert_int_equal(actual->height, params.height);
+            if (expected)
+                assert_same_picture(actual, expected);
+            sc_picture_free(expected);
+            expected = actual;
+        }
+        for (int x = 0; pattern == PATTERN_FLAT && shape.depth == 8 && x < params.width; x++)
+            assert_int_equal(get_sample(expected, 0, x, 0), get_sample(source, 0, 0, 0));
+        sc_picture_free(expected);
+        sc_picture_free(source);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_centred_disc_stays_round_and_centred),
+        cmocka_unit_test(subjects_at_both_edges_survive_and_a_line_stays_whole),
+        cmocka_unit_test(a_subject_is_copied_not_filtered),
+        cmocka_unit_test(with_no_room_left_subjects_are_squeezed_alike),
+        cmocka_unit_test(amount_shares_the_work_with_a_plain_scale),
+        cmocka_unit_test(bent_seams_pass_between_staggered_subjects),
+        cmocka_unit_test(hidden_colour_does_not_bleed),
+        cmocka_unit_test(any_picture_and_options_give_the_same_at_every_level),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
