@@ -27,6 +27,7 @@ enum sc_status {
     SC_ENOMEM = -2,       /* out of memory or threads */
     SC_EUNSUPPORTED = -3, /* this build or machine cannot do what was asked */
     SC_ECANCELLED = -4,   /* sc_params.progress asked to stop */
+    SC_EDEVICE = -5,      /* the GPU failed, and a backend that needs it was asked for by name */
 };
 
 /* ---- Pictures ---- */
@@ -97,6 +98,13 @@ enum sc_view {
 
 enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512 };
 
+enum sc_backend_id {
+    SC_BACKEND_AUTO, /* het for long jobs if a GPU works; otherwise, and after any fault, cpu */
+    SC_BACKEND_CPU,
+    SC_BACKEND_HET, /* pixels on a CUDA device, the seam search on the CPU */
+    SC_BACKEND_GPU, /* both on a CUDA device, many frames at once */
+};
+
 enum sc_log_level { SC_LOG_ERROR, SC_LOG_WARNING, SC_LOG_INFO };
 
 /* Start from SC_PARAMS(.width = 1280). Zero selects the default in every field, and later
@@ -121,6 +129,9 @@ typedef struct sc_params {
     enum sc_faces faces;
     enum sc_temporal temporal;
     unsigned views; /* enum sc_view; streams only */
+
+    enum sc_backend_id backend;
+    int64_t streams; /* how many like this one the process will open, a hint only; 0: one */
 } sc_params;
 
 #define SC_PARAMS(...) ((sc_params){.size = sizeof(sc_params), __VA_ARGS__})
@@ -160,6 +171,9 @@ typedef struct sc_stats {
     int threads;
     int64_t frames;
     int64_t analyse_ns, search_ns, apply_ns;
+    const char *backend_reason; /* a static string: why it was that backend */
+    /* On a device: copies, and the kernels that are part of analyse_ns and apply_ns. */
+    int64_t upload_ns, kernel_ns, download_ns;
 } sc_stats;
 
 /* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
@@ -197,6 +211,13 @@ const char *sc_simd_name(enum sc_simd level);
 
 /* Whether this build and CPU can run the level. */
 int sc_simd_supported(enum sc_simd level);
+
+/* "auto", "cpu", "het" or "gpu"; NULL past the last backend. */
+const char *sc_backend_name(enum sc_backend_id backend);
+
+/* Returns SC_OK and names the device if het and gpu can run here, or else a failure and the reason.
+ * It starts CUDA, which can take a second. */
+int sc_probe_device(char *text, size_t size);
 
 /* How many CPUs this process may use; at least 1. */
 int sc_cpu_count(void);

@@ -8,7 +8,7 @@
 #include "core/pool.h"
 
 /* The size of sc_params in the first release; no caller's is smaller. */
-#define OLDEST_PARAMS_SIZE (offsetof(sc_params, views) + sizeof(unsigned))
+#define OLDEST_PARAMS_SIZE (offsetof(sc_params, streams) + sizeof(int64_t))
 #define MOST_THREADS 1024
 
 int sc_fail(struct sc_context *context, int status, const char *format, ...)
