@@ -1,4 +1,5 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
+# The CUDA backends are built if nvcc (NVCC=) is found; CUDA=0 leaves them out.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -21,7 +22,8 @@ SC_CPPFLAGS = -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
 SC_CFLAGS = -std=c11 -pthread -fPIC $(WARNINGS)
 SC_LDFLAGS := -pthread
 ifdef SANITIZE
-SC_CFLAGS += -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZER_CFLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+SC_CFLAGS += $(SANITIZER_CFLAGS)
 SC_LDFLAGS += -fsanitize=$(SANITIZE)
 endif
 
@@ -29,7 +31,7 @@ STILL_PACKAGES := libpng libjpeg
 VIDEO_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c))
+LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c))
 CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/media/*.c))
 VIDEO_OBJECTS := $(call objects,$(wildcard src/media/video/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -52,7 +54,8 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 12
 
 .PHONY: all demo bench clean help
-include mk/deps.mk mk/faces.mk mk/test.mk mk/lint.mk
+include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/lint.mk
+-include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.
 IS_X86_64 = $(filter x86_64%,$(shell $(CC) -dumpmachine))
@@ -84,7 +87,7 @@ $(BUILD)/modules/video.so: $(VIDEO_OBJECTS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D)
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@
+	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
 
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -1,0 +1,71 @@
+# modules/cuda.so is built when NVCC is found, unless CUDA=0. Sanitizer builds go without it,
+# except that EMULATE_CUDA=1 compiles the same sources for the CPU, against tests/gpu/emulation.
+NVCC ?= nvcc
+NVCCFLAGS ?= -O2 -lineinfo
+NVCC_PATH := $(if $(SANITIZE)$(filter 0,$(CUDA)),,$(realpath $(shell command -v $(NVCC))))
+CUDA_ROOT ?= $(abspath $(dir $(NVCC_PATH))..)
+
+CUDA_MODULE := $(BUILD)/modules/cuda.so
+KERNEL_SOURCES := $(wildcard src/gpu/*.cu)
+KERNEL_OBJECTS := $(KERNEL_SOURCES:%=$(BUILD)/obj/%.o)
+GPU_HOST_OBJECTS := $(call objects,$(wildcard src/gpu/*.c))
+CUDA_OBJECTS := $(KERNEL_OBJECTS) $(GPU_HOST_OBJECTS) \
+                $(call objects,src/core/filter.c src/core/picture.c src/core/system.c)
+CUDA_EXPORTS := seamcarve_cuda_module;
+# Without these the module needs nothing from the C++ library.
+KERNEL_CXXFLAGS := -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics -Wall -Wextra -Wshadow
+
+ifdef EMULATE_CUDA
+
+EMULATION_OBJECTS := $(call objects,$(wildcard tests/gpu/emulation/*.c))
+CUDA_OBJECTS += $(EMULATION_OBJECTS)
+CUDA_EXPORTS += cuda_emulation;
+CUDA_LIBS := -Wl,-z,nodelete
+# So that `auto` tries the device on the smallest job.
+SC_CPPFLAGS += -Itests/gpu/emulation -DSC_DEVICE_WORTHWHILE=1
+OBJCOPY ?= objcopy
+
+# A kernel file's only zeroed variables are its __shared__ ones. In a section of their own, the
+# emulation can find them and fill them with junk.
+$(BUILD)/obj/%.cu.o: %.cu
+	@mkdir -p $(@D)
+	$(CXX) -x c++ -std=c++17 -include cuda_runtime.h $(SC_CPPFLAGS) $(CPPFLAGS) $(KERNEL_CXXFLAGS) \
+	    -Wno-unknown-pragmas -fno-strict-aliasing $(SANITIZER_CFLAGS) -fno-sanitize=vptr $(CFLAGS) \
+	    -MMD -MP -c $< -o $@
+	$(OBJCOPY) --rename-section .bss=shared_memory $@
+
+else
+
+# Machine code runs on later devices of the same major version, so the oldest of each is enough.
+# PTX covers versions newer than this nvcc.
+CUDA_ARCHS ?= $(shell $(NVCC) --list-gpu-code | sed 's/^sm_//' | sort -n | \
+                      awk '$$1 >= 75 && !seen[int($$1 / 10)]++')
+GENCODE = $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+          $(foreach arch,$(lastword $(CUDA_ARCHS)),-gencode arch=compute_$(arch),code=compute_$(arch))
+CUDA_LIBS := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -ldl -lrt -Wl,--no-undefined
+$(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include
+
+$(BUILD)/obj/%.cu.o: %.cu
+	@mkdir -p $(@D)
+	$(NVCC) -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) \
+	    $(GENCODE) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
+endif
+
+$(CUDA_MODULE): $(CUDA_OBJECTS)
+	@mkdir -p $(@D)
+	@echo '{ global: $(CUDA_EXPORTS) local: *; };' > $(BUILD)/obj/cuda.exports
+	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared -Wl,--version-script=$(BUILD)/obj/cuda.exports $^ \
+	    $(CUDA_LIBS) -lm -o $@
+
+ifneq ($(and $(KERNEL_SOURCES),$(NVCC_PATH)$(EMULATE_CUDA)),)
+all: $(CUDA_MODULE)
+else ifeq ($(CUDA),0)
+# The command would load a module left by an earlier build.
+all: remove-cuda-module
+endif
+
+remove-cuda-module:
+	@rm -f $(CUDA_MODULE)
+
+.PHONY: remove-cuda-module
