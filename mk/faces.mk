@@ -1,7 +1,8 @@
 # The face detector's tables are made from OpenCV's cascades, in the folder that CASCADES names.
+# With CASCADES=none the build needs neither them nor Python, and no face is ever found.
 CASCADES ?= /usr/share/opencv4/lbpcascades
 CASCADE_TABLES := $(BUILD)/generated/cascades.c
-LIB_OBJECTS += $(call objects,$(CASCADE_TABLES))
+LIB_OBJECTS += $(call objects,$(if $(filter none,$(CASCADES)),src/stubs/cascades.c,$(CASCADE_TABLES)))
 
 # A wildcard, so that the script gets to say what is missing and where to find it.
 $(CASCADE_TABLES): scripts/embed_cascades.py THIRD-PARTY $(wildcard $(CASCADES)/*face*.xml)
