@@ -7,6 +7,7 @@
 #include "core/map.h"
 #include "core/order.h"
 #include "core/picture.h"
+#include "core/reduction.h"
 
 /* One picture narrowed along one axis. Core keeps all it points to until it is collected. */
 struct sc_pass {
@@ -27,31 +28,32 @@ static inline struct sc_seam_rules sc_rules_for(const struct sc_context *context
                                   rigidity * rigidity / 40};
 }
 
-/* What can be averaged down, apart from a channel, which goes by its number. */
-enum { SC_REDUCE_LUMA = -1, SC_REDUCE_INK = -2 };
-
-/* Ink is 255 where the luma of a pixel's left and right neighbours differs by more than this, and
- * 0 elsewhere and in the first and last column. */
-#define SC_INK_CONTRAST 96
-
-/* Each byte of `target` becomes the rounded mean of the top 8 bits of its part of the source. Parts
- * start at sc_part_start(), and have at least one pixel. */
-struct sc_reduction {
-    int what;
-    struct sc_plane target;
-};
-
 /* A backend's buffers and queue for one pass at a time. Lanes work side by side. */
 struct sc_lane;
 
+/* What the lanes of one stream share, and how much of it there is. */
+struct sc_engine {
+    struct sc_context *context;
+    struct sc_device *device; /* NULL on the CPU */
+    const struct sc_cuda_module *cuda;
+    int lanes;            /* the most that may be open */
+    int frames_in_flight; /* how many keep it busy */
+};
+
 /* Stages are submitted, and may return before their work is done. What one stage makes for the
- * next stays in the lane, so it need never leave a device. */
+ * next stays in the lane, so it need never leave a device.
+ *
+ * Trouble with a device is described by sc_note_fault(), not logged, because core may get round it:
+ * SC_EDEVICE by using the CPU, and SC_EDEVICE_FULL by using fewer lanes. */
 struct sc_backend {
     const char *name;
-    /* How many frames keep it busy. */
-    int (*frames_in_flight)(const struct sc_context *context);
-    int (*open_lane)(struct sc_lane **out, struct sc_context *context);
-    void (*close_lane)(struct sc_lane *lane);
+    /* Fills in all but the context. `close` is due whatever it returns. */
+    int (*open)(struct sc_engine *engine, const sc_picture *shape);
+    int (*close)(struct sc_engine *engine);
+    /* `close_lane` is due if *out is not NULL, whatever this returns. */
+    int (*open_lane)(struct sc_lane **out, const struct sc_engine *engine);
+    /* Waits for any work that was submitted and not collected, and discards its results. */
+    int (*close_lane)(struct sc_lane *lane);
 
     /* Whole seams, in this order. Without a target, apply is left out. */
     int (*analyse)(struct sc_lane *lane, const struct sc_pass *pass); /* source to luma */
@@ -67,6 +69,21 @@ struct sc_backend {
     int (*collect)(struct sc_lane *lane, sc_stats *stats);
 };
 
-extern const struct sc_backend sc_backend_cpu;
+/* Adds the times in `part` to `total`, and clears them. */
+static inline void sc_move_times(sc_stats *total, sc_stats *part)
+{
+    total->analyse_ns += part->analyse_ns;
+    total->search_ns += part->search_ns;
+    total->apply_ns += part->apply_ns;
+    total->upload_ns += part->upload_ns;
+    total->kernel_ns += part->kernel_ns;
+    total->download_ns += part->download_ns;
+    *part = (sc_stats){0};
+}
+
+#define SC_EDEVICE_FULL (-100) /* never reaches the caller */
+
+/* het needs the CUDA module in its engine; the gpu backend is that module's own. */
+extern const struct sc_backend sc_backend_cpu, sc_backend_het;
 
 #endif

@@ -9,25 +9,32 @@
 /* For a function whose constant arguments choose a variant at compile time. */
 #define SC_INLINE static inline __attribute__((always_inline))
 
+/* For a function that CUDA kernels share with the CPU, so that they cannot disagree. */
+#ifdef __CUDACC__
+#define SC_ANYWHERE static inline __host__ __device__
+#else
+#define SC_ANYWHERE static inline
+#endif
+
 /* States an invariant for the optimiser and the static analyser. UBSan checks it. */
 #define SC_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 
-static inline int sc_min(int a, int b)
+SC_ANYWHERE int sc_min(int a, int b)
 {
     return a < b ? a : b;
 }
 
-static inline int sc_max(int a, int b)
+SC_ANYWHERE int sc_max(int a, int b)
 {
     return a > b ? a : b;
 }
 
-static inline int sc_clamp(int value, int low, int high)
+SC_ANYWHERE int sc_clamp(int value, int low, int high)
 {
     return sc_min(sc_max(value, low), high);
 }
 
-static inline int sc_div_up(int value, int divisor)
+SC_ANYWHERE int sc_div_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
 }
@@ -42,7 +49,7 @@ static inline int sc_square_root(uint64_t value)
 }
 
 /* Where part `index` starts when `length` is cut into `parts`. */
-static inline int sc_part_start(int index, int parts, int length)
+SC_ANYWHERE int sc_part_start(int index, int parts, int length)
 {
     return (int)((int64_t)index * length / parts);
 }

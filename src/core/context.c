@@ -11,18 +11,32 @@
 #define OLDEST_PARAMS_SIZE (offsetof(sc_params, streams) + sizeof(int64_t))
 #define MOST_THREADS 1024
 
-int sc_fail(struct sc_context *context, int status, const char *format, ...)
+__attribute__((format(printf, 3, 0))) static void
+log_list(struct sc_context *context, enum sc_log_level level, const char *format, va_list arguments)
 {
     if (!context->params.log)
-        return status;
-    char message[256];
+        return;
+    char message[300];
+    pthread_mutex_lock(&context->callback_lock);
+    vsnprintf(message, sizeof message, format, arguments);
+    context->params.log(context->params.opaque, level, message);
+    pthread_mutex_unlock(&context->callback_lock);
+}
+
+void sc_log(struct sc_context *context, enum sc_log_level level, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    log_list(context, level, format, arguments);
     va_end(arguments);
-    pthread_mutex_lock(&context->callback_lock);
-    context->params.log(context->params.opaque, SC_LOG_ERROR, message);
-    pthread_mutex_unlock(&context->callback_lock);
+}
+
+int sc_fail(struct sc_context *context, int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_list(context, SC_LOG_ERROR, format, arguments);
+    va_end(arguments);
     return status;
 }
 
@@ -114,8 +128,8 @@ static int resolve_machine(struct sc_context *context)
     if (params->threads < 0)
         return sc_fail(context, SC_EINVAL, "impossible thread count %d", params->threads);
     params->threads = sc_min(params->threads ? params->threads : sc_cpu_count(), MOST_THREADS);
-    if (!(context->pool = sc_pool_create(params->threads)))
-        return sc_no_memory(context);
+    if (!sc_backend_name(params->backend))
+        return sc_fail(context, SC_EINVAL, "unknown backend %d", (int)params->backend);
     return SC_OK;
 }
 

@@ -14,8 +14,8 @@ struct sc_footprint {
 };
 
 /* For pixel x of a row of `target`, whose samples may each cover several of the mesh's. */
-static inline struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh,
-                                                  struct sc_between rows, int x, int shift)
+SC_ANYWHERE struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh, struct sc_between rows,
+                                                int x, int shift)
 {
     int length = sc_div_up(mesh->source_width, 1 << shift), next = (x + 1) << shift;
     int start = sc_mesh_edge(mesh, rows, x << shift) >> shift;
@@ -36,7 +36,7 @@ static inline struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh,
 }
 
 /* The weight of a footprint's pixel `index`; 4096 at its centre. */
-static inline int sc_filter_weight(struct sc_footprint footprint, int index)
+SC_ANYWHERE int sc_filter_weight(struct sc_footprint footprint, int index)
 {
     int distance = (2 * (footprint.first + index) + 1) * SC_SUBPIXEL - footprint.centre;
     int t = (int)((distance < 0 ? -distance : distance) * footprint.scale >> 32);
@@ -70,9 +70,9 @@ struct sc_tap_table sc_tap_table_fill(void *memory, const struct sc_mesh *mesh, 
 /* Any other sample is made by this. `samples` and `alpha` are rows of the source, `step` and
  * `alpha_step` bytes from one to the next. Colour is weighed by alpha, if there is one, so that
  * what is hidden stays hidden. */
-static inline unsigned sc_filter_sample(struct sc_footprint footprint, const uint8_t *samples,
-                                        ptrdiff_t step, const uint8_t *alpha, ptrdiff_t alpha_step,
-                                        int depth)
+SC_ANYWHERE unsigned sc_filter_sample(struct sc_footprint footprint, const uint8_t *samples,
+                                      ptrdiff_t step, const uint8_t *alpha, ptrdiff_t alpha_step,
+                                      int depth)
 {
     int64_t sum = 0, total = 0, seen_sum = 0, seen_total = 0;
     for (int i = 0; i < footprint.count; i++) {

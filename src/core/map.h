@@ -10,7 +10,7 @@ struct sc_map {
     uint64_t *kept; /* borrowed; bits past source_width are clear */
 };
 
-static inline int sc_map_row_words(int source_width)
+SC_ANYWHERE int sc_map_row_words(int source_width)
 {
     return sc_div_up(source_width, 64);
 }
@@ -20,9 +20,16 @@ static inline size_t sc_map_size(int source_width, int height)
     return (size_t)sc_map_row_words(source_width) * (size_t)height * sizeof(uint64_t);
 }
 
-static inline uint64_t *sc_map_row(const struct sc_map *map, int y)
+SC_ANYWHERE uint64_t *sc_map_row(const struct sc_map *map, int y)
 {
     return map->kept + (size_t)y * (size_t)sc_map_row_words(map->source_width);
+}
+
+SC_ANYWHERE void sc_map_keep_row(const struct sc_map *map, int y)
+{
+    uint64_t *kept = sc_map_row(map, y);
+    for (int x = 0; x < map->source_width; x += 64)
+        kept[x / 64] = UINT64_MAX >> sc_max(x + 64 - map->source_width, 0);
 }
 
 /* Sub-pixel positions count in 256ths of a pixel. */
@@ -47,7 +54,7 @@ struct sc_between {
     int first, second, weight; /* the second's, out of SC_SUBPIXEL */
 };
 
-static inline struct sc_between sc_locate(int index, int parts, int count)
+SC_ANYWHERE struct sc_between sc_locate(int index, int parts, int count)
 {
     int position = (int)((2 * (int64_t)index + 1) * count * (SC_SUBPIXEL / 2) / parts);
     position = sc_clamp(position - SC_SUBPIXEL / 2, 0, (count - 1) * SC_SUBPIXEL);
@@ -58,12 +65,12 @@ static inline struct sc_between sc_locate(int index, int parts, int count)
     return between;
 }
 
-static inline int sc_interpolate(int first, int second, int weight)
+SC_ANYWHERE int sc_interpolate(int first, int second, int weight)
 {
     return first + (int)((int64_t)(second - first) * weight >> SC_SUBPIXEL_BITS);
 }
 
-static inline int sc_mesh_edge(const struct sc_mesh *mesh, struct sc_between rows, int x)
+SC_ANYWHERE int sc_mesh_edge(const struct sc_mesh *mesh, struct sc_between rows, int x)
 {
     size_t stride = (size_t)mesh->width + 1;
     return sc_interpolate(mesh->edges[rows.first * stride + x],

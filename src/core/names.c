@@ -22,6 +22,8 @@ const char *sc_strerror(int status)
         return "not supported by this build or machine";
     case SC_ECANCELLED:
         return "cancelled";
+    case SC_EDEVICE:
+        return "the GPU failed";
     default:
         return "unknown error";
     }
@@ -31,4 +33,10 @@ const char *sc_simd_name(enum sc_simd level)
 {
     static const char *const names[] = {"auto", "scalar", "avx2", "avx512"};
     return (unsigned)level < sizeof names / sizeof *names ? names[level] : NULL;
+}
+
+const char *sc_backend_name(enum sc_backend_id backend)
+{
+    static const char *const names[] = {"auto", "cpu", "het", "gpu"};
+    return (unsigned)backend < sizeof names / sizeof *names ? names[backend] : NULL;
 }

@@ -18,7 +18,7 @@ struct sc_plane {
     int shift_x, shift_y; /* log2 of the subsampling */
 };
 
-static inline uint8_t *sc_plane_row(const struct sc_plane *plane, int y)
+SC_ANYWHERE uint8_t *sc_plane_row(const struct sc_plane *plane, int y)
 {
     return plane->data + y * plane->stride;
 }
@@ -28,12 +28,17 @@ static inline int sc_sample_size(const sc_picture *picture)
     return picture->depth > 8 ? 2 : 1;
 }
 
-static inline unsigned sc_sample_at(const uint8_t *address, bool deep)
+SC_ANYWHERE unsigned sc_sample_at(const uint8_t *address, bool deep)
 {
     return deep ? *(const uint16_t *)address : *address;
 }
 
-static inline void sc_set_sample_at(uint8_t *address, unsigned value, bool deep)
+SC_ANYWHERE uint8_t sc_luma_of(uint8_t red, uint8_t green, uint8_t blue)
+{
+    return (uint8_t)((uint16_t)(77 * red + 150 * green + 29 * blue + 128) >> 8);
+}
+
+SC_ANYWHERE void sc_set_sample_at(uint8_t *address, unsigned value, bool deep)
 {
     if (deep)
         *(uint16_t *)address = (uint16_t)value;
@@ -93,8 +98,8 @@ static inline int sc_rows_along(const sc_picture *picture, enum sc_axis axis)
 }
 
 /* The value of an upright plane, stretched over a picture, at a pixel of the rows along `axis`. */
-static inline uint8_t sc_weight_at(const struct sc_plane *weights, enum sc_axis axis, int x, int y,
-                                   int length, int rows)
+SC_ANYWHERE uint8_t sc_weight_at(const struct sc_plane *weights, enum sc_axis axis, int x, int y,
+                                 int length, int rows)
 {
     if (axis == SC_AXIS_WIDTH)
         return sc_plane_row(

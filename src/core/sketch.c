@@ -34,7 +34,7 @@ static int gather(struct sc_worker *worker, struct materials *materials, struct 
 {
     struct sc_grid grid = sketch->grid;
     struct sc_plane cells = sc_byte_plane(sketch->luma, grid.columns, grid.rows);
-    struct sc_reduction reductions[6] = {{SC_REDUCE_LUMA, cells}};
+    struct sc_reduction reductions[SC_MOST_REDUCTIONS] = {{SC_REDUCE_LUMA, cells}};
     int count = 1;
     if (sketch->has_claims)
         reductions[count++] =

@@ -4,6 +4,7 @@
  * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
 
+#include "core/choice.h"
 #include "core/pool.h"
 #include "core/render.h"
 #include "core/steady.h"
@@ -21,6 +22,7 @@ struct frame {
 
 struct sc_stream {
     struct sc_context context;
+    struct sc_dispatch dispatch;
     struct sc_crew crew;
     sc_picture shape;
     struct frame *ring;
@@ -69,11 +71,13 @@ static void queue_frame(sc_stream *stream, struct frame *frame)
 static int start(sc_stream *stream)
 {
     struct sc_context *context = &stream->context;
-    const struct sc_backend *backend = stream->crew.backend;
-    stream->stats = (sc_stats){.backend = backend->name,
-                               .simd = sc_simd_name(context->params.simd),
-                               .threads = context->params.threads};
-    stream->capacity = stream->in_flight = backend->frames_in_flight(context);
+    int status = sc_choose_backend(&stream->dispatch, context, &stream->shape);
+    if (status)
+        return status;
+    stream->stats =
+        (sc_stats){.simd = sc_simd_name(context->params.simd), .threads = context->params.threads};
+    sc_dispatch_describe(&stream->dispatch, &stream->stats);
+    stream->capacity = stream->in_flight = stream->dispatch.frames_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
         /* As many again are being sketched, so that planning seldom waits for one. */
         stream->capacity = 2 * stream->in_flight + sc_steady_depth(&stream->shape);
@@ -93,7 +97,7 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     if (!stream)
         return SC_ENOMEM;
     stream->shape = *shape;
-    sc_crew_init(&stream->crew, &stream->context, &sc_backend_cpu);
+    sc_crew_init(&stream->crew, &stream->context, &stream->dispatch);
     int status = sc_context_init(&stream->context, shape, params);
     if (!status)
         status = start(stream);
@@ -178,16 +182,21 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
         stream->failure = plan_next_frame(stream);
     if (stream->failure)
         return stream->failure;
-    if (stream->pulled == stream->started)
-        return stream->flushed ? SC_END : SC_AGAIN;
-    if ((stream->failure = wait_for_frame(stream, stream->pulled)))
+    bool has_frame = stream->pulled < stream->started;
+    if (has_frame)
+        stream->failure = wait_for_frame(stream, stream->pulled);
+    /* A device can report a fault as late as its release, which must not pass unseen. */
+    if (!stream->failure && stream->flushed && stream->pulled + has_frame == stream->pushed)
+        stream->failure = sc_dispatch_finish(&stream->dispatch);
+    sc_dispatch_describe(&stream->dispatch, &stream->stats);
+    if (stream->failure)
         return stream->failure;
+    if (!has_frame)
+        return stream->flushed ? SC_END : SC_AGAIN;
 
-    const struct frame *frame = frame_at(stream, stream->pulled++);
+    struct frame *frame = frame_at(stream, stream->pulled++);
     stream->stats.frames++;
-    stream->stats.analyse_ns += frame->stats.analyse_ns;
-    stream->stats.search_ns += frame->stats.search_ns;
-    stream->stats.apply_ns += frame->stats.apply_ns;
+    sc_move_times(&stream->stats, &frame->stats);
     stream->result = frame->result;
     *out = &stream->result;
     return SC_OK;
@@ -208,6 +217,7 @@ void sc_stream_close(sc_stream *stream)
         sc_result_clear(&frame_at(stream, stream->pulled)->result);
     }
     sc_crew_destroy(&stream->crew);
+    sc_dispatch_destroy(&stream->dispatch);
     sc_context_destroy(&stream->context);
     sc_steady_destroy(stream->steady);
     free(stream->warps);

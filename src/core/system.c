@@ -1,8 +1,13 @@
-#define _GNU_SOURCE /* NOLINT: sched_getaffinity, MAP_ANONYMOUS and MADV_HUGEPAGE */
+#define _GNU_SOURCE /* NOLINT: dladdr1, sched_getaffinity, MAP_ANONYMOUS and MADV_HUGEPAGE */
 #include "core/system.h"
 
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -67,6 +72,20 @@ void sc_buffer_free(struct sc_buffer *buffer)
     }
 #endif
     free(old.data);
+}
+
+bool sc_path_beside_library(char *path, size_t size, const char *name)
+{
+    static const char marker = 0;
+    Dl_info info;
+    struct link_map *object = NULL;
+    dladdr1(&marker, &info, (void **)&object, RTLD_DL_LINKMAP);
+    /* The program itself has no name there. */
+    char own[PATH_MAX];
+    if (!realpath(object && *object->l_name ? object->l_name : "/proc/self/exe", own))
+        return false;
+    *strrchr(own, '/') = '\0';
+    return (size_t)snprintf(path, size, "%s/%s", own, name) < size;
 }
 
 int64_t sc_clock_ns(void)

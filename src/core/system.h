@@ -2,6 +2,7 @@
 #ifndef SC_CORE_SYSTEM_H
 #define SC_CORE_SYSTEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +17,10 @@ struct sc_buffer {
 /* Makes room for `size` bytes and returns them, or NULL. Contents do not survive growth. */
 void *sc_buffer_reserve(struct sc_buffer *buffer, size_t size);
 void sc_buffer_free(struct sc_buffer *buffer);
+
+/* Writes the path of a file that ships beside the library, or the program that it is part of.
+ * Returns false if that cannot be found or does not fit. */
+bool sc_path_beside_library(char *path, size_t size, const char *name);
 
 int64_t sc_clock_ns(void);
 

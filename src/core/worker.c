@@ -2,19 +2,16 @@
 
 #include <stdlib.h>
 
-void sc_crew_init(struct sc_crew *crew, struct sc_context *context,
-                  const struct sc_backend *backend)
+void sc_crew_init(struct sc_crew *crew, struct sc_context *context, struct sc_dispatch *dispatch)
 {
-    *crew =
-        (struct sc_crew){.context = context, .backend = backend, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *crew = (struct sc_crew){
+        .context = context, .dispatch = dispatch, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 void sc_crew_destroy(struct sc_crew *crew)
 {
     for (struct sc_worker *worker; (worker = crew->idle);) {
         crew->idle = worker->next;
-        if (worker->lane)
-            crew->backend->close_lane(worker->lane);
         sc_buffer_free(&worker->scratch);
         sc_buffer_free(&worker->faces);
         sc_buffer_free(&worker->plans);
@@ -52,56 +49,26 @@ void sc_crew_give_back(struct sc_worker *worker)
     pthread_mutex_unlock(&crew->lock);
 }
 
-/* Exactly one of reductions, a mesh, or neither (whole seams). */
-struct request {
-    const struct sc_pass *pass;
-    const struct sc_mesh *mesh;
-    const struct sc_reduction *reductions;
-    int reduction_count;
-};
-
-static int submit(const struct sc_backend *backend, struct sc_lane *lane,
-                  const struct request *request)
+static int run(struct sc_worker *worker, const struct sc_request *request)
 {
-    const struct sc_pass *pass = request->pass;
-    if (request->reductions)
-        return backend->reduce(lane, pass->source, request->reductions, request->reduction_count);
-    if (request->mesh)
-        return backend->resample(lane, pass, request->mesh);
-    int status = backend->analyse(lane, pass);
-    if (!status)
-        status = backend->search(lane, pass);
-    return status || !pass->target ? status : backend->apply(lane, pass);
-}
-
-static int run(struct sc_worker *worker, const struct request *request)
-{
-    const struct sc_backend *backend = worker->crew->backend;
-    if (worker->context->cancelled)
-        return SC_ECANCELLED;
-    int status = worker->lane ? SC_OK : backend->open_lane(&worker->lane, worker->context);
-    if (status)
-        return status;
-    status = submit(backend, worker->lane, request);
-    int collected = backend->collect(worker->lane, worker->stats);
-    return status ? status : collected;
+    return sc_dispatch_run(worker->crew->dispatch, request, worker->stats);
 }
 
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass)
 {
-    return run(worker, &(struct request){.pass = pass});
+    return run(worker, &(struct sc_request){.pass = pass});
 }
 
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
                        const struct sc_mesh *mesh)
 {
-    return run(worker, &(struct request){.pass = pass, .mesh = mesh});
+    return run(worker, &(struct sc_request){.pass = pass, .mesh = mesh});
 }
 
 int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source,
                      const struct sc_reduction *reductions, int count)
 {
     struct sc_pass pass = {.source = source};
-    return run(worker, &(struct request){
+    return run(worker, &(struct sc_request){
                            .pass = &pass, .reductions = reductions, .reduction_count = count});
 }

@@ -1,14 +1,14 @@
-/* Runs a backend's stages to completion. A thread takes a worker for as long as a task lasts. */
+/* What a thread needs for one task: working memory, and a way to have the backend's stages run. */
 #ifndef SC_CORE_WORKER_H
 #define SC_CORE_WORKER_H
 
-#include "core/backend.h"
+#include "core/dispatch.h"
 #include "core/system.h"
 
 /* The workers of a stream. They keep their memory from frame to frame. */
 struct sc_crew {
     struct sc_context *context;
-    const struct sc_backend *backend;
+    struct sc_dispatch *dispatch;
     pthread_mutex_t lock;
     struct sc_worker *idle;
 };
@@ -17,19 +17,18 @@ struct sc_worker {
     struct sc_crew *crew;
     struct sc_context *context;
     sc_stats *stats; /* the current task's */
-    struct sc_lane *lane;
     struct sc_buffer scratch, plans, faces, meshes[2], orders[2];
     struct sc_worker *next;
 };
 
-void sc_crew_init(struct sc_crew *crew, struct sc_context *context,
-                  const struct sc_backend *backend);
+void sc_crew_init(struct sc_crew *crew, struct sc_context *context, struct sc_dispatch *dispatch);
 /* Every worker must have been given back. */
 void sc_crew_destroy(struct sc_crew *crew);
 
 int sc_crew_take(struct sc_crew *crew, struct sc_worker **out, sc_stats *stats);
 void sc_crew_give_back(struct sc_worker *worker);
 
+/* These return when the work is done. */
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass);
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
                        const struct sc_mesh *mesh);

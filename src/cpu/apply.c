@@ -17,11 +17,9 @@ static void replay_band(void *argument, int band, int share)
 {
     const struct replay *replay = argument;
     const struct sc_map *map = replay->map;
-    int top = band * SC_BAND_ROWS, words = sc_map_row_words(map->source_width);
-    for (int y = top; y < top + sc_band_rows(map->height, band); y++) {
-        uint64_t *kept = memset(sc_map_row(map, y), 0xff, words * sizeof *kept);
-        kept[words - 1] >>= words * 64 - map->source_width;
-    }
+    int top = band * SC_BAND_ROWS;
+    for (int y = top; y < top + sc_band_rows(map->height, band); y++)
+        sc_map_keep_row(map, y);
     replay->kernels->replay(sc_map_row(map, top), replay->order, band,
                             replay->scratch + share * sc_replay_scratch_size(map->source_width));
 }

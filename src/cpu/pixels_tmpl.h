@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/backend.h"
 #include "core/filter.h"
+#include "core/reduction.h"
 #include "cpu/kernels.h"
 
 SC_INLINE unsigned get_sample(const void *row, int index, bool deep)
@@ -43,7 +43,7 @@ SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int ch
         uint8_t r = (uint8_t)(get_sample(first, x * step, deep) >> drop);
         uint8_t g = (uint8_t)(get_sample(green, x * step, deep) >> drop);
         uint8_t b = (uint8_t)(get_sample(blue, x * step, deep) >> drop);
-        luma[x] = (uint8_t)((uint16_t)(77 * r + 150 * g + 29 * b + 128) >> 8);
+        luma[x] = sc_luma_of(r, g, b);
     }
 }
 

@@ -141,43 +141,12 @@ static void close_gap_c(uint8_t *first_row, ptrdiff_t stride, int rows, int widt
     }
 }
 
-/* A Fenwick tree counts the pixels that are left in each word of a row. */
-static void replay_row(uint64_t *kept, const struct sc_order *order, int band, int climb,
-                       int32_t *tree)
-{
-    int words = sc_div_up(order->width, 64), top = 1;
-    while (top * 2 <= words)
-        top *= 2;
-    for (int i = 1; i <= words; i++)
-        tree[i] = 64 * (i & -i);
-    for (int seam = 0; seam < order->seams; seam++) {
-        struct sc_piece piece = sc_order_seam(order, seam)[band];
-        for (int i = 0; i < climb; i++)
-            sc_piece_climb(&piece);
-        int word = 0, rank = piece.column;
-        for (int size = top; size; size /= 2) {
-            if (word + size > words)
-                continue;
-            if (tree[word + size] > rank) {
-                tree[word + size]--;
-            } else {
-                word += size;
-                rank -= tree[word];
-            }
-        }
-        uint64_t bits = kept[word];
-        while (rank--)
-            bits &= bits - 1;
-        kept[word] ^= bits & -bits;
-    }
-}
-
 void sc_replay_c(uint64_t *kept, const struct sc_order *order, int band, void *scratch)
 {
     int rows = sc_band_rows(order->height, band);
     size_t words = (size_t)sc_div_up(order->width, 64);
     for (int row = 0; row < rows; row++)
-        replay_row(kept + row * words, order, band, rows - 1 - row, scratch);
+        sc_replay_row(kept + row * words, order, band * SC_BAND_ROWS + row, scratch);
 }
 
 void sc_search_kernels_init_c(struct sc_kernels *kernels)
