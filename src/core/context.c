@@ -6,6 +6,7 @@
 
 #include "core/picture.h"
 #include "core/pool.h"
+#include "core/store.h"
 
 /* The size of sc_params in the first release; no caller's is smaller. */
 #define OLDEST_PARAMS_SIZE (offsetof(sc_params, streams) + sizeof(int64_t))
@@ -144,6 +145,8 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
     const char *fault = sc_shape_fault(shape);
     if (fault)
         return sc_fail(context, SC_EINVAL, "%s (%dx%d)", fault, shape->width, shape->height);
+    if (!(context->store = sc_store_create()))
+        return sc_no_memory(context);
     int status = resolve_size(context, shape);
     if (!status)
         status = resolve_look(context);
@@ -153,5 +156,6 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
 void sc_context_destroy(struct sc_context *context)
 {
     sc_pool_destroy(context->pool);
+    sc_store_close(context->store);
     pthread_mutex_destroy(&context->callback_lock);
 }

@@ -12,6 +12,7 @@
 struct sc_context {
     sc_params params;     /* complete, with every default and SC_ZERO resolved */
     struct sc_pool *pool; /* made once the backend is known */
+    struct sc_store *store;
     pthread_mutex_t callback_lock;
     atomic_bool cancelled;
     char fault[200]; /* the first thing that went wrong with a device; under callback_lock */

@@ -3,13 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/system.h"
-
-struct owned_picture {
-    sc_picture picture; /* first, so that the caller's pointer leads back here */
-    struct sc_buffer pixels;
-};
-
 const char *sc_shape_fault(const sc_picture *shape)
 {
     if (shape->width < 1 || shape->height < 1)
@@ -102,32 +95,4 @@ void sc_picture_copy(const sc_picture *target, const sc_picture *source)
             memcpy(sc_plane_row(&to, y), sc_plane_row(&from, y),
                    (size_t)from.width * from.pixel_size);
     }
-}
-
-int sc_picture_alloc(sc_picture **out, const sc_picture *shape)
-{
-    *out = NULL;
-    if (sc_shape_fault(shape))
-        return SC_EINVAL;
-    struct owned_picture *owned = calloc(1, sizeof *owned);
-    if (!owned)
-        return SC_ENOMEM;
-    owned->picture = *shape;
-    /* Encoders read whole vectors, which can end past the last row. */
-    size_t size = sc_picture_lay_out(&owned->picture, NULL) + SC_ALIGN;
-    if (!sc_buffer_reserve(&owned->pixels, size)) {
-        free(owned);
-        return SC_ENOMEM;
-    }
-    sc_picture_lay_out(&owned->picture, owned->pixels.data);
-    *out = &owned->picture;
-    return SC_OK;
-}
-
-void sc_picture_free(sc_picture *picture)
-{
-    struct owned_picture *owned = (struct owned_picture *)picture;
-    if (owned)
-        sc_buffer_free(&owned->pixels);
-    free(owned);
 }

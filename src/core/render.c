@@ -1,6 +1,7 @@
 #include "core/render.h"
 
 #include "core/squeeze.h"
+#include "core/store.h"
 #include "core/views.h"
 
 /* What the classic search pays for each pixel of a face. */
@@ -20,7 +21,7 @@ static int advance(struct chain *chain, struct sc_pass pass, int length, const s
 {
     sc_picture shape = *chain->current, *next;
     *(pass.axis == SC_AXIS_WIDTH ? &shape.width : &shape.height) = length;
-    if (sc_picture_alloc(&next, &shape))
+    if (sc_store_take(chain->worker->context->store, &next, &shape))
         return sc_fail(chain->worker->context, SC_ENOMEM, "no memory for a %dx%d picture",
                        shape.width, shape.height);
     pass.source = chain->current;
@@ -56,7 +57,7 @@ static int finish(struct chain *chain, sc_result *result, const sc_picture *sour
     struct sc_context *context = chain->worker->context;
     result->picture = chain->owned;
     if (!status && !result->picture) {
-        if (sc_picture_alloc(&result->picture, source))
+        if (sc_store_take(context->store, &result->picture, source))
             return sc_no_memory(context);
         sc_picture_copy(result->picture, source);
     }
