@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/system.h"
+
 const char *sc_shape_fault(const sc_picture *shape)
 {
     if (shape->width < 1 || shape->height < 1)
