@@ -62,7 +62,9 @@ static void print_closing_count(size_t files, size_t failures)
 
 bool batch_run(const struct plan *plan, const struct options *options)
 {
-    struct batch batch = {.plan = plan, .options = options};
+    struct options for_each = *options;
+    for_each.params.streams = (int64_t)plan->count;
+    struct batch batch = {.plan = plan, .options = &for_each};
     progress_start(&batch.progress, plan->count, !options->quiet);
     run_workers(&batch, options->params.threads ? options->params.threads : sc_cpu_count());
     progress_stop(&batch.progress);

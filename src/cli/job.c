@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdatomic.h>
+#include <string.h>
 
 #include "cli/clock.h"
 #include "cli/message.h"
@@ -20,6 +22,13 @@ static void on_log(void *opaque, enum sc_log_level level, const char *text)
 {
     const struct running_job *run = opaque;
     message(level, run->job->input, "%s", text);
+}
+
+/* A device that has failed one file of a batch is likely to fail them all. */
+static void on_fallback(void *opaque, const char *text)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    on_log(opaque, atomic_flag_test_and_set(&warned) ? SC_LOG_INFO : SC_LOG_WARNING, text);
 }
 
 static void on_progress(void *opaque, int64_t frames_done, double fraction)
@@ -84,13 +93,25 @@ static bool open_and_carve(struct running_job *run)
     if (run->job->rival)
         return fail(run, "would have the same output as %s", run->job->rival);
 
-    const struct media_listener listener = {.opaque = run, .log = on_log, .progress = on_progress};
+    const struct media_listener listener = {
+        .opaque = run, .log = on_log, .fallback = on_fallback, .progress = on_progress};
     struct media_input *input;
     if (media_open(&input, run->job->input, &listener, &run->error) != 0)
         return false;
     const bool done = carve(run, input);
     media_close(input);
     return done;
+}
+
+static void describe_backend(const char *input, const sc_stats *carving)
+{
+    char split[160] = "";
+    if (strcmp(carving->backend, sc_backend_name(SC_BACKEND_CPU)) != 0)
+        snprintf(split, sizeof split, "; upload %.1f, kernels %.1f, search %.1f, download %.1f ms",
+                 (double)carving->upload_ns / NS_PER_MS, (double)carving->kernel_ns / NS_PER_MS,
+                 (double)carving->search_ns / NS_PER_MS, (double)carving->download_ns / NS_PER_MS);
+    message(SC_LOG_INFO, input, "backend %s (%s)%s", carving->backend, carving->backend_reason,
+            split);
 }
 
 static void describe_result(const struct file_stats *stats)
@@ -117,6 +138,7 @@ bool job_run(const struct job *job, const struct options *options, int threads,
     run.stats.total_ns = clock_now_ns() - start_ns;
 
     if (done) {
+        describe_backend(job->input, &run.stats.report.carving);
         describe_result(&run.stats);
     } else {
         message(SC_LOG_ERROR, run.error.path, "%s", run.error.cause);

@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "cli/plan.h"
 #include "cli/signals.h"
+#include "cli/version.h"
 
 enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
@@ -16,11 +17,22 @@ static enum exit_status inform(const struct options *options)
     if (options->help)
         help_print(stdout);
     else
-        printf("seamcarve %s\n", sc_version());
+        version_print(stdout);
     if (fflush(stdout) == 0)
         return STATUS_DONE;
     message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
     return STATUS_FAILED;
+}
+
+/* Asked once, so that a batch fails in one line and before it has made its folder. */
+static bool backend_can_run(enum sc_backend_id backend)
+{
+    char reason[256];
+    if (backend == SC_BACKEND_AUTO || backend == SC_BACKEND_CPU ||
+        sc_probe_device(reason, sizeof reason) == SC_OK)
+        return true;
+    message(SC_LOG_ERROR, NULL, "--backend %s: %s", sc_backend_name(backend), reason);
+    return false;
 }
 
 static enum exit_status carve_all(const struct options *options)
@@ -30,6 +42,8 @@ static enum exit_status carve_all(const struct options *options)
                 sc_simd_name(options->params.simd));
         return STATUS_USAGE;
     }
+    if (!backend_can_run(options->params.backend))
+        return STATUS_FAILED;
     if (options->quiet)
         message_set_level(SC_LOG_ERROR);
     else if (options->verbose)

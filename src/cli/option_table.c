@@ -18,6 +18,11 @@ static const char *temporal_choice(int index)
     return names[index];
 }
 
+static const char *backend_choice(int index)
+{
+    return sc_backend_name((enum sc_backend_id)index);
+}
+
 static const char *simd_choice(int index)
 {
     return sc_simd_name((enum sc_simd)index);
@@ -110,6 +115,8 @@ static const struct value_type energy = {parse_enum, .choice = energy_choice,
                                          .enumerator = SC_ENERGY_FORWARD};
 static const struct value_type temporal = {parse_enum, .choice = temporal_choice,
                                            .enumerator = SC_TEMPORAL_STEADY};
+static const struct value_type backend = {parse_enum, .choice = backend_choice,
+                                          .enumerator = SC_BACKEND_AUTO};
 static const struct value_type simd = {parse_enum, .choice = simd_choice,
                                        .enumerator = SC_SIMD_AUTO};
 static const struct value_type format = {parse_format, .choice = format_choice};
@@ -159,6 +166,8 @@ const struct option_spec option_table[] = {
 
     {"Batch", 'o', NULL, "DIR", &name, FIELD(folder), "carve every input into this folder"},
 
+    {"Machine", 0, "backend", "NAME", &backend, FIELD(params.backend),
+     "carve on the CPU, a GPU or both (default: auto)"},
     {"Machine", 0, "simd", "LEVEL", &simd, FIELD(params.simd), "instruction set (default: auto)"},
     {"Machine", 'j', NULL, "N", &threads, FIELD(params.threads),
      "threads (default: one for each CPU)"},
@@ -168,7 +177,8 @@ const struct option_spec option_table[] = {
     {"Manners", 'v', NULL, NULL, &flag, FIELD(verbose), "say what is done to each file"},
     {"Manners", 0, "stats", NULL, &flag, FIELD(stats),
      "print a JSON line for each file on standard error"},
-    {"Manners", 0, "version", NULL, &flag, FIELD(version), "print the version"},
+    {"Manners", 0, "version", NULL, &flag, FIELD(version),
+     "print the version and what works on this machine"},
     {"Manners", 0, "help", NULL, &flag, FIELD(help), "print this help (also -h alone)"},
     {0},
 };

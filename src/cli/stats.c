@@ -32,12 +32,16 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_count(to, "output_height", report->height);
     put_count(to, "frames", report->carving.frames);
     put_text(to, "backend", report->carving.backend);
+    put_text(to, "backend_reason", report->carving.backend_reason);
     put_text(to, "simd", report->carving.simd);
     put_count(to, "threads", report->carving.threads);
     put_milliseconds(to, "decode_ms", report->decode_ns);
     put_milliseconds(to, "analyse_ms", report->carving.analyse_ns);
     put_milliseconds(to, "search_ms", report->carving.search_ns);
     put_milliseconds(to, "apply_ms", report->carving.apply_ns);
+    put_milliseconds(to, "upload_ms", report->carving.upload_ns);
+    put_milliseconds(to, "kernels_ms", report->carving.kernel_ns);
+    put_milliseconds(to, "download_ms", report->carving.download_ns);
     put_milliseconds(to, "encode_ms", report->encode_ns);
     put_milliseconds(to, "total_ms", stats->total_ns);
 }

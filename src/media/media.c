@@ -21,6 +21,17 @@ struct media_input {
     struct video_input *video;
 };
 
+int media_probe_video(struct media_error *error)
+{
+    struct report_channel channel;
+    report_channel_init(&channel, NULL, NULL);
+    const bool loaded = module_load_video(&(struct reporter){.channel = &channel}) != NULL;
+    if (!loaded)
+        *error = channel.error;
+    report_channel_destroy(&channel);
+    return loaded ? 0 : -1;
+}
+
 static int open_file(struct media_input *input, const char *path)
 {
     struct reporter *reporter = &input->reporter;

@@ -56,6 +56,8 @@ struct media_listener {
     void *opaque;
     /* Warnings and information; a failure goes to struct media_error instead. */
     void (*log)(void *opaque, enum sc_log_level level, const char *message);
+    /* The library's warning that it has left a GPU for the CPU, which is no fault of the input. */
+    void (*fallback)(void *opaque, const char *message);
     /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
     void (*progress)(void *opaque, int64_t frames_done, double fraction);
 };
@@ -65,6 +67,9 @@ struct media_report {
     sc_stats carving;
     int64_t decode_ns, encode_ns;
 };
+
+/* Whether video can be read and written here. A failure has no path. */
+int media_probe_video(struct media_error *error);
 
 struct media_input;
 

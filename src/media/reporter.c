@@ -93,10 +93,23 @@ void reporter_progress(struct reporter *reporter, int64_t frames_done, double fr
     pthread_mutex_unlock(&channel->lock);
 }
 
+static void report_fallback(struct reporter *reporter, const char *message)
+{
+    struct report_channel *channel = reporter->channel;
+    if (!channel->listener.fallback)
+        return;
+    pthread_mutex_lock(&channel->lock);
+    channel->listener.fallback(channel->listener.opaque, message);
+    pthread_mutex_unlock(&channel->lock);
+}
+
+/* The library warns of nothing but a fallback. */
 static void relay_library_log(void *reporter, enum sc_log_level level, const char *message)
 {
     if (level == SC_LOG_ERROR)
         fail_input(reporter, "%s", message);
+    else if (level == SC_LOG_WARNING)
+        report_fallback(reporter, message);
     else
         reporter_log(reporter, level, "%s", message);
 }

@@ -13,7 +13,7 @@ refused() {
 
 @test "--version prints the header's version" {
     run -0 "$SEAMCARVE" --version
-    grep -qF "#define SC_VERSION \"${output#seamcarve }\"" "$ROOT/include/seamcarve.h"
+    grep -qF "#define SC_VERSION \"${lines[0]#seamcarve }\"" "$ROOT/include/seamcarve.h"
 }
 
 @test "--help and -h alone print the same help, on standard output, within 80 columns" {
@@ -67,6 +67,7 @@ refused() {
     refused "--temporal 'x': expected steady or off" --temporal x
     refused "--rigidity '101': expected a whole number from 0 to 100" --rigidity 101
     refused "--amount '50%': expected a whole number from 0 to 100" --amount 50%
+    refused "--backend 'tpu': expected auto, cpu, het or gpu" --backend tpu
     refused "--simd 'mmx': expected auto, scalar, *" --simd mmx
     refused "--format 'doc': expected *png*" --format doc
     refused "--quality '101': expected a whole number from 1 to 100" --quality 101
