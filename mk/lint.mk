@@ -1,8 +1,9 @@
-C_FILES = $(shell find include src tests -name '*.[ch]')
+C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 SHELL_FILES := .ci/run tests/run $(filter-out %.py,$(wildcard scripts/*)) \
-               $(wildcard tests/cli/*.bash tests/cli/*.bats)
+               $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
-TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c,$(wildcard src/*/*.c src/*/*/*.c tests/*/*.c)))
+TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
+                   $(wildcard src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)))
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
@@ -28,11 +29,16 @@ lint-python:
 lint-man:
 	! groff -man -t -Tutf8 -ww -z man/seamcarve.1 2>&1 | grep .
 
+# For the kernels, a register spill on any architecture counts as a warning.
 lint-warnings:
-	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -Werror' all
+	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
+	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -Werror' \
+	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' all
 
 tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
 tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)
+# The emulation's headers stand in for CUDA's, which may not be installed.
+tidy/src/gpu/%: SC_CPPFLAGS += -Itests/gpu/emulation
 $(TIDY_CHECKS): tidy/%:
 	clang-tidy --quiet $* -- $(SC_CPPFLAGS) $(SC_CFLAGS) -fno-caret-diagnostics \
 	    $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES) $(VIDEO_PACKAGES))

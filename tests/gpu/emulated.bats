@@ -1,0 +1,83 @@
+# The command on the emulated device. emulation/controls.h explains the EMULATED_ variables.
+
+load ../cli/helpers
+
+setup_file() {
+    export PHOTO=$BATS_FILE_TMPDIR/photo.png CLIP=$BATS_FILE_TMPDIR/clip.y4m
+    ff -i "$SAMPLES/rocket.jpg" -vf scale=45:31 "$PHOTO"
+    ff -i "$SAMPLES/rocket.mp4" -vf scale=96:54 -frames:v 10 -pix_fmt yuv420p "$CLIP"
+}
+
+# Prints how many CUDA calls the command makes with these arguments.
+count_calls() {
+    EMULATED_CALLS_FILE=$BATS_TEST_TMPDIR/calls "$SEAMCARVE" "$@"
+    cat "$BATS_TEST_TMPDIR/calls"
+}
+
+@test "a real clip comes out the same on every backend, in both looks" {
+    for look in "" --classic; do
+        for backend in cpu het gpu; do
+            "$SEAMCARVE" -f -j 3 -w 88 $look --backend $backend --stats "$CLIP" $backend.y4m 2>stats
+            [ "$(jq -r .backend stats)" = $backend ]
+            cmp cpu.y4m $backend.y4m
+        done
+    done
+}
+
+@test "a batch comes out the same on every backend" {
+    for side in 33 40 47 54; do
+        ff -i "$SAMPLES/rocket.jpg" -vf scale=60:$side $side.png
+    done
+    for backend in cpu het gpu auto; do
+        "$SEAMCARVE" -j 3 -w 90% --backend $backend -o $backend ./*.png
+        diff -r cpu $backend
+    done
+}
+
+@test "auto takes het, and --stats splits its time" {
+    "$SEAMCARVE" -w 90 --stats "$CLIP" out.y4m 2>stats
+    jq -e '.backend == "het" and .upload_ms > 0 and .kernels_ms > 0 and .download_ms > 0' stats
+}
+
+@test "the cpu backend makes no CUDA call" {
+    EMULATED_CALLS_FILE=calls "$SEAMCARVE" -w 40 --backend cpu "$PHOTO" out.png
+    [ ! -e calls ]
+}
+
+# test_device_faults.c fails every call; these show what the user then sees.
+@test "after a failure a named backend exits 1 with the cause, and leaves no file" {
+    for job in "het $PHOTO out.png" "gpu $CLIP out.y4m"; do
+        read -r backend input output_name <<<"$job"
+        calls=$(count_calls -w 90% -j 1 --backend "$backend" "$input" "$output_name")
+        rm "$output_name"
+        for call in 1 $((calls / 3)) $((calls / 2)); do
+            EMULATED_FAILING_CALL=$call run "$SEAMCARVE" -w 90% -j 1 --backend "$backend" "$input" "$output_name"
+            failed_with 1 "*injected failure*"
+            [ -z "$(ls -A)" ]
+        done
+    done
+}
+
+@test "after a failure auto warns once and gives the right pixels" {
+    "$SEAMCARVE" -w 90 --backend cpu "$CLIP" cpu.y4m
+    calls=$(count_calls -w 90 -j 1 "$CLIP" auto.y4m)
+    for call in 2 $((calls / 2)) $((calls * 3 / 4)); do
+        EMULATED_FAILING_CALL=$call EMULATED_STICKY=1 run -0 "$SEAMCARVE" -f -w 90 -j 1 "$CLIP" auto.y4m
+        [[ ${#lines[@]} -eq 1 && $output == *"injected failure"* ]]
+        cmp cpu.y4m auto.y4m
+    done
+}
+
+@test "with no device auto is silent, and a named backend says why it cannot run" {
+    export EMULATED_NO_DEVICE=1
+    run -0 "$SEAMCARVE" -w 90 "$CLIP" auto.y4m
+    [ -z "$output" ]
+    run "$SEAMCARVE" -w 90 --backend gpu "$CLIP" gpu.y4m
+    failed_with 1 "*device*"
+}
+
+@test "with no module auto is silent, though the job is worth a device" {
+    cp "$SEAMCARVE" .
+    run -0 ./seamcarve -w 40 "$PHOTO" out.png
+    [ -z "$output" ]
+}
