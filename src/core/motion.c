@@ -88,7 +88,7 @@ static void weigh_movers(struct sc_sketch *sketch, const uint8_t *now, const uin
         }
     }
     sc_grid_blur(cue, cue, grid, 2);
-    sc_add_cue(total, cue, count, SC_TYPICAL_IMPORTANCE / 4, 8);
+    sc_add_cue(total, cue, count, 2 * SC_TYPICAL_IMPORTANCE / 3, 8);
     for (int i = 0; i < count; i++)
         sketch->importance[i] = (uint8_t)sc_min(sketch->importance[i] + total[i], 255);
 }

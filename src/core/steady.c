@@ -17,11 +17,11 @@
 #define MOST_BYTES_AHEAD ((size_t)400 << 20)
 #define ENOUGH_FRAMES_AHEAD 32
 /* A moving camera's carving is made for this much of what comes next. */
-#define FOLLOWED SECOND
+#define FOLLOWED (5 * SECOND / 4)
 #define BETWEEN_PLANS (SECOND / 4)
 #define BETWEEN_CLAIMS (SECOND / 2)
 /* Of each of the two lags that together make a glide start and end gently. */
-#define GLIDE_LAG (SECOND / 4)
+#define GLIDE_LAG (SECOND / 5)
 /* A picture that moves by this many cells a second hides a glide at full speed. */
 #define BRISK_CELLS 16
 #define SLOWEST_GLIDE 12
