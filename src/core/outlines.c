@@ -33,6 +33,25 @@ static void measure_row(uint8_t *crispness, const struct sc_plane *miniature, in
     }
 }
 
+static void claim_cell(struct sc_sketch *sketch, int cell)
+{
+    sketch->claim[cell] = (uint8_t)sc_max(sketch->claim[cell], SC_CLAIM_OUTLINE);
+}
+
+/* A mast or a tree against the sky counts however dull it is, if it fills half of its column. */
+static void claim_structures(struct sc_sketch *sketch, const uint8_t *crispness, int least)
+{
+    struct sc_grid grid = sketch->grid;
+    for (int x = 0; x < grid.columns; x++) {
+        int crisp = 0;
+        for (int i = x; i < sc_cell_count(grid); i += grid.columns)
+            crisp += crispness[i] >= least;
+        /* One cell is enough for width, and leaves height alone. */
+        if (2 * crisp > grid.rows)
+            claim_cell(sketch, grid.rows / 2 * grid.columns + x);
+    }
+}
+
 void sc_claim_outlines(struct sc_sketch *sketch, const struct sc_plane *miniature)
 {
     uint8_t crispness[SC_MOST_CELLS] = {0};
@@ -45,7 +64,7 @@ void sc_claim_outlines(struct sc_sketch *sketch, const struct sc_plane *miniatur
         seen += histogram[++usual];
     int least = sc_max(CRISPER * usual, FAINTEST);
     for (int i = 0; i < count; i++)
-        if (!sketch->claim[i] && crispness[i] >= least &&
-            sketch->importance[i] >= 3 * SC_TYPICAL_IMPORTANCE / 4)
-            sketch->claim[i] = SC_CLAIM_OUTLINE;
+        if (crispness[i] >= least && sketch->importance[i] >= 3 * SC_TYPICAL_IMPORTANCE / 4)
+            claim_cell(sketch, i);
+    claim_structures(sketch, crispness, sc_max(CRISPER * usual * 2 / 3, FAINTEST / 2));
 }
