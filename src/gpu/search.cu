@@ -277,7 +277,11 @@ struct search_batch {
 __global__ static void __launch_bounds__(BLOCK, 2) search_kernel(search_batch batch)
 {
     __shared__ span changes[3];
-    const sc_search_job job = batch.jobs[blockIdx.x];
+    /* A copy in each thread would make the registers spill. */
+    __shared__ sc_search_job job;
+    if (threadIdx.x == 0)
+        job = batch.jobs[blockIdx.x];
+    __syncthreads();
     bool gradient = job.rules.energy == SC_ENERGY_GRADIENT;
     if (job.rules.weighted)
         gradient ? search<true, true>(job, changes) : search<false, true>(job, changes);
