@@ -47,8 +47,8 @@ $(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include
 
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)
-	$(NVCC) -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) \
-	    $(GENCODE) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+	$(NVCC) --threads 0 -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(GENCODE) \
+	    $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) $(NVCCFLAGS) -MMD -MP -c $< -o $@
 
 endif
 

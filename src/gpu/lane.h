@@ -62,7 +62,7 @@ void sc_lane_wait(struct sc_gpu_lane *lane);
 
 /* As a backend's. */
 int sc_lane_open(struct sc_lane **out, const struct sc_engine *engine);
-int sc_lane_close(struct sc_lane *lane);
+int sc_lane_close(struct sc_lane *opaque);
 
 static inline struct sc_gpu_lane *sc_gpu_lane(struct sc_lane *lane)
 {

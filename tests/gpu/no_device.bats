@@ -8,10 +8,11 @@ need_module() {
     [[ -e $MODULE ]] || skip "built without CUDA"
 }
 
+# only_auto_works COMMAND REASON
 only_auto_works() {
     for backend in het gpu; do
         run "$1" -w 90% --backend $backend "$SAMPLES/rocket.jpg" out.jpg
-        failed_with 1 "*CUDA*"
+        failed_with 1 "*$2*"
         [ ! -e out.jpg ]
     done
     run -0 "$1" -w 90% "$SAMPLES/rocket.jpg" out.jpg
@@ -20,14 +21,14 @@ only_auto_works() {
 
 @test "without the CUDA module, het and gpu fail in one line and auto is silent" {
     cp "$SEAMCARVE" .
-    only_auto_works ./seamcarve
+    only_auto_works ./seamcarve "no CUDA support"
 }
 
 @test "without a GPU, het and gpu fail in one line and auto is silent" {
     need_module
     # Hides any GPU that there is.
     export CUDA_VISIBLE_DEVICES=-1
-    only_auto_works "$SEAMCARVE"
+    only_auto_works "$SEAMCARVE" "no @(NVIDIA driver|CUDA device)"
 }
 
 @test "the CUDA module exports one name, and needs no driver, CUDA library or C++ library" {
