@@ -27,17 +27,21 @@ SC_CFLAGS += $(SANITIZER_CFLAGS)
 SC_LDFLAGS += -fsanitize=$(SANITIZE)
 endif
 
-STILL_PACKAGES := libpng libjpeg
-VIDEO_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
+STILL_PACKAGES := libpng libjpeg libexif lcms2
+# Each folder in src/media is a module, loaded only by a job that needs its libraries.
+MODULES := $(patsubst src/media/%/,%,$(sort $(dir $(wildcard src/media/*/*.c))))
+video_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
+webp_PACKAGES := libwebp libwebpdemux libwebpmux
+heif_PACKAGES := libheif
+tiff_PACKAGES := libtiff-4
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c))
 CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/media/*.c))
-VIDEO_OBJECTS := $(call objects,$(wildcard src/media/video/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 
-all: $(BUILD)/seamcarve $(BUILD)/modules/video.so ## Build the command and its modules
+all: $(BUILD)/seamcarve $(MODULES:%=$(BUILD)/modules/%.so) ## Build the command and its modules
 
 demo: all ## Carve the sample photo and clip into build/demo
 	$(BUILD)/seamcarve -v -f -w 66% -o $(BUILD)/demo samples/rocket.jpg samples/rocket.mp4
@@ -67,7 +71,6 @@ $(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)
 # The library's plain loops are written to be vectorised.
 $(LIB_OBJECTS): SC_CFLAGS += -ftree-vectorize
 $(CLI_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES))
-$(VIDEO_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(VIDEO_PACKAGES))
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -81,9 +84,13 @@ $(BUILD)/libseamcarve.a: $(LIB_OBJECTS)
 $(BUILD)/seamcarve: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
 
-$(BUILD)/modules/video.so: $(VIDEO_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared $^ $(shell $(PKG_CONFIG) --libs $(VIDEO_PACKAGES)) -lm -o $@
+define MODULE_RULES
+$(BUILD)/obj/src/media/$(1)/%.o: SC_CPPFLAGS += $$(shell $(PKG_CONFIG) --cflags $($(1)_PACKAGES))
+$(BUILD)/modules/$(1).so: $(call objects,$(wildcard src/media/$(1)/*.c))
+	@mkdir -p $$(@D)
+	$$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(shell $(PKG_CONFIG) --libs $($(1)_PACKAGES)) -lm -o $$@
+endef
+$(foreach module,$(MODULES),$(eval $(call MODULE_RULES,$(module))))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D)

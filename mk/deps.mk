@@ -1,8 +1,9 @@
 # Debian 12 packages. Nothing here may need the compiler or pkg-config: they may be missing.
 BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libjpeg-dev \
+              libexif-dev liblcms2-dev libwebp-dev libheif-dev libtiff-dev \
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
-             python3-numpy python3-pil
+             python3-numpy python3-pil libimage-exiftool-perl pngcheck webp
 BENCH_DEBS := time
 LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv
 

@@ -41,6 +41,6 @@ tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)
 tidy/src/gpu/%: SC_CPPFLAGS += -Itests/gpu/emulation
 $(TIDY_CHECKS): tidy/%:
 	clang-tidy --quiet $* -- $(SC_CPPFLAGS) $(SC_CFLAGS) -fno-caret-diagnostics \
-	    $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES) $(VIDEO_PACKAGES))
+	    $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES) $(foreach module,$(MODULES),$($(module)_PACKAGES)))
 
 .PHONY: lint format lint-format lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)

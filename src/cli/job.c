@@ -96,7 +96,7 @@ static bool open_and_carve(struct running_job *run)
     const struct media_listener listener = {
         .opaque = run, .log = on_log, .fallback = on_fallback, .progress = on_progress};
     struct media_input *input;
-    if (media_open(&input, run->job->input, &listener, &run->error) != 0)
+    if (media_open(&input, run->job->input, &run->options->reading, &listener, &run->error) != 0)
         return false;
     const bool done = carve(run, input);
     media_close(input);

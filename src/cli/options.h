@@ -11,7 +11,8 @@
 /* Strings point into argv. */
 struct options {
     struct size_request size;
-    sc_params params;           /* without a size; `threads` is for all files together */
+    sc_params params; /* without a size; `threads` is for all files together */
+    struct media_reading reading;
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
     const char *folder;         /* -o; NULL for IN OUT, where `output_path` is set instead */
     const char *output_path;

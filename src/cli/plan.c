@@ -7,12 +7,12 @@
 #include "cli/path.h"
 
 /* NULL for an input that cannot be read; its job will say why. */
-static const struct media_format *probe_format(const char *path)
+static const struct media_format *probe_format(const char *path, const struct options *options)
 {
     static const struct media_listener deaf = {0};
     struct media_input *input;
     struct media_error error;
-    if (media_open(&input, path, &deaf, &error) != 0)
+    if (media_open(&input, path, &options->reading, &deaf, &error) != 0)
         return NULL;
     const struct media_format *format = media_info(input)->format;
     media_close(input);
@@ -25,7 +25,7 @@ static char *batch_output(const char *input, const struct options *options)
     const struct media_format *named = media_format_by_path(input);
     const struct media_format *format = options->output.format;
     if (!format && !named && *path_extension(input))
-        format = probe_format(input);
+        format = probe_format(input, options);
     return path_in_folder(options->folder, input, format ? format->extensions[0] : NULL);
 }
 

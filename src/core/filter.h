@@ -19,7 +19,10 @@ SC_ANYWHERE struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh, stru
 {
     int length = sc_div_up(mesh->source_width, 1 << shift), next = (x + 1) << shift;
     int start = sc_mesh_edge(mesh, rows, x << shift) >> shift;
-    int end = next > mesh->width ? start + SC_SUBPIXEL : sc_mesh_edge(mesh, rows, next) >> shift;
+    int end = sc_mesh_edge(mesh, rows, sc_min(next, mesh->width)) >> shift;
+    /* The last sample may reach past the picture. */
+    if (next > mesh->width)
+        end = sc_max(end, start + SC_SUBPIXEL);
     int span = sc_max(end - start, SC_SUBPIXEL), middle = (start + end) / 2 - SC_SUBPIXEL / 2;
     struct sc_footprint footprint;
     footprint.centre = start + end;

@@ -94,10 +94,10 @@ static int render_squeezed(struct sc_worker *worker, sc_result *result, const sc
     const struct sc_sketch *sketch = plans->sketches;
     plans->sketches->has_claims = true;
     int status = sc_sketch_picture(worker, plans->sketches, source);
-    int64_t start = sc_clock_ns();
+    int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
     if (!status)
         status = sc_plan_squeeze(worker, plans->warps, plans->stakes, source, &sketch, 1, false);
-    worker->stats->search_ns += sc_clock_ns() - start;
+    worker->stats->search_ns = searched + sc_clock_ns() - start;
     return status ? status : sc_render_planned(worker, result, source, sketch, plans->warps);
 }
 

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "media/module.h"
+
 static bool is_same_existing_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -37,12 +39,13 @@ static int check_destination(const struct destinations *destinations, int produc
     const struct destination *destination = &destinations->of[product];
     const struct media_output *output = destination->output;
     struct reporter *reporter = destination->reporter;
-    if (output->format->video != input->video)
+    if (!(input->video ? output->format->video : output->format->photo))
         return fail_output(reporter, "a %s cannot be written as %s; try %s",
                            input->video ? "video" : "photo", output->format->name,
                            input->format->name);
     /* Carving a file in place can be meant; replacing it with a diagram cannot. */
-    if (destination->is_view && name_same_file(output->path, reporter->channel->input_path))
+    if (destination->is_view && !media_is_standard_stream(output->path) &&
+        name_same_file(output->path, reporter->channel->input_path))
         return fail_output(reporter, "is the input");
     for (int earlier = 0; earlier < product; earlier++) {
         const struct destination *other = &destinations->of[earlier];
@@ -50,6 +53,12 @@ static int check_destination(const struct destinations *destinations, int produc
             return fail_output(reporter, "is named as two outputs");
     }
     return 0;
+}
+
+static int find_writer(struct destination *destination)
+{
+    destination->still_writer = still_writer_for(destination->reporter, destination->format->id);
+    return destination->still_writer ? 0 : -1;
 }
 
 int destinations_open(struct destinations *destinations, struct report_channel *channel,
@@ -70,6 +79,7 @@ int destinations_open(struct destinations *destinations, struct report_channel *
         if (!output->path || destination->format->id == FORMAT_NULL)
             continue;
         if (check_destination(destinations, product, input) ||
+            (!input->video && find_writer(destination)) ||
             output_file_create(&destination->file, output->path, output->overwrite,
                                destination->reporter)) {
             destinations_discard(destinations);
@@ -88,7 +98,8 @@ int destinations_commit(struct destinations *destinations)
         const struct destination *destination = &destinations->of[product];
         if (!destination->file)
             continue;
-        const bool is_new = access(destination->output->path, F_OK) != 0;
+        const bool is_new = !output_file_is_stream(destination->file) &&
+                            access(destination->output->path, F_OK) != 0;
         if (status)
             output_file_discard(destination->file);
         else if (!(status = output_file_commit(destination->file)) && is_new)

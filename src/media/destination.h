@@ -11,7 +11,8 @@ struct destination {
     struct reporter *reporter; /* blames this file */
     const struct media_output *output;
     const struct format *format;
-    struct output_file *file; /* NULL when nothing is written */
+    const struct still_writer *still_writer; /* for a photo that is written */
+    struct output_file *file;                /* NULL when nothing is written */
     bool is_view;
 };
 

@@ -3,19 +3,29 @@
 #include <string.h>
 #include <strings.h>
 
-#include "media/still.h"
-
 #define EXTENSIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+#define PHOTO true, false
+#define VIDEO false, true
+#define BOTH true, true
+
 static const struct format formats[FORMAT_COUNT] = {
-    {{"jpeg", EXTENSIONS("jpg", "jpeg", "jpe", "jfif"), false}, FORMAT_JPEG, &still_jpeg_writer},
-    {{"png", EXTENSIONS("png"), false}, FORMAT_PNG, &still_png_writer},
-    {{"mp4", EXTENSIONS("mp4", "m4v"), true}, FORMAT_MP4, NULL},
-    {{"mkv", EXTENSIONS("mkv"), true}, FORMAT_MKV, NULL},
-    {{"mov", EXTENSIONS("mov"), true}, FORMAT_MOV, NULL},
-    {{"webm", EXTENSIONS("webm"), true}, FORMAT_WEBM, NULL},
-    {{"y4m", EXTENSIONS("y4m"), true}, FORMAT_Y4M, NULL},
-    {{"null", EXTENSIONS("null"), false}, FORMAT_NULL, NULL},
+    {{"jpeg", EXTENSIONS("jpg", "jpeg", "jpe", "jfif"), PHOTO}, FORMAT_JPEG, NULL},
+    {{"png", EXTENSIONS("png", "apng"), BOTH}, FORMAT_PNG, NULL},
+    {{"webp", EXTENSIONS("webp"), BOTH}, FORMAT_WEBP, "webp"},
+    {{"avif", EXTENSIONS("avif"), PHOTO}, FORMAT_AVIF, "heif"},
+    {{"heic", EXTENSIONS("heic", "heif", "hif"), PHOTO}, FORMAT_HEIC, "heif"},
+    {{"gif", EXTENSIONS("gif"), BOTH}, FORMAT_GIF, "video"},
+    {{"tiff", EXTENSIONS("tif", "tiff"), PHOTO}, FORMAT_TIFF, "tiff"},
+    {{"bmp", EXTENSIONS("bmp"), PHOTO}, FORMAT_BMP, "video"},
+    {{"pnm", EXTENSIONS("pnm", "ppm", "pgm", "pbm", "pam"), PHOTO}, FORMAT_PNM, "video"},
+    {{"mp4", EXTENSIONS("mp4", "m4v"), VIDEO}, FORMAT_MP4, NULL},
+    {{"mkv", EXTENSIONS("mkv"), VIDEO}, FORMAT_MKV, NULL},
+    {{"mov", EXTENSIONS("mov"), VIDEO}, FORMAT_MOV, NULL},
+    {{"webm", EXTENSIONS("webm"), VIDEO}, FORMAT_WEBM, NULL},
+    {{"y4m", EXTENSIONS("y4m"), VIDEO}, FORMAT_Y4M, NULL},
+    {{"nut", EXTENSIONS("nut"), VIDEO}, FORMAT_NUT, NULL},
+    {{"null", EXTENSIONS("null"), BOTH}, FORMAT_NULL, NULL},
 };
 
 const struct media_format *format_by_id(enum format_id id)

@@ -7,11 +7,19 @@
 enum format_id {
     FORMAT_JPEG,
     FORMAT_PNG,
+    FORMAT_WEBP,
+    FORMAT_AVIF,
+    FORMAT_HEIC,
+    FORMAT_GIF,
+    FORMAT_TIFF,
+    FORMAT_BMP,
+    FORMAT_PNM,
     FORMAT_MP4,
     FORMAT_MKV,
     FORMAT_MOV,
     FORMAT_WEBM,
     FORMAT_Y4M,
+    FORMAT_NUT,
     FORMAT_NULL, /* takes photos and video alike, and writes nothing */
     FORMAT_COUNT,
 };
@@ -19,7 +27,7 @@ enum format_id {
 struct format {
     struct media_format public; /* first, so that format_of() is a cast */
     enum format_id id;
-    const struct still_writer *still_writer; /* NULL unless this is a still format */
+    const char *still_module; /* the module that has its still codec; NULL if built in */
 };
 
 const struct media_format *format_by_id(enum format_id id);

@@ -1,11 +1,7 @@
 /* Opens an input and hands it to the still or the video flow. */
 #include "media/media.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "media/module.h"
 #include "media/sniff.h"
@@ -15,7 +11,7 @@ struct media_input {
     struct report_channel channel;
     struct reporter reporter;
     struct media_info info;
-    int fd;
+    struct source source;
     struct still_input still;
     const struct video_module *video_module;
     struct video_input *video;
@@ -32,44 +28,20 @@ int media_probe_video(struct media_error *error)
     return loaded ? 0 : -1;
 }
 
-static int open_file(struct media_input *input, const char *path)
-{
-    struct reporter *reporter = &input->reporter;
-    struct stat status;
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    input->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (input->fd < 0 || fstat(input->fd, &status))
-        return fail_input_errno(reporter, "cannot open", errno);
-    if (S_ISDIR(status.st_mode))
-        return fail_input(reporter, "is a folder");
-    if (!S_ISREG(status.st_mode))
-        return fail_input(reporter, "is not a regular file");
-    return 0;
-}
-
 static int read_header(struct media_input *input)
 {
-    struct reporter *reporter = &input->reporter;
-    uint8_t head[SNIFF_BYTES];
-    const ssize_t size = pread(input->fd, head, sizeof head, 0);
-    if (size < 0)
-        return fail_input_errno(reporter, "cannot read", errno);
-    if (!size)
-        return fail_input(reporter, "is empty");
-
-    const struct still_kind *kind = sniff_still(head, (size_t)size);
-    if (kind && !kind->reader)
-        return fail_input(reporter, "%s pictures are not supported", kind->name);
-    if (kind)
-        return still_open(&input->still, kind->reader, input->fd, reporter, &input->info);
-
-    if (!(input->video_module = module_load_video(reporter)))
+    struct source *source = &input->source;
+    if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source->fd)) {
+        const struct still_reader *reader = still_reader_for(&input->reporter, source->kind);
+        return reader ? still_open(&input->still, reader, source, &input->info) : -1;
+    }
+    if (!(input->video_module = module_load_video(&input->reporter)))
         return -1;
-    return input->video_module->open(&input->video, input->fd, reporter, &input->info);
+    return input->video_module->open(&input->video, source, &input->info);
 }
 
-int media_open(struct media_input **out, const char *path, const struct media_listener *listener,
-               struct media_error *error)
+int media_open(struct media_input **out, const char *path, const struct media_reading *rules,
+               const struct media_listener *listener, struct media_error *error)
 {
     *out = NULL;
     struct media_input *input = calloc(1, sizeof *input);
@@ -79,7 +51,7 @@ int media_open(struct media_input **out, const char *path, const struct media_li
     }
     report_channel_init(&input->channel, path, listener);
     input->reporter.channel = &input->channel;
-    if (open_file(input, path) || read_header(input)) {
+    if (source_open(&input->source, path, rules, &input->reporter) || read_header(input)) {
         *error = input->channel.error;
         media_close(input);
         return -1;
@@ -126,8 +98,7 @@ void media_close(struct media_input *input)
     still_close(&input->still);
     if (input->video)
         input->video_module->close(input->video);
-    if (input->fd >= 0)
-        close(input->fd);
+    source_close(&input->source);
     report_channel_destroy(&input->channel);
     free(input);
 }

@@ -17,7 +17,7 @@ struct media_error {
 struct media_format {
     const char *name;              /* for --format and --stats */
     const char *const *extensions; /* without the dot, the usual one first; NULL ends it */
-    bool video;
+    bool photo, video;             /* what it can hold; with both, its video is an animation */
 };
 
 /* Formats that can be written. Both ignore case, and return NULL for no match. */
@@ -31,11 +31,26 @@ bool media_format_is_null(const struct media_format *format);
 /* An input as a viewer shows it. */
 struct media_info {
     int width, height;
-    int aspect_num, aspect_den; /* the shape of a pixel; 1:1 when square or unknown */
-    bool video;
+    int aspect_num, aspect_den;        /* the shape of a pixel; 1:1 when square or unknown */
+    bool video;                        /* animations too */
     int64_t frames;                    /* an estimate for video; 0 when unknown */
     const struct media_format *format; /* what to write when nothing else is asked for */
 };
+
+/* Above a 200-megapixel photo, and far below what a few forged bytes can claim. */
+#define MEDIA_USUAL_MAX_PIXELS 500000000
+
+/* How inputs are read. */
+struct media_reading {
+    bool salvage;       /* carve what decodes of a damaged file, with a warning */
+    int64_t max_pixels; /* in a picture or frame; 0: MEDIA_USUAL_MAX_PIXELS */
+};
+
+/* Whether a path stands for standard input or output. */
+static inline bool media_is_standard_stream(const char *path)
+{
+    return path[0] == '-' && !path[1];
+}
 
 /* What can be written for one input. */
 enum media_product { MEDIA_RESULT, MEDIA_ENERGY_VIEW, MEDIA_SEAMS_VIEW, MEDIA_PRODUCT_COUNT };
@@ -49,6 +64,7 @@ struct media_output {
     const char *preset; /* NULL: the encoder's usual one */
     int crf;            /* negative: the default */
     bool no_audio;
+    bool strip; /* leave out all metadata but what the colours need */
 };
 
 /* Optional. Calls may come from any thread, but one at a time for an input. */
@@ -75,8 +91,8 @@ struct media_input;
 
 /* Recognises a file by its content and reads its header. `path` and `listener` must outlive the
  * input. On success the caller releases *out with media_close(). */
-int media_open(struct media_input **out, const char *path, const struct media_listener *listener,
-               struct media_error *error);
+int media_open(struct media_input **out, const char *path, const struct media_reading *rules,
+               const struct media_listener *listener, struct media_error *error);
 
 const struct media_info *media_info(const struct media_input *input);
 

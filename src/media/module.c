@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "media/platform.h"
+#include "media/still.h"
 
 /* SVT-AV1 prints a banner unless the environment says otherwise, and the environment can only be
  * changed safely before there are threads, long before the module is loaded. */
@@ -16,24 +17,16 @@ __attribute__((constructor)) static void silence_svt_av1(void)
     setenv("SVT_LOG", "0", 0);
 }
 
-static int find_module(struct reporter *reporter, const char *name, char path[PATH_MAX])
-{
-    char folder[PATH_MAX];
-    if (platform_executable_path(folder, sizeof folder))
-        return fail_input_errno(reporter, "cannot locate the program's modules", errno);
-    *strrchr(folder, '/') = '\0';
-
-    if (snprintf(path, PATH_MAX, "%s/modules/%s.so", folder, name) >= PATH_MAX)
-        return fail_input_errno(reporter, "cannot locate the program's modules", ENAMETOOLONG);
-    return 0;
-}
-
-/* Every module's table starts with its version. */
+/* Every module's table starts with its version. dlopen() finds a module that is already loaded. */
 static const void *load_table(struct reporter *reporter, const char *name, const char *symbol)
 {
     char path[PATH_MAX];
-    if (find_module(reporter, name, path))
+    if (platform_executable_path(path, sizeof path)) {
+        fail_input_errno(reporter, "cannot locate the program's modules", errno);
         return NULL;
+    }
+    char *file = strrchr(path, '/');
+    snprintf(file, sizeof path - (size_t)(file - path), "/modules/%s.so", name);
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const char *const *version = library ? dlsym(library, symbol) : NULL;
     if (!version) {
@@ -49,13 +42,31 @@ static const void *load_table(struct reporter *reporter, const char *name, const
 
 const struct video_module *module_load_video(struct reporter *reporter)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static const struct video_module *loaded;
+    return load_table(reporter, "video", "seamcarve_video_module");
+}
 
-    pthread_mutex_lock(&lock);
-    if (!loaded)
-        loaded = load_table(reporter, "video", "seamcarve_video_module");
-    const struct video_module *module = loaded;
-    pthread_mutex_unlock(&lock);
-    return module;
+const struct still_module *module_load_still(struct reporter *reporter, const char *name)
+{
+    return load_table(reporter, name, "seamcarve_still_module");
+}
+
+static const struct still_module *module_for(struct reporter *reporter, enum format_id format)
+{
+    return module_load_still(reporter, format_of(format_by_id(format))->still_module);
+}
+
+const struct still_reader *still_reader_for(struct reporter *reporter, enum format_id format)
+{
+    if (format == FORMAT_JPEG || format == FORMAT_PNG)
+        return format == FORMAT_JPEG ? &still_jpeg_reader : &still_png_reader;
+    const struct still_module *module = module_for(reporter, format);
+    return module ? module->reader(format) : NULL;
+}
+
+const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id format)
+{
+    if (format == FORMAT_JPEG || format == FORMAT_PNG)
+        return format == FORMAT_JPEG ? &still_jpeg_writer : &still_png_writer;
+    const struct still_module *module = module_for(reporter, format);
+    return module ? module->writer(format) : NULL;
 }

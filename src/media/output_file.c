@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "media/io.h"
 #include "media/platform.h"
 
 #define ALREADY_EXISTS "already exists (-f replaces it)"
@@ -23,7 +24,7 @@ struct output_file {
     struct output_file *next;
     atomic_int state;
     int fd;
-    bool overwrite;
+    bool overwrite, is_stream;
     const char *path;
     struct reporter *reporter;
     char temporary_path[PATH_MAX];
@@ -89,15 +90,39 @@ static int create_temporary(struct output_file *file)
     return cause;
 }
 
+static int open_stream(struct output_file **out, const char *path, struct reporter *reporter)
+{
+    const int fd = media_is_standard_stream(path) ? dup(STDOUT_FILENO)
+                                                  : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return fail_output_errno(reporter, "cannot open", errno);
+    const bool is_terminal = isatty(fd);
+    struct output_file *file = is_terminal ? NULL : claim_file();
+    if (!file) {
+        close(fd);
+        return is_terminal ? fail_output(reporter, "is a terminal; redirect it or name a file")
+                           : fail_no_memory(reporter);
+    }
+    file->fd = fd;
+    file->is_stream = true;
+    file->reporter = reporter;
+    *out = file;
+    return 0;
+}
+
 int output_file_create(struct output_file **out, const char *path, bool overwrite,
                        struct reporter *reporter)
 {
     *out = NULL;
+    if (media_is_standard_stream(path))
+        return open_stream(out, path, reporter);
     struct stat existing;
     const bool name_is_taken = !lstat(path, &existing);
     if (!name_is_taken && (errno != ENOENT || !*path))
         return fail_output_errno(reporter, "cannot create", errno);
     const bool replaces_file = name_is_taken && !stat(path, &existing);
+    if (replaces_file && (S_ISFIFO(existing.st_mode) || S_ISCHR(existing.st_mode)))
+        return open_stream(out, path, reporter);
     if (replaces_file && !S_ISREG(existing.st_mode))
         return fail_output(reporter, "is %s",
                            S_ISDIR(existing.st_mode) ? "a folder" : "not a regular file");
@@ -107,6 +132,7 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
     struct output_file *file = claim_file();
     if (!file)
         return fail_no_memory(reporter);
+    file->is_stream = false;
     file->path = path;
     file->overwrite = overwrite;
     file->reporter = reporter;
@@ -123,14 +149,14 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
 
 int output_file_write(struct output_file *file, const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(file->fd, (const char *)bytes + done, size - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno != EINTR)
-            return fail_output_errno(file->reporter, "cannot write", errno);
-    }
+    if (io_write_all(file->fd, bytes, size))
+        return fail_output_errno(file->reporter, "cannot write", errno);
     return 0;
+}
+
+bool output_file_is_stream(const struct output_file *file)
+{
+    return file->is_stream;
 }
 
 const char *output_file_temporary_path(const struct output_file *file)
@@ -143,10 +169,11 @@ int output_file_commit(struct output_file *file)
     int (*const move)(const char *, const char *) =
         file->overwrite ? rename : platform_rename_exclusive;
     int status = 0;
-    if (close(file->fd) || move(file->temporary_path, file->path)) {
+    if (close(file->fd) || (!file->is_stream && move(file->temporary_path, file->path))) {
         status = errno == EEXIST ? fail_output(file->reporter, ALREADY_EXISTS)
                                  : fail_output_errno(file->reporter, "cannot write", errno);
-        unlink(file->temporary_path);
+        if (!file->is_stream)
+            unlink(file->temporary_path);
     }
     file->state = FILE_UNUSED;
     return status;
@@ -157,6 +184,7 @@ void output_file_discard(struct output_file *file)
     if (!file)
         return;
     close(file->fd);
-    unlink(file->temporary_path);
+    if (!file->is_stream)
+        unlink(file->temporary_path);
     file->state = FILE_UNUSED;
 }

@@ -1,4 +1,5 @@
-/* A file that appears under its name whole or not at all. Failures blame the output. */
+/* A file that appears under its name whole or not at all, or else a stream, such as standard
+ * output or a named pipe, which takes bytes as they come. Failures blame the output. */
 #ifndef MEDIA_OUTPUT_FILE_H
 #define MEDIA_OUTPUT_FILE_H
 
@@ -12,6 +13,9 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
                        struct reporter *reporter);
 
 int output_file_write(struct output_file *file, const void *bytes, size_t size);
+
+/* A stream cannot seek, and has no temporary path. */
+bool output_file_is_stream(const struct output_file *file);
 
 /* For writers that must open the file themselves. They close it before the commit. */
 const char *output_file_temporary_path(const struct output_file *file);

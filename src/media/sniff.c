@@ -1,36 +1,153 @@
 #include "media/sniff.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "media/still.h"
+#define HAS(offset, bytes) has(head, size, offset, bytes, sizeof(bytes) - 1)
 
-#define MAGIC(offset, bytes) offset, sizeof(bytes) - 1, bytes
+static bool has(const uint8_t *head, size_t size, size_t offset, const char *bytes, size_t count)
+{
+    return size >= offset + count && !memcmp(head + offset, bytes, count);
+}
 
-static const struct signature {
-    size_t offset, size;
-    const char *bytes;
-    struct still_kind kind;
-} signatures[] = {
-    {MAGIC(0, "\xff\xd8\xff"), {"JPEG", &still_jpeg_reader}},
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* An ISO file lists every standard that it follows. */
+static bool has_brand(const uint8_t *head, size_t size, const char *brand)
+{
+    if (!HAS(4, "ftyp"))
+        return false;
+    for (size_t offset = 8; offset < size && offset < big_endian(head); offset += 4)
+        if (has(head, size, offset, brand, 4))
+            return true;
+    return false;
+}
+
+static bool is_bmp(const uint8_t *head, size_t size)
+{
+    /* Two letters prove little, so the length of the second header must be plausible too. */
+    return HAS(0, "BM") && HAS(15, "\0\0\0") && head[14] >= 12 && head[14] <= 124;
+}
+
+enum format_id sniff_kind(const uint8_t *head, size_t size)
+{
+    if (HAS(0, "\xff\xd8\xff"))
+        return FORMAT_JPEG;
     /* Only the letters, so that libpng can name the damage when the rest is mangled. */
-    {MAGIC(1, "PNG"), {"PNG", &still_png_reader}},
-    {MAGIC(0, "GIF8"), {"GIF", NULL}},
-    {MAGIC(8, "WEBP"), {"WebP", NULL}},
-    {MAGIC(0, "II*\0"), {"TIFF", NULL}},
-    {MAGIC(0, "MM\0*"), {"TIFF", NULL}},
-    {MAGIC(4, "ftypavif"), {"AVIF", NULL}},
-    {MAGIC(4, "ftypheic"), {"HEIC", NULL}},
-    {MAGIC(4, "ftypheix"), {"HEIC", NULL}},
-    {MAGIC(4, "ftypmif1"), {"HEIF", NULL}},
+    if (HAS(1, "PNG") || HAS(12, "IHDR"))
+        return FORMAT_PNG;
+    if (HAS(0, "GIF8"))
+        return FORMAT_GIF;
+    if (HAS(0, "RIFF") && HAS(8, "WEBP"))
+        return FORMAT_WEBP;
+    if (HAS(0, "II*\0") || HAS(0, "MM\0*") || HAS(0, "II+\0") || HAS(0, "MM\0+"))
+        return FORMAT_TIFF;
+    if (is_bmp(head, size))
+        return FORMAT_BMP;
+    if (size >= 3 && head[0] == 'P' && head[1] >= '1' && head[1] <= '7' && isspace(head[2]))
+        return FORMAT_PNM;
+    /* An AVIF sequence is an MP4 as well, and is read as one. */
+    if (HAS(4, "ftypavis"))
+        return FORMAT_NULL;
+    if (has_brand(head, size, "avif"))
+        return FORMAT_AVIF;
+    if (has_brand(head, size, "mif1") || has_brand(head, size, "heic") ||
+        has_brand(head, size, "heix"))
+        return FORMAT_HEIC;
+    return FORMAT_NULL;
+}
+
+bool sniff_needs_seeking(const uint8_t *head, size_t size)
+{
+    return HAS(4, "ftyp") || HAS(4, "moov") || HAS(4, "mdat") || HAS(4, "free") || HAS(4, "wide") ||
+           HAS(4, "skip") || HAS(0, "RIFF") || HAS(0, "\x06\x0e\x2b\x34") /* MXF */;
+}
+
+/* Reads a byte at a time without a system call for each. */
+struct cursor {
+    int fd;
+    int64_t position, start, end; /* `buffer` holds start <= offset < end */
+    uint8_t buffer[4096];
 };
 
-const struct still_kind *sniff_still(const uint8_t *head, size_t size)
+/* Negative past the end. */
+static int next_byte(struct cursor *cursor)
 {
-    for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++) {
-        const struct signature *signature = &signatures[i];
-        if (size >= signature->offset + signature->size &&
-            !memcmp(head + signature->offset, signature->bytes, signature->size))
-            return &signature->kind;
+    if (cursor->position >= cursor->end) {
+        const ssize_t count =
+            pread(cursor->fd, cursor->buffer, sizeof cursor->buffer, cursor->position);
+        if (count <= 0)
+            return -1;
+        cursor->start = cursor->position;
+        cursor->end = cursor->start + count;
     }
-    return NULL;
+    return cursor->buffer[cursor->position++ - cursor->start];
+}
+
+static void skip_gif_palette(struct cursor *cursor, int flags)
+{
+    cursor->position += flags > 0 && flags & 0x80 ? 6 << (flags & 7) : 0;
+}
+
+static bool gif_has_second_image(struct cursor *cursor)
+{
+    cursor->position = 10;
+    const int screen_flags = next_byte(cursor);
+    cursor->position += 2;
+    skip_gif_palette(cursor, screen_flags);
+    for (bool seen = false;;) {
+        const int block = next_byte(cursor);
+        if (block == ',' && seen)
+            return true;
+        if (block == ',') {
+            seen = true;
+            cursor->position += 8;
+            skip_gif_palette(cursor, next_byte(cursor));
+        } else if (block != '!') {
+            return false;
+        }
+        cursor->position++; /* the code size, or the kind of extension */
+        for (int length; (length = next_byte(cursor)) > 0;)
+            cursor->position += length;
+    }
+}
+
+static bool png_has_second_frame(int fd)
+{
+    uint8_t chunk[12];
+    for (int64_t offset = 8; pread(fd, chunk, sizeof chunk, offset) == sizeof chunk;
+         offset += (int64_t)big_endian(chunk) + 12) {
+        if (!memcmp(chunk + 4, "acTL", 4))
+            return big_endian(chunk + 8) > 1;
+        if (!memcmp(chunk + 4, "IDAT", 4) || !isalpha(chunk[4]))
+            break;
+    }
+    return false;
+}
+
+static bool webp_is_animated(int fd)
+{
+    enum { FLAGS_OFFSET = 20, ANIMATED = 0x02 };
+    uint8_t head[FLAGS_OFFSET + 1];
+    const size_t size = sizeof head;
+    return pread(fd, head, size, 0) == (ssize_t)size && HAS(12, "VP8X") &&
+           head[FLAGS_OFFSET] & ANIMATED;
+}
+
+bool sniff_is_animation(enum format_id kind, int fd)
+{
+    switch (kind) {
+    case FORMAT_GIF:
+        return gif_has_second_image(&(struct cursor){.fd = fd});
+    case FORMAT_PNG:
+        return png_has_second_frame(fd);
+    case FORMAT_WEBP:
+        return webp_is_animated(fd);
+    default:
+        return false;
+    }
 }

@@ -9,10 +9,11 @@
 
 #include "media/convert.h"
 
-int still_open(struct still_input *input, const struct still_reader *reader, int fd,
-               struct reporter *reporter, struct media_info *info)
+int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
+               struct media_info *info)
 {
-    *input = (struct still_input){.reader = reader, .fd = fd, .reporter = reporter};
+    *input = (struct still_input){
+        .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
     if (reader->read_header(input))
         return -1;
     const bool transpose = input->orientation.transpose;
@@ -130,7 +131,7 @@ static int carve_picture(struct still_input *input, const struct media_job *job)
 static int encode(const struct destination *destination, sc_picture *picture,
                   const struct still_metadata *metadata)
 {
-    const struct still_writer *writer = destination->format->still_writer;
+    const struct still_writer *writer = destination->still_writer;
     if (!writer)
         return 0;
     if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
@@ -158,7 +159,7 @@ static int encode_all(struct still_input *input, const struct media_job *job)
 static int check_output_size(const struct still_input *input, const struct destination *destination,
                              const sc_params *params)
 {
-    const struct still_writer *writer = destination->format->still_writer;
+    const struct still_writer *writer = destination->still_writer;
     const bool transpose = input->orientation.transpose;
     const sc_picture *stored = &input->picture;
     int width = params->width, height = params->height;
@@ -180,7 +181,7 @@ int still_carve(struct still_input *input, const struct media_job *job)
             return -1;
 
     int64_t start = media_clock_ns();
-    if (decode_upright(input, job->destinations[MEDIA_RESULT].format->still_writer))
+    if (decode_upright(input, job->destinations[MEDIA_RESULT].still_writer))
         return -1;
     report->decode_ns = media_clock_ns() - start;
 

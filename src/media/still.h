@@ -4,6 +4,7 @@
 
 #include "media/job.h"
 #include "media/orientation.h"
+#include "media/source.h"
 
 /* How a JPEG was compressed, so that the result can be compressed alike. */
 struct jpeg_coding {
@@ -35,6 +36,7 @@ struct still_input {
     const struct still_reader *reader;
     void *decoder; /* the reader's own */
     struct reporter *reporter;
+    struct source *source;
     int fd;
     struct orientation orientation;
     struct still_metadata metadata;
@@ -62,9 +64,9 @@ struct still_writer {
 extern const struct still_reader still_jpeg_reader, still_png_reader;
 extern const struct still_writer still_jpeg_writer, still_png_writer;
 
-/* `input` starts zeroed, borrows `fd`, and needs still_close() after a failure too. */
-int still_open(struct still_input *input, const struct still_reader *reader, int fd,
-               struct reporter *reporter, struct media_info *info);
+/* `input` starts zeroed, borrows `source`, and needs still_close() after a failure too. */
+int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
+               struct media_info *info);
 int still_carve(struct still_input *input, const struct media_job *job);
 void still_close(struct still_input *input);
 

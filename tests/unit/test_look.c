@@ -149,6 +149,21 @@ static void hidden_colour_does_not_bleed(void **state)
     sc_picture_free(source);
 }
 
+static void the_last_chroma_sample_of_an_odd_row_covers_its_share(void **state)
+{
+    (void)state;
+    sc_picture shape = grey_shape(400, 2);
+    shape.colour = SC_YCBCR;
+    shape.chroma_shift_x = 1;
+    sc_picture *ramp = blank_picture(shape);
+    for (int x = 0; x < 200; x++)
+        set_sample(ramp, 1, x, 0, (unsigned)x);
+    sc_picture *result = carve_or_fail(ramp, SC_PARAMS(.width = 1, .amount = SC_ZERO));
+    assert_in_range(get_sample(result, 1, 0, 0), 99, 100);
+    sc_picture_free(result);
+    sc_picture_free(ramp);
+}
+
 static sc_params random_look(uint64_t *seed, const sc_picture *shape)
 {
     sc_params params = SC_PARAMS(.width = random_between(seed, 1, shape->width),
@@ -201,6 +216,7 @@ int main(void)
         cmocka_unit_test(amount_shares_the_work_with_a_plain_scale),
         cmocka_unit_test(bent_seams_pass_between_staggered_subjects),
         cmocka_unit_test(hidden_colour_does_not_bleed),
+        cmocka_unit_test(the_last_chroma_sample_of_an_odd_row_covers_its_share),
         cmocka_unit_test(any_picture_and_options_give_the_same_at_every_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

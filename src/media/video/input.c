@@ -25,7 +25,7 @@ static int read_bytes(void *opaque, uint8_t *bytes, int size)
     const struct video_input *input = opaque;
     ssize_t count;
     do
-        count = read(input->fd, bytes, (size_t)size);
+        count = read(input->source->fd, bytes, (size_t)size);
     while (count < 0 && errno == EINTR);
     return count > 0 ? (int)count : count ? AVERROR(errno) : AVERROR_EOF;
 }
@@ -35,9 +35,9 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence)
     const struct video_input *input = opaque;
     if (whence & AVSEEK_SIZE) {
         struct stat status;
-        return fstat(input->fd, &status) ? AVERROR(errno) : status.st_size;
+        return fstat(input->source->fd, &status) ? AVERROR(errno) : status.st_size;
     }
-    const off_t position = lseek(input->fd, offset, whence & ~AVSEEK_FORCE);
+    const off_t position = lseek(input->source->fd, offset, whence & ~AVSEEK_FORCE);
     return position < 0 ? AVERROR(errno) : position;
 }
 
@@ -228,7 +228,7 @@ static enum format_id own_format(const struct video_input *input)
     if (av_match_name("matroska", demuxer)) {
         /* The demuxer keeps the document type to itself; it is in the first few bytes. */
         char head[64];
-        const ssize_t size = pread(input->fd, head, sizeof head, 0);
+        const ssize_t size = pread(input->source->fd, head, sizeof head, 0);
         for (ssize_t i = 0; i + 4 <= size; i++)
             if (!memcmp(head + i, "webm", 4))
                 return FORMAT_WEBM;
@@ -242,9 +242,9 @@ static void silence_ffmpeg(void)
     av_log_set_level(AV_LOG_QUIET);
 }
 
-int video_input_open(struct video_input **out, int fd, struct reporter *reporter,
-                     struct media_info *info)
+int video_input_open(struct video_input **out, struct source *source, struct media_info *info)
 {
+    struct reporter *reporter = source->reporter;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, silence_ffmpeg);
 
@@ -252,7 +252,7 @@ int video_input_open(struct video_input **out, int fd, struct reporter *reporter
     if (!input)
         return fail_no_memory(reporter);
     input->reporter = reporter;
-    input->fd = fd;
+    input->source->source = source;
     if (open_container(input) || choose_stream(input) || check_length(input))
         return -1;
     prefer_decoder_with_alpha(input);

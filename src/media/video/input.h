@@ -3,7 +3,7 @@
 #define MEDIA_VIDEO_INPUT_H
 
 #include "media/orientation.h"
-#include "media/reporter.h"
+#include "media/source.h"
 #include "media/video/pixel_format.h"
 
 #pragma GCC visibility push(hidden)
@@ -23,7 +23,7 @@ struct video_coding {
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
 struct video_input {
     struct reporter *reporter;
-    int fd;
+    struct source *source;
     AVIOContext *io;
     AVFormatContext *container;
     AVStream *stream;
@@ -43,8 +43,7 @@ struct video_input {
 };
 
 /* As struct video_module describes them. */
-int video_input_open(struct video_input **out, int fd, struct reporter *reporter,
-                     struct media_info *info);
+int video_input_open(struct video_input **out, struct source *source, struct media_info *info);
 void video_input_close(struct video_input *input);
 
 /* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
