@@ -9,6 +9,7 @@
 #include <libavutil/avstring.h>
 
 #include "media/format.h"
+#include "media/video/ffmpeg_log.h"
 
 enum { IO_BUFFER_SIZE = 64 * 1024, MAX_BELIEVABLE_FRAME_RATE = 480 };
 
@@ -237,22 +238,16 @@ static enum format_id own_format(const struct video_input *input)
     return FORMAT_MP4;
 }
 
-static void silence_ffmpeg(void)
-{
-    av_log_set_level(AV_LOG_QUIET);
-}
-
 int video_input_open(struct video_input **out, struct source *source, struct media_info *info)
 {
     struct reporter *reporter = source->reporter;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, silence_ffmpeg);
+    ffmpeg_silence();
 
     struct video_input *input = *out = calloc(1, sizeof *input);
     if (!input)
         return fail_no_memory(reporter);
     input->reporter = reporter;
-    input->source->source = source;
+    input->source = source;
     if (open_container(input) || choose_stream(input) || check_length(input))
         return -1;
     prefer_decoder_with_alpha(input);

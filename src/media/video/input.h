@@ -2,6 +2,8 @@
 #ifndef MEDIA_VIDEO_INPUT_H
 #define MEDIA_VIDEO_INPUT_H
 
+#include <libavutil/mastering_display_metadata.h>
+
 #include "media/orientation.h"
 #include "media/source.h"
 #include "media/video/pixel_format.h"
@@ -18,6 +20,15 @@ struct video_coding {
     enum AVColorPrimaries primaries;
     enum AVColorTransferCharacteristic transfer;
     enum AVChromaLocation chroma_location;
+    /* Of the frames that the encoder is given: AV_FIELD_TT (top field first), AV_FIELD_BB, or
+     * progressive for any other value. */
+    enum AVFieldOrder field_order;
+    /* From the container, or else from the first frame. */
+    bool has_mastering_display, has_content_light;
+    AVMasteringDisplayMetadata mastering_display;
+    AVContentLightMetadata content_light;
+    uint8_t *icc_profile; /* the input's own, or NULL */
+    size_t icc_size;
 };
 
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
