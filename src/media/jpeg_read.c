@@ -102,8 +102,8 @@ static void read_markers(struct still_input *input, j_decompress_ptr jpeg)
     }
     /* Inks become RGB, which their profile does not describe. */
     unsigned size;
-    if (!has_inks(jpeg) && jpeg_read_icc_profile(jpeg, &input->metadata.icc_profile, &size))
-        input->metadata.icc_size = size;
+    if (!has_inks(jpeg) && jpeg_read_icc_profile(jpeg, &input->metadata.icc.bytes, &size))
+        input->metadata.icc.size = size;
 }
 
 static int parse_header(struct jpeg_decoder *decoder)

@@ -181,8 +181,8 @@ static int try_encode(struct jpeg_encoder *encoder, const sc_picture *picture,
     configure(jpeg, picture, &metadata->jpeg, encoder->destination->output->quality);
 
     jpeg_start_compress(jpeg, TRUE);
-    if (metadata->icc_profile)
-        jpeg_write_icc_profile(jpeg, metadata->icc_profile, (unsigned)metadata->icc_size);
+    if (metadata->icc.bytes)
+        jpeg_write_icc_profile(jpeg, metadata->icc.bytes, (unsigned)metadata->icc.size);
     if (jpeg->raw_data_in)
         encode_planes(jpeg, picture);
     else
@@ -209,7 +209,9 @@ static int write_jpeg(const struct destination *destination, const sc_picture *p
 }
 
 const struct still_writer still_jpeg_writer = {
+    .takes_grey = true,
     .takes_ycbcr = true,
+    .takes_icc = true,
     .max_side = JPEG_MAX_DIMENSION,
     .write = write_jpeg,
 };

@@ -61,10 +61,10 @@ static int read_colour_chunks(struct still_input *input, png_structp png, png_in
     png_uint_32 size;
     int compression;
     if (png_get_iCCP(png, info, &name, &compression, &profile, &size)) {
-        if (!(input->metadata.icc_profile = malloc(size)))
+        if (!(input->metadata.icc.bytes = malloc(size)))
             return fail_no_memory(input->reporter);
-        memcpy(input->metadata.icc_profile, profile, size);
-        input->metadata.icc_size = size;
+        memcpy(input->metadata.icc.bytes, profile, size);
+        input->metadata.icc.size = size;
     }
     return 0;
 }
@@ -74,13 +74,11 @@ static const png_byte newer_chunks[] = "cICP\0acTL";
 
 static void read_newer_chunks(struct still_input *input, png_structp png, png_infop info)
 {
-    struct png_colour *colour = &input->metadata.png;
     png_unknown_chunkp chunks;
     const int count = png_get_unknown_chunks(png, info, &chunks);
     for (int i = 0; i < count; i++) {
-        if (!memcmp(chunks[i].name, "cICP", 4) && chunks[i].size == sizeof colour->cicp) {
-            memcpy(colour->cicp, chunks[i].data, sizeof colour->cicp);
-            colour->has_cicp = true;
+        if (!memcmp(chunks[i].name, "cICP", 4) && chunks[i].size == 4) {
+            input->metadata.cicp = (struct cicp){true, chunks[i].data[0], chunks[i].data[1]};
         } else if (!memcmp(chunks[i].name, "acTL", 4)) {
             reporter_log(input->reporter, SC_LOG_WARNING,
                          "only the first picture of an animated PNG is carved");

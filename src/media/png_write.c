@@ -37,10 +37,10 @@ static void set_colour_chunks(png_structp png, png_infop info,
     const int32_t *xy = colour->chromaticities;
     /* A profile that libpng dislikes is then left out, and does not cost the picture. */
     png_set_benign_errors(png, 1);
-    if (metadata->icc_profile) {
+    if (metadata->icc.bytes) {
         png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->icc_profile,
-                     (png_uint_32)metadata->icc_size);
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->icc.bytes,
+                     (png_uint_32)metadata->icc.size);
     } else if (colour->has_srgb) {
         png_set_sRGB(png, info, colour->srgb_intent);
     }
@@ -63,9 +63,9 @@ static void encode(png_structp png, png_infop info, const sc_picture *picture,
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     set_colour_chunks(png, info, metadata);
     png_write_info(png, info);
-    if (metadata->png.has_cicp)
-        png_write_chunk(png, (png_const_bytep) "cICP", metadata->png.cicp,
-                        sizeof metadata->png.cicp);
+    if (metadata->cicp.present)
+        png_write_chunk(png, (png_const_bytep) "cICP",
+                        (png_byte[]){metadata->cicp.primaries, metadata->cicp.transfer, 0, 1}, 4);
 
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
         png_set_swap(png);
@@ -97,6 +97,9 @@ static int write_png(const struct destination *destination, const sc_picture *pi
 }
 
 const struct still_writer still_png_writer = {
+    .takes_grey = true,
+    .takes_icc = true,
+    .takes_cicp = true,
     .takes_alpha = true,
     .takes_16_bits = true,
     .max_side = SC_MAX_SIDE,

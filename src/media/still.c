@@ -2,11 +2,6 @@
  * soon as the next exists, since the peak of memory is what limits a batch. */
 #include "media/still.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "media/convert.h"
 
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
@@ -14,7 +9,8 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
 {
     *input = (struct still_input){
         .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
-    if (reader->read_header(input))
+    if (reader->read_header(input) ||
+        source_check_size(source, input->picture.width, input->picture.height))
         return -1;
     const bool transpose = input->orientation.transpose;
     *info = (struct media_info){
@@ -26,31 +22,6 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
         .format = format_by_id(reader->format),
     };
     return 0;
-}
-
-int still_allocate(struct still_input *input, int padded_width, int padded_height)
-{
-    sc_picture *picture = &input->picture, padded = *picture;
-    padded.width = padded_width;
-    padded.height = padded_height;
-    const int status = sc_picture_alloc(&input->storage, &padded);
-    if (status != SC_OK)
-        return fail_input(input->reporter, "cannot hold %dx%d pixels: %s", picture->width,
-                          picture->height, sc_strerror(status));
-    memcpy(picture->plane, input->storage->plane, sizeof picture->plane);
-    memcpy(picture->stride, input->storage->stride, sizeof picture->stride);
-    return 0;
-}
-
-ptrdiff_t still_read(struct still_input *input, void *bytes, size_t size)
-{
-    ssize_t count;
-    do
-        count = read(input->fd, bytes, size);
-    while (count < 0 && errno == EINTR);
-    if (count < 0)
-        return fail_input_errno(input->reporter, "cannot read", errno);
-    return count ? count : fail_input(input->reporter, "is cut short");
 }
 
 static void close_decoder(struct still_input *input)
@@ -204,5 +175,5 @@ void still_close(struct still_input *input)
     sc_picture_free(input->storage);
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
         sc_picture_free(input->views[product]);
-    free(input->metadata.icc_profile);
+    metadata_release(&input->metadata);
 }

@@ -3,33 +3,9 @@
 #define MEDIA_STILL_H
 
 #include "media/job.h"
+#include "media/metadata.h"
 #include "media/orientation.h"
 #include "media/source.h"
-
-/* How a JPEG was compressed, so that the result can be compressed alike. */
-struct jpeg_coding {
-    int component_count; /* 0: not from a JPEG, or from one whose components were converted */
-    struct jpeg_component_coding {
-        int sampling_x, sampling_y;
-        uint16_t quantisation[64]; /* row by row */
-    } components[3];
-};
-
-/* PNG's ways to describe colour without a profile, in its own units. */
-struct png_colour {
-    bool has_srgb, has_gamma, has_chromaticities, has_cicp;
-    int srgb_intent;
-    int32_t gamma, chromaticities[8];
-    uint8_t cicp[4];
-};
-
-/* All that travels from the reader to the writer beside the pixels. */
-struct still_metadata {
-    uint8_t *icc_profile; /* from malloc(), or NULL */
-    size_t icc_size;
-    struct jpeg_coding jpeg;
-    struct png_colour png;
-};
 
 /* A reader fills this in; still_close() releases it however far that got. */
 struct still_input {
@@ -38,7 +14,8 @@ struct still_input {
     struct reporter *reporter;
     struct source *source;
     int fd;
-    struct orientation orientation;
+    bool salvaged;                  /* damage was found, and has been warned of */
+    struct orientation orientation; /* final once the header is read */
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
@@ -47,15 +24,19 @@ struct still_input {
 
 struct still_reader {
     enum format_id format;
+    /* Sets the picture's size, which the flow checks against the limits before it asks for more. */
     int (*read_header)(struct still_input *input);
-    /* Gives packed pixels of 8 or 16 bits or, only if allowed, planes of 8-bit YCbCr. */
+    /* Gives packed grey or RGB of 8 or 16 bits, with straight alpha if any. Only the JPEG reader
+     * gives 8-bit YCbCr, and as planes only if allowed. */
     int (*read_pixels)(struct still_input *input, bool allow_planes);
     void (*close)(void *decoder);
 };
 
-/* Every writer takes packed 8-bit grey and RGB; the flow converts what else it does not take. */
+/* Every writer takes packed 8-bit RGB. The flow converts what else it does not take, and warns of
+ * any loss. Colours that it can describe neither by profile nor by code points become sRGB. */
 struct still_writer {
-    bool takes_ycbcr, takes_alpha, takes_16_bits;
+    bool takes_grey, takes_ycbcr, takes_alpha, takes_16_bits;
+    bool takes_icc, takes_cicp, takes_png_colour, takes_exif, takes_xmp;
     int max_side;
     int (*write)(const struct destination *destination, const sc_picture *picture,
                  const struct still_metadata *metadata);
@@ -70,9 +51,32 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
 int still_carve(struct still_input *input, const struct media_job *job);
 void still_close(struct still_input *input);
 
-/* For readers: gives input->picture, whose format is set, planes of at least the padded size. */
+/* ---- For readers. Those that return int give 0, or -1 with the failure reported. ---- */
+
+/* Gives input->picture, whose format is set, planes of at least the padded size. When salvaging
+ * they start out mid-grey and opaque, for whatever is never decoded. */
 int still_allocate(struct still_input *input, int padded_width, int padded_height);
-/* For readers: the count of bytes read, at least 1, or -1. The end of the file is a failure. */
+
+/* The count of bytes read, at least 1, or -1. The end of the file is a failure. */
 ptrdiff_t still_read(struct still_input *input, void *bytes, size_t size);
+
+/* Copies bytes into the metadata's `icc` or `xmp`. */
+int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size);
+
+enum exif_orientation_use { EXIF_TURNS_PIXELS, EXIF_DOES_NOT_TURN_PIXELS };
+
+/* Copies an EXIF block, with or without "Exif\0\0" before it, and sets the orientation by it unless
+ * the format has its own. What is not EXIF is ignored. */
+int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
+                    enum exif_orientation_use use);
+
+/* Turns the picture from four inks of 8 or 16 bits, described as packed RGB with alpha, into sRGB:
+ * through the metadata's profile if that is for inks. The profile is dropped. `inverted` inks, as
+ * in Adobe's JPEG files, are 0 at their fullest. */
+int still_convert_inks(struct still_input *input, bool inverted);
+
+/* Reports damage to the pixels, as a phrase such as "is cut short". It is a failure unless
+ * salvaging; then it warns, the first time, and the reader goes on or stops with what it has. */
+int still_damage(struct still_input *input, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

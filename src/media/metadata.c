@@ -1,0 +1,30 @@
+#include "media/metadata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool blob_set(struct blob *blob, const void *bytes, size_t size)
+{
+    uint8_t *copy = NULL;
+    if (size) {
+        if (!(copy = malloc(size)))
+            return false;
+        memcpy(copy, bytes, size);
+    }
+    free(blob->bytes);
+    *blob = (struct blob){copy, size};
+    return true;
+}
+
+void blob_clear(struct blob *blob)
+{
+    free(blob->bytes);
+    *blob = (struct blob){0};
+}
+
+void metadata_release(struct still_metadata *metadata)
+{
+    blob_clear(&metadata->icc);
+    blob_clear(&metadata->exif);
+    blob_clear(&metadata->xmp);
+}
