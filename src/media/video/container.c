@@ -7,6 +7,7 @@ static const struct container containers[FORMAT_COUNT] = {
     [FORMAT_WEBM] = {"webm", "", "vp9,av1", "vp9", AV_CODEC_ID_OPUS},
     /* Depths above 8 are an extension of y4m, though a common one. */
     [FORMAT_Y4M] = {"yuv4mpegpipe", "strict=-1", "", "wrapped_avframe", AV_CODEC_ID_NONE, true},
+    [FORMAT_NUT] = {"nut", "", "", "rawvideo", AV_CODEC_ID_AAC},
 };
 
 const struct container *container_of(const struct format *format)

@@ -16,7 +16,7 @@ struct container {
     bool raw;                      /* uncompressed frames at a fixed rate */
 };
 
-/* `format` is a video format. */
+/* `format` is a video format, but no animation: those have writers of their own and no muxer. */
 const struct container *container_of(const struct format *format);
 
 #pragma GCC visibility pop

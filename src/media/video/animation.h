@@ -1,0 +1,23 @@
+/* Reads GIF, APNG and animated WebP in place of FFmpeg's demuxers, which hide loop counts, take a
+ * file that is cut short for a whole one, and do not know WebP. */
+#ifndef MEDIA_VIDEO_ANIMATION_H
+#define MEDIA_VIDEO_ANIMATION_H
+
+#include "media/video/input.h"
+
+#pragma GCC visibility push(hidden)
+
+/* For a source whose kind is not FORMAT_NULL, in place of opening a demuxer. Sets input->animation
+ * and makes input->container, with one video stream that is fully described and no input->io. It
+ * checks the size and the length itself. Such an input is written as source->kind by default. */
+int animation_open(struct video_input *input);
+
+/* In place of av_read_frame(), returning as video_input_read() does. It cannot seek. */
+int animation_read(struct animation *animation, AVPacket *packet);
+
+/* Accepts NULL. The container is released with avformat_close_input(), as any other. */
+void animation_close(struct animation *animation);
+
+#pragma GCC visibility pop
+
+#endif
