@@ -70,16 +70,19 @@ static bool carve(struct running_job *run, struct media_input *input)
 {
     const struct options *options = run->options;
     const struct media_info *source = media_info(input);
-    const struct size size = size_resolve(&options->size, source);
-    if (size.width > source->width || size.height > source->height)
-        return fail(run, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64, source->width,
-                    source->height, size.width, size.height);
-
     struct media_output outputs[MEDIA_PRODUCT_COUNT];
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
         outputs[product] = describe_output(run, product, source);
     run->stats.source = *source;
     run->stats.format = outputs[MEDIA_RESULT].format;
+
+    /* An animation can have any size; only video encoders want an even one. */
+    const struct media_format *format = run->stats.format;
+    const bool even = !(media_format_is_null(format) ? source->format : format)->photo;
+    const struct size size = size_resolve(&options->size, source, even);
+    if (size.width > source->width || size.height > source->height)
+        return fail(run, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64, source->width,
+                    source->height, size.width, size.height);
 
     sc_params params = options->params;
     params.width = (int)size.width;

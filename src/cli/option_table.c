@@ -67,6 +67,12 @@ static bool parse_length(const struct value_type *type, const char *text, void *
     return size_parse_length(text, field);
 }
 
+static bool parse_pixel_count(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return size_parse_count(text, field);
+}
+
 static bool parse_aspect(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
@@ -107,6 +113,8 @@ static const struct value_type name = {parse_name, .expected = "a name"};
 static const struct value_type length = {
     parse_length, .expected = "1 to 1000000 pixels, or a percentage such as 66%"};
 static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
+static const struct value_type pixel_count = {parse_pixel_count,
+                                              .expected = "a count such as 2000000, 50M or 1.5G"};
 static const struct value_type share = {parse_share, .min = 0, .max = 100};
 static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
 static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
@@ -147,10 +155,15 @@ const struct option_spec option_table[] = {
      "leave faces untouched while anything else can give"},
     {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces"},
 
+    {"Input", 0, "salvage", NULL, &flag, FIELD(reading.salvage),
+     "carve what decodes of a damaged file"},
+    {"Input", 0, "max-pixels", "N", &pixel_count, FIELD(reading.max_pixels),
+     "refuse larger pictures (default: 500M)"},
+
     {"Output", 0, "format", "NAME", &format, FIELD(output.format),
      "write this format, whatever the extension"},
     {"Output", 0, "quality", "N", &quality, FIELD(output.quality),
-     "JPEG quality, 1 to 100 (default: the input's)"},
+     "photo quality, 1 to 100 (default: the input's)"},
     {"Output", 0, "codec", "NAME", &name, FIELD(output.codec),
      "video codec (default: the input's, if it fits)"},
     {"Output", 0, "crf", "N", &crf, FIELD(output.crf),
@@ -158,6 +171,8 @@ const struct option_spec option_table[] = {
     {"Output", 0, "preset", "NAME", &name, FIELD(output.preset),
      "video encoder speed, such as veryfast or slow"},
     {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
+    {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
+     "leave out metadata, but keep the colours right"},
 
     {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY_VIEW]),
      "also write what counts as important, in bright"},

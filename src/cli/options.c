@@ -10,8 +10,6 @@
 #include "cli/option_table.h"
 #include "cli/path.h"
 
-#define NO_STANDARD_STREAMS "standard input and output are not supported; name a file"
-
 struct parser {
     struct options *options;
     char **next, **end; /* the arguments not yet read */
@@ -94,8 +92,8 @@ static bool check_operands(const struct options *options, struct usage_error *er
     if (!options->folder && options->input_count != 2)
         return refuse(error, "expected IN OUT, or -o DIR IN...; see --help");
     for (int i = 0; i < options->input_count; i++) {
-        if (strcmp(options->inputs[i], "-") == 0)
-            return refuse(error, NO_STANDARD_STREAMS);
+        if (options->folder && media_is_standard_stream(options->inputs[i]))
+            return refuse(error, "standard input has no name to use in -o; use - OUT");
         if (!*options->inputs[i])
             return refuse(error, "a file name is empty");
     }
@@ -105,6 +103,8 @@ static bool check_operands(const struct options *options, struct usage_error *er
 static bool check_destination(const struct options *options, struct usage_error *error)
 {
     if (options->folder) {
+        if (media_is_standard_stream(options->folder))
+            return refuse(error, "-o takes a folder; for standard output, use IN -");
         if (*path_extension(options->folder) && media_format_by_path(options->folder))
             return refuse(error, "%.300s: -o takes a folder; for one file, use IN OUT",
                           options->folder);
@@ -126,8 +126,6 @@ static bool check_views(const struct options *options, struct usage_error *error
         if (options->input_count > 1)
             return refuse(error, "--show-energy and --show-seams take one input, not %d",
                           options->input_count);
-        if (strcmp(path, "-") == 0)
-            return refuse(error, NO_STANDARD_STREAMS);
         if (*path_extension(path) && !media_format_by_path(path))
             return refuse(error, "%.300s: cannot write this extension", path);
     }

@@ -14,6 +14,8 @@ const char *path_extension(const char *path);
 char *path_in_folder(const char *folder, const char *file, const char *extension);
 
 bool path_is_folder(const char *path);
+/* A regular one, which unlike a pipe can be read twice. */
+bool path_is_file(const char *path);
 
 /* Like mkdir -p. Returns 0 or an errno value. */
 int path_make_folders(const char *path);

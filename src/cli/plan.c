@@ -24,7 +24,7 @@ static char *batch_output(const char *input, const struct options *options)
 {
     const struct media_format *named = media_format_by_path(input);
     const struct media_format *format = options->output.format;
-    if (!format && !named && *path_extension(input))
+    if (!format && !named && *path_extension(input) && path_is_file(input))
         format = probe_format(input, options);
     return path_in_folder(options->folder, input, format ? format->extensions[0] : NULL);
 }
@@ -74,7 +74,8 @@ bool plan_make(struct plan *plan, const struct options *options)
 {
     *plan = (struct plan){0};
     const bool writes = !media_format_is_null(options->output.format);
-    if (writes && !options->folder && path_is_folder(options->output_path)) {
+    if (writes && !options->folder && !media_is_standard_stream(options->output_path) &&
+        path_is_folder(options->output_path)) {
         message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
         return false;
     }

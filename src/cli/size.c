@@ -1,5 +1,6 @@
 #include "cli/size.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -35,8 +36,23 @@ bool size_parse_aspect(const char *text, struct aspect *out)
     return true;
 }
 
-/* Rounds side * numerator / denominator to the nearest pixel, or for video to the nearest even
- * one, which every encoder can store. The single division keeps exact halves exact. */
+bool size_parse_count(const char *text, int64_t *out)
+{
+    int64_t millionths;
+    const char *unit = number_scan_fixed(text, INT_MAX, &millionths);
+    if (!unit || (*unit && unit[1]))
+        return false;
+    if (!*unit && millionths % NUMBER_ONE == 0)
+        *out = millionths / NUMBER_ONE;
+    else if (*unit == 'M' || *unit == 'G')
+        *out = millionths * (*unit == 'G' ? 1000 : 1);
+    else
+        return false;
+    return *out > 0;
+}
+
+/* Rounds side * numerator / denominator to the nearest pixel, or to the nearest even one. The
+ * single division keeps exact halves exact. */
 static int64_t scale_side(int side, double numerator, double denominator, bool even)
 {
     if (numerator == denominator)
@@ -58,7 +74,7 @@ static int64_t resolve_length(struct length length, int side, bool even)
     }
 }
 
-static struct size resolve_aspect(struct aspect aspect, const struct media_info *source)
+static struct size resolve_aspect(struct aspect aspect, const struct media_info *source, bool even)
 {
     /* The two aspects, brought to a common denominator. */
     const double wanted = (double)aspect.across * source->height * source->aspect_den;
@@ -66,18 +82,19 @@ static struct size resolve_aspect(struct aspect aspect, const struct media_info 
 
     struct size size = {source->width, source->height};
     if (shown > wanted)
-        size.width = scale_side(source->width, wanted, shown, source->video);
+        size.width = scale_side(source->width, wanted, shown, even);
     else
-        size.height = scale_side(source->height, shown, wanted, source->video);
+        size.height = scale_side(source->height, shown, wanted, even);
     return size;
 }
 
-struct size size_resolve(const struct size_request *request, const struct media_info *source)
+struct size size_resolve(const struct size_request *request, const struct media_info *source,
+                         bool even)
 {
     if (request->aspect.across)
-        return resolve_aspect(request->aspect, source);
+        return resolve_aspect(request->aspect, source, even);
     return (struct size){
-        .width = resolve_length(request->width, source->width, source->video),
-        .height = resolve_length(request->height, source->height, source->video),
+        .width = resolve_length(request->width, source->width, even),
+        .height = resolve_length(request->height, source->height, even),
     };
 }

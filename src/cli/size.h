@@ -34,7 +34,12 @@ bool size_parse_length(const char *text, struct length *out);
 /* "16:9" or "2.39:1". */
 bool size_parse_aspect(const char *text, struct aspect *out);
 
-/* Both sides of the result are at least 1, and may exceed the source's. */
-struct size size_resolve(const struct size_request *request, const struct media_info *source);
+/* "2000000", "50M" or "1.5G"; at least 1. */
+bool size_parse_count(const char *text, int64_t *out);
+
+/* With `even`, a side that is worked out is even, which every video encoder can store.
+ * Both sides of the result are at least 1, and may exceed the source's. */
+struct size size_resolve(const struct size_request *request, const struct media_info *source,
+                         bool even);
 
 #endif

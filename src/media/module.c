@@ -17,8 +17,7 @@ __attribute__((constructor)) static void silence_svt_av1(void)
     setenv("SVT_LOG", "0", 0);
 }
 
-/* Every module's table starts with its version. dlopen() finds a module that is already loaded. */
-static const void *load_table(struct reporter *reporter, const char *name, const char *symbol)
+const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol)
 {
     char path[PATH_MAX];
     if (platform_executable_path(path, sizeof path)) {
@@ -42,12 +41,12 @@ static const void *load_table(struct reporter *reporter, const char *name, const
 
 const struct video_module *module_load_video(struct reporter *reporter)
 {
-    return load_table(reporter, "video", "seamcarve_video_module");
+    return module_load_table(reporter, "video", "seamcarve_video_module");
 }
 
 const struct still_module *module_load_still(struct reporter *reporter, const char *name)
 {
-    return load_table(reporter, name, "seamcarve_still_module");
+    return module_load_table(reporter, name, "seamcarve_still_module");
 }
 
 static const struct still_module *module_for(struct reporter *reporter, enum format_id format)

@@ -24,7 +24,9 @@ struct still_module {
     const struct still_writer *(*writer)(enum format_id format);
 };
 
-/* These give NULL on failure. A module stays loaded until the process ends. */
+/* These give NULL on failure. A module stays loaded until the process ends, and every
+ * table starts with its version. */
+const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol);
 const struct video_module *module_load_video(struct reporter *reporter);
 
 const struct still_module *module_load_still(struct reporter *reporter, const char *name);

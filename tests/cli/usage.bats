@@ -44,7 +44,8 @@ refused() {
     refused "expected IN OUT*" -w 50% a.jpg b.jpg c.jpg
     refused "no input given" -w 50% -o out
     refused "a file name is empty" -w 50% in.jpg ""
-    refused "standard input and output*" -w 50% "$SAMPLES/rocket.jpg" -
+    refused "standard input has no name*" -w 50% -o out -
+    refused "-o takes a folder*" -w 50% -o - "$SAMPLES/rocket.jpg"
 }
 
 @test "exactly one kind of size is needed" {
@@ -99,7 +100,6 @@ refused() {
 @test "a view needs a single input, and a file that can be written" {
     refused "--show-energy and --show-seams take one input, not 2" -w 9 --show-seams s.png -o out a b
     refused "e.xyz: cannot write this extension" -w 9 --show-energy e.xyz --format png in.jpg out
-    refused "standard input and output*" -w 9 --show-seams - in.jpg out.jpg
 }
 
 @test "-o with a media extension is refused" {
