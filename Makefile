@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 
 # These change what the other targets find, so with `make -j deps test` they must not run beside
 # them: each goal then gets a make of its own, in the order given.
-EXCLUSIVE_GOALS := $(filter deps lint-deps clean,$(MAKECMDGOALS))
+EXCLUSIVE_GOALS := $(filter deps lint-deps fuzz-deps clean,$(MAKECMDGOALS))
 ifneq ($(and $(EXCLUSIVE_GOALS),$(word 2,$(MAKECMDGOALS))),)
 .PHONY: $(MAKECMDGOALS) goals-in-turn
 $(MAKECMDGOALS): goals-in-turn
@@ -58,7 +58,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 12
 
 .PHONY: all demo bench clean help
-include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/lint.mk
+include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/fuzz.mk mk/lint.mk
 -include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.

@@ -3,8 +3,9 @@ BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libjpeg-de
               libexif-dev liblcms2-dev libwebp-dev libheif-dev libtiff-dev \
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
-             python3-numpy python3-pil libimage-exiftool-perl pngcheck webp
+             python3-numpy python3-pil libimage-exiftool-perl pngcheck webp libheif-examples
 BENCH_DEBS := time
+FUZZ_DEBS := clang libclang-rt-14-dev
 LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv
 
 VENV := $(BUILD)/venv
@@ -18,4 +19,7 @@ lint-deps: ## Install the missing linters: Debian packages, and ruff and mypy un
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check $(LINT_WHEELS)
 
-.PHONY: deps lint-deps
+fuzz-deps: ## Install the missing Debian packages for fuzzing
+	@scripts/install-debs $(FUZZ_DEBS)
+
+.PHONY: fuzz-deps deps lint-deps

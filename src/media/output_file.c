@@ -1,3 +1,5 @@
+#define _XOPEN_SOURCE 700 /* realpath */
+
 #include "media/output_file.h"
 
 #include <errno.h>
@@ -25,9 +27,8 @@ struct output_file {
     atomic_int state;
     int fd;
     bool overwrite, is_stream;
-    const char *path;
     struct reporter *reporter;
-    char temporary_path[PATH_MAX];
+    char path[PATH_MAX], temporary_path[PATH_MAX];
 };
 
 static struct output_file *_Atomic all_files;
@@ -110,6 +111,14 @@ static int open_stream(struct output_file **out, const char *path, struct report
     return 0;
 }
 
+/* As /dev/stdout is. */
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat standard;
+    return !fstat(STDOUT_FILENO, &standard) && standard.st_dev == file->st_dev &&
+           standard.st_ino == file->st_ino;
+}
+
 int output_file_create(struct output_file **out, const char *path, bool overwrite,
                        struct reporter *reporter)
 {
@@ -120,7 +129,10 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
     const bool name_is_taken = !lstat(path, &existing);
     if (!name_is_taken && (errno != ENOENT || !*path))
         return fail_output_errno(reporter, "cannot create", errno);
+    const bool is_link = name_is_taken && S_ISLNK(existing.st_mode);
     const bool replaces_file = name_is_taken && !stat(path, &existing);
+    if (replaces_file && is_link && is_standard_output(&existing))
+        return open_stream(out, "-", reporter);
     if (replaces_file && (S_ISFIFO(existing.st_mode) || S_ISCHR(existing.st_mode)))
         return open_stream(out, path, reporter);
     if (replaces_file && !S_ISREG(existing.st_mode))
@@ -133,7 +145,9 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
     if (!file)
         return fail_no_memory(reporter);
     file->is_stream = false;
-    file->path = path;
+    /* A link stays a link, and what it points to is replaced. */
+    if (!is_link || !realpath(path, file->path))
+        snprintf(file->path, sizeof file->path, "%s", path);
     file->overwrite = overwrite;
     file->reporter = reporter;
     const int cause = create_temporary(file);

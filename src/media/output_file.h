@@ -7,7 +7,7 @@
 
 struct output_file;
 
-/* Creates a temporary file beside `path`, which is borrowed. On success the caller ends *out with
+/* Creates a temporary file beside `path`. On success the caller ends *out with
  * output_file_commit() or output_file_discard(). */
 int output_file_create(struct output_file **out, const char *path, bool overwrite,
                        struct reporter *reporter);

@@ -1,0 +1,26 @@
+/* Recognition by content, and the walks that tell an animation from a still. */
+#define _GNU_SOURCE /* memfd_create */
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "media/io.h"
+#include "media/sniff.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const int fd = memfd_create("input", 0);
+    if (fd < 0 || io_write_all(fd, data, size))
+        abort();
+    const enum format_id kind = sniff_kind(data, size);
+    if (!format_by_id(kind)->photo)
+        abort();
+    if (sniff_is_animation(kind, fd) && !format_by_id(kind)->video)
+        abort();
+    sniff_needs_seeking(data, size);
+    close(fd);
+    return 0;
+}
