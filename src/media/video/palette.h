@@ -15,7 +15,7 @@
  * as a new one would, so that colours do not flicker. */
 struct palette {
     uint32_t colours[AVPALETTE_COUNT]; /* 0xAARRGGBB, as in a PAL8 frame */
-    int count;                         /* of opaque ones; the next, if any, is transparent */
+    int count;                         /* of opaque ones; a transparent one comes next */
     bool exact;                        /* every pixel of the last frame kept its colour */
 };
 

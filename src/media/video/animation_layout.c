@@ -1,0 +1,255 @@
+#include "media/video/animation_layout.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct survey {
+    const uint8_t *bytes;
+    size_t size;
+    struct animation_layout layout; /* cut short until its end is found */
+    struct animation_frame *frames;
+};
+
+static bool holds(const struct survey *survey, size_t offset, uint64_t count)
+{
+    return offset <= survey->size && count <= survey->size - offset;
+}
+
+static uint32_t little_endian(const uint8_t *bytes, int count)
+{
+    uint32_t value = 0;
+    while (count--)
+        value = value << 8 | bytes[count];
+    return value;
+}
+
+static uint32_t big_endian(const uint8_t *bytes, int count)
+{
+    uint32_t value = 0;
+    for (int i = 0; i < count; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+static bool is_tag(const uint8_t *bytes, const char *tag)
+{
+    return !memcmp(bytes, tag, strlen(tag));
+}
+
+static void add_frame(struct survey *survey, struct animation_frame frame)
+{
+    if (survey->frames)
+        survey->frames[survey->layout.frame_count] = frame;
+    survey->layout.frame_count++;
+}
+
+/* ---- GIF ---- */
+
+enum { GIF_HEADER_BYTES = 13, GIF_DESCRIPTOR_BYTES = 10 };
+
+static size_t gif_palette_bytes(int flags)
+{
+    return flags & 0x80 ? (size_t)6 << (flags & 7) : 0;
+}
+
+/* The offset after a run of sub-blocks, or 0 if the file ends first. */
+static size_t skip_gif_blocks(const struct survey *survey, size_t offset)
+{
+    for (; offset < survey->size; offset += 1u + survey->bytes[offset])
+        if (!survey->bytes[offset])
+            return offset + 1;
+    return 0;
+}
+
+static void read_gif_loop(struct animation_layout *layout, const uint8_t *extension, size_t size)
+{
+    if (size < 19 || extension[1] != 0xff || extension[2] != 11 || extension[14] != 3 ||
+        extension[15] != 1 ||
+        !(is_tag(extension + 3, "NETSCAPE2.0") || is_tag(extension + 3, "ANIMEXTS1.0")))
+        return;
+    const int repeats = (int)little_endian(extension + 16, 2);
+    layout->plays = repeats ? repeats + 1 : 0;
+}
+
+/* In a later frame, transparent pixels only let the earlier ones through. */
+static bool gif_frame_uncovers(const struct animation_layout *layout, const uint8_t *descriptor,
+                               int control_flags)
+{
+    const bool transparent = control_flags & 1;
+    const int disposal = control_flags >> 2 & 7;
+    if (layout->frame_count)
+        return transparent && disposal == 2;
+    return transparent || disposal >= 2 || little_endian(descriptor + 5, 2) < layout->width ||
+           little_endian(descriptor + 7, 2) < layout->height;
+}
+
+static void survey_gif(struct survey *survey)
+{
+    const uint8_t *bytes = survey->bytes;
+    struct animation_layout *layout = &survey->layout;
+    if (!holds(survey, 0, GIF_HEADER_BYTES))
+        return;
+    layout->width = little_endian(bytes + 6, 2);
+    layout->height = little_endian(bytes + 8, 2);
+    layout->plays = 1;
+
+    struct animation_frame frame = {.delay_den = 100};
+    int control_flags = 0;
+    size_t offset = GIF_HEADER_BYTES + gif_palette_bytes(bytes[10]);
+    while (offset < survey->size && bytes[offset] != ';') {
+        const uint8_t *block = bytes + offset;
+        if (*block == '!') {
+            const size_t end = skip_gif_blocks(survey, offset + 2);
+            if (!end)
+                return;
+            read_gif_loop(layout, block, end - offset);
+            if (block[1] == 0xf9 && block[2] == 4) {
+                control_flags = block[3];
+                frame.delay_num = (int)little_endian(block + 4, 2);
+            }
+            offset = end;
+        } else if (*block == ',') {
+            if (!holds(survey, offset, GIF_DESCRIPTOR_BYTES))
+                return;
+            frame.pixels_start = offset + GIF_DESCRIPTOR_BYTES + gif_palette_bytes(block[9]);
+            if (!(offset = frame.bytes.end = skip_gif_blocks(survey, frame.pixels_start + 1)))
+                return;
+            layout->transparent |= gif_frame_uncovers(layout, block, control_flags);
+            add_frame(survey, frame);
+            frame = (struct animation_frame){.bytes.start = offset, .delay_den = 100};
+            control_flags = 0;
+        } else if (!*block && offset == frame.bytes.start) {
+            frame.bytes.start = ++offset; /* some writers end a frame twice */
+        } else {
+            layout->state = ANIMATION_DAMAGED;
+            return;
+        }
+    }
+    if (offset < survey->size)
+        layout->state = ANIMATION_WHOLE;
+}
+
+/* ---- APNG ---- */
+
+enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_OVERHEAD = 12, PNG_COLOUR = 2, PNG_ALPHA = 4 };
+
+static void read_png_header(struct animation_layout *layout, const uint8_t *data)
+{
+    layout->width = big_endian(data, 4);
+    layout->height = big_endian(data + 4, 4);
+    layout->deep = data[8] == 16;
+    layout->grey = !(data[9] & PNG_COLOUR);
+    layout->transparent = data[9] & PNG_ALPHA;
+}
+
+static struct animation_frame read_png_frame_control(const uint8_t *data, size_t offset)
+{
+    const int denominator = (int)big_endian(data + 22, 2);
+    return (struct animation_frame){.bytes.start = offset,
+                                    .delay_num = (int)big_endian(data + 20, 2),
+                                    .delay_den = denominator ? denominator : 100};
+}
+
+static void survey_apng(struct survey *survey)
+{
+    struct animation_layout *layout = &survey->layout;
+    struct animation_frame frame = {0};
+    uint32_t promised_frames = 0;
+    layout->header.start = layout->header.end = PNG_SIGNATURE_BYTES;
+    for (size_t offset = PNG_SIGNATURE_BYTES; holds(survey, offset, 8);) {
+        const uint8_t *tag = survey->bytes + offset + 4, *data = tag + 4;
+        const uint64_t length = big_endian(tag - 4, 4);
+        if ((is_tag(tag, "fcTL") || is_tag(tag, "IEND")) && frame.bytes.end) {
+            add_frame(survey, frame);
+            frame = (struct animation_frame){0};
+        }
+        if (!holds(survey, offset, length + PNG_CHUNK_OVERHEAD))
+            return;
+        const size_t end = offset + (size_t)length + PNG_CHUNK_OVERHEAD;
+        if (is_tag(tag, "IHDR") && length == 13 && offset == PNG_SIGNATURE_BYTES) {
+            read_png_header(layout, data);
+        } else if (is_tag(tag, "tRNS")) {
+            layout->transparent = true;
+        } else if (is_tag(tag, "acTL") && length == 8) {
+            promised_frames = big_endian(data, 4);
+            layout->plays = (int)(big_endian(data + 4, 4) & INT_MAX);
+        } else if (is_tag(tag, "fcTL") && length == 26) {
+            frame = read_png_frame_control(data, offset);
+        } else if ((is_tag(tag, "IDAT") || is_tag(tag, "fdAT")) && frame.bytes.start) {
+            frame.bytes.end = end;
+        } else if (is_tag(tag, "IEND")) {
+            layout->state =
+                layout->frame_count < promised_frames ? ANIMATION_DAMAGED : ANIMATION_WHOLE;
+            return;
+        }
+        if (!frame.bytes.start && !layout->frame_count)
+            layout->header.end = end;
+        offset = end;
+    }
+}
+
+/* ---- WebP ---- */
+
+enum { RIFF_HEADER_BYTES = 12, RIFF_CHUNK_OVERHEAD = 8, WEBP_FRAME_HEADER_BYTES = 16 };
+
+static void read_webp_frame(struct survey *survey, struct byte_range chunk)
+{
+    enum { DISPOSES = 1 };
+    struct animation_layout *layout = &survey->layout;
+    const uint8_t *data = survey->bytes + chunk.start + RIFF_CHUNK_OVERHEAD;
+    layout->lossy |= !is_tag(data + WEBP_FRAME_HEADER_BYTES, "VP8L");
+    const bool covers = little_endian(data + 6, 3) + 1 >= layout->width &&
+                        little_endian(data + 9, 3) + 1 >= layout->height;
+    layout->transparent |= data[15] & DISPOSES || (!layout->frame_count && !covers);
+    add_frame(survey, (struct animation_frame){.bytes = chunk,
+                                               .delay_num = (int)little_endian(data + 12, 3),
+                                               .delay_den = 1000});
+}
+
+static void survey_webp(struct survey *survey)
+{
+    enum { HAS_ALPHA = 0x10 };
+    struct animation_layout *layout = &survey->layout;
+    if (!holds(survey, 0, RIFF_HEADER_BYTES))
+        return;
+    const uint64_t promised_size = (uint64_t)little_endian(survey->bytes + 4, 4) + 8;
+    for (size_t offset = RIFF_HEADER_BYTES; offset < promised_size;) {
+        if (!holds(survey, offset, RIFF_CHUNK_OVERHEAD))
+            return;
+        const uint8_t *tag = survey->bytes + offset, *data = tag + RIFF_CHUNK_OVERHEAD;
+        const uint64_t length = little_endian(tag + 4, 4);
+        const size_t start = offset + RIFF_CHUNK_OVERHEAD;
+        if (!holds(survey, start, length + length % 2))
+            return;
+        const struct byte_range content = {start, start + (size_t)length};
+        const size_t end = content.end + length % 2;
+        if (is_tag(tag, "VP8X") && length >= 10 && offset == RIFF_HEADER_BYTES) {
+            layout->transparent = data[0] & HAS_ALPHA;
+            layout->width = little_endian(data + 4, 3) + 1;
+            layout->height = little_endian(data + 7, 3) + 1;
+        } else if (is_tag(tag, "ANIM") && length >= 6) {
+            layout->plays = (int)little_endian(data + 4, 2);
+        } else if (is_tag(tag, "ANMF") && length >= WEBP_FRAME_HEADER_BYTES + RIFF_CHUNK_OVERHEAD) {
+            read_webp_frame(survey, (struct byte_range){offset, end});
+        } else if (is_tag(tag, "ICCP")) {
+            layout->icc_profile = content;
+        } else if (is_tag(tag, "EXIF")) {
+            layout->exif = content;
+        }
+        offset = end;
+    }
+    layout->state = ANIMATION_WHOLE;
+}
+
+struct animation_layout animation_layout_of(enum format_id kind, const uint8_t *bytes, size_t size,
+                                            struct animation_frame *frames)
+{
+    struct survey survey = {bytes, size, {.state = ANIMATION_CUT_SHORT}, frames};
+    if (kind == FORMAT_GIF)
+        survey_gif(&survey);
+    else if (kind == FORMAT_PNG)
+        survey_apng(&survey);
+    else
+        survey_webp(&survey);
+    return survey.layout;
+}
