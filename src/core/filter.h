@@ -93,6 +93,7 @@ SC_ANYWHERE unsigned sc_filter_sample(struct sc_footprint footprint, const uint8
         sum = seen_sum;
         total = seen_total;
     }
+    SC_ASSUME(total > 0);
     int64_t value = (sum + total / 2) / total, most = (1 << depth) - 1;
     return (unsigned)(value < 0 ? 0 : value > most ? most : value);
 }

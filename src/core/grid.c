@@ -18,6 +18,7 @@ struct sc_grid sc_grid_for(int width, int height)
 /* A factor that divides a sum of `count` values by `count`, after a shift by 16. */
 static uint32_t reciprocal(int count)
 {
+    SC_ASSUME(count > 0);
     return (65536u + (unsigned)count / 2) / (unsigned)count;
 }
 
@@ -29,7 +30,7 @@ static int count_within(int index, int radius, int length)
 void sc_grid_blur(int16_t *target, const int16_t *source, struct sc_grid grid, int radius)
 {
     int columns = grid.columns;
-    uint16_t across[SC_MOST_CELLS];
+    uint16_t across[SC_MOST_CELLS] = {0};
     uint32_t factors[SC_MOST_CELLS_ALONG], sums[SC_MOST_CELLS_ALONG] = {0};
     for (int x = 0; x < columns; x++)
         factors[x] = reciprocal(count_within(x, radius, columns));

@@ -119,7 +119,7 @@ struct sc_change sc_follow_frame(struct sc_sketch *now, const struct sc_sketch *
 
 bool sc_is_same_view(const struct sc_sketch *earlier, const struct sc_sketch *later)
 {
-    uint8_t a[SC_MOST_CELLS], b[SC_MOST_CELLS];
+    uint8_t a[SC_MOST_CELLS] = {0}, b[SC_MOST_CELLS] = {0};
     if (!normalise(a, earlier) || !normalise(b, later))
         return false;
     int columns = earlier->grid.columns, detailed = 0, unmoved = 0;

@@ -22,7 +22,7 @@ sc_picture *blotchy_ground(int width, int height, int place, int pan)
     sc_picture *scene = flat_ground(width, height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
-            uint64_t seed = (uint64_t)((x + pan) / 14 * 7919 + y / 14 * 104729 + place * 611953);
+            uint64_t seed = (x + pan) / 14 * 7919 + y / 14 * 104729 + place * 611953;
             seed *= seed;
             int grey = random_between(&seed, 90, 150);
             paint(scene, x, y, grey, grey, grey);
