@@ -48,7 +48,8 @@ SC_ANYWHERE int sc_filter_weight(struct sc_footprint footprint, int index)
     return t < 512 ? (256 - t) * (512 - t) * (512 - t) >> 13 : 0;
 }
 
-/* With a straight mesh and no alpha, all rows share weights that add up to 1 << SC_TAP_BITS. */
+/* With a straight mesh and no transparency, all rows share weights that add up to 1 << SC_TAP_BITS.
+ */
 #define SC_TAP_BITS 14
 
 struct sc_taps {
@@ -56,9 +57,9 @@ struct sc_taps {
     int32_t offset; /* of the first weight */
 };
 
-static inline bool sc_shares_taps(const struct sc_mesh *mesh, const sc_picture *picture)
+static inline bool sc_shares_taps(const struct sc_mesh *mesh)
 {
-    return mesh->rows == 1 && !(picture->flags & SC_ALPHA);
+    return mesh->rows == 1 && !mesh->weighs_alpha;
 }
 
 /* For samples that each cover 1 << shift pixels. */
@@ -77,6 +78,8 @@ SC_ANYWHERE unsigned sc_filter_sample(struct sc_footprint footprint, const uint8
                                       ptrdiff_t step, const uint8_t *alpha, ptrdiff_t alpha_step,
                                       int depth)
 {
+    if (footprint.count == 1)
+        return sc_sample_at(samples + footprint.first * step, depth > 8);
     int64_t sum = 0, total = 0, seen_sum = 0, seen_total = 0;
     for (int i = 0; i < footprint.count; i++) {
         int64_t weight = sc_filter_weight(footprint, i);

@@ -42,6 +42,7 @@ struct sc_mesh {
     int source_width, width, height;
     int rows;
     int32_t *edges; /* borrowed; for each row, where in the source the width + 1 pixel edges lie */
+    bool weighs_alpha; /* set if anything in the picture is transparent */
 };
 
 static inline size_t sc_mesh_size(int width, int rows)

@@ -98,3 +98,16 @@ void sc_picture_copy(const sc_picture *target, const sc_picture *source)
                    (size_t)from.width * from.pixel_size);
     }
 }
+
+bool sc_picture_is_opaque(const sc_picture *picture)
+{
+    if (!(picture->flags & SC_ALPHA))
+        return true;
+    struct sc_plane alpha = sc_picture_channel(picture, sc_channel_count(picture) - 1);
+    unsigned full = (1u << picture->depth) - 1, common = full;
+    for (int y = 0; y < alpha.height && common == full; y++)
+        for (int x = 0; x < alpha.width; x++)
+            common &=
+                sc_sample_at(sc_plane_row(&alpha, y) + x * alpha.pixel_size, picture->depth > 8);
+    return common == full;
+}

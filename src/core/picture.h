@@ -125,6 +125,8 @@ size_t sc_picture_lay_out(sc_picture *picture, void *memory);
 /* A view of part of a picture. `x` and `y` are multiples of the subsampling. */
 sc_picture sc_picture_part(const sc_picture *picture, int x, int y, int width, int height);
 
+bool sc_picture_is_opaque(const sc_picture *picture);
+
 void sc_picture_copy(const sc_picture *target, const sc_picture *source);
 
 #endif

@@ -41,6 +41,7 @@ static int advance_by_warp(struct chain *chain, enum sc_axis axis, const struct 
     if (sc_mesh_from_warp(mesh, &chain->worker->meshes[axis], warp,
                           sc_rows_along(chain->current, axis)))
         return sc_no_memory(chain->worker->context);
+    mesh->weighs_alpha = !sc_picture_is_opaque(chain->current);
     return advance(chain, (struct sc_pass){.axis = axis}, warp->width, mesh);
 }
 

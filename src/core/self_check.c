@@ -28,7 +28,7 @@ static int answer(struct sc_lanes *lanes, struct answers *answers)
     sc_picture squeezed = grey_picture(answers->squeezed, NARROWED);
     struct sc_pass carve = {.source = &source, .target = &carved, .seams = WIDTH - NARROWED};
     struct sc_pass squeeze = {.source = &source, .target = &squeezed};
-    struct sc_mesh mesh = {WIDTH, NARROWED, HEIGHT, 1, edges};
+    struct sc_mesh mesh = {WIDTH, NARROWED, HEIGHT, 1, edges, false};
     struct sc_reduction luma = {SC_REDUCE_LUMA, sc_byte_plane(answers->reduced[0], CELLS, CELLS)};
     const struct sc_request requests[] = {
         {.pass = &carve},

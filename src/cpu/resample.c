@@ -35,13 +35,16 @@ static void filter_channel(const struct sc_strip *strip, const struct sc_mesh *m
 {
     const sc_picture *picture = &strip->source;
     int last = sc_channel_count(picture) - 1;
-    bool weighed = picture->flags & SC_ALPHA && channel != last;
+    bool weighed = mesh->weighs_alpha && channel != last;
     struct sc_plane source = sc_picture_channel(picture, channel);
     struct sc_plane target = sc_picture_channel(&strip->target, channel);
     struct sc_plane alpha = sc_picture_channel(picture, last);
     for (int y = 0; y < target.height; y++) {
         int full_y = y << target.shift_y;
         struct sc_between rows = sc_locate(strip->first_row + full_y, mesh->height, mesh->rows);
+        /* A straight mesh has the same footprints in every row. */
+        for (int x = 0; x < target.width && (!y || mesh->rows > 1); x++)
+            footprints[x] = sc_footprint_of(mesh, rows, x, target.shift_x);
         for (int x = 0; x < target.width; x++) {
             unsigned value = sc_filter_sample(sc_footprint_of(mesh, rows, x, target.shift_x),
                                               sc_plane_row(&source, y), source.pixel_size,
@@ -65,7 +68,7 @@ int sc_apply_mesh(struct sc_workshop *workshop, struct sc_buffer *memory, const 
     struct sc_strip_job job = {
         .source = source, .target = target, .axis = axis, .work = filter_strip, .argument = mesh};
     struct shared_taps shared = {0};
-    if (sc_shares_taps(mesh, source)) {
+    if (sc_shares_taps(mesh)) {
         int shift = axis == SC_AXIS_WIDTH ? source->chroma_shift_x : source->chroma_shift_y;
         size_t full_size = sc_tap_table_size(mesh, 0);
         uint8_t *tables = sc_buffer_reserve(memory, full_size + sc_tap_table_size(mesh, shift));
