@@ -83,7 +83,8 @@ static void ink_row(uint8_t *restrict ink, const uint8_t *restrict luma, int wid
     ink[0] = ink[width - 1] = 0;
     for (int x = 1; x < width - 1; x++) {
         uint8_t west = luma[x - 1], east = luma[x + 1];
-        ink[x] = (uint8_t)(west > east ? west - east : east - west) > SC_INK_CONTRAST ? 255 : 0;
+        uint8_t high = west > east ? west : east, low = west < east ? west : east;
+        ink[x] = (uint8_t) - ((uint8_t)(high - low) > SC_INK_CONTRAST);
     }
 }
 

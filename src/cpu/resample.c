@@ -39,6 +39,7 @@ static void filter_channel(const struct sc_strip *strip, const struct sc_mesh *m
     struct sc_plane source = sc_picture_channel(picture, channel);
     struct sc_plane target = sc_picture_channel(&strip->target, channel);
     struct sc_plane alpha = sc_picture_channel(picture, last);
+    struct sc_footprint *footprints = (struct sc_footprint *)strip->scratch;
     for (int y = 0; y < target.height; y++) {
         int full_y = y << target.shift_y;
         struct sc_between rows = sc_locate(strip->first_row + full_y, mesh->height, mesh->rows);
@@ -46,10 +47,10 @@ static void filter_channel(const struct sc_strip *strip, const struct sc_mesh *m
         for (int x = 0; x < target.width && (!y || mesh->rows > 1); x++)
             footprints[x] = sc_footprint_of(mesh, rows, x, target.shift_x);
         for (int x = 0; x < target.width; x++) {
-            unsigned value = sc_filter_sample(sc_footprint_of(mesh, rows, x, target.shift_x),
-                                              sc_plane_row(&source, y), source.pixel_size,
-                                              weighed ? sc_plane_row(&alpha, full_y) : NULL,
-                                              alpha.pixel_size << target.shift_x, picture->depth);
+            unsigned value =
+                sc_filter_sample(footprints[x], sc_plane_row(&source, y), source.pixel_size,
+                                 weighed ? sc_plane_row(&alpha, full_y) : NULL,
+                                 alpha.pixel_size << target.shift_x, picture->depth);
             sc_set_sample_at(sc_plane_row(&target, y) + x * target.pixel_size, value,
                              picture->depth > 8);
         }
@@ -65,8 +66,12 @@ static void filter_strip(const struct sc_strip *strip, const void *mesh)
 int sc_apply_mesh(struct sc_workshop *workshop, struct sc_buffer *memory, const sc_picture *target,
                   const sc_picture *source, enum sc_axis axis, const struct sc_mesh *mesh)
 {
-    struct sc_strip_job job = {
-        .source = source, .target = target, .axis = axis, .work = filter_strip, .argument = mesh};
+    struct sc_strip_job job = {.source = source,
+                               .target = target,
+                               .axis = axis,
+                               .scratch_size = mesh->width * sizeof(struct sc_footprint),
+                               .work = filter_strip,
+                               .argument = mesh};
     struct shared_taps shared = {0};
     if (sc_shares_taps(mesh)) {
         int shift = axis == SC_AXIS_WIDTH ? source->chroma_shift_x : source->chroma_shift_y;

@@ -229,7 +229,7 @@ static void blend_channels(struct sc_gpu_lane *lane, const sc_picture *result, e
     sc_lane_send(lane, &lane->table_memory, size);
     for (int channel = 0; channel < sc_channel_count(result); channel++) {
         struct sc_blend_job job = {channel_job(lane, result, axis, channel),
-                                   channel ? chroma : full};
+                                   channel == 1 || channel == 2 ? chroma : full};
         SC_TRY(&lane->calls, sc_launch_blend, &job, lane->stream);
     }
 }
@@ -241,7 +241,7 @@ static void filter_channels(struct sc_gpu_lane *lane, const sc_picture *result, 
     job.mesh.edges = send_table(lane, mesh->edges, sc_mesh_size(mesh->width, mesh->rows));
     int last = sc_channel_count(result) - 1;
     for (int channel = 0; channel <= last && !lane->calls.status; channel++) {
-        bool weighed = result->flags & SC_ALPHA && channel != last;
+        bool weighed = mesh->weighs_alpha && channel != last;
         job.channel = channel_job(lane, result, axis, channel);
         job.alpha = weighed ? sc_picture_channel(&lane->source, last) : (struct sc_plane){0};
         SC_TRY(&lane->calls, sc_launch_filter, &job, lane->stream);
@@ -253,7 +253,7 @@ static int resample(struct sc_lane *opaque, const struct sc_pass *pass, const st
     struct sc_gpu_lane *lane = sc_gpu_lane(opaque);
     sc_picture result = begin_result(lane, pass);
     sc_lane_upload(lane, pass->source);
-    if (sc_shares_taps(mesh, pass->source))
+    if (sc_shares_taps(mesh))
         blend_channels(lane, &result, pass->axis, mesh);
     else
         filter_channels(lane, &result, pass->axis, mesh);

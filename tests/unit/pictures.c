@@ -95,10 +95,13 @@ sc_picture *make_picture(uint64_t *seed, sc_picture shape, enum pattern pattern)
     for (int channel = 0; channel < sc_channel_count(picture); channel++) {
         struct sc_plane plane = sc_picture_channel(picture, channel);
         int phase = random_below(seed, 256);
+        /* Opaque alpha takes a way of its own. */
+        bool opaque = shape.flags & SC_ALPHA && channel == 3 && phase % 3 == 0;
         for (int y = 0; y < plane.height; y++)
             for (int x = 0; x < plane.width; x++) {
                 int top = pattern_value(seed, pattern, &plane, x, y, phase);
-                set_sample(picture, channel, x, y, top << extra | random_below(seed, 1 << extra));
+                int value = top << extra | random_below(seed, 1 << extra);
+                set_sample(picture, channel, x, y, opaque ? (1 << shape.depth) - 1 : value);
             }
     }
     return picture;
