@@ -1,151 +1,62 @@
-#include <setjmp.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
+#include <unistd.h>
 
-#include <jpeglib.h>
-
-#include <jerror.h>
-
-#include "media/convert.h"
+#include "media/jpeg_decoder.h"
+#include "media/jpeg_markers.h"
+#include "media/module.h"
 #include "media/planes.h"
-#include "media/still.h"
-
-enum { MARKER_EXIF = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
-
-/* Each scan of a progressive file is a pass over the whole picture, however few bytes it has. */
-enum { MAX_SCANS = 500 };
-
-/* libjpeg-turbo's fast Huffman decoder only runs while 512 bytes for each block of an MCU are
- * buffered, which with the 4 KiB of jpeg_stdio_src() is a quarter of the time. */
-enum { READ_BUFFER_SIZE = 128 * 1024 };
-
-struct jpeg_decoder {
-    struct jpeg_decompress_struct jpeg; /* first, so that callbacks can cast */
-    struct jpeg_error_mgr errors;
-    struct jpeg_source_mgr source;
-    struct jpeg_progress_mgr monitor;
-    jmp_buf on_failure;
-    struct still_input *input;
-    JOCTET *buffer;
-};
-
-static void on_error(j_common_ptr jpeg)
-{
-    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
-    char message[JMSG_LENGTH_MAX];
-    jpeg->err->format_message(jpeg, message);
-    fail_input(decoder->input->reporter, "cannot decode JPEG: %s", message);
-    longjmp(decoder->on_failure, 1);
-}
-
-/* libjpeg only warns when it has lost pixels and paints them grey. */
-static void on_message(j_common_ptr jpeg, int level)
-{
-    const int code = jpeg->err->msg_code;
-    if (level < 0 &&
-        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
-        on_error(jpeg);
-}
-
-static void limit_scans(j_common_ptr jpeg)
-{
-    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
-    if (decoder->jpeg.input_scan_number > MAX_SCANS) {
-        fail_input(decoder->input->reporter, "has more than %d progressive scans", MAX_SCANS);
-        longjmp(decoder->on_failure, 1);
-    }
-}
-
-static boolean refill_source(j_decompress_ptr jpeg)
-{
-    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
-    const ptrdiff_t count = still_read(decoder->input, decoder->buffer, READ_BUFFER_SIZE);
-    if (count < 0)
-        longjmp(decoder->on_failure, 1);
-    jpeg->src->next_input_byte = decoder->buffer;
-    jpeg->src->bytes_in_buffer = (size_t)count;
-    return TRUE;
-}
-
-static void skip_source(j_decompress_ptr jpeg, long count)
-{
-    size_t remaining = count > 0 ? (size_t)count : 0;
-    while (remaining > jpeg->src->bytes_in_buffer) {
-        remaining -= jpeg->src->bytes_in_buffer;
-        refill_source(jpeg);
-    }
-    jpeg->src->next_input_byte += remaining;
-    jpeg->src->bytes_in_buffer -= remaining;
-}
-
-static void leave_source_alone(j_decompress_ptr jpeg)
-{
-    (void)jpeg;
-}
 
 static bool has_inks(j_decompress_ptr jpeg)
 {
     return jpeg->jpeg_color_space == JCS_CMYK || jpeg->jpeg_color_space == JCS_YCCK;
 }
 
-static void read_markers(struct still_input *input, j_decompress_ptr jpeg)
+/* Lets FFmpeg read the pixels. The metadata that libjpeg has found stays. */
+static int hand_over(struct still_input *input)
 {
-    static const char exif_prefix[6] = "Exif\0";
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
-        if (marker->marker == MARKER_EXIF && marker->data_length >= sizeof exif_prefix &&
-            !memcmp(marker->data, exif_prefix, sizeof exif_prefix)) {
-            input->orientation = orientation_from_exif(marker->data + sizeof exif_prefix,
-                                                       marker->data_length - sizeof exif_prefix);
-            break;
-        }
-    }
-    /* Inks become RGB, which their profile does not describe. */
-    unsigned size;
-    if (!has_inks(jpeg) && jpeg_read_icc_profile(jpeg, &input->metadata.icc.bytes, &size))
-        input->metadata.icc.size = size;
+    jpeg_decoder_free(input->decoder);
+    input->decoder = NULL;
+    const struct still_module *module = module_load_still(input->reporter, "video");
+    if (!module)
+        return -1;
+    if (lseek(input->fd, 0, SEEK_SET))
+        return fail_input_errno(input->reporter, "cannot read", errno);
+    input->reader = module->reader(FORMAT_JPEG);
+    return input->reader->read_header(input);
 }
 
-static int parse_header(struct jpeg_decoder *decoder)
+static bool try_header(struct jpeg_decoder *decoder, int64_t size)
 {
-    struct still_input *input = decoder->input;
-    j_decompress_ptr jpeg = &decoder->jpeg;
-    jpeg_create_decompress(jpeg);
-    decoder->monitor.progress_monitor = limit_scans;
-    decoder->source = (struct jpeg_source_mgr){
-        .init_source = leave_source_alone,
-        .fill_input_buffer = refill_source,
-        .skip_input_data = skip_source,
-        .resync_to_restart = jpeg_resync_to_restart,
-        .term_source = leave_source_alone,
-    };
-    jpeg->progress = &decoder->monitor;
-    jpeg->src = &decoder->source;
-    jpeg_save_markers(jpeg, MARKER_EXIF, 0xffff);
-    jpeg_save_markers(jpeg, MARKER_ICC, 0xffff);
-    jpeg_read_header(jpeg, TRUE);
-    if (jpeg->jpeg_color_space == JCS_UNKNOWN)
-        return fail_input(input->reporter, "a JPEG of %d components is not supported",
-                          jpeg->num_components);
+    if (setjmp(decoder->on_stop))
+        return false;
+    jpeg_decoder_read_header(decoder, size);
+    return true;
+}
 
-    input->picture.width = (int)jpeg->image_width;
-    input->picture.height = (int)jpeg->image_height;
-    read_markers(input, jpeg);
-    return 0;
+static int try_markers(struct jpeg_decoder *decoder)
+{
+    if (setjmp(decoder->on_stop))
+        return -1;
+    return markers_read(decoder->input, &decoder->jpeg);
 }
 
 static int read_header(struct still_input *input)
 {
-    struct jpeg_decoder *const decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->buffer = malloc(READ_BUFFER_SIZE)))
+    struct jpeg_decoder *decoder = input->decoder = jpeg_decoder_new(input);
+    if (!decoder)
         return fail_no_memory(input->reporter);
-    decoder->input = input;
-    decoder->jpeg.err = jpeg_std_error(&decoder->errors);
-    decoder->errors.error_exit = on_error;
-    decoder->errors.emit_message = on_message;
-    if (setjmp(decoder->on_failure))
+    const bool is_supported = try_header(decoder, input->source->size);
+    if ((!is_supported && decoder->stop != JPEG_STOP_UNSUPPORTED) || try_markers(decoder))
         return -1;
-    return parse_header(decoder);
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    input->picture.width = (int)jpeg->image_width;
+    input->picture.height = (int)jpeg->image_height;
+    if (!is_supported)
+        return hand_over(input);
+    if (jpeg->jpeg_color_space == JCS_UNKNOWN)
+        return fail_input(input->reporter, "a JPEG of %d components is not supported",
+                          jpeg->num_components);
+    return 0;
 }
 
 /* -1 when chroma is not a whole power of two coarser than luma. */
@@ -186,17 +97,23 @@ static int round_up(int value, int step)
     return (value + step - 1) / step * step;
 }
 
-/* The inverse DCT writes straight into the planes, which are padded to whole MCUs for it. */
-static int decode_planes(struct still_input *input, j_decompress_ptr jpeg)
+/* The inverse DCT writes straight into planes, which are padded to whole MCUs for it. */
+static int allocate(struct still_input *input, j_decompress_ptr jpeg, bool allow_planes)
 {
-    const sc_picture *picture = &input->picture;
-    const int mcu_height = jpeg->max_v_samp_factor * DCTSIZE;
-    if (still_allocate(input, round_up(picture->width, jpeg->max_h_samp_factor * DCTSIZE),
-                       round_up(picture->height, mcu_height)))
-        return -1;
-    jpeg->raw_data_out = TRUE;
-    jpeg_start_decompress(jpeg);
+    sc_picture *picture = &input->picture;
+    picture->depth = 8;
+    if (allow_planes && describe_planes(input, jpeg))
+        return still_allocate(input, round_up(picture->width, jpeg->max_h_samp_factor * DCTSIZE),
+                              round_up(picture->height, jpeg->max_v_samp_factor * DCTSIZE));
+    picture->colour = jpeg->jpeg_color_space == JCS_GRAYSCALE ? SC_GREY
+                      : jpeg->jpeg_color_space == JCS_YCbCr   ? SC_YCBCR
+                                                              : SC_RGB;
+    picture->flags = SC_PACKED | (has_inks(jpeg) ? SC_ALPHA : 0);
+    return still_allocate(input, picture->width, picture->height);
+}
 
+static void decode_planes(const sc_picture *picture, j_decompress_ptr jpeg)
+{
     JSAMPROW rows[3][MAX_SAMP_FACTOR * DCTSIZE];
     JSAMPARRAY planes[3] = {rows[0], rows[1], rows[2]};
     for (int mcu_row = 0; jpeg->output_scanline < jpeg->output_height; mcu_row++) {
@@ -205,36 +122,60 @@ static int decode_planes(struct still_input *input, j_decompress_ptr jpeg)
             for (int i = 0; i < count; i++)
                 rows[c][i] = picture_row(picture, c, mcu_row * count + i);
         }
-        jpeg_read_raw_data(jpeg, planes, (JDIMENSION)mcu_height);
+        jpeg_read_raw_data(jpeg, planes, (JDIMENSION)jpeg->max_v_samp_factor * DCTSIZE);
     }
-    return 0;
 }
 
-static int decode_packed(struct still_input *input, j_decompress_ptr jpeg)
+static void decode_packed(const sc_picture *picture, j_decompress_ptr jpeg)
 {
-    sc_picture *picture = &input->picture;
-    jpeg->out_color_space = has_inks(jpeg) ? JCS_CMYK : jpeg->jpeg_color_space;
-    picture->colour = jpeg->out_color_space == JCS_GRAYSCALE ? SC_GREY
-                      : jpeg->out_color_space == JCS_YCbCr   ? SC_YCBCR
-                                                             : SC_RGB;
-    picture->flags = SC_PACKED | (has_inks(jpeg) ? SC_ALPHA : 0);
-    if (still_allocate(input, picture->width, picture->height))
-        return -1;
-
-    jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < jpeg->output_height) {
         JSAMPROW row = picture_row(picture, 0, (int)jpeg->output_scanline);
         jpeg_read_scanlines(jpeg, &row, 1);
     }
-    if (has_inks(jpeg))
-        convert_cmyk_to_rgb(picture, jpeg->saw_Adobe_marker);
-    return 0;
+}
+
+static bool try_decode(struct jpeg_decoder *decoder)
+{
+    if (setjmp(decoder->on_stop))
+        return false;
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    const sc_picture *picture = &decoder->input->picture;
+    jpeg->raw_data_out = picture_planes(picture) > 1;
+    jpeg->out_color_space = has_inks(jpeg) ? JCS_CMYK : jpeg->jpeg_color_space;
+    jpeg_start_decompress(jpeg);
+    if (jpeg->raw_data_out)
+        decode_planes(picture, jpeg);
+    else
+        decode_packed(picture, jpeg);
+    return true;
+}
+
+/* A file of several scans gives no row until all are read, so it is read again up to the error. */
+static int salvage(struct jpeg_decoder *decoder)
+{
+    if (decoder->stop != JPEG_STOP_DAMAGED)
+        return -1;
+    if (decoder->jpeg.output_scanline ||
+        (decoder->sound_end && try_header(decoder, decoder->sound_end) && try_decode(decoder)))
+        return 0;
+    return fail_input(decoder->input->reporter, "is damaged, and nothing of it can be decoded");
+}
+
+/* A file that ends between two scans gives libjpeg no reason to complain. */
+static bool lacks_scans(j_decompress_ptr jpeg)
+{
+    for (int c = 0; c < jpeg->num_components; c++) {
+        if (!jpeg->comp_info[c].quant_table)
+            return true;
+        for (int i = 0; jpeg->progressive_mode && i < DCTSIZE2; i++)
+            if (jpeg->coef_bits[c][i])
+                return true;
+    }
+    return false;
 }
 
 static void record_coding(struct jpeg_coding *coding, j_decompress_ptr jpeg)
 {
-    if (has_inks(jpeg))
-        return;
     for (int c = 0; c < jpeg->num_components; c++) {
         const jpeg_component_info *component = &jpeg->comp_info[c];
         if (!component->quant_table) /* no scan had this component */
@@ -247,30 +188,23 @@ static void record_coding(struct jpeg_coding *coding, j_decompress_ptr jpeg)
     coding->component_count = jpeg->num_components;
 }
 
-static int decode(struct still_input *input, j_decompress_ptr jpeg, bool allow_planes)
+static int read_pixels(struct still_input *input, bool allow_planes)
 {
-    input->picture.depth = 8;
-    const bool planar = allow_planes && describe_planes(input, jpeg);
-    if (planar ? decode_planes(input, jpeg) : decode_packed(input, jpeg))
+    struct jpeg_decoder *decoder = input->decoder;
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    if (allocate(input, jpeg, allow_planes) || (!try_decode(decoder) && salvage(decoder)))
         return -1;
+    if (decoder->ran_out && lacks_scans(jpeg) && still_damage(input, "is cut short"))
+        return -1;
+    if (has_inks(jpeg))
+        return still_convert_inks(input, jpeg->saw_Adobe_marker);
     record_coding(&input->metadata.jpeg, jpeg);
     return 0;
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static void close_decoder(void *decoder)
 {
-    struct jpeg_decoder *decoder = input->decoder;
-    if (setjmp(decoder->on_failure))
-        return -1;
-    return decode(input, &decoder->jpeg, allow_planes);
-}
-
-static void close_decoder(void *opaque)
-{
-    struct jpeg_decoder *decoder = opaque;
-    jpeg_destroy_decompress(&decoder->jpeg);
-    free(decoder->buffer);
-    free(decoder);
+    jpeg_decoder_free(decoder);
 }
 
 const struct still_reader still_jpeg_reader = {

@@ -1,11 +1,8 @@
 #include <setjmp.h>
-#include <stdio.h>
 #include <string.h>
 
-#include <jpeglib.h>
-
+#include "media/jpeg_markers.h"
 #include "media/planes.h"
-#include "media/still.h"
 
 enum {
     DEFAULT_QUALITY = 90,
@@ -179,10 +176,10 @@ static int try_encode(struct jpeg_encoder *encoder, const sc_picture *picture,
         jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_PERMANENT, WRITE_BUFFER_SIZE);
     jpeg->dest = &encoder->sink;
     configure(jpeg, picture, &metadata->jpeg, encoder->destination->output->quality);
+    markers_set_density(jpeg, metadata->density);
 
     jpeg_start_compress(jpeg, TRUE);
-    if (metadata->icc.bytes)
-        jpeg_write_icc_profile(jpeg, metadata->icc.bytes, (unsigned)metadata->icc.size);
+    markers_write(jpeg, metadata, encoder->destination->reporter);
     if (jpeg->raw_data_in)
         encode_planes(jpeg, picture);
     else
@@ -212,6 +209,8 @@ const struct still_writer still_jpeg_writer = {
     .takes_grey = true,
     .takes_ycbcr = true,
     .takes_icc = true,
+    .takes_exif = true,
+    .takes_xmp = true,
     .max_side = JPEG_MAX_DIMENSION,
     .write = write_jpeg,
 };

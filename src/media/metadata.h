@@ -35,6 +35,7 @@ struct jpeg_coding {
 /* PNG's older ways to describe colour without a profile, in its own units. */
 struct png_colour {
     bool has_srgb, has_gamma, has_chromaticities;
+    bool has_cicp, is_narrow_range; /* the code points came from a PNG, and said this too */
     int srgb_intent;
     int32_t gamma, chromaticities[8];
 };

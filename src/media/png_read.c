@@ -1,28 +1,64 @@
-#include <png.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/io.h"
 #include "media/planes.h"
-#include "media/still.h"
+#include "media/png_chunks.h"
 
 struct png_decoder {
     png_structp png;
     png_infop info;
+    bool has_rows;      /* there is something to salvage */
+    bool out_of_memory; /* libpng would only warn, and go on without the profile */
+    char last_warning[80];
     /* libpng asks for a few bytes at a time. */
     size_t position, filled;
     uint8_t buffer[32 * 1024];
 };
 
-static void on_error(png_structp png, const char *message)
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    struct png_decoder *decoder = png_get_mem_ptr(png);
+    void *memory = malloc(size);
+    decoder->out_of_memory |= !memory;
+    return memory;
+}
+
+static void deallocate(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
+}
+
+_Noreturn static void stop_at_damage(png_structp png, const char *cause, const char *detail)
 {
     struct still_input *input = png_get_error_ptr(png);
-    fail_input(input->reporter, "damaged PNG: %s", message);
+    const struct png_decoder *decoder = input->decoder;
+    if (decoder->out_of_memory)
+        fail_no_memory(input->reporter);
+    else if (decoder->has_rows)
+        still_damage(input, "%s%s", cause, detail);
+    else
+        fail_input(input->reporter, "%s%s", cause, detail);
     png_longjmp(png, 1);
+}
+
+static void on_error(png_structp png, const char *message)
+{
+    const struct still_input *input = png_get_error_ptr(png);
+    const struct png_decoder *decoder = input->decoder;
+    /* Which field is wrong was said in the warning just before. */
+    const bool is_vague = !strcmp(message, "Invalid IHDR data") && *decoder->last_warning;
+    stop_at_damage(png, "damaged PNG: ", is_vague ? decoder->last_warning : message);
 }
 
 static void on_warning(png_structp png, const char *message)
 {
     struct still_input *input = png_get_error_ptr(png);
+    struct png_decoder *decoder = input->decoder;
+    snprintf(decoder->last_warning, sizeof decoder->last_warning, "%s", message);
     reporter_log(input->reporter, SC_LOG_INFO, "%s", message);
 }
 
@@ -32,9 +68,11 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size)
     struct png_decoder *decoder = input->decoder;
     while (size) {
         if (decoder->position == decoder->filled) {
-            const ptrdiff_t count = still_read(input, decoder->buffer, sizeof decoder->buffer);
+            const ptrdiff_t count = io_read(input->fd, decoder->buffer, sizeof decoder->buffer);
             if (count < 0)
-                png_longjmp(png, 1);
+                stop_at_damage(png, "cannot read: ", strerror(errno));
+            if (!count)
+                stop_at_damage(png, "is cut short", "");
             decoder->position = 0;
             decoder->filled = (size_t)count;
         }
@@ -47,52 +85,13 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size)
     }
 }
 
-static int read_colour_chunks(struct still_input *input, png_structp png, png_infop info)
-{
-    struct png_colour *colour = &input->metadata.png;
-    int32_t *xy = colour->chromaticities;
-    colour->has_gamma = png_get_gAMA_fixed(png, info, &colour->gamma);
-    colour->has_chromaticities = png_get_cHRM_fixed(png, info, &xy[0], &xy[1], &xy[2], &xy[3],
-                                                    &xy[4], &xy[5], &xy[6], &xy[7]);
-    colour->has_srgb = png_get_sRGB(png, info, &colour->srgb_intent);
-
-    png_charp name;
-    png_bytep profile;
-    png_uint_32 size;
-    int compression;
-    if (png_get_iCCP(png, info, &name, &compression, &profile, &size)) {
-        if (!(input->metadata.icc.bytes = malloc(size)))
-            return fail_no_memory(input->reporter);
-        memcpy(input->metadata.icc.bytes, profile, size);
-        input->metadata.icc.size = size;
-    }
-    return 0;
-}
-
-/* Chunks that are newer than libpng 1.6.39. */
-static const png_byte newer_chunks[] = "cICP\0acTL";
-
-static void read_newer_chunks(struct still_input *input, png_structp png, png_infop info)
-{
-    png_unknown_chunkp chunks;
-    const int count = png_get_unknown_chunks(png, info, &chunks);
-    for (int i = 0; i < count; i++) {
-        if (!memcmp(chunks[i].name, "cICP", 4) && chunks[i].size == 4) {
-            input->metadata.cicp = (struct cicp){true, chunks[i].data[0], chunks[i].data[1]};
-        } else if (!memcmp(chunks[i].name, "acTL", 4)) {
-            reporter_log(input->reporter, SC_LOG_WARNING,
-                         "only the first picture of an animated PNG is carved");
-        }
-    }
-}
-
 static int read_header(struct still_input *input)
 {
-    struct png_decoder *const decoder = input->decoder = malloc(sizeof *decoder);
+    struct png_decoder *const decoder = input->decoder = calloc(1, sizeof *decoder);
     if (!decoder)
         return fail_no_memory(input->reporter);
-    decoder->position = decoder->filled = 0;
-    decoder->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, input, on_error, on_warning);
+    decoder->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, input, on_error, on_warning,
+                                            decoder, allocate, deallocate);
     decoder->info = png_create_info_struct(decoder->png);
     if (!decoder->info)
         return fail_no_memory(input->reporter);
@@ -102,22 +101,20 @@ static int read_header(struct still_input *input)
     png_structp png = decoder->png;
     png_infop info = decoder->info;
     png_set_read_fn(png, input, read_bytes);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, newer_chunks,
-                                sizeof newer_chunks / sizeof "name");
+    /* The flow has limits of its own, and names them. */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    chunks_request(input, png);
     png_read_info(png, info);
     input->picture.width = (int)png_get_image_width(png, info);
     input->picture.height = (int)png_get_image_height(png, info);
-
-    png_bytep exif;
-    png_uint_32 exif_size;
-    if (png_get_eXIf_1(png, info, &exif_size, &exif))
-        input->orientation = orientation_from_exif(exif, exif_size);
-    read_newer_chunks(input, png, info);
-    return read_colour_chunks(input, png, info);
+    input->metadata.lossless = true;
+    return chunks_read_early(input, png, info);
 }
 
-static int decode_rows(struct still_input *input, png_structp png, png_infop info)
+static int decode_rows(struct still_input *input, struct png_decoder *decoder)
 {
+    png_structp png = decoder->png;
+    png_infop info = decoder->info;
     png_set_expand(png);
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
         png_set_swap(png);
@@ -132,20 +129,35 @@ static int decode_rows(struct still_input *input, png_structp png, png_infop inf
     if (still_allocate(input, picture->width, picture->height))
         return -1;
 
-    for (int pass = 0; pass < passes; pass++)
-        for (int y = 0; y < picture->height; y++)
-            png_read_row(png, picture_row(picture, 0, y), NULL);
-    png_read_end(png, NULL);
+    /* A row for display has the pixels of early passes repeated, in case no later one comes. */
+    const bool for_display = input->source->rules.salvage;
+    for (int pass = 0; pass < passes; pass++) {
+        for (int y = 0; y < picture->height; y++) {
+            png_bytep row = picture_row(picture, 0, y);
+            png_read_row(png, for_display ? NULL : row, for_display ? row : NULL);
+            decoder->has_rows = true;
+        }
+    }
+    png_read_end(png, info);
     return 0;
+}
+
+static int try_decode_rows(struct still_input *input, struct png_decoder *decoder)
+{
+    if (setjmp(png_jmpbuf(decoder->png)))
+        return input->salvaged ? 0 : -1;
+    return decode_rows(input, decoder);
 }
 
 static int read_pixels(struct still_input *input, bool allow_planes)
 {
     (void)allow_planes;
     struct png_decoder *decoder = input->decoder;
-    if (setjmp(png_jmpbuf(decoder->png)))
+    if (try_decode_rows(input, decoder))
         return -1;
-    return decode_rows(input, decoder->png, decoder->info);
+    if (decoder->out_of_memory)
+        return fail_no_memory(input->reporter);
+    return chunks_read_late(input, decoder->png, decoder->info);
 }
 
 static void close_decoder(void *opaque)

@@ -1,7 +1,5 @@
-#include <png.h>
-
 #include "media/planes.h"
-#include "media/still.h"
+#include "media/png_chunks.h"
 
 /* With the Up filter, zlib's fastest level is 3 to 7 times as quick as libpng's defaults, which
  * would take far longer than the carving. */
@@ -30,26 +28,6 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
-static void set_colour_chunks(png_structp png, png_infop info,
-                              const struct still_metadata *metadata)
-{
-    const struct png_colour *colour = &metadata->png;
-    const int32_t *xy = colour->chromaticities;
-    /* A profile that libpng dislikes is then left out, and does not cost the picture. */
-    png_set_benign_errors(png, 1);
-    if (metadata->icc.bytes) {
-        png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata->icc.bytes,
-                     (png_uint_32)metadata->icc.size);
-    } else if (colour->has_srgb) {
-        png_set_sRGB(png, info, colour->srgb_intent);
-    }
-    if (colour->has_gamma)
-        png_set_gAMA_fixed(png, info, colour->gamma);
-    if (colour->has_chromaticities)
-        png_set_cHRM_fixed(png, info, xy[0], xy[1], xy[2], xy[3], xy[4], xy[5], xy[6], xy[7]);
-}
-
 static void encode(png_structp png, png_infop info, const sc_picture *picture,
                    const struct still_metadata *metadata)
 {
@@ -61,11 +39,7 @@ static void encode(png_structp png, png_infop info, const sc_picture *picture,
     png_set_compression_level(png, COMPRESSION_LEVEL);
     png_set_compression_buffer_size(png, DATA_CHUNK_SIZE);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    set_colour_chunks(png, info, metadata);
-    png_write_info(png, info);
-    if (metadata->cicp.present)
-        png_write_chunk(png, (png_const_bytep) "cICP",
-                        (png_byte[]){metadata->cicp.primaries, metadata->cicp.transfer, 0, 1}, 4);
+    chunks_write(png, info, metadata, png_get_error_ptr(png));
 
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
         png_set_swap(png);
@@ -102,6 +76,9 @@ const struct still_writer still_png_writer = {
     .takes_cicp = true,
     .takes_alpha = true,
     .takes_16_bits = true,
+    .takes_png_colour = true,
+    .takes_exif = true,
+    .takes_xmp = true,
     .max_side = SC_MAX_SIDE,
     .write = write_png,
 };

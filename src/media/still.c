@@ -2,8 +2,6 @@
  * soon as the next exists, since the peak of memory is what limits a batch. */
 #include "media/still.h"
 
-#include "media/convert.h"
-
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
                struct media_info *info)
 {
@@ -99,32 +97,20 @@ static int carve_picture(struct still_input *input, const struct media_job *job)
     return status == SC_OK ? 0 : fail_input(job->reporter, "%s", sc_strerror(status));
 }
 
-static int encode(const struct destination *destination, sc_picture *picture,
-                  const struct still_metadata *metadata)
-{
-    const struct still_writer *writer = destination->still_writer;
-    if (!writer)
-        return 0;
-    if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
-        convert_ycbcr_to_rgb(picture);
-    if (picture->depth > 8 && !writer->takes_16_bits)
-        convert_to_8_bits(picture);
-    if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
-        reporter_log(destination->reporter, SC_LOG_WARNING,
-                     "%s cannot hold transparency; flattened on white",
-                     destination->output->format->name);
-    return writer->write(destination, picture, metadata);
-}
-
 static int encode_all(struct still_input *input, const struct media_job *job)
 {
-    /* A view's colours are its own, so the photo's profile would misdescribe them. */
-    static const struct still_metadata no_metadata;
-    for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++)
-        if (input->views[view] &&
-            encode(&job->destinations[view], input->views[view], &no_metadata))
+    for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++) {
+        /* A view's colours are its own, so the photo's profile would misdescribe them. */
+        struct still_metadata none = {0};
+        const struct destination *destination = &job->destinations[view];
+        if (input->views[view] && destination->still_writer &&
+            still_write(destination, input->views[view], &none, false))
             return -1;
-    return encode(&job->destinations[MEDIA_RESULT], &input->picture, &input->metadata);
+    }
+    const struct destination *result = &job->destinations[MEDIA_RESULT];
+    if (!result->still_writer)
+        return 0;
+    return still_write(result, &input->picture, &input->metadata, input->orientation.transpose);
 }
 
 static int check_output_size(const struct still_input *input, const struct destination *destination,

@@ -51,6 +51,11 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
 int still_carve(struct still_input *input, const struct media_job *job);
 void still_close(struct still_input *input);
 
+/* Converts the picture and the metadata, in place, to what the destination's writer takes, and
+ * writes them. `transposed` says that rows have become columns since the metadata was read. */
+int still_write(const struct destination *destination, sc_picture *picture,
+                struct still_metadata *metadata, bool transposed);
+
 /* ---- For readers. Those that return int give 0, or -1 with the failure reported. ---- */
 
 /* Gives input->picture, whose format is set, planes of at least the padded size. When salvaging

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "media/convert.h"
+#include "media/icc.h"
 #include "media/io.h"
 #include "media/planes.h"
 #include "media/still.h"
@@ -68,10 +69,15 @@ int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
 
 int still_convert_inks(struct still_input *input, bool inverted)
 {
-    if (input->picture.depth > 8)
-        convert_to_8_bits(&input->picture);
-    convert_cmyk_to_rgb(&input->picture, inverted);
-    blob_clear(&input->metadata.icc);
+    struct blob *icc = &input->metadata.icc;
+    const enum icc_status status = icc_space_of(icc) == ICC_CMYK
+                                       ? icc_convert_to_srgb(icc, &input->picture, inverted)
+                                       : ICC_UNUSABLE;
+    if (status == ICC_NO_MEMORY)
+        return fail_no_memory(input->reporter);
+    if (status == ICC_UNUSABLE)
+        convert_cmyk_to_rgb(&input->picture, inverted);
+    blob_clear(icc);
     return 0;
 }
 

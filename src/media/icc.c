@@ -1,0 +1,266 @@
+#include "media/icc.h"
+
+#include <errno.h>
+#include <lcms2.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "media/planes.h"
+
+enum { HEADER_SIZE = 128, SPACE_OFFSET = 16, DATE_OFFSET = 24, SIGNATURE_OFFSET = 36 };
+
+/* White, red, green and blue as x and y: the order of PNG's cHRM. */
+struct gamut {
+    double xy[8];
+};
+
+#define D65 0.3127, 0.3290
+
+static const struct gamut srgb_gamut = {{D65, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06}};
+
+/* Little CMS gives no reason for a NULL, but malloc() leaves one. Callers clear errno first. */
+static enum icc_status failure(void)
+{
+    return errno == ENOMEM ? ICC_NO_MEMORY : ICC_UNUSABLE;
+}
+
+static size_t declared_size(const struct blob *profile)
+{
+    const uint8_t *bytes = profile->bytes;
+    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
+}
+
+enum icc_space icc_space_of(const struct blob *profile)
+{
+    if (profile->size < HEADER_SIZE || memcmp(profile->bytes + SIGNATURE_OFFSET, "acsp", 4) != 0 ||
+        declared_size(profile) < HEADER_SIZE || declared_size(profile) > profile->size)
+        return ICC_NONE;
+    const uint8_t *space = profile->bytes + SPACE_OFFSET;
+    return !memcmp(space, "GRAY", 4)   ? ICC_GREY
+           : !memcmp(space, "RGB ", 4) ? ICC_RGB
+           : !memcmp(space, "CMYK", 4) ? ICC_CMYK
+                                       : ICC_NONE;
+}
+
+void icc_trim(struct blob *profile)
+{
+    if (icc_space_of(profile) != ICC_NONE)
+        profile->size = declared_size(profile);
+}
+
+static cmsToneCurve *srgb_curve(void)
+{
+    return cmsBuildParametricToneCurve(
+        NULL, 4, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+}
+
+/* Takes over `curve`, which may be NULL. */
+static cmsHPROFILE create_profile(const struct gamut *gamut, cmsToneCurve *curve,
+                                  enum icc_space space)
+{
+    if (!curve)
+        return NULL;
+    const double *xy = gamut->xy;
+    const cmsCIExyY white = {xy[0], xy[1], 1};
+    const cmsCIExyYTRIPLE primaries = {{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
+    cmsHPROFILE profile =
+        space == ICC_GREY
+            ? cmsCreateGrayProfile(cmsD50_xyY(), curve)
+            : cmsCreateRGBProfile(&white, &primaries, (cmsToneCurve *[]){curve, curve, curve});
+    cmsFreeToneCurve(curve);
+    return profile;
+}
+
+static void close_profile(cmsHPROFILE profile)
+{
+    if (profile)
+        cmsCloseProfile(profile);
+}
+
+static cmsHTRANSFORM transform_to_srgb(const struct blob *profile, const sc_picture *picture,
+                                       bool inverted)
+{
+    const enum icc_space space = icc_space_of(profile);
+    const cmsUInt32Number bytes = BYTES_SH(picture->depth > 8 ? 2 : 1);
+    cmsUInt32Number to = bytes | (space == ICC_GREY ? COLORSPACE_SH(PT_GRAY) | CHANNELS_SH(1)
+                                                    : COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3));
+    if (space != ICC_CMYK && picture->flags & SC_ALPHA)
+        to |= EXTRA_SH(1);
+    const cmsUInt32Number from =
+        space == ICC_CMYK ? bytes | COLORSPACE_SH(PT_CMYK) | CHANNELS_SH(4) | FLAVOR_SH(inverted)
+                          : to;
+
+    cmsHPROFILE source = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
+    cmsHPROFILE srgb = create_profile(&srgb_gamut, srgb_curve(), space);
+    cmsHTRANSFORM transform = NULL;
+    if (source && srgb)
+        transform = cmsCreateTransform(source, from, srgb, to, INTENT_PERCEPTUAL, 0);
+    close_profile(source);
+    close_profile(srgb);
+    return transform;
+}
+
+enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
+{
+    errno = 0;
+    cmsHTRANSFORM transform = transform_to_srgb(profile, picture, inverted);
+    if (!transform)
+        return failure();
+    for (int y = 0; y < picture->height; y++) {
+        uint8_t *row = picture_row(picture, 0, y);
+        cmsDoTransform(transform, row, row, (cmsUInt32Number)picture->width);
+    }
+    cmsDeleteTransform(transform);
+    if (icc_space_of(profile) == ICC_CMYK)
+        picture->flags &= ~(unsigned)SC_ALPHA;
+    return ICC_DONE;
+}
+
+bool icc_is_srgb(const struct blob *profile)
+{
+    /* The many sRGB profiles round differently, which shows most at the edge of the gamut. */
+    enum { LEVELS = 5, COUNT = LEVELS * LEVELS * LEVELS, TOLERANCE = 2 };
+    static const uint8_t levels[LEVELS] = {32, 64, 128, 192, 240};
+    uint8_t before[COUNT][3], after[COUNT][3];
+    for (int i = 0; i < COUNT; i++)
+        for (int c = 0, rest = i; c < 3; c++, rest /= LEVELS)
+            before[i][c] = after[i][c] = levels[rest % LEVELS];
+    sc_picture probe = {.width = COUNT, .height = 1, .depth = 8, .plane[0] = after};
+    if (icc_space_of(profile) == ICC_CMYK || icc_convert_to_srgb(profile, &probe, false))
+        return false;
+    for (int i = 0; i < COUNT; i++)
+        for (int c = 0; c < 3; c++)
+            if (abs(before[i][c] - after[i][c]) > TOLERANCE)
+                return false;
+    return true;
+}
+
+/* Takes over `curve`. Callers clear errno before they build it. */
+static enum icc_status make_profile(struct blob *out, const struct gamut *gamut,
+                                    cmsToneCurve *curve, enum icc_space space)
+{
+    /* Not the time of day, so that the same job gives the same bytes. */
+    static const uint8_t fixed_date[12] = {2000 >> 8, 2000 & 0xff, 0, 1, 0, 1};
+    cmsHPROFILE profile = create_profile(gamut, curve, space);
+    cmsUInt32Number size = 0;
+    uint8_t *bytes = NULL;
+    const bool saved = profile && cmsSaveProfileToMem(profile, NULL, &size) &&
+                       (bytes = malloc(size)) && cmsSaveProfileToMem(profile, bytes, &size);
+    close_profile(profile);
+    if (!saved) {
+        free(bytes);
+        return failure();
+    }
+    memcpy(bytes + DATE_OFFSET, fixed_date, sizeof fixed_date);
+    blob_clear(out);
+    *out = (struct blob){bytes, size};
+    return ICC_DONE;
+}
+
+/* ITU-R BT.2100, relative to the reference white of BT.2408. HLG's system gamma is applied to each
+ * channel, as that is all that a curve can do. */
+static double hdr_light(double signal, bool is_pq)
+{
+    const double white_nits = 203;
+    if (is_pq) {
+        const double root = pow(signal, 1 / 78.84375);
+        const double ratio = fmax(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root);
+        return pow(ratio, 1 / 0.1593017578125) * 10000 / white_nits;
+    }
+    const double scene = signal <= 0.5
+                             ? signal * signal / 3
+                             : (exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    return pow(scene, 1.2) * 1000 / white_nits;
+}
+
+/* Leaves shadows and midtones as they are, and bends all that is brighter towards white. */
+static cmsToneCurve *tone_mapping_curve(bool is_pq)
+{
+    enum { POINTS = 4096 };
+    const double knee = 0.5;
+    cmsUInt16Number table[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        const double light = hdr_light(i / (POINTS - 1.0), is_pq);
+        const double excess = fmax(light - knee, 0) / (1 - knee);
+        const double shown = fmin(light, knee) + (1 - knee) * excess / (1 + excess);
+        table[i] = (cmsUInt16Number)lround(shown * UINT16_MAX);
+    }
+    return cmsBuildTabulatedToneCurve16(NULL, POINTS, table);
+}
+
+static cmsToneCurve *cicp_curve(struct cicp cicp)
+{
+    if (cicp_is_hdr(cicp))
+        return tone_mapping_curve(cicp.transfer == 16);
+    switch (cicp.transfer) {
+    case 4:
+        return cmsBuildGamma(NULL, 2.2);
+    case 5:
+        return cmsBuildGamma(NULL, 2.8);
+    case 8:
+        return cmsBuildGamma(NULL, 1);
+    case 17:
+        return cmsBuildGamma(NULL, 2.6);
+    default: /* browsers show BT.709 and its kin as sRGB too */
+        return srgb_curve();
+    }
+}
+
+enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_space space)
+{
+    static const struct {
+        int primaries;
+        struct gamut gamut;
+    } known[] = {
+        {4, {{0.310, 0.316, 0.67, 0.33, 0.21, 0.71, 0.14, 0.08}}},
+        {5, {{D65, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06}}},
+        {6, {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}}},
+        {7, {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}}},
+        {8, {{0.310, 0.316, 0.681, 0.319, 0.243, 0.692, 0.145, 0.049}}},
+        {9, {{D65, 0.708, 0.292, 0.170, 0.797, 0.131, 0.046}}},
+        {11, {{0.314, 0.351, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}}},
+        {12, {{D65, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}}},
+        {22, {{D65, 0.630, 0.340, 0.295, 0.605, 0.155, 0.077}}},
+    };
+    const struct gamut *gamut = &srgb_gamut;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (known[i].primaries == cicp.primaries)
+            gamut = &known[i].gamut;
+    errno = 0;
+    return make_profile(profile, gamut, cicp_curve(cicp), space);
+}
+
+enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colour,
+                             enum icc_space space)
+{
+    /* Programs write a gamma of 1/2.2 when they mean sRGB. */
+    enum { UNIT = 100000, USUAL_GAMMA = 45455, GAMMA_TOLERANCE = 1000 };
+    struct gamut gamut = srgb_gamut;
+    for (int i = 0; colour->has_chromaticities && i < 8; i++)
+        gamut.xy[i] = (double)colour->chromaticities[i] / UNIT;
+    const bool is_usual = !colour->has_gamma || abs(colour->gamma - USUAL_GAMMA) < GAMMA_TOLERANCE;
+    errno = 0;
+    return make_profile(profile, &gamut,
+                        is_usual ? srgb_curve() : cmsBuildGamma(NULL, (double)UNIT / colour->gamma),
+                        space);
+}
+
+enum icc_status icc_adobe_rgb(struct blob *profile)
+{
+    static const struct gamut gamut = {{D65, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
+    errno = 0;
+    return make_profile(profile, &gamut, cmsBuildGamma(NULL, 563 / 256.0), ICC_RGB);
+}
+
+enum icc_status icc_grey_to_rgb(struct blob *profile)
+{
+    errno = 0;
+    cmsHPROFILE grey = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
+    /* Against Lab the curve would give lightness, which no RGB profile can. */
+    const cmsToneCurve *curve =
+        grey && cmsGetPCS(grey) == cmsSigXYZData ? cmsReadTag(grey, cmsSigGrayTRCTag) : NULL;
+    cmsToneCurve *copy = curve ? cmsDupToneCurve(curve) : NULL;
+    close_profile(grey);
+    return make_profile(profile, &srgb_gamut, copy, ICC_RGB);
+}

@@ -1,0 +1,218 @@
+/* Fits a carved picture and its metadata to what a writer takes, and says what that costs. */
+#include <stdio.h>
+#include <string.h>
+
+#include "media/convert.h"
+#include "media/exif.h"
+#include "media/icc.h"
+#include "media/still.h"
+#include "media/xmp.h"
+
+struct fitting {
+    const struct destination *destination;
+    const struct still_writer *writer;
+    sc_picture *picture;
+    struct still_metadata *metadata;
+    struct exif_changes changes;
+    char losses[200]; /* gathered, so that there is one warning */
+};
+
+static void note_loss(struct fitting *fitting, const char *loss)
+{
+    const size_t used = strlen(fitting->losses);
+    snprintf(fitting->losses + used, sizeof fitting->losses - used, "%s%s", used ? " or " : "",
+             loss);
+}
+
+static enum icc_space space_of(const sc_picture *picture)
+{
+    return picture->colour == SC_GREY ? ICC_GREY : ICC_RGB;
+}
+
+static enum icc_space written_space(const struct fitting *fitting)
+{
+    return fitting->writer->takes_grey ? space_of(fitting->picture) : ICC_RGB;
+}
+
+/* Viewers ignore such a profile, and some writers refuse it. */
+static void drop_unfitting_profile(struct fitting *fitting)
+{
+    struct blob *icc = &fitting->metadata->icc;
+    icc_trim(icc);
+    if (icc->size && icc_space_of(icc) != space_of(fitting->picture)) {
+        reporter_log(fitting->destination->reporter, SC_LOG_INFO,
+                     "the colour profile is damaged or for other pixels, and is left out");
+        blob_clear(icc);
+    }
+}
+
+static enum icc_status convert_to_srgb(struct fitting *fitting, const char *loss)
+{
+    struct still_metadata *metadata = fitting->metadata;
+    enum icc_status status = ICC_DONE;
+    if (!icc_is_srgb(&metadata->icc)) {
+        if (fitting->picture->colour == SC_YCBCR)
+            convert_ycbcr_to_rgb(fitting->picture);
+        status = icc_convert_to_srgb(&metadata->icc, fitting->picture, false);
+        fitting->changes.made_srgb = status == ICC_DONE;
+        note_loss(fitting, status == ICC_DONE ? loss : "the colour profile (left out)");
+    }
+    blob_clear(&metadata->icc);
+    metadata->png = (struct png_colour){0};
+    return status;
+}
+
+/* A profile that we made is only worth its bytes if it says something other than sRGB. */
+static enum icc_status keep_unless_srgb(struct blob *icc, enum icc_status made)
+{
+    if (made == ICC_DONE && icc_is_srgb(icc))
+        blob_clear(icc);
+    return made;
+}
+
+static bool keeps_cicp(const struct fitting *fitting)
+{
+    const struct still_metadata *metadata = fitting->metadata;
+    /* Few readers of PNG know cICP, so a PNG gains it only where no profile would do. */
+    return fitting->writer->takes_cicp && (!fitting->writer->takes_png_colour ||
+                                           metadata->png.has_cicp || cicp_is_hdr(metadata->cicp));
+}
+
+/* Says with a profile what the input said in a way that the output lacks. */
+static enum icc_status describe_by_profile(struct fitting *fitting, bool is_adobe_rgb)
+{
+    const struct still_writer *writer = fitting->writer;
+    struct still_metadata *metadata = fitting->metadata;
+    const struct png_colour *png = &metadata->png;
+    struct blob *icc = &metadata->icc;
+    const enum icc_space space = space_of(fitting->picture);
+    const struct cicp cicp = metadata->cicp;
+    if (cicp.present && keeps_cicp(fitting))
+        return ICC_DONE;
+    metadata->cicp.present = false;
+
+    if (cicp_is_hdr(cicp)) {
+        const enum icc_status status = icc_from_cicp(icc, cicp, space);
+        return status == ICC_DONE ? convert_to_srgb(fitting, "HDR (tone-mapped to sRGB)") : status;
+    }
+    if (icc->size || png->has_srgb)
+        return ICC_DONE;
+    if (cicp.present)
+        return keep_unless_srgb(icc, icc_from_cicp(icc, cicp, space));
+    /* Many viewers ignore these chunks, so they are no reason to change pixels. */
+    if (png->has_gamma || png->has_chromaticities)
+        return writer->takes_icc && !writer->takes_png_colour
+                   ? keep_unless_srgb(icc, icc_from_png(icc, png, space))
+                   : ICC_DONE;
+    if (is_adobe_rgb && space == ICC_RGB)
+        return icc_adobe_rgb(icc);
+    return ICC_DONE;
+}
+
+static int fit_colour(struct fitting *fitting, bool is_adobe_rgb)
+{
+    struct still_metadata *metadata = fitting->metadata;
+    struct blob *icc = &metadata->icc;
+    drop_unfitting_profile(fitting);
+    enum icc_status status = describe_by_profile(fitting, is_adobe_rgb);
+    if (status == ICC_NO_MEMORY)
+        return fail_no_memory(fitting->destination->reporter);
+
+    if (icc->size && fitting->writer->takes_icc && icc_space_of(icc) != written_space(fitting) &&
+        icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
+        return fail_no_memory(fitting->destination->reporter);
+    if (icc->size && (!fitting->writer->takes_icc || icc_space_of(icc) != written_space(fitting))) {
+        if (metadata->cicp.present)
+            blob_clear(icc);
+        else
+            status = convert_to_srgb(fitting, "the colour profile (converted to sRGB)");
+    }
+    if (icc->size && fitting->destination->output->strip && icc_is_srgb(icc))
+        blob_clear(icc);
+    return status == ICC_NO_MEMORY ? fail_no_memory(fitting->destination->reporter) : 0;
+}
+
+static void fit_samples(struct fitting *fitting)
+{
+    const struct still_writer *writer = fitting->writer;
+    sc_picture *picture = fitting->picture;
+    if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
+        convert_ycbcr_to_rgb(picture);
+    if (picture->depth > 8 && !writer->takes_16_bits) {
+        if (convert_to_8_bits(picture))
+            note_loss(fitting, "more than 8 bits (rounded)");
+        fitting->metadata->significant_bits = 0;
+    }
+    if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
+        note_loss(fitting, "transparency (flattened on white)");
+}
+
+static int fit_tags(struct fitting *fitting, struct density exif_density)
+{
+    const struct still_writer *writer = fitting->writer;
+    struct still_metadata *metadata = fitting->metadata;
+    if (fitting->destination->output->strip) {
+        blob_clear(&metadata->exif);
+        blob_clear(&metadata->xmp);
+        metadata->density = (struct density){0};
+        return 0;
+    }
+    struct density *density = &metadata->density;
+    if (!(density->x > 0 && density->y > 0))
+        *density = exif_density;
+    if (fitting->changes.transposed)
+        *density = (struct density){density->y, density->x, density->is_relative};
+
+    if (!exif_refresh(&metadata->exif, fitting->changes))
+        return fail_no_memory(fitting->destination->reporter);
+    metadata->xmp.size = xmp_remove_stale(metadata->xmp.bytes, metadata->xmp.size);
+    if (metadata->exif.size && !writer->takes_exif) {
+        note_loss(fitting, "EXIF (left out)");
+        blob_clear(&metadata->exif);
+    }
+    if (metadata->xmp.size && !writer->takes_xmp)
+        note_loss(fitting, "XMP (left out)");
+    if (!metadata->xmp.size || !writer->takes_xmp)
+        blob_clear(&metadata->xmp);
+    return 0;
+}
+
+static int write_fitted(const struct fitting *fitting)
+{
+    const struct destination *destination = fitting->destination;
+    if (fitting->picture->colour != SC_GREY || fitting->writer->takes_grey)
+        return fitting->writer->write(destination, fitting->picture, fitting->metadata);
+    sc_picture *rgb = convert_grey_to_rgb(fitting->picture);
+    if (!rgb)
+        return fail_no_memory(destination->reporter);
+    const int status = fitting->writer->write(destination, rgb, fitting->metadata);
+    sc_picture_free(rgb);
+    return status;
+}
+
+int still_write(const struct destination *destination, sc_picture *picture,
+                struct still_metadata *metadata, bool transposed)
+{
+    struct fitting fitting = {
+        .destination = destination,
+        .writer = destination->still_writer,
+        .picture = picture,
+        .metadata = metadata,
+        .changes.transposed = transposed,
+    };
+    struct exif_facts facts;
+    if (!exif_read_facts(&metadata->exif, &facts))
+        return fail_no_memory(destination->reporter);
+    /* While the EXIF stays in a JPEG, every viewer makes of it what it did before. */
+    const bool stays_as_it_was = metadata->jpeg.component_count && fitting.writer->takes_ycbcr &&
+                                 !destination->output->strip;
+    if (fit_colour(&fitting, facts.is_adobe_rgb && !stays_as_it_was))
+        return -1;
+    fit_samples(&fitting);
+    if (fit_tags(&fitting, facts.density) || write_fitted(&fitting))
+        return -1;
+    if (*fitting.losses)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "%s cannot hold %s",
+                     destination->output->format->name, fitting.losses);
+    return 0;
+}
