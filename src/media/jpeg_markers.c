@@ -1,14 +1,21 @@
 #include "media/jpeg_markers.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MARKER_EXIF_OR_XMP = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
-enum { MAX_SEGMENT_SIZE = 65533, MAX_PROFILE_SIZE = 255 * (MAX_SEGMENT_SIZE - 14) };
+/* A piece of a profile starts with its prefix, its number from 1, and the count of pieces. */
+enum { ICC_NUMBER_OFFSET = 12, ICC_HEAD_SIZE = 14, MAX_PIECES = 255 };
+enum {
+    MAX_SEGMENT_SIZE = 65533,
+    MAX_PROFILE_SIZE = MAX_PIECES * (MAX_SEGMENT_SIZE - ICC_HEAD_SIZE)
+};
 enum { UNIT_NONE, UNIT_INCH, UNIT_CENTIMETRE };
 
 /* Each with its closing zero. */
 static const char EXIF_PREFIX[] = "Exif\0", XMP_PREFIX[] = "http://ns.adobe.com/xap/1.0/";
+static const char ICC_PREFIX[] = "ICC_PROFILE";
 
 void markers_request(j_decompress_ptr jpeg)
 {
@@ -25,6 +32,35 @@ static jpeg_saved_marker_ptr find(j_decompress_ptr jpeg, const char *prefix, siz
     return marker;
 }
 
+/* jpeg_read_icc_profile() refuses to work on a 12-bit or lossless file. A missing piece leaves the
+ * profile shorter than it says it is, which the flow checks. */
+static int read_profile(struct still_input *input, j_decompress_ptr jpeg)
+{
+    jpeg_saved_marker_ptr pieces[MAX_PIECES + 1] = {0};
+    size_t size = 0;
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
+        if (marker->marker == MARKER_ICC && marker->data_length > ICC_HEAD_SIZE &&
+            !memcmp(marker->data, ICC_PREFIX, sizeof ICC_PREFIX) &&
+            !pieces[marker->data[ICC_NUMBER_OFFSET]]) {
+            pieces[marker->data[ICC_NUMBER_OFFSET]] = marker;
+            size += marker->data_length - ICC_HEAD_SIZE;
+        }
+    }
+    struct blob *icc = &input->metadata.icc;
+    if (!size)
+        return 0;
+    if (!(icc->bytes = malloc(size)))
+        return fail_no_memory(input->reporter);
+    for (int i = 0; i <= MAX_PIECES; i++) {
+        if (pieces[i]) {
+            const size_t length = pieces[i]->data_length - ICC_HEAD_SIZE;
+            memcpy(icc->bytes + icc->size, pieces[i]->data + ICC_HEAD_SIZE, length);
+            icc->size += length;
+        }
+    }
+    return 0;
+}
+
 static struct density read_density(j_decompress_ptr jpeg)
 {
     const bool is_relative = jpeg->density_unit == UNIT_NONE;
@@ -38,9 +74,8 @@ int markers_read(struct still_input *input, j_decompress_ptr jpeg)
 {
     struct still_metadata *metadata = &input->metadata;
     metadata->density = read_density(jpeg);
-    unsigned icc_size;
-    if (jpeg_read_icc_profile(jpeg, &metadata->icc.bytes, &icc_size))
-        metadata->icc.size = icc_size;
+    if (read_profile(input, jpeg))
+        return -1;
 
     /* Some cameras end the prefix with 0xff. */
     jpeg_saved_marker_ptr exif = find(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);

@@ -33,20 +33,14 @@ static bool try_header(struct jpeg_decoder *decoder, int64_t size)
     return true;
 }
 
-static int try_markers(struct jpeg_decoder *decoder)
-{
-    if (setjmp(decoder->on_stop))
-        return -1;
-    return markers_read(decoder->input, &decoder->jpeg);
-}
-
 static int read_header(struct still_input *input)
 {
     struct jpeg_decoder *decoder = input->decoder = jpeg_decoder_new(input);
     if (!decoder)
         return fail_no_memory(input->reporter);
     const bool is_supported = try_header(decoder, input->source->size);
-    if ((!is_supported && decoder->stop != JPEG_STOP_UNSUPPORTED) || try_markers(decoder))
+    if ((!is_supported && decoder->stop != JPEG_STOP_UNSUPPORTED) ||
+        markers_read(input, &decoder->jpeg))
         return -1;
     j_decompress_ptr jpeg = &decoder->jpeg;
     input->picture.width = (int)jpeg->image_width;

@@ -50,8 +50,11 @@ static void on_error(png_structp png, const char *message)
     const struct still_input *input = png_get_error_ptr(png);
     const struct png_decoder *decoder = input->decoder;
     /* Which field is wrong was said in the warning just before. */
-    const bool is_vague = !strcmp(message, "Invalid IHDR data") && *decoder->last_warning;
-    stop_at_damage(png, "damaged PNG: ", is_vague ? decoder->last_warning : message);
+    if (!strcmp(message, "Invalid IHDR data") && *decoder->last_warning)
+        message = decoder->last_warning;
+    else if (!strcmp(message, "IEND: out of place"))
+        message = "it has no pixel data";
+    stop_at_damage(png, "damaged PNG: ", message);
 }
 
 static void on_warning(png_structp png, const char *message)
