@@ -1,0 +1,22 @@
+/* What the parts of the TIFF reader share. */
+#ifndef MEDIA_TIFF_DECODER_H
+#define MEDIA_TIFF_DECODER_H
+
+#include "media/still.h"
+#include "media/tiff/client.h"
+
+#pragma GCC visibility push(hidden)
+
+struct tiff_decoder {
+    struct input_cursor cursor;
+    struct tiff_message error;
+    TIFF *tiff;
+    uint16_t compression;
+};
+
+/* Decodes the current directory into input->picture. */
+int tiff_decode_pixels(struct still_input *input);
+
+#pragma GCC visibility pop
+
+#endif
