@@ -7,6 +7,8 @@
 #include "media/planes.h"
 #include "media/png_chunks.h"
 
+enum { SALVAGE_PIECE_SIZE = 64 };
+
 struct png_decoder {
     png_structp png;
     png_infop info;
@@ -106,6 +108,9 @@ static int read_header(struct still_input *input)
     png_set_read_fn(png, input, read_bytes);
     /* The flow has limits of its own, and names them. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* What libpng has read of a piece that the file ends in is lost. */
+    if (input->source->rules.salvage)
+        png_set_compression_buffer_size(png, SALVAGE_PIECE_SIZE);
     chunks_request(input, png);
     png_read_info(png, info);
     input->picture.width = (int)png_get_image_width(png, info);

@@ -2,19 +2,7 @@
 # Photos in and out, made and checked with ImageMagick and FFmpeg.
 
 load helpers
-
-# make_photo FILE [convert options]: a textured 97x61 picture, the same each time.
-make_photo() {
-    "$CONVERT" -seed 7 -size 97x61 plasma:red-blue -depth 8 "${@:2}" "$1"
-}
-
-describe() {
-    "$CONVERT" "$1" -format "$2" info:
-}
-
-pixels() {
-    "$CONVERT" "$1" "${@:2}" -depth 16 rgba:- | cksum
-}
+load photo_helpers
 
 # set_orientation IN OUT N: copies a JPEG, adding EXIF data that holds only an orientation.
 set_orientation() {
@@ -77,10 +65,10 @@ set_orientation() {
     look_alike rgb.png out.png 0.02
 }
 
-@test "a 16-bit PNG becomes a JPEG silently" {
+@test "a 16-bit PNG becomes a JPEG, with one warning" {
     make_photo in.png -depth 16 -blur 0x1
     run -0 "$SEAMCARVE" -w 100% in.png out.jpg
-    [ -z "$output" ]
+    warned_once "jpeg cannot hold more than 8 bits*"
     look_alike in.png out.jpg 0.02
 }
 
@@ -88,7 +76,7 @@ set_orientation() {
     make_photo in.png -alpha set -channel A -fx i/w
     "$CONVERT" in.png -background white -flatten wanted.png
     run -0 "$SEAMCARVE" -w 100% in.png out.jpg
-    [[ ${#lines[@]} -eq 1 && $output == *"flattened on white"* ]]
+    warned_once "flattened on white*"
     look_alike wanted.png out.jpg 0.02
 }
 
@@ -107,6 +95,57 @@ set_orientation() {
     done
     "$SEAMCARVE" -f -w 40 in.jpg out.jpg
     [ "$(describe out.jpg %wx%h)" = 40x96 ]
+}
+
+@test "a PNG is turned by EXIF that comes before or after its pixels" {
+    make_photo plain.png
+    local turns=(- "" -flop "-rotate 180" -flip -transpose "-rotate 90" -transverse "-rotate 270")
+    for orientation in 1 2 3 4 5 6 7 8; do
+        # shellcheck disable=SC2086 # an option and its value
+        wanted=$(pixels plain.png ${turns[orientation]})
+        for next in IDAT IEND; do
+            echo "$orientation before $next"
+            add_chunk plain.png in.png $next eXIf "4d4d002a0000000800010112000300000001000${orientation}000000000000"
+            "$SEAMCARVE" -f -w 100% in.png out.png
+            [ "$(pixels out.png)" = "$wanted" ]
+        done
+    done
+    [ "$(tags out.png -Orientation)" = 1 ]
+}
+
+@test "arithmetic, RGB, restarted and tableless JPEGs give the pixels that libjpeg decodes" {
+    make_photo in.ppm
+    cjpeg -arithmetic in.ppm >arithmetic.jpg
+    cjpeg -rgb in.ppm >rgb.jpg
+    cjpeg -restart 1 -sample 1x1,2x2,1x2 in.ppm >odd.jpg
+    cjpeg in.ppm | /usr/bin/python3 -c '
+import re, sys
+sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.buffer.read(), 1))' >tableless.jpg
+    for kind in arithmetic rgb odd tableless; do
+        echo $kind
+        djpeg $kind.jpg >wanted.ppm
+        "$SEAMCARVE" -f -w 100% $kind.jpg out.png
+        [ "$(pixels out.png)" = "$(pixels wanted.ppm)" ]
+        "$SEAMCARVE" -f -w 100% $kind.jpg out.jpg
+        look_alike wanted.ppm out.jpg 0.02
+    done
+}
+
+@test "a lossless JPEG keeps its pixels, profile and orientation" {
+    make_photo in.png
+    make_profile wide.icc
+    ff -i in.png -c:v ljpeg -pix_fmt bgr24 in.jpg
+    exiftool -q -overwrite_original '-ICC_Profile<=wide.icc' -Orientation#=6 in.jpg
+    "$SEAMCARVE" -w 100% in.jpg out.png
+    [ "$(pixels out.png)" = "$(pixels in.png -rotate 90)" ]
+    exiftool -b -ICC_Profile out.png | cmp - wide.icc
+}
+
+@test "colour hidden under transparency does not bleed" {
+    "$CONVERT" -size 96x16 xc: -alpha set -channel R -fx 'i%8<4' -channel G -fx 0 \
+        -channel B -fx 'i%8>=4' -channel A -fx 'i%8>=4' +channel PNG32:in.png
+    "$SEAMCARVE" -w 61 --amount 30 in.png out.png
+    [ "$("$CONVERT" out.png -background blue -flatten -format '%[fx:maxima.r]' info:)" = 0 ]
 }
 
 @test "a PNG's gamma is carried along" {
@@ -185,6 +224,12 @@ set_orientation() {
             cmp wanted.icc kept.icc
         done
     done
+}
+
+@test "corpus: a 12-bit JPEG keeps its depth and profile in a PNG" {
+    need_corpus
+    "$SEAMCARVE" -w 66% "$CORPUS/formats/jpeg/12bit_icc.jpg" out.png
+    [ "$(tags out.png -BitDepth -ProfileDescription)" = "16 sRGB2014" ]
 }
 
 @test "corpus: PngSuite's valid files are read and its corrupt ones refused" {
