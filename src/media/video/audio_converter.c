@@ -50,7 +50,7 @@ static int open_encoder(struct audio_converter *converter, enum AVCodecID id, in
 }
 
 int audio_converter_open(struct audio_converter **out, const AVStream *source, enum AVCodecID codec,
-                         AVStream *target)
+                         AVCodecParameters *target)
 {
     struct audio_converter *converter = *out = av_mallocz(sizeof *converter);
     if (!converter)
@@ -70,8 +70,7 @@ int audio_converter_open(struct audio_converter **out, const AVStream *source, e
     converter->scratch = av_frame_alloc();
     if (!converter->resampler || !converter->samples || !converter->decoded || !converter->scratch)
         return AVERROR(ENOMEM);
-    target->time_base = encoder->time_base;
-    return avcodec_parameters_from_context(target->codecpar, encoder);
+    return avcodec_parameters_from_context(target, encoder);
 }
 
 static AVFrame *blank_scratch(struct audio_converter *converter)
@@ -136,13 +135,15 @@ int audio_converter_send(struct audio_converter *converter, const AVPacket *pack
     int status = avcodec_send_packet(converter->decoder, packet);
     if (status == AVERROR(ENOMEM))
         return status;
-    while (avcodec_receive_frame(converter->decoder, decoded) >= 0) {
+    while ((status = avcodec_receive_frame(converter->decoder, decoded)) >= 0) {
         if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
             av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
         if ((status = keep_in_step(converter, decoded->best_effort_timestamp)) < 0 ||
             (status = resample(converter, decoded)) < 0)
             return status;
     }
+    if (status == AVERROR(ENOMEM))
+        return status;
     converter->input_ended = !packet;
     if (packet || !swr_is_initialized(converter->resampler))
         return 0;

@@ -11,7 +11,7 @@ struct audio_converter;
 /* Converts `source` to AAC or Opus, and describes the result in `target`. The caller releases *out
  * with audio_converter_close(), after a failure too. */
 int audio_converter_open(struct audio_converter **out, const AVStream *source, enum AVCodecID codec,
-                         AVStream *target);
+                         AVCodecParameters *target);
 
 /* NULL marks the end. Packets that cannot be decoded become silence. */
 int audio_converter_send(struct audio_converter *converter, const AVPacket *packet);

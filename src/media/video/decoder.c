@@ -1,5 +1,8 @@
 #include "media/video/decoder.h"
 
+/* More than this, and more than one packet in four, is no longer a few bad packets. */
+enum { FEW_DAMAGED_FRAMES = 8 };
+
 int decoder_open(struct decoder *decoder, const struct video_input *input, int threads)
 {
     decoder->input = input;
@@ -12,7 +15,10 @@ int decoder_open(struct decoder *decoder, const struct video_input *input, int t
         return fail_no_memory(input->reporter);
     context->pkt_timebase = input->time_base;
     context->thread_count = threads;
+    context->max_pixels = decoder_pixel_limit(input->source);
     const int status = avcodec_open2(context, input->codec, NULL);
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(input->reporter);
     if (status < 0)
         return fail_input(input->reporter, "cannot start the %s decoder: %s", input->codec->name,
                           av_err2str(status));
@@ -24,38 +30,19 @@ static int tolerate_damage(struct decoder *decoder, int status)
 {
     if (status == AVERROR(ENOMEM))
         return fail_no_memory(decoder->input->reporter);
-    decoder->damaged++;
+    /* What comes before the first key frame is not expected to decode. */
+    decoder->damaged += decoder->frames || !decoder->starts_between_keys;
     return 0;
 }
 
 int decoder_send(struct decoder *decoder, const AVPacket *packet)
 {
+    decoder->draining = !packet;
+    if (packet && !decoder->packets++)
+        decoder->starts_between_keys = !decoder->input->animation &&
+                                       !(packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD));
     const int status = avcodec_send_packet(decoder->context, packet);
     return status < 0 ? tolerate_damage(decoder, status) : 0;
-}
-
-static int make_carvable(struct decoder *decoder, AVFrame **frame)
-{
-    const struct video_input *input = decoder->input;
-    const AVFrame *decoded = *frame;
-    /* The size and format may change at any frame; all are brought to those of the header. */
-    const struct frame_layout layout =
-        layout_from_tags(decoded->width, decoded->height, decoded->format, decoded->color_range,
-                         decoded->colorspace);
-    const int status = scaler_conform(&decoder->scaler, frame, &layout, &input->stored);
-    if (status < 0)
-        return fail_input(input->reporter, "cannot convert %s frames: %s",
-                          av_get_pix_fmt_name(layout.format), av_err2str(status));
-    if (orientation_is_upright(input->orientation))
-        return 0;
-
-    /* The pixels are turned, not the tag kept, because some containers have no such tag. */
-    const sc_picture stored = picture_of_frame(*frame, &input->stored);
-    sc_picture *upright = orientation_apply(&stored, input->orientation);
-    av_frame_free(frame);
-    if (!upright || !(*frame = frame_of_picture(upright, input->upright.format)))
-        return fail_no_memory(input->reporter);
-    return 0;
 }
 
 /* Returns 1 with a frame, 0 without, or -1. */
@@ -74,32 +61,72 @@ static int receive_despite_damage(struct decoder *decoder, AVFrame *frame)
     return 0;
 }
 
+static int receive_timed(struct decoder *decoder, AVFrame **out, struct span *time)
+{
+    *out = NULL;
+    AVFrame *frame = av_frame_alloc();
+    if (!frame)
+        return fail_no_memory(decoder->input->reporter);
+    const int status = receive_despite_damage(decoder, frame);
+    if (status <= 0) {
+        av_frame_free(&frame);
+        return status;
+    }
+    decoder->frames++;
+    decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
+    const struct span stamped = {timeline_shift(frame->best_effort_timestamp, decoder->origin),
+                                 compat_frame_duration(frame)};
+    *time = timeline_place(&decoder->timeline, stamped);
+    *out = frame;
+    return 0;
+}
+
+/* An end that is more than a frame off does not describe this frame. */
+static struct span fit_last_frame(const struct decoder *decoder, struct span time)
+{
+    const int64_t end = timeline_shift(decoder->input->declared_end, decoder->origin);
+    const int64_t duration = av_sat_sub64(end, time.start);
+    if (duration > 0 && duration - time.duration < time.duration)
+        time.duration = duration;
+    return time;
+}
+
 int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
 {
-    AVFrame *frame = av_frame_alloc();
-    int status =
-        frame ? receive_despite_damage(decoder, frame) : fail_no_memory(decoder->input->reporter);
-    *out = NULL;
-    if (status > 0) {
-        decoder->frames++;
-        decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
-        const struct span stamped = {timeline_shift(frame->best_effort_timestamp, decoder->origin),
-                                     compat_frame_duration(frame)};
-        *time = timeline_place(&decoder->timeline, stamped);
-        if (!(status = make_carvable(decoder, &frame)))
-            FFSWAP(AVFrame *, *out, frame);
-    }
-    av_frame_free(&frame);
-    return status;
+    if (decoder->input->declared_end == AV_NOPTS_VALUE)
+        return receive_timed(decoder, out, time);
+    do {
+        if (receive_timed(decoder, out, time))
+            return -1;
+        if (!*out && !decoder->draining)
+            return 0;
+        FFSWAP(AVFrame *, *out, decoder->waiting);
+        FFSWAP(struct span, *time, decoder->waiting_time);
+    } while (!*out && decoder->waiting);
+    if (*out && !decoder->waiting)
+        *time = fit_last_frame(decoder, *time);
+    return 0;
 }
 
 int decoder_conclude(const struct decoder *decoder)
 {
-    struct reporter *reporter = decoder->input->reporter;
+    const struct video_input *input = decoder->input;
     if (!decoder->frames)
-        return fail_input(reporter, "is damaged or cut short: no frame can be decoded");
-    if (decoder->damaged)
-        reporter_log(reporter, SC_LOG_WARNING, "damaged frames in the video: %" PRId64,
+        return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
+    /* An animation is a file that someone made, never a capture that lost a packet. */
+    const bool much_damage = input->animation ? decoder->damaged > 0
+                                              : decoder->damaged > FEW_DAMAGED_FRAMES &&
+                                                    decoder->damaged > decoder->packets / 4;
+    if (much_damage && !input->source->rules.salvage)
+        return fail_input(input->reporter,
+                          "is damaged: %" PRId64 " of %" PRId64
+                          " frames do not decode (--salvage carves what does)",
+                          FFMIN(decoder->damaged, decoder->packets), decoder->packets);
+    if (decoder->starts_between_keys)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "starts between key frames; its first frames are missing or spoilt");
+    if (decoder->damaged && !input->demuxer.cut_short)
+        reporter_log(input->reporter, SC_LOG_WARNING, "damaged frames in the video: %" PRId64,
                      decoder->damaged);
     return 0;
 }
@@ -107,5 +134,5 @@ int decoder_conclude(const struct decoder *decoder)
 void decoder_close(struct decoder *decoder)
 {
     avcodec_free_context(&decoder->context);
-    scaler_release(&decoder->scaler);
+    av_frame_free(&decoder->waiting);
 }

@@ -1,9 +1,8 @@
-/* Turns an input's packets into upright frames that can be carved, each with its time. */
+/* Turns an input's packets into frames, each with its time, and judges their damage. */
 #ifndef MEDIA_VIDEO_DECODER_H
 #define MEDIA_VIDEO_DECODER_H
 
 #include "media/video/input.h"
-#include "media/video/scaler.h"
 #include "media/video/timeline.h"
 
 #pragma GCC visibility push(hidden)
@@ -12,10 +11,14 @@
 struct decoder {
     const struct video_input *input;
     AVCodecContext *context;
-    struct scaler scaler;
     struct timeline timeline;
     int64_t origin;
-    int64_t frames, damaged;
+    bool draining;
+    /* Where the header says when the video ends, a frame waits to learn whether it is the last. */
+    AVFrame *waiting;
+    struct span waiting_time;
+    int64_t packets, frames, damaged;
+    bool starts_between_keys;
 };
 
 /* `threads` is as AVCodecContext.thread_count. */
@@ -24,10 +27,10 @@ int decoder_open(struct decoder *decoder, const struct video_input *input, int t
 /* NULL marks the end. Call decoder_receive() until it gives no frame before sending again. */
 int decoder_send(struct decoder *decoder, const AVPacket *packet);
 
-/* On success *out is the caller's frame, in the input's upright layout, or NULL for none now. */
+/* On success *out is the caller's frame, or NULL for none now. */
 int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time);
 
-/* After the last frame: warns of damage, and fails if nothing could be decoded. */
+/* After the last frame: warns of a little damage, and fails for much. */
 int decoder_conclude(const struct decoder *decoder);
 
 void decoder_close(struct decoder *decoder);

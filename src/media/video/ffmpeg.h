@@ -2,25 +2,70 @@
 #ifndef MEDIA_VIDEO_FFMPEG_H
 #define MEDIA_VIDEO_FFMPEG_H
 
+#include <stdbool.h>
+#include <string.h>
+
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 
-/* Nine numbers, or NULL. */
-static inline const int32_t *compat_display_matrix(const AVStream *stream)
+/* Empty when there is none. */
+struct side_data {
+    const void *bytes;
+    size_t size;
+};
+
+static inline struct side_data compat_stream_side_data(const AVStream *stream,
+                                                       enum AVPacketSideDataType type)
 {
-    size_t size = 0;
 #if LIBAVCODEC_VERSION_MAJOR >= 61
     const AVCodecParameters *codec = stream->codecpar;
-    const AVPacketSideData *side = av_packet_side_data_get(
-        codec->coded_side_data, codec->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    const void *matrix = side ? side->data : NULL;
-    size = side ? side->size : 0;
+    const AVPacketSideData *side =
+        av_packet_side_data_get(codec->coded_side_data, codec->nb_coded_side_data, type);
+    return side ? (struct side_data){side->data, side->size} : (struct side_data){0};
 #else
-    const void *matrix = av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &size);
+    size_t size = 0;
+    const void *bytes = av_stream_get_side_data(stream, type, &size);
+    return (struct side_data){bytes, size};
 #endif
-    return size >= 9 * sizeof(int32_t) ? matrix : NULL;
+}
+
+/* Returns 0 or AVERROR(ENOMEM). */
+static inline int compat_add_side_data(AVStream *stream, enum AVPacketSideDataType type,
+                                       struct side_data data)
+{
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+    AVCodecParameters *codec = stream->codecpar;
+    const AVPacketSideData *side = av_packet_side_data_new(
+        &codec->coded_side_data, &codec->nb_coded_side_data, type, data.size, 0);
+    uint8_t *bytes = side ? side->data : NULL;
+#else
+    uint8_t *bytes = av_stream_new_side_data(stream, type, data.size);
+#endif
+    if (!bytes)
+        return AVERROR(ENOMEM);
+    memcpy(bytes, data.bytes, data.size);
+    return 0;
+}
+
+/* What an AVIOContext's write callback is given. */
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+typedef const uint8_t *compat_written_bytes;
+#else
+typedef uint8_t *compat_written_bytes;
+#endif
+
+/* AV_FIELD_TT, AV_FIELD_BB or AV_FIELD_PROGRESSIVE. */
+static inline enum AVFieldOrder compat_field_order(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    const bool interlaced = frame->flags & AV_FRAME_FLAG_INTERLACED;
+    const bool top_first = frame->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST;
+#else
+    const bool interlaced = frame->interlaced_frame, top_first = frame->top_field_first;
+#endif
+    return !interlaced ? AV_FIELD_PROGRESSIVE : top_first ? AV_FIELD_TT : AV_FIELD_BB;
 }
 
 static inline int64_t compat_frame_duration(const AVFrame *frame)

@@ -2,15 +2,29 @@
 
 #include <pthread.h>
 
-#include <libavutil/log.h>
+static void count_instead_of_printing(void *origin, int level, const char *format, va_list values)
+{
+    (void)format, (void)values;
+    if (level > AV_LOG_ERROR || !origin || *(const AVClass **)origin != avformat_get_class())
+        return;
+    const AVFormatContext *context = origin;
+    if (context->iformat && context->opaque)
+        atomic_fetch_add((atomic_int *)context->opaque, 1);
+}
 
 static void install(void)
 {
-    av_log_set_level(AV_LOG_QUIET);
+    av_log_set_level(AV_LOG_QUIET); /* some encoders pass it on to their own logs */
+    av_log_set_callback(count_instead_of_printing);
 }
 
 void ffmpeg_silence(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
+}
+
+void ffmpeg_count_errors(AVFormatContext *demuxer, atomic_int *count)
+{
+    demuxer->opaque = count;
 }

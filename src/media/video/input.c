@@ -1,86 +1,26 @@
 #include "media/video/input.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <libavutil/avstring.h>
+#include <libavutil/dovi_meta.h>
 
 #include "media/format.h"
+#include "media/video/animation.h"
 #include "media/video/ffmpeg_log.h"
 
-enum { IO_BUFFER_SIZE = 64 * 1024, MAX_BELIEVABLE_FRAME_RATE = 480 };
+enum { MAX_BELIEVABLE_FRAME_RATE = 480 };
 
-/* Only containers that hold their own data: playlists would open other files and the network. */
-static const char video_containers[] = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,nut,yuv4mpegpipe,"
-                                       "ivf,mxf,dv,rm,wtv,h264,hevc,m4v,mpegvideo,obu,av1";
-static const char sound_containers[] = "wav,w64,mp3,flac,aac,ac3,eac3,aiff,caf,au,amr,wv";
-
-#define NOT_MEDIA "is not a photo or video in a supported format"
-#define NO_PICTURE "has no video, only sound or data"
-
-static int read_bytes(void *opaque, uint8_t *bytes, int size)
+static bool is_demuxed_by(const struct video_input *input, const char *name)
 {
-    const struct video_input *input = opaque;
-    ssize_t count;
-    do
-        count = read(input->source->fd, bytes, (size_t)size);
-    while (count < 0 && errno == EINTR);
-    return count > 0 ? (int)count : count ? AVERROR(errno) : AVERROR_EOF;
+    return !input->animation && av_match_name(name, input->container->iformat->name);
 }
 
-static int64_t seek_bytes(void *opaque, int64_t offset, int whence)
+static bool has_brand(const struct video_input *input, const char *brand)
 {
-    const struct video_input *input = opaque;
-    if (whence & AVSEEK_SIZE) {
-        struct stat status;
-        return fstat(input->source->fd, &status) ? AVERROR(errno) : status.st_size;
-    }
-    const off_t position = lseek(input->source->fd, offset, whence & ~AVSEEK_FORCE);
-    return position < 0 ? AVERROR(errno) : position;
-}
-
-static int refuse_to_open(AVFormatContext *container, AVIOContext **io, const char *url, int flags,
-                          AVDictionary **options)
-{
-    (void)container, (void)io, (void)url, (void)flags, (void)options;
-    return AVERROR(EPERM);
-}
-
-/* FFmpeg never learns the file's name, so only content counts and no name is special. */
-static int open_container(struct video_input *input)
-{
-    if (!(input->container = avformat_alloc_context()))
-        return fail_no_memory(input->reporter);
-    uint8_t *buffer = av_malloc(IO_BUFFER_SIZE);
-    if (buffer)
-        input->io =
-            avio_alloc_context(buffer, IO_BUFFER_SIZE, 0, input, read_bytes, NULL, seek_bytes);
-    if (!input->io) {
-        av_free(buffer);
-        return fail_no_memory(input->reporter);
-    }
-
-    const AVInputFormat *format = NULL;
-    if (av_probe_input_buffer2(input->io, &format, "", NULL, 0, 0) < 0)
-        return fail_input(input->reporter, NOT_MEDIA);
-    if (av_match_list(format->name, sound_containers, ',') > 0)
-        return fail_input(input->reporter, NO_PICTURE);
-    if (av_match_list(format->name, video_containers, ',') <= 0)
-        return fail_input(input->reporter, NOT_MEDIA);
-
-    input->container->pb = input->io;
-    input->container->io_open = refuse_to_open;
-    /* The usual 5 s miss a picture that comes later than the sound. The limit in bytes stays. */
-    input->container->max_analyze_duration = 60 * (int64_t)AV_TIME_BASE;
-    int status = avformat_open_input(&input->container, "", format, NULL);
-    if (status >= 0)
-        status = avformat_find_stream_info(input->container, NULL);
-    if (status < 0)
-        return fail_input(input->reporter, "is damaged or cut short: %s", av_err2str(status));
-    return 0;
+    const AVDictionaryEntry *tag = av_dict_get(input->container->metadata, "major_brand", NULL, 0);
+    return tag && !strcmp(tag->value, brand);
 }
 
 static bool is_moving_picture(const AVStream *stream)
@@ -89,47 +29,51 @@ static bool is_moving_picture(const AVStream *stream)
            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
 }
 
-static int choose_stream(struct video_input *input)
+static AVStream *main_picture(const struct video_input *input)
 {
     AVFormatContext *container = input->container;
+    /* An AVIF sequence may list a still first, and its alpha last. */
+    if (has_brand(input, "avis"))
+        for (unsigned i = 0; i < container->nb_streams; i++)
+            if (is_moving_picture(container->streams[i]) && container->streams[i]->nb_frames > 1)
+                return container->streams[i];
     const int best = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
     if (best >= 0 && is_moving_picture(container->streams[best]))
-        input->stream = container->streams[best];
-    for (unsigned i = 0; !input->stream && i < container->nb_streams; i++)
+        return container->streams[best];
+    for (unsigned i = 0; i < container->nb_streams; i++)
         if (is_moving_picture(container->streams[i]))
-            input->stream = container->streams[i];
+            return container->streams[i];
+    return NULL;
+}
+
+static int choose_stream(struct video_input *input)
+{
+    input->stream = input->animation ? input->container->streams[0] : main_picture(input);
     if (!input->stream)
-        return fail_input(input->reporter, NO_PICTURE);
+        return fail_input(input->reporter, "has no video, only sound or data");
 
     const AVCodecParameters *coded = input->stream->codecpar;
     if (!(input->codec = avcodec_find_decoder(coded->codec_id)))
         return fail_input(input->reporter, "no decoder for its video (%s)",
                           avcodec_get_name(coded->codec_id));
-    if (coded->width <= 0 || coded->height <= 0 || !av_pix_fmt_desc_get(coded->format))
+    const bool has_size = coded->width > 0 && coded->height > 0;
+    if (has_size && source_check_size(input->source, coded->width, coded->height))
+        return -1;
+    if (!has_size || !av_pix_fmt_desc_get(coded->format))
         return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
-    input->coding = (struct video_coding){
-        .codec = coded->codec_id,
-        .profile = coded->profile,
-        .format = coded->format,
-        .range = coded->color_range,
-        .matrix = coded->color_space,
-        .primaries = coded->color_primaries,
-        .transfer = coded->color_trc,
-        .chroma_location = coded->chroma_location,
-    };
+    if (coding_from_stream(&input->coding, input->stream) < 0)
+        return fail_no_memory(input->reporter);
     return 0;
 }
 
-/* A demuxer takes the end of the file for the end of the video, but its index knows better. */
-static int check_length(const struct video_input *input)
+/* Dolby's data describes the old frames, so it is never passed on. Most files do without. */
+static void warn_if_dolby_vision_is_needed(const struct video_input *input)
 {
-    const int entries = avformat_index_get_entries_count(input->stream);
-    const AVIndexEntry *last =
-        entries ? avformat_index_get_entry(input->stream, entries - 1) : NULL;
-    if (last && av_match_name("mov", input->container->iformat->name) &&
-        last->pos > avio_size(input->io) - last->size)
-        return fail_input(input->reporter, "is cut short");
-    return 0;
+    const struct side_data side = compat_stream_side_data(input->stream, AV_PKT_DATA_DOVI_CONF);
+    const AVDOVIDecoderConfigurationRecord *record = side.bytes;
+    if (record && !record->dv_bl_signal_compatibility_id)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "its colours will be wrong: they depend on Dolby Vision, which is not kept");
 }
 
 /* WebM keeps alpha beside the frames, where only libvpx looks for it. */
@@ -149,9 +93,10 @@ static void prefer_decoder_with_alpha(struct video_input *input)
 }
 
 /* The matrix shows the stored point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y). */
-static struct orientation orientation_from_matrix(const int32_t *m)
+static struct orientation orientation_from_matrix(struct side_data matrix)
 {
-    if (!m)
+    const int32_t *m = matrix.bytes;
+    if (matrix.size < 9 * sizeof *m)
         return (struct orientation){0};
     if (llabs(m[1]) > llabs(m[0]))
         return (struct orientation){.transpose = true, .mirror_x = m[3] < 0, .mirror_y = m[1] < 0};
@@ -164,7 +109,8 @@ static void describe_picture(struct video_input *input)
     const struct frame_layout layout = layout_from_tags(
         coded->width, coded->height, input->coding.format, coded->color_range, coded->color_space);
     input->coding.format = layout.format;
-    input->orientation = orientation_from_matrix(compat_display_matrix(input->stream));
+    input->orientation =
+        orientation_from_matrix(compat_stream_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX));
     input->stored = input->upright = layout_in_format(
         layout, pixel_format_for_carving(layout.format, input->orientation.transpose));
     input->pixel_aspect = av_guess_sample_aspect_ratio(input->container, input->stream, NULL);
@@ -214,28 +160,45 @@ static void describe_timing(struct video_input *input)
                                                   : av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
                                                                  av_inv_q(input->frame_rate));
     find_origin(input);
+    /* An edit list may end in the middle of a frame, or after the last. */
+    const bool end_is_exact = is_demuxed_by(input, "mov") && !input->demuxer.cut_short &&
+                              stream->start_time != AV_NOPTS_VALUE && stream->duration > 0;
+    input->declared_end =
+        end_is_exact ? av_sat_add64(stream->start_time, stream->duration) : AV_NOPTS_VALUE;
+}
+
+/* The demuxer keeps the document type to itself; it is in the first few bytes. */
+static bool declares_webm(const struct source *source)
+{
+    for (size_t i = 0; i + 4 <= FFMIN(source->head_size, 64); i++)
+        if (!memcmp(source->head + i, "webm", 4))
+            return true;
+    return false;
 }
 
 static enum format_id own_format(const struct video_input *input)
 {
-    const char *demuxer = input->container->iformat->name;
-    if (av_match_name("yuv4mpegpipe", demuxer))
+    if (input->animation)
+        return input->source->kind;
+    if (is_demuxed_by(input, "yuv4mpegpipe"))
         return FORMAT_Y4M;
-    if (av_match_name("mov", demuxer)) {
-        const AVDictionaryEntry *brand =
-            av_dict_get(input->container->metadata, "major_brand", NULL, 0);
-        return !brand || !strcmp(brand->value, "qt  ") ? FORMAT_MOV : FORMAT_MP4;
-    }
-    if (av_match_name("matroska", demuxer)) {
-        /* The demuxer keeps the document type to itself; it is in the first few bytes. */
-        char head[64];
-        const ssize_t size = pread(input->source->fd, head, sizeof head, 0);
-        for (ssize_t i = 0; i + 4 <= size; i++)
-            if (!memcmp(head + i, "webm", 4))
-                return FORMAT_WEBM;
-        return FORMAT_MKV;
-    }
+    if (is_demuxed_by(input, "nut"))
+        return FORMAT_NUT;
+    if (is_demuxed_by(input, "matroska"))
+        return declares_webm(input->source) ? FORMAT_WEBM : FORMAT_MKV;
+    if (is_demuxed_by(input, "mov") &&
+        (has_brand(input, "qt  ") ||
+         !av_dict_get(input->container->metadata, "major_brand", NULL, 0)))
+        return FORMAT_MOV;
     return FORMAT_MP4;
+}
+
+static int open_container(struct video_input *input)
+{
+    const enum format_id kind = input->source->kind;
+    if (kind == FORMAT_GIF || kind == FORMAT_PNG || kind == FORMAT_WEBP)
+        return animation_open(input);
+    return demuxer_open(&input->demuxer, &input->container, input->source);
 }
 
 int video_input_open(struct video_input **out, struct source *source, struct media_info *info)
@@ -248,8 +211,9 @@ int video_input_open(struct video_input **out, struct source *source, struct med
         return fail_no_memory(reporter);
     input->reporter = reporter;
     input->source = source;
-    if (open_container(input) || choose_stream(input) || check_length(input))
+    if (open_container(input) || choose_stream(input))
         return -1;
+    warn_if_dolby_vision_is_needed(input);
     prefer_decoder_with_alpha(input);
     describe_picture(input);
     describe_timing(input);
@@ -267,42 +231,19 @@ int video_input_open(struct video_input **out, struct source *source, struct med
     return 0;
 }
 
-/* Matroska ends without complaint wherever the file does, but its header has the full length.
- * The slack is for last packets that do not say how long they are. */
-static void warn_if_cut_short(const struct video_input *input)
-{
-    const int64_t promised_us = input->container->duration, slack_us = AV_TIME_BASE;
-    if (av_match_name("matroska", input->container->iformat->name) &&
-        input->container->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-        av_sat_add64(input->read_until_us, slack_us) < promised_us)
-        reporter_log(input->reporter, SC_LOG_WARNING, "is cut short: it ends at %.1f s of %.1f",
-                     (double)input->read_until_us / AV_TIME_BASE,
-                     (double)promised_us / AV_TIME_BASE);
-}
-
 int video_input_read(struct video_input *input, AVPacket *packet)
 {
-    const int status = av_read_frame(input->container, packet);
-    if (status == AVERROR_EOF) {
-        warn_if_cut_short(input);
-        return 0;
-    }
-    if (status < 0)
-        return fail_input(input->reporter, "cannot read: %s", av_err2str(status));
-    if (packet->pts != AV_NOPTS_VALUE) {
-        const AVRational time_base = input->container->streams[packet->stream_index]->time_base;
-        const int64_t end_us =
-            av_rescale_q(av_sat_add64(packet->pts, packet->duration), time_base, AV_TIME_BASE_Q);
-        input->read_until_us = FFMAX(input->read_until_us, end_us);
-    }
-    return 1;
+    return input->animation ? animation_read(input->animation, packet)
+                            : demuxer_read(&input->demuxer, input->container, packet);
 }
 
 void video_input_close(struct video_input *input)
 {
+    if (!input)
+        return;
+    animation_close(input->animation);
     avformat_close_input(&input->container);
-    if (input->io)
-        av_freep(&input->io->buffer);
-    avio_context_free(&input->io);
+    demuxer_close(&input->demuxer);
+    coding_release(&input->coding);
     free(input);
 }

@@ -2,40 +2,19 @@
 #ifndef MEDIA_VIDEO_INPUT_H
 #define MEDIA_VIDEO_INPUT_H
 
-#include <libavutil/mastering_display_metadata.h>
-
 #include "media/orientation.h"
 #include "media/source.h"
-#include "media/video/pixel_format.h"
+#include "media/video/coding.h"
+#include "media/video/demuxer.h"
 
 #pragma GCC visibility push(hidden)
-
-/* How frames were coded, which their encoder follows as far as it can. */
-struct video_coding {
-    enum AVCodecID codec;
-    int profile;
-    enum AVPixelFormat format;
-    enum AVColorRange range;
-    enum AVColorSpace matrix;
-    enum AVColorPrimaries primaries;
-    enum AVColorTransferCharacteristic transfer;
-    enum AVChromaLocation chroma_location;
-    /* Of the frames that the encoder is given: AV_FIELD_TT (top field first), AV_FIELD_BB, or
-     * progressive for any other value. */
-    enum AVFieldOrder field_order;
-    /* From the container, or else from the first frame. */
-    bool has_mastering_display, has_content_light;
-    AVMasteringDisplayMetadata mastering_display;
-    AVContentLightMetadata content_light;
-    uint8_t *icc_profile; /* the input's own, or NULL */
-    size_t icc_size;
-};
 
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
 struct video_input {
     struct reporter *reporter;
     struct source *source;
-    AVIOContext *io;
+    struct demuxer demuxer;
+    struct animation *animation; /* takes the demuxer's place, or is NULL */
     AVFormatContext *container;
     AVStream *stream;
     const AVCodec *codec;
@@ -50,7 +29,7 @@ struct video_input {
     /* The earliest picture or sound, which becomes time zero in every stream. */
     int64_t origin;
     AVRational origin_time_base;
-    int64_t read_until_us; /* where the latest packet of any stream ends */
+    int64_t declared_end; /* of the last frame, in the stream's own time; may be AV_NOPTS_VALUE */
 };
 
 /* As struct video_module describes them. */

@@ -14,6 +14,7 @@ struct muxer {
     struct track *tracks; /* one for each of the input's streams */
     int track_count, video_track;
     AVPacket *converted;
+    int64_t lost_subtitles;
 };
 
 /* Decides what becomes of every stream and writes the header, so that a refusal comes early. */

@@ -5,13 +5,18 @@
  * many side packets were read before it, and the writer takes that many first, which keeps the
  * input's interleaving. That queue never blocks the reader, so it cannot deadlock. It is bounded
  * all the same: after a long run of sound with no frame, a parcel without one goes down the line,
- * overtakes the frames that are held and lets the sound out. */
+ * overtakes the frames that are held and lets the sound out.
+ *
+ * The first frame is read before the writers are opened, since only it tells all that they need.
+ * An interlaced frame goes through the stream as two parcels, and is woven again as it leaves. */
 #include "media/video/pipeline.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "media/video/decoder.h"
+#include "media/video/fields.h"
+#include "media/video/preparer.h"
 #include "media/video/queue.h"
 #include "media/video/writer.h"
 
@@ -20,6 +25,8 @@ enum {
     FRAMES_BETWEEN_STAGES = 3,
     /* Several seconds of compressed sound: more than files put between two frames. */
     MAX_SIDE_PACKETS_PER_PARCEL = 256,
+    /* Minutes of sound. If no frame has come by then, the writers open without one. */
+    MAX_SIDE_PACKETS_BEFORE_OPENING = 16384,
 };
 
 struct parcel {
@@ -36,12 +43,18 @@ struct pipeline {
     atomic_bool failed;
 
     /* The read thread's. */
+    AVPacket *packet;
     struct decoder decoder;
+    struct preparer preparer;
+    bool writers_open;
+    AVFrame *frame; /* decoded, and not yet passed on */
+    struct span frame_time;
     int64_t side_packets_read, side_packets_announced;
 
     /* The calling thread's. */
     sc_stream *stream;
-    struct queue held; /* parcels whose pixels the stream has borrowed */
+    struct queue held;          /* parcels whose pixels the stream has borrowed */
+    struct parcel *first_field; /* carved, and waiting for the second */
 
     /* The write thread's. Sound goes only into the result. */
     struct writer writers[MEDIA_PRODUCT_COUNT];
@@ -66,6 +79,7 @@ static void free_packet(void *item)
 static void abort_pipeline(struct pipeline *pipeline)
 {
     pipeline->failed = true;
+    demuxer_cancel(&pipeline->input->demuxer);
     queue_abort(&pipeline->decoded);
     queue_abort(&pipeline->carved);
 }
@@ -99,8 +113,8 @@ static int dispatch_side_packet(struct pipeline *pipeline, const AVPacket *packe
     if (hand_over(pipeline, &pipeline->side_packets, reference))
         return -1;
     pipeline->side_packets_read++;
-    if (pipeline->side_packets_read - pipeline->side_packets_announced <
-        MAX_SIDE_PACKETS_PER_PARCEL)
+    if (!pipeline->writers_open || pipeline->side_packets_read - pipeline->side_packets_announced <
+                                       MAX_SIDE_PACKETS_PER_PARCEL)
         return 0;
     return dispatch_parcel(pipeline, NULL, (struct span){0});
 }
@@ -108,48 +122,77 @@ static int dispatch_side_packet(struct pipeline *pipeline, const AVPacket *packe
 /* NULL drains the decoder. */
 static int decode_packet(struct pipeline *pipeline, const AVPacket *packet)
 {
-    int64_t start = media_clock_ns();
-    if (decoder_send(&pipeline->decoder, packet))
-        return -1;
-    for (;;) {
-        AVFrame *frame;
-        struct span time;
-        const int status = decoder_receive(&pipeline->decoder, &frame, &time);
-        pipeline->job->report->decode_ns += media_clock_ns() - start;
-        if (status || !frame)
-            return status;
-        if (dispatch_parcel(pipeline, frame, time))
-            return -1;
-        start = media_clock_ns();
-    }
+    const int64_t start = media_clock_ns();
+    const int status = decoder_send(&pipeline->decoder, packet);
+    pipeline->job->report->decode_ns += media_clock_ns() - start;
+    return status;
 }
 
-static int read_packets(struct pipeline *pipeline, AVPacket *packet)
+static int read_packet(struct pipeline *pipeline)
 {
-    struct video_input *input = pipeline->input;
-    int status;
-    while ((status = video_input_read(input, packet)) > 0) {
-        if (packet->stream_index == input->stream->index)
-            /* An empty packet repeats a frame, but would tell the decoder to drain. */
-            status = packet->size ? decode_packet(pipeline, packet) : 0;
-        else if (muxer_carries(&pipeline->writers[MEDIA_RESULT].muxer, packet->stream_index))
-            status = dispatch_side_packet(pipeline, packet);
-        av_packet_unref(packet);
-        if (status < 0)
+    AVPacket *packet = pipeline->packet;
+    int status = video_input_read(pipeline->input, packet);
+    if (status <= 0)
+        return status ? -1 : decode_packet(pipeline, NULL);
+    if (packet->stream_index == pipeline->input->stream->index)
+        /* An empty packet repeats a frame, but would tell the decoder to drain. */
+        status = packet->size ? decode_packet(pipeline, packet) : 0;
+    else if (!pipeline->writers_open ||
+             muxer_carries(&pipeline->writers[MEDIA_RESULT].muxer, packet->stream_index))
+        status = dispatch_side_packet(pipeline, packet);
+    av_packet_unref(packet);
+    return FFMIN(status, 0);
+}
+
+/* Leaves pipeline->frame NULL at the end, or once that many side packets have been read. */
+static int read_frame(struct pipeline *pipeline, int64_t max_side_packets)
+{
+    while (!pipeline->frame && pipeline->side_packets_read < max_side_packets) {
+        const int64_t start = media_clock_ns();
+        const int status =
+            decoder_receive(&pipeline->decoder, &pipeline->frame, &pipeline->frame_time);
+        pipeline->job->report->decode_ns += media_clock_ns() - start;
+        if (status || pipeline->frame || pipeline->decoder.draining)
+            return status;
+        if (read_packet(pipeline))
             return -1;
     }
-    if (status || decode_packet(pipeline, NULL))
+    return 0;
+}
+
+static int dispatch_frame(struct pipeline *pipeline)
+{
+    AVFrame *pictures[2];
+    const int64_t start = media_clock_ns();
+    const int status = preparer_convert(&pipeline->preparer, pipeline->frame, pictures);
+    pipeline->frame = NULL;
+    pipeline->job->report->decode_ns += media_clock_ns() - start;
+
+    struct span time = pipeline->frame_time;
+    if (status || dispatch_parcel(pipeline, pictures[0], time)) {
+        av_frame_free(&pictures[1]);
         return -1;
-    return decoder_conclude(&pipeline->decoder);
+    }
+    time.start = av_sat_add64(time.start, time.duration / 2);
+    return pictures[1] ? dispatch_parcel(pipeline, pictures[1], time) : 0;
+}
+
+static int read_frames(struct pipeline *pipeline)
+{
+    while (!read_frame(pipeline, INT64_MAX)) {
+        if (!pipeline->frame)
+            return decoder_conclude(&pipeline->decoder);
+        if (dispatch_frame(pipeline))
+            break;
+    }
+    return -1;
 }
 
 static void *read_thread(void *opaque)
 {
     struct pipeline *pipeline = opaque;
-    AVPacket *packet = av_packet_alloc();
-    if (packet ? read_packets(pipeline, packet) : fail_no_memory(pipeline->job->reporter))
+    if (read_frames(pipeline))
         abort_pipeline(pipeline);
-    av_packet_free(&packet);
     queue_finish(&pipeline->side_packets);
     queue_finish(&pipeline->decoded);
     return NULL;
@@ -176,6 +219,20 @@ static bool adopt_products(struct parcel *parcel, const sc_result *result,
     return complete;
 }
 
+/* Takes the parcel of one field. Gives that of the whole frame, or NULL until it has both. */
+static struct parcel *weave_fields(struct pipeline *pipeline, struct parcel *parcel)
+{
+    struct parcel *frame = pipeline->first_field;
+    pipeline->first_field = frame ? NULL : parcel;
+    if (frame) {
+        /* Views are progressive, and show the first field. */
+        field_weave(frame->products[MEDIA_RESULT], parcel->products[MEDIA_RESULT],
+                    other_field(first_field(pipeline->input->coding.field_order)));
+        free_parcel(parcel);
+    }
+    return frame;
+}
+
 /* Returns 1 after passing a frame on, 0 when the stream has ended, or -1. */
 static int forward_oldest(struct pipeline *pipeline)
 {
@@ -190,6 +247,8 @@ static int forward_oldest(struct pipeline *pipeline)
         free_parcel(parcel);
         return fail_no_memory(pipeline->job->reporter);
     }
+    if (pipeline->preparer.keeps_fields && !(parcel = weave_fields(pipeline, parcel)))
+        return 1;
     return hand_over(pipeline, &pipeline->carved, parcel) ? -1 : 1;
 }
 
@@ -231,7 +290,10 @@ static int write_side_packets(struct pipeline *pipeline, int64_t total)
         AVPacket *packet = queue_pop(&pipeline->side_packets);
         if (!packet)
             break;
-        const int status = muxer_write_side(&pipeline->writers[MEDIA_RESULT].muxer, packet);
+        struct muxer *muxer = &pipeline->writers[MEDIA_RESULT].muxer;
+        /* Those that came before the writers opened have not been sorted. */
+        const int status =
+            muxer_carries(muxer, packet->stream_index) ? muxer_write_side(muxer, packet) : 0;
         av_packet_free(&packet);
         if (status)
             return -1;
@@ -301,26 +363,47 @@ static void *write_thread(void *opaque)
 
 /* ---- Setting up ---- */
 
+static int open_reading(struct pipeline *pipeline, int codec_threads)
+{
+    if (!(pipeline->packet = av_packet_alloc()))
+        return fail_no_memory(pipeline->job->reporter);
+    if (decoder_open(&pipeline->decoder, pipeline->input, codec_threads) ||
+        read_frame(pipeline, MAX_SIDE_PACKETS_BEFORE_OPENING))
+        return -1;
+    if (!pipeline->frame && pipeline->decoder.draining)
+        return decoder_conclude(&pipeline->decoder);
+    return preparer_open(&pipeline->preparer, pipeline->input, pipeline->frame);
+}
+
+static int pictures_per_frame(const struct pipeline *pipeline)
+{
+    return pipeline->preparer.keeps_fields ? 2 : 1;
+}
+
 static int open_stages(struct pipeline *pipeline)
 {
     const struct media_job *job = pipeline->job;
     const struct video_input *input = pipeline->input;
-    const sc_params params =
-        reporter_adopt_params(job->reporter, job->params, input->frame_estimate);
+    /* Given the whole machine, a codec knows best how many threads keep it busy. */
+    const int codec_threads = job->params->threads < sc_cpu_count() ? job->params->threads : 0;
+    if (open_reading(pipeline, codec_threads))
+        return -1;
+
+    const int64_t pictures = FFMIN(input->frame_estimate, INT32_MAX) * pictures_per_frame(pipeline);
+    const sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
     const sc_picture shape = picture_shape(&input->upright);
     const int status = sc_stream_open(&pipeline->stream, &shape, &params);
     if (status != SC_OK)
         return fail_carving(pipeline, status);
 
-    /* Given the whole machine, a codec knows best how many threads keep it busy. */
-    const int codec_threads = params.threads < sc_cpu_count() ? params.threads : 0;
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
         if (writer_open(&pipeline->writers[product], &job->destinations[product], input, &params,
                         codec_threads))
             return -1;
+    pipeline->writers_open = true;
     job->report->width = pipeline->writers[MEDIA_RESULT].width;
     job->report->height = pipeline->writers[MEDIA_RESULT].height;
-    return decoder_open(&pipeline->decoder, input, codec_threads);
+    return 0;
 }
 
 static int run_stages(struct pipeline *pipeline)
@@ -340,6 +423,7 @@ static int run_stages(struct pipeline *pipeline)
     while (started)
         pthread_join(threads[--started], NULL);
     pipeline->job->report->carving = *sc_stream_stats(pipeline->stream);
+    pipeline->job->report->carving.frames /= pictures_per_frame(pipeline);
     return pipeline->failed ? -1 : 0;
 }
 
@@ -358,6 +442,11 @@ int pipeline_run(struct video_input *input, const struct media_job *job)
     queue_destroy(&pipeline.carved);
     queue_destroy(&pipeline.held);
     queue_destroy(&pipeline.side_packets);
+    if (pipeline.first_field)
+        free_parcel(pipeline.first_field);
+    av_frame_free(&pipeline.frame);
+    av_packet_free(&pipeline.packet);
+    preparer_close(&pipeline.preparer);
     decoder_close(&pipeline.decoder);
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
         writer_close(&pipeline.writers[product]);

@@ -44,3 +44,39 @@ struct span timeline_place(struct timeline *timeline, struct span stamped)
     timeline->previous = placed;
     return placed;
 }
+
+static bool continues(const struct splicer *splicer, int64_t time_us, int64_t offset_us)
+{
+    /* Far more than streams are ever out of step within a file. */
+    const int64_t leap_us = 10 * (int64_t)AV_TIME_BASE;
+    const int64_t step = av_sat_sub64(av_sat_add64(time_us, offset_us), splicer->end_us);
+    return step > -leap_us && step < leap_us;
+}
+
+void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet)
+{
+    const enum AVMediaType type = stream->codecpar->codec_type;
+    int64_t offset_us = splicer->offset_us;
+    if (packet->dts != AV_NOPTS_VALUE &&
+        (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
+        const int64_t time_us = av_rescale_q(packet->dts, stream->time_base, AV_TIME_BASE_Q);
+        if (splicer->started && !continues(splicer, time_us, offset_us)) {
+            /* Packets of the old clock may trail the first of the new. */
+            if (continues(splicer, time_us, splicer->previous_offset_us)) {
+                offset_us = splicer->previous_offset_us;
+            } else {
+                splicer->previous_offset_us = offset_us;
+                offset_us = splicer->offset_us = av_sat_sub64(splicer->end_us, time_us);
+            }
+        }
+        const int64_t end_us =
+            av_sat_add64(av_sat_add64(time_us, offset_us),
+                         av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q));
+        splicer->end_us = splicer->started ? FFMAX(splicer->end_us, end_us) : end_us;
+        splicer->started = true;
+    }
+    const int64_t origin =
+        av_sat_sub64(0, av_rescale_q(offset_us, AV_TIME_BASE_Q, stream->time_base));
+    packet->pts = timeline_shift(packet->pts, origin);
+    packet->dts = timeline_shift(packet->dts, origin);
+}

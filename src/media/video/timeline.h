@@ -29,6 +29,16 @@ struct span timeline_place(struct timeline *timeline, struct span stamped);
 /* Moves a stamp, which may be AV_NOPTS_VALUE, so that the origin is at zero. */
 int64_t timeline_shift(int64_t stamp, int64_t origin);
 
+/* Closes the leaps that a broadcast's clock makes where recordings were joined, by the same amount
+ * in every stream. Starts zeroed. */
+struct splicer {
+    bool started;
+    int64_t end_us;                        /* of all packets so far, once adjusted */
+    int64_t offset_us, previous_offset_us; /* since the last leap, and before it */
+};
+
+void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet);
+
 #pragma GCC visibility pop
 
 #endif

@@ -1,0 +1,379 @@
+#include "media/video/stream_plan.h"
+
+#include <string.h>
+
+#include <libavutil/avstring.h>
+
+#include "media/video/audio_converter.h"
+#include "media/video/container.h"
+#include "media/video/subtitle_converter.h"
+#include "media/video/tags.h"
+
+enum loss {
+    LOST_VIDEO,
+    LOST_SOUND,
+    LOST_SUBTITLES,
+    LOST_COVER,
+    LOST_ATTACHMENT,
+    LOST_DATA,
+    LOST_CHAPTER,
+    LOSS_COUNT,
+};
+
+static const char *const loss_names[LOSS_COUNT] = {
+    "other video track", "sound track", "subtitle track", "cover picture",
+    "attachment",        "data stream", "chapter",
+};
+
+/* Functions that take one return 0 or an AVERROR. */
+struct plan {
+    AVFormatContext *output;
+    struct track *tracks;
+    const struct destination *destination;
+    const struct video_input *input;
+    unsigned losses[LOSS_COUNT];
+};
+
+static bool is_mp4_family(const struct destination *destination)
+{
+    return destination->format->id == FORMAT_MP4 || destination->format->id == FORMAT_MOV;
+}
+
+static bool has_cover(const AVFormatContext *output)
+{
+    for (unsigned i = 0; i < output->nb_streams; i++)
+        if (output->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+            return true;
+    return false;
+}
+
+int stream_plan_options(AVDictionary **options, const AVFormatContext *output,
+                        const struct destination *destination)
+{
+    int status =
+        av_dict_parse_string(options, container_of(destination->format)->options, "=", ":", 0);
+    if (status < 0 || !is_mp4_family(destination))
+        return status;
+    /* The index waits for the first fragment, so that it can hold edit lists and describe AC-3. */
+    if (output_file_is_stream(destination->file))
+        status = av_dict_set(options, "movflags",
+                             "+frag_keyframe+empty_moov+delay_moov+default_base_moof", 0);
+    /* Phones name their tags freely, which takes a table that has no room for a cover. */
+    if (status >= 0 && av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX) &&
+        !has_cover(output))
+        status = av_dict_set(options, "movflags", "+use_metadata_tags", AV_DICT_APPEND);
+    return status;
+}
+
+static int copy_parameters(AVStream *target, const AVCodecParameters *coded, AVRational time_base)
+{
+    const int status = avcodec_parameters_copy(target->codecpar, coded);
+    target->codecpar->codec_tag = 0; /* each container has its own */
+    target->time_base = time_base;
+    return status;
+}
+
+static int write_trial_header(AVFormatContext *trial, const AVCodecParameters *coded,
+                              AVRational time_base)
+{
+    AVStream *stream = avformat_new_stream(trial, NULL);
+    if (!stream || copy_parameters(stream, coded, time_base) < 0 ||
+        avio_open_dyn_buf(&trial->pb) < 0)
+        return AVERROR(ENOMEM);
+    return avformat_write_header(trial, NULL);
+}
+
+/* Returns 1 if the container takes such a stream, 0 if not, or AVERROR(ENOMEM).
+ * avformat_query_codec() says yes to some streams that the muxer then refuses, such as Opus in
+ * MOV, so a header is written to memory to be sure. */
+static int accepts(const struct plan *plan, const AVCodecParameters *coded, AVRational time_base)
+{
+    const AVOutputFormat *format = plan->output->oformat;
+    if (coded->codec_id == AV_CODEC_ID_NONE ||
+        !avformat_query_codec(format, coded->codec_id, FF_COMPLIANCE_NORMAL))
+        return 0;
+    /* FFmpeg would put Vorbis in an MP4, but few other players would find it there. */
+    if (coded->codec_id == AV_CODEC_ID_VORBIS && is_mp4_family(plan->destination))
+        return 0;
+    AVFormatContext *trial = NULL;
+    if (avformat_alloc_output_context2(&trial, format, NULL, NULL) < 0)
+        return AVERROR(ENOMEM);
+    const int status = write_trial_header(trial, coded, time_base);
+    AVIOContext *memory = trial->pb;
+    avformat_free_context(trial);
+    if (memory) {
+        uint8_t *bytes;
+        avio_close_dyn_buf(memory, &bytes);
+        av_free(bytes);
+    }
+    return status == AVERROR(ENOMEM) ? status : status >= 0;
+}
+
+static int lose(struct plan *plan, enum loss loss)
+{
+    plan->losses[loss]++;
+    return 0;
+}
+
+static int add_track(struct plan *plan, const AVStream *source, const AVCodecParameters *coded,
+                     AVRational time_base)
+{
+    struct track *track = &plan->tracks[source->index];
+    const struct destination *destination = plan->destination;
+    track->source_time_base = source->time_base;
+    track->origin = video_input_origin(plan->input, source->time_base);
+    if (!(track->stream = avformat_new_stream(plan->output, NULL)) ||
+        copy_parameters(track->stream, coded, time_base) < 0)
+        return AVERROR(ENOMEM);
+    return tags_copy_for_stream(track->stream, source, coded != source->codecpar,
+                                destination->output->strip || destination->is_view);
+}
+
+static int copy_track(struct plan *plan, const AVStream *source)
+{
+    return add_track(plan, source, source->codecpar, source->time_base);
+}
+
+/* Only what still holds of the new frames: never Dolby Vision, a crop or a rotation. */
+static int describe_colours(AVStream *stream, const struct video_coding *coding)
+{
+    int status = 0;
+    if (coding->has_mastering_display)
+        status = compat_add_side_data(
+            stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
+            (struct side_data){&coding->mastering_display, sizeof coding->mastering_display});
+    if (!status && coding->has_content_light)
+        status = compat_add_side_data(
+            stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
+            (struct side_data){&coding->content_light, sizeof coding->content_light});
+    if (!status && coding->icc_profile)
+        status = compat_add_side_data(stream, AV_PKT_DATA_ICC_PROFILE,
+                                      (struct side_data){coding->icc_profile, coding->icc_size});
+    return status;
+}
+
+static int add_video(struct plan *plan, const AVCodecContext *encoder, AVCodecParameters *coded)
+{
+    const AVStream *source = plan->input->stream;
+    if (avcodec_parameters_from_context(coded, encoder) < 0 ||
+        add_track(plan, source, coded, encoder->time_base) < 0)
+        return AVERROR(ENOMEM);
+    struct track *track = &plan->tracks[source->index];
+    AVStream *stream = track->stream;
+    track->source_time_base = encoder->time_base;
+    stream->avg_frame_rate = encoder->framerate;
+    stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
+    stream->codecpar->codec_tag = encoder->codec_tag;
+    /* Apple's players refuse HEVC under FFmpeg's default tag. */
+    if (encoder->codec_id == AV_CODEC_ID_HEVC && is_mp4_family(plan->destination))
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    return plan->destination->is_view ? 0 : describe_colours(stream, &plan->input->coding);
+}
+
+static void note_conversion(const struct plan *plan, const AVStream *source, enum AVCodecID codec)
+{
+    reporter_log(plan->destination->reporter, SC_LOG_INFO, "%s cannot hold %s; converting it to %s",
+                 plan->destination->output->format->name,
+                 avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));
+}
+
+static int add_audio(struct plan *plan, const AVStream *source, AVCodecParameters *converted)
+{
+    const enum AVCodecID fallback = container_of(plan->destination->format)->fallback_audio;
+    const AVCodecParameters *coded = source->codecpar;
+    if (plan->destination->output->no_audio)
+        return 0;
+    /* A broadcast may announce a track that has no packets. */
+    if (fallback == AV_CODEC_ID_NONE || coded->sample_rate <= 0 ||
+        coded->ch_layout.nb_channels <= 0)
+        return lose(plan, LOST_SOUND);
+    int status = accepts(plan, coded, source->time_base);
+    if (status)
+        return status < 0 ? status : copy_track(plan, source);
+
+    status = audio_converter_open(&plan->tracks[source->index].audio_converter, source, fallback,
+                                  converted);
+    /* Phones add spatial sound in codecs of their own, beside a track that anyone can play. */
+    if (status == AVERROR_DECODER_NOT_FOUND)
+        return lose(plan, LOST_SOUND);
+    if (status < 0) {
+        if (status != AVERROR(ENOMEM))
+            fail_input(plan->destination->reporter,
+                       "cannot convert its %s sound for %s (try --no-audio): %s",
+                       avcodec_get_name(coded->codec_id), plan->destination->output->format->name,
+                       av_err2str(status));
+        return status;
+    }
+    note_conversion(plan, source, fallback);
+    return add_track(plan, source, converted, (AVRational){1, converted->sample_rate});
+}
+
+static enum AVCodecID text_codec_for(const struct format *format)
+{
+    switch (format->id) {
+    case FORMAT_MP4:
+    case FORMAT_MOV:
+        return AV_CODEC_ID_MOV_TEXT;
+    case FORMAT_MKV:
+        return AV_CODEC_ID_SUBRIP;
+    case FORMAT_WEBM:
+        return AV_CODEC_ID_WEBVTT;
+    case FORMAT_NUT:
+        return AV_CODEC_ID_TEXT;
+    default:
+        return AV_CODEC_ID_NONE;
+    }
+}
+
+static int add_subtitles(struct plan *plan, const AVStream *source, AVCodecParameters *converted)
+{
+    const enum AVCodecID fallback = text_codec_for(plan->destination->format);
+    if (fallback == AV_CODEC_ID_NONE)
+        return lose(plan, LOST_SUBTITLES);
+    int status = accepts(plan, source->codecpar, source->time_base);
+    if (status)
+        return status < 0 ? status : copy_track(plan, source);
+
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    if (!codec || !(codec->props & AV_CODEC_PROP_TEXT_SUB))
+        return lose(plan, LOST_SUBTITLES);
+    status = subtitle_converter_open(&plan->tracks[source->index].subtitle_converter, source,
+                                     fallback, converted);
+    if (status < 0)
+        return status == AVERROR(ENOMEM) ? status : lose(plan, LOST_SUBTITLES);
+    note_conversion(plan, source, fallback);
+    return add_track(plan, source, converted, source->time_base);
+}
+
+/* As a stream, Matroska would take it for a second video. */
+static int attach_cover(struct plan *plan, const AVStream *source)
+{
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    const AVPacket *picture = &source->attached_pic;
+    if (!codec || !codec->mime_types || !picture->size)
+        return lose(plan, LOST_COVER);
+    AVStream *stream = avformat_new_stream(plan->output, NULL);
+    if (!stream || tags_copy_for_stream(stream, source, false, plan->destination->output->strip))
+        return AVERROR(ENOMEM);
+    AVCodecParameters *file = stream->codecpar;
+    stream->disposition = 0;
+    file->codec_type = AVMEDIA_TYPE_ATTACHMENT;
+    if (!(file->extradata = av_mallocz((size_t)picture->size + AV_INPUT_BUFFER_PADDING_SIZE)))
+        return AVERROR(ENOMEM);
+    memcpy(file->extradata, picture->data, (size_t)picture->size);
+    file->extradata_size = picture->size;
+
+    char name[32] = "cover.";
+    av_strlcat(name, codec->id == AV_CODEC_ID_MJPEG ? "jpg" : codec->name, sizeof name);
+    const int status = av_dict_set(&stream->metadata, "filename", name, AV_DICT_DONT_OVERWRITE);
+    return status < 0 ? status
+                      : av_dict_set(&stream->metadata, "mimetype", codec->mime_types[0], 0);
+}
+
+static int add_cover(struct plan *plan, const AVStream *source)
+{
+    const struct destination *destination = plan->destination;
+    const AVCodecParameters *coded = source->codecpar;
+    if (destination->format->id == FORMAT_MKV)
+        return attach_cover(plan, source);
+    if (destination->format->id != FORMAT_MP4 || output_file_is_stream(destination->file) ||
+        coded->width <= 0 || coded->height <= 0 ||
+        !av_match_name(avcodec_get_name(coded->codec_id), "mjpeg,png,bmp"))
+        return lose(plan, LOST_COVER);
+    const int status = copy_track(plan, source);
+    if (status >= 0)
+        plan->tracks[source->index].stream->disposition = AV_DISPOSITION_ATTACHED_PIC;
+    return status;
+}
+
+static int add_attachment(struct plan *plan, const AVStream *source)
+{
+    if (plan->destination->format->id != FORMAT_MKV ||
+        !av_dict_get(source->metadata, "filename", NULL, 0) ||
+        !av_dict_get(source->metadata, "mimetype", NULL, 0))
+        return lose(plan, LOST_ATTACHMENT);
+    const int status = copy_track(plan, source);
+    plan->tracks[source->index].stream = NULL; /* it is all in the header */
+    return status;
+}
+
+/* Nothing is lost with these: muxers make them anew from the timecode tag and the chapters, and
+ * hints for streaming describe the old packets. */
+static bool is_derived(const struct plan *plan, const AVStream *source)
+{
+    const uint32_t tag = source->codecpar->codec_tag;
+    return tag == MKTAG('t', 'm', 'c', 'd') || tag == MKTAG('r', 't', 'p', ' ') ||
+           (plan->input->container->nb_chapters &&
+            (tag == MKTAG('t', 'e', 'x', 't') || tag == MKTAG('t', 'x', '3', 'g')));
+}
+
+static int add_side_stream(struct plan *plan, const AVStream *source, AVCodecParameters *scratch)
+{
+    switch (source->codecpar->codec_type) {
+    case AVMEDIA_TYPE_AUDIO:
+        return add_audio(plan, source, scratch);
+    case AVMEDIA_TYPE_SUBTITLE:
+        return add_subtitles(plan, source, scratch);
+    case AVMEDIA_TYPE_VIDEO:
+        return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(plan, source)
+                                                                 : lose(plan, LOST_VIDEO);
+    case AVMEDIA_TYPE_ATTACHMENT:
+        return add_attachment(plan, source);
+    default:
+        return is_derived(plan, source) ? 0 : lose(plan, LOST_DATA);
+    }
+}
+
+/* These go last, so that the tracks are numbered without gaps. */
+static bool is_file_within(const AVStream *source)
+{
+    return source->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT ||
+           source->disposition & AV_DISPOSITION_ATTACHED_PIC;
+}
+
+static int add_all_but_video(struct plan *plan, AVCodecParameters *scratch)
+{
+    const AVFormatContext *source = plan->input->container;
+    const bool strip = plan->destination->output->strip;
+    int status = tags_copy_for_file(plan->output, source, strip);
+    for (int files = 0; files <= 1; files++)
+        for (unsigned i = 0; status >= 0 && i < source->nb_streams; i++)
+            if (source->streams[i] != plan->input->stream &&
+                is_file_within(source->streams[i]) == files)
+                status = add_side_stream(plan, source->streams[i], scratch);
+    if (container_of(plan->destination->format)->raw)
+        plan->losses[LOST_CHAPTER] = source->nb_chapters;
+    else if (status >= 0)
+        status = tags_copy_chapters(plan->output, plan->input, strip);
+    return status;
+}
+
+static void warn_of_losses(const struct plan *plan)
+{
+    char list[256] = "";
+    for (int loss = 0; loss < LOSS_COUNT; loss++)
+        if (plan->losses[loss])
+            av_strlcatf(list, sizeof list, "%s%u %s%s", *list ? ", " : "", plan->losses[loss],
+                        loss_names[loss], plan->losses[loss] > 1 ? "s" : "");
+    if (*list)
+        reporter_log(plan->destination->reporter, SC_LOG_WARNING, "left out of the %s: %s",
+                     plan->destination->output->format->name, list);
+}
+
+int stream_plan_make(AVFormatContext *output, struct track *tracks,
+                     const struct destination *destination, const struct video_input *input,
+                     const AVCodecContext *video_encoder)
+{
+    struct plan plan = {
+        .output = output, .tracks = tracks, .destination = destination, .input = input};
+    AVCodecParameters *scratch = avcodec_parameters_alloc();
+    int status = scratch ? add_video(&plan, video_encoder, scratch) : AVERROR(ENOMEM);
+    if (status >= 0 && !destination->is_view)
+        status = add_all_but_video(&plan, scratch);
+    avcodec_parameters_free(&scratch);
+    /* Any other cause is on record already, and only the first counts. */
+    if (status < 0)
+        return fail_no_memory(destination->reporter);
+    warn_of_losses(&plan);
+    return 0;
+}

@@ -1,0 +1,33 @@
+/* Decides what becomes of each of the input's streams: copied, converted or left out. */
+#ifndef MEDIA_VIDEO_STREAM_PLAN_H
+#define MEDIA_VIDEO_STREAM_PLAN_H
+
+#include "media/destination.h"
+#include "media/video/input.h"
+
+#pragma GCC visibility push(hidden)
+
+struct track {
+    AVStream *stream; /* of the output; NULL when no packets are to be written */
+    AVRational source_time_base;
+    int64_t origin;
+    /* Both NULL when packets are copied. */
+    struct audio_converter *audio_converter;
+    struct subtitle_converter *subtitle_converter;
+    struct timeline timeline; /* of sound, in the output's time base */
+    int64_t latest_start;     /* of a subtitle, likewise */
+};
+
+/* Adds the streams, tags and chapters to `output`, and warns once of all that is left out. `tracks`
+ * has a zeroed entry for each of the input's streams, whose converters are the caller's. */
+int stream_plan_make(AVFormatContext *output, struct track *tracks,
+                     const struct destination *destination, const struct video_input *input,
+                     const AVCodecContext *video_encoder);
+
+/* The options that the planned `output` needs. Returns 0 or an AVERROR. */
+int stream_plan_options(AVDictionary **options, const AVFormatContext *output,
+                        const struct destination *destination);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,21 @@
+/* Carries tags and chapters over to the output. Functions return 0 or AVERROR(ENOMEM). */
+#ifndef MEDIA_VIDEO_TAGS_H
+#define MEDIA_VIDEO_TAGS_H
+
+#include "media/video/input.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Leaves out what describes the old container. */
+int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip);
+
+/* Leaves out what describes the old packets if they are `recoded`. Even with `strip`, keeps what a
+ * player needs to choose a track or to use an attachment. */
+int tags_copy_for_stream(AVStream *target, const AVStream *source, bool recoded, bool strip);
+
+/* With `strip`, of their tags only the title is kept. */
+int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);
+
+#pragma GCC visibility pop
+
+#endif

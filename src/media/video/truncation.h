@@ -1,0 +1,30 @@
+/* Finds out whether a video file is cut short. Demuxers take any end for the proper one. */
+#ifndef MEDIA_VIDEO_TRUNCATION_H
+#define MEDIA_VIDEO_TRUNCATION_H
+
+#include "media/source.h"
+#include "media/video/ffmpeg.h"
+
+#pragma GCC visibility push(hidden)
+
+/* What is remembered of the latest packet. */
+struct last_packet {
+    int64_t end; /* in the file; 0 when there was none */
+    bool corrupt, shrunk;
+};
+
+struct last_packet last_packet_of(const AVPacket *packet);
+
+/* Whether a regular file ends inside one of its own boxes, chunks or elements. */
+bool truncation_in_structure(const struct source *source, const AVInputFormat *format);
+
+/* Whether the index points beyond the end of a regular file. */
+bool truncation_in_index(const struct source *source, AVFormatContext *container);
+
+/* What shows only once all `size` bytes have been read. For pipes too. */
+bool truncation_at_end(const struct source *source, const AVInputFormat *format,
+                       struct last_packet last, int64_t size);
+
+#pragma GCC visibility pop
+
+#endif
