@@ -3,9 +3,13 @@
 #ifndef MEDIA_VIDEO_ANIMATION_H
 #define MEDIA_VIDEO_ANIMATION_H
 
+#include "media/video/animation_layout.h"
 #include "media/video/input.h"
+#include "media/video/timeline.h"
 
 #pragma GCC visibility push(hidden)
+
+struct animation;
 
 /* For a source whose kind is not FORMAT_NULL, in place of opening a demuxer. Sets input->animation
  * and makes input->container, with one video stream that is fully described and no input->io. It
@@ -17,6 +21,14 @@ int animation_read(struct animation *animation, AVPacket *packet);
 
 /* Accepts NULL. The container is released with avformat_close_input(), as any other. */
 void animation_close(struct animation *animation);
+
+/* For writers, from any thread. The layout's ranges lie in the bytes. */
+const struct animation_layout *animation_layout(const struct animation *animation);
+const uint8_t *animation_bytes(const struct animation *animation);
+
+/* A delay that is too short to be meant is played as a tenth of a second. This gives it as it was
+ * stored, in seconds, or returns false if no frame is played at just that time. */
+bool animation_stored_delay(const struct animation *animation, struct span time, AVRational *delay);
 
 #pragma GCC visibility pop
 

@@ -6,6 +6,7 @@
 #include <libavutil/avstring.h>
 
 #include "media/video/container.h"
+#include "media/video/hdr.h"
 
 /* x264's names serve every codec, so that one --preset suits a batch of mixed ones. */
 static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
@@ -20,24 +21,31 @@ struct encoder_recipe {
     bool numbered_speeds;     /* the option takes `speeds` in place of the names */
     int8_t speeds[PRESET_COUNT];
     bool needs_whole_chroma;
+    bool codes_fields;
+    int shortest_side;
+    const char *parameters_option, *parameters; /* the library's own, each as :key=value */
+    struct hdr_syntax hdr;
     bool is_picky; /* only chosen for pictures of 64 a side or more, in a format that it has */
 };
 
 /* The encoders of one codec are in order of preference. */
 /* clang-format off */
 static const struct encoder_recipe recipes[] = {
-    {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true},
-    {"h264", "libx264rgb", "", 20, 51, "preset", .is_picky = true},
-    {"hevc", "libx265", "x265-params=log-level\\=none", 22, 51, "preset",
-     .needs_whole_chroma = true},
+    {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true, .codes_fields = true,
+     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll"}},
+    {"h264", "libx264rgb", "", 20, 51, "preset", .codes_fields = true, .is_picky = true},
+    {"hevc", "libx265", "", 22, 51, "preset", .needs_whole_chroma = true, .shortest_side = 16,
+     .parameters_option = "x265-params", .parameters = ":log-level=none",
+     .hdr = {"master-display", "max-cll"}},
     {"vp9", "libvpx-vp9", "row-mt=1", 28, 63, "cpu-used",
      .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
     {"av1", "libsvtav1", "", 28, 63, "preset", .needs_whole_chroma = true, .is_picky = true,
+     .parameters_option = "svtav1-params", .hdr = {"mastering-display", "content-light", true},
      .numbered_speeds = true, .speeds = {12, 12, 11, 10, 9, 8, 6, 5, 4, 2}},
     {"av1", "libaom-av1", "row-mt=1", 26, 63, "cpu-used",
      .numbered_speeds = true, .speeds = {8, 8, 8, 7, 7, 6, 5, 4, 3, 1}},
-    {"prores", "prores_ks", .options = ""},
-    {"ffv1", "ffv1", .options = ""},
+    {"prores", "prores_ks", .options = "vendor=apl0", .codes_fields = true},
+    {"ffv1", "ffv1", .options = "", .codes_fields = true},
 };
 /* clang-format on */
 
@@ -47,7 +55,9 @@ static const enum AVPixelFormat y4m_formats[] = {
     AV_PIX_FMT_YUV420P10, AV_PIX_FMT_YUV422P10, AV_PIX_FMT_YUV444P10, AV_PIX_FMT_YUV420P12,
     AV_PIX_FMT_YUV422P12, AV_PIX_FMT_YUV444P12, AV_PIX_FMT_YUV420P16, AV_PIX_FMT_YUV422P16,
     AV_PIX_FMT_YUV444P16, AV_PIX_FMT_GRAY8,     AV_PIX_FMT_GRAY10,    AV_PIX_FMT_GRAY12,
-    AV_PIX_FMT_GRAY16,    AV_PIX_FMT_NONE,
+    AV_PIX_FMT_GRAY16,    AV_PIX_FMT_GRAY9,     AV_PIX_FMT_YUV420P9,  AV_PIX_FMT_YUV422P9,
+    AV_PIX_FMT_YUV444P9,  AV_PIX_FMT_YUV420P14, AV_PIX_FMT_YUV422P14, AV_PIX_FMT_YUV444P14,
+    AV_PIX_FMT_NONE,
 };
 
 static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
@@ -64,7 +74,7 @@ static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
 /* What plays everywhere, except that HDR would band in 8 bits. */
 static enum AVPixelFormat fallback_format(const struct video_coding *source, const char *codec)
 {
-    if (source->transfer == AVCOL_TRC_SMPTE2084 || source->transfer == AVCOL_TRC_ARIB_STD_B67)
+    if (hdr_is_signalled(source))
         return AV_PIX_FMT_YUV420P10;
     return pixel_format_has_alpha(source->format) && !strcmp(codec, "vp9") ? AV_PIX_FMT_YUVA420P
                                                                            : AV_PIX_FMT_YUV420P;
@@ -85,7 +95,8 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
             continue;
         const enum AVPixelFormat format = nearest_format(compat_pixel_formats(codec), wanted);
         if (named || !recipe->is_picky || (format == wanted && shortest_side >= 64)) {
-            *choice = (struct codec_choice){codec, recipe, format, recipe->needs_whole_chroma};
+            *choice = (struct codec_choice){codec, recipe, format,
+                                            .needs_whole_chroma = recipe->needs_whole_chroma};
             return;
         }
     }
@@ -118,8 +129,16 @@ static int choose_by_name(struct codec_choice *choice, const struct destination 
     return 0;
 }
 
-int codec_choose(struct codec_choice *choice, const struct destination *destination,
-                 const struct video_coding *source, const struct frame_layout *carved)
+static enum AVPixelFormat raw_format(const struct container *container, enum AVPixelFormat own)
+{
+    /* Few programs read y4m with alpha, so only a source that is just that gets it. */
+    const bool held =
+        container->raw ? own == AV_PIX_FMT_YUVA444P : avcodec_pix_fmt_to_codec_tag(own) != 0;
+    return held ? own : nearest_format(y4m_formats, own);
+}
+
+static int choose_encoder(struct codec_choice *choice, const struct destination *destination,
+                          const struct video_coding *source, const struct frame_layout *carved)
 {
     const struct container *container = container_of(destination->format);
     const int shortest_side = FFMIN(carved->width, carved->height);
@@ -132,13 +151,33 @@ int codec_choose(struct codec_choice *choice, const struct destination *destinat
     choice->codec = NULL;
     if (av_match_name(own_codec, container->kept_codecs))
         find_encoder(choice, own_codec, own_format, shortest_side);
-    if (!choice->codec)
+    if (!choice->codec || (choice->recipe && shortest_side < choice->recipe->shortest_side))
         find_encoder(choice, fallback, fallback_format(source, fallback), shortest_side);
     if (!choice->codec)
         return fail_output(destination->reporter, "this FFmpeg has no %s encoder; try --codec",
                            fallback);
-    if (container->raw)
-        choice->format = nearest_format(y4m_formats, own_format);
+    if (container->untagged)
+        choice->format = raw_format(container, own_format);
+    return 0;
+}
+
+static bool can_code_fields(const struct codec_choice *choice, const struct frame_layout *carved)
+{
+    /* x264 needs whole rows of chroma in each field. */
+    const int rows = 2 << av_pix_fmt_desc_get(choice->format)->log2_chroma_h;
+    return choice->recipe && choice->recipe->codes_fields &&
+           (choice->codec->id != AV_CODEC_ID_H264 || carved->height % rows == 0);
+}
+
+int codec_choose(struct codec_choice *choice, const struct destination *destination,
+                 const struct video_coding *source, const struct frame_layout *carved)
+{
+    if (choose_encoder(choice, destination, source, carved))
+        return -1;
+    if (choice->codec->id == AV_CODEC_ID_VP9 && choice->format == AV_PIX_FMT_YUVA420P &&
+        !container_of(destination->format)->holds_vp9_alpha)
+        choice->format = AV_PIX_FMT_YUV420P;
+    choice->codes_fields = coding_has_fields(source) && can_code_fields(choice, carved);
     return 0;
 }
 
@@ -212,6 +251,19 @@ static int set_preset(AVCodecContext *context, const struct encoder_recipe *reci
     return 0;
 }
 
+static int set_parameters(AVCodecContext *context, const struct encoder_recipe *recipe,
+                          const struct destination *destination, const struct video_coding *source)
+{
+    AVBPrint text;
+    av_bprint_init(&text, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    av_bprintf(&text, "%s", recipe->parameters ? recipe->parameters : "");
+    hdr_append_parameters(&text, &recipe->hdr, source);
+    if (text.len && av_opt_set(context->priv_data, recipe->parameters_option, text.str + 1, 0) ==
+                        AVERROR(ENOMEM))
+        return fail_no_memory(destination->reporter);
+    return 0;
+}
+
 int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
                     const struct destination *destination, const struct video_coding *source)
 {
@@ -231,5 +283,9 @@ int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
     /* Version 3 has slices, and so threads, but needs room for them. */
     if (context->codec_id == AV_CODEC_ID_FFV1 && FFMIN(context->width, context->height) >= 16)
         context->level = 3;
+    if (choice->codes_fields)
+        context->flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    if (set_parameters(context, recipe, destination, source))
+        return -1;
     return set_preset(context, recipe, destination);
 }

@@ -12,6 +12,7 @@ struct codec_choice {
     const struct encoder_recipe *recipe; /* NULL for an encoder that we know nothing of */
     enum AVPixelFormat format;
     bool needs_whole_chroma; /* refuses a size that ends in the middle of a chroma sample */
+    bool codes_fields;       /* the source is interlaced, and the encoder can say so */
 };
 
 /* For frames of the layout `carved`. */

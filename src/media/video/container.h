@@ -14,6 +14,10 @@ struct container {
     const char *kept_codecs, *fallback_codec;
     enum AVCodecID fallback_audio; /* AV_CODEC_ID_NONE: holds no sound */
     bool raw;                      /* uncompressed frames at a fixed rate */
+    bool untagged;                 /* has no place for a matrix, primaries or a transfer curve */
+    bool only_limited_range;       /* nor for a range */
+    bool tags_fields;              /* has a place for the field order of any codec */
+    bool holds_vp9_alpha;          /* which travels beside the frames */
 };
 
 /* `format` is a video format, but no animation: those have writers of their own and no muxer. */

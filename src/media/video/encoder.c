@@ -4,6 +4,9 @@
 
 #include "media/video/codec_choice.h"
 #include "media/video/container.h"
+#include "media/video/encoder_alpha.h"
+#include "media/video/ffmpeg_setters.h"
+#include "media/video/hdr.h"
 
 /* A view is ordinary video that plays anywhere, even where its source is HDR or ProRes. */
 static const struct video_coding view_coding = {
@@ -32,11 +35,46 @@ static int choose_layouts(struct encoder *encoder, const struct codec_choice *ch
         reporter_log(encoder->reporter, SC_LOG_WARNING,
                      "%s cannot store the odd size %dx%d; writing %dx%d", codec, carved->width,
                      carved->height, kept.width, kept.height);
-    if (pixel_format_has_alpha(carved->format) && !pixel_format_has_alpha(choice->format))
-        reporter_log(encoder->reporter, SC_LOG_WARNING, "the output cannot hold transparency");
     encoder->carved = kept;
     encoder->coded = layout_in_format(kept, choice->format);
     return 0;
+}
+
+/* Where the file cannot say what its samples mean, they become what a reader will assume. */
+static void suit_untagged(struct encoder *encoder, const struct destination *destination,
+                          const struct video_coding *source)
+{
+    const struct container *container = container_of(destination->format);
+    const char *name = destination->output->format->name;
+    struct frame_layout *coded = &encoder->coded;
+    if (!container->untagged || destination->output->codec)
+        return;
+    if (hdr_is_signalled(source))
+        reporter_log(encoder->reporter, SC_LOG_WARNING, "%s cannot hold the HDR tags", name);
+    if (picture_shape(coded).colour != SC_YCBCR)
+        return;
+    if (encoder->carved.matrix == AVCOL_SPC_RGB)
+        coded->matrix = AVCOL_SPC_SMPTE170M;
+    if (coded->full_range && container->only_limited_range) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s cannot mark video as full range; converting it to limited", name);
+        coded->full_range = false;
+    }
+}
+
+static void describe_fields(struct encoder *encoder, const struct destination *destination,
+                            const struct codec_choice *choice, const struct video_coding *source)
+{
+    if (!coding_has_fields(source))
+        return;
+    encoder->scaler.by_fields = true;
+    if (choice->codes_fields || container_of(destination->format)->tags_fields)
+        encoder->context->field_order = source->field_order;
+    else
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s in %s cannot mark %dx%d as interlaced; the fields are kept, unmarked",
+                     avcodec_get_name(choice->codec->id), destination->output->format->name,
+                     encoder->coded.width, encoder->coded.height);
 }
 
 static void describe_stream(struct encoder *encoder, const struct video_input *input,
@@ -53,12 +91,15 @@ static void describe_stream(struct encoder *encoder, const struct video_input *i
     context->color_trc = source->transfer;
     context->chroma_sample_location = source->chroma_location;
     context->color_range = coded->full_range ? AVCOL_RANGE_JPEG
-                           : coded->matrix == source->matrix
+                           : coded->matrix == source->matrix && !encoder->carved.full_range
                                ? source->range /* which may be unspecified */
                                : AVCOL_RANGE_MPEG;
     /* Without a rate, x264 would take it from the time base and declare too high a level. */
     context->framerate = input->frame_rate;
     context->time_base = encoder->fixed_rate ? av_inv_q(input->frame_rate) : input->time_base;
+    /* MP4 times reordered frames by their decoding, which would lose an animation's last delay. */
+    if (input->animation)
+        context->max_b_frames = 0;
 }
 
 int encoder_open(struct encoder *encoder, const struct destination *destination,
@@ -76,7 +117,9 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     AVCodecContext *context = encoder->context = avcodec_alloc_context3(choice.codec);
     if (!context)
         return fail_no_memory(destination->reporter);
+    suit_untagged(encoder, destination, source);
     describe_stream(encoder, input, source);
+    describe_fields(encoder, destination, &choice, source);
     context->thread_count = threads;
     const AVOutputFormat *muxer = av_guess_format(container->muxer, NULL, NULL);
     if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
@@ -138,6 +181,22 @@ static void label_frame(AVFrame *frame, const AVCodecContext *context, int64_t s
     frame->color_primaries = context->color_primaries;
     frame->color_trc = context->color_trc;
     frame->chroma_location = context->chroma_sample_location;
+    compat_set_field_order(frame, context->field_order);
+}
+
+static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
+{
+    if (!pixel_format_has_alpha(encoder->carved.format))
+        return;
+    sc_picture picture = picture_of_frame(frame, &encoder->carved);
+    if (pixel_format_has_alpha(encoder->coded.format)) {
+        if (!picture.chroma_shift_x && av_pix_fmt_desc_get(encoder->coded.format)->log2_chroma_w)
+            alpha_extend_edges(&picture);
+    } else if (alpha_flatten_on_white(&picture) && !encoder->told_of_transparency) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "the output cannot hold transparency; it becomes white");
+        encoder->told_of_transparency = true;
+    }
 }
 
 static int fail_encoding(const struct encoder *encoder, int status)
@@ -153,6 +212,7 @@ int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
         if (encoder->fixed_rate)
             time = (struct span){encoder->frames, 1};
         encoder->frames++;
+        prepare_alpha(encoder, frame);
         status = scaler_conform(&encoder->scaler, &frame, &encoder->carved, &encoder->coded);
         if (status >= 0)
             status = remember_time(encoder, time);

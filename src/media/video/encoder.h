@@ -15,7 +15,7 @@ struct encoder {
     AVCodecContext *context;
     struct scaler scaler;
     struct frame_layout carved, coded; /* both at the size that is written */
-    bool fixed_rate;
+    bool fixed_rate, told_of_transparency;
     int64_t frames;
     /* Encoders forget durations, so these are the times of the frames still inside, in order. */
     struct span *pending;

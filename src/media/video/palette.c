@@ -27,7 +27,7 @@ static bool has_transparent_pixel(const AVFrame *rgba)
     return false;
 }
 
-/* Indexes the opaque pixels, unless they have more than `room` colours. */
+/* Indexes the opaque pixels, unless they have more than `room` colours. `indexed` may be NULL. */
 static bool index_exactly(struct palette *palette, AVFrame *indexed, const AVFrame *rgba, int room)
 {
     enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
@@ -49,11 +49,18 @@ static bool index_exactly(struct palette *palette, AVFrame *indexed, const AVFra
                 slot_index[slot] = (uint8_t)found.count;
                 slot_colour[slot] = found.colours[found.count++] = colour;
             }
-            index_row(indexed, y)[x] = slot_index[slot];
+            if (indexed)
+                index_row(indexed, y)[x] = slot_index[slot];
         }
     }
     *palette = found;
     return true;
+}
+
+bool palette_is_enough(const AVFrame *rgba, bool needs_transparent)
+{
+    const int room = AVPALETTE_COUNT - (needs_transparent || has_transparent_pixel(rgba));
+    return index_exactly(&(struct palette){0}, NULL, rgba, room);
 }
 
 /* The nearest entry for each cell of the colour cube, found when it is first asked for. */

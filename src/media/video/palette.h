@@ -24,6 +24,9 @@ struct palette {
  * transparent entry even if no pixel uses it. */
 AVFrame *palette_apply(struct palette *palette, const AVFrame *rgba, bool needs_transparent);
 
+/* Whether palette_apply() would be exact. */
+bool palette_is_enough(const AVFrame *rgba, bool needs_transparent);
+
 #pragma GCC visibility pop
 
 #endif

@@ -87,6 +87,12 @@ enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool tran
 {
     if (can_carve(av_pix_fmt_desc_get(format), transposed))
         return format;
+    /* These are repacked exactly, which the nearest format by FFmpeg's measure might not be. */
+    const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
+    if (description->nb_components == 2)
+        return description->comp[0].depth > 8 ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_GBRAP;
+    if (format == AV_PIX_FMT_PAL8)
+        return AV_PIX_FMT_GBRP;
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     for (const AVPixFmtDescriptor *other = NULL; (other = av_pix_fmt_desc_next(other));) {
         const enum AVPixelFormat candidate = av_pix_fmt_desc_get_id(other);

@@ -10,6 +10,7 @@
 struct scaler {
     struct SwsContext *context;
     struct frame_layout from;
+    bool by_fields; /* set before the first frame, so that chroma stays in its own field */
 };
 
 /* Replaces *frame with a converted one, unless the layouts agree. Returns 0 or an AVERROR. */

@@ -1,8 +1,9 @@
-/* One video file that is being written: an encoder feeding a muxer. */
+/* One video file that is being written: an encoder feeding a muxer, or else an animation. */
 #ifndef MEDIA_VIDEO_WRITER_H
 #define MEDIA_VIDEO_WRITER_H
 
 #include "media/job.h"
+#include "media/video/animation_writer.h"
 #include "media/video/encoder.h"
 #include "media/video/muxer.h"
 
@@ -15,7 +16,10 @@ struct writer {
     int width, height;          /* as written */
     struct encoder encoder;
     struct muxer muxer;
-    AVPacket *packet; /* NULL when nothing is written */
+    AVPacket *packet; /* NULL unless those two are in use */
+    struct animation_writer animation;
+    /* For an animation that is written at a fixed rate; else 0:0. */
+    AVRational source_time_base;
 };
 
 /* `threads` is as AVCodecContext.thread_count. */
