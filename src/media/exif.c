@@ -17,48 +17,46 @@ static const ExifTag stale_tags[] = {
     EXIF_TAG_SUB_IFDS,          EXIF_TAG_PADDING,
 };
 
-/* libexif tells of a failed allocation only in its log. */
-struct parsed_exif {
-    ExifData *data;
-    bool out_of_memory;
-};
+/* libexif goes on without whatever it has no memory for, and its allocators take no argument. */
+static _Thread_local bool out_of_memory;
 
-static void note_lack_of_memory(ExifLog *log, ExifLogCode code, const char *domain,
-                                const char *format, va_list arguments, void *opaque)
+static void *allocate(ExifLong size)
 {
-    (void)log, (void)domain, (void)format, (void)arguments;
-    struct parsed_exif *parsed = opaque;
-    parsed->out_of_memory |= code == EXIF_LOG_CODE_NO_MEMORY;
+    void *block = calloc(size ? size : 1, 1);
+    out_of_memory |= !block;
+    return block;
 }
 
-/* release() is due after a failure too. */
-static bool parse(struct parsed_exif *parsed, const struct blob *exif)
+static void *reallocate(void *block, ExifLong size)
+{
+    void *resized = realloc(block, size ? size : 1);
+    out_of_memory |= !resized;
+    return resized;
+}
+
+/* NULL when out of memory. */
+static ExifData *parse(const struct blob *exif)
 {
     /* libexif looks no further than a JPEG segment could reach. */
-    const size_t size = exif->size < UINT16_MAX ? exif->size : UINT16_MAX;
-    *parsed = (struct parsed_exif){.data = exif_data_new()};
-    ExifLog *log = exif_log_new();
-    uint8_t *segment = malloc(sizeof PREFIX + size);
-    parsed->out_of_memory = !parsed->data || !log || !segment;
-    if (!parsed->out_of_memory) {
-        exif_log_set_func(log, note_lack_of_memory, parsed);
-        exif_data_log(parsed->data, log);
-        exif_data_unset_option(parsed->data, EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
-        exif_data_unset_option(parsed->data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-        exif_data_set_option(parsed->data, EXIF_DATA_OPTION_DONT_CHANGE_MAKER_NOTE);
+    const unsigned size = exif->size < UINT16_MAX ? (unsigned)exif->size : UINT16_MAX;
+    out_of_memory = false;
+    ExifMem *memory = exif_mem_new(allocate, reallocate, free);
+    ExifData *data = exif_data_new_mem(memory);
+    exif_mem_unref(memory);
+    uint8_t *segment = allocate(sizeof PREFIX + size);
+    if (data && segment) {
+        exif_data_unset_option(data, EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
+        exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+        exif_data_set_option(data, EXIF_DATA_OPTION_DONT_CHANGE_MAKER_NOTE);
         memcpy(segment, PREFIX, sizeof PREFIX);
         memcpy(segment + sizeof PREFIX, exif->bytes, size);
-        exif_data_load_data(parsed->data, segment, (unsigned)(sizeof PREFIX + size));
+        exif_data_load_data(data, segment, sizeof PREFIX + size);
     }
     free(segment);
-    exif_log_unref(log);
-    return !parsed->out_of_memory;
-}
-
-static bool release(struct parsed_exif *parsed)
-{
-    exif_data_unref(parsed->data);
-    return !parsed->out_of_memory;
+    if (!out_of_memory)
+        return data;
+    exif_data_unref(data);
+    return NULL;
 }
 
 static ExifEntry *find(ExifData *data, ExifIfd ifd, ExifTag tag, ExifFormat format)
@@ -81,26 +79,30 @@ static double read_resolution(ExifData *data, ExifTag tag)
                              : 0;
 }
 
+static bool is_adobe_rgb(ExifData *data)
+{
+    const ExifEntry *rules =
+        find(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_INTEROPERABILITY_INDEX, EXIF_FORMAT_ASCII);
+    const ExifEntry *space = find(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, EXIF_FORMAT_SHORT);
+    return rules && rules->size >= 3 && !memcmp(rules->data, "R03", 3) && space &&
+           exif_get_short(space->data, exif_data_get_byte_order(data)) != COLOUR_SPACE_SRGB;
+}
+
 bool exif_read_facts(const struct blob *exif, struct exif_facts *facts)
 {
     *facts = (struct exif_facts){0};
     if (!exif->size)
         return true;
-    struct parsed_exif parsed;
-    if (parse(&parsed, exif)) {
-        const double x = read_resolution(parsed.data, EXIF_TAG_X_RESOLUTION);
-        const double y = read_resolution(parsed.data, EXIF_TAG_Y_RESOLUTION);
-        if (x > 0 && y > 0)
-            facts->density = (struct density){.x = x, .y = y};
-        const ExifEntry *rules = find(parsed.data, EXIF_IFD_INTEROPERABILITY,
-                                      EXIF_TAG_INTEROPERABILITY_INDEX, EXIF_FORMAT_ASCII);
-        const ExifEntry *space =
-            find(parsed.data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, EXIF_FORMAT_SHORT);
-        facts->is_adobe_rgb =
-            rules && rules->size >= 3 && !memcmp(rules->data, "R03", 3) && space &&
-            exif_get_short(space->data, exif_data_get_byte_order(parsed.data)) != COLOUR_SPACE_SRGB;
-    }
-    return release(&parsed);
+    ExifData *data = parse(exif);
+    if (!data)
+        return false;
+    const double x = read_resolution(data, EXIF_TAG_X_RESOLUTION);
+    const double y = read_resolution(data, EXIF_TAG_Y_RESOLUTION);
+    if (x > 0 && y > 0)
+        facts->density = (struct density){.x = x, .y = y};
+    facts->is_adobe_rgb = is_adobe_rgb(data);
+    exif_data_unref(data);
+    return true;
 }
 
 static void remove_tag(ExifContent *content, ExifTag tag)
@@ -156,13 +158,13 @@ static void edit(ExifData *data, struct exif_changes changes)
     }
 }
 
-static void save(struct parsed_exif *parsed, struct blob *exif)
+static void save(ExifData *data, struct blob *exif)
 {
     uint8_t *segment = NULL;
     unsigned size = 0;
-    exif_data_save_data(parsed->data, &segment, &size);
+    exif_data_save_data(data, &segment, &size);
     if (size <= sizeof PREFIX || !blob_set(exif, segment + sizeof PREFIX, size - sizeof PREFIX))
-        parsed->out_of_memory = true;
+        out_of_memory = true;
     free(segment);
 }
 
@@ -193,19 +195,18 @@ static bool add_padding(ExifContent *content, size_t size)
 
 /* Many makers' notes point into themselves by offsets from the start of the block, so they only
  * stay readable where they were. Padding takes the place of what was removed before them. */
-static void save_with_note_in_place(struct parsed_exif *parsed, struct blob *exif)
+static void save_with_note_in_place(ExifData *data, struct blob *exif)
 {
-    const ExifEntry *note =
-        find(parsed->data, EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE, EXIF_FORMAT_UNDEFINED);
+    const ExifEntry *note = find(data, EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE, EXIF_FORMAT_UNDEFINED);
     const size_t old_offset = note ? offset_of(exif, note) : 0;
-    save(parsed, exif);
+    save(data, exif);
     const size_t new_offset = note ? offset_of(exif, note) : 0;
     if (old_offset <= new_offset + ENTRY_SIZE + INLINE_VALUE_SIZE)
         return;
-    if (add_padding(parsed->data->ifd[EXIF_IFD_0], old_offset - new_offset - ENTRY_SIZE))
-        save(parsed, exif);
+    if (add_padding(data->ifd[EXIF_IFD_0], old_offset - new_offset - ENTRY_SIZE))
+        save(data, exif);
     else
-        parsed->out_of_memory = true;
+        out_of_memory = true;
 }
 
 static bool has_entries(const ExifData *data)
@@ -220,13 +221,14 @@ bool exif_refresh(struct blob *exif, struct exif_changes changes)
 {
     if (!exif->size)
         return true;
-    struct parsed_exif parsed;
-    if (parse(&parsed, exif)) {
-        edit(parsed.data, changes);
-        if (has_entries(parsed.data))
-            save_with_note_in_place(&parsed, exif);
-        else
-            blob_clear(exif);
-    }
-    return release(&parsed);
+    ExifData *data = parse(exif);
+    if (!data)
+        return false;
+    edit(data, changes);
+    if (has_entries(data))
+        save_with_note_in_place(data, exif);
+    else
+        blob_clear(exif);
+    exif_data_unref(data);
+    return !out_of_memory;
 }

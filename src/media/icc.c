@@ -1,11 +1,11 @@
 #include "media/icc.h"
 
-#include <errno.h>
 #include <lcms2.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/icc_memory.h"
 #include "media/planes.h"
 
 enum { HEADER_SIZE = 128, SPACE_OFFSET = 16, DATE_OFFSET = 24, SIGNATURE_OFFSET = 36 };
@@ -18,12 +18,6 @@ struct gamut {
 #define D65 0.3127, 0.3290
 
 static const struct gamut srgb_gamut = {{D65, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06}};
-
-/* Little CMS gives no reason for a NULL, but malloc() leaves one. Callers clear errno first. */
-static enum icc_status failure(void)
-{
-    return errno == ENOMEM ? ICC_NO_MEMORY : ICC_UNUSABLE;
-}
 
 static size_t declared_size(const struct blob *profile)
 {
@@ -103,10 +97,12 @@ static cmsHTRANSFORM transform_to_srgb(const struct blob *profile, const sc_pict
 
 enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
 {
-    errno = 0;
+    if (setjmp(*icc_guard_begin()))
+        return ICC_NO_MEMORY;
     cmsHTRANSFORM transform = transform_to_srgb(profile, picture, inverted);
+    icc_guard_end();
     if (!transform)
-        return failure();
+        return ICC_UNUSABLE;
     for (int y = 0; y < picture->height; y++) {
         uint8_t *row = picture_row(picture, 0, y);
         cmsDoTransform(transform, row, row, (cmsUInt32Number)picture->width);
@@ -136,7 +132,7 @@ bool icc_is_srgb(const struct blob *profile)
     return true;
 }
 
-/* Takes over `curve`. Callers clear errno before they build it. */
+/* Takes over `curve`. Ends the guard, which callers begin before they build it. */
 static enum icc_status make_profile(struct blob *out, const struct gamut *gamut,
                                     cmsToneCurve *curve, enum icc_space space)
 {
@@ -146,11 +142,13 @@ static enum icc_status make_profile(struct blob *out, const struct gamut *gamut,
     cmsUInt32Number size = 0;
     uint8_t *bytes = NULL;
     const bool saved = profile && cmsSaveProfileToMem(profile, NULL, &size) &&
-                       (bytes = malloc(size)) && cmsSaveProfileToMem(profile, bytes, &size);
+                       (bytes = icc_guarded_malloc(size)) &&
+                       cmsSaveProfileToMem(profile, bytes, &size);
     close_profile(profile);
+    icc_guard_end();
     if (!saved) {
         free(bytes);
-        return failure();
+        return ICC_UNUSABLE;
     }
     memcpy(bytes + DATE_OFFSET, fixed_date, sizeof fixed_date);
     blob_clear(out);
@@ -207,7 +205,7 @@ static cmsToneCurve *cicp_curve(struct cicp cicp)
     }
 }
 
-enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_space space)
+static const struct gamut *cicp_gamut(struct cicp cicp)
 {
     static const struct {
         int primaries;
@@ -223,12 +221,17 @@ enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_s
         {12, {{D65, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}}},
         {22, {{D65, 0.630, 0.340, 0.295, 0.605, 0.155, 0.077}}},
     };
-    const struct gamut *gamut = &srgb_gamut;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (known[i].primaries == cicp.primaries)
-            gamut = &known[i].gamut;
-    errno = 0;
-    return make_profile(profile, gamut, cicp_curve(cicp), space);
+            return &known[i].gamut;
+    return &srgb_gamut;
+}
+
+enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_space space)
+{
+    if (setjmp(*icc_guard_begin()))
+        return ICC_NO_MEMORY;
+    return make_profile(profile, cicp_gamut(cicp), cicp_curve(cicp), space);
 }
 
 enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colour,
@@ -240,7 +243,8 @@ enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colo
     for (int i = 0; colour->has_chromaticities && i < 8; i++)
         gamut.xy[i] = (double)colour->chromaticities[i] / UNIT;
     const bool is_usual = !colour->has_gamma || abs(colour->gamma - USUAL_GAMMA) < GAMMA_TOLERANCE;
-    errno = 0;
+    if (setjmp(*icc_guard_begin()))
+        return ICC_NO_MEMORY;
     return make_profile(profile, &gamut,
                         is_usual ? srgb_curve() : cmsBuildGamma(NULL, (double)UNIT / colour->gamma),
                         space);
@@ -249,13 +253,15 @@ enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colo
 enum icc_status icc_adobe_rgb(struct blob *profile)
 {
     static const struct gamut gamut = {{D65, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
-    errno = 0;
+    if (setjmp(*icc_guard_begin()))
+        return ICC_NO_MEMORY;
     return make_profile(profile, &gamut, cmsBuildGamma(NULL, 563 / 256.0), ICC_RGB);
 }
 
 enum icc_status icc_grey_to_rgb(struct blob *profile)
 {
-    errno = 0;
+    if (setjmp(*icc_guard_begin()))
+        return ICC_NO_MEMORY;
     cmsHPROFILE grey = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
     /* Against Lab the curve would give lightness, which no RGB profile can. */
     const cmsToneCurve *curve =

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "media/planes.h"
 #include "media/png_chunks.h"
 
@@ -9,6 +11,20 @@ static void on_error(png_structp png, const char *message)
 {
     fail_output(png_get_error_ptr(png), "cannot write PNG: %s", message);
     png_longjmp(png, 1);
+}
+
+/* libpng would only warn, and go on without the profile. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    void *memory = malloc(size);
+    *(bool *)png_get_mem_ptr(png) |= !memory;
+    return memory;
+}
+
+static void deallocate(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
 }
 
 static void on_warning(png_structp png, const char *message)
@@ -60,14 +76,16 @@ static int try_encode(png_structp png, png_infop info, const sc_picture *picture
 static int write_png(const struct destination *destination, const sc_picture *picture,
                      const struct still_metadata *metadata)
 {
+    bool out_of_memory = false;
     png_structp png =
-        png_create_write_struct(PNG_LIBPNG_VER_STRING, destination->reporter, on_error, on_warning);
+        png_create_write_struct_2(PNG_LIBPNG_VER_STRING, destination->reporter, on_error,
+                                  on_warning, &out_of_memory, allocate, deallocate);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
     const int status =
         info ? try_encode(png, info, picture, metadata) : fail_no_memory(destination->reporter);
     png_destroy_write_struct(&png, &info);
-    return status;
+    return out_of_memory ? fail_no_memory(destination->reporter) : status;
 }
 
 const struct still_writer still_png_writer = {

@@ -62,9 +62,6 @@ int still_write(const struct destination *destination, sc_picture *picture,
  * they start out mid-grey and opaque, for whatever is never decoded. */
 int still_allocate(struct still_input *input, int padded_width, int padded_height);
 
-/* The count of bytes read, at least 1, or -1. The end of the file is a failure. */
-ptrdiff_t still_read(struct still_input *input, void *bytes, size_t size);
-
 /* Copies bytes into the metadata's `icc` or `xmp`. */
 int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size);
 

@@ -1,12 +1,10 @@
 /* What the readers of all still formats share. */
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "media/convert.h"
 #include "media/icc.h"
-#include "media/io.h"
 #include "media/planes.h"
 #include "media/still.h"
 
@@ -39,14 +37,6 @@ int still_allocate(struct still_input *input, int padded_width, int padded_heigh
     if (input->source->rules.salvage)
         fill_with_grey(input->storage);
     return 0;
-}
-
-ptrdiff_t still_read(struct still_input *input, void *bytes, size_t size)
-{
-    const ptrdiff_t count = io_read(input->fd, bytes, size);
-    if (count < 0)
-        return fail_input_errno(input->reporter, "cannot read", errno);
-    return count ? count : fail_input(input->reporter, "is cut short");
 }
 
 int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size)
