@@ -53,8 +53,9 @@ static int fail_decoding(struct still_input *input, struct heif_error error)
     if (error.code == heif_error_Memory_allocation_error &&
         error.subcode != heif_suberror_Security_limit_exceeded)
         return fail_no_memory(input->reporter);
-    return fail_input(input->reporter, "%s %s: %.*s",
-                      decoder->cursor.overran ? "damaged or cut short" : "cannot decode", name,
+    if (decoder->cursor.overran && error.subcode == heif_suberror_End_of_data)
+        return fail_input(input->reporter, "is cut short");
+    return fail_input(input->reporter, "cannot decode %s: %.*s", name,
                       (int)strcspn(error.message, "\n"), error.message);
 }
 
@@ -132,16 +133,29 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
     return status;
 }
 
+static struct heif_error find_main_picture(struct heif_decoder *decoder)
+{
+    if (decoder->context)
+        heif_context_free(decoder->context);
+    if (!(decoder->context = library_new_context()))
+        return (struct heif_error){.code = heif_error_Memory_allocation_error};
+    const struct heif_error error =
+        heif_context_read_from_reader(decoder->context, &callbacks, &decoder->cursor, NULL);
+    return error.code ? error
+                      : heif_context_get_primary_image_handle(decoder->context, &decoder->handle);
+}
+
 static int read_header(struct still_input *input)
 {
     struct heif_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->context = library_new_context()))
+    if (!decoder)
         return fail_no_memory(input->reporter);
     decoder->cursor.source = input->source;
-    struct heif_error error =
-        heif_context_read_from_reader(decoder->context, &callbacks, &decoder->cursor, NULL);
-    if (!error.code)
-        error = heif_context_get_primary_image_handle(decoder->context, &decoder->handle);
+    struct heif_error error = find_main_picture(decoder);
+    if (error.subcode == heif_suberror_End_of_data && input->source->rules.salvage) {
+        decoder->cursor = (struct input_cursor){.source = input->source, .pads = true};
+        error = find_main_picture(decoder);
+    }
     if (error.code)
         return fail_decoding(input, error);
     input->picture.width = heif_image_handle_get_width(decoder->handle);

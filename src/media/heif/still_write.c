@@ -29,10 +29,20 @@ struct heif_encoding {
     struct heif_image_handle *handle;
 };
 
-static int choose_bits(const sc_picture *picture, int significant_bits, bool lossless)
+/* libheif 1.15 asks for AV1's professional profile at every depth above 8 bits. At 10 bits that
+ * allows only 4:2:2, and libaom aborts the process if it is given anything else. */
+static bool needs_422(const struct codec *codec, int bits)
+{
+    return codec == &av1 && bits == USUAL_DEEP_BITS;
+}
+
+static int choose_bits(const struct codec *codec, const sc_picture *picture, int significant_bits,
+                       bool lossless)
 {
     if (picture->depth == 8)
         return 8;
+    if (lossless && needs_422(codec, USUAL_DEEP_BITS))
+        return MOST_BITS;
     if (significant_bits)
         return significant_bits <= USUAL_DEEP_BITS ? USUAL_DEEP_BITS : MOST_BITS;
     return lossless ? MOST_BITS : USUAL_DEEP_BITS;
@@ -55,6 +65,8 @@ static struct heif_error open_encoder(struct heif_encoding *encoding)
         error = heif_encoder_set_lossless(encoder, true);
     if (!error.code && encoding->lossless)
         error = heif_encoder_set_parameter(encoder, "chroma", "444");
+    if (!error.code && needs_422(codec, encoding->bits))
+        error = heif_encoder_set_parameter(encoder, "chroma", "422");
     return error;
 }
 
@@ -199,7 +211,7 @@ static int write_heif(const struct destination *destination, const sc_picture *p
         .codec = codec,
         .lossless = lossless,
         .quality = quality,
-        .bits = choose_bits(picture, metadata->significant_bits, lossless),
+        .bits = choose_bits(codec, picture, metadata->significant_bits, lossless),
         .context = library_new_context(),
         .options = heif_encoding_options_alloc(),
         .nclx = heif_nclx_color_profile_alloc(),

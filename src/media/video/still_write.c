@@ -56,6 +56,9 @@ static AVPacket *encode(const struct destination *destination, enum AVCodecID id
         context->height = frame->height;
         context->pix_fmt = frame->format;
         context->time_base = (AVRational){1, 1};
+        /* It would crop a transparent margin, which many readers then leave out. */
+        if (id == AV_CODEC_ID_GIF)
+            av_opt_set_int(context->priv_data, "gifflags", 0, 0);
         status = avcodec_open2(context, codec, NULL);
     }
     if (status >= 0)
