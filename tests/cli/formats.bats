@@ -110,11 +110,11 @@ cut_in_half() {
         ff -i "$MADE/rgb.png" -vf scale=64:44:out_color_matrix=bt709:out_range=tv -pix_fmt $layout \
             -colorspace bt709 -color_range tv -color_primaries smpte432 -color_trc iec61966-2-1 \
             -cpu-used 8 -crf 8 in.avif
-        copy --quality 100 in.avif out.avif
+        copy in.avif out.avif
         [[ $(probe out.avif v stream=color_transfer,color_primaries) == "iec61966-2-1 smpte432" ]]
         ff -i in.avif -pix_fmt rgb24 in.ppm
-        ff -i out.avif -pix_fmt rgb24 out.ppm
-        look_alike in.ppm out.ppm 0.015
+        copy in.avif out.png
+        look_alike in.ppm out.png 0.015
     done
 }
 
