@@ -111,9 +111,8 @@ bool truncation_in_index(const struct source *source, AVFormatContext *container
         return false;
     for (unsigned i = 0; i < container->nb_streams; i++) {
         AVStream *stream = container->streams[i];
-        const enum AVMediaType type = stream->codecpar->codec_type;
         const int entries = avformat_index_get_entries_count(stream);
-        if (!entries || (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO))
+        if (!entries || stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO)
             continue;
         const AVIndexEntry *last = avformat_index_get_entry(stream, entries - 1);
         if (last->pos > source->size - last->size)
@@ -137,6 +136,9 @@ bool truncation_at_end(const struct source *source, const AVInputFormat *format,
 {
     /* A capture of a broadcast stops wherever it stops. */
     if (format->flags & AVFMT_TS_DISCONT && !av_match_name("ogg", format->name))
+        return false;
+    /* Its boxes and index have been checked, and say more than one packet can. */
+    if (!source->is_pipe && av_match_name("mov", format->name))
         return false;
     if (av_match_name("yuv4mpegpipe", format->name))
         return last.end < size;

@@ -18,7 +18,7 @@ struct last_packet last_packet_of(const AVPacket *packet);
 /* Whether a regular file ends inside one of its own boxes, chunks or elements. */
 bool truncation_in_structure(const struct source *source, const AVInputFormat *format);
 
-/* Whether the index points beyond the end of a regular file. */
+/* Whether the index of a video track points beyond the end of a regular file. */
 bool truncation_in_index(const struct source *source, AVFormatContext *container);
 
 /* What shows only once all `size` bytes have been read. For pipes too. */
