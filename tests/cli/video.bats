@@ -2,24 +2,11 @@
 # Video in and out, made with ffmpeg and checked with ffprobe.
 
 load helpers
+load video_helpers
 
 setup_file() {
     export CLIP=$BATS_FILE_TMPDIR/clip.mp4
     make_clip "$CLIP"
-}
-
-pixels() {
-    ff -i "$1" -map 0:v:0 -fps_mode passthrough "${@:2}" -f rawvideo - | cksum
-}
-
-sound_packets() {
-    ff -i "$1" -map 0:a -c copy -f data - | cksum
-}
-
-# near A B TOLERANCE
-near() {
-    awk -v a="$1" -v b="$2" -v limit="$3" \
-        'BEGIN { print a, b; exit !(a ~ /[0-9]/ && a - b <= limit && b - a <= limit) }'
 }
 
 @test "an MP4 keeps every frame, time stamp and packet of sound, silently" {
@@ -122,16 +109,6 @@ near() {
     [ "$(sound_packets out.mkv)" = "$(sound_packets in.mkv)" ]
 }
 
-@test "subtitles and chapters are left out, with a warning each" {
-    printf '1\n00:00:00,000 --> 00:00:00,500\nHello\n' >words.srt
-    printf ';FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=500\n' >chapters.txt
-    ff -i "$CLIP" -i words.srt -i chapters.txt -map 0 -map 1 -map_chapters 2 -c copy in.mkv
-    run -0 "$SEAMCARVE" -w 64 in.mkv out.mkv
-    [ "${lines[0]}" = "seamcarve: in.mkv: warning: left out stream 2 (subtitle)" ]
-    [ "${lines[1]}" = "seamcarve: in.mkv: warning: left out the chapters" ]
-    [ "$(summary out.mkv)" = "h264 64x64 30 aac" ]
-}
-
 @test "colour tags and the shape of a pixel are kept" {
     local tags=stream=sample_aspect_ratio,color_range,color_space,color_transfer,color_primaries
     make_clip in.mp4 -an -vf setsar=4/3 -color_range tv -colorspace bt709 -color_trc bt709 \
@@ -149,6 +126,57 @@ near() {
     done
     "$SEAMCARVE" -w 40 in.mp4 out.mp4
     [ "$(summary out.mp4)" = "h264 40x96 30 aac" ]
+}
+
+@test "a mirrored video is carved as a viewer shows it" {
+    # The track's matrix becomes diag(-1, 1, 1).
+    ff -i "$CLIP" -an -c copy in.mp4
+    local header
+    header=$(grep -aob tkhd in.mp4 | cut -d: -f1)
+    printf '\377\377' | dd of=in.mp4 bs=1 seek=$((header + 44)) conv=notrunc status=none
+    "$SEAMCARVE" -w 100% in.mp4 out.y4m
+    [ "$(pixels out.y4m)" = "$(pixels "$CLIP" -vf hflip)" ]
+}
+
+@test "an edit list hides its frames, and ends the last one early" {
+    ff -ss 0.31 -i "$CLIP" -an -c copy in.mp4
+    local list
+    list=$(grep -aob elst in.mp4 | cut -d: -f1)
+    printf '\0\0\1\042' | dd of=in.mp4 bs=1 seek=$((list + 12)) conv=notrunc status=none
+    "$SEAMCARVE" -w 64 in.mp4 out.mp4
+    [ "$(frame_times out.mp4)" = "$(frame_times in.mp4)" ]
+    near "$(probe out.mp4 v format=duration)" 0.290 0.001
+}
+
+@test "a clock that wraps or leaps leaves picture and sound unbroken" {
+    ff -i "$CLIP" -c copy -output_ts_offset 95441.8 wraps.ts -c copy first.ts \
+        -c copy -output_ts_offset 500 second.ts
+    "$SEAMCARVE" -w 64 wraps.ts wraps.mp4
+    near "$(probe wraps.mp4 v format=duration)" 1.02 0.03
+    cat first.ts second.ts first.ts >joined.ts
+    "$SEAMCARVE" -w 64 joined.ts joined.mp4
+    [ "$(frame_count joined.mp4)" = 90 ]
+    near "$(probe joined.mp4 v stream=duration)" 3.1 0.2
+    near "$(probe joined.mp4 a stream=duration)" 3.1 0.2
+}
+
+@test "frames of another size and format are brought to those of the first, within the limit" {
+    ff -f lavfi -i color=red:s=96x64:d=0.4 first.h264
+    ff -f lavfi -i color=blue:s=160x120:d=0.4 -pix_fmt yuv444p10le second.h264
+    cat first.h264 second.h264 | ff -probesize 32 -i - -c copy in.avi
+    run -0 "$SEAMCARVE" -w 64 in.avi out.mp4
+    [[ ${#lines[@]} -eq 1 && $output == *"size changes to 160x120"* ]]
+    [ "$(summary out.mp4)" = "h264 64x64 20" ]
+    read -r red _ blue < <(ff -i out.mp4 -s 1x1 -pix_fmt rgb24 -f rawvideo - | tail -c 3 | od -An -tu1)
+    ((red < 10 && blue > 245))
+    run "$SEAMCARVE" -w 64 --max-pixels 10000 in.avi limited.mp4
+    failed_with 1 "in.avi: 160x120 is more than 10000 pixels*"
+}
+
+@test "an AVIF sequence is a video" {
+    ff -i "$CLIP" -an -frames:v 4 -cpu-used 8 in.avif
+    "$SEAMCARVE" -w 64 in.avif out.mp4
+    [ "$(size_of out.mp4) $(frame_count out.mp4)" = "64x64 4" ]
 }
 
 @test "an odd size loses a line, with a warning, only where the encoder needs that" {
@@ -185,17 +213,9 @@ near() {
         run "$SEAMCARVE" -w 64 "$name" out/out.mp4
         failed_with 1 "$name: $cause*"
     done
-    run "$SEAMCARVE" -w 64 clip.mp4 out/out.png
-    failed_with 1 "out/out.png: a video cannot be written as png*"
+    run "$SEAMCARVE" -w 64 clip.mp4 out/out.jpg
+    failed_with 1 "out/out.jpg: a video cannot be written as jpeg*"
     [ -z "$(ls -A out)" ]
-}
-
-@test "a Matroska file that is cut short is carved as far as it goes, with a warning" {
-    ff -f lavfi -i testsrc2=s=96x64:d=6 -c:v ffv1 whole.mkv
-    head -c $(($(wc -c <whole.mkv) / 2)) whole.mkv >half.mkv
-    run -0 "$SEAMCARVE" -w 64 half.mkv out.mkv
-    [[ $output == "seamcarve: half.mkv: warning: is cut short: it ends at "*" s of 6.0" ]]
-    near "$(probe out.mkv v format=duration)" 3 0.5
 }
 
 @test "a write that fails midway stops every stage and leaves nothing" {

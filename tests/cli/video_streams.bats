@@ -1,0 +1,126 @@
+#!/usr/bin/env bats
+# What travels beside the picture, in files and through pipes.
+
+load helpers
+load video_helpers
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    export CLIP=$PWD/clip.mp4 FULL=$PWD/full.mkv COVER=$PWD/cover.png
+    make_clip "$CLIP"
+    printf '1\n00:00:00,200 --> 00:00:00,500\nHello\n\n2\n00:00:00,600 --> 00:00:00,900\nWorld\n' >words.srt
+    printf '%s\n' ';FFMETADATA1' title=Film '[CHAPTER]' TIMEBASE=1/1000 START=0 END=500 title=One \
+        '[CHAPTER]' TIMEBASE=1/1000 START=500 END=1000 title=Two >tags.txt
+    ff -i "$CLIP" -frames:v 1 "$COVER"
+    ff -i "$CLIP" -i words.srt -i tags.txt -map 0:v -map 0:a -map 0:a -map 1 -map_metadata 2 \
+        -c:v copy -c:a:0 flac -c:a:1 pcm_s16le -c:s ass -disposition:a:0 0 -disposition:a:1 default \
+        -metadata:s:a:0 language=deu -metadata:s:a:1 language=fin -metadata:s:a:1 title=Talk \
+        -metadata:s:s language=ita -attach words.srt -metadata:s:t:0 mimetype=font/ttf \
+        -attach "$COVER" -metadata:s:t:1 mimetype=image/png "$FULL"
+}
+
+chapters() {
+    probe "$1" v chapter=start_time:chapter_tags=title
+}
+
+words() {
+    ff -i "$1" -map 0:s -c:s text -f srt - | tr -d '\r' | xargs
+}
+
+cover() {
+    ff -i "$1" -map 0:v:1 -c copy -f image2pipe -
+}
+
+@test "Matroska keeps every track, file, chapter and tag, silently" {
+    run -0 "$SEAMCARVE" -w 64 "$FULL" out.mkv
+    [ -z "$output" ]
+    local entries=stream=codec_name,extradata_size:stream_disposition:stream_tags=language,title,filename
+    for kind in a s t v:1; do
+        [ "$(probe out.mkv $kind $entries)" = "$(probe "$FULL" $kind $entries)" ]
+    done
+    [ "$(probe out.mkv v format_tags=title)" = Film ]
+    [ "$(chapters out.mkv)" = "0.000000 One 0.500000 Two" ]
+    [ "$(words out.mkv)" = "$(words "$FULL")" ]
+    cover out.mkv | cmp - "$COVER"
+}
+
+@test "other containers convert what they can, and warn once of the rest" {
+    for case in "mp4|h264 aac aac mov_text bin_data png|1 attachment" \
+        "webm|vp9 opus opus webvtt|1 cover picture, 1 attachment" \
+        "nut|rawvideo flac pcm_s16le ass|1 cover picture, 1 attachment"; do
+        IFS='|' read -r format kept lost <<<"$case"
+        run -0 "$SEAMCARVE" -w 64 "$FULL" "out.$format"
+        [ "$output" = "seamcarve: $FULL: warning: left out of the $format: $lost" ]
+        # Newer releases of FFmpeg put FLAC and PCM in MP4.
+    [[ $(codecs "out.$format") == "$kept" || $format == mp4 &&
+            $(codecs out.mp4) == "h264 flac pcm_s16le mov_text bin_data png" ]]
+        [ "$(probe "out.$format" a stream_tags=language)" = "deu fin" ]
+        [ "$(probe "out.$format" a stream_disposition=default)" = "0 1" ]
+        [ "$(chapters "out.$format")" = "0.000000 One 0.500000 Two" ]
+        [[ $(words "out.$format") == *Hello*World ]]
+    done
+    [ "$(words out.mp4)" = "$(words "$FULL")" ]
+
+    run -0 "$SEAMCARVE" -w 60 out.mp4 back.mkv
+    [ -z "$output" ]
+    [ "$(probe back.mkv s stream=codec_name:stream_tags=language)" = "subrip ita" ]
+    cover back.mkv | cmp - "$COVER"
+    run -0 "$SEAMCARVE" -w 64 "$FULL" out.y4m
+    [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters" ]]
+}
+
+@test "--strip removes tags, but not languages, chapters or colours" {
+    ff -i "$FULL" -map 0:V -map 0:a -c:a copy -color_primaries bt2020 in.mkv
+    "$SEAMCARVE" -w 64 --strip in.mkv out.mkv
+    [ "$(grep -ac 'Film\|Talk' out.mkv)" = 0 ]
+    [ "$(probe out.mkv a stream_tags=language)" = "deu fin" ]
+    [ "$(chapters out.mkv)" = "0.000000 One 0.500000 Two" ]
+    [ "$(probe out.mkv v stream=color_primaries)" = bt2020 ]
+}
+
+@test "a timecode and a phone's tags are kept" {
+    ff -i "$CLIP" -c copy -timecode 01:02:03:04 -metadata com.apple.quicktime.make=Maker \
+        -movflags use_metadata_tags in.mov
+    run -0 "$SEAMCARVE" -w 64 in.mov out.mov
+    [ -z "$output" ]
+    [ "$(probe out.mov d stream=codec_tag_string:stream_tags=timecode)" = "tmcd 01:02:03:04" ]
+    [ "$(probe out.mov v format_tags=com.apple.quicktime.make)" = Maker ]
+}
+
+@test "NUT carries the sound through a pipeline" {
+    set -o pipefail
+    ff -i "$CLIP" -c:v rawvideo -c:a copy -f nut - | "$SEAMCARVE" -w 64 - - | ff -i - -c copy out.nut
+    [ "$(summary out.nut)" = "rawvideo 64x64 30 aac" ]
+    [ "$(sound_packets out.nut)" = "$(sound_packets "$CLIP")" ]
+}
+
+@test "every container can be written to a pipe, MP4 in fragments" {
+    set -o pipefail
+    make_clip in.mkv -c:a ac3
+    for case in "mp4 h264 64x64 30 ac3" "mov h264 64x64 30 ac3" "mkv h264 64x64 30 ac3" \
+        "y4m rawvideo 64x64 30"; do
+        read -r format wanted <<<"$case"
+        "$SEAMCARVE" -w 64 --format "$format" - - < <(cat in.mkv) | cat >"out.$format"
+        [ "$(summary "out.$format")" = "$wanted" ]
+    done
+    grep -aq moof out.mp4
+}
+
+@test "a full device is one error, even while the input's pipe is idle" {
+    ff -f lavfi -i testsrc2=s=96x64:d=1 in.y4m
+    mkfifo idle
+    exec {feeder}<>idle
+    cat in.y4m >&"$feeder" 3>&- &
+    local filler=$!
+    run timeout 20 "$SEAMCARVE" -w 64 --temporal off -j 1 --format nut idle /dev/full
+    kill "$filler" 2>/dev/null || true
+    failed_with 1 "/dev/full: cannot write: No space left on device"
+}
+
+@test "corpus: a Dolby Vision record does not outlive its frames" {
+    need_corpus
+    ff -i "$CORPUS/video/graffiti_1080p60.mp4" -map 0:v -frames:v 3 -c copy -strict -2 in.mp4
+    [[ $(probe in.mp4 v stream_side_data) == *DOVI* ]]
+    "$SEAMCARVE" -w 98% --preset ultrafast in.mp4 out.mkv
+    [[ $(probe out.mkv v stream_side_data) != *DOVI* ]]
+}
