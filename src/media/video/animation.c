@@ -48,6 +48,8 @@ static int find_frames(struct animation *animation)
         report_damage(animation, layout->state == ANIMATION_CUT_SHORT ? "cut short" : "damaged",
                       layout->frame_count))
         return -1;
+    if (layout->unterminated)
+        reporter_log(source->reporter, SC_LOG_WARNING, "has no end marker, so it may be cut short");
     animation->frames = av_calloc(layout->frame_count, sizeof *animation->frames);
     animation->starts = av_calloc(layout->frame_count + 1, sizeof *animation->starts);
     if (!animation->frames || !animation->starts)

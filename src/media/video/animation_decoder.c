@@ -5,6 +5,7 @@
 #include <libavutil/intreadwrite.h>
 
 #include "media/module.h"
+#include "media/video/animation_canvas.h"
 
 const struct webp_animation_module *animation_load_webp(struct reporter *reporter)
 {
@@ -38,6 +39,7 @@ int animation_decoder_open(struct animation_decoder *decoder, struct reporter *r
     if (kind == FORMAT_WEBP)
         return open_webp(decoder, reporter, bytes, layout, last->bytes.end);
 
+    decoder->needs_canvas = layout->deep && layout->transparent;
     const enum AVCodecID id = kind == FORMAT_GIF ? AV_CODEC_ID_GIF : AV_CODEC_ID_APNG;
     const AVCodec *codec = avcodec_find_decoder(id);
     if (!codec)
@@ -68,11 +70,19 @@ int animation_decoder_next(struct animation_decoder *decoder, const struct anima
     int status = packet && size < INT_MAX ? av_new_packet(packet, (int)size) : AVERROR(ENOMEM);
     if (status >= 0) {
         memcpy(packet->data, decoder->bytes + frame->bytes.start, size);
-        av_frame_unref(decoder->picture); /* first, so that the canvas need not be copied */
+        if (decoder->needs_canvas)
+            canvas_ask_for_bare_frame(packet->data);
+        av_frame_unref(decoder->picture); /* first, so that the decoder may reuse it */
         status = avcodec_send_packet(decoder->context, packet);
     }
     av_packet_free(&packet);
-    return status < 0 ? status : avcodec_receive_frame(decoder->context, decoder->picture);
+    if (status >= 0)
+        status = avcodec_receive_frame(decoder->context, decoder->picture);
+    if (status < 0 || !decoder->needs_canvas)
+        return status;
+    if (av_pix_fmt_desc_get(decoder->picture->format)->comp[0].depth != 16)
+        return AVERROR_INVALIDDATA;
+    return canvas_compose(&decoder->canvas, decoder->picture, decoder->bytes + frame->bytes.start);
 }
 
 void animation_decoder_close(struct animation_decoder *decoder)
@@ -80,5 +90,6 @@ void animation_decoder_close(struct animation_decoder *decoder)
     if (decoder->webp_decoder)
         decoder->webp->decoder_close(decoder->webp_decoder);
     avcodec_free_context(&decoder->context);
+    av_frame_free(&decoder->canvas);
     av_frame_free(&decoder->picture);
 }

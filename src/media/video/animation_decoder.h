@@ -13,6 +13,8 @@ struct animation_decoder {
     const uint8_t *bytes;
     AVFrame *picture;        /* the latest */
     AVCodecContext *context; /* for GIF and APNG */
+    bool needs_canvas;
+    AVFrame *canvas;
     const struct webp_animation_module *webp;
     struct WebPAnimDecoder *webp_decoder;
 };

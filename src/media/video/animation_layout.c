@@ -125,7 +125,8 @@ static void survey_gif(struct survey *survey)
             return;
         }
     }
-    if (offset < survey->size)
+    layout->unterminated = offset == survey->size && offset == frame.bytes.start;
+    if (offset < survey->size || layout->unterminated)
         layout->state = ANIMATION_WHOLE;
 }
 

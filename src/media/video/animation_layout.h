@@ -24,7 +24,8 @@ struct animation_layout {
     int plays;          /* 0: for ever */
     size_t frame_count; /* of whole frames */
     enum { ANIMATION_WHOLE, ANIMATION_CUT_SHORT, ANIMATION_DAMAGED } state;
-    bool transparent; /* some pixel may be */
+    bool unterminated; /* a GIF that ends with a whole frame, as careless writers leave it */
+    bool transparent;  /* some pixel may be */
     bool lossy, grey, deep;
     struct byte_range header;            /* an APNG's chunks before its first frame */
     struct byte_range icc_profile, exif; /* a WebP's; empty if there is none */

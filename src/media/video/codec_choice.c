@@ -108,7 +108,8 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
 }
 
 static int choose_by_name(struct codec_choice *choice, const struct destination *destination,
-                          enum AVPixelFormat wanted, int shortest_side)
+                          const struct video_coding *source, enum AVPixelFormat wanted,
+                          int shortest_side)
 {
     const struct container *container = container_of(destination->format);
     const char *name = destination->output->codec;
@@ -119,6 +120,10 @@ static int choose_by_name(struct codec_choice *choice, const struct destination 
                            "of an FFmpeg video encoder",
                            name);
     const enum AVCodecID id = choice->codec->id;
+    /* Few players show a lossy codec's RGB, which a GIF or a screen capture would otherwise get. */
+    if (choice->recipe && choice->recipe->max_crf && id != source->codec &&
+        choice->format == AV_PIX_FMT_GBRP)
+        choice->format = AV_PIX_FMT_YUV420P;
     const bool fits = choice->recipe || container->raw
                           ? av_match_name(avcodec_get_name(id), container->kept_codecs)
                           : avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
@@ -144,13 +149,14 @@ static int choose_encoder(struct codec_choice *choice, const struct destination 
     const int shortest_side = FFMIN(carved->width, carved->height);
     const enum AVPixelFormat own_format = pixel_format_for_carving(source->format, false);
     if (destination->output->codec)
-        return choose_by_name(choice, destination, own_format, shortest_side);
+        return choose_by_name(choice, destination, source, own_format, shortest_side);
 
     const char *own_codec = avcodec_get_name(source->codec);
+    const bool is_rgb_h264 = source->codec == AV_CODEC_ID_H264 && own_format == AV_PIX_FMT_GBRP;
     const char *fallback = container->fallback_codec;
     choice->codec = NULL;
     if (av_match_name(own_codec, container->kept_codecs))
-        find_encoder(choice, own_codec, own_format, shortest_side);
+        find_encoder(choice, is_rgb_h264 ? "libx264rgb" : own_codec, own_format, shortest_side);
     if (!choice->codec || (choice->recipe && shortest_side < choice->recipe->shortest_side))
         find_encoder(choice, fallback, fallback_format(source, fallback), shortest_side);
     if (!choice->codec)

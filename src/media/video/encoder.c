@@ -1,5 +1,6 @@
 #include "media/video/encoder.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "media/video/codec_choice.h"
@@ -108,6 +109,7 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     const struct container *container = container_of(destination->format);
     encoder->reporter = destination->reporter;
     encoder->fixed_rate = container->raw;
+    encoder->source_time_base = input->time_base;
     const struct video_coding *source = destination->is_view ? &view_coding : &input->coding;
     struct codec_choice choice;
     if (codec_choose(&choice, destination, source, carved) ||
@@ -205,12 +207,29 @@ static int fail_encoding(const struct encoder *encoder, int status)
                        av_err2str(status));
 }
 
+/* Every frame is written once, so a source whose rate varies is retimed. */
+static struct span time_at_fixed_rate(struct encoder *encoder, struct span time)
+{
+    if (!encoder->frames)
+        encoder->first_start = time.start;
+    const double due =
+        ((double)time.start - (double)encoder->first_start) * av_q2d(encoder->source_time_base);
+    const double period = av_q2d(encoder->context->time_base);
+    const double drift = fabs(due - (double)encoder->frames * period);
+    if (drift > FFMAX(2 * period, 0.25) && !encoder->told_of_drift) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "y4m cannot hold a varying frame rate; the frames are evenly spaced");
+        encoder->told_of_drift = true;
+    }
+    return (struct span){encoder->frames, 1};
+}
+
 int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
 {
     int status = 0;
     if (frame) {
         if (encoder->fixed_rate)
-            time = (struct span){encoder->frames, 1};
+            time = time_at_fixed_rate(encoder, time);
         encoder->frames++;
         prepare_alpha(encoder, frame);
         status = scaler_conform(&encoder->scaler, &frame, &encoder->carved, &encoder->coded);

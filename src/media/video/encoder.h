@@ -15,7 +15,9 @@ struct encoder {
     AVCodecContext *context;
     struct scaler scaler;
     struct frame_layout carved, coded; /* both at the size that is written */
-    bool fixed_rate, told_of_transparency;
+    bool fixed_rate, told_of_transparency, told_of_drift;
+    AVRational source_time_base;
+    int64_t first_start;
     int64_t frames;
     /* Encoders forget durations, so these are the times of the frames still inside, in order. */
     struct span *pending;

@@ -27,8 +27,7 @@ int writer_open(struct writer *writer, const struct destination *destination,
         return -1;
     writer->width = writer->encoder.coded.width;
     writer->height = writer->encoder.coded.height;
-    if (input->animation && writer->encoder.fixed_rate)
-        writer->source_time_base = input->time_base;
+    writer->repeats_frames = input->animation && writer->encoder.fixed_rate;
     return muxer_open(&writer->muxer, destination, input, writer->encoder.context);
 }
 
@@ -44,10 +43,12 @@ static int encode_frame(struct writer *writer, AVFrame *frame, struct span time)
 static int encode_repeatedly(struct writer *writer, AVFrame *frame, struct span time)
 {
     struct encoder *encoder = &writer->encoder;
-    const int64_t end = av_rescale_q(time.start + time.duration, writer->source_time_base,
+    const int64_t end = av_rescale_q(time.start + time.duration, encoder->source_time_base,
                                      encoder->context->time_base);
     int status = 0;
     while (!status && encoder->frames < end) {
+        time.start =
+            av_rescale_q(encoder->frames, encoder->context->time_base, encoder->source_time_base);
         AVFrame *copy = av_frame_clone(frame);
         if (copy && av_frame_make_writable(copy) < 0) /* the encoder may flatten it */
             av_frame_free(&copy);
@@ -61,7 +62,7 @@ int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time)
 {
     if (frame && writer->animation.format)
         return animation_writer_put(&writer->animation, frame, time);
-    if (frame && writer->source_time_base.num)
+    if (frame && writer->repeats_frames)
         return encode_repeatedly(writer, frame, time);
     if (writer->packet)
         return encode_frame(writer, frame, time);

@@ -18,8 +18,7 @@ struct writer {
     struct muxer muxer;
     AVPacket *packet; /* NULL unless those two are in use */
     struct animation_writer animation;
-    /* For an animation that is written at a fixed rate; else 0:0. */
-    AVRational source_time_base;
+    bool repeats_frames; /* for an animation that is written at a fixed rate */
 };
 
 /* `threads` is as AVCodecContext.thread_count. */

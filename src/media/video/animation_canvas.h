@@ -1,0 +1,22 @@
+/* Puts together the frames of an APNG that has 16-bit alpha, which FFmpeg decodes but cannot blend.
+ */
+#ifndef MEDIA_VIDEO_ANIMATION_CANVAS_H
+#define MEDIA_VIDEO_ANIMATION_CANVAS_H
+
+#include "media/video/ffmpeg.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The size of the fcTL chunk that starts each frame. */
+#define APNG_CONTROL_BYTES 38
+
+/* Rewrites an fcTL chunk so that a decoder gives the frame's own pixels, unblended. */
+void canvas_ask_for_bare_frame(uint8_t control[APNG_CONTROL_BYTES]);
+
+/* Makes such a bare frame into the whole picture, by its original chunk. *canvas starts NULL and is
+ * the caller's to free. Returns 0 or an AVERROR. */
+int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APNG_CONTROL_BYTES]);
+
+#pragma GCC visibility pop
+
+#endif
