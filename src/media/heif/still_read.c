@@ -133,6 +133,12 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
     return status;
 }
 
+/* HEVC decodes as far as its data goes. An AV1 decoder gives all or nothing. */
+static bool can_salvage(const struct still_input *input)
+{
+    return input->source->rules.salvage && input->reader->format == FORMAT_HEIC;
+}
+
 static struct heif_error find_main_picture(struct heif_decoder *decoder)
 {
     if (decoder->context)
@@ -152,7 +158,7 @@ static int read_header(struct still_input *input)
         return fail_no_memory(input->reporter);
     decoder->cursor.source = input->source;
     struct heif_error error = find_main_picture(decoder);
-    if (error.subcode == heif_suberror_End_of_data && input->source->rules.salvage) {
+    if (error.subcode == heif_suberror_End_of_data && can_salvage(input)) {
         decoder->cursor = (struct input_cursor){.source = input->source, .pads = true};
         error = find_main_picture(decoder);
     }
@@ -187,7 +193,7 @@ static int decode(struct still_input *input, bool alpha, bool deep)
     struct heif_decoder *decoder = input->decoder;
     /* libheif finds the last box by reading past it. */
     decoder->cursor.overran = false;
-    decoder->cursor.pads = input->source->rules.salvage;
+    decoder->cursor.pads = can_salvage(input);
     const struct heif_error error = heif_decode_image(
         decoder->handle, &decoder->image, heif_colorspace_RGB, layouts[deep][alpha], NULL);
     if (error.code && decoder->cursor.overran)

@@ -70,5 +70,5 @@ void unpack_samples(uint16_t *out, const uint8_t *row, int count, struct sample_
         unpack_bits(out, row, count, type.bits);
     if (type.format == SAMPLEFORMAT_INT)
         for (int i = 0; i < count; i++)
-            out[i] ^= 1u << (unpacked_bits(type) - 1);
+            out[i] ^= (1u << unpacked_bits(type)) / 2;
 }
