@@ -33,7 +33,7 @@ MODULES := $(patsubst src/media/%/,%,$(sort $(dir $(wildcard src/media/*/*.c))))
 video_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
 webp_PACKAGES := libwebp libwebpdemux libwebpmux
 heif_PACKAGES := libheif
-tiff_PACKAGES := libtiff-4
+tiff_PACKAGES := libtiff-4 libexif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c))

@@ -73,8 +73,10 @@ static int run_job(struct media_input *input, const struct media_output *outputs
         return -1;
     params.views = destinations_views(&destinations);
     const struct media_job job = {&input->reporter, &params, destinations.of, report};
-    if (input->info.video ? input->video_module->carve(input->video, &job)
-                          : still_carve(&input->still, &job)) {
+    const int status = input->info.video ? input->video_module->carve(input->video, &job)
+                                         : still_carve(&input->still, &job);
+    /* A codec library can swallow the failure of a callback, such as a write. */
+    if (status || input->channel.failed) {
         destinations_discard(&destinations);
         return -1;
     }
