@@ -50,7 +50,9 @@ def sprite(path, plays="3"):
         frame.paste((255, 0, 0, 255), (index * 8 + 1, 9, index * 8 + 12, 20))
     options = {"loop": int(plays), "lossless": True, "exact": True}
     if path.endswith(".gif"):
-        options = {"disposal": 2} if plays == "1" else {"disposal": 2, "loop": max(int(plays) - 1, 0)}
+        options = {"disposal": 2}
+        if plays != "1":
+            options["loop"] = max(int(plays) - 1, 0)
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=DELAYS, **options)
 
 

@@ -26,8 +26,10 @@ struct animation {
 static int report_damage(const struct animation *animation, const char *damage, size_t good_frames)
 {
     struct reporter *reporter = animation->source->reporter;
-    if (!good_frames)
-        return fail_input(reporter, "is %s: no frame can be decoded", damage);
+    if (!good_frames) {
+        fail_input(reporter, "is %s: no frame can be decoded", damage);
+        return -1;
+    }
     if (!animation->source->rules.salvage)
         return fail_input(reporter, "is %s after frame %zu (try --salvage)", damage, good_frames);
     reporter_log(reporter, SC_LOG_WARNING, "is %s after frame %zu; carving up to there", damage,
@@ -167,14 +169,19 @@ static int describe_stream(const struct animation *animation, struct video_input
 /* Returns 1, 0 where a salvaged animation ends, or -1. */
 static int decode_frame(struct animation *animation, size_t index)
 {
-    const AVFrame *picture = animation->decoder.picture;
     const int status = animation_decoder_next(&animation->decoder, &animation->frames[index]);
+    const AVFrame *picture = animation->decoder.picture;
     if (status == AVERROR(ENOMEM))
         return fail_no_memory(animation->source->reporter);
+    if (status == AVERROR_PATCHWELCOME)
+        return fail_input(animation->source->reporter,
+                          "has a kind of frame that this FFmpeg cannot decode");
+    if (status < 0)
+        return report_damage(animation, "damaged", index);
     if (!index)
         animation->format = picture->format;
-    if (status < 0 || picture->width != animation->layout.width ||
-        picture->height != animation->layout.height || picture->format != animation->format)
+    if (picture->width != animation->layout.width || picture->height != animation->layout.height ||
+        picture->format != animation->format)
         return report_damage(animation, "damaged", index);
     return 1;
 }

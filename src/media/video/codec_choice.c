@@ -22,10 +22,10 @@ struct encoder_recipe {
     int8_t speeds[PRESET_COUNT];
     bool needs_whole_chroma;
     bool codes_fields;
-    int shortest_side;
+    uint8_t shortest_side;
+    bool is_picky; /* only chosen for pictures of 64 a side or more, in a format that it has */
     const char *parameters_option, *parameters; /* the library's own, each as :key=value */
     struct hdr_syntax hdr;
-    bool is_picky; /* only chosen for pictures of 64 a side or more, in a format that it has */
 };
 
 /* The encoders of one codec are in order of preference. */
