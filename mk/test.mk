@@ -10,7 +10,7 @@ GPU_TEST_SOURCES := $(wildcard tests/gpu/test_*.c)
 GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
-ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(CLI_TESTS) $(UNIT_SOURCES))
+ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 

@@ -106,6 +106,7 @@ static int open_stream(struct output_file **out, const char *path, struct report
     }
     file->fd = fd;
     file->is_stream = true;
+    file->overwrite = false;
     file->reporter = reporter;
     *out = file;
     return 0;

@@ -6,7 +6,6 @@
 #include "media/video/codec_choice.h"
 #include "media/video/container.h"
 #include "media/video/encoder_alpha.h"
-#include "media/video/ffmpeg_setters.h"
 #include "media/video/hdr.h"
 
 /* A view is ordinary video that plays anywhere, even where its source is HDR or ProRes. */
