@@ -17,23 +17,39 @@ void canvas_ask_for_bare_frame(uint8_t control[APNG_CONTROL_BYTES])
                                         control + TAG, CHECKSUM - TAG));
 }
 
-/* Alpha is the last of the big-endian samples. */
-static void blend_pixel(uint8_t *over, const uint8_t *under, int pixel_bytes)
+static uint64_t read_sample(const uint8_t *sample, int sample_bytes)
 {
-    const int alpha_at = pixel_bytes - 2;
-    const uint64_t over_alpha = AV_RB16(over + alpha_at);
-    const uint64_t over_weight = over_alpha * UINT16_MAX;
-    const uint64_t under_weight = (UINT16_MAX - over_alpha) * AV_RB16(under + alpha_at);
+    return sample_bytes == 2 ? AV_RB16(sample) : *sample;
+}
+
+static void write_sample(uint8_t *sample, int sample_bytes, uint64_t value)
+{
+    if (sample_bytes == 2)
+        AV_WB16(sample, value);
+    else
+        *sample = (uint8_t)value;
+}
+
+/* Alpha is the last of the big-endian samples. */
+static void blend_pixel(uint8_t *over, const uint8_t *under, int pixel_bytes, int sample_bytes)
+{
+    const int alpha_at = pixel_bytes - sample_bytes;
+    const uint64_t opaque = sample_bytes == 2 ? UINT16_MAX : UINT8_MAX;
+    const uint64_t over_alpha = read_sample(over + alpha_at, sample_bytes);
+    const uint64_t over_weight = over_alpha * opaque;
+    const uint64_t under_weight =
+        (opaque - over_alpha) * read_sample(under + alpha_at, sample_bytes);
     const uint64_t total = over_weight + under_weight;
     if (!over_alpha) {
         memcpy(over, under, (size_t)pixel_bytes);
         return;
     }
-    for (int at = 0; at < alpha_at; at += 2)
-        AV_WB16(over + at, (AV_RB16(over + at) * over_weight + AV_RB16(under + at) * under_weight +
-                            total / 2) /
-                               total);
-    AV_WB16(over + alpha_at, (total + UINT16_MAX / 2) / UINT16_MAX);
+    for (int at = 0; at < alpha_at; at += sample_bytes) {
+        const uint64_t sum = read_sample(over + at, sample_bytes) * over_weight +
+                             read_sample(under + at, sample_bytes) * under_weight;
+        write_sample(over + at, sample_bytes, (sum + total / 2) / total);
+    }
+    write_sample(over + alpha_at, sample_bytes, (total + opaque / 2) / opaque);
 }
 
 static int start_canvas(AVFrame **canvas, const AVFrame *picture)
@@ -56,7 +72,9 @@ int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APN
         picture->height != (*canvas)->height)
         return AVERROR_INVALIDDATA;
 
-    const int pixel_bytes = av_pix_fmt_desc_get(picture->format)->comp[0].step;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(picture->format);
+    const int pixel_bytes = format->comp[0].step, sample_bytes = format->comp[0].depth / 8;
+    const bool blends = control[BLENDS] && format->flags & AV_PIX_FMT_FLAG_ALPHA;
     const int64_t left = AV_RB32(control + LEFT), right = left + AV_RB32(control + WIDTH);
     const int64_t top = AV_RB32(control + TOP), bottom = top + AV_RB32(control + HEIGHT);
     for (int y = 0; y < picture->height; y++) {
@@ -67,8 +85,8 @@ int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APN
                 memcpy(shown, kept, (size_t)pixel_bytes);
                 continue;
             }
-            if (control[BLENDS])
-                blend_pixel(shown, kept, pixel_bytes);
+            if (blends)
+                blend_pixel(shown, kept, pixel_bytes, sample_bytes);
             if (control[DISPOSAL] == DISPOSE_NONE)
                 memcpy(kept, shown, (size_t)pixel_bytes);
             else if (control[DISPOSAL] == DISPOSE_BACKGROUND)

@@ -1,5 +1,4 @@
-/* Puts together the frames of an APNG that has 16-bit alpha, which FFmpeg decodes but cannot blend.
- */
+/* Puts together the frames of an APNG where FFmpeg cannot: with 16-bit alpha, or under 8 bits. */
 #ifndef MEDIA_VIDEO_ANIMATION_CANVAS_H
 #define MEDIA_VIDEO_ANIMATION_CANVAS_H
 

@@ -6,6 +6,7 @@
 
 #include "media/module.h"
 #include "media/video/animation_canvas.h"
+#include "media/video/animation_packed.h"
 
 const struct webp_animation_module *animation_load_webp(struct reporter *reporter)
 {
@@ -34,13 +35,16 @@ int animation_decoder_open(struct animation_decoder *decoder, struct reporter *r
                            const struct animation_frame *last)
 {
     decoder->bytes = bytes;
+    decoder->layout = layout;
     if (!(decoder->picture = av_frame_alloc()))
         return fail_no_memory(reporter);
     if (kind == FORMAT_WEBP)
         return open_webp(decoder, reporter, bytes, layout, last->bytes.end);
 
     decoder->needs_canvas = layout->deep && layout->transparent;
-    const enum AVCodecID id = kind == FORMAT_GIF ? AV_CODEC_ID_GIF : AV_CODEC_ID_APNG;
+    const enum AVCodecID id = kind == FORMAT_GIF ? AV_CODEC_ID_GIF
+                              : layout->packed   ? AV_CODEC_ID_PNG
+                                                 : AV_CODEC_ID_APNG;
     const AVCodec *codec = avcodec_find_decoder(id);
     if (!codec)
         return fail_input(reporter, "this FFmpeg has no %s decoder", avcodec_get_name(id));
@@ -64,6 +68,12 @@ int animation_decoder_next(struct animation_decoder *decoder, const struct anima
     if (decoder->webp) {
         decoder->picture->data[0] = (uint8_t *)decoder->webp->decode(decoder->webp_decoder);
         return decoder->picture->data[0] ? 0 : AVERROR_INVALIDDATA;
+    }
+    if (decoder->layout->packed) {
+        const int status = packed_decode(decoder, frame);
+        return status < 0 ? status
+                          : canvas_compose(&decoder->canvas, decoder->picture,
+                                           decoder->bytes + frame->bytes.start);
     }
     const size_t size = frame->bytes.end - frame->bytes.start;
     AVPacket *packet = av_packet_alloc();

@@ -11,6 +11,7 @@
 /* Starts zeroed, and needs animation_decoder_close() after a failure too. */
 struct animation_decoder {
     const uint8_t *bytes;
+    const struct animation_layout *layout;
     AVFrame *picture;        /* the latest */
     AVCodecContext *context; /* for GIF and APNG */
     bool needs_canvas;
@@ -19,7 +20,7 @@ struct animation_decoder {
     struct WebPAnimDecoder *webp_decoder;
 };
 
-/* Borrows `bytes`, and may make them end after `last`, the last whole frame. */
+/* Borrows `bytes` and `layout`, and may make the bytes end after `last`, the last whole frame. */
 int animation_decoder_open(struct animation_decoder *decoder, struct reporter *reporter,
                            enum format_id kind, uint8_t *bytes,
                            const struct animation_layout *layout,

@@ -133,12 +133,16 @@ static void survey_gif(struct survey *survey)
 /* ---- APNG ---- */
 
 enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_OVERHEAD = 12, PNG_COLOUR = 2, PNG_ALPHA = 4 };
+enum { PNG_GREY = 0, PNG_PALETTE = 3 };
 
 static void read_png_header(struct animation_layout *layout, const uint8_t *data)
 {
     layout->width = big_endian(data, 4);
     layout->height = big_endian(data + 4, 4);
     layout->deep = data[8] == 16;
+    layout->packed = (data[8] == 1 || data[8] == 2 || data[8] == 4) &&
+                     (data[9] == PNG_GREY || data[9] == PNG_PALETTE);
+    layout->clear_grey = -1;
     layout->grey = !(data[9] & PNG_COLOUR);
     layout->transparent = data[9] & PNG_ALPHA;
 }
@@ -171,6 +175,8 @@ static void survey_apng(struct survey *survey)
             read_png_header(layout, data);
         } else if (is_tag(tag, "tRNS")) {
             layout->transparent = true;
+            if (length == 2)
+                layout->clear_grey = (int)big_endian(data, 2);
         } else if (is_tag(tag, "acTL") && length == 8) {
             promised_frames = big_endian(data, 4);
             layout->plays = (int)(big_endian(data + 4, 4) & INT_MAX);

@@ -27,6 +27,8 @@ struct animation_layout {
     bool unterminated; /* a GIF that ends with a whole frame, as careless writers leave it */
     bool transparent;  /* some pixel may be */
     bool lossy, grey, deep;
+    bool packed;                         /* an APNG of 1, 2 or 4 bits */
+    int clear_grey;                      /* the level that a grey APNG makes transparent, or -1 */
     struct byte_range header;            /* an APNG's chunks before its first frame */
     struct byte_range icc_profile, exif; /* a WebP's; empty if there is none */
 };
