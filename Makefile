@@ -84,11 +84,19 @@ $(BUILD)/libseamcarve.a: $(LIB_OBJECTS)
 $(BUILD)/seamcarve: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
 
+# FFMPEG=PREFIX takes an FFmpeg from there instead of the system's.
+module_cflags = $(if $(and $(FFMPEG),$(filter video,$(1))),-isystem $(FFMPEG)/include, \
+                    $(shell $(PKG_CONFIG) --cflags $($(1)_PACKAGES)))
+module_libs = $(if $(and $(FFMPEG),$(filter video,$(1))), \
+                  -L$(FFMPEG)/lib $(video_PACKAGES:lib%=-l%) $(FFMPEG_RUN_PATH), \
+                  $(shell $(PKG_CONFIG) --libs $($(1)_PACKAGES)))
+FFMPEG_RUN_PATH = -Wl,-rpath,$(FFMPEG)/lib
+
 define MODULE_RULES
-$(BUILD)/obj/src/media/$(1)/%.o: SC_CPPFLAGS += $$(shell $(PKG_CONFIG) --cflags $($(1)_PACKAGES))
+$(BUILD)/obj/src/media/$(1)/%.o: SC_CPPFLAGS += $$(call module_cflags,$(1))
 $(BUILD)/modules/$(1).so: $(call objects,$(wildcard src/media/$(1)/*.c))
 	@mkdir -p $$(@D)
-	$$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(shell $(PKG_CONFIG) --libs $($(1)_PACKAGES)) -lm -o $$@
+	$$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(call module_libs,$(1)) -lm -o $$@
 endef
 $(foreach module,$(MODULES),$(eval $(call MODULE_RULES,$(module))))
 

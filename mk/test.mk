@@ -11,6 +11,9 @@ GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
+# What the ASan build cannot stand in for: real files, memory limits, and the optimised kernels.
+UNSANITIZED_TESTS := $(shell grep -l 'need_corpus\|ulimit -v' $(CLI_TESTS))
+ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
@@ -19,7 +22,7 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU (CORPUS= adds real files)
 	@$(MAKE) -s $(PARALLEL) test-programs asan-programs tsan-programs emulated-programs
-	@tests/run $(EMULATED_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(PLAIN_SUITES)
+	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(EMULATED_SUITES)
 
 check: ## Run the tests quickly, without sanitizers
 	@$(MAKE) -s $(PARALLEL) test-programs
@@ -28,6 +31,17 @@ check: ## Run the tests quickly, without sanitizers
 test-emulated: ## Test only the CUDA backends, compiled for the CPU (needs no GPU and no nvcc)
 	@$(MAKE) -s $(PARALLEL) emulated-programs
 	@tests/run $(EMULATED_SUITES)
+
+# Debian 12 has FFmpeg 5.1. Only the video module is built against this one: the tests' own ffmpeg
+# and ffprobe stay the system's.
+FFMPEG_SPEC ?= ffmpeg
+FFMPEG_PREFIX := $(abspath $(BUILD)/ffmpeg/prefix)
+VIDEO_TESTS := $(wildcard $(addprefix tests/cli/,video*.bats animation.bats encoding.bats formats.bats))
+
+test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micromamba; FFMPEG_SPEC=)
+	test -d $(FFMPEG_PREFIX) || micromamba create -qy -p $(FFMPEG_PREFIX) -c conda-forge '$(FFMPEG_SPEC)'
+	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/ffmpeg CUDA=0 FFMPEG=$(FFMPEG_PREFIX) all
+	@tests/run $(addprefix $(BUILD)/ffmpeg:,$(VIDEO_TESTS))
 
 test-programs: all $(UNIT_TESTS)
 
@@ -48,5 +62,5 @@ $(GPU_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/gpu/%.o $(UNIT_SUPPORT) $(BUI
 	@mkdir -p $(@D) && { ln -sn ../modules $(@D)/modules 2>/dev/null || test -L $(@D)/modules; }
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
 
-.PHONY: test check test-emulated test-programs asan-programs tsan-programs emulated-programs \
+.PHONY: test-new-ffmpeg test check test-emulated test-programs asan-programs tsan-programs emulated-programs \
         gpu-test-programs

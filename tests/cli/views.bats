@@ -85,8 +85,8 @@ holds() {
 }
 
 @test "a view of the wrong kind or in a missing folder is blamed, and nothing is written" {
-    run "$SEAMCARVE" -w 64 --show-seams seams.png "$CLIP" out.mp4
-    failed_with 1 "seams.png: a video cannot be written as png*"
+    run "$SEAMCARVE" -w 64 --show-seams seams.jpg "$CLIP" out.mp4
+    failed_with 1 "seams.jpg: a video cannot be written as jpeg*"
     run "$SEAMCARVE" -w 64 --show-energy missing/energy.png "$DISC" out.png
     failed_with 1 "missing/energy.png: cannot create: *"
     [ -z "$(ls -A)" ]
