@@ -4,7 +4,19 @@
 
 #include "cli/option_table.h"
 
-enum { DESCRIPTION_COLUMN = 26 };
+enum { DESCRIPTION_COLUMN = 26, LINE_WIDTH = 80 };
+
+static void print_wrapped(FILE *to, const char *text, int indent)
+{
+    while (*text) {
+        int length = (int)strlen(text);
+        if (length > LINE_WIDTH - indent)
+            for (length = LINE_WIDTH - indent; length > 1 && text[length] != ' ';)
+                length--;
+        fprintf(to, "%*s%.*s\n", indent, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+}
 
 static void print_option(FILE *to, const struct option_spec *spec)
 {
@@ -19,7 +31,7 @@ static void print_option(FILE *to, const struct option_spec *spec)
     if (spec->type->choice) {
         char choices[256];
         value_type_describe(spec->type, choices, sizeof choices);
-        fprintf(to, "%*s%s\n", DESCRIPTION_COLUMN + 2, "", choices);
+        print_wrapped(to, choices, DESCRIPTION_COLUMN + 2);
     }
 }
 

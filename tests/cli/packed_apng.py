@@ -3,10 +3,12 @@
 Writes an APNG whose later frames cover part of the canvas, which Pillow cannot do under 8 bits,
 and prints the RGBA that a viewer must show.
 """
+
 import random
 import struct
 import sys
 import zlib
+from pathlib import Path
 
 WIDTH, HEIGHT = 21, 10
 AREAS = [(0, 0, WIDTH, HEIGHT), (3, 2, 9, 5), (10, 1, 7, 7)]
@@ -29,8 +31,9 @@ def main():
     bits, disposal, blends = (int(sys.argv[i]) for i in (2, 4, 5))
     random.seed(1)
     count = 1 << bits
-    colours = [bytes([i * 255 // (count - 1)] * 3) if grey else random.randbytes(3)
-               for i in range(count)]
+    colours = [
+        bytes([i * 255 // (count - 1)] * 3) if grey else random.randbytes(3) for i in range(count)
+    ]
     png = b"\x89PNG\r\n\x1a\n"
     png += chunk(b"IHDR", struct.pack(">IIBBxxx", WIDTH, HEIGHT, bits, 0 if grey else 3))
     png += chunk(b"acTL", struct.pack(">II", len(AREAS), 0))
@@ -42,8 +45,12 @@ def main():
     kept = [CLEAR] * (WIDTH * HEIGHT)
     for index, (left, top, width, height) in enumerate(AREAS):
         dispose = disposal if index else DISPOSE_NONE
-        png += chunk(b"fcTL", struct.pack(">5IHHBB", max(2 * index - 1, 0), width, height, left,
-                                          top, 1, 10, dispose, blends))
+        png += chunk(
+            b"fcTL",
+            struct.pack(
+                ">5IHHBB", max(2 * index - 1, 0), width, height, left, top, 1, 10, dispose, blends
+            ),
+        )
         shown, rows = kept[:], b""
         for y in range(top, top + height):
             levels = random.choices(range(count), k=width)
@@ -58,10 +65,11 @@ def main():
                 elif dispose == DISPOSE_BACKGROUND:
                     kept[at] = CLEAR
         data = zlib.compress(rows)
-        png += chunk(b"fdAT", struct.pack(">I", 2 * index) + data) if index else chunk(b"IDAT", data)
+        png += (
+            chunk(b"fdAT", struct.pack(">I", 2 * index) + data) if index else chunk(b"IDAT", data)
+        )
         sys.stdout.buffer.write(b"".join(shown))
-    with open(sys.argv[6], "wb") as file:
-        file.write(png + chunk(b"IEND", b""))
+    Path(sys.argv[6]).write_bytes(png + chunk(b"IEND", b""))
 
 
 main()
