@@ -2,8 +2,6 @@
  * below it. Foliage and gravel have strokes too, but no such clear margins for any length. */
 #include "core/text.h"
 
-#include <string.h>
-
 /* The shortest runs that count, in cells. A label must be bolder than a phrase, and a single word
  * is believed only on a page. */
 #define PHRASE_CELLS 10
@@ -12,6 +10,7 @@
 /* On a page, phrases cover at least one cell in so many. */
 #define PAGE_SHARE 6
 #define SPACE_CELLS 2
+#define LINE_ENDS 4   /* cells beyond a line, where faint letters may be and the squeeze fades in */
 #define STROKE_ENDS 3 /* rows above and below a line that hold too little ink to be seen */
 #define LOWEST_LINE 3
 #define TALLEST_LINE (6 * SC_CELL_PIXELS)
@@ -51,11 +50,15 @@ static void claim_line(struct sc_sketch *sketch, const struct sc_plane *ink, str
         inked += is_inked(ink, band, i);
     if (inked < length - 1) /* a post, not a line */
         return;
-    int left = sc_max(end_of_line(ink, band, x, -1) - 1, 0);
-    int right = sc_min(end_of_line(ink, band, x + length - 1, 1) + 2, columns);
+    int first = end_of_line(ink, band, x, -1), last = end_of_line(ink, band, x + length - 1, 1);
     int bottom = sc_min(sc_div_up(band.bottom + STROKE_ENDS, SC_CELL_PIXELS), sketch->grid.rows);
     for (int y = sc_max(band.top - STROKE_ENDS, 0) / SC_CELL_PIXELS; y < bottom; y++)
-        memset(sketch->claim + y * columns + left, SC_CLAIM_FAIR, (size_t)(right - left));
+        for (int i = sc_max(first - LINE_ENDS, 0); i <= sc_min(last + LINE_ENDS, columns - 1);
+             i++) {
+            uint8_t *claim = &sketch->claim[y * columns + i];
+            *claim = (uint8_t)sc_max(*claim, i >= first - 1 && i <= last + 1 ? SC_CLAIM_FAIR
+                                                                             : SC_CLAIM_OUTLINE);
+        }
 }
 
 /* The least ink in the two rows from `y` on, of which one may hold the ends of strokes. */
@@ -102,12 +105,12 @@ void sc_claim_text(struct sc_sketch *sketch, const struct sc_plane *ink)
     claim_runs(sketch, ink, LABEL_CELLS, 3 * INKED);
     int claimed = 0;
     for (int i = 0; i < sc_cell_count(sketch->grid); i++)
-        claimed += sketch->claim[i] != SC_CLAIM_NONE;
+        claimed += sketch->claim[i] == SC_CLAIM_FAIR;
     if (claimed * PAGE_SHARE < sc_cell_count(sketch->grid))
         return;
     /* Here the writing is the subject. */
     claim_runs(sketch, ink, WORD_CELLS, INKED);
     for (int i = 0; i < sc_cell_count(sketch->grid); i++)
-        if (sketch->claim[i])
+        if (sketch->claim[i] == SC_CLAIM_FAIR)
             sketch->claim[i] = SC_CLAIM_EQUAL;
 }

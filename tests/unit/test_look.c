@@ -130,6 +130,26 @@ static void bent_seams_pass_between_staggered_subjects(void **state)
     sc_picture_free(scene);
 }
 
+static void writing_stays_legible_to_its_faint_end(void **state)
+{
+    (void)state;
+    enum { STROKES = 24, FAINT = 3, PITCH = 6 };
+    sc_picture *scene = flat_ground(640, 360);
+    draw_disc(scene, 450, 150, 60);
+    for (int i = 0; i < 3 * 12 * STROKES * PITCH; i++) {
+        int x = i / 36, y = 320 + i / 3 % 12;
+        if (x % PITCH < PITCH / 2)
+            set_sample(scene, i % 3, 10 + x, y, x / PITCH < STROKES - FAINT ? 0 : 60);
+    }
+    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 422));
+    int strokes = 0;
+    for (int x = 1; x < 422; x++)
+        strokes += get_sample(result, 2, x, 325) < 100 && get_sample(result, 2, x - 1, 325) >= 100;
+    assert_int_equal(strokes, STROKES);
+    sc_picture_free(result);
+    sc_picture_free(scene);
+}
+
 static void hidden_colour_does_not_bleed(void **state)
 {
     (void)state;
@@ -215,6 +235,7 @@ int main(void)
         cmocka_unit_test(with_no_room_left_subjects_are_squeezed_alike),
         cmocka_unit_test(amount_shares_the_work_with_a_plain_scale),
         cmocka_unit_test(bent_seams_pass_between_staggered_subjects),
+        cmocka_unit_test(writing_stays_legible_to_its_faint_end),
         cmocka_unit_test(hidden_colour_does_not_bleed),
         cmocka_unit_test(the_last_chroma_sample_of_an_odd_row_covers_its_share),
         cmocka_unit_test(any_picture_and_options_give_the_same_at_every_level),
