@@ -65,7 +65,40 @@ int sc_picture_alloc(sc_picture **out, const sc_picture *shape);
 /* Releases a picture that the library gave out, pixels included. Accepts NULL; any thread. */
 void sc_picture_free(sc_picture *picture);
 
+/* ---- Regions ----
+ *
+ * A mask is an 8-bit SC_GREY picture with no flags, at the size of the source. From SC_MASK_FULL
+ * up, a pixel is protected, or removed, outright; lower values only make it dearer, or cheaper.
+ * Where both masks are full, the pixel is protected.
+ *
+ * Protected pixels are copied unchanged while there is room; when there is none, a warning is
+ * logged and what is left is squeezed evenly. Removal comes first, and the picture is then carved
+ * or grown to the size that was asked for. */
+
+#define SC_MASK_FULL 224
+
+/* What it takes to remove a region. Index 0 is for seams that narrow, and 1 for those that lower.
+ */
+typedef struct sc_removal {
+    int seams[2];
+    int blocked[2];    /* non-zero if they would cross a protected region or leave nothing */
+    int width, height; /* of what is left after just enough seams along the cheaper axis */
+} sc_removal;
+
+/* Raises *removal, which starts zeroed, to what these masks need; call it for each pair that a
+ * stream will be given. `protect` may be NULL. Returns SC_OK, SC_ENOMEM, or SC_EINVAL if the masks
+ * are malformed or nothing would be left. */
+int sc_measure_removal(sc_removal *removal, const sc_picture *remove, const sc_picture *protect);
+
 /* ---- Parameters ---- */
+
+/* One result of a frame. Any side may be smaller or larger than the source's. */
+typedef struct sc_size {
+    int width, height;               /* it is carved to this; 0 leaves that axis alone */
+    int scaled_width, scaled_height; /* and then scaled evenly to this; 0: as carved */
+} sc_size;
+
+#define SC_MOST_SIZES 64
 
 enum sc_look {
     SC_LOOK_DEFAULT, /* the best look of this release; its pixels may change between releases */
@@ -132,6 +165,22 @@ typedef struct sc_params {
 
     enum sc_backend_id backend;
     int64_t streams; /* how many like this one the process will open, a hint only; 0: one */
+
+    /* In place of `width` and `height`: up to SC_MOST_SIZES results from one search. Copied. */
+    const sc_size *sizes;
+    int size_count;
+
+    /* Masks for every frame that brings none of its own; borrowed until the stream is closed. */
+    const sc_picture *protect, *remove;
+    /* Needed if frames bring masks to remove; otherwise measured from `remove`. Copied. */
+    const sc_removal *removal;
+
+    int saves_maps; /* non-zero: each result comes with its seam map */
+    /* Carve by saved maps, without searching. This is the first frame's, and serves for every frame
+     * that brings none of its own; borrowed until the stream is closed. Masks are then ignored, and
+     * the map decides look, energy, rigidity, amount, faces and temporal. */
+    const void *map;
+    size_t map_size;
 } sc_params;
 
 #define SC_PARAMS(...) ((sc_params){.size = sizeof(sc_params), __VA_ARGS__})
@@ -139,7 +188,7 @@ typedef struct sc_params {
 /* ---- One picture ---- */
 
 /* Carves a photo. On success the caller releases *out with sc_picture_free(); on failure *out is
- * NULL. The result has the format of `source`. */
+ * NULL. The result has the format of `source`; of several sizes, only the first is made. */
 int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params);
 
 /* ---- A stream of frames ----
@@ -163,6 +212,11 @@ typedef struct sc_result {
     sc_picture *picture; /* the caller's now: release it with sc_picture_free() */
     /* Likewise, if sc_params.views asked for them; otherwise NULL. */
     sc_picture *energy_view, *seams_view;
+    /* One for each size, all the caller's; the first is `picture`. The array is the stream's. */
+    sc_picture *const *pictures;
+    /* The frame's seam map, if sc_params.saves_maps asked for it. The bytes are the stream's. */
+    const void *map;
+    size_t map_size;
 } sc_result;
 
 /* Totals for the frames pulled so far. Times are summed over threads. Fields may be added. */
@@ -174,6 +228,7 @@ typedef struct sc_stats {
     const char *backend_reason; /* a static string: why it was that backend */
     /* On a device: copies, and the kernels that are part of analyse_ns and apply_ns. */
     int64_t upload_ns, kernel_ns, download_ns;
+    int64_t searches; /* how often a picture was examined for seams */
 } sc_stats;
 
 /* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
@@ -184,6 +239,28 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
  * copied but the pixels are borrowed: leave them alone until the result with this `tag` has been
  * pulled or the stream is closed. Returns SC_AGAIN, and takes nothing, while the stream is full. */
 int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us, void *tag);
+
+#define SC_RAMP_FULL 65536
+
+/* A frame with more than its pixels. Start from SC_FRAME(.picture = &picture). */
+typedef struct sc_frame {
+    size_t size; /* sizeof(sc_frame) as the caller was compiled */
+    const sc_picture *picture;
+    int64_t time_us;
+    void *tag;
+    /* In place of those in sc_params, and borrowed like the pixels. */
+    const sc_picture *protect, *remove;
+    const void *map;
+    size_t map_size;
+    /* How much of the carving this frame gets, from SC_ZERO (none) to SC_RAMP_FULL (the default).
+     * Its results have their usual size all the same: scaling does the rest. */
+    int ramp;
+} sc_frame;
+
+#define SC_FRAME(...) ((sc_frame){.size = sizeof(sc_frame), __VA_ARGS__})
+
+/* As sc_stream_push(). With something to remove, a steady stream searches before it returns. */
+int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame);
 
 /* Says that no more frames will be pushed. */
 void sc_stream_flush(sc_stream *stream);
@@ -197,6 +274,19 @@ const sc_stats *sc_stream_stats(const sc_stream *stream);
 
 /* Abandons unfinished frames, and waits until no borrowed pixel is in use. Accepts NULL. */
 void sc_stream_close(sc_stream *stream);
+
+/* ---- Seam maps ----
+ *
+ * A map holds what the search found in one frame. It carves any picture of that size, in any
+ * format, to any size within its range. A map file is the maps of a stream's frames, one after
+ * another. */
+
+#define SC_MAP_HEADER_SIZE 48
+
+/* Reads the first SC_MAP_HEADER_SIZE bytes of a map, and gives its whole size and that of the
+ * picture it is for. Returns SC_OK, SC_EINVAL if it is no map, or SC_EUNSUPPORTED if it is a later
+ * release's. The rest is checked when the map is used. */
+int sc_map_header(const void *header, uint64_t *map_size, int *width, int *height);
 
 /* ---- The build and the machine ---- */
 

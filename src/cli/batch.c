@@ -69,7 +69,7 @@ bool batch_run(const struct plan *plan, const struct options *options)
     run_workers(&batch, options->params.threads ? options->params.threads : sc_cpu_count());
     progress_stop(&batch.progress);
 
-    if (options->folder && !options->quiet && isatty(STDERR_FILENO))
+    if (options->destination && !options->quiet && isatty(STDERR_FILENO))
         print_closing_count(plan->count, batch.failures);
     return batch.failures == 0;
 }

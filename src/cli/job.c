@@ -7,6 +7,7 @@
 
 #include "cli/clock.h"
 #include "cli/message.h"
+#include "cli/request.h"
 #include "cli/stats.h"
 
 struct running_job {
@@ -47,48 +48,16 @@ PRINTF_LIKE(2) static bool fail(struct running_job *run, const char *format, ...
     return false;
 }
 
-/* The Output options are meant for the result, and might not suit a view's format. */
-static struct media_output describe_output(const struct running_job *run,
-                                           enum media_product product,
-                                           const struct media_info *source)
-{
-    const struct options *options = run->options;
-    struct media_output output = {
-        .path = options->view_paths[product], .overwrite = options->output.overwrite, .crf = -1};
-    if (product == MEDIA_RESULT) {
-        output = options->output;
-        output.path = run->job->output;
-    }
-    if (!output.format && output.path)
-        output.format = media_format_by_path(output.path);
-    if (!output.format)
-        output.format = source->format;
-    return output;
-}
-
 static bool carve(struct running_job *run, struct media_input *input)
 {
-    const struct options *options = run->options;
-    const struct media_info *source = media_info(input);
-    struct media_output outputs[MEDIA_PRODUCT_COUNT];
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
-        outputs[product] = describe_output(run, product, source);
-    run->stats.source = *source;
-    run->stats.format = outputs[MEDIA_RESULT].format;
-
-    /* An animation can have any size; only video encoders want an even one. */
-    const struct media_format *format = run->stats.format;
-    const bool even = !(media_format_is_null(format) ? source->format : format)->photo;
-    const struct size size = size_resolve(&options->size, source, even);
-    if (size.width > source->width || size.height > source->height)
-        return fail(run, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64, source->width,
-                    source->height, size.width, size.height);
-
-    sc_params params = options->params;
-    params.width = (int)size.width;
-    params.height = (int)size.height;
-    params.threads = run->threads;
-    return media_carve(input, outputs, &params, &run->stats.report, &run->error) == 0;
+    run->stats.source = *media_info(input);
+    run->stats.format = request_format(run->options, run->job->output, media_info(input));
+    struct request request;
+    if (!request_resolve(&request, input, run->stats.format, run->options, &run->error))
+        return false;
+    request.results[0].path = run->job->output;
+    request.task.params.threads = run->threads;
+    return media_carve(input, &request.task, &run->stats.report, &run->error) == 0;
 }
 
 static bool open_and_carve(struct running_job *run)

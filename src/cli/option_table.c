@@ -174,12 +174,12 @@ const struct option_spec option_table[] = {
     {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
      "leave out metadata, but keep the colours right"},
 
-    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY_VIEW]),
+    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
      "also write what counts as important, in bright"},
-    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS_VIEW]),
+    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),
      "also write what width (red) and height (blue) lost"},
 
-    {"Batch", 'o', NULL, "DIR", &name, FIELD(folder), "carve every input into this folder"},
+    {"Batch", 'o', NULL, "DIR", &name, FIELD(destination), "carve every input into this folder"},
 
     {"Machine", 0, "backend", "NAME", &backend, FIELD(params.backend),
      "carve on the CPU, a GPU or both (default: auto)"},

@@ -87,12 +87,12 @@ static bool check_size(const struct size_request *size, struct usage_error *erro
 
 static bool check_operands(const struct options *options, struct usage_error *error)
 {
-    if (options->folder && options->input_count == 0)
+    if (options->destination && options->input_count == 0)
         return refuse(error, "no input given");
-    if (!options->folder && options->input_count != 2)
+    if (!options->destination && options->input_count != 2)
         return refuse(error, "expected IN OUT, or -o DIR IN...; see --help");
     for (int i = 0; i < options->input_count; i++) {
-        if (options->folder && media_is_standard_stream(options->inputs[i]))
+        if (options->destination && media_is_standard_stream(options->inputs[i]))
             return refuse(error, "standard input has no name to use in -o; use - OUT");
         if (!*options->inputs[i])
             return refuse(error, "a file name is empty");
@@ -102,12 +102,12 @@ static bool check_operands(const struct options *options, struct usage_error *er
 
 static bool check_destination(const struct options *options, struct usage_error *error)
 {
-    if (options->folder) {
-        if (media_is_standard_stream(options->folder))
+    if (options->destination) {
+        if (media_is_standard_stream(options->destination))
             return refuse(error, "-o takes a folder; for standard output, use IN -");
-        if (*path_extension(options->folder) && media_format_by_path(options->folder))
+        if (*path_extension(options->destination) && media_format_by_path(options->destination))
             return refuse(error, "%.300s: -o takes a folder; for one file, use IN OUT",
-                          options->folder);
+                          options->destination);
         return true;
     }
     const char *path = options->output_path;
@@ -119,8 +119,8 @@ static bool check_destination(const struct options *options, struct usage_error 
 
 static bool check_views(const struct options *options, struct usage_error *error)
 {
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++) {
-        const char *path = options->view_paths[product];
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++) {
+        const char *path = options->view_paths[view];
         if (!path)
             continue;
         if (options->input_count > 1)
@@ -156,7 +156,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
 
     if (!check_operands(options, error) || !check_size(&options->size, error))
         return false;
-    if (!options->folder)
+    if (!options->destination)
         options->output_path = options->inputs[--options->input_count];
     return check_destination(options, error) && check_views(options, error);
 }

@@ -8,15 +8,28 @@
 #include "media/media.h"
 #include "seamcarve.h"
 
+struct shard {
+    int index, count; /* a count of 0: the whole batch */
+};
+
+struct batch_options {
+    const char *files_from;
+    struct shard shard;
+    bool recursive, update, dry_run;
+};
+
 /* Strings point into argv. */
 struct options {
     struct size_request size;
     sc_params params; /* without a size; `threads` is for all files together */
     struct media_reading reading;
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
-    const char *folder;         /* -o; NULL for IN OUT, where `output_path` is set instead */
+    const char *destination;    /* -o; NULL for IN OUT, where `output_path` is set instead */
     const char *output_path;
-    const char *view_paths[MEDIA_PRODUCT_COUNT]; /* NULL where there is no such view */
+    const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
+    const char *save_map, *use_map;
+    bool ramp;
+    struct batch_options batch;
     char **inputs;
     int input_count;
     bool quiet, verbose, stats, help, version;

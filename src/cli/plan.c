@@ -26,7 +26,7 @@ static char *batch_output(const char *input, const struct options *options)
     const struct media_format *format = options->output.format;
     if (!format && !named && *path_extension(input) && path_is_file(input))
         format = probe_format(input, options);
-    return path_in_folder(options->folder, input, format ? format->extensions[0] : NULL);
+    return path_in_folder(options->destination, input, format ? format->extensions[0] : NULL);
 }
 
 static int compare_outputs(const void *a, const void *b)
@@ -63,7 +63,7 @@ static bool list_jobs(struct plan *plan, const struct options *options)
         struct job *job = &plan->jobs[i];
         job->input = options->inputs[i];
         job->output =
-            options->folder ? batch_output(job->input, options) : strdup(options->output_path);
+            options->destination ? batch_output(job->input, options) : strdup(options->output_path);
         if (!job->output)
             return false;
     }
@@ -74,7 +74,7 @@ bool plan_make(struct plan *plan, const struct options *options)
 {
     *plan = (struct plan){0};
     const bool writes = !media_format_is_null(options->output.format);
-    if (writes && !options->folder && !media_is_standard_stream(options->output_path) &&
+    if (writes && !options->destination && !media_is_standard_stream(options->output_path) &&
         path_is_folder(options->output_path)) {
         message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
         return false;
@@ -83,9 +83,10 @@ bool plan_make(struct plan *plan, const struct options *options)
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
-    const int cause = writes && options->folder ? path_make_folders(options->folder) : 0;
+    const int cause = writes && options->destination ? path_make_folders(options->destination) : 0;
     if (cause)
-        message(SC_LOG_ERROR, options->folder, "cannot create the folder: %s", strerror(cause));
+        message(SC_LOG_ERROR, options->destination, "cannot create the folder: %s",
+                strerror(cause));
     return !cause;
 }
 

@@ -83,11 +83,18 @@ static int run_job(struct media_input *input, const struct media_output *outputs
     return destinations_commit(&destinations);
 }
 
-int media_carve(struct media_input *input, const struct media_output outputs[MEDIA_PRODUCT_COUNT],
-                const sc_params *params, struct media_report *report, struct media_error *error)
+int media_carve(struct media_input *input, const struct media_task *task,
+                struct media_report *report, struct media_error *error)
 {
+    const struct media_output outputs[] = {task->results[0], task->views[MEDIA_ENERGY],
+                                           task->views[MEDIA_SEAMS]};
+    sc_params params = task->params;
+    params.width = params.sizes[0].width;
+    params.height = params.sizes[0].height;
+    params.sizes = NULL;
+    params.size_count = 0;
     *report = (struct media_report){0};
-    const int status = run_job(input, outputs, *params, report);
+    const int status = run_job(input, outputs, params, report);
     if (status)
         *error = input->channel.error;
     return status;

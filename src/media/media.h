@@ -28,13 +28,31 @@ const struct media_format *media_format_at(int index);
 /* Whether it is the format that writes nothing. Accepts NULL, which is not. */
 bool media_format_is_null(const struct media_format *format);
 
-/* An input as a viewer shows it. */
+/* An input as a viewer shows it, once it is cropped and cut to time. */
 struct media_info {
     int width, height;
     int aspect_num, aspect_den;        /* the shape of a pixel; 1:1 when square or unknown */
     bool video;                        /* animations too */
     int64_t frames;                    /* an estimate for video; 0 when unknown */
     const struct media_format *format; /* what to write when nothing else is asked for */
+};
+
+/* A distance along one side of a picture. */
+struct media_length {
+    int64_t value; /* pixels, or millionths of a per cent of that side */
+    bool is_percentage;
+};
+
+struct media_rect {
+    struct media_length width, height, x, y;
+};
+
+enum media_crop { MEDIA_CROP_NONE, MEDIA_CROP_RECT, MEDIA_CROP_BARS };
+
+struct media_region {
+    const char *mask_path; /* NULL for `rect` */
+    struct media_rect rect;
+    bool remove; /* or else protect */
 };
 
 /* Above a 200-megapixel photo, and far below what a few forged bytes can claim. */
@@ -44,6 +62,9 @@ struct media_info {
 struct media_reading {
     bool salvage;       /* carve what decodes of a damaged file, with a warning */
     int64_t max_pixels; /* in a picture or frame; 0: MEDIA_USUAL_MAX_PIXELS */
+    enum media_crop crop;
+    struct media_rect crop_rect;
+    int64_t start_us, length_us; /* the part of a video that is read; a length of 0: the rest */
 };
 
 /* Whether a path stands for standard input or output. */
@@ -51,6 +72,8 @@ static inline bool media_is_standard_stream(const char *path)
 {
     return path[0] == '-' && !path[1];
 }
+
+enum media_view { MEDIA_ENERGY, MEDIA_SEAMS, MEDIA_VIEW_COUNT };
 
 /* What can be written for one input. */
 enum media_product { MEDIA_RESULT, MEDIA_ENERGY_VIEW, MEDIA_SEAMS_VIEW, MEDIA_PRODUCT_COUNT };
@@ -67,6 +90,19 @@ struct media_output {
     bool strip; /* leave out all metadata but what the colours need */
 };
 
+/* All that is to be made of one input. */
+struct media_task {
+    /* With `sizes`. The callbacks, `frames`, `views`, masks and maps are replaced. */
+    sc_params params;
+    const struct media_output *results; /* one for each size */
+    struct media_output views[MEDIA_VIEW_COUNT];
+    const char *save_map, *use_map; /* paths, or NULL */
+    bool square_pixels;             /* results have them, whatever the input has */
+    /* From no carving to all of it over the input's length. A photo becomes an animation of
+     * media_reading.length_us, or else of three seconds. */
+    bool ramp;
+};
+
 /* Optional. Calls may come from any thread, but one at a time for an input. */
 struct media_listener {
     void *opaque;
@@ -79,7 +115,7 @@ struct media_listener {
 };
 
 struct media_report {
-    int width, height; /* as written */
+    int width, height; /* of the first result, as written */
     sc_stats carving;
     int64_t decode_ns, encode_ns;
 };
@@ -96,10 +132,15 @@ int media_open(struct media_input **out, const char *path, const struct media_re
 
 const struct media_info *media_info(const struct media_input *input);
 
-/* Decodes, carves and writes, once for an input. The callbacks, `frames` and `views` in `params`
- * are replaced. Outputs appear under their names only once all of them are whole. */
-int media_carve(struct media_input *input, const struct media_output outputs[MEDIA_PRODUCT_COUNT],
-                const sc_params *params, struct media_report *report, struct media_error *error);
+/* Reads the masks, at most once and before media_carve(), and gives what removal takes: the whole
+ * size if there is nothing to remove. `regions` must outlive the input. */
+int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
+                      sc_removal *removal, struct media_error *error);
+
+/* Decodes, carves and writes, once for an input. Outputs appear under their names only once all of
+ * them are whole. */
+int media_carve(struct media_input *input, const struct media_task *task,
+                struct media_report *report, struct media_error *error);
 
 /* Accepts NULL. */
 void media_close(struct media_input *input);
