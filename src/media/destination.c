@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "media/module.h"
+#include "media/still.h"
 
 static bool is_same_existing_file(const char *a, const char *b)
 {
@@ -33,53 +34,111 @@ static bool name_same_file(const char *a, const char *b)
             is_same_existing_file(folder_a, folder_b));
 }
 
-static int check_destination(const struct destinations *destinations, int product,
-                             const struct media_info *input)
+static struct destination *destination_at(struct destinations *destinations, int index)
 {
-    const struct destination *destination = &destinations->of[product];
-    const struct media_output *output = destination->output;
+    return index < destinations->count ? &destinations->of[index] : &destinations->map;
+}
+
+/* Standard input and standard output share a name and nothing else. */
+static bool would_replace(const struct destination *destination, const char *read_path)
+{
+    const char *path = destination->output->path;
+    return read_path && !media_is_standard_stream(path) && !media_is_standard_stream(read_path) &&
+           name_same_file(path, read_path);
+}
+
+static int check_path(struct destinations *destinations, int index, const struct media_task *task,
+                      struct side_inputs masks)
+{
+    const struct destination *destination = destination_at(destinations, index);
     struct reporter *reporter = destination->reporter;
-    if (!(input->video ? output->format->video : output->format->photo))
-        return fail_output(reporter, "a %s cannot be written as %s; try %s",
-                           input->video ? "video" : "photo", output->format->name,
-                           input->format->name);
-    /* Carving a file in place can be meant; replacing it with a diagram cannot. */
-    if (destination->is_view && !media_is_standard_stream(output->path) &&
-        name_same_file(output->path, reporter->channel->input_path))
+    /* Carving a file in place can be meant; replacing it with a diagram, or with one of several
+     * sizes, cannot. */
+    if ((index > 0 || destinations->result_count > 1) &&
+        would_replace(destination, reporter->channel->input_path))
         return fail_output(reporter, "is the input");
-    for (int earlier = 0; earlier < product; earlier++) {
+    if (would_replace(destination, task->use_map))
+        return fail_output(reporter, "is the seam map that is used");
+    for (int i = 0; i < masks.region_count; i++)
+        if (would_replace(destination, masks.regions[i].mask_path))
+            return fail_output(reporter, "is a mask");
+    for (int earlier = 0; earlier < index; earlier++) {
         const struct destination *other = &destinations->of[earlier];
-        if (other->file && name_same_file(output->path, other->output->path))
+        if (other->file && name_same_file(destination->output->path, other->output->path))
             return fail_output(reporter, "is named as two outputs");
     }
     return 0;
 }
 
-static int find_writer(struct destination *destination)
+static int check_format(struct destination *destination, const struct media_info *input, bool ramp)
 {
-    destination->still_writer = still_writer_for(destination->reporter, destination->format->id);
-    return destination->still_writer ? 0 : -1;
+    const struct media_format *format = destination->output->format;
+    struct reporter *reporter = destination->reporter;
+    if (ramp && !input->video)
+        return format->video ? 0
+                             : fail_output(reporter,
+                                           "--ramp makes an animation, which cannot be written as "
+                                           "%s; try gif, webp or mp4",
+                                           format->name);
+    if (!(input->video ? format->video : format->photo))
+        return fail_output(reporter, "a %s cannot be written as %s; try %s",
+                           input->video ? "video" : "photo", format->name, input->format->name);
+    if (input->video)
+        return 0;
+
+    const struct still_writer *writer = still_writer_for(reporter, destination->format->id);
+    if (!writer)
+        return -1;
+    destination->still_writer = writer;
+    if (destination->width > writer->max_side || destination->height > writer->max_side)
+        return fail_output(reporter, "%dx%d is too large for %s (at most %d a side)",
+                           destination->width, destination->height, format->name, writer->max_side);
+    return 0;
+}
+
+static int first_given(int scaled, int carved, int source)
+{
+    return scaled ? scaled : carved ? carved : source;
+}
+
+static void describe(struct destinations *destinations, int index, struct report_channel *channel,
+                     const struct media_info *input, const struct media_task *task)
+{
+    const int view = index - destinations->result_count;
+    const struct media_output *output = view < 0                  ? &task->results[index]
+                                        : view < MEDIA_VIEW_COUNT ? &task->views[view]
+                                                                  : &destinations->map_output;
+    const sc_size size = view < 0 ? task->params.sizes[index] : (sc_size){0};
+    destinations->reporters[index] = (struct reporter){channel, output->path};
+    *destination_at(destinations, index) = (struct destination){
+        .reporter = &destinations->reporters[index],
+        .output = output,
+        .format =
+            format_of(output->path && output->format ? output->format : format_by_id(FORMAT_NULL)),
+        .width = first_given(size.scaled_width, size.width, input->width),
+        .height = first_given(size.scaled_height, size.height, input->height),
+        .is_view = view >= 0,
+    };
 }
 
 int destinations_open(struct destinations *destinations, struct report_channel *channel,
-                      const struct media_info *input,
-                      const struct media_output outputs[MEDIA_PRODUCT_COUNT])
+                      const struct media_info *input, const struct media_task *task,
+                      struct side_inputs masks)
 {
-    *destinations = (struct destinations){0};
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++) {
-        const struct media_output *output = &outputs[product];
-        struct destination *destination = &destinations->of[product];
-        destinations->reporters[product] = (struct reporter){channel, output->path};
-        *destination = (struct destination){
-            .reporter = &destinations->reporters[product],
-            .output = output,
-            .format = format_of(output->path ? output->format : format_by_id(FORMAT_NULL)),
-            .is_view = product != MEDIA_RESULT,
-        };
-        if (!output->path || destination->format->id == FORMAT_NULL)
+    *destinations = (struct destinations){
+        .result_count = task->params.size_count,
+        .count = task->params.size_count + MEDIA_VIEW_COUNT,
+        .map_output = {.path = task->save_map, .overwrite = task->results[0].overwrite},
+    };
+    for (int index = 0; index <= destinations->count; index++) {
+        describe(destinations, index, channel, input, task);
+        struct destination *destination = destination_at(destinations, index);
+        const struct media_output *output = destination->output;
+        const bool is_map = destination == &destinations->map;
+        if (!output->path || (!is_map && destination->format->id == FORMAT_NULL))
             continue;
-        if (check_destination(destinations, product, input) ||
-            (!input->video && find_writer(destination)) ||
+        if ((!is_map && check_format(destination, input, task->ramp)) ||
+            check_path(destinations, index, task, masks) ||
             output_file_create(&destination->file, output->path, output->overwrite,
                                destination->reporter)) {
             destinations_discard(destinations);
@@ -89,13 +148,13 @@ int destinations_open(struct destinations *destinations, struct report_channel *
     return 0;
 }
 
-/* The result goes last: it may replace the input, which a failed job must leave as it was. */
+/* The first result goes last: it may replace the input, which a failed job must leave as it was. */
 int destinations_commit(struct destinations *destinations)
 {
-    const char *created[MEDIA_PRODUCT_COUNT];
+    const char *created[MOST_DESTINATIONS + 1];
     int created_count = 0, status = 0;
-    for (int product = MEDIA_PRODUCT_COUNT - 1; product >= 0; product--) {
-        const struct destination *destination = &destinations->of[product];
+    for (int index = destinations->count; index >= 0; index--) {
+        const struct destination *destination = destination_at(destinations, index);
         if (!destination->file)
             continue;
         const bool is_new = !output_file_is_stream(destination->file) &&
@@ -112,12 +171,22 @@ int destinations_commit(struct destinations *destinations)
 
 void destinations_discard(struct destinations *destinations)
 {
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
-        output_file_discard(destinations->of[product].file);
+    for (int index = 0; index <= destinations->count; index++)
+        output_file_discard(destination_at(destinations, index)->file);
 }
 
 unsigned destinations_views(const struct destinations *destinations)
 {
-    return (destinations->of[MEDIA_ENERGY_VIEW].file ? SC_VIEW_ENERGY : 0) |
-           (destinations->of[MEDIA_SEAMS_VIEW].file ? SC_VIEW_SEAMS : 0);
+    const struct destination *views = &destinations->of[destinations->result_count];
+    return (views[MEDIA_ENERGY].file ? SC_VIEW_ENERGY : 0) |
+           (views[MEDIA_SEAMS].file ? SC_VIEW_SEAMS : 0);
+}
+
+sc_picture *destinations_picture(const struct destinations *destinations, int index,
+                                 const sc_result *result)
+{
+    const int view = index - destinations->result_count;
+    if (view >= 0)
+        return view == MEDIA_ENERGY ? result->energy_view : result->seams_view;
+    return index ? result->pictures[index] : result->picture;
 }

@@ -6,38 +6,47 @@
 #include "media/output_file.h"
 #include "media/reporter.h"
 
+#define MOST_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
+
 /* All that a writer needs to know of one output. */
 struct destination {
     struct reporter *reporter; /* blames this file */
     const struct media_output *output;
     const struct format *format;
-    const struct still_writer *still_writer; /* for a photo that is written */
+    const struct still_writer *still_writer; /* for a photo that is written as one */
     struct output_file *file;                /* NULL when nothing is written */
+    int width, height;                       /* of the pictures that the stream gives for it */
     bool is_view;
 };
 
-/* Indexed by enum media_product. It points into itself, so it must not be moved. */
+/* It points into itself, so it must not be moved. */
 struct destinations {
-    struct destination of[MEDIA_PRODUCT_COUNT];
-    struct reporter reporters[MEDIA_PRODUCT_COUNT];
+    /* A result for each of sc_params.sizes, and then every enum media_view, wanted or not. */
+    struct destination of[MOST_DESTINATIONS];
+    int result_count, count;
+    struct destination map; /* guides_settle() writes it */
+    struct media_output map_output;
+    struct reporter reporters[MOST_DESTINATIONS + 1];
 };
 
-/* Borrows `channel` and `outputs`. On success the caller ends with a commit or a discard. */
+/* The files that a job reads besides its input, which no output may replace. */
+struct side_inputs {
+    const struct media_region *regions;
+    int region_count;
+};
+
+/* Borrows `channel` and `task`. On success the caller ends with a commit or a discard. */
 int destinations_open(struct destinations *destinations, struct report_channel *channel,
-                      const struct media_info *input,
-                      const struct media_output outputs[MEDIA_PRODUCT_COUNT]);
+                      const struct media_info *input, const struct media_task *task,
+                      struct side_inputs masks);
 int destinations_commit(struct destinations *destinations);
 void destinations_discard(struct destinations *destinations);
 
 /* The views that are written, as for sc_params.views. */
 unsigned destinations_views(const struct destinations *destinations);
 
-/* The picture of a result that belongs in a destination; NULL for a view that was not asked for. */
-static inline sc_picture *product_picture(const sc_result *result, enum media_product product)
-{
-    return product == MEDIA_ENERGY_VIEW  ? result->energy_view
-           : product == MEDIA_SEAMS_VIEW ? result->seams_view
-                                         : result->picture;
-}
+/* The picture of a result that belongs in of[index]; NULL for a view that was not asked for. */
+sc_picture *destinations_picture(const struct destinations *destinations, int index,
+                                 const sc_result *result);
 
 #endif

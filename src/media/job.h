@@ -5,11 +5,15 @@
 #include <time.h>
 
 #include "media/destination.h"
+#include "media/guides.h"
 
 struct media_job {
     struct reporter *reporter;
+    /* Ready for reporter_adopt_params(): with sizes, views, masks, removal and maps. */
     const sc_params *params;
-    const struct destination *destinations; /* indexed by enum media_product */
+    const struct destinations *destinations;
+    struct guides *guides;
+    bool square_pixels, ramp; /* as in struct media_task */
     struct media_report *report;
 };
 

@@ -65,14 +65,25 @@ const struct media_info *media_info(const struct media_input *input)
     return &input->info;
 }
 
-static int run_job(struct media_input *input, const struct media_output *outputs, sc_params params,
+static int run_job(struct media_input *input, const struct media_task *task,
                    struct media_report *report)
 {
     struct destinations destinations;
-    if (destinations_open(&destinations, &input->channel, &input->info, outputs))
+    if (destinations_open(&destinations, &input->channel, &input->info, task,
+                          (struct side_inputs){0}))
         return -1;
+    sc_params params = task->params;
+    params.width = params.sizes[0].width;
+    params.height = params.sizes[0].height;
     params.views = destinations_views(&destinations);
-    const struct media_job job = {&input->reporter, &params, destinations.of, report};
+    const struct media_job job = {
+        .reporter = &input->reporter,
+        .params = &params,
+        .destinations = &destinations,
+        .square_pixels = task->square_pixels,
+        .ramp = task->ramp,
+        .report = report,
+    };
     const int status = input->info.video ? input->video_module->carve(input->video, &job)
                                          : still_carve(&input->still, &job);
     /* A codec library can swallow the failure of a callback, such as a write. */
@@ -83,18 +94,20 @@ static int run_job(struct media_input *input, const struct media_output *outputs
     return destinations_commit(&destinations);
 }
 
+int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
+                      sc_removal *removal, struct media_error *error)
+{
+    (void)regions;
+    *removal = (sc_removal){.width = input->info.width, .height = input->info.height};
+    *error = (struct media_error){input->channel.input_path, "regions are not supported"};
+    return count ? -1 : 0;
+}
+
 int media_carve(struct media_input *input, const struct media_task *task,
                 struct media_report *report, struct media_error *error)
 {
-    const struct media_output outputs[] = {task->results[0], task->views[MEDIA_ENERGY],
-                                           task->views[MEDIA_SEAMS]};
-    sc_params params = task->params;
-    params.width = params.sizes[0].width;
-    params.height = params.sizes[0].height;
-    params.sizes = NULL;
-    params.size_count = 0;
     *report = (struct media_report){0};
-    const int status = run_job(input, outputs, params, report);
+    const int status = run_job(input, task, report);
     if (status)
         *error = input->channel.error;
     return status;

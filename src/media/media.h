@@ -34,6 +34,7 @@ struct media_info {
     int aspect_num, aspect_den;        /* the shape of a pixel; 1:1 when square or unknown */
     bool video;                        /* animations too */
     int64_t frames;                    /* an estimate for video; 0 when unknown */
+    int64_t duration_us;               /* likewise */
     const struct media_format *format; /* what to write when nothing else is asked for */
 };
 
@@ -74,9 +75,6 @@ static inline bool media_is_standard_stream(const char *path)
 }
 
 enum media_view { MEDIA_ENERGY, MEDIA_SEAMS, MEDIA_VIEW_COUNT };
-
-/* What can be written for one input. */
-enum media_product { MEDIA_RESULT, MEDIA_ENERGY_VIEW, MEDIA_SEAMS_VIEW, MEDIA_PRODUCT_COUNT };
 
 struct media_output {
     const char *path; /* NULL: a view that is not wanted */

@@ -3,17 +3,38 @@
 #define MEDIA_MODULE_H
 
 #include "media/job.h"
+#include "media/metadata.h"
 #include "media/source.h"
 
 struct video_input;
 
+/* A frame of a video that is read for its pixels alone, as a mask is. */
+struct video_frame {
+    sc_picture picture; /* upright, at the size in media_info, and in any format; with its alpha */
+    int64_t until_us;   /* when the next one is shown; INT64_MAX for the last */
+};
+
+/* A photo that is to become an animation. */
+struct video_still {
+    const sc_picture *picture; /* upright and cropped: packed grey or RGB of 8 or 16 bits */
+    const struct still_metadata *metadata;
+    int64_t length_us;
+};
+
 /* What modules/video.so exports under the name seamcarve_video_module. */
 struct video_module {
     const char *version; /* SC_VERSION; first, since the rest may differ between versions */
-    /* Borrows `source` until close(), which is due after a failure too. */
+    /* Borrows `source` until close(), which is due after a failure too. Sets source->crop. */
     int (*open)(struct video_input **out, struct source *source, struct media_info *info);
     int (*carve)(struct video_input *input, const struct media_job *job);
     void (*close)(struct video_input *input);
+    /* In place of carve(), for an input that was opened with no crop and no time: decodes on to
+     * the frame that is shown at `time_us`, which never decreases. The first frame serves before
+     * its time and the last for ever after. The pixels last until the next call or close(). For a
+     * second pass the input is closed, and opened again on the rewound source. */
+    int (*frame_at)(struct video_input *input, int64_t time_us, struct video_frame *frame);
+    /* Writes the job's destinations, with the carving ramped from none to all. */
+    int (*animate)(const struct video_still *still, const struct media_job *job);
 };
 
 /* What a module with still codecs exports under the name seamcarve_still_module. Both give NULL for

@@ -2,6 +2,7 @@
 #ifndef MEDIA_SOURCE_H
 #define MEDIA_SOURCE_H
 
+#include "media/crop.h"
 #include "media/format.h"
 #include "media/reporter.h"
 
@@ -10,6 +11,7 @@
 struct source {
     struct reporter *reporter;
     struct media_reading rules;
+    struct crop crop; /* what the rules come to: set by the flow that opens it, for the masks */
     /* Stills and animations always come as a regular file, which is at offset 0 until it is read.
      * So does any video that needs seeking. */
     int fd;

@@ -90,8 +90,8 @@ static int carve_picture(struct still_input *input, const struct media_job *job)
     if (status == SC_OK) {
         job->report->carving = *sc_stream_stats(stream);
         replace_picture(input, result->picture);
-        for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++)
-            input->views[view] = product_picture(result, view);
+        for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
+            input->views[view] = destinations_picture(job->destinations, 1 + view, result);
     }
     sc_stream_close(stream);
     return status == SC_OK ? 0 : fail_input(job->reporter, "%s", sc_strerror(status));
@@ -99,46 +99,25 @@ static int carve_picture(struct still_input *input, const struct media_job *job)
 
 static int encode_all(struct still_input *input, const struct media_job *job)
 {
-    for (int view = MEDIA_RESULT + 1; view < MEDIA_PRODUCT_COUNT; view++) {
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++) {
         /* A view's colours are its own, so the photo's profile would misdescribe them. */
         struct still_metadata none = {0};
-        const struct destination *destination = &job->destinations[view];
+        const struct destination *destination = &job->destinations->of[1 + view];
         if (input->views[view] && destination->still_writer &&
             still_write(destination, input->views[view], &none, false))
             return -1;
     }
-    const struct destination *result = &job->destinations[MEDIA_RESULT];
+    const struct destination *result = &job->destinations->of[0];
     if (!result->still_writer)
         return 0;
     return still_write(result, &input->picture, &input->metadata, input->orientation.transpose);
 }
 
-static int check_output_size(const struct still_input *input, const struct destination *destination,
-                             const sc_params *params)
-{
-    const struct still_writer *writer = destination->still_writer;
-    const bool transpose = input->orientation.transpose;
-    const sc_picture *stored = &input->picture;
-    int width = params->width, height = params->height;
-    if (!width || destination->is_view)
-        width = transpose ? stored->height : stored->width;
-    if (!height || destination->is_view)
-        height = transpose ? stored->width : stored->height;
-    if (writer && (width > writer->max_side || height > writer->max_side))
-        return fail_output(destination->reporter, "%dx%d is too large for %s (at most %d a side)",
-                           width, height, destination->output->format->name, writer->max_side);
-    return 0;
-}
-
 int still_carve(struct still_input *input, const struct media_job *job)
 {
     struct media_report *report = job->report;
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
-        if (check_output_size(input, &job->destinations[product], job->params))
-            return -1;
-
     int64_t start = media_clock_ns();
-    if (decode_upright(input, job->destinations[MEDIA_RESULT].still_writer))
+    if (decode_upright(input, job->destinations->of[0].still_writer))
         return -1;
     report->decode_ns = media_clock_ns() - start;
 
@@ -159,7 +138,7 @@ void still_close(struct still_input *input)
 {
     close_decoder(input);
     sc_picture_free(input->storage);
-    for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
+    for (int product = 0; product < MEDIA_VIEW_COUNT; product++)
         sc_picture_free(input->views[product]);
     metadata_release(&input->metadata);
 }

@@ -19,7 +19,7 @@ struct still_input {
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
-    sc_picture *views[MEDIA_PRODUCT_COUNT]; /* those that were asked for, once carved */
+    sc_picture *views[MEDIA_VIEW_COUNT]; /* those that were asked for, once carved */
 };
 
 struct still_reader {

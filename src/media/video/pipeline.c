@@ -29,6 +29,8 @@ enum {
     MAX_SIDE_PACKETS_BEFORE_OPENING = 16384,
 };
 
+enum { MEDIA_RESULT, MEDIA_PRODUCT_COUNT = 1 + MEDIA_VIEW_COUNT };
+
 struct parcel {
     AVFrame *source;                        /* until it is carved; NULL with only sound */
     AVFrame *products[MEDIA_PRODUCT_COUNT]; /* afterwards */
@@ -207,11 +209,11 @@ static int fail_carving(struct pipeline *pipeline, int status)
 
 /* Takes every picture of `result`, even when it returns false for lack of memory. */
 static bool adopt_products(struct parcel *parcel, const sc_result *result,
-                           const struct writer *writers)
+                           const struct writer *writers, const struct destinations *destinations)
 {
     bool complete = true;
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++) {
-        sc_picture *picture = product_picture(result, product);
+        sc_picture *picture = destinations_picture(destinations, product, result);
         if (picture && !(parcel->products[product] =
                              frame_of_picture(picture, writers[product].layout.format)))
             complete = false;
@@ -243,7 +245,7 @@ static int forward_oldest(struct pipeline *pipeline)
 
     struct parcel *parcel = queue_pop(&pipeline->held);
     av_frame_free(&parcel->source);
-    if (!adopt_products(parcel, result, pipeline->writers)) {
+    if (!adopt_products(parcel, result, pipeline->writers, pipeline->job->destinations)) {
         free_parcel(parcel);
         return fail_no_memory(pipeline->job->reporter);
     }
@@ -397,7 +399,7 @@ static int open_stages(struct pipeline *pipeline)
         return fail_carving(pipeline, status);
 
     for (int product = 0; product < MEDIA_PRODUCT_COUNT; product++)
-        if (writer_open(&pipeline->writers[product], &job->destinations[product], input, &params,
+        if (writer_open(&pipeline->writers[product], &job->destinations->of[product], input, &params,
                         codec_threads))
             return -1;
     pipeline->writers_open = true;

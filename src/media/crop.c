@@ -1,0 +1,71 @@
+#include "media/crop.h"
+
+#include "media/planes.h"
+
+#define WHOLE_SIDE INT64_C(100000000) /* in millionths of a per cent */
+
+static int64_t clamp(int64_t value, int64_t low, int64_t high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+/* The bounds are far outside any picture, and keep the arithmetic from overflowing. */
+static int64_t bounded_value(struct media_length length)
+{
+    return clamp(length.value, -1000 * WHOLE_SIDE, 1000 * WHOLE_SIDE);
+}
+
+/* In units of 1 / WHOLE_SIDE pixel. */
+static int64_t fine_length(struct media_length length, int side)
+{
+    return length.is_percentage ? bounded_value(length) * side
+                                : clamp(length.value, INT32_MIN, INT32_MAX) * WHOLE_SIDE;
+}
+
+static int nearest_pixel(int64_t fine, int side)
+{
+    return (int)((clamp(fine, 0, side * WHOLE_SIDE) + WHOLE_SIDE / 2) / WHOLE_SIDE);
+}
+
+/* The two edges are rounded, not the extent, so that 50%+0 and 50%+50% meet and fill the side. */
+static bool span_in_pixels(int *start, int *extent, struct media_length offset,
+                           struct media_length length, int side)
+{
+    const int64_t near = fine_length(offset, side), far = near + fine_length(length, side);
+    if (far <= near || far <= 0 || near >= side * WHOLE_SIDE)
+        return false;
+    *start = (int)clamp(nearest_pixel(near, side), 0, side - 1);
+    *extent = (int)clamp(nearest_pixel(far, side) - *start, 1, side);
+    return true;
+}
+
+bool rect_in_pixels(struct pixel_rect *out, const struct media_rect *rect, int width, int height)
+{
+    return span_in_pixels(&out->x, &out->width, rect->x, rect->width, width) &&
+           span_in_pixels(&out->y, &out->height, rect->y, rect->height, height);
+}
+
+int crop_resolve(struct crop *crop, const struct media_reading *rules, int width, int height,
+                 struct reporter *reporter)
+{
+    *crop = (struct crop){width, height, {0, 0, width, height}};
+    if (rules->crop == MEDIA_CROP_RECT &&
+        !rect_in_pixels(&crop->kept, &rules->crop_rect, width, height))
+        return fail_input(reporter, "the rectangle to crop is outside the %dx%d picture", width,
+                          height);
+    return 0;
+}
+
+sc_picture picture_part(const sc_picture *picture, struct pixel_rect rect)
+{
+    sc_picture part = *picture;
+    part.width = rect.width;
+    part.height = rect.height;
+    for (int plane = 0; plane < picture_planes(picture); plane++) {
+        const bool is_chroma = plane == 1 || plane == 2;
+        const int x = rect.x >> (is_chroma ? picture->chroma_shift_x : 0);
+        const int y = rect.y >> (is_chroma ? picture->chroma_shift_y : 0);
+        part.plane[plane] = picture_row(picture, plane, y) + x * picture_pixel_bytes(picture);
+    }
+    return part;
+}
