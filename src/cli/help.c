@@ -38,7 +38,7 @@ static void print_option(FILE *to, const struct option_spec *spec)
 void help_print(FILE *to)
 {
     fputs("Usage: seamcarve [options] IN OUT\n"
-          "       seamcarve [options] -o DIR IN...\n"
+          "       seamcarve [options] -o DEST IN...\n"
           "\n"
           "Change the shape of photos and video while their subjects keep theirs. It finds\n"
           "what is important (colour contrast, shapes, detail, faces, motion) and squeezes\n"
@@ -57,6 +57,10 @@ void help_print(FILE *to)
           "Examples:\n"
           "  seamcarve -w 66% in.mp4 out.mp4\n"
           "  seamcarve -a 1:1 -o square *.jpg\n"
+          "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
+          "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
+          "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"
+          "  seamcarve --classic --ramp -w 40% -h 40% in.jpg melt.gif\n"
           "\n"
           "Exit status: 0 all done, 1 an input failed, 2 wrong usage. See seamcarve(1).\n",
           to);

@@ -1,6 +1,9 @@
 #include "cli/number.h"
 
+#include <limits.h>
 #include <stddef.h>
+
+enum { MAX_TIME_TERM = 100000000, MOST_TIME_TERMS = 3 };
 
 static bool is_digit(char c)
 {
@@ -45,4 +48,36 @@ bool number_parse(const char *text, int min, int max, int *out)
 {
     const char *rest = number_scan_whole(text, max, out);
     return rest && !*rest && *out >= min;
+}
+
+bool number_parse_count(const char *text, int64_t *out)
+{
+    int64_t millionths;
+    const char *unit = number_scan_fixed(text, INT_MAX, &millionths);
+    if (!unit || (*unit && unit[1]))
+        return false;
+    if (!*unit && millionths % NUMBER_ONE == 0)
+        *out = millionths / NUMBER_ONE;
+    else if (*unit == 'M' || *unit == 'G')
+        *out = millionths * (*unit == 'G' ? 1000 : 1);
+    else
+        return false;
+    return *out > 0;
+}
+
+const char *number_scan_time(const char *text, int64_t *microseconds)
+{
+    *microseconds = 0;
+    for (int i = 0; i < MOST_TIME_TERMS; i++, text++) {
+        int64_t term;
+        text = number_scan_fixed(text, MAX_TIME_TERM, &term);
+        if (!text || (i > 0 && term >= 60 * NUMBER_ONE))
+            return NULL;
+        *microseconds = *microseconds * 60 + term;
+        if (*text != ':')
+            return text;
+        if (term % NUMBER_ONE)
+            return NULL;
+    }
+    return NULL;
 }

@@ -16,4 +16,10 @@ const char *number_scan_fixed(const char *text, int max, int64_t *millionths);
 /* Reads a text that is one whole number from `min` to `max`. */
 bool number_parse(const char *text, int min, int max, int *out);
 
+/* "2000000", "50M" or "1.5G"; at least 1. */
+bool number_parse_count(const char *text, int64_t *out);
+
+/* Like the scans above, for a time: "90", "2.5", "1:30" or "1:02:03.5". */
+const char *number_scan_time(const char *text, int64_t *microseconds);
+
 #endif

@@ -1,8 +1,10 @@
 #include "cli/option_table.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/geometry.h"
 #include "cli/number.h"
 #include "cli/options.h"
 
@@ -61,22 +63,75 @@ static bool parse_whole(const struct value_type *type, const char *text, void *f
     return number_parse(text, type->min, type->max, field);
 }
 
-static bool parse_length(const struct value_type *type, const char *text, void *field)
+static bool parse_lengths(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
-    return size_parse_length(text, field);
+    return geometry_parse_lengths(text, field);
 }
 
 static bool parse_pixel_count(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
-    return size_parse_count(text, field);
+    return number_parse_count(text, field);
 }
 
 static bool parse_aspect(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
-    return size_parse_aspect(text, field);
+    return geometry_parse_aspect(text, field);
+}
+
+static bool parse_slot(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return geometry_parse_size(text, field);
+}
+
+static bool parse_region(const struct value_type *type, const char *text, void *field)
+{
+    struct media_region region = {.remove = type->enumerator};
+    if (!geometry_resembles_rect(text))
+        region.mask_path = text;
+    else if (!geometry_parse_rect(text, &region.rect))
+        return false;
+    struct region_list *regions = field;
+    if (regions->count < MOST_REGIONS)
+        regions->items[regions->count] = region;
+    regions->count++;
+    return *text && !media_is_standard_stream(text);
+}
+
+static bool parse_crop(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct media_reading *reading = field;
+    reading->crop = strcmp(text, "auto") == 0 ? MEDIA_CROP_BARS : MEDIA_CROP_RECT;
+    return reading->crop == MEDIA_CROP_BARS || geometry_parse_rect(text, &reading->crop_rect);
+}
+
+/* LENGTH, START+LENGTH or START+ */
+static bool parse_time(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct media_reading *reading = field;
+    reading->start_us = reading->length_us = 0;
+    if (strchr(text, '+')) {
+        text = number_scan_time(text, &reading->start_us);
+        if (!text || *text++ != '+')
+            return false;
+        if (!*text)
+            return true;
+    }
+    text = number_scan_time(text, &reading->length_us);
+    return text && !*text && reading->length_us > 0;
+}
+
+static bool parse_shard(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct shard *shard = field;
+    text = number_scan_whole(text, INT_MAX - 1, &shard->index);
+    return text && *text == '/' && number_parse(text + 1, shard->index + 1, INT_MAX, &shard->count);
 }
 
 /* For a field of sc_params in which 0 would ask for the default. */
@@ -110,8 +165,20 @@ static bool parse_format(const struct value_type *type, const char *text, void *
 
 static const struct value_type flag = {.parse = parse_flag};
 static const struct value_type name = {parse_name, .expected = "a name"};
-static const struct value_type length = {
-    parse_length, .expected = "1 to 1000000 pixels, or a percentage such as 66%"};
+static const struct value_type lengths = {
+    parse_lengths,
+    .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64"};
+static const struct value_type slot = {parse_slot,
+                                       .expected = "a size in pixels such as 1080x1350"};
+static const char region_forms[] = "a mask file, or WxH+X+Y in pixels or percentages";
+static const struct value_type protected_region = {parse_region, .expected = region_forms};
+static const struct value_type removed_region = {parse_region, .expected = region_forms,
+                                                 .enumerator = true};
+static const struct value_type crop = {parse_crop,
+                                       .expected = "WxH+X+Y in pixels or percentages, or auto"};
+static const struct value_type time_span = {
+    parse_time, .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
+static const struct value_type shard = {parse_shard, .expected = "K/N, with K from 0 to N-1"};
 static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
 static const struct value_type pixel_count = {parse_pixel_count,
                                               .expected = "a count such as 2000000, 50M or 1.5G"};
@@ -135,10 +202,16 @@ static const struct value_type threads = {parse_whole, .min = 1, .max = 1024};
 #define FIELD(member) offsetof(struct options, member)
 
 const struct option_spec option_table[] = {
-    {"Size", 'w', "width", "N|N%", &length, FIELD(size.width), "carve to this width"},
-    {"Size", 'h', "height", "N|N%", &length, FIELD(size.height), "carve to this height"},
+    {"Size", 'w', "width", "N|N%", &lengths, FIELD(size.widths),
+     "carve to this width, or to each of a comma list"},
+    {"Size", 'h', "height", "N|N%", &lengths, FIELD(size.heights),
+     "carve to this height, or to each of a comma list"},
     {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspect),
      "carve the side that is too long for this shape"},
+    {"Size", 's', "size", "WxH", &slot, FIELD(size.slot),
+     "carve to this shape and scale to exactly this size"},
+    {"Size", 0, "grow", NULL, &flag, FIELD(size.grow),
+     "with -a or -s, lengthen the short side instead"},
 
     {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
      "the textbook algorithm, whose pixels never change"},
@@ -150,11 +223,24 @@ const struct option_spec option_table[] = {
      "share carved; the rest is scaled (default: 100)"},
     {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
      "keep a video's carving still (default: steady)"},
+    {"Look", 0, "scale-back", NULL, &flag, FIELD(size.scale_back),
+     "scale the result back to the input's size"},
+    {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
 
+    {"Regions", 0, "protect", "REGION", &protected_region, FIELD(regions),
+     "keep a mask file's region or WxH+X+Y; repeatable"},
+    {"Regions", 0, "remove", "REGION", &removed_region, FIELD(regions),
+     "carve such a region away; needs no size"},
+    {"Regions", 0, "keep-size", NULL, &flag, FIELD(size.keep),
+     "after --remove, grow back to the input's size"},
     {"Regions", 0, "faces", NULL, &protect_faces, FIELD(params.faces),
      "leave faces untouched while anything else can give"},
     {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces"},
 
+    {"Input", 0, "crop", "WxH+X+Y", &crop, FIELD(reading),
+     "use only this part; auto trims black bars"},
+    {"Input", 0, "time", "[START+]LEN", &time_span, FIELD(reading),
+     "use only this much, in seconds or [H:]M:S"},
     {"Input", 0, "salvage", NULL, &flag, FIELD(reading.salvage),
      "carve what decodes of a damaged file"},
     {"Input", 0, "max-pixels", "N", &pixel_count, FIELD(reading.max_pixels),
@@ -178,8 +264,22 @@ const struct option_spec option_table[] = {
      "also write what counts as important, in bright"},
     {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),
      "also write what width (red) and height (blue) lost"},
+    {"Inspect", 0, "save-map", "FILE", &name, FIELD(save_map),
+     "also write the seams that were found"},
+    {"Inspect", 0, "use-map", "FILE", &name, FIELD(use_map),
+     "carve by saved seams, without searching"},
 
-    {"Batch", 'o', NULL, "DIR", &name, FIELD(destination), "carve every input into this folder"},
+    {"Batch", 'o', NULL, "DEST", &name, FIELD(destination),
+     "a folder, or a template with {name} {ext} {w} {h}"},
+    {"Batch", 'r', NULL, NULL, &flag, FIELD(batch.recursive),
+     "enter subfolders too, and mirror them in DEST"},
+    {"Batch", 0, "files-from", "LIST", &name, FIELD(batch.files_from),
+     "read input names from a file, or - for standard input"},
+    {"Batch", 'u', "update", NULL, &flag, FIELD(batch.update),
+     "make only what is missing or older than its input"},
+    {"Batch", 0, "shard", "K/N", &shard, FIELD(batch.shard), "do part K of N, counting from 0"},
+    {"Batch", 'n', "dry-run", NULL, &flag, FIELD(batch.dry_run),
+     "list what would be made, and write nothing"},
 
     {"Machine", 0, "backend", "NAME", &backend, FIELD(params.backend),
      "carve on the CPU, a GPU or both (default: auto)"},

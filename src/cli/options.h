@@ -1,4 +1,4 @@
-/* The command line. Parsing touches no file and prints nothing. */
+/* The command line. Parsing opens no file and prints nothing. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -18,10 +18,18 @@ struct batch_options {
     bool recursive, update, dry_run;
 };
 
+enum { MOST_REGIONS = 256 };
+
+struct region_list {
+    struct media_region items[MOST_REGIONS];
+    int count; /* above MOST_REGIONS only on wrong usage */
+};
+
 /* Strings point into argv. */
 struct options {
     struct size_request size;
     sc_params params; /* without a size; `threads` is for all files together */
+    struct region_list regions;
     struct media_reading reading;
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
     const char *destination;    /* -o; NULL for IN OUT, where `output_path` is set instead */

@@ -1,55 +1,11 @@
 #include "cli/size.h"
 
-#include <limits.h>
 #include <math.h>
-#include <string.h>
 
 #include "cli/number.h"
 
-enum { MAX_PERCENT = 1000000, MAX_ASPECT_TERM = SC_MAX_SIDE };
-
-bool size_parse_length(const char *text, struct length *out)
-{
-    int pixels;
-    if (number_parse(text, 1, SC_MAX_SIDE, &pixels)) {
-        *out = (struct length){LENGTH_PIXELS, pixels};
-        return true;
-    }
-    int64_t percent;
-    const char *rest = number_scan_fixed(text, MAX_PERCENT, &percent);
-    if (!rest || strcmp(rest, "%") != 0 || percent == 0)
-        return false;
-    *out = (struct length){LENGTH_PERCENT, percent};
-    return true;
-}
-
-bool size_parse_aspect(const char *text, struct aspect *out)
-{
-    struct aspect aspect;
-    const char *rest = number_scan_fixed(text, MAX_ASPECT_TERM, &aspect.across);
-    if (!rest || *rest != ':')
-        return false;
-    rest = number_scan_fixed(rest + 1, MAX_ASPECT_TERM, &aspect.down);
-    if (!rest || *rest || !aspect.across || !aspect.down)
-        return false;
-    *out = aspect;
-    return true;
-}
-
-bool size_parse_count(const char *text, int64_t *out)
-{
-    int64_t millionths;
-    const char *unit = number_scan_fixed(text, INT_MAX, &millionths);
-    if (!unit || (*unit && unit[1]))
-        return false;
-    if (!*unit && millionths % NUMBER_ONE == 0)
-        *out = millionths / NUMBER_ONE;
-    else if (*unit == 'M' || *unit == 'G')
-        *out = millionths * (*unit == 'G' ? 1000 : 1);
-    else
-        return false;
-    return *out > 0;
-}
+/* An absurd aspect can ask for more than an integer holds. */
+#define MOST_STEPS 1e18
 
 /* Rounds side * numerator / denominator to the nearest pixel, or to the nearest even one. The
  * single division keeps exact halves exact. */
@@ -57,44 +13,92 @@ static int64_t scale_side(int side, double numerator, double denominator, bool e
 {
     if (numerator == denominator)
         return side;
-    const int step = even && side > 1 ? 2 : 1;
-    const int64_t steps = llround(side * numerator / (denominator * step));
-    return (steps > 0 ? steps : 1) * step;
+    const int step = even && (side > 1 || numerator > denominator) ? 2 : 1;
+    const double steps = side * numerator / (denominator * step);
+    return llround(fmin(fmax(steps, 1), MOST_STEPS)) * step;
 }
 
-static int64_t resolve_length(struct length length, int side, bool even)
+static int choices_in(const struct length_list *list)
 {
-    switch (length.unit) {
-    case LENGTH_PIXELS:
-        return length.value;
-    case LENGTH_PERCENT:
-        return scale_side(side, (double)length.value, 100.0 * NUMBER_ONE, even);
-    default:
-        return side;
-    }
+    return list->count ? list->count : 1;
 }
 
-static struct size resolve_aspect(struct aspect aspect, const struct media_info *source, bool even)
+static int64_t resolve_length(const struct length_list *list, int index, int side, bool even)
+{
+    if (!list->count)
+        return side;
+    const struct media_length length = list->items[index];
+    return length.is_percentage ? scale_side(side, (double)length.value, 100.0 * NUMBER_ONE, even)
+                                : length.value;
+}
+
+static struct size resolve_aspect(struct aspect aspect, const struct media_info *source, bool grow,
+                                  bool even)
 {
     /* The two aspects, brought to a common denominator. */
     const double wanted = (double)aspect.across * source->height * source->aspect_den;
     const double shown = (double)aspect.down * source->width * source->aspect_num;
 
     struct size size = {source->width, source->height};
-    if (shown > wanted)
+    if (grow ? shown < wanted : shown > wanted)
         size.width = scale_side(source->width, wanted, shown, even);
     else
         size.height = scale_side(source->height, shown, wanted, even);
     return size;
 }
 
-struct size size_resolve(const struct size_request *request, const struct media_info *source,
-                         bool even)
+/* Rounds down, since one seam fewer would leave some of the region behind. */
+static int64_t side_after_removal(int64_t left, int side, bool even)
 {
+    return even && left < side && left > 1 ? left - left % 2 : left;
+}
+
+static struct size resolve_carved(const struct size_request *request,
+                                  const struct size_basis *basis, int index)
+{
+    const struct media_info *source = basis->source;
+    const bool even = basis->even;
+    /* Only the slot itself reaches the encoder. */
+    if (request->slot.width)
+        return resolve_aspect((struct aspect){request->slot.width, request->slot.height}, source,
+                              request->grow, false);
     if (request->aspect.across)
-        return resolve_aspect(request->aspect, source, even);
-    return (struct size){
-        .width = resolve_length(request->width, source->width, even),
-        .height = resolve_length(request->height, source->height, even),
-    };
+        return resolve_aspect(request->aspect, source, request->grow, even);
+    if (!request->widths.count && !request->heights.count && !request->keep)
+        return (struct size){side_after_removal(basis->after_removal.width, source->width, even),
+                             side_after_removal(basis->after_removal.height, source->height, even)};
+    const int heights = choices_in(&request->heights);
+    return (struct size){resolve_length(&request->widths, index / heights, source->width, even),
+                         resolve_length(&request->heights, index % heights, source->height, even)};
+}
+
+static bool is_among(struct size carved, const struct size_target *targets, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (targets[i].carved.width == carved.width && targets[i].carved.height == carved.height)
+            return true;
+    return false;
+}
+
+int size_count(const struct size_request *request)
+{
+    return choices_in(&request->widths) * choices_in(&request->heights);
+}
+
+int size_resolve(const struct size_request *request, const struct size_basis *basis,
+                 struct size_target targets[SC_MOST_SIZES])
+{
+    int count = 0;
+    for (int i = 0; i < size_count(request); i++) {
+        const struct size carved = resolve_carved(request, basis, i);
+        if (is_among(carved, targets, count))
+            continue;
+        struct size_target *target = &targets[count++];
+        *target = (struct size_target){.carved = carved, .written = carved, .named = carved};
+        if (request->slot.width)
+            target->written = target->named = request->slot;
+        else if (request->scale_back)
+            target->written = (struct size){basis->source->width, basis->source->height};
+    }
+    return count;
 }

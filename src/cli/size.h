@@ -1,4 +1,4 @@
-/* From the size a user asks for to pixels. These functions are pure. */
+/* From the sizes a user asks for to pixels. These functions are pure. */
 #ifndef CLI_SIZE_H
 #define CLI_SIZE_H
 
@@ -7,39 +7,48 @@
 
 #include "media/media.h"
 
-enum length_unit { LENGTH_UNCHANGED, LENGTH_PIXELS, LENGTH_PERCENT };
-
-struct length {
-    enum length_unit unit;
-    int64_t value; /* pixels, or millionths of a per cent */
-};
-
-/* A display aspect in millionths; both are 0 when none was given. */
-struct aspect {
-    int64_t across, down;
-};
-
-struct size_request {
-    struct length width, height;
-    struct aspect aspect; /* excludes the lengths */
-};
-
 struct size {
     int64_t width, height;
 };
 
-/* "1280", "66%" or "66.67%". */
-bool size_parse_length(const char *text, struct length *out);
+struct length_list {
+    struct media_length items[SC_MOST_SIZES];
+    int count; /* 0 leaves the axis alone */
+};
 
-/* "16:9" or "2.39:1". */
-bool size_parse_aspect(const char *text, struct aspect *out);
+/* A display aspect. */
+struct aspect {
+    int64_t across, down;
+};
 
-/* "2000000", "50M" or "1.5G"; at least 1. */
-bool size_parse_count(const char *text, int64_t *out);
+/* At most one of the lists, `aspect`, `slot` and `keep` is given; the others are zero. */
+struct size_request {
+    struct length_list widths, heights;
+    struct aspect aspect;
+    struct size slot; /* -s */
+    bool keep;        /* --keep-size */
+    bool grow, scale_back;
+};
 
-/* With `even`, a side that is worked out is even, which every video encoder can store.
- * Both sides of the result are at least 1, and may exceed the source's. */
-struct size size_resolve(const struct size_request *request, const struct media_info *source,
-                         bool even);
+/* What a request is measured against. */
+struct size_basis {
+    const struct media_info *source;
+    struct size after_removal; /* the source's size if nothing is removed */
+    bool even;                 /* a side that is worked out is even, as video encoders want */
+};
+
+/* Every side is at least 1, and may be far more than can be made. */
+struct size_target {
+    struct size carved, written;
+    struct size named; /* what {w} and {h} stand for */
+};
+
+/* How many sizes are asked for, before any turn out equal. */
+int size_count(const struct size_request *request);
+
+/* Gives every width with every height, in the order asked, leaving out repeats. Returns how many.
+ * size_count() must not be above SC_MOST_SIZES. */
+int size_resolve(const struct size_request *request, const struct size_basis *basis,
+                 struct size_target targets[SC_MOST_SIZES]);
 
 #endif

@@ -1,0 +1,16 @@
+/* Options that are each well formed, but make no sense together. */
+#ifndef CLI_USAGE_H
+#define CLI_USAGE_H
+
+#include <stdbool.h>
+
+#include "cli/message.h"
+#include "cli/options.h"
+
+/* Writes the reason, and returns false. */
+bool usage_refuse(struct usage_error *error, const char *format, ...) PRINTF_LIKE(2);
+
+/* Returns false on wrong usage. */
+bool usage_check(const struct options *options, struct usage_error *error);
+
+#endif
