@@ -18,7 +18,7 @@ static enum exit_status inform(const struct options *options)
         help_print(stdout);
     else
         version_print(stdout);
-    if (fflush(stdout) == 0)
+    if (fflush(stdout) == 0 && !ferror(stdout))
         return STATUS_DONE;
     message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
     return STATUS_FAILED;
