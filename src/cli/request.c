@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#pragma weak media_set_regions
-
 static const struct media_format *usual_format(const struct options *options,
                                                const struct media_info *source)
 {

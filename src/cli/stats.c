@@ -31,6 +31,7 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_count(to, "output_width", report->width);
     put_count(to, "output_height", report->height);
     put_count(to, "frames", report->carving.frames);
+    put_count(to, "searches", report->carving.searches);
     put_text(to, "backend", report->carving.backend);
     put_text(to, "backend_reason", report->carving.backend_reason);
     put_text(to, "simd", report->carving.simd);
