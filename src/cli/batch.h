@@ -8,6 +8,6 @@
 #include "cli/plan.h"
 
 /* Tries every job, and returns whether all of them succeeded. */
-bool batch_run(const struct plan *plan, const struct options *options);
+bool batch_run(struct plan *plan, const struct options *options);
 
 #endif

@@ -1,19 +1,20 @@
 #include "cli/job.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "cli/clock.h"
+#include "cli/dry_run.h"
 #include "cli/message.h"
-#include "cli/request.h"
+#include "cli/path.h"
 #include "cli/stats.h"
 
 struct running_job {
     const struct job *job;
-    const struct options *options;
-    int threads;
+    const struct job_setting *setting;
+    struct media_listener listener;
+    struct opening opening;
     struct progress_share share;
     struct file_stats stats;
     struct media_error error;
@@ -38,41 +39,36 @@ static void on_progress(void *opaque, int64_t frames_done, double fraction)
     progress_update(&run->share, frames_done, fraction);
 }
 
-PRINTF_LIKE(2) static bool fail(struct running_job *run, const char *format, ...)
+static bool make_folders(struct running_job *run)
 {
-    run->error.path = run->job->input;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(run->error.cause, sizeof run->error.cause, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-static bool carve(struct running_job *run, struct media_input *input)
-{
-    run->stats.source = *media_info(input);
-    run->stats.format = request_format(run->options, run->job->output, media_info(input));
-    struct request request;
-    if (!request_resolve(&request, input, run->stats.format, run->options, &run->error))
-        return false;
-    request.results[0].path = run->job->output;
-    request.task.params.threads = run->threads;
-    return media_carve(input, &request.task, &run->stats.report, &run->error) == 0;
+    if (!run->setting->options->destination || media_format_is_null(run->stats.format))
+        return true;
+    const struct path_list *outputs = &run->opening.outputs;
+    for (int i = 0; i < outputs->count; i++) {
+        const int cause = path_make_parents(outputs->paths[i]);
+        if (cause) {
+            run->error.path = outputs->paths[i];
+            snprintf(run->error.cause, sizeof run->error.cause, "cannot create its folder: %s",
+                     strerror(cause));
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool open_and_carve(struct running_job *run)
 {
-    if (run->job->rival)
-        return fail(run, "would have the same output as %s", run->job->rival);
-
-    const struct media_listener listener = {
-        .opaque = run, .log = on_log, .fallback = on_fallback, .progress = on_progress};
-    struct media_input *input;
-    if (media_open(&input, run->job->input, &run->options->reading, &listener, &run->error) != 0)
+    struct opening *opening = &run->opening;
+    if (!opening_begin(opening, run->job, run->setting, &run->listener, &run->error))
         return false;
-    const bool done = carve(run, input);
-    media_close(input);
-    return done;
+    const struct media_task *task = &opening->request.task;
+    run->stats.source = *media_info(opening->input);
+    run->stats.format = task->results[0].format;
+    run->stats.output = task->results[0].path;
+    if (run->setting->options->batch.dry_run)
+        return dry_run_print(run->job->input, task, &run->error);
+    return make_folders(run) &&
+           media_carve(opening->input, task, &run->stats.report, &run->error) == 0;
 }
 
 static void describe_backend(const char *input, const sc_stats *carving)
@@ -95,29 +91,52 @@ static void describe_result(const struct file_stats *stats)
             (double)stats->total_ns / NS_PER_SECOND, stats->output);
 }
 
-bool job_run(const struct job *job, const struct options *options, int threads,
-             struct progress *progress)
+static void report_failure(struct running_job *run)
 {
+    const struct job *job = run->job;
+    const char *blamed = run->error.path;
+    run->stats.error = run->error.cause;
+    if (job->state == JOB_REFUSED) {
+        blamed = job->blamed;
+        run->stats.error = job->refusal ? job->refusal : "out of memory";
+    }
+    message(SC_LOG_ERROR, blamed ? blamed : job->input, "%s", run->stats.error);
+}
+
+/* For one that fails before its results are named. */
+static const char *foreseen_output(const struct job *job, const struct options *options)
+{
+    if (job->outputs.count)
+        return job->outputs.paths[0];
+    return options->destination ? options->destination : options->output_path;
+}
+
+bool job_run(const struct job *job, const struct job_setting *setting, struct progress *progress)
+{
+    const struct options *options = setting->options;
     struct running_job run = {
         .job = job,
-        .options = options,
-        .threads = threads,
+        .setting = setting,
+        .listener = {.opaque = &run,
+                     .log = on_log,
+                     .fallback = on_fallback,
+                     .progress = on_progress},
         .share = {.progress = progress},
-        .stats = {.input = job->input, .output = job->output},
+        .stats = {.input = job->input, .output = foreseen_output(job, options)},
     };
     const int64_t start_ns = clock_now_ns();
-    const bool done = open_and_carve(&run);
-    run.stats.total_ns = clock_now_ns() - start_ns;
+    const bool done = job->state == JOB_TO_DO && open_and_carve(&run);
+    run.stats.total_ns = clock_now_ns() - start_ns - run.opening.waited_ns;
 
-    if (done) {
+    if (!done) {
+        report_failure(&run);
+    } else if (!options->batch.dry_run) {
         describe_backend(job->input, &run.stats.report.carving);
         describe_result(&run.stats);
-    } else {
-        message(SC_LOG_ERROR, run.error.path, "%s", run.error.cause);
-        run.stats.error = run.error.cause;
     }
-    if (options->stats)
+    if (options->stats && !options->batch.dry_run)
         stats_print(&run.stats);
+    opening_end(&run.opening);
     progress_finish_file(&run.share);
     return done;
 }

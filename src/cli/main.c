@@ -12,16 +12,21 @@
 
 enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
+static enum exit_status flush_standard_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return STATUS_DONE;
+    message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
+    return STATUS_FAILED;
+}
+
 static enum exit_status inform(const struct options *options)
 {
     if (options->help)
         help_print(stdout);
     else
         version_print(stdout);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return STATUS_DONE;
-    message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
-    return STATUS_FAILED;
+    return flush_standard_output();
 }
 
 /* Asked once, so that a batch fails in one line and before it has made its folder. */
@@ -51,9 +56,11 @@ static enum exit_status carve_all(const struct options *options)
     signals_install();
 
     struct plan plan;
-    const bool done = plan_make(&plan, options) && batch_run(&plan, options);
+    if (!plan_make(&plan, options))
+        return STATUS_FAILED;
+    const bool done = batch_run(&plan, options);
     plan_free(&plan);
-    return done ? STATUS_DONE : STATUS_FAILED;
+    return done ? flush_standard_output() : STATUS_FAILED;
 }
 
 int main(int argc, char **argv)

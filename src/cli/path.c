@@ -15,36 +15,47 @@ const char *path_name(const char *path)
 const char *path_extension(const char *path)
 {
     const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name && dot[1] ? dot : name + strlen(name);
+    const char *dot = strrchr(name + strspn(name, "."), '.');
+    return dot && dot[1] ? dot : name + strlen(name);
 }
 
-char *path_in_folder(const char *folder, const char *file, const char *extension)
+char *path_join(const char *folder, const char *name)
 {
-    const char *name = path_name(file);
-    const char *separator = *path_name(folder) ? "/" : "";
-    const size_t kept = extension ? (size_t)(path_extension(name) - name) : strlen(name);
-    const char *dot = extension ? "." : "";
-    if (!extension)
-        extension = "";
-
-    const size_t size = strlen(folder) + kept + strlen(extension) + sizeof "/.";
+    const size_t size = strlen(folder) + strlen(name) + sizeof "/";
     char *path = malloc(size);
     if (path)
-        snprintf(path, size, "%s%s%.*s%s%s", folder, separator, (int)kept, name, dot, extension);
+        snprintf(path, size, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
     return path;
+}
+
+char *path_confined(const char *path)
+{
+    char *confined = malloc(strlen(path) + 1);
+    if (!confined)
+        return NULL;
+    size_t used = 0;
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        if (length == 1 && path[0] == '.') {
+            used = 0;
+        } else if (length == 2 && path[0] == '.' && path[1] == '.') {
+            while (used && confined[--used] != '/')
+                continue;
+        } else {
+            if (used)
+                confined[used++] = '/';
+            memcpy(confined + used, path, length);
+            used += length;
+        }
+    }
+    confined[used] = '\0';
+    return confined;
 }
 
 bool path_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool path_is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 static int make_folder(const char *path)
@@ -55,17 +66,18 @@ static int make_folder(const char *path)
     return path_is_folder(path) ? 0 : cause;
 }
 
-int path_make_folders(const char *path)
+int path_make_parents(const char *path)
 {
-    char *prefix = strdup(path);
-    if (!prefix)
+    char *folder = strndup(path, (size_t)(path_name(path) - path));
+    if (!folder)
         return ENOMEM;
     int cause = 0;
-    for (char *slash = strchr(prefix + 1, '/'); slash && !cause; slash = strchr(slash + 1, '/')) {
+    char *slash = *folder && !path_is_folder(folder) ? strchr(folder + 1, '/') : NULL;
+    for (; slash && !cause; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        cause = make_folder(prefix);
+        cause = make_folder(folder);
         *slash = '/';
     }
-    free(prefix);
-    return cause ? cause : make_folder(path);
+    free(folder);
+    return cause;
 }

@@ -6,18 +6,19 @@
 /* What follows the last slash. */
 const char *path_name(const char *path);
 
-/* The extension with its dot, or the empty end of `path`. A name's leading dot starts none. */
+/* The extension with its dot, or the empty end of `path`. A name's leading dots start none. */
 const char *path_extension(const char *path);
 
-/* `folder`/the name of `file`, with `extension` (no dot) in place of its own unless that is NULL.
- * The caller frees the result; NULL when out of memory. */
-char *path_in_folder(const char *folder, const char *file, const char *extension);
+/* Either part may be empty. The caller frees the result; NULL when out of memory. */
+char *path_join(const char *folder, const char *name);
+
+/* The part of `path` after its last "/./", or else all of it, without a leading slash or any "." or
+ * "..", so that it stays below any folder it is joined to. May be empty. As for path_join(). */
+char *path_confined(const char *path);
 
 bool path_is_folder(const char *path);
-/* A regular one, which unlike a pipe can be read twice. */
-bool path_is_file(const char *path);
 
-/* Like mkdir -p. Returns 0 or an errno value. */
-int path_make_folders(const char *path);
+/* Makes the folders that a file of this path would be in. Returns 0 or an errno value. */
+int path_make_parents(const char *path);
 
 #endif

@@ -1,98 +1,97 @@
 #include "cli/plan.h"
 
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
 
-#include "cli/message.h"
+#include "cli/clashes.h"
+#include "cli/inputs.h"
 #include "cli/path.h"
+#include "cli/shard.h"
+#include "cli/survey.h"
+#include "cli/update.h"
 
-/* NULL for an input that cannot be read; its job will say why. */
-static const struct media_format *probe_format(const char *path, const struct options *options)
+static bool writes_files(const struct options *options)
 {
-    static const struct media_listener deaf = {0};
-    struct media_input *input;
-    struct media_error error;
-    if (media_open(&input, path, &options->reading, &deaf, &error) != 0)
-        return NULL;
-    const struct media_format *format = media_info(input)->format;
-    media_close(input);
-    return format;
+    return !media_format_is_null(options->output.format);
 }
 
-/* An output keeps its input's name, unless the extension would then be a lie. */
-static char *batch_output(const char *input, const struct options *options)
+static bool check_output(struct naming *naming, const struct options *options)
 {
-    const struct media_format *named = media_format_by_path(input);
-    const struct media_format *format = options->output.format;
-    if (!format && !named && *path_extension(input) && path_is_file(input))
-        format = probe_format(input, options);
-    return path_in_folder(options->destination, input, format ? format->extensions[0] : NULL);
-}
-
-static int compare_outputs(const void *a, const void *b)
-{
-    return strcmp((*(struct job *const *)a)->output, (*(struct job *const *)b)->output);
-}
-
-/* Neither of two inputs may have a shared output: which one won would depend on timing. */
-static bool mark_rivals(struct plan *plan)
-{
-    struct job **sorted = calloc(plan->count, sizeof(struct job *));
-    if (!sorted)
+    if (!naming_init(naming, options)) {
+        message(SC_LOG_ERROR, "-o", "%s", strerror(ENAMETOOLONG));
         return false;
-    for (size_t i = 0; i < plan->count; i++)
-        sorted[i] = &plan->jobs[i];
-    qsort(sorted, plan->count, sizeof(struct job *), compare_outputs);
-    for (size_t i = 1; i < plan->count; i++) {
-        if (compare_outputs(&sorted[i - 1], &sorted[i]) == 0) {
-            sorted[i - 1]->rival = sorted[i]->input;
-            sorted[i]->rival = sorted[i - 1]->input;
-        }
     }
-    free(sorted);
-    return true;
-}
-
-static bool list_jobs(struct plan *plan, const struct options *options)
-{
-    plan->jobs = calloc((size_t)options->input_count, sizeof *plan->jobs);
-    if (!plan->jobs)
-        return false;
-    plan->count = (size_t)options->input_count;
-    for (size_t i = 0; i < plan->count; i++) {
-        struct job *job = &plan->jobs[i];
-        job->input = options->inputs[i];
-        job->output =
-            options->destination ? batch_output(job->input, options) : strdup(options->output_path);
-        if (!job->output)
-            return false;
-    }
-    return media_format_is_null(options->output.format) || mark_rivals(plan);
-}
-
-bool plan_make(struct plan *plan, const struct options *options)
-{
-    *plan = (struct plan){0};
-    const bool writes = !media_format_is_null(options->output.format);
-    if (writes && !options->destination && !media_is_standard_stream(options->output_path) &&
-        path_is_folder(options->output_path)) {
+    if (writes_files(options) && !options->destination &&
+        file_facts_of(options->output_path).kind == FILE_FOLDER) {
         message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
         return false;
     }
-    if (!list_jobs(plan, options)) {
+    return true;
+}
+
+static bool has_any_job(const struct job_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->jobs[i].state != JOB_PASSED_OVER)
+            return true;
+    return false;
+}
+
+/* Clashes come before shards and -u, so that a batch fails alike however it is split or resumed. */
+static bool choose_jobs(struct plan *plan, const struct options *options)
+{
+    struct job_list *list = &plan->to_do;
+    if (!survey_inputs(list, &plan->naming, &plan->crew) ||
+        (writes_files(options) && !clashes_resolve(list, plan->naming.fields != 0))) {
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
-    const int cause = writes && options->destination ? path_make_folders(options->destination) : 0;
+    if (!has_any_job(list))
+        message(SC_LOG_WARNING, NULL, "found no photos or video%s",
+                options->batch.recursive ? "" : " (-r looks in the folders below)");
+    for (size_t i = 0; i < list->count; i++)
+        if (!shard_has(options->batch.shard, &list->jobs[i]))
+            list->jobs[i].state = JOB_PASSED_OVER;
+    if (options->batch.update && writes_files(options))
+        plan->up_to_date = update_pass_over_finished(list, options);
+    job_list_compact(list);
+    return true;
+}
+
+/* Done first, so that a folder that cannot be made is one error and not one for each file. */
+static bool make_output_folder(const struct plan *plan, const struct options *options)
+{
+    if (!writes_files(options) || options->batch.dry_run || !plan->to_do.count)
+        return true;
+    const int cause = path_make_parents(plan->naming.folder);
     if (cause)
         message(SC_LOG_ERROR, options->destination, "cannot create the folder: %s",
                 strerror(cause));
     return !cause;
 }
 
+static const char *output_folder(const struct plan *plan, const struct options *options)
+{
+    if (!options->destination || !writes_files(options))
+        return "";
+    return *plan->naming.folder ? plan->naming.folder : ".";
+}
+
+bool plan_make(struct plan *plan, const struct options *options)
+{
+    *plan = (struct plan){0};
+    if (!check_output(&plan->naming, options))
+        return false;
+    const bool gathered = inputs_gather(&plan->to_do, options, output_folder(plan, options));
+    crew_init(&plan->crew, options->params.threads, plan->to_do.count);
+    if (gathered && choose_jobs(plan, options) && make_output_folder(plan, options))
+        return true;
+    plan_free(plan);
+    return false;
+}
+
 void plan_free(struct plan *plan)
 {
-    for (size_t i = 0; i < plan->count; i++)
-        free(plan->jobs[i].output);
-    free(plan->jobs);
+    budget_destroy(&plan->crew.budget);
+    job_list_free(&plan->to_do);
 }

@@ -1,5 +1,6 @@
 #include "cli/template.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -68,4 +69,37 @@ bool template_expand(char *out, size_t size, const char *text, const struct temp
     }
     out[used] = '\0';
     return true;
+}
+
+size_t template_fixed_length(const char *text)
+{
+    size_t length = 0;
+    for (size_t at = 0; text[at] && !token_at(text + at).field; at += token_at(text + at).length)
+        if (text[at] == '/')
+            length = at + 1;
+    return length;
+}
+
+static bool is_delimiter(const char *text)
+{
+    return !token_at(text).field && !isdigit((unsigned char)*text);
+}
+
+/* Sizes are digits, so counting the other characters from each end finds a name that lies between
+ * two such. An extension is found by the last dot. */
+bool template_keeps_names_apart(const char *text)
+{
+    int names = 0;
+    for (const char *previous = "/"; *text;) {
+        const struct token token = token_at(text);
+        const char *next = text + token.length;
+        names += token.field == TEMPLATE_NAME;
+        if (token.field == TEMPLATE_NAME && !(is_delimiter(previous) && is_delimiter(next)))
+            return false;
+        if (token.field == TEMPLATE_EXT && (*previous != '.' || *next))
+            return false;
+        previous = text;
+        text = next;
+    }
+    return names == 1;
 }

@@ -23,9 +23,17 @@ struct template_values {
  * else returns what is wrong with it, as a constant phrase. */
 const char *template_check(const char *text, unsigned *fields);
 
-/* For a `text` that passed the check. Returns false if the result does not fit in `size` bytes.
- * An empty extension takes the dot before it along. */
+/* The rest are for a `text` that passed the check. */
+
+/* Returns false if the result does not fit in `size` bytes. An empty extension takes the dot before
+ * it along. */
 bool template_expand(char *out, size_t size, const char *text,
                      const struct template_values *values);
+
+/* The length of the leading folders that have no placeholder, with the last one's slash. */
+size_t template_fixed_length(const char *text);
+
+/* True only if different names give different results, whatever the sizes and extensions. */
+bool template_keeps_names_apart(const char *text);
 
 #endif

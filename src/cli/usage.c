@@ -22,11 +22,7 @@ static const char *batch_option_given(const struct batch_options *batch)
         return "--files-from";
     if (batch->shard.count)
         return "--shard";
-    if (batch->recursive)
-        return "-r";
-    if (batch->update)
-        return "-u";
-    return batch->dry_run ? "-n" : NULL;
+    return batch->recursive ? "-r" : NULL;
 }
 
 static bool check_operands(const struct options *options, struct usage_error *error)

@@ -15,6 +15,7 @@
 
 #include "media/io.h"
 #include "media/platform.h"
+#include "media/temporary.h"
 
 #define ALREADY_EXISTS "already exists (-f replaces it)"
 
@@ -38,7 +39,7 @@ void media_discard_unfinished(void)
 {
     process_is_ending = true;
     for (struct output_file *file = all_files; file; file = file->next) {
-        /* That is another thread, one system call from the end: see create_temporary(). */
+        /* That is another thread, a few system calls from the end: see create_temporary(). */
         while (file->state == FILE_CREATING)
             continue;
         if (file->state == FILE_ON_DISK)
@@ -62,30 +63,17 @@ static struct output_file *claim_file(void)
     return file;
 }
 
-/* Returns 0 or an errno value. Unlike mkstemp(), this lets the umask decide the permissions. */
-static int open_unique_name(struct output_file *file)
-{
-    static atomic_uint serial;
-    const char *slash = strrchr(file->path, '/');
-    const int folder_length = slash ? (int)(slash - file->path) + 1 : 0;
-
-    do {
-        if (snprintf(file->temporary_path, PATH_MAX, "%.*s.seamcarve-%ld-%u.tmp", folder_length,
-                     file->path, (long)getpid(), serial++) >= PATH_MAX)
-            return ENAMETOOLONG;
-        file->fd = open(file->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (file->fd < 0 && errno == EEXIST);
-    return file->fd < 0 ? errno : 0;
-}
-
-/* With signals blocked here, a handler either finds the file on disk or forbids its creation. */
+/* Returns 0 or an errno value. With signals blocked here, a handler either finds the file on disk
+ * or forbids its creation. */
 static int create_temporary(struct output_file *file)
 {
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &previous);
     file->state = FILE_CREATING;
-    const int cause = process_is_ending ? EINTR : open_unique_name(file);
+    int cause = process_is_ending ? EINTR : 0;
+    if (!cause && (file->fd = temporary_create(file->temporary_path, file->path)) < 0)
+        cause = errno;
     file->state = cause ? FILE_UNUSED : FILE_ON_DISK;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return cause;
@@ -183,23 +171,28 @@ int output_file_commit(struct output_file *file)
 {
     int (*const move)(const char *, const char *) =
         file->overwrite ? rename : platform_rename_exclusive;
-    int status = 0;
-    if (close(file->fd) || (!file->is_stream && move(file->temporary_path, file->path))) {
-        status = errno == EEXIST ? fail_output(file->reporter, ALREADY_EXISTS)
-                                 : fail_output_errno(file->reporter, "cannot write", errno);
-        if (!file->is_stream)
-            unlink(file->temporary_path);
+    /* NFS reports a failed write on closing. Closing a copy learns of it and keeps the lock. */
+    const int copy = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0 || close(copy) || (!file->is_stream && move(file->temporary_path, file->path))) {
+        const int status = errno == EEXIST
+                               ? fail_output(file->reporter, ALREADY_EXISTS)
+                               : fail_output_errno(file->reporter, "cannot write", errno);
+        output_file_discard(file);
+        return status;
     }
+    const int fd = file->fd;
     file->state = FILE_UNUSED;
-    return status;
+    close(fd);
+    return 0;
 }
 
 void output_file_discard(struct output_file *file)
 {
     if (!file)
         return;
-    close(file->fd);
+    const int fd = file->fd;
     if (!file->is_stream)
         unlink(file->temporary_path);
     file->state = FILE_UNUSED;
+    close(fd);
 }

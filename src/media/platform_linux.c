@@ -47,3 +47,14 @@ int platform_rename_exclusive(const char *from, const char *to)
     errno = cause;
     return -1;
 }
+
+int platform_try_lock(int fd)
+{
+    /* A byte that no file reaches: on SMB a lock bars other descriptors from its range. */
+    const struct flock lock = {.l_type = F_WRLCK, .l_start = (off_t)1 << 62, .l_len = 1};
+    if (!fcntl(fd, F_OFD_SETLK, &lock))
+        return 0;
+    if (errno == EACCES)
+        errno = EAGAIN;
+    return -1;
+}

@@ -86,7 +86,7 @@ refused() {
 }
 
 @test "the batch options need -o" {
-    for option in -r -u -n --shard=0/2 --files-from=list; do
+    for option in -r --shard=0/2 --files-from=list; do
         refused "${option%=*} is for a batch, and needs -o DEST" -w 9 "$option" in.jpg out.jpg
     done
 }

@@ -1,0 +1,213 @@
+#include "cli/inputs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/file_list.h"
+#include "cli/path.h"
+#include "media/resemblance.h"
+#include "media/temporary.h"
+
+/* Functions that take one return false only when out of memory. */
+struct gathering {
+    struct job_list *list;
+    const struct options *options;
+    const char *output_folder;
+    bool is_in_output_folder; /* of the operand that is being walked */
+};
+
+static bool add_file(struct gathering *gathering, const char *path, const char *relative,
+                     struct file_facts file, bool is_found)
+{
+    const struct job job = {
+        .input = strdup(path),
+        .relative = strdup(relative),
+        .file = file,
+        .is_found = is_found,
+        .is_beside_outputs = is_found && gathering->is_in_output_folder,
+    };
+    return job_list_add(gathering->list, job);
+}
+
+/* Looked up each time, because another shard may create it at any moment. */
+static bool is_output_folder(const struct gathering *gathering, const struct file_facts *file)
+{
+    if (file->kind != FILE_FOLDER)
+        return false;
+    const struct file_facts output = file_facts_of(gathering->output_folder);
+    return file_is_same(file, &output);
+}
+
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+static bool walk(struct gathering *gathering, const char *folder, const char *relative);
+
+/* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds the depth */
+static bool visit(struct gathering *gathering, const char *path, const char *relative)
+{
+    const struct file_facts file = file_facts_of(path);
+    const char *why;
+    if (file.kind == FILE_ABSENT) {
+        /* A link to a photo that is gone deserves a line; so does whatever cannot be looked at. */
+        if (errno != ELOOP && (errno != ENOENT || media_is_named_like_media(path_name(path))))
+            return add_file(gathering, path, relative, file, true);
+        why = "is a link that leads nowhere";
+    } else if (file.kind == FILE_REGULAR) {
+        return add_file(gathering, path, relative, file, true);
+    } else if (file.kind == FILE_SPECIAL) {
+        why = "is not a regular file";
+    } else if (!gathering->options->batch.recursive) {
+        why = "is a folder, and -r was not given";
+    } else if (is_output_folder(gathering, &file)) {
+        why = "is the output folder";
+    } else if (is_link(path)) {
+        why = "is a link to a folder";
+    } else {
+        return walk(gathering, path, relative);
+    }
+    message(SC_LOG_INFO, path, "passed over: %s", why);
+    return true;
+}
+
+static int is_worth_a_look(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !temporary_has_name(name);
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool walk(struct gathering *gathering, const char *folder, const char *relative)
+{
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, is_worth_a_look, compare_names);
+    if (count < 0) {
+        const int cause = errno;
+        if (!add_file(gathering, folder, relative, file_facts_of(folder), false))
+            return false;
+        job_refuse(&gathering->list->jobs[gathering->list->count - 1], NULL,
+                   "cannot read the folder: %s", strerror(cause));
+        return true;
+    }
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char *path = path_join(folder, entries[i]->d_name);
+        char *below = path_join(relative, entries[i]->d_name);
+        ok = ok && path && below && visit(gathering, path, below);
+        free(path);
+        free(below);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static bool add_operand(struct gathering *gathering, const char *path)
+{
+    const struct file_facts file = file_facts_of(path);
+    if (file.kind != FILE_FOLDER || !gathering->options->destination)
+        return add_file(gathering, path, path_name(path), file, false);
+    gathering->is_in_output_folder = is_output_folder(gathering, &file);
+    return walk(gathering, path, "");
+}
+
+/* A list from `find` has folders too, and then their files. */
+static bool add_listed(struct gathering *gathering, const char *path)
+{
+    if (temporary_has_name(path_name(path)))
+        return true;
+    if (media_is_standard_stream(path))
+        path = "./-";
+    char *relative = path_confined(path);
+    if (!relative)
+        return false;
+    const struct file_facts file = file_facts_of(path);
+    bool ok = true;
+    gathering->is_in_output_folder = is_output_folder(gathering, &file);
+    if (file.kind != FILE_FOLDER)
+        ok = add_file(gathering, path, relative, file, false);
+    else if (gathering->options->batch.recursive)
+        ok = walk(gathering, path, relative);
+    else
+        message(SC_LOG_INFO, path, "passed over: is a folder, and -r was not given");
+    free(relative);
+    return ok;
+}
+
+static bool read_list(struct file_list *listed, const char *path)
+{
+    FILE *file = media_is_standard_stream(path) ? stdin : fopen(path, "re");
+    const int cause = file ? file_list_read(listed, file) : errno;
+    if (file && file != stdin)
+        fclose(file);
+    if (cause)
+        message(SC_LOG_ERROR, path, "cannot read the list: %s", strerror(cause));
+    return !cause;
+}
+
+static int compare_inputs(const struct job *a, const struct job *b)
+{
+    const int order = file_compare(&a->file, &b->file);
+    if (order)
+        return order;
+    const bool are_absent = a->file.kind == FILE_ABSENT && b->file.kind == FILE_ABSENT;
+    return are_absent ? strcmp(a->input, b->input) : strcmp(a->relative, b->relative);
+}
+
+static int compare_inputs_then_places(const void *first, const void *second)
+{
+    const struct job *a = *(struct job *const *)first, *b = *(struct job *const *)second;
+    const int order = compare_inputs(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+static bool drop_repeats(struct job_list *list)
+{
+    struct job **sorted = calloc(list->count + 1, sizeof(struct job *));
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < list->count; i++)
+        sorted[i] = &list->jobs[i];
+    qsort(sorted, list->count, sizeof(struct job *), compare_inputs_then_places);
+    for (size_t first = 0, i = 1; i < list->count; i++) {
+        if (compare_inputs(sorted[first], sorted[i]) != 0) {
+            first = i;
+            continue;
+        }
+        sorted[first]->is_found &= sorted[i]->is_found;
+        sorted[first]->is_beside_outputs &= sorted[i]->is_beside_outputs;
+        sorted[i]->state = JOB_PASSED_OVER;
+    }
+    free(sorted);
+    job_list_compact(list);
+    return true;
+}
+
+bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder)
+{
+    struct file_list listed = {0};
+    if (options->batch.files_from && !read_list(&listed, options->batch.files_from))
+        return false;
+
+    struct gathering gathering = {.list = list, .options = options, .output_folder = output_folder};
+    bool ok = true;
+    for (int i = 0; ok && i < options->input_count; i++)
+        ok = add_operand(&gathering, options->inputs[i]);
+    for (const char *path; ok && (path = file_list_next(&listed));)
+        ok = add_listed(&gathering, path);
+    free(listed.text);
+    if (ok && drop_repeats(list))
+        return true;
+    message(SC_LOG_ERROR, NULL, "out of memory");
+    return false;
+}
