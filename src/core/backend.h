@@ -16,16 +16,28 @@ struct sc_pass {
 
     int seams;
     const struct sc_plane *weights; /* an extra cost, as sc_weight_at() reads it; or NULL */
+    int step_penalty;
     struct sc_piece *pieces;        /* if not NULL, receives the order */
     int progress_from, progress_to; /* this pass's part of the frame's 1000 */
+
+    /* For a search without a target. One on the grid is over before a device could have started it,
+     * and only the CPU follows a guide (core/regions.h), which may end the search early. */
+    bool on_cpu;
+    const sc_picture *guide;
+    int *seams_found; /* set if there is a guide */
 };
 
 static inline struct sc_seam_rules sc_rules_for(const struct sc_context *context,
                                                 const struct sc_pass *pass)
 {
-    int rigidity = context->params.rigidity;
-    return (struct sc_seam_rules){context->params.energy, pass->weights || rigidity,
-                                  rigidity * rigidity / 40};
+    return (struct sc_seam_rules){context->params.energy,
+                                  pass->weights || pass->step_penalty || pass->guide,
+                                  pass->step_penalty, pass->guide != NULL};
+}
+
+static inline int sc_step_penalty(int rigidity)
+{
+    return rigidity * rigidity / 40;
 }
 
 /* A backend's buffers and queue for one pass at a time. Lanes work side by side. */
@@ -60,6 +72,10 @@ struct sc_backend {
     int (*search)(struct sc_lane *lane, const struct sc_pass *pass);  /* luma to order */
     int (*apply)(struct sc_lane *lane, const struct sc_pass *pass);   /* order to map to target */
 
+    /* For an order that core keeps. Only the CPU replays one, into the bits of `map`. */
+    int (*replay)(struct sc_lane *lane, const struct sc_order *order, const struct sc_map *map);
+    int (*select)(struct sc_lane *lane, const struct sc_pass *pass, const struct sc_map *map);
+
     /* Squeezed seams: core plans on small copies, and hands back a mesh. */
     int (*reduce)(struct sc_lane *lane, const sc_picture *source,
                   const struct sc_reduction *reductions, int count);
@@ -78,6 +94,7 @@ static inline void sc_move_times(sc_stats *total, sc_stats *part)
     total->upload_ns += part->upload_ns;
     total->kernel_ns += part->kernel_ns;
     total->download_ns += part->download_ns;
+    total->searches += part->searches;
     *part = (sc_stats){0};
 }
 

@@ -52,28 +52,21 @@ int sc_progress(struct sc_context *context, int permille)
     return context->cancelled ? SC_ECANCELLED : SC_OK;
 }
 
-/* A program built for a later release may run on this one while it uses nothing newer. */
-static bool uses_unknown_fields(const sc_params *params)
+void sc_warn_of_no_room(struct sc_context *context)
 {
-    for (size_t i = sizeof *params; i < params->size; i++)
-        if (((const unsigned char *)params)[i])
-            return true;
-    return false;
+    if (!atomic_exchange(&context->warned_of_no_room, true))
+        sc_log(context, SC_LOG_WARNING,
+               "there is no room to spare the protected region, so it is squeezed");
 }
 
-static int resolve_size(struct sc_context *context, const sc_picture *shape)
+bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size)
 {
-    sc_params *params = &context->params;
-    if (!params->width)
-        params->width = shape->width;
-    if (!params->height)
-        params->height = shape->height;
-    if (params->width < 0 || params->height < 0)
-        return sc_fail(context, SC_EINVAL, "impossible size %dx%d", params->width, params->height);
-    if (params->width > shape->width || params->height > shape->height)
-        return sc_fail(context, SC_EUNSUPPORTED, "cannot enlarge %dx%d to %dx%d", shape->width,
-                       shape->height, params->width, params->height);
-    return SC_OK;
+    memset(own, 0, own_size);
+    memcpy(own, given, given_size < own_size ? given_size : own_size);
+    for (size_t i = own_size; i < given_size; i++)
+        if (((const unsigned char *)given)[i])
+            return false;
+    return true;
 }
 
 static bool is_percentage(int value)
@@ -139,17 +132,15 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
     *context = (struct sc_context){.callback_lock = PTHREAD_MUTEX_INITIALIZER};
     if (params->size < OLDEST_PARAMS_SIZE)
         return SC_EINVAL;
-    memcpy(&context->params, params, params->size < sizeof *params ? params->size : sizeof *params);
-    if (uses_unknown_fields(params))
+    if (!sc_adopt_struct(&context->params, sizeof *params, params, params->size))
         return sc_fail(context, SC_EUNSUPPORTED, "the parameters need a newer libseamcarve");
     const char *fault = sc_shape_fault(shape);
     if (fault)
         return sc_fail(context, SC_EINVAL, "%s (%dx%d)", fault, shape->width, shape->height);
     if (!(context->store = sc_store_create()))
         return sc_no_memory(context);
-    int status = resolve_size(context, shape);
-    if (!status)
-        status = resolve_look(context);
+    context->shape = *shape;
+    int status = resolve_look(context);
     return status ? status : resolve_machine(context);
 }
 

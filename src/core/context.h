@@ -6,19 +6,27 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "core/common.h"
-#include "seamcarve.h"
+#include "core/picture.h"
 
 struct sc_context {
-    sc_params params;     /* complete, with every default and SC_ZERO resolved */
+    sc_params params;             /* complete, with every default and SC_ZERO resolved */
+    sc_picture shape;             /* of the frames, without planes */
+    sc_size sizes[SC_MOST_SIZES]; /* with no zero */
+    int size_count;
+    sc_removal removal;
+    enum sc_axis removed_axis;
+    int removed_seams;
+    sc_picture remains; /* the shape once they are gone */
+    int frames_ahead;   /* that a steady plan may look at */
+
     struct sc_pool *pool; /* made once the backend is known */
     struct sc_store *store;
     pthread_mutex_t callback_lock;
-    atomic_bool cancelled;
+    atomic_bool cancelled, warned_of_no_room;
     char fault[200]; /* the first thing that went wrong with a device; under callback_lock */
 };
 
-/* Checks the caller's parameters against the frames' shape and resolves their defaults.
+/* Checks the caller's parameters and the frames' shape, and resolves the defaults.
  * sc_context_destroy() is due whatever this returns. */
 int sc_context_init(struct sc_context *context, const sc_picture *shape, const sc_params *params);
 void sc_context_destroy(struct sc_context *context);
@@ -45,6 +53,13 @@ static inline int sc_no_memory(struct sc_context *context)
     sc_fail(context, SC_ENOMEM, "out of memory");
     return SC_ENOMEM;
 }
+
+/* Once for a stream. */
+void sc_warn_of_no_room(struct sc_context *context);
+
+/* Copies a struct that the caller may know in an older or a newer form. Returns false if it uses
+ * fields that this release lacks. */
+bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size);
 
 /* Reports work on a frame. Returns SC_ECANCELLED once it should stop. */
 int sc_progress(struct sc_context *context, int permille);

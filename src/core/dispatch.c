@@ -21,9 +21,7 @@ int sc_dispatch_run(struct sc_dispatch *dispatch, const struct sc_request *reque
 {
     if (dispatch->context->cancelled)
         return SC_ECANCELLED;
-    /* A search on the grid is over before a device could have started it. */
-    bool is_small = !request->reductions && !request->pass->target;
-    if (dispatch->device_name && !is_small) {
+    if (dispatch->device_name && !request->pass->on_cpu) {
         int status =
             dispatch->device_failed ? SC_EDEVICE : sc_lanes_run(&dispatch->device, request, stats);
         if (status != SC_EDEVICE || (status = sc_dispatch_lose_device(dispatch)))

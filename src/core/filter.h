@@ -22,7 +22,7 @@ SC_ANYWHERE struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh, stru
     int end = sc_mesh_edge(mesh, rows, sc_min(next, mesh->width)) >> shift;
     /* The last sample may reach past the picture. */
     if (next > mesh->width)
-        end = sc_max(end, start + SC_SUBPIXEL);
+        end = sc_min(sc_max(end, start + SC_SUBPIXEL), length * SC_SUBPIXEL);
     int span = sc_max(end - start, SC_SUBPIXEL), middle = (start + end) / 2 - SC_SUBPIXEL / 2;
     struct sc_footprint footprint;
     footprint.centre = start + end;

@@ -67,6 +67,10 @@ static int submit(const struct sc_backend *backend, struct sc_lane *lane,
     const struct sc_pass *pass = request->pass;
     if (request->reductions)
         return backend->reduce(lane, pass->source, request->reductions, request->reduction_count);
+    if (request->order)
+        return backend->replay(lane, request->order, request->map);
+    if (request->map)
+        return backend->select(lane, pass, request->map);
     if (request->mesh)
         return backend->resample(lane, pass, request->mesh);
     int status = backend->analyse(lane, pass);

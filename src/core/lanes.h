@@ -4,9 +4,12 @@
 
 #include "core/backend.h"
 
-/* Reductions of the pass's source, or else a mesh to apply, or else whole seams. */
+/* Reductions of the pass's source, or else an order to replay into a map, or else a map or a mesh
+ * to apply, or else whole seams. */
 struct sc_request {
     const struct sc_pass *pass;
+    const struct sc_order *order;
+    const struct sc_map *map;
     const struct sc_mesh *mesh;
     const struct sc_reduction *reductions;
     int reduction_count;

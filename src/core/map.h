@@ -25,6 +25,11 @@ SC_ANYWHERE uint64_t *sc_map_row(const struct sc_map *map, int y)
     return map->kept + (size_t)y * (size_t)sc_map_row_words(map->source_width);
 }
 
+static inline bool sc_map_keeps(const uint64_t *row, int x)
+{
+    return row[x / 64] >> x % 64 & 1;
+}
+
 SC_ANYWHERE void sc_map_keep_row(const struct sc_map *map, int y)
 {
     uint64_t *kept = sc_map_row(map, y);

@@ -14,6 +14,7 @@ struct sc_seam_rules {
     enum sc_energy energy;
     bool weighted;    /* each pixel has an extra cost, from 0 to 255 */
     int step_penalty; /* for each diagonal step, up to 255; only if weighted */
+    bool guided;      /* some pixels must be avoided and some sought; only if weighted */
 };
 
 /* A seam's way through one band, in the columns of the picture that earlier seams left. */

@@ -86,6 +86,18 @@ static inline struct sc_plane sc_byte_plane(uint8_t *bytes, int width, int heigh
     return plane;
 }
 
+static inline enum sc_axis sc_other_axis(enum sc_axis axis)
+{
+    return axis == SC_AXIS_WIDTH ? SC_AXIS_HEIGHT : SC_AXIS_WIDTH;
+}
+
+/* Pixel x of row y along an axis. */
+static inline uint8_t *sc_pixel_along(const struct sc_plane *plane, enum sc_axis axis, int x, int y)
+{
+    return axis == SC_AXIS_WIDTH ? sc_plane_row(plane, y) + (ptrdiff_t)x * plane->pixel_size
+                                 : sc_plane_row(plane, x) + (ptrdiff_t)y * plane->pixel_size;
+}
+
 /* The length that changes, and the number of rows of that length. */
 static inline int sc_length_along(const sc_picture *picture, enum sc_axis axis)
 {

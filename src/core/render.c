@@ -1,180 +1,108 @@
 #include "core/render.h"
 
+#include "core/classic.h"
 #include "core/squeeze.h"
-#include "core/store.h"
 #include "core/views.h"
-
-/* What the classic search pays for each pixel of a face. */
-#define FAVOURED_WEIGHT 48
-#define PROTECTED_WEIGHT 255
-
-/* A picture on its way through the passes. */
-struct chain {
-    struct sc_worker *worker;
-    const sc_picture *current;
-    sc_picture *owned; /* `current`, unless that is still the source */
-    struct sc_carving carving;
-};
-
-/* Runs a pass that makes the axis `length` long: by `mesh`, or without one by whole seams. */
-static int advance(struct chain *chain, struct sc_pass pass, int length, const struct sc_mesh *mesh)
-{
-    sc_picture shape = *chain->current, *next;
-    *(pass.axis == SC_AXIS_WIDTH ? &shape.width : &shape.height) = length;
-    if (sc_store_take(chain->worker->context->store, &next, &shape))
-        return sc_fail(chain->worker->context, SC_ENOMEM, "no memory for a %dx%d picture",
-                       shape.width, shape.height);
-    pass.source = chain->current;
-    pass.target = next;
-    int status = mesh ? sc_worker_resample(chain->worker, &pass, mesh)
-                      : sc_worker_carve(chain->worker, &pass);
-    sc_picture_free(chain->owned);
-    chain->current = chain->owned = next;
-    return status;
-}
-
-static int advance_by_warp(struct chain *chain, enum sc_axis axis, const struct sc_warp *warp,
-                           struct sc_mesh *mesh)
-{
-    if (warp->width == warp->source_width)
-        return SC_OK;
-    if (sc_mesh_from_warp(mesh, &chain->worker->meshes[axis], warp,
-                          sc_rows_along(chain->current, axis)))
-        return sc_no_memory(chain->worker->context);
-    mesh->weighs_alpha = !sc_picture_is_opaque(chain->current);
-    return advance(chain, (struct sc_pass){.axis = axis}, warp->width, mesh);
-}
-
-void sc_result_clear(sc_result *result)
-{
-    sc_picture_free(result->picture);
-    sc_picture_free(result->energy_view);
-    sc_picture_free(result->seams_view);
-    result->picture = result->energy_view = result->seams_view = NULL;
-}
-
-static int finish(struct chain *chain, sc_result *result, const sc_picture *source, int status)
-{
-    struct sc_context *context = chain->worker->context;
-    result->picture = chain->owned;
-    if (!status && !result->picture) {
-        if (sc_store_take(context->store, &result->picture, source))
-            return sc_no_memory(context);
-        sc_picture_copy(result->picture, source);
-    }
-    if (!status && context->params.views)
-        status = sc_draw_views(chain->worker, result, source, &chain->carving);
-    if (!status)
-        status = sc_progress(context, 1000);
-    if (status)
-        sc_result_clear(result);
-    return status;
-}
-
-int sc_render_planned(struct sc_worker *worker, sc_result *result, const sc_picture *source,
-                      const struct sc_sketch *sketch, const struct sc_warp warps[2])
-{
-    struct chain chain = {.worker = worker, .current = source, .carving.sketch = sketch};
-    int status = sc_progress(worker->context, 500);
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++)
-        status = advance_by_warp(&chain, axis, &warps[axis], &chain.carving.meshes[axis]);
-    return finish(&chain, result, source, status);
-}
+#include "core/whole_seams.h"
 
 /* Too large for a thread's stack, and mostly never touched. */
-struct plans {
-    struct sc_sketch sketches[2];
-    struct sc_warp warps[2];
+struct desk {
+    struct sc_warp even;
+    struct sc_sketch sketch;
+    struct sc_plan plan;
     struct sc_stakes stakes[2];
-    uint8_t weights[SC_MOST_CELLS];
 };
 
-static int render_squeezed(struct sc_worker *worker, sc_result *result, const sc_picture *source,
-                           struct plans *plans)
+/* Straight seams cannot pass a protected region that bent ones may. If those cannot either, the
+ * warp squeezes it along with the rest. */
+static int squeeze_axis(struct sc_chain *chain, const struct sc_work *work, struct desk *desk,
+                        const struct sc_warp *warp, struct sc_seam_wish wish, int scaled)
 {
-    const struct sc_sketch *sketch = plans->sketches;
-    plans->sketches->has_claims = true;
-    int status = sc_sketch_picture(worker, plans->sketches, source);
-    int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
-    if (!status)
-        status = sc_plan_squeeze(worker, plans->warps, plans->stakes, source, &sketch, 1, false);
-    worker->stats->search_ns = searched + sc_clock_ns() - start;
-    return status ? status : sc_render_planned(worker, result, source, sketch, plans->warps);
-}
-
-static int weigh_faces(struct chain *chain, struct sc_plane *weights, struct sc_sketch *sketch,
-                       uint8_t *memory)
-{
-    static const uint8_t by_claim[] = {
-        [SC_CLAIM_EQUAL] = FAVOURED_WEIGHT, [SC_CLAIM_FIRST] = PROTECTED_WEIGHT};
-    sketch->has_claims = true;
-    int status = sc_sketch_picture(chain->worker, sketch, chain->current);
-    if (status)
-        return status;
-    *weights = sc_byte_plane(memory, sketch->grid.columns, sketch->grid.rows);
-    for (int i = 0; i < sc_cell_count(sketch->grid); i++)
-        memory[i] = by_claim[sketch->claim[i]];
-    if (!chain->owned)
-        chain->carving.sketch = sketch;
-    return SC_OK;
-}
-
-static int remove_seams(struct chain *chain, struct sc_pass pass, struct plans *plans)
-{
-    struct sc_worker *worker = chain->worker;
-    const sc_params *params = &worker->context->params;
-    struct sc_plane weights;
-    if (params->faces != SC_FACES_IGNORE) {
-        int status = weigh_faces(chain, &weights, &plans->sketches[pass.axis], plans->weights);
+    struct sc_context *context = chain->worker->context;
+    struct sc_finish finish = {sc_work_locks(work, &context->remains, wish.axis), work->ramp,
+                               scaled};
+    if (warp->width == warp->source_width) {
+        finish.locks = NULL;
+    } else if (finish.locks && !sc_locks_have_room(finish.locks, warp->width)) {
+        finish.locks = NULL;
+        wish.length = sc_ramped(warp->source_width, warp->width, work->ramp);
+        wish.all_or_nothing = true;
+        int status = sc_carve_whole_seams(chain, wish);
         if (status)
             return status;
-        pass.weights = &weights;
+        if (sc_length_along(chain->picture, wish.axis) == wish.length) {
+            sc_warp_evenly(&desk->even, wish.length, wish.length);
+            warp = &desk->even;
+        } else {
+            sc_warn_of_no_room(context);
+        }
     }
-    struct sc_order order = {sc_length_along(chain->current, pass.axis),
-                             sc_rows_along(chain->current, pass.axis), pass.seams, NULL};
-    if (params->views & SC_VIEW_SEAMS) {
-        pass.pieces = order.pieces =
-            sc_buffer_reserve(&worker->orders[pass.axis], sc_order_size(order.height, order.seams));
-        if (!order.pieces)
-            return sc_no_memory(worker->context);
-        chain->carving.orders[pass.axis] = order;
-    }
-    return advance(chain, pass, order.width - pass.seams, NULL);
+    return sc_chain_warp(chain, wish.axis, warp, finish);
 }
 
-static int render_classic(struct sc_worker *worker, sc_result *result, const sc_picture *source,
-                          struct plans *plans)
+static int squeeze(struct sc_chain *chain, const struct sc_work *work, struct desk *desk,
+                   const struct sc_plan *plan, const sc_size *size)
 {
-    const sc_params *params = &worker->context->params;
-    const int lengths[2] = {params->width, params->height};
-    int seams[2], status = SC_OK;
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++)
-        seams[axis] = ((sc_length_along(source, axis) - lengths[axis]) * params->amount + 50) / 100;
-
-    struct chain chain = {.worker = worker, .current = source};
-    const int progress[3] = {0, 1000 * seams[0] / sc_max(seams[0] + seams[1], 1), 1000};
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        struct sc_pass pass = {.axis = axis,
-                               .seams = seams[axis],
-                               .progress_from = progress[axis],
-                               .progress_to = progress[axis + 1]};
-        if (pass.seams)
-            status = remove_seams(&chain, pass, plans);
-    }
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        struct sc_mesh mesh;
-        sc_warp_evenly(plans->warps, sc_length_along(chain.current, axis), lengths[axis]);
-        status = advance_by_warp(&chain, axis, plans->warps, &mesh);
-    }
-    return finish(&chain, result, source, status);
+    const int scaled[2] = {size->scaled_width, size->scaled_height};
+    enum sc_axis first = plan->first;
+    /* Straight warps commute. Only width needs transposing, so it gets the smaller picture. */
+    if (plan->warps[0].grid.rows == 1 && plan->warps[1].grid.rows == 1)
+        first = size->scaled_height < chain->picture->height ? SC_AXIS_HEIGHT : SC_AXIS_WIDTH;
+    enum sc_axis second = sc_other_axis(first);
+    struct sc_seam_wish wish = {.axis = first};
+    int status = squeeze_axis(chain, work, desk, &plan->warps[first], wish, scaled[first]);
+    wish = (struct sc_seam_wish){.axis = second,
+                                 .after = chain->owned_picture ? plan->warps[first].width : 0};
+    return status ? status
+                  : squeeze_axis(chain, work, desk, &plan->warps[second], wish, scaled[second]);
 }
 
-int sc_render_alone(struct sc_worker *worker, sc_result *result, const sc_picture *source)
+static int plan_alone(struct sc_worker *worker, struct desk *desk, const sc_size *size)
 {
-    struct plans *plans = sc_buffer_reserve(&worker->plans, sizeof *plans);
-    if (!plans)
-        return sc_no_memory(worker->context);
-    return worker->context->params.look == SC_LOOK_CLASSIC
-               ? render_classic(worker, result, source, plans)
-               : render_squeezed(worker, result, source, plans);
+    const struct sc_sketch *sketch = &desk->sketch;
+    int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
+    int status = sc_plan_in_cheaper_order(worker, &desk->plan, desk->stakes,
+                                          &(struct sc_brief){size, &sketch, 1, false});
+    worker->stats->search_ns = searched + sc_clock_ns() - start;
+    return status;
+}
+
+/* Without a sketch it is the classic look, and without plans each is made as it is needed. */
+static int render_size(struct sc_worker *worker, struct sc_work *work, struct desk *desk, int index,
+                       const struct sc_sketch *sketch, const struct sc_plan *plans)
+{
+    const struct sc_context *context = worker->context;
+    const sc_size *size = &context->sizes[index];
+    struct sc_chain chain = {worker, &work->findings, sc_work_picture(work), .guide = work->guide};
+    if (context->removed_seams)
+        chain.steps[chain.step_count++] = sc_removal_step(context, &work->findings);
+    int status = sketch && !plans ? plan_alone(worker, desk, size) : SC_OK;
+    if (!status)
+        status = sketch ? squeeze(&chain, work, desk, plans ? &plans[index] : &desk->plan, size)
+                        : sc_carve_classically(&chain, work, index, &desk->even);
+    if (!status && !index && context->params.views)
+        status = sc_draw_views(&chain, work, sketch);
+    return sc_chain_end(&chain, &work->pictures[index], status);
+}
+
+int sc_render(struct sc_worker *worker, struct sc_work *work, const struct sc_sketch *sketch,
+              const struct sc_plan *plans)
+{
+    struct sc_context *context = worker->context;
+    struct desk *desk = sc_buffer_reserve(&worker->plans, sizeof *desk);
+    if (!desk)
+        return sc_no_memory(context);
+    int status = SC_OK;
+    if (!sketch && context->params.look != SC_LOOK_CLASSIC) {
+        desk->sketch.has_claims = true;
+        status = sc_work_sketch(worker, work, &desk->sketch);
+        sketch = &desk->sketch;
+    }
+    if (!status && sketch)
+        status = sc_progress(context, 500);
+    for (int i = 0; i < context->size_count && !status; i++)
+        status = render_size(worker, work, desk, i, sketch, plans);
+    if (!status)
+        status = sc_work_conclude(context, work);
+    return status ? status : sc_progress(context, 1000);
 }

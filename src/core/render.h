@@ -1,18 +1,12 @@
-/* Makes the result of one frame. On failure `result` holds no pictures. */
+/* Makes the results of one frame that has been prepared. */
 #ifndef SC_CORE_RENDER_H
 #define SC_CORE_RENDER_H
 
-#include "core/sketch.h"
-#include "core/warp.h"
+#include "core/work.h"
 
-/* By warps that were planned from `sketch`, among others. */
-int sc_render_planned(struct sc_worker *worker, sc_result *result, const sc_picture *source,
-                      const struct sc_sketch *sketch, const struct sc_warp warps[2]);
-
-/* With no regard to other frames. */
-int sc_render_alone(struct sc_worker *worker, sc_result *result, const sc_picture *source);
-
-/* Releases the pictures of a result. */
-void sc_result_clear(sc_result *result);
+/* By plans, one for each size, that were made from `sketch` among others; or, if both are NULL,
+ * with no regard to other frames. */
+int sc_render(struct sc_worker *worker, struct sc_work *work, const struct sc_sketch *sketch,
+              const struct sc_plan *plans);
 
 #endif

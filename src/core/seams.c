@@ -90,7 +90,7 @@ static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_
                          : (uint8_t)sc_min(sc_square_root((uint64_t)stakes->cost[i]), 255);
 
     struct sc_order order = {grid.columns, grid.rows, grid.columns - 1, NULL};
-    order.pieces = sc_buffer_reserve(&worker->orders[0], sc_order_size(grid.rows, order.seams));
+    order.pieces = sc_buffer_reserve(&worker->grid_order, sc_order_size(grid.rows, order.seams));
     if (!order.pieces)
         return sc_no_memory(worker->context);
     struct sc_plane weight_plane = sc_byte_plane(weights, grid.columns, grid.rows);
@@ -99,8 +99,12 @@ static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_
                        .depth = 8,
                        .plane = {stakes->luma},
                        .stride = {grid.columns}};
-    struct sc_pass pass = {
-        .source = &luma, .seams = order.seams, .weights = &weight_plane, .pieces = order.pieces};
+    struct sc_pass pass = {.source = &luma,
+                           .seams = order.seams,
+                           .weights = &weight_plane,
+                           .step_penalty = sc_step_penalty(worker->context->params.rigidity),
+                           .pieces = order.pieces,
+                           .on_cpu = true};
     int status = sc_worker_carve(worker, &pass);
     if (status)
         return status;

@@ -146,6 +146,7 @@ int sc_sketch_picture(struct sc_worker *worker, struct sc_sketch *sketch, const 
     if (!materials)
         return sc_no_memory(worker->context);
     sketch->grid = sc_grid_for(source->width, source->height);
+    sketch->has_regions = false;
     int status = gather(worker, materials, sketch, source);
     if (status)
         return status;

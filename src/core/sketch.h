@@ -17,7 +17,8 @@ enum sc_claim {
 
 struct sc_sketch {
     struct sc_grid grid;
-    bool has_claims; /* they cost more to find, so most frames of a video go without */
+    bool has_claims;  /* they cost more to find, so most frames of a video go without */
+    bool has_regions; /* these make claims in any frame */
     uint8_t luma[SC_MOST_CELLS], importance[SC_MOST_CELLS], claim[SC_MOST_CELLS];
 };
 

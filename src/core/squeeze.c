@@ -1,10 +1,15 @@
 #include "core/squeeze.h"
 
+#include <stdlib.h>
+
 #include "core/saliency.h"
 #include "core/widths.h"
 
+/* However much a picture grows, the stretch is spread as a squeeze to this width would be. */
+#define NARROWEST_FOR_GROWTH (2 * SC_FULL_WIDTH / 5)
+
 /* The cells of a row give up `carved` in the proportions of `losses`, and what is left is scaled.
- */
+ * A negative loss is growth. */
 static void place_knots(const struct sc_warp *warp, int32_t *knots, const int32_t *losses,
                         int carved)
 {
@@ -33,13 +38,17 @@ static int plan_axis(struct sc_worker *worker, struct sc_warp *warp, struct sc_s
     int length = warp->source_width * SC_SUBPIXEL;
     int carved = (int)((int64_t)(length - warp->width * SC_SUBPIXEL) * params->amount / 100);
     int32_t widths[SC_MOST_CELLS_ALONG], losses[SC_MOST_CELLS];
-    if (!sc_choose_widths(widths, &seams,
-                          SC_FULL_WIDTH - (int)((int64_t)carved * SC_FULL_WIDTH / length),
-                          cautious)) {
+    /* What would be squeezed most in making room is stretched most in filling it. */
+    int wanted = carved >= 0 ? SC_FULL_WIDTH - (int)((int64_t)carved * SC_FULL_WIDTH / length)
+                             : sc_max((int)((int64_t)length * SC_FULL_WIDTH / (length - carved)),
+                                      NARROWEST_FOR_GROWTH);
+    if (!sc_choose_widths(widths, &seams, wanted, cautious)) {
         int64_t lost = 0;
         for (int i = 0; i < seams.count; i++)
             lost += SC_FULL_WIDTH - widths[i];
-        carved = sc_min(carved, (int)(lost * length / ((int64_t)SC_FULL_WIDTH * seams.count)));
+        carved = carved >= 0
+                     ? sc_min(carved, (int)(lost * length / ((int64_t)SC_FULL_WIDTH * seams.count)))
+                     : (int)(lost * carved / ((int64_t)(SC_FULL_WIDTH - wanted) * seams.count));
     }
 
     struct sc_grid grid = warp->grid = (struct sc_grid){seams.count, seams.rows};
@@ -56,7 +65,7 @@ static int plan_axis(struct sc_worker *worker, struct sc_warp *warp, struct sc_s
     return SC_OK;
 }
 
-/* Height is carved second, so its seams cross the cells where the width's warp has put them. */
+/* The second axis's seams cross the cells where the first one's warp has put them. */
 static void follow_warp(struct sc_stakes *turned, const struct sc_warp *across)
 {
     struct sc_grid grid = turned->grid;
@@ -79,23 +88,60 @@ static void follow_warp(struct sc_stakes *turned, const struct sc_warp *across)
     }
 }
 
-int sc_plan_squeeze(struct sc_worker *worker, struct sc_warp warps[2], struct sc_stakes stakes[2],
-                    const sc_picture *shape, const struct sc_sketch *const *sketches, int count,
-                    bool cautious)
+static bool changes(const struct sc_warp *warp)
 {
-    const sc_params *params = &worker->context->params;
-    sc_warp_evenly(&warps[SC_AXIS_WIDTH], shape->width, params->width);
-    sc_warp_evenly(&warps[SC_AXIS_HEIGHT], shape->height, params->height);
+    return warp->width != warp->source_width;
+}
+
+int sc_plan_squeeze(struct sc_worker *worker, struct sc_plan *plan, struct sc_stakes stakes[2],
+                    const struct sc_brief *brief)
+{
+    const struct sc_context *context = worker->context;
+    struct sc_warp *warps = plan->warps;
+    sc_warp_evenly(&warps[SC_AXIS_WIDTH], context->remains.width, brief->size->width);
+    sc_warp_evenly(&warps[SC_AXIS_HEIGHT], context->remains.height, brief->size->height);
     int status = SC_OK;
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        if (warps[axis].width == warps[axis].source_width)
+    for (int turn = 0; turn < 2 && !status; turn++) {
+        enum sc_axis axis = turn ? sc_other_axis(plan->first) : plan->first;
+        if (!changes(&warps[axis]))
             continue;
-        sc_stakes_from(&stakes[axis], sketches, count, axis, params->energy);
-        if (axis == SC_AXIS_HEIGHT && params->width != shape->width)
-            follow_warp(&stakes[axis], &warps[SC_AXIS_WIDTH]);
-        status = plan_axis(worker, &warps[axis], &stakes[axis], cautious);
+        sc_stakes_from(&stakes[axis], brief->sketches, brief->count, axis, context->params.energy);
+        if (turn && changes(&warps[plan->first]))
+            follow_warp(&stakes[axis], &warps[plan->first]);
+        status = plan_axis(worker, &warps[axis], &stakes[axis], brief->cautious);
     }
     return status;
+}
+
+/* In units that the two axes share. The second warp has less of a picture to harm if the first
+ * has shrunk it. */
+static int64_t plan_harm(const struct sc_plan *plan, const struct sc_stakes stakes[2])
+{
+    int64_t harms[2];
+    for (int axis = 0; axis < 2; axis++)
+        harms[axis] = sc_warp_harm(&plan->warps[axis], &stakes[axis]) /
+                      sc_part_start(1, stakes[axis].grid.columns,
+                                    plan->warps[axis].source_width * SC_SUBPIXEL);
+    const struct sc_warp *first = &plan->warps[plan->first];
+    return harms[plan->first] + harms[sc_other_axis(plan->first)] / first->source_width *
+                                    sc_min(first->width, first->source_width);
+}
+
+int sc_plan_in_cheaper_order(struct sc_worker *worker, struct sc_plan *plan,
+                             struct sc_stakes stakes[2], const struct sc_brief *brief)
+{
+    plan->first = SC_AXIS_WIDTH;
+    int status = sc_plan_squeeze(worker, plan, stakes, brief);
+    if (status || !changes(&plan->warps[0]) || !changes(&plan->warps[1]) ||
+        worker->context->params.look == SC_LOOK_CLASSIC)
+        return status;
+    int64_t width_first = plan_harm(plan, stakes);
+    plan->first = SC_AXIS_HEIGHT;
+    if ((status = sc_plan_squeeze(worker, plan, stakes, brief)) ||
+        plan_harm(plan, stakes) < width_first)
+        return status;
+    plan->first = SC_AXIS_WIDTH;
+    return sc_plan_squeeze(worker, plan, stakes, brief);
 }
 
 int64_t sc_warp_harm(const struct sc_warp *warp, const struct sc_stakes *stakes)
@@ -107,7 +153,7 @@ int64_t sc_warp_harm(const struct sc_warp *warp, const struct sc_stakes *stakes)
         const int32_t *knots = warp->knots + sc_min(y, warp->grid.rows - 1) * (columns + 1);
         for (int x = 0, cell = y * columns; x < columns; x++, cell++)
             harm += (int64_t)(stakes->claim[cell] >= SC_CLAIM_FAIR ? claimed : stakes->cost[cell]) *
-                    sc_max(full - (knots[x + 1] - knots[x]), 0);
+                    abs(full - (knots[x + 1] - knots[x]));
     }
     return harm;
 }

@@ -29,9 +29,9 @@ void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *ske
             costs[i] += sc_importance_cost(sketch->importance[i]);
             lumas[i] = (uint16_t)(lumas[i] + sketch->luma[i]);
         }
-        if (!sketch->has_claims)
+        if (!sketch->has_claims && !sketch->has_regions)
             continue;
-        asked++;
+        asked += sketch->has_claims;
         for (int i = 0; i < cells; i++) {
             votes[i] += sketch->claim[i] != SC_CLAIM_NONE;
             strongest[i] = (uint8_t)sc_max(strongest[i], sketch->claim[i]);

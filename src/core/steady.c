@@ -9,7 +9,6 @@
 
 #define SECOND 1000000
 #define LOOKAHEAD (4 * SECOND)
-#define MOST_FRAMES_AHEAD 240
 #define FEWEST_FRAMES_AHEAD 4
 /* Frames that are held cost memory, and the time to fault it in. The larger sum is spent only if
  * the smaller would hold too few to follow a subject. */
@@ -34,15 +33,20 @@ struct moment {
     struct sc_sketch sketch;
 };
 
+/* The carving of one size. */
+struct track {
+    struct sc_plan goal, leading, shown;
+};
+
 struct sc_steady {
-    sc_picture shape;
     int depth, capacity;
     int64_t added, followed, planned; /* counts of frames */
     int64_t given_time, claims_due, plan_due;
     bool anchored;
     struct sc_sketch anchor; /* the view when the camera came to rest */
-    struct sc_warp goal[2], leading[2], shown[2], fresh[2];
+    struct sc_plan fresh;
     struct sc_stakes stakes[2];
+    struct track *tracks;
     struct moment moments[];
 };
 
@@ -51,23 +55,27 @@ static struct moment *moment_at(const struct sc_steady *steady, int64_t number)
     return (struct moment *)&steady->moments[number % steady->capacity];
 }
 
-int sc_steady_depth(const sc_picture *shape)
+int sc_steady_depth(const sc_picture *shape, int copies)
 {
     sc_picture frame = *shape;
-    size_t size = sc_picture_lay_out(&frame, NULL);
+    size_t size = sc_picture_lay_out(&frame, NULL) * (size_t)copies;
     int scarce = sc_clamp((int)(MOST_BYTES_AHEAD / size), FEWEST_FRAMES_AHEAD, ENOUGH_FRAMES_AHEAD);
-    return sc_clamp((int)(USUAL_BYTES_AHEAD / size), scarce, MOST_FRAMES_AHEAD);
+    return sc_clamp((int)(USUAL_BYTES_AHEAD / size), scarce, SC_MOST_FRAMES_AHEAD);
 }
 
-struct sc_steady *sc_steady_create(const sc_picture *shape, int capacity)
+struct sc_steady *sc_steady_create(const struct sc_context *context, int capacity)
 {
     /* One more, for the frame before. Pages that a photo does not reach are never touched. */
     capacity++;
     struct sc_steady *steady = malloc(sizeof *steady + (size_t)capacity * sizeof *steady->moments);
-    if (!steady)
+    struct track *tracks = malloc((size_t)context->size_count * sizeof *tracks);
+    if (!steady || !tracks) {
+        free(steady);
+        free(tracks);
         return NULL;
-    steady->shape = *shape;
-    steady->depth = sc_steady_depth(shape);
+    }
+    steady->tracks = tracks;
+    steady->depth = context->frames_ahead;
     steady->capacity = capacity;
     steady->added = steady->followed = steady->planned = steady->claims_due = 0;
     return steady;
@@ -75,6 +83,8 @@ struct sc_steady *sc_steady_create(const sc_picture *shape, int capacity)
 
 void sc_steady_destroy(struct sc_steady *steady)
 {
+    if (steady)
+        free(steady->tracks);
     free(steady);
 }
 
@@ -108,7 +118,7 @@ int64_t sc_steady_horizon(const struct sc_steady *steady, int64_t number)
 
 /* What can be seen of the rest of the current shot. */
 struct prospect {
-    const struct sc_sketch *sketches[MOST_FRAMES_AHEAD];
+    const struct sc_sketch *sketches[SC_MOST_FRAMES_AHEAD];
     int count, followed_count;
     bool is_whole;
 };
@@ -135,12 +145,26 @@ static bool stays_in_view(const struct sc_sketch *view, const struct prospect *p
     return false;
 }
 
-static bool is_clearly_better(const struct sc_steady *steady, enum sc_axis axis)
+static int review_track(struct sc_steady *steady, struct sc_worker *worker, struct track *track,
+                        const struct sc_brief *brief, bool afresh)
 {
-    const struct sc_warp *fresh = &steady->fresh[axis];
-    return fresh->width != fresh->source_width &&
-           4 * sc_warp_harm(fresh, &steady->stakes[axis]) <
-               3 * sc_warp_harm(&steady->goal[axis], &steady->stakes[axis]);
+    if (afresh) {
+        int status = sc_plan_in_cheaper_order(worker, &track->goal, steady->stakes, brief);
+        sc_plan_copy(&track->leading, &track->goal);
+        sc_plan_copy(&track->shown, &track->goal);
+        return status;
+    }
+    steady->fresh.first = track->goal.first;
+    int status = sc_plan_squeeze(worker, &steady->fresh, steady->stakes, brief);
+    for (int axis = 0; axis < 2 && !status; axis++) {
+        const struct sc_warp *fresh = &steady->fresh.warps[axis];
+        struct sc_warp *goal = &track->goal.warps[axis];
+        if (fresh->width != fresh->source_width &&
+            4 * sc_warp_harm(fresh, &steady->stakes[axis]) <
+                3 * sc_warp_harm(goal, &steady->stakes[axis]))
+            sc_warp_copy(goal, fresh);
+    }
+    return status;
 }
 
 static int review_goal(struct sc_steady *steady, struct sc_worker *worker, int64_t horizon,
@@ -156,16 +180,13 @@ static int review_goal(struct sc_steady *steady, struct sc_worker *worker, int64
     steady->anchored = at_rest;
     if (at_rest)
         steady->anchor = *now;
-    int status = sc_plan_squeeze(
-        worker, steady->fresh, steady->stakes, &steady->shape, prospect.sketches,
-        at_rest ? prospect.count : prospect.followed_count, at_rest && !prospect.is_whole);
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        if (afresh || is_clearly_better(steady, axis))
-            sc_warp_copy(&steady->goal[axis], &steady->fresh[axis]);
-        if (afresh) {
-            sc_warp_copy(&steady->leading[axis], &steady->goal[axis]);
-            sc_warp_copy(&steady->shown[axis], &steady->goal[axis]);
-        }
+    struct sc_brief brief = {.sketches = prospect.sketches,
+                             .count = at_rest ? prospect.count : prospect.followed_count,
+                             .cautious = at_rest && !prospect.is_whole};
+    int status = SC_OK;
+    for (int i = 0; i < worker->context->size_count && !status; i++) {
+        brief.size = &worker->context->sizes[i];
+        status = review_track(steady, worker, &steady->tracks[i], &brief, afresh);
     }
     return status;
 }
@@ -188,7 +209,7 @@ static int64_t glide_time(const struct moment *now, const struct moment *before)
     return sc_clamp(hidden, elapsed / SLOWEST_GLIDE, elapsed);
 }
 
-int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc_warp warps[2])
+int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc_plan *plans)
 {
     int64_t horizon = sc_steady_horizon(steady, steady->planned);
     bool weigh_motion = worker->context->params.look != SC_LOOK_CLASSIC;
@@ -210,10 +231,13 @@ int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc
     }
     int64_t elapsed =
         now->change.is_cut ? 0 : glide_time(now, moment_at(steady, steady->planned - 1));
-    for (int axis = 0; axis < 2; axis++) {
-        approach(&steady->leading[axis], &steady->goal[axis], elapsed);
-        approach(&steady->shown[axis], &steady->leading[axis], elapsed);
-        sc_warp_copy(&warps[axis], &steady->shown[axis]);
+    for (int i = 0; i < worker->context->size_count; i++) {
+        struct track *track = &steady->tracks[i];
+        for (int axis = 0; axis < 2; axis++) {
+            approach(&track->leading.warps[axis], &track->goal.warps[axis], elapsed);
+            approach(&track->shown.warps[axis], &track->leading.warps[axis], elapsed);
+        }
+        sc_plan_copy(&plans[i], &track->shown);
     }
     steady->planned++;
     return SC_OK;

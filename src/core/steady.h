@@ -6,13 +6,15 @@
 #include "core/sketch.h"
 #include "core/warp.h"
 
+#define SC_MOST_FRAMES_AHEAD 240
+
 struct sc_steady;
 
-/* How many frames of this shape it may look at to plan one. */
-int sc_steady_depth(const sc_picture *shape);
+/* How many frames of this shape it may look at to plan one, if so many copies of each are held. */
+int sc_steady_depth(const sc_picture *shape, int copies);
 
 /* At most `capacity` frames will have been added and not finished with. NULL if out of memory. */
-struct sc_steady *sc_steady_create(const sc_picture *shape, int capacity);
+struct sc_steady *sc_steady_create(const struct sc_context *context, int capacity);
 void sc_steady_destroy(struct sc_steady *steady);
 
 /* Adds the next frame. Returns its sketch, with has_claims set, for the caller to complete. */
@@ -22,7 +24,7 @@ struct sc_sketch *sc_steady_add(struct sc_steady *steady, int64_t time_us);
  * more than have been added, it needs more frames unless there are none. */
 int64_t sc_steady_horizon(const struct sc_steady *steady, int64_t number);
 
-/* Plans the next frame in turn. */
-int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc_warp warps[2]);
+/* Plans the next frame in turn, for each size. */
+int sc_steady_plan(struct sc_steady *steady, struct sc_worker *worker, struct sc_plan *plans);
 
 #endif

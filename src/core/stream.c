@@ -3,19 +3,25 @@
  * A frame on its own is one task. A steady frame is sketched when it is pushed, planned by the
  * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/choice.h"
 #include "core/pool.h"
 #include "core/render.h"
+#include "core/sizes.h"
 #include "core/steady.h"
+
+/* The size of sc_frame in the first release. */
+#define OLDEST_FRAME_SIZE (offsetof(sc_frame, ramp) + sizeof(int))
 
 struct frame {
     struct sc_task task; /* first, so that the task leads back here */
     struct sc_crew *crew;
-    sc_picture source;
+    struct sc_work work;
+    bool is_prepared;
     struct sc_sketch *sketch;    /* NULL for a frame on its own */
-    const struct sc_warp *warps; /* NULL until it is planned */
-    sc_result result;
+    const struct sc_plan *plans; /* NULL until it is planned */
+    void *tag;
     sc_stats stats;
     int status;
 };
@@ -24,18 +30,20 @@ struct sc_stream {
     struct sc_context context;
     struct sc_dispatch dispatch;
     struct sc_crew crew;
-    sc_picture shape;
     struct frame *ring;
     int in_flight, capacity;
 
     struct sc_steady *steady;
-    struct sc_warp (*warps)[2]; /* for the frames in flight */
+    struct sc_plan *plans; /* for each size of the frames in flight */
+    struct sc_removal_memory removal;
 
     /* Counts of frames. A ready one needs no further input; a started one has its last task. */
     int64_t pushed, ready, sketched, started, pulled;
     bool flushed;
     int failure;
     sc_result result;
+    sc_picture *pictures[SC_MOST_SIZES]; /* and the map, of that result */
+    void *map;
     sc_stats stats;
 };
 
@@ -50,13 +58,13 @@ static void work_on_frame(struct sc_task *task)
     struct sc_worker *worker;
     if ((frame->status = sc_crew_take(frame->crew, &worker, &frame->stats)))
         return;
-    if (!frame->sketch)
-        frame->status = sc_render_alone(worker, &frame->result, &frame->source);
-    else if (!frame->warps)
-        frame->status = sc_sketch_picture(worker, frame->sketch, &frame->source);
-    else
-        frame->status =
-            sc_render_planned(worker, &frame->result, &frame->source, frame->sketch, frame->warps);
+    int status = frame->is_prepared ? SC_OK : sc_work_prepare(worker, &frame->work, NULL);
+    frame->is_prepared = true;
+    if (!status)
+        status = frame->sketch && !frame->plans
+                     ? sc_work_sketch(worker, &frame->work, frame->sketch)
+                     : sc_render(worker, &frame->work, frame->sketch, frame->plans);
+    frame->status = status;
     sc_crew_give_back(worker);
 }
 
@@ -71,7 +79,7 @@ static void queue_frame(sc_stream *stream, struct frame *frame)
 static int start(sc_stream *stream)
 {
     struct sc_context *context = &stream->context;
-    int status = sc_choose_backend(&stream->dispatch, context, &stream->shape);
+    int status = sc_choose_backend(&stream->dispatch, context, &context->shape);
     if (status)
         return status;
     stream->stats =
@@ -80,10 +88,11 @@ static int start(sc_stream *stream)
     stream->capacity = stream->in_flight = stream->dispatch.frames_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
         /* As many again are being sketched, so that planning seldom waits for one. */
-        stream->capacity = 2 * stream->in_flight + sc_steady_depth(&stream->shape);
-        stream->steady = sc_steady_create(&stream->shape, stream->capacity);
-        stream->warps = malloc((size_t)stream->in_flight * sizeof *stream->warps);
-        if (!stream->steady || !stream->warps)
+        stream->capacity = 2 * stream->in_flight + context->frames_ahead;
+        stream->steady = sc_steady_create(context, stream->capacity);
+        stream->plans =
+            malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->plans);
+        if (!stream->steady || !stream->plans)
             return sc_no_memory(context);
     }
     stream->ring = malloc((size_t)stream->capacity * sizeof *stream->ring);
@@ -96,9 +105,10 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     *out = NULL;
     if (!stream)
         return SC_ENOMEM;
-    stream->shape = *shape;
     sc_crew_init(&stream->crew, &stream->context, &stream->dispatch);
     int status = sc_context_init(&stream->context, shape, params);
+    if (!status)
+        status = sc_settle_sizes(&stream->context);
     if (!status)
         status = start(stream);
     if (status)
@@ -108,23 +118,53 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     return status;
 }
 
-int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us, void *tag)
+/* A steady removal depends on the one before it, so it cannot be a task among others. */
+static int remove_in_turn(sc_stream *stream, struct frame *frame)
+{
+    struct sc_worker *worker;
+    int status = sc_crew_take(&stream->crew, &worker, &frame->stats);
+    if (status)
+        return status;
+    status = sc_work_prepare(worker, &frame->work, &stream->removal);
+    frame->is_prepared = true;
+    sc_crew_give_back(worker);
+    return status;
+}
+
+static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *given)
+{
+    struct sc_context *context = &stream->context;
+    sc_frame known;
+    if (given->size < OLDEST_FRAME_SIZE)
+        return sc_fail(context, SC_EINVAL, "a frame was not made by SC_FRAME()");
+    if (!sc_adopt_struct(&known, sizeof known, given, given->size))
+        return sc_fail(context, SC_EUNSUPPORTED, "a frame needs a newer libseamcarve");
+    *frame = (struct frame){.task.run = work_on_frame, .crew = &stream->crew, .tag = known.tag};
+    int status = sc_work_init(&frame->work, context, &known);
+    if (!status && stream->steady && context->removed_seams && !context->params.map)
+        status = remove_in_turn(stream, frame);
+    if (status)
+        sc_work_clear(&frame->work);
+    return status;
+}
+
+int sc_stream_push_frame(sc_stream *stream, const sc_frame *given)
 {
     if (stream->failure)
         return stream->failure;
-    const char *fault =
-        stream->flushed ? "a frame came after the flush" : sc_frame_fault(picture, &stream->shape);
-    if (fault)
-        return stream->failure = sc_fail(&stream->context, SC_EINVAL, "%s", fault);
+    if (stream->flushed)
+        return stream->failure =
+                   sc_fail(&stream->context, SC_EINVAL, "a frame came after the flush");
     if (stream->pushed - stream->pulled == stream->capacity ||
         stream->ready - stream->pulled >= 2 * stream->in_flight)
         return SC_AGAIN;
 
-    struct frame *frame = frame_at(stream, stream->pushed++);
-    *frame = (struct frame){
-        .task.run = work_on_frame, .crew = &stream->crew, .source = *picture, .result.tag = tag};
+    struct frame *frame = frame_at(stream, stream->pushed);
+    if ((stream->failure = take_frame(stream, frame, given)))
+        return stream->failure;
+    stream->pushed++;
     if (stream->steady) {
-        frame->sketch = sc_steady_add(stream->steady, time_us);
+        frame->sketch = sc_steady_add(stream->steady, frame->work.time_us);
         while (stream->ready < stream->pushed &&
                sc_steady_horizon(stream->steady, stream->ready) <= stream->pushed)
             stream->ready++;
@@ -133,6 +173,12 @@ int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us
     }
     queue_frame(stream, frame);
     return SC_OK;
+}
+
+int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us, void *tag)
+{
+    return sc_stream_push_frame(stream,
+                                &SC_FRAME(.picture = picture, .time_us = time_us, .tag = tag));
 }
 
 void sc_stream_flush(sc_stream *stream)
@@ -161,17 +207,34 @@ static int plan_next_frame(sc_stream *stream)
     if (status || (status = sc_crew_take(&stream->crew, &worker, &parts)))
         return status;
     struct frame *frame = frame_at(stream, stream->started);
-    struct sc_warp *warps = stream->warps[stream->started % stream->in_flight];
+    struct sc_plan *plans =
+        stream->plans + stream->started % stream->in_flight * stream->context.size_count;
     int64_t start = sc_clock_ns();
-    status = sc_steady_plan(stream->steady, worker, warps);
+    status = sc_steady_plan(stream->steady, worker, plans);
     frame->stats.search_ns += sc_clock_ns() - start;
     sc_crew_give_back(worker);
     if (status)
         return status;
-    frame->warps = warps;
+    frame->plans = plans;
+    frame->work.is_only_frame = stream->flushed && stream->pushed == 1;
     stream->started++;
     queue_frame(stream, frame);
     return SC_OK;
+}
+
+static void hand_over(sc_stream *stream, const struct frame *frame)
+{
+    const struct sc_work *work = &frame->work;
+    memcpy(stream->pictures, work->pictures, sizeof stream->pictures);
+    free(stream->map);
+    stream->map = work->map;
+    stream->result = (sc_result){.tag = frame->tag,
+                                 .picture = work->pictures[0],
+                                 .energy_view = work->energy_view,
+                                 .seams_view = work->seams_view,
+                                 .pictures = stream->pictures,
+                                 .map = work->map,
+                                 .map_size = work->map_size};
 }
 
 int sc_stream_pull(sc_stream *stream, const sc_result **out)
@@ -197,7 +260,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     struct frame *frame = frame_at(stream, stream->pulled++);
     stream->stats.frames++;
     sc_move_times(&stream->stats, &frame->stats);
-    stream->result = frame->result;
+    hand_over(stream, frame);
     *out = &stream->result;
     return SC_OK;
 }
@@ -214,13 +277,15 @@ void sc_stream_close(sc_stream *stream)
     stream->context.cancelled = true;
     for (; stream->pulled < stream->pushed; stream->pulled++) {
         wait_for_frame(stream, stream->pulled);
-        sc_result_clear(&frame_at(stream, stream->pulled)->result);
+        sc_work_clear(&frame_at(stream, stream->pulled)->work);
     }
     sc_crew_destroy(&stream->crew);
     sc_dispatch_destroy(&stream->dispatch);
     sc_context_destroy(&stream->context);
     sc_steady_destroy(stream->steady);
-    free(stream->warps);
+    sc_removal_memory_free(&stream->removal);
+    free(stream->plans);
+    free(stream->map);
     free(stream->ring);
     free(stream);
 }
@@ -233,6 +298,8 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
     if (!status) {
         stream->context.params.frames = 1;
         stream->context.params.views = 0;
+        stream->context.params.saves_maps = 0;
+        stream->context.size_count = 1;
         status = sc_stream_push(stream, source, 0, NULL);
     }
     if (!status) {

@@ -3,12 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct canvas {
-    struct sc_plane luma;
-    struct sc_plane height_losses; /* a row for each column that the width's pass left */
-    uint8_t *width_losses;         /* of one row */
-    int32_t *columns;
-};
+#include "core/store.h"
 
 static int importance_at(const struct sc_sketch *sketch, struct sc_between rows, int x, int width)
 {
@@ -46,77 +41,123 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
     }
 }
 
-/* How much of each source pixel of a row is gone, from 0 to 255. */
-static void find_losses(uint8_t *losses, int length, const struct sc_carving *carving,
-                        enum sc_axis axis, int y, int32_t *columns)
+/* Where each source pixel of a row lands, and how much it is changed, from 0 to 255. */
+struct fate {
+    int32_t x;
+    uint8_t change;
+};
+
+static void find_fates(struct fate *fates, const struct sc_step *step, int y)
 {
-    const struct sc_order *order = &carving->orders[axis];
-    const struct sc_mesh *mesh = &carving->meshes[axis];
-    memset(losses, 0, (size_t)length);
-    if (order->seams) {
-        sc_order_row(order, y, columns);
-        for (int seam = 0; seam < order->seams; seam++)
-            losses[columns[seam]] = 255;
-    } else if (mesh->edges) {
+    const struct sc_map *map = &step->map;
+    const struct sc_mesh *mesh = &step->mesh;
+    for (int from = 0, x = 0; map->kept && from < map->source_width; from++) {
+        bool stays = sc_map_keeps(sc_map_row(map, y), from);
+        fates[from] = (struct fate){sc_min(x, map->width - 1), stays ? 0 : 255};
+        x += stays;
+    }
+    for (int x = 0, from = 0; !map->kept && x < mesh->width; x++) {
         struct sc_between rows = sc_locate(y, mesh->height, mesh->rows);
-        for (int x = 0, from = 0; x < mesh->width; x++) {
-            int start = sc_mesh_edge(mesh, rows, x), end = sc_mesh_edge(mesh, rows, x + 1);
-            int kept = 255 * SC_SUBPIXEL / sc_max(end - start, SC_SUBPIXEL);
-            for (; from < length && from * SC_SUBPIXEL + SC_SUBPIXEL / 2 < end; from++)
-                losses[from] = (uint8_t)(255 - kept);
-        }
+        int start = sc_mesh_edge(mesh, rows, x), end = sc_mesh_edge(mesh, rows, x + 1);
+        int64_t span =
+            step->carved ? (int64_t)(end - start) * mesh->width / step->carved : SC_SUBPIXEL;
+        int same = (int)(span > SC_SUBPIXEL ? 255 * SC_SUBPIXEL / span : 255 * span / SC_SUBPIXEL);
+        for (; from < mesh->source_width && from * SC_SUBPIXEL + SC_SUBPIXEL / 2 < end; from++)
+            fates[from] = (struct fate){x, (uint8_t)(255 - same)};
     }
 }
 
-static void draw_seams(const sc_picture *view, const struct canvas *canvas,
-                       const struct sc_carving *carving)
+/* Changes are a picture of two bytes a pixel, one for each axis. This takes those of a step's
+ * result, or NULL for none, back to its source, and adds the step's own. */
+static int pull_back(struct sc_worker *worker, sc_picture **changes, const struct sc_step *step)
 {
+    enum sc_axis axis = step->axis;
+    int length = step->map.kept ? step->map.source_width : step->mesh.source_width;
+    int rows = step->map.kept ? step->map.height : step->mesh.height;
+    sc_picture shape = {.width = length, .height = rows, .flags = SC_ALPHA | SC_PACKED, .depth = 8},
+               *earlier;
+    if (axis == SC_AXIS_HEIGHT)
+        shape = sc_shape_transposed(&shape);
+    struct fate *fates = sc_buffer_reserve(&worker->scratch, length * sizeof *fates);
+    if (!fates || sc_store_take(worker->context->store, &earlier, &shape))
+        return sc_no_memory(worker->context);
+    struct sc_plane to = sc_picture_plane(earlier, 0);
+    struct sc_plane from = *changes ? sc_picture_plane(*changes, 0) : (struct sc_plane){0};
+    for (int y = 0; y < rows; y++) {
+        find_fates(fates, step, y);
+        for (int x = 0; x < length; x++) {
+            uint8_t *pixel = memset(sc_pixel_along(&to, axis, x, y), 0, 2);
+            if (from.data)
+                memcpy(pixel, sc_pixel_along(&from, axis, fates[x].x, y), 2);
+            pixel[axis] = (uint8_t)sc_max(pixel[axis], fates[x].change);
+        }
+    }
+    sc_picture_free(*changes);
+    *changes = earlier;
+    return SC_OK;
+}
+
+static int draw_seams(const sc_picture *view, const struct sc_plane *luma,
+                      const struct sc_chain *chain)
+{
+    sc_picture *changes = NULL;
+    int status = SC_OK;
+    for (int i = chain->step_count - 1; i >= 0 && !status; i--)
+        status = pull_back(chain->worker, &changes, &chain->steps[i]);
     struct sc_plane target = sc_picture_plane(view, 0);
-    const struct sc_plane *turned = &canvas->height_losses;
-    for (int x = 0; x < turned->height; x++)
-        find_losses(sc_plane_row(turned, x), view->height, carving, SC_AXIS_HEIGHT, x,
-                    canvas->columns);
-    for (int y = 0; y < view->height; y++) {
-        find_losses(canvas->width_losses, view->width, carving, SC_AXIS_WIDTH, y, canvas->columns);
+    struct sc_plane tints = changes ? sc_picture_plane(changes, 0) : (struct sc_plane){0};
+    for (int y = 0; y < view->height && !status; y++) {
         uint8_t *pixel = sc_plane_row(&target, y);
-        for (int x = 0, kept = 0; x < view->width; x++, pixel += 3) {
-            int grey = sc_plane_row(&canvas->luma, y)[x], red = canvas->width_losses[x] * 3 / 4;
-            int blue = sc_plane_row(turned, sc_min(kept / 255, turned->height - 1))[y] * 3 / 4;
-            kept += 255 - canvas->width_losses[x];
-            grey = grey * (255 - sc_max(red, blue)) / 255;
+        for (int x = 0; x < view->width; x++, pixel += 3) {
+            int red = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_WIDTH] * 3 / 4 : 0;
+            int blue = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_HEIGHT] * 3 / 4 : 0;
+            int grey = sc_plane_row(luma, y)[x] * (255 - sc_max(red, blue)) / 255;
             pixel[0] = (uint8_t)(grey + red);
             pixel[1] = (uint8_t)(grey + blue / 3);
             pixel[2] = (uint8_t)(grey + blue);
         }
     }
+    sc_picture_free(changes);
+    return status;
 }
 
-int sc_draw_views(struct sc_worker *worker, sc_result *result, const sc_picture *source,
-                  const struct sc_carving *carving)
+/* A removal leaves no sketch of the source, and nor does the classic look's search for faces. */
+static int sketch_and_draw_energy(struct sc_worker *worker, const struct sc_work *work,
+                                  const struct sc_plane *luma, const struct sc_sketch *sketch)
 {
     const sc_params *params = &worker->context->params;
-    int width = source->width, height = source->height;
-    size_t pixels = (size_t)width * height, longest = (size_t)sc_max(width, height);
-    int32_t *columns =
-        sc_buffer_reserve(&worker->scratch, longest * (sizeof *columns + 1) + 2 * pixels);
+    struct sc_sketch own = {.has_claims = true};
+    if (sketch ? work->remains != NULL : params->faces != SC_FACES_IGNORE) {
+        int status = sc_sketch_picture(worker, &own, &work->source);
+        if (status)
+            return status;
+        sketch = &own;
+    }
+    draw_energy(work->energy_view, luma, sketch, params);
+    return SC_OK;
+}
+
+int sc_draw_views(const struct sc_chain *chain, struct sc_work *work,
+                  const struct sc_sketch *sketch)
+{
+    struct sc_worker *worker = chain->worker;
+    unsigned views = worker->context->params.views;
+    int width = work->source.width, height = work->source.height;
     sc_picture shape = {
         .width = width, .height = height, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8};
-    if (!columns ||
-        (params->views & SC_VIEW_ENERGY && sc_picture_alloc(&result->energy_view, &shape)) ||
-        (params->views & SC_VIEW_SEAMS && sc_picture_alloc(&result->seams_view, &shape)))
+    if (views & SC_VIEW_ENERGY && sc_picture_alloc(&work->energy_view, &shape))
         return sc_no_memory(worker->context);
-
-    uint8_t *bytes = (uint8_t *)(columns + longest);
-    int columns_left = sc_max(sc_max(carving->orders[1].height, carving->meshes[1].height), 1);
-    struct canvas canvas = {.luma = sc_byte_plane(bytes, width, height),
-                            .height_losses = sc_byte_plane(bytes + pixels, height, columns_left),
-                            .width_losses = bytes + 2 * pixels,
-                            .columns = columns};
+    if (views & SC_VIEW_SEAMS && sc_picture_alloc(&work->seams_view, &shape))
+        return sc_no_memory(worker->context);
+    struct sc_plane luma = sc_byte_plane(malloc((size_t)width * height), width, height);
+    if (!luma.data)
+        return sc_no_memory(worker->context);
     int status =
-        sc_worker_reduce(worker, source, &(struct sc_reduction){SC_REDUCE_LUMA, canvas.luma}, 1);
-    if (!status && result->energy_view)
-        draw_energy(result->energy_view, &canvas.luma, carving->sketch, params);
-    if (!status && result->seams_view)
-        draw_seams(result->seams_view, &canvas, carving);
+        sc_worker_reduce(worker, &work->source, &(struct sc_reduction){SC_REDUCE_LUMA, luma}, 1);
+    if (!status && work->energy_view)
+        status = sketch_and_draw_energy(worker, work, &luma, sketch);
+    if (!status && work->seams_view)
+        status = draw_seams(work->seams_view, &luma, chain);
+    free(luma.data);
     return status;
 }

@@ -33,7 +33,7 @@ void sc_warp_snap(struct sc_warp *warp)
         int shift = shift_at(warp, first);
         for (end = first; end < last && shift_at(warp, end + 1) == shift;)
             end++;
-        int nudge = (shift + SC_SUBPIXEL / 2) % SC_SUBPIXEL - SC_SUBPIXEL / 2;
+        int nudge = ((shift + SC_SUBPIXEL / 2) & (SC_SUBPIXEL - 1)) - SC_SUBPIXEL / 2;
         bool has_room = knots[first] - settled_from > 2 * SC_SUBPIXEL &&
                         knots[last] - knots[end] > 2 * SC_SUBPIXEL;
         if (shift && end < last && (end == first || !has_room))
@@ -51,33 +51,9 @@ void sc_warp_snap(struct sc_warp *warp)
     }
 }
 
-static void invert_row(int32_t *edges, const struct sc_warp *warp, const int32_t *knots)
+void sc_plan_copy(struct sc_plan *target, const struct sc_plan *source)
 {
-    int x = 0;
-    for (int i = 0; i < warp->grid.columns; i++) {
-        int from = sc_warp_source(warp, i);
-        int64_t source_span = sc_warp_source(warp, i + 1) - from;
-        for (; x < warp->width && x * SC_SUBPIXEL < knots[i + 1]; x++)
-            edges[x] = from + (int)((x * SC_SUBPIXEL - knots[i]) * source_span /
-                                    (knots[i + 1] - knots[i]));
-    }
-    edges[warp->width] = warp->source_width * SC_SUBPIXEL;
-}
-
-int sc_mesh_from_warp(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
-                      int height)
-{
-    *mesh = (struct sc_mesh){
-        .source_width = warp->source_width,
-        .width = warp->width,
-        .height = height,
-        .rows = warp->grid.rows,
-        .edges = sc_buffer_reserve(memory, sc_mesh_size(warp->width, warp->grid.rows)),
-    };
-    if (!mesh->edges)
-        return SC_ENOMEM;
-    for (int row = 0; row < mesh->rows; row++)
-        invert_row(mesh->edges + (size_t)row * (warp->width + 1u), warp,
-                   warp->knots + row * (warp->grid.columns + 1));
-    return SC_OK;
+    target->first = source->first;
+    for (int axis = 0; axis < 2; axis++)
+        sc_warp_copy(&target->warps[axis], &source->warps[axis]);
 }

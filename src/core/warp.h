@@ -5,7 +5,6 @@
 
 #include "core/grid.h"
 #include "core/map.h"
-#include "core/system.h"
 
 struct sc_warp {
     int source_width, width;
@@ -34,8 +33,12 @@ void sc_warp_evenly(struct sc_warp *warp, int source_width, int width);
  * Bent warps are left alone, since their rows would part in steps. */
 void sc_warp_snap(struct sc_warp *warp);
 
-/* Makes the mesh for a picture of `height` rows in `memory`. Returns SC_OK or SC_ENOMEM. */
-int sc_mesh_from_warp(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
-                      int height);
+/* The warps of a result. The second is of the picture that the first leaves. */
+struct sc_plan {
+    enum sc_axis first;
+    struct sc_warp warps[2]; /* by axis */
+};
+
+void sc_plan_copy(struct sc_plan *target, const struct sc_plan *source);
 
 #endif

@@ -15,10 +15,9 @@ void sc_crew_destroy(struct sc_crew *crew)
         sc_buffer_free(&worker->scratch);
         sc_buffer_free(&worker->faces);
         sc_buffer_free(&worker->plans);
-        for (int axis = 0; axis < 2; axis++) {
-            sc_buffer_free(&worker->meshes[axis]);
-            sc_buffer_free(&worker->orders[axis]);
-        }
+        sc_buffer_free(&worker->grid_order);
+        for (int step = 0; step < SC_MOST_STEPS; step++)
+            sc_buffer_free(&worker->steps[step]);
         free(worker);
     }
     pthread_mutex_destroy(&crew->lock);
@@ -57,6 +56,18 @@ static int run(struct sc_worker *worker, const struct sc_request *request)
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass)
 {
     return run(worker, &(struct sc_request){.pass = pass});
+}
+
+int sc_worker_replay(struct sc_worker *worker, const struct sc_order *order,
+                     const struct sc_map *map)
+{
+    struct sc_pass pass = {.on_cpu = true};
+    return run(worker, &(struct sc_request){.pass = &pass, .order = order, .map = map});
+}
+
+int sc_worker_select(struct sc_worker *worker, const struct sc_pass *pass, const struct sc_map *map)
+{
+    return run(worker, &(struct sc_request){.pass = pass, .map = map});
 }
 
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,

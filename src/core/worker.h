@@ -13,11 +13,14 @@ struct sc_crew {
     struct sc_worker *idle;
 };
 
+/* From a source to a result: a removal, and for each axis a scale, seams and a scale. */
+#define SC_MOST_STEPS 7
+
 struct sc_worker {
     struct sc_crew *crew;
     struct sc_context *context;
     sc_stats *stats; /* the current task's */
-    struct sc_buffer scratch, plans, faces, meshes[2], orders[2];
+    struct sc_buffer scratch, plans, faces, grid_order, steps[SC_MOST_STEPS];
     struct sc_worker *next;
 };
 
@@ -30,6 +33,10 @@ void sc_crew_give_back(struct sc_worker *worker);
 
 /* These return when the work is done. */
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass);
+int sc_worker_replay(struct sc_worker *worker, const struct sc_order *order,
+                     const struct sc_map *map);
+int sc_worker_select(struct sc_worker *worker, const struct sc_pass *pass,
+                     const struct sc_map *map);
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
                        const struct sc_mesh *mesh);
 int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source,

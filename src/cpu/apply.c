@@ -24,20 +24,14 @@ static void replay_band(void *argument, int band, int share)
                             replay->scratch + share * sc_replay_scratch_size(map->source_width));
 }
 
-int sc_map_from_order(struct sc_workshop *workshop, struct sc_map *map, struct sc_buffer *memory,
-                      const struct sc_order *order)
+int sc_replay_order(struct sc_workshop *workshop, const struct sc_order *order,
+                    const struct sc_map *map)
 {
-    *map = (struct sc_map){
-        .source_width = order->width,
-        .width = order->width - order->seams,
-        .height = order->height,
-        .kept = sc_buffer_reserve(memory, sc_map_size(order->width, order->height)),
-    };
     int shares = sc_shares_for(workshop->context, order->width, order->height);
     struct replay replay = {
         &workshop->kernels, order, map,
         sc_buffer_reserve(&workshop->scratch, shares * sc_replay_scratch_size(order->width))};
-    if (!map->kept || !replay.scratch)
+    if (!replay.scratch)
         return SC_ENOMEM;
     sc_pool_for_each(workshop->context->pool, sc_band_count(order->height), shares, replay_band,
                      &replay);

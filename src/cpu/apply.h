@@ -5,9 +5,9 @@
 #include "core/map.h"
 #include "cpu/strips.h"
 
-/* Makes the map that removes all the seams of `order`. Its bits live in `memory`. */
-int sc_map_from_order(struct sc_workshop *workshop, struct sc_map *map, struct sc_buffer *memory,
-                      const struct sc_order *order);
+/* Sets the bits of the map that removes all the seams of `order`. */
+int sc_replay_order(struct sc_workshop *workshop, const struct sc_order *order,
+                    const struct sc_map *map);
 
 int sc_apply_map(struct sc_workshop *workshop, const sc_picture *target, const sc_picture *source,
                  enum sc_axis axis, const struct sc_map *map);

@@ -79,16 +79,31 @@ static int search(struct sc_lane *lane, const struct sc_pass *pass)
     return status;
 }
 
+static int replay(struct sc_lane *lane, const struct sc_order *order, const struct sc_map *map)
+{
+    int64_t start = sc_clock_ns();
+    if (sc_replay_order(&lane->finder.workshop, order, map))
+        return sc_no_memory(lane->finder.workshop.context);
+    lane->times.apply_ns += sc_clock_ns() - start;
+    return SC_OK;
+}
+
+static int select_pixels(struct sc_lane *lane, const struct sc_pass *pass, const struct sc_map *map)
+{
+    int64_t start = sc_clock_ns();
+    if (sc_apply_map(&lane->finder.workshop, pass->target, pass->source, pass->axis, map))
+        return sc_finder_no_memory(&lane->finder, pass->source);
+    lane->times.apply_ns += sc_clock_ns() - start;
+    return SC_OK;
+}
+
 static int apply(struct sc_lane *lane, const struct sc_pass *pass)
 {
-    struct sc_finder *finder = &lane->finder;
     int64_t start = sc_clock_ns();
     struct sc_map map;
-    int status = sc_finder_map(finder, pass, &map);
-    if (!status && sc_apply_map(&finder->workshop, pass->target, pass->source, pass->axis, &map))
-        status = sc_finder_no_memory(finder, pass->source);
+    int status = sc_finder_map(&lane->finder, pass, &map);
     lane->times.apply_ns += sc_clock_ns() - start;
-    return status;
+    return status ? status : select_pixels(lane, pass, &map);
 }
 
 static int reduce(struct sc_lane *lane, const sc_picture *source,
@@ -128,6 +143,8 @@ const struct sc_backend sc_backend_cpu = {
     .analyse = analyse,
     .search = search,
     .apply = apply,
+    .replay = replay,
+    .select = select_pixels,
     .reduce = reduce,
     .resample = resample,
     .collect = collect,

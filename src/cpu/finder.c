@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/regions.h"
 #include "cpu/apply.h"
 
 /* Often enough for a smooth bar and a prompt stop on the largest picture. */
@@ -27,12 +28,34 @@ int sc_finder_no_memory(struct sc_finder *finder, const sc_picture *source)
                    source->width, source->height);
 }
 
-static void stretch_weights(const struct sc_plane *target, const struct sc_pass *pass)
+/* One row of what sc_weight_at() gives, a run of equal values at a time. */
+static void stretch_row(const struct sc_plane *target, int y, const struct sc_pass *pass)
 {
-    for (int y = 0; y < target->height; y++) {
-        uint8_t *row = memset(sc_plane_row(target, y), 0, (size_t)target->width);
-        for (int x = 0; pass->weights && x < target->width; x++)
-            row[x] = sc_weight_at(pass->weights, pass->axis, x, y, target->width, target->height);
+    uint8_t *row = sc_plane_row(target, y);
+    if (!pass->weights) {
+        memset(row, 0, (size_t)target->width);
+        return;
+    }
+    int64_t cells = pass->axis == SC_AXIS_WIDTH ? pass->weights->width : pass->weights->height;
+    for (int x = 0, end; x < target->width; x = end) {
+        end = (int)(((x * cells / target->width + 1) * target->width + cells - 1) / cells);
+        memset(row + x,
+               sc_weight_at(pass->weights, pass->axis, x, y, target->width, target->height),
+               (size_t)(end - x));
+    }
+}
+
+static void add_guide(const struct sc_strip *strip, const void *weights)
+{
+    struct sc_plane guide = sc_picture_plane(&strip->source, 0);
+    for (int y = 0; y < guide.height; y++) {
+        uint8_t *restrict row = sc_plane_row(weights, strip->first_row + y);
+        const uint8_t *wishes = sc_plane_row(&guide, y);
+        for (int x = 0; x < guide.width; x++) {
+            uint8_t weight = (uint8_t)sc_min(row[x] + wishes[x] / 2, SC_WEIGHT_MARKED - 1);
+            weight = wishes[x] == SC_GUIDE_REMOVE ? SC_WEIGHT_MARKED : weight;
+            row[x] = wishes[x] == SC_GUIDE_PROTECT ? SC_WEIGHT_WALL : weight;
+        }
     }
 }
 
@@ -49,22 +72,31 @@ int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass)
     if (!order->pieces || sc_search_begin(&finder->search, &finder->workshop.kernels, order->width,
                                           order->height, rules))
         return sc_finder_no_memory(finder, pass->source);
-    if (rules.weighted)
-        stretch_weights(&finder->search.weights, pass);
+    for (int y = 0; rules.weighted && y < order->height; y++)
+        stretch_row(&finder->search.weights, y, pass);
+    struct sc_strip_job guiding = {.source = pass->guide,
+                                   .axis = pass->axis,
+                                   .work = add_guide,
+                                   .argument = &finder->search.weights};
+    if (pass->guide && sc_for_each_strip(&finder->workshop, &guiding))
+        return sc_finder_no_memory(finder, pass->source);
     return SC_OK;
 }
 
 int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
 {
     struct sc_context *context = finder->workshop.context;
-    int span = pass->progress_to - pass->progress_from;
-    for (int seam = 0; seam < pass->seams; seam++) {
+    int span = pass->progress_to - pass->progress_from, seam = 0;
+    for (; seam < pass->seams; seam++) {
         if (span && seam % SEAMS_BETWEEN_REPORTS == 0)
             sc_progress(context, pass->progress_from + span * seam / pass->seams);
         if (context->cancelled)
             return SC_ECANCELLED;
-        sc_search_take_seam(&finder->search, sc_order_seam(&finder->order, seam));
+        if (!sc_search_take_seam(&finder->search, sc_order_seam(&finder->order, seam)))
+            break;
     }
+    if (pass->guide)
+        *pass->seams_found = seam;
     /* A photo has no next frame, and its result is about to need the memory. */
     if (context->params.frames == 1)
         sc_search_free(&finder->search);
@@ -73,7 +105,11 @@ int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
 
 int sc_finder_map(struct sc_finder *finder, const struct sc_pass *pass, struct sc_map *map)
 {
-    if (sc_map_from_order(&finder->workshop, map, &finder->map_memory, &finder->order))
+    const struct sc_order *order = &finder->order;
+    *map = (struct sc_map){
+        order->width, order->width - order->seams, order->height,
+        sc_buffer_reserve(&finder->map_memory, sc_map_size(order->width, order->height))};
+    if (!map->kept || sc_replay_order(&finder->workshop, order, map))
         return sc_finder_no_memory(finder, pass->source);
     return SC_OK;
 }

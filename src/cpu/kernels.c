@@ -30,10 +30,12 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
 #ifdef __x86_64__
     if (level == SC_SIMD_AVX2 || level == SC_SIMD_AVX512) {
         sc_search_kernels_init_avx2(kernels);
+        sc_wide_kernels_init_avx2(kernels);
         sc_pixel_kernels_init_avx2(kernels);
     }
     if (level == SC_SIMD_AVX512) {
         sc_search_kernels_init_avx512(kernels);
+        sc_wide_kernels_init_avx512(kernels);
         sc_pixel_kernels_init_avx512(kernels);
     }
 #else

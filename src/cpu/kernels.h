@@ -10,6 +10,13 @@
 #define SC_ROW_PADDING 128
 
 #define SC_SATURATED UINT16_MAX
+/* Where 32-bit sums stop. Two of them and a step's cost still fit. */
+#define SC_IMPASSABLE (INT32_MAX / 2 - 1024)
+
+/* In a guided search, these weights stand for pixels that no seam may take, and that seams should.
+ */
+#define SC_WEIGHT_WALL 255
+#define SC_WEIGHT_MARKED 254
 
 /* Columns first <= x < end. */
 struct sc_span {
@@ -26,6 +33,7 @@ struct sc_band {
      * luma, and one for each diagonal step. */
     ptrdiff_t weights_offset;
     int step_penalty;
+    int unmarked_cost;       /* for the guided kernels: what any pixel that is not marked adds */
     const void *costs_above; /* the cheapest seam to each pixel of the row above */
     void *costs;             /* the same for the band's last row, less `bias` */
     int bias;                /* the subtraction stops at 0 */
@@ -34,6 +42,9 @@ struct sc_band {
 /* The flags whose sum is the index of a variant of the search. */
 enum { SC_SEARCH_GRADIENT = 1, SC_SEARCH_WEIGHTED = 2, SC_SEARCH_VARIANTS = 4 };
 #define SC_FOR_EACH_SEARCH_VARIANT(DO) DO(0) DO(1) DO(2) DO(3)
+/* A weighted search in 32 bits may also be guided. */
+enum { SC_SEARCH_GUIDED = 4, SC_WIDE_VARIANTS = 8 };
+#define SC_FOR_EACH_WIDE_VARIANT(DO) SC_FOR_EACH_SEARCH_VARIANT(DO) DO(6) DO(7)
 
 /* For one variant and one size of cost. 16-bit sums stop at SC_SATURATED. */
 struct sc_search_kernels {
@@ -47,6 +58,7 @@ struct sc_search_kernels {
 
 struct sc_kernels {
     struct sc_search_kernels search[SC_SEARCH_VARIANTS]; /* with 16-bit costs */
+    struct sc_search_kernels wide_search[SC_WIDE_VARIANTS];
     /* The leftmost minimum. */
     int (*cheapest)(const uint16_t *costs, int width);
     /* Closes the gap that `piece` leaves in `rows` rows of `width` cells, by moving what is left
@@ -86,6 +98,8 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level);
 void sc_search_kernels_init_c(struct sc_kernels *kernels);
 void sc_search_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_search_kernels_init_avx512(struct sc_kernels *kernels);
+void sc_wide_kernels_init_avx2(struct sc_kernels *kernels);
+void sc_wide_kernels_init_avx512(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_c(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
@@ -93,9 +107,6 @@ void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
 extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];
 void sc_replay_c(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
-
-/* With 32-bit costs, for the rare picture that 16 bits cannot hold. */
-extern const struct sc_search_kernels sc_search_kernels_wide[SC_SEARCH_VARIANTS];
 
 /* A replay lists the pixels that are left in each run of 64 columns, with room to shift them, and
  * counts them. */

@@ -4,13 +4,15 @@
  * which changes no choice. A cost that has saturated on the way is too low, never too high, so a
  * seam that meets no saturated cost is exactly the one that wider sums would give. If one does, or
  * a cost falls to its band's bias, the biases are chosen again; if that does not help, the search
- * goes on in 32 bits. */
+ * goes on in 32 bits. A guided search starts in them, since its regions outweigh any picture. */
 #include "cpu/search.h"
 
 #include <string.h>
 
 /* What a bias leaves of a row's cheapest cost, as room for it to fall. */
 #define HEADROOM 16384
+/* More than two differences, a weight and a step. */
+#define DEAREST_PIXEL 1024
 
 struct sc_search_band {
     struct sc_band view;
@@ -33,11 +35,11 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         return SC_ENOMEM;
 
     int variant = (rules.energy == SC_ENERGY_GRADIENT ? SC_SEARCH_GRADIENT : 0) |
-                  (rules.weighted ? SC_SEARCH_WEIGHTED : 0);
+                  (rules.weighted ? SC_SEARCH_WEIGHTED : 0) | (rules.guided ? SC_SEARCH_GUIDED : 0);
     *search = (struct sc_search){
         .luma = {memory + bands_size + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
         .kernels = kernels,
-        .active = &kernels->search[variant],
+        .active = rules.guided ? &kernels->wide_search[variant] : &kernels->search[variant],
         .memory = search->memory,
         .variant = variant,
         .width = width,
@@ -45,7 +47,7 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         .bands = (struct sc_search_band *)memory,
         .zero_costs = memory + bands_size + planes_size,
         .costs_stride = costs_stride,
-        .cost_size = sizeof(uint16_t),
+        .cost_size = rules.guided ? sizeof(int32_t) : sizeof(uint16_t),
         .stale = true,
     };
     if (rules.weighted) {
@@ -58,7 +60,8 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
             .view = {.stride = (ptrdiff_t)stride,
                      .rows = sc_band_rows(height, b),
                      .weights_offset = (ptrdiff_t)plane_size,
-                     .step_penalty = rules.step_penalty},
+                     .step_penalty = rules.step_penalty,
+                     .unmarked_cost = SC_IMPASSABLE / height - DEAREST_PIXEL},
             .luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
         };
     return SC_OK;
@@ -132,10 +135,11 @@ static int cheapest_end(const struct sc_search *search)
     if (is_narrow(search))
         return search->kernels->cheapest(costs, search->width);
     const int32_t *wide = costs;
-    int best = 0;
-    for (int x = 1; x < search->width; x++)
-        if (wide[x] < wide[best])
-            best = x;
+    int least = INT32_MAX, best = 0;
+    for (int x = 0; x < search->width; x++)
+        least = sc_min(least, wide[x]);
+    while (wide[best] != least)
+        best++;
     return best;
 }
 
@@ -145,7 +149,8 @@ static bool trace_seam(const struct sc_search *search, struct sc_piece *seam)
     int x = cheapest_end(search);
     for (int b = search->band_count - 1; b >= 0; b--) {
         const struct sc_band *band = &search->bands[b].view;
-        if (is_narrow(search) && ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED)
+        if (is_narrow(search) ? ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED
+                              : ((const int32_t *)band->costs)[x] == SC_IMPASSABLE)
             return false;
         seam[b].column = x;
         x = search->active->trace(band, &seam[b]);
@@ -205,16 +210,18 @@ static void remove_seam(struct sc_search *search, const struct sc_piece *seam)
     }
 }
 
-void sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
+bool sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
 {
     if (search->stale || !trace_seam(search, seam)) {
         compute_all_costs(search);
-        if (!trace_seam(search, seam)) {
+        while (!trace_seam(search, seam)) {
+            if (!is_narrow(search))
+                return false;
             search->cost_size = sizeof(int32_t);
-            search->active = &sc_search_kernels_wide[search->variant];
+            search->active = &search->kernels->wide_search[search->variant];
             compute_all_costs(search);
-            trace_seam(search, seam);
         }
     }
     remove_seam(search, seam);
+    return true;
 }

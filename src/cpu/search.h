@@ -27,8 +27,8 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
                     int height, struct sc_seam_rules rules);
 
 /* Finds the cheapest seam, writes its piece for each band to `seam`, and removes it. At least two
- * columns must be left. */
-void sc_search_take_seam(struct sc_search *search, struct sc_piece *seam);
+ * columns must be left. Returns false if walls leave no way through. */
+bool sc_search_take_seam(struct sc_search *search, struct sc_piece *seam);
 
 void sc_search_free(struct sc_search *search);
 

@@ -180,6 +180,13 @@ static int apply_map(struct sc_lane *opaque, const struct sc_pass *pass, const s
     return select_pixels(lane, pass, on_device);
 }
 
+static int upload_and_select(struct sc_lane *opaque, const struct sc_pass *pass,
+                             const struct sc_map *map)
+{
+    sc_lane_upload(sc_gpu_lane(opaque), pass->source);
+    return apply_map(opaque, pass, map);
+}
+
 static int reduce(struct sc_lane *opaque, const sc_picture *source,
                   const struct sc_reduction *reductions, int count)
 {
@@ -281,6 +288,7 @@ __attribute__((visibility("default"))) const struct sc_cuda_module seamcarve_cud
             .analyse = analyse,
             .search = search,
             .apply = apply,
+            .select = upload_and_select,
             .reduce = reduce,
             .resample = resample,
             .collect = collect,

@@ -83,6 +83,13 @@ static int apply(struct sc_lane *opaque, const struct sc_pass *pass)
     return status ? status : lane->cuda->apply_map(lane->device, pass, &map);
 }
 
+static int select_pixels(struct sc_lane *opaque, const struct sc_pass *pass,
+                         const struct sc_map *map)
+{
+    struct het_lane *lane = het_lane(opaque);
+    return lane->cuda->gpu.select(lane->device, pass, map);
+}
+
 static int reduce(struct sc_lane *opaque, const sc_picture *source,
                   const struct sc_reduction *reductions, int count)
 {
@@ -112,6 +119,7 @@ const struct sc_backend sc_backend_het = {
     .analyse = analyse,
     .search = search,
     .apply = apply,
+    .select = select_pixels,
     .reduce = reduce,
     .resample = resample,
     .collect = collect,

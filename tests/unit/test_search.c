@@ -68,7 +68,7 @@ static struct sc_seam_rules plain(enum sc_energy energy)
 static struct sc_seam_rules random_weighted(uint64_t *seed)
 {
     return (struct sc_seam_rules){random_below(seed, 2) ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT,
-                                  true, random_below(seed, 1 << random_below(seed, 9))};
+                                  true, random_below(seed, 1 << random_below(seed, 9)), false};
 }
 
 static int check_pattern(uint64_t *seed, int width, int height, enum pattern pattern, int seams)
