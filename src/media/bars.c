@@ -6,13 +6,13 @@
 
 /* Levels are of 255. */
 enum {
-    BLACK_MEAN = 10,  /* the most that a bar's line averages, with the ringing of a codec */
-    BLACK_PEAK = 64,  /* and the most that any of its pixels reaches */
+    BLACK_MEAN = 10,    /* the most that a bar's line averages, with the ringing of a codec */
+    BLACK_PEAK = 64,    /* and the most that any of its pixels reaches */
     RINGING_LINES = 16, /* next to the picture: a codec's block */
-    FAR_PEAK = 24,    /* further away only grain is left, and anything brighter is a star */
-    LIT = 20,         /* from here a pixel counts as picture */
-    EDGE_PERCENT = 30, /* of a line is lit just past a real bar */
-    EDGE_LINES = 2,   /* scaling blurs the edge over this many */
+    FAR_PEAK = 24,      /* further away only grain is left, and anything brighter is a star */
+    LIT = 20,           /* from here a pixel counts as picture */
+    EDGE_PERCENT = 30,  /* of a line is lit just past a real bar */
+    EDGE_LINES = 2,     /* scaling blurs the edge over this many */
 };
 
 struct line_light {
@@ -127,7 +127,8 @@ static int bar_depth(const struct bars *bars, enum bar_side side, enum bar_side 
 
 struct pixel_rect bars_content(const struct bars *bars, int width, int height)
 {
-    const int left = bar_depth(bars, BAR_LEFT, BAR_RIGHT), top = bar_depth(bars, BAR_TOP, BAR_BOTTOM);
+    const int left = bar_depth(bars, BAR_LEFT, BAR_RIGHT),
+              top = bar_depth(bars, BAR_TOP, BAR_BOTTOM);
     return (struct pixel_rect){left, top, width - left - bar_depth(bars, BAR_RIGHT, BAR_LEFT),
                                height - top - bar_depth(bars, BAR_BOTTOM, BAR_TOP)};
 }

@@ -109,7 +109,8 @@ static void describe(struct destinations *destinations, int index, struct report
                                         : view < MEDIA_VIEW_COUNT ? &task->views[view]
                                                                   : &destinations->map_output;
     const sc_size size = view < 0 ? task->params.sizes[index] : (sc_size){0};
-    destinations->reporters[index] = (struct reporter){channel, output->path};
+    destinations->reporters[index] =
+        (struct reporter){.channel = channel, .output_path = output->path};
     *destination_at(destinations, index) = (struct destination){
         .reporter = &destinations->reporters[index],
         .output = output,
@@ -118,6 +119,7 @@ static void describe(struct destinations *destinations, int index, struct report
         .width = first_given(size.scaled_width, size.width, input->width),
         .height = first_given(size.scaled_height, size.height, input->height),
         .is_view = view >= 0,
+        .is_repeat = view < 0 && index > 0 && output->format == task->results[0].format,
     };
 }
 

@@ -17,6 +17,7 @@ struct destination {
     struct output_file *file;                /* NULL when nothing is written */
     int width, height;                       /* of the pictures that the stream gives for it */
     bool is_view;
+    bool is_repeat; /* a further size in the first one's format, which has had the warnings */
 };
 
 /* It points into itself, so it must not be moved. */

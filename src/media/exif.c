@@ -136,6 +136,14 @@ static void swap_tags(ExifContent *content, ExifTag first_tag, ExifTag second_ta
     }
 }
 
+static void equalise_resolution(ExifData *data)
+{
+    const ExifEntry *x = find(data, EXIF_IFD_0, EXIF_TAG_X_RESOLUTION, EXIF_FORMAT_RATIONAL);
+    ExifEntry *y = find(data, EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION, EXIF_FORMAT_RATIONAL);
+    if (x && y)
+        memcpy(y->data, x->data, exif_format_get_size(EXIF_FORMAT_RATIONAL));
+}
+
 static void edit(ExifData *data, struct exif_changes changes)
 {
     remove_all(data->ifd[EXIF_IFD_1]);
@@ -152,6 +160,8 @@ static void edit(ExifData *data, struct exif_changes changes)
     replace_short(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, UPRIGHT);
     if (changes.transposed)
         swap_tags(data->ifd[EXIF_IFD_0], EXIF_TAG_X_RESOLUTION, EXIF_TAG_Y_RESOLUTION);
+    if (changes.made_square)
+        equalise_resolution(data);
     if (changes.made_srgb) {
         replace_short(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, COLOUR_SPACE_SRGB);
         remove_all(data->ifd[EXIF_IFD_INTEROPERABILITY]);

@@ -6,7 +6,7 @@
 
 /* What became of the pixels, apart from being carved and turned upright. */
 struct exif_changes {
-    bool transposed, made_srgb;
+    bool transposed, made_srgb, made_square;
 };
 
 /* What a block says of the stored pixels. */

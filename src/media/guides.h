@@ -13,6 +13,21 @@
 #include "media/destination.h"
 
 struct guides;
+struct regions;
+
+/* All borrowed. */
+struct guide_sources {
+    struct reporter *reporter;
+    const struct media_info *input;
+    struct regions *regions;        /* emptied if there is a map, which takes their place */
+    const char *map_path;           /* of the maps that are used, or NULL */
+    struct output_file *saved_maps; /* or NULL */
+};
+
+/* Sets the masks, the removal and the maps in `params`. guides_close() is due after a failure too,
+ * and accepts NULL. */
+int guides_open(struct guides **out, const struct guide_sources *sources, sc_params *params);
+void guides_close(struct guides *guides);
 
 /* Gives the next picture that is pushed, be it a frame or a field, its masks and map. Its time_us
  * counts from the start of the part that is read. */

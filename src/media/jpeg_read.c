@@ -80,6 +80,13 @@ static bool describe_planes(struct still_input *input, j_decompress_ptr jpeg)
         (picture->width % (1 << shift_x) || picture->height % (1 << shift_y)))
         return false;
 
+    /* So would a crop that begins within one. */
+    const struct pixel_rect *kept = &input->source->crop.kept;
+    const bool transpose = input->orientation.transpose;
+    if ((transpose ? kept->y : kept->x) % (1 << shift_x) ||
+        (transpose ? kept->x : kept->y) % (1 << shift_y))
+        return false;
+
     picture->colour = SC_YCBCR;
     picture->chroma_shift_x = shift_x;
     picture->chroma_shift_y = shift_y;

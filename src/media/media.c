@@ -3,18 +3,15 @@
 
 #include <stdlib.h>
 
-#include "media/module.h"
-#include "media/sniff.h"
-#include "media/still.h"
+#include "media/input_file.h"
+#include "media/regions.h"
 
 struct media_input {
     struct report_channel channel;
     struct reporter reporter;
-    struct media_info info;
-    struct source source;
-    struct still_input still;
-    const struct video_module *video_module;
-    struct video_input *video;
+    struct input_file file;
+    struct side_inputs masks;
+    struct regions regions;
 };
 
 int media_probe_video(struct media_error *error)
@@ -28,18 +25,6 @@ int media_probe_video(struct media_error *error)
     return loaded ? 0 : -1;
 }
 
-static int read_header(struct media_input *input)
-{
-    struct source *source = &input->source;
-    if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source->fd)) {
-        const struct still_reader *reader = still_reader_for(&input->reporter, source->kind);
-        return reader ? still_open(&input->still, reader, source, &input->info) : -1;
-    }
-    if (!(input->video_module = module_load_video(&input->reporter)))
-        return -1;
-    return input->video_module->open(&input->video, source, &input->info);
-}
-
 int media_open(struct media_input **out, const char *path, const struct media_reading *rules,
                const struct media_listener *listener, struct media_error *error)
 {
@@ -51,7 +36,8 @@ int media_open(struct media_input **out, const char *path, const struct media_re
     }
     report_channel_init(&input->channel, path, listener);
     input->reporter.channel = &input->channel;
-    if (source_open(&input->source, path, rules, &input->reporter) || read_header(input)) {
+    if (source_open(&input->file.source, path, rules, &input->reporter) ||
+        input_file_read_header(&input->file)) {
         *error = input->channel.error;
         media_close(input);
         return -1;
@@ -62,52 +48,69 @@ int media_open(struct media_input **out, const char *path, const struct media_re
 
 const struct media_info *media_info(const struct media_input *input)
 {
-    return &input->info;
+    return &input->file.info;
 }
 
-static int run_job(struct media_input *input, const struct media_task *task,
-                   struct media_report *report)
+int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
+                      sc_removal *removal, struct media_error *error)
 {
-    struct destinations destinations;
-    if (destinations_open(&destinations, &input->channel, &input->info, task,
-                          (struct side_inputs){0}))
+    input->masks = (struct side_inputs){regions, count};
+    if (regions_open(&input->regions, &input->file, regions, count)) {
+        *error = input->channel.error;
         return -1;
+    }
+    *removal = input->regions.removal;
+    return 0;
+}
+
+static int fill_destinations(struct media_input *input, const struct media_task *task,
+                             const struct destinations *destinations, struct media_report *report)
+{
+    struct input_file *file = &input->file;
     sc_params params = task->params;
-    params.width = params.sizes[0].width;
-    params.height = params.sizes[0].height;
-    params.views = destinations_views(&destinations);
-    const struct media_job job = {
+    params.views = destinations_views(destinations);
+    struct media_job job = {
         .reporter = &input->reporter,
         .params = &params,
-        .destinations = &destinations,
+        .destinations = destinations,
         .square_pixels = task->square_pixels,
         .ramp = task->ramp,
         .report = report,
     };
-    const int status = input->info.video ? input->video_module->carve(input->video, &job)
-                                         : still_carve(&input->still, &job);
+    const struct guide_sources sources = {
+        .reporter = &input->reporter,
+        .input = &file->info,
+        .regions = &input->regions,
+        .map_path = task->use_map,
+        .saved_maps = destinations->map.file,
+    };
+    int status = guides_open(&job.guides, &sources, &params);
+    if (!status)
+        status = file->video ? file->video_module->carve(file->video, &job)
+                             : still_carve(&file->still, &job);
+    guides_close(job.guides);
+    return status;
+}
+
+static int run_task(struct media_input *input, const struct media_task *task,
+                    struct media_report *report)
+{
+    struct destinations destinations;
+    if (destinations_open(&destinations, &input->channel, &input->file.info, task, input->masks))
+        return -1;
     /* A codec library can swallow the failure of a callback, such as a write. */
-    if (status || input->channel.failed) {
+    if (fill_destinations(input, task, &destinations, report) || input->channel.failed) {
         destinations_discard(&destinations);
         return -1;
     }
     return destinations_commit(&destinations);
 }
 
-int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
-                      sc_removal *removal, struct media_error *error)
-{
-    (void)regions;
-    *removal = (sc_removal){.width = input->info.width, .height = input->info.height};
-    *error = (struct media_error){input->channel.input_path, "regions are not supported"};
-    return count ? -1 : 0;
-}
-
 int media_carve(struct media_input *input, const struct media_task *task,
                 struct media_report *report, struct media_error *error)
 {
     *report = (struct media_report){0};
-    const int status = run_job(input, task, report);
+    const int status = run_task(input, task, report);
     if (status)
         *error = input->channel.error;
     return status;
@@ -117,10 +120,8 @@ void media_close(struct media_input *input)
 {
     if (!input)
         return;
-    still_close(&input->still);
-    if (input->video)
-        input->video_module->close(input->video);
-    source_close(&input->source);
+    regions_close(&input->regions);
+    input_file_close(&input->file);
     report_channel_destroy(&input->channel);
     free(input);
 }

@@ -90,7 +90,8 @@ struct media_output {
 
 /* All that is to be made of one input. */
 struct media_task {
-    /* With `sizes`. The callbacks, `frames`, `views`, masks and maps are replaced. */
+    /* With `sizes`, which the caller has checked against media_reading.max_pixels. The callbacks,
+     * `frames`, `views`, masks and maps are replaced. */
     sc_params params;
     const struct media_output *results; /* one for each size */
     struct media_output views[MEDIA_VIEW_COUNT];

@@ -22,6 +22,15 @@ void blob_clear(struct blob *blob)
     *blob = (struct blob){0};
 }
 
+bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata)
+{
+    *copy = *metadata;
+    copy->icc = copy->exif = copy->xmp = (struct blob){0};
+    return blob_set(&copy->icc, metadata->icc.bytes, metadata->icc.size) &&
+           blob_set(&copy->exif, metadata->exif.bytes, metadata->exif.size) &&
+           blob_set(&copy->xmp, metadata->xmp.bytes, metadata->xmp.size);
+}
+
 void metadata_release(struct still_metadata *metadata)
 {
     blob_clear(&metadata->icc);

@@ -58,6 +58,8 @@ struct still_metadata {
 bool blob_set(struct blob *blob, const void *bytes, size_t size);
 void blob_clear(struct blob *blob);
 
+/* False when out of memory; metadata_release() is due all the same. */
+bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata);
 void metadata_release(struct still_metadata *metadata);
 
 #endif

@@ -36,7 +36,7 @@ int fail_input(struct reporter *reporter, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    record_failure(reporter->channel, NULL, format, arguments);
+    record_failure(reporter->channel, reporter->side_input_path, format, arguments);
     va_end(arguments);
     return -1;
 }
@@ -72,10 +72,13 @@ void reporter_log(struct reporter *reporter, enum sc_log_level level, const char
     struct report_channel *channel = reporter->channel;
     if (!channel->listener.log)
         return;
-    char message[256];
+    char message[512] = "";
+    if (reporter->side_input_path)
+        snprintf(message, sizeof message / 2, "%s: ", reporter->side_input_path);
+    const size_t used = strlen(message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(message + used, sizeof message - used, format, arguments);
     va_end(arguments);
 
     pthread_mutex_lock(&channel->lock);
@@ -103,12 +106,21 @@ static void report_fallback(struct reporter *reporter, const char *message)
     pthread_mutex_unlock(&channel->lock);
 }
 
-/* The library warns of nothing but a fallback. */
-static void relay_library_log(void *reporter, enum sc_log_level level, const char *message)
+static bool starts_with(const char *text, const char *start)
 {
-    if (level == SC_LOG_ERROR)
+    return !strncmp(text, start, strlen(start));
+}
+
+static void relay_library_log(void *opaque, enum sc_log_level level, const char *message)
+{
+    struct reporter *reporter = opaque;
+    struct report_channel *channel = reporter->channel;
+    if (level == SC_LOG_ERROR && starts_with(message, "the seam map"))
+        fail_input(&(struct reporter){.channel = channel, .side_input_path = channel->map_path},
+                   "%s", message);
+    else if (level == SC_LOG_ERROR)
         fail_input(reporter, "%s", message);
-    else if (level == SC_LOG_WARNING)
+    else if (level == SC_LOG_WARNING && starts_with(message, "going on without the GPU"))
         report_fallback(reporter, message);
     else
         reporter_log(reporter, level, "%s", message);

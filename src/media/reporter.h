@@ -14,6 +14,7 @@ struct report_channel {
     pthread_mutex_t lock;
     struct media_listener listener;
     const char *input_path;
+    const char *map_path; /* blamed for what the library finds wrong with a seam map */
     /* Only the first failure is kept: the later ones are its consequences. */
     bool failed;
     struct media_error error;
@@ -21,7 +22,8 @@ struct report_channel {
 
 struct reporter {
     struct report_channel *channel;
-    const char *output_path; /* the file that fail_output() blames; NULL blames the input */
+    const char *output_path;     /* the file that fail_output() blames; NULL blames the input */
+    const char *side_input_path; /* a mask or a map that takes the input's place in messages */
 };
 
 void report_channel_init(struct report_channel *channel, const char *input_path,

@@ -120,21 +120,33 @@ ptrdiff_t source_read(struct source *source, void *bytes, size_t size)
     return (ptrdiff_t)size;
 }
 
+int source_rewind(struct source *source)
+{
+    if (source->is_pipe)
+        return spool(source);
+    return lseek(source->fd, 0, SEEK_SET) ? fail_input_errno(source->reporter, "cannot read", errno)
+                                          : 0;
+}
+
+int source_read_at(struct source *source, void *bytes, size_t size, int64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count =
+            pread(source->fd, (uint8_t *)bytes + done, size - done, offset + (int64_t)done);
+        if (count <= 0)
+            return fail_input_errno(source->reporter, "cannot read", count ? errno : EIO);
+        done += (size_t)count;
+    }
+    return 0;
+}
+
 uint8_t *source_read_all(struct source *source)
 {
     uint8_t *bytes = malloc((size_t)source->size);
-    if (!bytes) {
-        fail_no_memory(source->reporter);
+    if (bytes ? source_read_at(source, bytes, (size_t)source->size, 0)
+              : fail_no_memory(source->reporter)) {
+        free(bytes);
         return NULL;
-    }
-    for (int64_t done = 0; done < source->size;) {
-        const ssize_t count = pread(source->fd, bytes + done, (size_t)(source->size - done), done);
-        if (count <= 0) {
-            fail_input_errno(source->reporter, "cannot read", count ? errno : EIO);
-            free(bytes);
-            return NULL;
-        }
-        done += count;
     }
     return bytes;
 }

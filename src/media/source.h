@@ -31,6 +31,13 @@ void source_close(struct source *source);
 /* As read(), from the first byte on, and never interrupted. */
 ptrdiff_t source_read(struct source *source, void *bytes, size_t size);
 
+/* Goes back to the first byte. A pipe can only if this is called before anything is read of it, and
+ * is a regular file from then on. */
+int source_rewind(struct source *source);
+
+/* Reads exactly that much of a regular file. */
+int source_read_at(struct source *source, void *bytes, size_t size, int64_t offset);
+
 /* The whole of a regular file, from malloc(); NULL on failure. */
 uint8_t *source_read_all(struct source *source);
 

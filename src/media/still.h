@@ -2,6 +2,7 @@
 #ifndef MEDIA_STILL_H
 #define MEDIA_STILL_H
 
+#include "media/exif.h"
 #include "media/job.h"
 #include "media/metadata.h"
 #include "media/orientation.h"
@@ -19,7 +20,8 @@ struct still_input {
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
-    sc_picture *views[MEDIA_VIEW_COUNT]; /* those that were asked for, once carved */
+    bool is_decoded;     /* and then `picture` is upright */
+    int64_t decode_ns;
 };
 
 struct still_reader {
@@ -48,13 +50,15 @@ extern const struct still_writer still_jpeg_writer, still_png_writer;
 /* `input` starts zeroed, borrows `source`, and needs still_close() after a failure too. */
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
                struct media_info *info);
+/* Makes `picture` upright and cropped, unless that has been done. */
+int still_decode(struct still_input *input, bool allow_planes);
 int still_carve(struct still_input *input, const struct media_job *job);
 void still_close(struct still_input *input);
 
 /* Converts the picture and the metadata, in place, to what the destination's writer takes, and
- * writes them. `transposed` says that rows have become columns since the metadata was read. */
+ * writes them. `changes` are those since the metadata was read. */
 int still_write(const struct destination *destination, sc_picture *picture,
-                struct still_metadata *metadata, bool transposed);
+                struct still_metadata *metadata, struct exif_changes changes);
 
 /* ---- For readers. Those that return int give 0, or -1 with the failure reported. ---- */
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "media/convert.h"
-#include "media/exif.h"
 #include "media/icc.h"
 #include "media/still.h"
 #include "media/xmp.h"
@@ -162,6 +161,8 @@ static int fit_tags(struct fitting *fitting, struct density exif_density)
         *density = exif_density;
     if (fitting->changes.transposed)
         *density = (struct density){density->y, density->x, density->is_relative};
+    if (fitting->changes.made_square)
+        density->y = density->x;
 
     if (!exif_refresh(&metadata->exif, fitting->changes))
         return fail_no_memory(fitting->destination->reporter);
@@ -191,14 +192,14 @@ static int write_fitted(const struct fitting *fitting)
 }
 
 int still_write(const struct destination *destination, sc_picture *picture,
-                struct still_metadata *metadata, bool transposed)
+                struct still_metadata *metadata, struct exif_changes changes)
 {
     struct fitting fitting = {
         .destination = destination,
         .writer = destination->still_writer,
         .picture = picture,
         .metadata = metadata,
-        .changes.transposed = transposed,
+        .changes = changes,
     };
     struct exif_facts facts;
     if (!exif_read_facts(&metadata->exif, &facts))
@@ -211,7 +212,7 @@ int still_write(const struct destination *destination, sc_picture *picture,
     fit_samples(&fitting);
     if (fit_tags(&fitting, facts.density) || write_fitted(&fitting))
         return -1;
-    if (*fitting.losses)
+    if (*fitting.losses && !destination->is_repeat)
         reporter_log(destination->reporter, SC_LOG_WARNING, "%s cannot hold %s",
                      destination->output->format->name, fitting.losses);
     return 0;

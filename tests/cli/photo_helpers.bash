@@ -41,3 +41,9 @@ warned_once() {
         return 1
     fi
 }
+
+# count_of COLOUR FILE: how many pixels have exactly that colour.
+count_of() {
+    "$CONVERT" "$2" -alpha off -fill black +opaque "$1" -fill white -opaque "$1" \
+        -format '%[fx:round(mean*w*h)]' info:
+}

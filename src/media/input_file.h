@@ -1,0 +1,23 @@
+/* A photo or a video that is open for reading: the input itself, or a mask. */
+#ifndef MEDIA_INPUT_FILE_H
+#define MEDIA_INPUT_FILE_H
+
+#include "media/module.h"
+#include "media/still.h"
+
+/* Starts zeroed, and must not be moved. */
+struct input_file {
+    struct source source;
+    struct media_info info;
+    struct still_input still;
+    const struct video_module *video_module;
+    struct video_input *video; /* NULL for a photo */
+};
+
+/* Once `source` is open: hands it to the still or the video flow. */
+int input_file_read_header(struct input_file *file);
+
+/* Due once source_open() has been called, whatever came of it. */
+void input_file_close(struct input_file *file);
+
+#endif

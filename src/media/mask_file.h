@@ -1,0 +1,27 @@
+/* A mask that is read from a photo or a video. Failures blame it. */
+#ifndef MEDIA_MASK_FILE_H
+#define MEDIA_MASK_FILE_H
+
+#include "media/input_file.h"
+
+/* It points into itself, so it must not be moved. */
+struct mask_file {
+    struct reporter reporter;
+    struct input_file file;
+    struct crop fit;
+    sc_picture *weights; /* of the frame that was read last */
+    int64_t until_us;    /* when another takes its place; INT64_MAX for never */
+    int peak;            /* the greatest weight that it has laid on the picture */
+};
+
+/* Checks that it fits the picture of `input`. mask_file_close() is due after a failure too. */
+int mask_file_open(struct mask_file *mask, const char *path, const struct source *input);
+void mask_file_close(struct mask_file *mask);
+
+/* Raises `merged` to the mask as it is at that time, which never decreases. */
+int mask_file_merge(struct mask_file *mask, int64_t time_us, const sc_picture *merged);
+
+/* Takes a video back to its start. */
+int mask_file_rewind(struct mask_file *mask);
+
+#endif

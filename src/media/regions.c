@@ -1,0 +1,239 @@
+#include "media/regions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "media/mask_weights.h"
+#include "media/planes.h"
+
+/* Containers round times differently, Matroska to a millisecond, so the mask of a frame can seem to
+ * start a little after it. */
+enum { TIME_SLACK_US = 2000 };
+
+/* Forged timestamps are cut to this, so that sums of times cannot overflow. */
+#define LATEST_US (INT64_MAX / 4)
+
+struct moving_mask {
+    struct moving_mask *next;
+    struct mask_file mask;
+};
+
+static struct reporter *reporter_of(const struct regions *regions)
+{
+    return regions->input->source.reporter;
+}
+
+static sc_picture *blank_mask(const struct regions *regions)
+{
+    sc_picture *mask = mask_blank(regions->input->info.width, regions->input->info.height);
+    if (!mask)
+        fail_no_memory(reporter_of(regions));
+    return mask;
+}
+
+static const sc_picture *fixed_mask(struct regions *regions, struct region_layer *layer)
+{
+    if (!layer->fixed)
+        layer->fixed = blank_mask(regions);
+    return layer->fixed;
+}
+
+/* ---- Mask videos ---- */
+
+static int64_t bounded(int64_t time_us)
+{
+    return time_us < 0 ? 0 : time_us > LATEST_US ? LATEST_US : time_us;
+}
+
+static int64_t mask_time(const struct regions *regions, int64_t time_us)
+{
+    return bounded(regions->input->source.rules.start_us) + bounded(time_us) + TIME_SLACK_US;
+}
+
+static int64_t next_change(const struct region_layer *layer)
+{
+    int64_t soonest = INT64_MAX;
+    for (const struct moving_mask *moving = layer->moving; moving; moving = moving->next)
+        if (moving->mask.until_us < soonest)
+            soonest = moving->mask.until_us;
+    return soonest;
+}
+
+static bool masks_are_equal(const sc_picture *a, const sc_picture *b)
+{
+    for (int y = 0; y < a->height; y++)
+        if (memcmp(picture_row(a, 0, y), picture_row(b, 0, y), (size_t)a->width) != 0)
+            return false;
+    return true;
+}
+
+static int advance_layer(struct regions *regions, struct region_layer *layer, int64_t mask_time_us,
+                         sc_picture **replaced)
+{
+    if (mask_time_us < next_change(layer))
+        return 0;
+    sc_picture *merged = blank_mask(regions);
+    if (!merged)
+        return -1;
+    for (int y = 0; layer->fixed && y < merged->height; y++)
+        memcpy(picture_row(merged, 0, y), picture_row(layer->fixed, 0, y), (size_t)merged->width);
+    int status = 0;
+    for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next)
+        status = mask_file_merge(&moving->mask, mask_time_us, merged);
+
+    if (status || (layer->current && masks_are_equal(layer->current, merged))) {
+        sc_picture_free(merged);
+        return status;
+    }
+    *replaced = layer->current;
+    layer->current = merged;
+    return 0;
+}
+
+int regions_advance(struct regions *regions, int64_t time_us, sc_picture *replaced[REGION_USES])
+{
+    replaced[REGION_PROTECT] = replaced[REGION_REMOVE] = NULL;
+    for (int use = 0; use < REGION_USES; use++)
+        if (regions->layers[use].moving &&
+            advance_layer(regions, &regions->layers[use], mask_time(regions, time_us),
+                          &replaced[use]))
+            return -1;
+    return 0;
+}
+
+/* ---- Removal ---- */
+
+static void check_removes_something(struct mask_file *mask)
+{
+    if (!mask->peak)
+        reporter_log(&mask->reporter, SC_LOG_WARNING, "marks nothing to remove");
+    else if (mask->peak < SC_MASK_FULL)
+        reporter_log(&mask->reporter, SC_LOG_INFO,
+                     "is nowhere white, so what it marks only gives way sooner");
+}
+
+static int measure_masks(struct regions *regions)
+{
+    const int status = sc_measure_removal(&regions->removal, regions_mask(regions, REGION_REMOVE),
+                                          regions_mask(regions, REGION_PROTECT));
+    if (status == SC_ENOMEM)
+        return fail_no_memory(reporter_of(regions));
+    return status == SC_OK ? 0
+                           : fail_input(reporter_of(regions),
+                                        "nothing would be left once the region is removed");
+}
+
+/* The time of the input at which a mask next changes, or -1 if none does while it is read. */
+static int64_t next_time_to_measure(const struct regions *regions)
+{
+    const struct input_file *input = regions->input;
+    const int64_t protect = next_change(&regions->layers[REGION_PROTECT]);
+    const int64_t remove = next_change(&regions->layers[REGION_REMOVE]);
+    const int64_t change = protect < remove ? protect : remove;
+    const int64_t length =
+        input->info.duration_us ? input->info.duration_us : input->source.rules.length_us;
+    const int64_t time_us = change - mask_time(regions, 0);
+    return time_us >= LATEST_US || (length && time_us + 2 * TIME_SLACK_US >= length) ? -1 : time_us;
+}
+
+/* Every frame loses as many seams as the worst needs, so mask videos are read through first. */
+static int measure_removal(struct regions *regions)
+{
+    for (int64_t time_us = 0; time_us >= 0; time_us = next_time_to_measure(regions)) {
+        sc_picture *replaced[REGION_USES];
+        const int status = regions_advance(regions, time_us, replaced);
+        const bool is_new = !time_us || replaced[REGION_PROTECT] || replaced[REGION_REMOVE];
+        sc_picture_free(replaced[REGION_PROTECT]);
+        sc_picture_free(replaced[REGION_REMOVE]);
+        if (status || (is_new && measure_masks(regions)))
+            return -1;
+    }
+    for (int use = 0; use < REGION_USES; use++) {
+        for (struct moving_mask *moving = regions->layers[use].moving; moving;
+             moving = moving->next) {
+            if (use == REGION_REMOVE)
+                check_removes_something(&moving->mask);
+            if (mask_file_rewind(&moving->mask))
+                return -1;
+        }
+    }
+    return 0;
+}
+
+/* ---- Reading ---- */
+
+static int add_rect(struct regions *regions, struct region_layer *layer,
+                    const struct media_region *region)
+{
+    const struct media_info *info = &regions->input->info;
+    struct pixel_rect rect;
+    if (!rect_in_pixels(&rect, &region->rect, info->width, info->height))
+        return fail_input(reporter_of(regions), "a rectangle to %s is outside the %dx%d picture",
+                          region->remove ? "remove" : "protect", info->width, info->height);
+    const sc_picture *mask = fixed_mask(regions, layer);
+    if (!mask)
+        return -1;
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        memset(picture_row(mask, 0, y) + rect.x, UINT8_MAX, (size_t)rect.width);
+    return 0;
+}
+
+static void drop_latest_mask(struct region_layer *layer)
+{
+    struct moving_mask *latest = layer->moving;
+    layer->moving = latest->next;
+    mask_file_close(&latest->mask);
+    free(latest);
+}
+
+/* Only opening a mask tells whether it moves, and by then it must be where it stays. */
+static int add_mask(struct regions *regions, struct region_layer *layer,
+                    const struct media_region *region)
+{
+    struct moving_mask *latest = malloc(sizeof *latest);
+    if (!latest)
+        return fail_no_memory(reporter_of(regions));
+    latest->next = layer->moving;
+    layer->moving = latest;
+    struct mask_file *mask = &latest->mask;
+    if (mask_file_open(mask, region->mask_path, &regions->input->source))
+        return -1;
+    if (mask->file.video && regions->input->video)
+        return 0;
+
+    const sc_picture *fixed = fixed_mask(regions, layer);
+    if (!fixed || mask_file_merge(mask, 0, fixed))
+        return -1;
+    if (region->remove)
+        check_removes_something(mask);
+    drop_latest_mask(layer);
+    return 0;
+}
+
+int regions_open(struct regions *regions, const struct input_file *input,
+                 const struct media_region *list, int count)
+{
+    regions->input = input;
+    for (const struct media_region *region = list; count--; region++) {
+        struct region_layer *layer =
+            &regions->layers[region->remove ? REGION_REMOVE : REGION_PROTECT];
+        if ((region->mask_path ? add_mask : add_rect)(regions, layer, region))
+            return -1;
+    }
+    if (regions_remove_any(regions))
+        return measure_removal(regions);
+    regions->removal = (sc_removal){.width = input->info.width, .height = input->info.height};
+    return 0;
+}
+
+void regions_close(struct regions *regions)
+{
+    for (int use = 0; use < REGION_USES; use++) {
+        struct region_layer *layer = &regions->layers[use];
+        while (layer->moving)
+            drop_latest_mask(layer);
+        sc_picture_free(layer->fixed);
+        sc_picture_free(layer->current);
+    }
+    *regions = (struct regions){0};
+}
