@@ -6,13 +6,15 @@
 
 /* Levels are of 255. */
 enum {
-    BLACK_MEAN = 10,    /* the most that a bar's line averages, with the ringing of a codec */
-    BLACK_PEAK = 64,    /* and the most that any of its pixels reaches */
-    RINGING_LINES = 16, /* next to the picture: a codec's block */
-    FAR_PEAK = 24,      /* further away only grain is left, and anything brighter is a star */
-    LIT = 20,           /* from here a pixel counts as picture */
-    EDGE_PERCENT = 30,  /* of a line is lit just past a real bar */
-    EDGE_LINES = 2,     /* scaling blurs the edge over this many */
+    BLACK_MEAN = 10,       /* the most that a bar's line averages, with the ringing of a codec */
+    BLACK_PEAK = 64,       /* and the most that any of its pixels reaches */
+    RINGING_LINES = 16,    /* next to the picture: a codec's block */
+    FAR_PEAK = 24,         /* further away only grain is left, and anything brighter is a star */
+    LIT = 20,              /* from here a pixel counts as picture */
+    EDGE_PERCENT = 30,     /* of a line is lit just past a real bar */
+    EDGE_LINES = 2,        /* scaling blurs the edge over this many */
+    SETTLED_LINES = 6,     /* in from there; a horizon that is out of focus is still brightening */
+    LONE_BAR_PERCENT = 25, /* of the picture; more black on one side alone is a sky */
 };
 
 struct line_light {
@@ -83,11 +85,15 @@ static int count_black_lines(const sc_picture *picture, enum bar_side side)
 
 static bool has_edge_at(const sc_picture *picture, enum bar_side side, int depth)
 {
+    const int last = lines_from(picture, side) - 1;
     const int outside = depth > EDGE_LINES ? depth - EDGE_LINES : 0;
+    const int inside = depth + SETTLED_LINES < last ? depth + SETTLED_LINES : last;
     const int black = measure_line(picture, side, outside).mean;
-    for (int line = depth; line < depth + EDGE_LINES && line < lines_from(picture, side); line++) {
+    const int whole_step = measure_line(picture, side, inside).mean - black;
+    for (int line = depth; line < depth + EDGE_LINES && line <= last; line++) {
         const struct line_light light = measure_line(picture, side, line);
-        if (light.lit_percent >= EDGE_PERCENT && light.mean - black >= BLACK_MEAN)
+        const int step = light.mean - black;
+        if (light.lit_percent >= EDGE_PERCENT && step >= BLACK_MEAN && 2 * step >= whole_step)
             return true;
     }
     return false;
@@ -116,10 +122,12 @@ void bars_examine(struct bars *bars, const sc_picture *picture)
 
 /* Bars come in pairs, so one with an edge vouches for as much of the other: the picture may well be
  * dark where that one ends. */
-static int bar_depth(const struct bars *bars, enum bar_side side, enum bar_side opposite)
+static int bar_depth(const struct bars *bars, enum bar_side side, enum bar_side opposite, int lines)
 {
     if (bars->has_edge[side])
-        return bars->depth[side];
+        return bars->depth[opposite] || bars->depth[side] * 100 <= lines * LONE_BAR_PERCENT
+                   ? bars->depth[side]
+                   : 0;
     if (!bars->has_edge[opposite] || bars->depth[side] + EDGE_LINES < bars->depth[opposite])
         return 0;
     return bars->depth[side] < bars->depth[opposite] ? bars->depth[side] : bars->depth[opposite];
@@ -127,8 +135,9 @@ static int bar_depth(const struct bars *bars, enum bar_side side, enum bar_side 
 
 struct pixel_rect bars_content(const struct bars *bars, int width, int height)
 {
-    const int left = bar_depth(bars, BAR_LEFT, BAR_RIGHT),
-              top = bar_depth(bars, BAR_TOP, BAR_BOTTOM);
-    return (struct pixel_rect){left, top, width - left - bar_depth(bars, BAR_RIGHT, BAR_LEFT),
-                               height - top - bar_depth(bars, BAR_BOTTOM, BAR_TOP)};
+    const int left = bar_depth(bars, BAR_LEFT, BAR_RIGHT, width),
+              top = bar_depth(bars, BAR_TOP, BAR_BOTTOM, height);
+    return (struct pixel_rect){left, top,
+                               width - left - bar_depth(bars, BAR_RIGHT, BAR_LEFT, width),
+                               height - top - bar_depth(bars, BAR_BOTTOM, BAR_TOP, height)};
 }

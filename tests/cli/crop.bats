@@ -36,8 +36,8 @@ trimmed_size() {
         exiftool -q -overwrite_original -n -Orientation=$orientation in.jpg
         for rect in 41x33+6+4 41x33+7+4 41x33+6+5; do
             "$SEAMCARVE" -f --crop $rect -w 100% in.jpg out.jpg
-            "$CONVERT" in.jpg -auto-orient +repage -crop $rect +repage expected.png
-            look_alike out.jpg expected.png 0.04
+            "$CONVERT" in.jpg -auto-orient +repage -crop $rect +repage -quality 100 expected.jpg
+            look_alike out.jpg expected.jpg 0.05 # chroma a pixel out of place gives 0.066 or more
         done
     done
     [ "$(describe out.jpg '%[jpeg:sampling-factor]')" = 2x2,1x1,1x1 ]
@@ -66,9 +66,11 @@ trimmed_size() {
     "$CONVERT" -size 97x61 xc:black black.png
     "$CONVERT" black.png -fill white -draw 'circle 48,30 48,12' moon.png
     "$CONVERT" -size 97x61 'gradient:black-#304060' dusk.png
-    "$CONVERT" black.png -fill white -draw 'point 20,0' -draw 'point 70,19' \
-        -fill gray -draw 'rectangle 0,45 96,60' stars.png
-    for photo in black.png moon.png dusk.png stars.png; do
+    "$CONVERT" black.png -fill gray -draw 'rectangle 0,45 96,60' horizon.png
+    "$CONVERT" black.png -fill white -draw 'rectangle 0,14 96,60' -blur 0x4 blurred.png
+    "$CONVERT" horizon.png -fill white -draw 'point 20,0' -draw 'point 70,19' \
+        -background black -extent 97x69 stars.png
+    for photo in black.png moon.png dusk.png horizon.png blurred.png stars.png; do
         [ "$(trimmed_size $photo)" = 97x61 ]
     done
 }
