@@ -1,5 +1,5 @@
 C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
-SHELL_FILES := .ci/run tests/run $(filter-out %.py,$(wildcard scripts/*)) \
+SHELL_FILES := .ci/run tests/run samples/slurm-array.sh $(filter-out %.py,$(wildcard scripts/*)) \
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \

@@ -34,6 +34,13 @@ copy_photo() {
     [ "$(jq -cs 'map(.threads)' stats)" = "[2,2]" ]
 }
 
+@test "a video among photos has threads for the cores that they leave" {
+    copy_photo {b,c,d,e}.jpg
+    ff -i b.jpg -vf scale=640:360 -pix_fmt yuv420p z.y4m
+    "$SEAMCARVE" -w 98% -j 4 --stats -o out ./*.jpg z.y4m 2>stats
+    [ "$(jq -cs 'sort_by(.input) | map(.threads)' stats)" = "[1,1,1,1,4]" ]
+}
+
 @test "a bad file does not stop the rest" {
     copy_photo a.jpg z.jpg
     echo "not a picture" >bad.jpg

@@ -1,0 +1,190 @@
+/* The command's reading of the machine's limits, on a fake /proc and /sys, and how it shares them. */
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "cli/budget.h"
+#include "cli/path.h"
+#include "media/platform.h"
+#include "support.h"
+
+#define GIB (INT64_C(1) << 30)
+
+static char root[PATH_MAX / 2];
+static char made[32][PATH_MAX];
+static int made_count;
+
+static int make_root(void **state)
+{
+    (void)state;
+    snprintf(root, sizeof root, "/tmp/seamcarve-limits-XXXXXX");
+    return mkdtemp(root) ? 0 : -1;
+}
+
+static int remove_root(void **state)
+{
+    (void)state;
+    while (made_count) {
+        char *path = made[--made_count];
+        while (strlen(path) > strlen(root) && remove(path) == 0)
+            *strrchr(path, '/') = '\0';
+    }
+    return rmdir(root);
+}
+
+static void put(const char *name, const char *text)
+{
+    char *path = made[made_count++];
+    snprintf(path, PATH_MAX, "%s/%s", root, name);
+    assert_int_equal(path_make_parents(path), 0);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void nothing_to_read_is_no_limit(void **state)
+{
+    (void)state;
+    assert_int_equal(platform_cpu_quota(root), INT64_MAX);
+    assert_int_equal(platform_free_memory(root), INT64_MAX);
+    put("proc/meminfo", "MemTotal: 900 kB\nMemFree: 100 kB\nMemAvailable:     500 kB\n");
+    put("proc/self/cgroup", "nonsense\n0::/\n");
+    assert_int_equal(platform_free_memory(root), 500 * 1024);
+}
+
+static void the_tightest_ancestor_counts_in_version_2(void **state)
+{
+    (void)state;
+    put("proc/self/cgroup", "0::/job/step\n");
+    put("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+    put("sys/fs/cgroup/job/step/memory.max", "max\n");
+    assert_int_equal(platform_cpu_quota(root), INT64_MAX);
+    assert_int_equal(platform_free_memory(root), INT64_MAX);
+
+    put("sys/fs/cgroup/job/cpu.max", "125000 50000\n");
+    put("sys/fs/cgroup/job/memory.max", "1000\n");
+    put("sys/fs/cgroup/job/memory.current", "900\n");
+    put("sys/fs/cgroup/job/memory.stat", "anon 300\ninactive_file 400\nactive_file 200\n");
+    assert_int_equal(platform_cpu_quota(root), 3);
+    assert_int_equal(platform_free_memory(root), 700);
+    put("sys/fs/cgroup/job/memory.high", "200\n");
+    assert_int_equal(platform_free_memory(root), 0);
+}
+
+static void a_container_has_its_group_at_the_mount_in_version_1(void **state)
+{
+    (void)state;
+    put("proc/self/cgroup", "5:cpuset:/other\n4:memory:/docker/1f\n3:cpuacct,cpu:/docker/1f\n");
+    put("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "1000\n");
+    put("sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(platform_cpu_quota(root), INT64_MAX);
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
+    assert_int_equal(platform_cpu_quota(root), 2);
+
+    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
+    put("sys/fs/cgroup/memory/memory.usage_in_bytes", "600\n");
+    put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 100\n");
+    assert_int_equal(platform_free_memory(root), 500);
+}
+
+static void ulimit_counts_less_what_is_mapped(void **state)
+{
+    (void)state;
+    struct rlimit usual, data;
+    assert_int_equal(getrlimit(RLIMIT_AS, &usual) | getrlimit(RLIMIT_DATA, &data), 0);
+    if (usual.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)
+        skip();
+    put("proc/self/status", "VmPeak:\t 9 kB\nVmSize:\t    4 kB\n");
+    assert_int_equal(platform_free_address_space(root), INT64_MAX);
+    /* So high that a sanitizer is below it. */
+    const int64_t limit = INT64_C(1) << 50;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, usual.rlim_max}), 0);
+    const int64_t room = platform_free_address_space(root);
+    setrlimit(RLIMIT_AS, &usual);
+    assert_int_equal(room, limit - 4096);
+}
+
+static void photos_get_the_cores_that_memory_leaves_idle(void **state)
+{
+    (void)state;
+    struct budget budget;
+    budget_init(&budget, 8, GIB, 100);
+    const struct workload small = {.source_pixels = 1000000, .result_pixels = 500000};
+    const struct workload huge = {.source_pixels = 200000000, .result_pixels = 100000000};
+    assert_int_equal(budget_estimate(&budget, &small, 100).threads, 1);
+    assert_int_equal(budget_estimate(&budget, &small, 2).threads, 4);
+    assert_int_equal(budget_estimate(&budget, &huge, 100).threads, 8);
+    budget_destroy(&budget);
+}
+
+static void a_videos_threads_do_not_depend_on_what_is_left(void **state)
+{
+    (void)state;
+    struct budget budget;
+    budget_init(&budget, 16, GIB, 100);
+    const struct workload clip = {.source_pixels = 230400, .is_moving = true};
+    assert_int_equal(budget_estimate(&budget, &clip, 100).threads, 7);
+    assert_int_equal(budget_estimate(&budget, &clip, 1).threads, 7);
+    budget_destroy(&budget);
+}
+
+static void *take_six_bytes(void *budget)
+{
+    budget_take(budget, &(struct grant){.cores = 1, .bytes = 6});
+    return NULL;
+}
+
+/* Asking and, if it fits, taking happen under one lock. */
+static int holders_once_asked(struct budget *budget, uint64_t requests)
+{
+    for (;; sched_yield()) {
+        pthread_mutex_lock(&budget->lock);
+        const int holders = budget->next_ticket == requests ? budget->holders : -1;
+        pthread_mutex_unlock(&budget->lock);
+        if (holders >= 0)
+            return holders;
+    }
+}
+
+static void a_file_waits_for_memory_unless_it_is_alone(void **state)
+{
+    (void)state;
+    struct budget budget;
+    budget_init(&budget, 8, 10, 100);
+    const struct grant too_large = {.cores = 1, .bytes = 50}, half = {.cores = 1, .bytes = 5};
+    budget_take(&budget, &too_large);
+    budget_return(&budget, &too_large);
+
+    budget_take(&budget, &half);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, take_six_bytes, &budget), 0);
+    assert_int_equal(holders_once_asked(&budget, 3), 1);
+    budget_return(&budget, &half);
+    pthread_join(thread, NULL);
+    assert_int_equal(budget.bytes_taken, 6);
+    budget_destroy(&budget);
+}
+
+#define ON_FAKE_TREE(test) cmocka_unit_test_setup_teardown(test, make_root, remove_root)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ON_FAKE_TREE(nothing_to_read_is_no_limit),
+        ON_FAKE_TREE(the_tightest_ancestor_counts_in_version_2),
+        ON_FAKE_TREE(a_container_has_its_group_at_the_mount_in_version_1),
+        ON_FAKE_TREE(ulimit_counts_less_what_is_mapped),
+        cmocka_unit_test(photos_get_the_cores_that_memory_leaves_idle),
+        cmocka_unit_test(a_videos_threads_do_not_depend_on_what_is_left),
+        cmocka_unit_test(a_file_waits_for_memory_unless_it_is_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
