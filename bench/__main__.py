@@ -8,7 +8,8 @@ from pathlib import Path
 from bench import machine
 from bench.inputs import Inputs
 from bench.measure import BenchError, run
-from bench.parts import PARTS, Setup
+from bench.parts import PARTS
+from bench.setup import Setup
 from bench.table import format_heading, format_row
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"

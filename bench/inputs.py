@@ -20,9 +20,18 @@ class Inputs:
         encode = ["-sampling-factor", sampling, "-quality", "90"]
         return self._derive(source, ".jpg", lambda out: [self.convert, source, *fill, *encode, out])
 
-    def tiny_png(self, source: Path) -> Path:
-        shrink = ["-resize", "64x64!", "-strip", "-define", "png:color-type=2"]
+    def tiny_png(self, source: Path, side: int = 64) -> Path:
+        shrink = ["-resize", f"{side}x{side}!", "-strip", "-define", "png:color-type=2"]
         return self._derive(source, ".png", lambda out: [self.convert, source, *shrink, out])
+
+    def flat_like(self, photo: Path) -> Path:
+        paint = ["-fill", "#6080a0", "-colorize", "100"]
+        return self._derive(photo, ".jpg", lambda out: [self.convert, photo, *paint, out])
+
+    def mask_for(self, photo: Path, corners: str) -> Path:
+        clear = ["-strip", "-fill", "black", "-colorize", "100"]
+        draw = ["-fill", "white", "-draw", f"rectangle {corners}"]
+        return self._derive(photo, ".png", lambda out: [self.convert, photo, *clear, *draw, out])
 
     def clip_1080p(self, source: Path) -> Path:
         scale = ["-vf", "scale=1920:1080,setsar=1", "-pix_fmt", "yuv420p"]

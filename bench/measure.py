@@ -27,8 +27,7 @@ class Cost:
     megabytes: float
 
 
-def run(command: Command) -> str:
-    """Returns standard output."""
+def _run_to_success(command: Command) -> subprocess.CompletedProcess[str]:
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
@@ -38,7 +37,16 @@ def run(command: Command) -> str:
     if done.returncode != 0:
         words = " ".join(map(str, command))
         raise BenchError(f"{words}: exit status {done.returncode}\n{done.stderr.strip()}")
-    return done.stdout
+    return done
+
+
+def run(command: Command) -> str:
+    """Returns standard output."""
+    return _run_to_success(command).stdout
+
+
+def run_for_stderr(command: Command) -> str:
+    return _run_to_success(command).stderr
 
 
 def wall_milliseconds(command: Command) -> float:
@@ -55,6 +63,10 @@ def cost_of_one_run(command: Command) -> Cost:
         return Cost(milliseconds, int(report.read()) * 1024 / 1e6)
 
 
+def summarise(runs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(c.milliseconds for c in runs), max(c.megabytes for c in runs))
+
+
 def race(contenders: Sequence[Contender]) -> list[Cost]:
     """Gives each contender's median time and highest peak memory.
 
@@ -68,7 +80,4 @@ def race(contenders: Sequence[Contender]) -> list[Cost]:
     runs: list[list[Cost]] = [[] for _ in contenders]
     for _, index in turns:
         runs[index].append(cost_of_one_run(contenders[index].command))
-    return [
-        Cost(statistics.median(c.milliseconds for c in costs), max(c.megabytes for c in costs))
-        for costs in runs
-    ]
+    return [summarise(costs) for costs in runs]

@@ -2,36 +2,17 @@
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from bench import machine, targets
-from bench.inputs import FFMPEG, Inputs
+from bench import batches, machine, targets, toolset
+from bench.inputs import FFMPEG
 from bench.measure import Command, Contender, race, wall_milliseconds
+from bench.setup import CRF, PRESET, Setup
 from bench.table import Comparison, Row
 from bench.targets import Variant
 
-PRESET, CRF = "veryfast", "20"
 STARTUP_REPEATS = 200
-
-
-@dataclass(frozen=True)
-class Setup:
-    seamcarve: Path
-    inputs: Inputs
-    photos: Sequence[Path]
-    clip: Path
-    scratch: Path
-
-    def runnable(self, variants: Sequence[Variant]) -> list[Variant]:
-        return [v for v in variants if machine.accepts(self.seamcarve, v.options)]
-
-    def carve(self, variant: Variant, source: Path, *options: str) -> Command:
-        output = self.scratch / f"ours{source.suffix}"
-        return [self.seamcarve, "-f", *variant.options.split(), *options, source, output]
-
-    def carve_video(self, variant: Variant, clip: Path) -> Command:
-        return self.carve(variant, clip, "-w", "66%", "--preset", PRESET, "--crf", CRF)
 
 
 def _photo_targets(setup: Setup, variants: Sequence[Variant]) -> list[Variant]:
@@ -121,4 +102,7 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "video": (f"1080p to 66%, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
     "memory": ("1080p at ten times the length, against ourselves on the clip once", memory),
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),
+    "tools": ("A flat 2048x1708 picture with a mask, against a photo; sizes", toolset.tools),
+    "batch": (f"{targets.BATCH_PHOTOS} 1080p JPEGs to 1280 wide, on two cores", batches.photos),
+    "tiny": (f"{targets.TINY_FILES:,} files, against a tenth as many", batches.tiny_files),
 }

@@ -12,7 +12,7 @@ class Row:
     options: str
     ours: float
     peer: float
-    unit: Literal["ms", "MB"]
+    unit: Literal["ms", "MB", "searches"]
     comparison: Comparison
     target: float | None
 
@@ -45,7 +45,7 @@ def format_heading(title: str) -> str:
 
 def format_row(row: Row) -> str:
     figure = {
-        "speed-up": f"{row.figure:.1f}x faster",
+        "speed-up": f"{row.figure:.{2 if row.figure < 10 else 1}f}x faster",
         "ratio": f"{row.figure:.2f}x",
         "extra": f"{row.figure:+.2f} {row.unit}",
         "absolute": f"{row.figure:.0f} {row.unit}",
@@ -54,5 +54,6 @@ def format_row(row: Row) -> str:
     if row.target is not None:
         target = f"{'>=' if row.comparison == 'speed-up' else '<='} {row.target:g}"
         verdict = "MISSED" if row.missed else "holds"
-    ours, peer = (f"{value:.1f} {row.unit}" for value in (row.ours, row.peer))
+    decimals = 0 if row.unit == "searches" else 1
+    ours, peer = (f"{value:.{decimals}f} {row.unit}" for value in (row.ours, row.peer))
     return _line(row.case, row.options or "(default)", ours, peer, figure, target, verdict)

@@ -45,3 +45,16 @@ LONG_VIDEO_CEILINGS = (Variant(DEFAULT_LOOK, 1000),)
 
 # At most this many milliseconds more than /bin/true.
 STARTUP_VARIANTS = (Variant("--classic", 5),)
+
+# At most this many times the time of a photo of the same size that loses as many seams.
+FLAT_MASKED_VARIANTS = (Variant(DEFAULT_LOOK, 3), Variant("--classic", 3))
+# At most this many searches for three widths.
+SEVERAL_WIDTHS_VARIANTS = (Variant(DEFAULT_LOOK, 1), Variant("--classic", 1))
+
+BATCH_PHOTOS = 200
+TWO_CORES = 1.8  # at least this many times faster than one
+BATCH_SPEED_UP = 30  # at least this many times faster than ImageMagick under xargs -P2
+
+TINY_FILES = 100_000
+TINY_FILES_TIME = 12  # at most this many times that of a tenth as many
+TINY_FILES_MEMORY = 200  # MB

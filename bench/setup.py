@@ -1,0 +1,31 @@
+"""What every part of the benchmark works with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import machine
+from bench.inputs import Inputs
+from bench.measure import Command
+from bench.targets import Variant
+
+PRESET, CRF = "veryfast", "20"
+
+
+@dataclass(frozen=True)
+class Setup:
+    seamcarve: Path
+    inputs: Inputs
+    photos: Sequence[Path]
+    clip: Path
+    scratch: Path
+
+    def runnable(self, variants: Sequence[Variant]) -> list[Variant]:
+        return [v for v in variants if machine.accepts(self.seamcarve, v.options)]
+
+    def carve(self, variant: Variant, source: Path, *options: str) -> Command:
+        output = self.scratch / f"ours{source.suffix}"
+        return [self.seamcarve, "-f", *variant.options.split(), *options, source, output]
+
+    def carve_video(self, variant: Variant, clip: Path) -> Command:
+        return self.carve(variant, clip, "-w", "66%", "--preset", PRESET, "--crf", CRF)
