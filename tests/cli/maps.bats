@@ -91,8 +91,8 @@ load photo_helpers
     [ ! -e out.png ]
 }
 
-@test "a ramp cannot be written as a still" {
+@test "the view of a ramp cannot be a still" {
     make_photo in.png
-    run "$SEAMCARVE" -w 50 --ramp in.png out.jpg
-    failed_with 1 'out.jpg: --ramp makes an animation, which cannot be written as jpeg*'
+    run "$SEAMCARVE" -w 50 --ramp --show-seams seams.jpg in.png out.gif
+    failed_with 1 'seams.jpg: --ramp makes an animation, which cannot be written as jpeg*'
 }

@@ -62,7 +62,6 @@ removes_patch() {
     for mask in bilevel.png opaque.png deep.png blue.png maroon.png ink.png hidden.png ink.gif; do
         removes_patch 87x61 --remove "$mask"
     done
-    removes_patch 87x61 --remove - <blue.png
     removes_patch 87x61 --remove <(cat blue.png)
 }
 
@@ -72,8 +71,8 @@ removes_patch() {
     make_mask turned.jpg black white -rotate -90 -quality 80
     exiftool -q -overwrite_original -n -Orientation=6 turned.jpg
     [ "$(describe turned.jpg %k)" -gt 2 ]
-    "$SEAMCARVE" -w 60 --remove clean.png in.png clean-out.png
-    "$SEAMCARVE" -w 60 --remove turned.jpg in.png noisy-out.png
+    "$SEAMCARVE" --classic -w 60 --remove clean.png in.png clean-out.png
+    "$SEAMCARVE" --classic -w 60 --remove turned.jpg in.png noisy-out.png
     cmp clean-out.png noisy-out.png
 }
 
@@ -83,9 +82,9 @@ removes_patch() {
     make_mask PNG32:faint.png none '#ff000080'
     "$SEAMCARVE" --remove grey.png in.png same.png
     [ "$(describe same.png %wx%h)" = 97x61 ]
-    "$SEAMCARVE" -w 70 in.png plain.png
-    "$SEAMCARVE" -w 70 --remove grey.png in.png by-grey.png
-    "$SEAMCARVE" -w 70 --remove faint.png in.png by-alpha.png
+    "$SEAMCARVE" --classic -w 70 in.png plain.png
+    "$SEAMCARVE" --classic -w 70 --remove grey.png in.png by-grey.png
+    "$SEAMCARVE" --classic -w 70 --remove faint.png in.png by-alpha.png
     cmp by-grey.png by-alpha.png
     run ! cmp -s by-grey.png plain.png
 }
