@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <libavutil/imgutils.h>
-
 #include "media/video/animation_decoder.h"
+#include "media/video/raw_stream.h"
 
 enum { FINEST_TICKS_PER_SECOND = 120000, HIGHEST_NOMINAL_RATE = 100 };
 
@@ -112,7 +111,7 @@ static enum AVPixelFormat declared_format(const struct animation *animation)
                                                   : animation->format;
 }
 
-static bool describe_profile(const struct animation *animation, AVStream *stream)
+static struct side_data profile_of(const struct animation *animation)
 {
     const struct byte_range chunk = animation->layout.icc_profile;
     const AVFrameSideData *decoded =
@@ -120,9 +119,8 @@ static bool describe_profile(const struct animation *animation, AVStream *stream
     const uint8_t *profile = decoded ? decoded->data : animation->bytes + chunk.start;
     const size_t size = decoded ? decoded->size : chunk.end - chunk.start;
     /* Grey with alpha is carved as RGB, which its profile does not describe. */
-    return !size || (animation->layout.grey && animation->layout.transparent) ||
-           compat_add_side_data(stream, AV_PKT_DATA_ICC_PROFILE,
-                                (struct side_data){profile, size}) >= 0;
+    const bool is_unfit = animation->layout.grey && animation->layout.transparent;
+    return (struct side_data){profile, is_unfit ? 0 : size};
 }
 
 static bool describe_orientation(const struct animation *animation, AVStream *stream)
@@ -143,27 +141,23 @@ static bool describe_orientation(const struct animation *animation, AVStream *st
                                 (struct side_data){matrix, sizeof matrix}) >= 0;
 }
 
-/* To the rest of the module, an animation is raw video. */
 static int describe_stream(const struct animation *animation, struct video_input *input)
 {
-    AVFormatContext *container = input->container = avformat_alloc_context();
-    AVStream *stream = container ? avformat_new_stream(container, NULL) : NULL;
-    if (!stream || !describe_profile(animation, stream) || !describe_orientation(animation, stream))
-        return fail_no_memory(input->reporter);
-    if (!(container->iformat = av_find_input_format("rawvideo")))
-        return fail_input(input->reporter, "this FFmpeg cannot read raw video");
-    stream->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
-    stream->codecpar->codec_id = AV_CODEC_ID_RAWVIDEO;
-    stream->codecpar->width = (int)animation->layout.width;
-    stream->codecpar->height = (int)animation->layout.height;
-    stream->codecpar->format = declared_format(animation);
-    stream->time_base = animation->time_base;
-    stream->r_frame_rate = stream->avg_frame_rate = nominal_rate(animation);
-    stream->nb_frames = (int64_t)animation->layout.frame_count;
-    stream->start_time = container->start_time = 0;
-    stream->duration = animation->starts[animation->layout.frame_count];
-    container->duration = av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q);
-    return 0;
+    const struct raw_stream raw = {
+        .width = (int)animation->layout.width,
+        .height = (int)animation->layout.height,
+        .format = declared_format(animation),
+        .time_base = animation->time_base,
+        .frame_rate = nominal_rate(animation),
+        .frames = (int64_t)animation->layout.frame_count,
+        .duration = animation->starts[animation->layout.frame_count],
+        .icc_profile = profile_of(animation),
+    };
+    if (raw_stream_describe(input, &raw))
+        return -1;
+    return describe_orientation(animation, input->container->streams[0])
+               ? 0
+               : fail_no_memory(input->reporter);
 }
 
 /* Returns 1, 0 where a salvaged animation ends, or -1. */
@@ -212,14 +206,8 @@ int animation_read(struct animation *animation, AVPacket *packet)
     if (status <= 0)
         return status;
 
-    const AVFrame *picture = animation->decoder.picture;
-    const int size = av_image_get_buffer_size(picture->format, picture->width, picture->height, 1);
-    if (size < 0 || av_new_packet(packet, size) < 0)
+    if (!raw_stream_pack(packet, animation->decoder.picture))
         return fail_no_memory(animation->source->reporter);
-    av_image_copy_to_buffer(packet->data, size, (const uint8_t *const *)picture->data,
-                            picture->linesize, picture->format, picture->width, picture->height, 1);
-    packet->stream_index = 0;
-    packet->flags = AV_PKT_FLAG_KEY;
     packet->pts = packet->dts = animation->starts[index];
     packet->duration = animation->starts[index + 1] - packet->pts;
     return 1;

@@ -16,7 +16,7 @@ struct animation;
  * checks the size and the length itself. Such an input is written as source->kind by default. */
 int animation_open(struct video_input *input);
 
-/* In place of av_read_frame(), returning as video_input_read() does. It cannot seek. */
+/* In place of av_read_frame(), returning as packet_feed_read() does. It cannot seek. */
 int animation_read(struct animation *animation, AVPacket *packet);
 
 /* Accepts NULL. The container is released with avformat_close_input(), as any other. */

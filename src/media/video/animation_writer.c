@@ -25,14 +25,6 @@ static enum AVPixelFormat packed_format(const struct animation_format *format,
     return deep ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGB24;
 }
 
-static bool is_lossless(const struct video_input *input)
-{
-    if (input->animation)
-        return !animation_layout(input->animation)->lossy;
-    const AVCodecDescriptor *codec = avcodec_descriptor_get(input->coding.codec);
-    return codec && codec->props & AV_CODEC_PROP_LOSSLESS && !(codec->props & AV_CODEC_PROP_LOSSY);
-}
-
 static void describe(struct animation_writer *writer, const struct destination *destination,
                      const struct video_input *input)
 {
@@ -46,7 +38,7 @@ static void describe(struct animation_writer *writer, const struct destination *
         .plays = input->animation ? animation_layout(input->animation)->plays : 0,
         .transparent = pixel_format_has_alpha(writer->carved.format),
         .soft_edges = input->source->kind != FORMAT_GIF,
-        .lossless = is_lossless(input),
+        .lossless = input->is_lossless,
     };
     if (destination->is_view)
         return;
@@ -68,22 +60,15 @@ static void warn_if(bool lost, const struct animation_writer *writer, const char
                      writer->format->name, what);
 }
 
-static bool has_stream(const struct video_input *input, enum AVMediaType type)
-{
-    for (unsigned i = 0; i < input->container->nb_streams; i++)
-        if (input->container->streams[i]->codecpar->codec_type == type)
-            return true;
-    return false;
-}
-
 static void warn_of_losses(const struct animation_writer *writer, const struct video_input *input)
 {
     const struct destination *destination = writer->header.destination;
     const struct media_output *output = destination->output;
-    const AVRational aspect = input->pixel_aspect;
-    warn_if(!output->no_audio && has_stream(input, AVMEDIA_TYPE_AUDIO), writer,
+    const AVRational aspect = writer->carved.pixel_aspect;
+    warn_if(!output->no_audio && video_input_has_stream(input, AVMEDIA_TYPE_AUDIO), writer,
             "sound; it is left out");
-    warn_if(has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer, "subtitles; they are left out");
+    warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
+            "subtitles; they are left out");
     warn_if(hdr_is_signalled(&input->coding), writer, "HDR; the colours will look flat");
     warn_if(input->coding.icc_profile && !writer->header.icc_profile, writer,
             "the colour profile; it is left out");
@@ -104,6 +89,7 @@ static void choose_clock(struct animation_writer *writer, const struct video_inp
 {
     const struct animation_format *format = writer->format;
     writer->source_time_base = input->time_base;
+    writer->source_start = input->excerpt.start;
     writer->time_base =
         format->ticks_per_second ? (AVRational){1, format->ticks_per_second} : input->time_base;
     writer->shortest_delay =
@@ -177,7 +163,8 @@ int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct
     writer->previous = writer->held;
     writer->held = frame;
     writer->held_start = start;
-    writer->held_source_time = time;
+    writer->held_source_time =
+        (struct span){av_sat_add64(time.start, writer->source_start), time.duration};
     return status;
 }
 

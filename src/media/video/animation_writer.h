@@ -19,6 +19,7 @@ struct animation_writer {
 
     const struct animation *same_kind; /* the source, if it has the output's format */
     AVRational source_time_base, time_base;
+    int64_t source_start; /* of the part that is written */
     int64_t shortest_delay;
     bool dropped_frames;
 

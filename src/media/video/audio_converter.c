@@ -5,6 +5,8 @@
 #include <libavutil/audio_fifo.h>
 #include <libswresample/swresample.h>
 
+#include "media/video/side_decoder.h"
+
 /* The one rate that both AAC and Opus take. */
 enum { SAMPLE_RATE = 48000, AAC_BITS_PER_CHANNEL = 96000, OPUS_BITS_PER_CHANNEL = 64000 };
 
@@ -16,18 +18,6 @@ struct audio_converter {
     int64_t next_pts; /* of the first sample waiting */
     bool input_ended;
 };
-
-static int open_decoder(struct audio_converter *converter, const AVStream *source)
-{
-    const AVCodec *codec = avcodec_find_decoder(source->codecpar->codec_id);
-    if (!codec)
-        return AVERROR_DECODER_NOT_FOUND;
-    AVCodecContext *decoder = converter->decoder = avcodec_alloc_context3(codec);
-    if (!decoder || avcodec_parameters_to_context(decoder, source->codecpar) < 0)
-        return AVERROR(ENOMEM);
-    decoder->pkt_timebase = source->time_base;
-    return avcodec_open2(decoder, codec, NULL);
-}
 
 static int open_encoder(struct audio_converter *converter, enum AVCodecID id, int channels)
 {
@@ -56,7 +46,7 @@ int audio_converter_open(struct audio_converter **out, const AVStream *source, e
     if (!converter)
         return AVERROR(ENOMEM);
     converter->next_pts = AV_NOPTS_VALUE;
-    int status = open_decoder(converter, source);
+    int status = side_decoder_open(&converter->decoder, source);
     if (status >= 0)
         status = open_encoder(converter, codec, source->codecpar->ch_layout.nb_channels);
     if (status < 0)

@@ -1,8 +1,10 @@
 #include "media/video/container.h"
 
 static const struct container containers[FORMAT_COUNT] = {
-    [FORMAT_MP4] = {"mp4", "movflags=+faststart", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC},
-    [FORMAT_MOV] = {"mov", "movflags=+faststart", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC},
+    [FORMAT_MP4] = {"mp4", "movflags=+faststart", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC,
+                    .hides_lead_in = true},
+    [FORMAT_MOV] = {"mov", "movflags=+faststart", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC,
+                    .hides_lead_in = true},
     [FORMAT_MKV] = {"matroska", "", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
                     .tags_fields = true, .holds_vp9_alpha = true},
     [FORMAT_WEBM] = {"webm", "", "vp9,av1", "vp9", AV_CODEC_ID_OPUS, .holds_vp9_alpha = true},

@@ -17,6 +17,7 @@ struct container {
     bool untagged;                 /* has no place for a matrix, primaries or a transfer curve */
     bool only_limited_range;       /* nor for a range */
     bool tags_fields;              /* has a place for the field order of any codec */
+    bool hides_lead_in;            /* sound before zero, with an edit list */
     bool holds_vp9_alpha;          /* which travels beside the frames */
 };
 

@@ -6,7 +6,6 @@ enum { FEW_DAMAGED_FRAMES = 8 };
 int decoder_open(struct decoder *decoder, const struct video_input *input, int threads)
 {
     decoder->input = input;
-    decoder->origin = video_input_origin(input, input->time_base);
     decoder->timeline = timeline_start(
         input->time_base, av_rescale_q(1, av_inv_q(input->frame_rate), input->time_base));
 
@@ -61,12 +60,13 @@ static int receive_despite_damage(struct decoder *decoder, AVFrame *frame)
     return 0;
 }
 
-static int receive_timed(struct decoder *decoder, AVFrame **out, struct span *time)
+int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
 {
+    const struct video_input *input = decoder->input;
     *out = NULL;
     AVFrame *frame = av_frame_alloc();
     if (!frame)
-        return fail_no_memory(decoder->input->reporter);
+        return fail_no_memory(input->reporter);
     const int status = receive_despite_damage(decoder, frame);
     if (status <= 0) {
         av_frame_free(&frame);
@@ -74,37 +74,11 @@ static int receive_timed(struct decoder *decoder, AVFrame **out, struct span *ti
     }
     decoder->frames++;
     decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
-    const struct span stamped = {timeline_shift(frame->best_effort_timestamp, decoder->origin),
-                                 compat_frame_duration(frame)};
+    const struct span stamped = {
+        video_input_time(input, input->stream, frame->best_effort_timestamp),
+        compat_frame_duration(frame)};
     *time = timeline_place(&decoder->timeline, stamped);
     *out = frame;
-    return 0;
-}
-
-/* An end that is more than a frame off does not describe this frame. */
-static struct span fit_last_frame(const struct decoder *decoder, struct span time)
-{
-    const int64_t end = timeline_shift(decoder->input->declared_end, decoder->origin);
-    const int64_t duration = av_sat_sub64(end, time.start);
-    if (duration > 0 && duration - time.duration < time.duration)
-        time.duration = duration;
-    return time;
-}
-
-int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
-{
-    if (decoder->input->declared_end == AV_NOPTS_VALUE)
-        return receive_timed(decoder, out, time);
-    do {
-        if (receive_timed(decoder, out, time))
-            return -1;
-        if (!*out && !decoder->draining)
-            return 0;
-        FFSWAP(AVFrame *, *out, decoder->waiting);
-        FFSWAP(struct span, *time, decoder->waiting_time);
-    } while (!*out && decoder->waiting);
-    if (*out && !decoder->waiting)
-        *time = fit_last_frame(decoder, *time);
     return 0;
 }
 
@@ -134,5 +108,4 @@ int decoder_conclude(const struct decoder *decoder)
 void decoder_close(struct decoder *decoder)
 {
     avcodec_free_context(&decoder->context);
-    av_frame_free(&decoder->waiting);
 }

@@ -12,11 +12,7 @@ struct decoder {
     const struct video_input *input;
     AVCodecContext *context;
     struct timeline timeline;
-    int64_t origin;
     bool draining;
-    /* Where the header says when the video ends, a frame waits to learn whether it is the last. */
-    AVFrame *waiting;
-    struct span waiting_time;
     int64_t packets, frames, damaged;
     bool starts_between_keys;
 };

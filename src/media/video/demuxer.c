@@ -34,20 +34,30 @@ static int read_bytes(void *opaque, uint8_t *bytes, int size)
     struct demuxer *demuxer = opaque;
     if (demuxer->source->is_pipe && !wait_for_pipe(demuxer))
         return AVERROR(demuxer->read_error = ECANCELED);
-    const ptrdiff_t count = source_read(demuxer->source, bytes, (size_t)size);
+    const ptrdiff_t count =
+        demuxer->source->is_pipe
+            ? source_read(demuxer->source, bytes, (size_t)size)
+            : pread(demuxer->source->fd, bytes, (size_t)size, demuxer->position);
     if (count < 0)
         return AVERROR(demuxer->read_error = errno);
-    demuxer->piped_bytes += demuxer->source->is_pipe ? count : 0;
+    demuxer->position += count;
     return count ? (int)count : AVERROR_EOF;
 }
 
 static int64_t seek_bytes(void *opaque, int64_t offset, int whence)
 {
-    const struct demuxer *demuxer = opaque;
+    struct demuxer *demuxer = opaque;
     if (whence & AVSEEK_SIZE)
         return demuxer->source->size;
-    const off_t position = lseek(demuxer->source->fd, offset, whence & ~AVSEEK_FORCE);
-    return position < 0 ? AVERROR(errno) : position;
+    whence &= ~AVSEEK_FORCE;
+    const int64_t base = whence == SEEK_CUR   ? demuxer->position
+                         : whence == SEEK_END ? demuxer->source->size
+                                              : 0;
+    const int64_t position = av_sat_add64(base, offset);
+    /* No file is that long, and pread() would call it an error of ours. */
+    if (position < 0 || position > INT64_MAX / 2)
+        return AVERROR(EINVAL);
+    return demuxer->position = position;
 }
 
 static int refuse_to_open(AVFormatContext *container, AVIOContext **io, const char *url, int flags,
@@ -166,14 +176,19 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
     return status < 0 ? fail_opening(demuxer, status) : 0;
 }
 
+static void warn_of_skipping(const struct demuxer *demuxer)
+{
+    reporter_log(demuxer->source->reporter, SC_LOG_WARNING,
+                 "is damaged; skipped what cannot be read");
+}
+
 static int conclude(struct demuxer *demuxer, const AVFormatContext *container, int status)
 {
     const struct source *source = demuxer->source;
     const bool gave_up = status != AVERROR_EOF && !avio_feof(demuxer->io);
     if (!gave_up)
-        demuxer->cut_short |=
-            truncation_at_end(source, container->iformat, demuxer->last,
-                              source->is_pipe ? demuxer->piped_bytes : source->size);
+        demuxer->cut_short |= truncation_at_end(source, container->iformat, demuxer->last,
+                                                source->is_pipe ? demuxer->position : source->size);
     if (gave_up && !source->rules.salvage)
         return fail_input(source->reporter, "is damaged: %s (--salvage carves what decodes)",
                           av_err2str(status));
@@ -183,7 +198,7 @@ static int conclude(struct demuxer *demuxer, const AVFormatContext *container, i
     if (demuxer->cut_short)
         reporter_log(source->reporter, SC_LOG_WARNING, "is cut short; carved what is there");
     else if (gave_up || demuxer->errors)
-        reporter_log(source->reporter, SC_LOG_WARNING, "is damaged; skipped what cannot be read");
+        warn_of_skipping(demuxer);
     return 0;
 }
 
@@ -201,6 +216,21 @@ int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *
     if (container->iformat->flags & AVFMT_TS_DISCONT)
         splicer_adjust(&demuxer->splicer, container->streams[packet->stream_index], packet);
     return 1;
+}
+
+bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,
+                  int64_t stamp, int flags)
+{
+    const int status = av_seek_frame(container, stream_index, stamp, flags);
+    demuxer->splicer = (struct splicer){0};
+    demuxer->errors = 0;
+    return status >= 0;
+}
+
+void demuxer_leave_early(const struct demuxer *demuxer)
+{
+    if (demuxer->errors)
+        warn_of_skipping(demuxer);
 }
 
 void demuxer_cancel(struct demuxer *demuxer)

@@ -13,8 +13,8 @@
 struct demuxer {
     struct source *source;
     AVIOContext *io;
-    int64_t piped_bytes;
-    int read_error; /* an errno value */
+    int64_t position; /* its own, so that two can read one file */
+    int read_error;   /* an errno value */
     atomic_bool cancelled;
 
     struct splicer splicer;
@@ -28,6 +28,13 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
 
 /* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
 int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet);
+
+/* As av_seek_frame(). Damage that was met before is forgotten. */
+bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,
+                  int64_t stamp, int flags);
+
+/* In place of reading to the end: warns of the damage so far. */
+void demuxer_leave_early(const struct demuxer *demuxer);
 
 /* Makes a read that waits on a pipe fail, now or later. Any thread. */
 void demuxer_cancel(struct demuxer *demuxer);

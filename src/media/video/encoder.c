@@ -85,7 +85,7 @@ static void describe_stream(struct encoder *encoder, const struct video_input *i
     context->width = coded->width;
     context->height = coded->height;
     context->pix_fmt = coded->format;
-    context->sample_aspect_ratio = input->pixel_aspect;
+    context->sample_aspect_ratio = coded->pixel_aspect;
     context->colorspace = coded->matrix;
     context->color_primaries = source->primaries;
     context->color_trc = source->transfer;

@@ -8,7 +8,10 @@
 
 #include "media/format.h"
 #include "media/video/animation.h"
+#include "media/video/bar_survey.h"
 #include "media/video/ffmpeg_log.h"
+#include "media/video/mask_video.h"
+#include "media/video/seek.h"
 
 enum { MAX_BELIEVABLE_FRAME_RATE = 480 };
 
@@ -27,6 +30,14 @@ static bool is_moving_picture(const AVStream *stream)
 {
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static bool is_lossless(const struct video_input *input)
+{
+    if (input->animation)
+        return !animation_layout(input->animation)->lossy;
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(input->coding.codec);
+    return codec && codec->props & AV_CODEC_PROP_LOSSLESS && !(codec->props & AV_CODEC_PROP_LOSSY);
 }
 
 static AVStream *main_picture(const struct video_input *input)
@@ -113,12 +124,13 @@ static void describe_picture(struct video_input *input)
         orientation_from_matrix(compat_stream_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX));
     input->stored = input->upright = layout_in_format(
         layout, pixel_format_for_carving(layout.format, input->orientation.transpose));
-    input->pixel_aspect = av_guess_sample_aspect_ratio(input->container, input->stream, NULL);
+    AVRational aspect = av_guess_sample_aspect_ratio(input->container, input->stream, NULL);
     if (input->orientation.transpose) {
         FFSWAP(int, input->upright.width, input->upright.height);
-        if (input->pixel_aspect.num)
-            input->pixel_aspect = av_inv_q(input->pixel_aspect);
+        aspect = aspect.num ? av_inv_q(aspect) : aspect;
     }
+    input->upright.pixel_aspect = aspect;
+    input->is_lossless = is_lossless(input);
 }
 
 static bool is_believable_rate(AVRational rate)
@@ -167,6 +179,42 @@ static void describe_timing(struct video_input *input)
         end_is_exact ? av_sat_add64(stream->start_time, stream->duration) : AV_NOPTS_VALUE;
 }
 
+static int cut_to_time(struct video_input *input)
+{
+    const int64_t stamp = input->stream->start_time;
+    const int64_t first =
+        stamp == AV_NOPTS_VALUE ? 0 : video_input_time(input, input->stream, stamp);
+    const struct excerpt *excerpt = &input->excerpt;
+    input->excerpt =
+        excerpt_from_rules(&input->source->rules, input->time_base, input->frame_rate, first);
+    if (seek_before_excerpt(input) || packet_feed_start(input))
+        return -1;
+    if (!excerpt->is_part || (!input->duration_us && excerpt->end == INT64_MAX))
+        return 0;
+
+    const int64_t whole_us = input->duration_us;
+    const int64_t end = whole_us ? av_sat_add64(first, video_input_duration(input)) : INT64_MAX;
+    input->duration_us =
+        av_rescale_q(excerpt_overlap(excerpt, first, end), input->time_base, AV_TIME_BASE_Q);
+    input->frame_estimate =
+        whole_us ? av_rescale(input->frame_estimate, input->duration_us, whole_us)
+                 : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->frame_rate));
+    return 0;
+}
+
+static int cut_to_crop(struct video_input *input)
+{
+    struct source *source = input->source;
+    if (crop_resolve(&source->crop, &source->rules, input->upright.width, input->upright.height,
+                     input->reporter) ||
+        (source->rules.crop == MEDIA_CROP_BARS && bar_survey_crop(input)))
+        return -1;
+    input->cropped = input->upright;
+    input->cropped.width = source->crop.kept.width;
+    input->cropped.height = source->crop.kept.height;
+    return 0;
+}
+
 /* The demuxer keeps the document type to itself; it is in the first few bytes. */
 static bool declares_webm(const struct source *source)
 {
@@ -201,46 +249,77 @@ static int open_container(struct video_input *input)
     return demuxer_open(&input->demuxer, &input->container, input->source);
 }
 
-int video_input_open(struct video_input **out, struct source *source, struct media_info *info)
+struct video_input *video_input_alloc(struct source *source)
 {
-    struct reporter *reporter = source->reporter;
     ffmpeg_silence();
-
-    struct video_input *input = *out = calloc(1, sizeof *input);
-    if (!input)
-        return fail_no_memory(reporter);
-    input->reporter = reporter;
+    struct video_input *input = calloc(1, sizeof *input);
+    if (!input) {
+        fail_no_memory(source->reporter);
+        return NULL;
+    }
+    input->reporter = source->reporter;
     input->source = source;
-    if (open_container(input) || choose_stream(input))
+    packet_feed_init(&input->feed);
+    return input;
+}
+
+int video_input_describe(struct video_input *input)
+{
+    if (choose_stream(input))
         return -1;
     warn_if_dolby_vision_is_needed(input);
     prefer_decoder_with_alpha(input);
     describe_picture(input);
     describe_timing(input);
+    return cut_to_time(input) ? -1 : cut_to_crop(input);
+}
 
-    const AVRational aspect = input->pixel_aspect.num ? input->pixel_aspect : (AVRational){1, 1};
+int video_input_open(struct video_input **out, struct source *source, struct media_info *info)
+{
+    struct video_input *input = *out = video_input_alloc(source);
+    if (!input || open_container(input) || video_input_describe(input))
+        return -1;
+
+    const AVRational declared = input->cropped.pixel_aspect;
+    const AVRational aspect = declared.num ? declared : (AVRational){1, 1};
     *info = (struct media_info){
-        .width = input->upright.width,
-        .height = input->upright.height,
+        .width = input->cropped.width,
+        .height = input->cropped.height,
         .aspect_num = aspect.num,
         .aspect_den = aspect.den,
         .video = true,
         .frames = input->frame_estimate,
+        .duration_us = input->duration_us,
         .format = format_by_id(own_format(input)),
     };
     return 0;
 }
 
-int video_input_read(struct video_input *input, AVPacket *packet)
+bool video_input_has_stream(const struct video_input *input, enum AVMediaType type)
 {
-    return input->animation ? animation_read(input->animation, packet)
-                            : demuxer_read(&input->demuxer, input->container, packet);
+    for (unsigned i = 0; i < input->container->nb_streams; i++)
+        if (input->container->streams[i]->codecpar->codec_type == type)
+            return true;
+    return false;
+}
+
+bool video_input_is_entry(const struct video_input *input, const AVPacket *packet, int64_t time)
+{
+    if ((packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD)) != AV_PKT_FLAG_KEY)
+        return false;
+    if (packet->pts != AV_NOPTS_VALUE)
+        return video_input_time(input, input->stream, packet->pts) <= time;
+    /* AVI tells only when a frame is decoded, and it may be shown several frames later. */
+    return packet->dts != AV_NOPTS_VALUE && video_input_time(input, input->stream, packet->dts) <=
+                                                time - video_input_ticks(input, 1);
 }
 
 void video_input_close(struct video_input *input)
 {
     if (!input)
         return;
+    mask_video_close(input->mask);
+    packet_feed_destroy(&input->feed);
     animation_close(input->animation);
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);

@@ -6,6 +6,8 @@
 #include "media/source.h"
 #include "media/video/coding.h"
 #include "media/video/demuxer.h"
+#include "media/video/excerpt.h"
+#include "media/video/packet_feed.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -14,19 +16,24 @@ struct video_input {
     struct reporter *reporter;
     struct source *source;
     struct demuxer demuxer;
-    struct animation *animation; /* takes the demuxer's place, or is NULL */
+    /* Either may take the demuxer's place. */
+    struct animation *animation;
+    struct still_clip *still;
+    struct packet_feed feed;
+    struct mask_video *mask; /* NULL unless it is read as one */
     AVFormatContext *container;
     AVStream *stream;
     const AVCodec *codec;
 
     struct video_coding coding;
     struct orientation orientation;
-    struct frame_layout stored, upright; /* in the format that is carved */
-    AVRational pixel_aspect;             /* upright; 0:1 when unknown */
+    struct frame_layout stored, upright, cropped; /* in the format that is carved */
+    bool is_lossless;
 
-    AVRational time_base, frame_rate;    /* the rate is nominal: never time frames by it */
-    int64_t duration_us, frame_estimate; /* 0 when unknown */
-    /* The earliest picture or sound, which becomes time zero in every stream. */
+    AVRational time_base, frame_rate; /* the rate is nominal: never time frames by it */
+    struct excerpt excerpt;
+    int64_t duration_us, frame_estimate; /* of the excerpt; 0 when unknown */
+    /* The earliest picture or sound, from which every stream is timed. */
     int64_t origin;
     AVRational origin_time_base;
     int64_t declared_end; /* of the last frame, in the stream's own time; may be AV_NOPTS_VALUE */
@@ -36,12 +43,61 @@ struct video_input {
 int video_input_open(struct video_input **out, struct source *source, struct media_info *info);
 void video_input_close(struct video_input *input);
 
-/* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
-int video_input_read(struct video_input *input, AVPacket *packet);
+/* For an input that comes from no file: the caller makes its container between these two. The
+ * first gives NULL on failure. */
+struct video_input *video_input_alloc(struct source *source);
+int video_input_describe(struct video_input *input);
+
+bool video_input_has_stream(const struct video_input *input, enum AVMediaType type);
+
+/* Whether decoding can begin with this packet of the picture, and give all from `time` on. */
+bool video_input_is_entry(const struct video_input *input, const AVPacket *packet, int64_t time);
+
+/* A bare stream has none: its frames can only be counted from the first. */
+static inline bool video_input_has_stamps(const struct video_input *input)
+{
+    return !(input->container->iformat->flags & AVFMT_NOTIMESTAMPS);
+}
 
 static inline int64_t video_input_origin(const struct video_input *input, AVRational time_base)
 {
     return av_rescale_q(input->origin, input->origin_time_base, time_base);
+}
+
+/* The stamp that becomes zero in the output. */
+static inline int64_t video_input_zero(const struct video_input *input, AVRational time_base)
+{
+    return av_sat_add64(video_input_origin(input, time_base),
+                        av_rescale_q(input->excerpt.start, input->time_base, time_base));
+}
+
+/* How long the output may run; INT64_MAX when there is no limit. */
+static inline int64_t video_input_limit(const struct video_input *input, AVRational time_base)
+{
+    const struct excerpt *excerpt = &input->excerpt;
+    return excerpt->end == INT64_MAX
+               ? INT64_MAX
+               : av_rescale_q(excerpt->end - excerpt->start, input->time_base, time_base);
+}
+
+/* The rest give ticks of the picture's time base. This one counts a stamp of any stream from the
+ * origin, and leaves AV_NOPTS_VALUE as it is. */
+static inline int64_t video_input_time(const struct video_input *input, const AVStream *stream,
+                                       int64_t stamp)
+{
+    return av_rescale_q_rnd(timeline_shift(stamp, video_input_origin(input, stream->time_base)),
+                            stream->time_base, input->time_base,
+                            AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
+}
+
+static inline int64_t video_input_ticks(const struct video_input *input, int seconds)
+{
+    return av_rescale_q_rnd(seconds, (AVRational){1, 1}, input->time_base, AV_ROUND_UP);
+}
+
+static inline int64_t video_input_duration(const struct video_input *input)
+{
+    return av_rescale_q(input->duration_us, AV_TIME_BASE_Q, input->time_base);
 }
 
 #pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include "media/video/audio_converter.h"
 #include "media/video/container.h"
+#include "media/video/side_trim.h"
 #include "media/video/stream_plan.h"
 #include "media/video/subtitle_converter.h"
 
@@ -58,7 +59,7 @@ static int close_output(AVFormatContext *context)
     return 0;
 }
 
-static int write_header(struct muxer *muxer)
+static int write_header(struct muxer *muxer, const struct video_input *input)
 {
     const struct destination *destination = muxer->destination;
     AVDictionary *options = NULL;
@@ -70,9 +71,13 @@ static int write_header(struct muxer *muxer)
     av_dict_free(&options);
 
     /* Only now are the streams' time bases settled. */
-    for (int i = 0; status >= 0 && i < muxer->track_count; i++)
-        if (muxer->tracks[i].stream)
-            muxer->tracks[i].timeline = timeline_start(muxer->tracks[i].stream->time_base, 1);
+    for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
+        struct track *track = &muxer->tracks[i];
+        if (track->stream) {
+            track->timeline = timeline_start(track->stream->time_base, 1);
+            track->limit = video_input_limit(input, track->stream->time_base);
+        }
+    }
     return check_write(muxer, status);
 }
 
@@ -90,10 +95,11 @@ int muxer_open(struct muxer *muxer, const struct destination *destination,
     if (!muxer->tracks || !muxer->converted)
         return fail_no_memory(destination->reporter);
     muxer->track_count = (int)stream_count;
+    muxer->trims = input->excerpt.is_part;
     muxer->video_track = input->stream->index;
     if (stream_plan_make(muxer->context, muxer->tracks, destination, input, video_encoder))
         return -1;
-    return write_header(muxer);
+    return write_header(muxer, input);
 }
 
 bool muxer_carries(const struct muxer *muxer, int stream_index)
@@ -116,13 +122,26 @@ int muxer_write_video(struct muxer *muxer, AVPacket *packet)
     return write_packet(muxer, track, packet);
 }
 
+static int write_within_limit(struct muxer *muxer, const struct track *track, AVPacket *packet)
+{
+    if (!muxer->trims || trim_end(packet, track->stream, track->limit))
+        return write_packet(muxer, track, packet);
+    av_packet_unref(packet);
+    return 0;
+}
+
 static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packet,
                        AVRational time_base)
 {
     av_packet_rescale_ts(packet, time_base, track->stream->time_base);
+    const bool keeps_lead_in = container_of(muxer->destination->format)->hides_lead_in;
+    if (muxer->trims && !trim_sound_start(packet, track->stream, keeps_lead_in)) {
+        av_packet_unref(packet);
+        return 0;
+    }
     const struct span stamped = {packet->pts, packet->duration};
     packet->pts = packet->dts = timeline_place(&track->timeline, stamped).start;
-    return write_packet(muxer, track, packet);
+    return write_within_limit(muxer, track, packet);
 }
 
 /* NULL drains the converter. */
@@ -153,7 +172,7 @@ static int write_subtitle(struct muxer *muxer, struct track *track, AVPacket *pa
         return 0;
     }
     packet->pts = packet->dts = track->latest_start = FFMAX(packet->pts, track->latest_start);
-    return write_packet(muxer, track, packet);
+    return write_within_limit(muxer, track, packet);
 }
 
 static int convert_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)

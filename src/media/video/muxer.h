@@ -13,6 +13,7 @@ struct muxer {
     AVFormatContext *context;
     struct track *tracks; /* one for each of the input's streams */
     int track_count, video_track;
+    bool trims; /* the input is an excerpt */
     AVPacket *converted;
     int64_t lost_subtitles;
 };

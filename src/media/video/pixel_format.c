@@ -43,6 +43,7 @@ struct frame_layout layout_from_tags(int width, int height, enum AVPixelFormat f
         .full_range = range == AVCOL_RANGE_JPEG || plain != format || is_rgb(format) ||
                       (grey && range != AVCOL_RANGE_MPEG),
         .matrix = is_rgb(format) ? AVCOL_SPC_RGB : matrix,
+        .pixel_aspect = {0, 1},
     };
 }
 

@@ -15,6 +15,7 @@ struct frame_layout {
     enum AVPixelFormat format; /* never one of the "yuvj" aliases */
     bool full_range;
     enum AVColorSpace matrix;
+    AVRational pixel_aspect; /* 0:1 when unknown */
 };
 
 /* A layout from what a stream or a frame declares. */

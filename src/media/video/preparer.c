@@ -1,6 +1,7 @@
 #include "media/video/preparer.h"
 
 #include "media/video/fields.h"
+#include "media/video/frame_crop.h"
 
 int preparer_open(struct preparer *preparer, struct video_input *input, const AVFrame *first_frame)
 {
@@ -14,9 +15,11 @@ int preparer_open(struct preparer *preparer, struct video_input *input, const AV
 
     /* A quarter turn would make columns of the fields, which no format can say. */
     preparer->keeps_fields = !input->orientation.transpose;
+    const bool mirror_swaps_fields = input->orientation.mirror_y && input->stored.height % 2 == 0;
+    const bool crop_swaps_fields = input->source->crop.kept.y % 2;
     if (!preparer->keeps_fields)
         coding->field_order = AV_FIELD_PROGRESSIVE;
-    else if (input->orientation.mirror_y && input->stored.height % 2 == 0)
+    else if (mirror_swaps_fields != crop_swaps_fields)
         coding->field_order = coding->field_order == AV_FIELD_TT ? AV_FIELD_BB : AV_FIELD_TT;
     return 0;
 }
@@ -72,14 +75,44 @@ static int make_upright(struct preparer *preparer, AVFrame *frame,
     return 0;
 }
 
+/* Likewise. */
+static int make_picture(struct preparer *preparer, AVFrame *frame,
+                        const struct frame_layout *layout, AVFrame **out)
+{
+    const struct video_input *input = preparer->input;
+    if (make_upright(preparer, frame, layout, out))
+        return -1;
+    if (!crop_keeps_all(&input->source->crop) &&
+        !(*out = frame_crop(*out, &input->upright, input->source->crop.kept)))
+        return fail_no_memory(input->reporter);
+    return 0;
+}
+
+static struct frame_layout layout_of(const AVFrame *frame)
+{
+    return layout_from_tags(frame->width, frame->height, frame->format, frame->color_range,
+                            frame->colorspace);
+}
+
+int preparer_make_upright(struct preparer *preparer, AVFrame **frame)
+{
+    AVFrame *stored = *frame;
+    *frame = NULL;
+    const struct frame_layout layout = layout_of(stored);
+    if (!source_check_size(preparer->input->source, layout.width, layout.height))
+        return make_upright(preparer, stored, &layout, frame);
+    av_frame_free(&stored);
+    return -1;
+}
+
 static int split_fields(struct preparer *preparer, const AVFrame *frame, enum AVFieldOrder order,
                         const struct frame_layout *layout, AVFrame *pictures[2])
 {
     const enum field first = first_field(order);
-    if (make_upright(preparer, field_expand(frame, first), layout, &pictures[0]))
+    if (make_picture(preparer, field_expand(frame, first), layout, &pictures[0]))
         return -1;
     if (preparer->keeps_fields)
-        return make_upright(preparer, field_expand(frame, other_field(first)), layout,
+        return make_picture(preparer, field_expand(frame, other_field(first)), layout,
                             &pictures[1]);
     if (!preparer->warned_of_fields)
         reporter_log(preparer->input->reporter, SC_LOG_WARNING, "is %s, so it is deinterlaced",
@@ -92,15 +125,14 @@ static int split_fields(struct preparer *preparer, const AVFrame *frame, enum AV
 int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *pictures[2])
 {
     pictures[0] = pictures[1] = NULL;
-    const struct frame_layout layout = layout_from_tags(frame->width, frame->height, frame->format,
-                                                        frame->color_range, frame->colorspace);
+    const struct frame_layout layout = layout_of(frame);
     const enum AVFieldOrder order = order_of(preparer, frame);
     int status = check_size(preparer, frame);
     if (status || order != AV_FIELD_PROGRESSIVE) {
         status = status ? status : split_fields(preparer, frame, order, &layout, pictures);
         av_frame_free(&frame);
     } else {
-        status = make_upright(preparer, frame, &layout, &pictures[0]);
+        status = make_picture(preparer, frame, &layout, &pictures[0]);
         if (!status && preparer->keeps_fields && !(pictures[1] = av_frame_clone(pictures[0])))
             status = fail_no_memory(preparer->input->reporter);
     }

@@ -1,5 +1,5 @@
-/* Makes decoded frames into pictures that can be carved: upright, progressive, and all of one
- * size and format. A frame that is so already is passed on untouched. */
+/* Makes decoded frames into pictures that can be carved: upright, progressive, cropped, and all of
+ * one size and format. A frame that is so already is passed on untouched. */
 #ifndef MEDIA_VIDEO_PREPARER_H
 #define MEDIA_VIDEO_PREPARER_H
 
@@ -24,6 +24,10 @@ int preparer_open(struct preparer *preparer, struct video_input *input, const AV
 /* Takes `frame`. Gives the caller one picture, or with keeps_fields one for each field in the order
  * of time. Those not given, as after a failure, are NULL. */
 int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *pictures[2]);
+
+/* Only replaces *frame with one of the layout input->upright, or with NULL after a failure. For
+ * this, setting `input` is all the opening that a preparer needs. */
+int preparer_make_upright(struct preparer *preparer, AVFrame **frame);
 
 void preparer_close(struct preparer *preparer);
 

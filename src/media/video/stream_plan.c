@@ -121,11 +121,12 @@ static int add_track(struct plan *plan, const AVStream *source, const AVCodecPar
     struct track *track = &plan->tracks[source->index];
     const struct destination *destination = plan->destination;
     track->source_time_base = source->time_base;
-    track->origin = video_input_origin(plan->input, source->time_base);
+    track->origin = video_input_zero(plan->input, source->time_base);
     if (!(track->stream = avformat_new_stream(plan->output, NULL)) ||
         copy_parameters(track->stream, coded, time_base) < 0)
         return AVERROR(ENOMEM);
-    return tags_copy_for_stream(track->stream, source, coded != source->codecpar,
+    const bool is_altered = coded != source->codecpar || plan->input->excerpt.is_part;
+    return tags_copy_for_stream(track->stream, source, is_altered,
                                 destination->output->strip || destination->is_view);
 }
 
@@ -374,6 +375,8 @@ int stream_plan_make(AVFormatContext *output, struct track *tracks,
     /* Any other cause is on record already, and only the first counts. */
     if (status < 0)
         return fail_no_memory(destination->reporter);
+    if (input->source->rules.start_us)
+        tags_drop_timecodes(output);
     warn_of_losses(&plan);
     return 0;
 }

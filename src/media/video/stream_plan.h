@@ -10,7 +10,8 @@
 struct track {
     AVStream *stream; /* of the output; NULL when no packets are to be written */
     AVRational source_time_base;
-    int64_t origin;
+    int64_t origin; /* the stamp that becomes zero */
+    int64_t limit;  /* where it is cut off, in the output's time base */
     /* Both NULL when packets are copied. */
     struct audio_converter *audio_converter;
     struct subtitle_converter *subtitle_converter;

@@ -2,22 +2,12 @@
 
 #include <string.h>
 
+#include "media/video/side_decoder.h"
+
 struct subtitle_converter {
     AVCodecContext *decoder, *encoder;
     uint8_t text[UINT16_MAX]; /* the most that mov_text can count */
 };
-
-static int open_decoder(struct subtitle_converter *converter, const AVStream *source)
-{
-    const AVCodec *codec = avcodec_find_decoder(source->codecpar->codec_id);
-    if (!codec)
-        return AVERROR_DECODER_NOT_FOUND;
-    AVCodecContext *decoder = converter->decoder = avcodec_alloc_context3(codec);
-    if (!decoder || avcodec_parameters_to_context(decoder, source->codecpar) < 0)
-        return AVERROR(ENOMEM);
-    decoder->pkt_timebase = source->time_base;
-    return avcodec_open2(decoder, codec, NULL);
-}
 
 static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
 {
@@ -45,7 +35,7 @@ int subtitle_converter_open(struct subtitle_converter **out, const AVStream *sou
     struct subtitle_converter *converter = *out = av_mallocz(sizeof *converter);
     if (!converter)
         return AVERROR(ENOMEM);
-    int status = open_decoder(converter, source);
+    int status = side_decoder_open(&converter->decoder, source);
     if (status >= 0)
         status = open_encoder(converter, codec);
     return status < 0 ? status : avcodec_parameters_from_context(target, converter->encoder);

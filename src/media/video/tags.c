@@ -31,11 +31,11 @@ int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, b
     return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, stale);
 }
 
-int tags_copy_for_stream(AVStream *target, const AVStream *source, bool recoded, bool strip)
+int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip)
 {
     static const char *const needed[] = {"language", "filename", "mimetype", NULL};
     static const char *const stale_in_copy[] = {"duration", "vendor_id", NULL};
-    static const char *const stale_when_recoded[] = {
+    static const char *const stale_when_altered[] = {
         "duration",    "vendor_id",       "encoder", "bps",
         "number_of_",  "_statistics_",    "rotate",  "alpha_mode",
         "stereo_mode", "variant_bitrate", NULL};
@@ -43,7 +43,14 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool recoded,
     if (strip)
         return copy_tags(&target->metadata, source->metadata, ONLY_THESE, needed);
     return copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE,
-                     recoded ? stale_when_recoded : stale_in_copy);
+                     altered ? stale_when_altered : stale_in_copy);
+}
+
+void tags_drop_timecodes(AVFormatContext *target)
+{
+    av_dict_set(&target->metadata, "timecode", NULL, 0);
+    for (unsigned i = 0; i < target->nb_streams; i++)
+        av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
 }
 
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)
@@ -57,16 +64,24 @@ int tags_copy_chapters(AVFormatContext *target, const struct video_input *input,
 
     for (unsigned i = 0; i < source->nb_chapters; i++) {
         const AVChapter *old = source->chapters[i];
+        /* An origin before zero is a sound encoder's lead-in, which chapters take no note of. */
+        const int64_t origin = FFMAX(video_input_zero(input, old->time_base), 0);
+        const int64_t limit = video_input_limit(input, old->time_base);
+        const int64_t start = av_sat_sub64(old->start, origin),
+                      end = av_sat_sub64(old->end, origin);
+        /* Moving the cut to a frame must not leave a sliver of the neighbouring chapter. */
+        const int64_t sliver = av_rescale_q(input->excerpt.slack + input->excerpt.lead,
+                                            input->time_base, old->time_base);
+        if (input->excerpt.is_part && ((start < 0 && end <= sliver) || start >= limit - sliver))
+            continue;
         AVChapter *chapter = av_mallocz(sizeof *chapter);
         if (!chapter)
             return AVERROR(ENOMEM);
         target->chapters[target->nb_chapters++] = chapter;
-        /* An origin before zero is a sound encoder's lead-in, which chapters take no note of. */
-        const int64_t origin = FFMAX(video_input_origin(input, old->time_base), 0);
-        chapter->id = i + 1;
+        chapter->id = target->nb_chapters;
         chapter->time_base = old->time_base;
-        chapter->start = FFMAX(av_sat_sub64(old->start, origin), 0);
-        chapter->end = FFMAX(av_sat_sub64(old->end, origin), chapter->start);
+        chapter->start = start > sliver || !input->excerpt.is_part ? FFMAX(start, 0) : 0;
+        chapter->end = FFMAX(FFMIN(end, limit), chapter->start);
         const int status = strip ? copy_tags(&chapter->metadata, old->metadata, ONLY_THESE, title)
                                  : av_dict_copy(&chapter->metadata, old->metadata, 0);
         if (status < 0)

@@ -9,11 +9,14 @@
 /* Leaves out what describes the old container. */
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip);
 
-/* Leaves out what describes the old packets if they are `recoded`. Even with `strip`, keeps what a
+/* Leaves out what describes the old packets if they are `altered`. Even with `strip`, keeps what a
  * player needs to choose a track or to use an attachment. */
-int tags_copy_for_stream(AVStream *target, const AVStream *source, bool recoded, bool strip);
+int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip);
 
-/* With `strip`, of their tags only the title is kept. */
+/* For an output that does not begin where its input did. */
+void tags_drop_timecodes(AVFormatContext *target);
+
+/* Those in the excerpt, cut to it. With `strip`, of their tags only the title is kept. */
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);
 
 #pragma GCC visibility pop

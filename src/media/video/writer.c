@@ -1,20 +1,9 @@
 #include "media/video/writer.h"
 
-static struct frame_layout product_layout(const struct frame_layout *source, bool is_view,
-                                          const sc_params *params)
-{
-    if (is_view)
-        return layout_in_format(*source, AV_PIX_FMT_RGB24);
-    struct frame_layout carved = *source;
-    carved.width = params->width ? params->width : source->width;
-    carved.height = params->height ? params->height : source->height;
-    return carved;
-}
-
 int writer_open(struct writer *writer, const struct destination *destination,
-                const struct video_input *input, const sc_params *params, int threads)
+                const struct video_input *input, const struct frame_layout *layout, int threads)
 {
-    writer->layout = product_layout(&input->upright, destination->is_view, params);
+    writer->layout = *layout;
     writer->width = writer->layout.width;
     writer->height = writer->layout.height;
     if (!destination->file)

@@ -23,7 +23,7 @@ struct writer {
 
 /* `threads` is as AVCodecContext.thread_count. */
 int writer_open(struct writer *writer, const struct destination *destination,
-                const struct video_input *input, const sc_params *params, int threads);
+                const struct video_input *input, const struct frame_layout *layout, int threads);
 
 /* Takes `frame`; NULL drains the encoder. */
 int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time);

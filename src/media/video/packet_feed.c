@@ -1,0 +1,177 @@
+#include "media/video/packet_feed.h"
+
+#include "media/video/animation.h"
+#include "media/video/still_clip.h"
+
+enum {
+    /* With no key frame in this much, decoding begins. */
+    MOST_RUN_UP_BYTES = 128 << 20,
+    /* How far from the picture of their time a file may put subtitles, and sound. */
+    SUBTITLE_LAG_SECONDS = 2,
+    SOUND_LAG_SECONDS = 10,
+};
+
+void packet_free_item(void *item)
+{
+    AVPacket *packet = item;
+    av_packet_free(&packet);
+}
+
+static int store_copy(struct packet_store *store, const AVPacket *packet, struct reporter *reporter)
+{
+    AVPacket *copy = av_packet_clone(packet);
+    if (!copy || queue_push(&store->packets, copy))
+        return fail_no_memory(reporter);
+    store->bytes += packet->size + (int64_t)sizeof *packet;
+    return 0;
+}
+
+/* `packet` is NULL to discard the oldest. Returns false if there is none. */
+static bool store_take(struct packet_store *store, AVPacket *packet)
+{
+    if (!store->packets.length)
+        return false;
+    AVPacket *oldest = queue_pop(&store->packets);
+    store->bytes -= oldest->size + (int64_t)sizeof *oldest;
+    if (packet)
+        av_packet_move_ref(packet, oldest);
+    av_packet_free(&oldest);
+    return true;
+}
+
+void packet_feed_init(struct packet_feed *feed)
+{
+    queue_init(&feed->run_up.packets, QUEUE_UNBOUNDED, packet_free_item);
+    queue_init(&feed->recording.packets, QUEUE_UNBOUNDED, packet_free_item);
+}
+
+int packet_feed_start(struct video_input *input)
+{
+    struct packet_feed *feed = &input->feed;
+    feed->is_before_start = input->source->rules.start_us && video_input_has_stamps(input);
+    feed->latest_picture = feed->overrun = INT64_MIN;
+    feed->picture_is_complete = feed->ended = false;
+    feed->stream_count = input->container->nb_streams;
+    av_free(feed->has_passed_end);
+    feed->has_passed_end = av_calloc(feed->stream_count, sizeof *feed->has_passed_end);
+    return feed->has_passed_end ? 0 : fail_no_memory(input->reporter);
+}
+
+static int read_any(struct video_input *input, AVPacket *packet)
+{
+    return input->still       ? still_clip_read(input, packet)
+           : input->animation ? animation_read(input->animation, packet)
+                              : demuxer_read(&input->demuxer, input->container, packet);
+}
+
+static int run_up_to_start(struct video_input *input, const AVPacket *packet)
+{
+    struct packet_feed *feed = &input->feed;
+    const int64_t start = input->excerpt.start + input->excerpt.slack;
+    const int64_t decoded_at = video_input_time(input, input->stream, packet->dts);
+    if (decoded_at != AV_NOPTS_VALUE) {
+        /* Where the clock jumps back, only the decoded frames can be timed. */
+        const bool has_jumped =
+            av_sat_add64(decoded_at, video_input_ticks(input, 1) / 2) < feed->latest_picture;
+        feed->is_before_start = decoded_at <= start && !has_jumped;
+        feed->latest_picture = decoded_at;
+    }
+    if (feed->is_before_start && video_input_is_entry(input, packet, start))
+        while (store_take(&feed->run_up, NULL))
+            continue;
+    feed->is_before_start &= feed->run_up.bytes < MOST_RUN_UP_BYTES;
+    return store_copy(&feed->run_up, packet, input->reporter);
+}
+
+/* The muxer makes the exact cut. */
+static bool is_near_excerpt(struct video_input *input, const AVPacket *packet)
+{
+    struct packet_feed *feed = &input->feed;
+    const AVStream *stream = input->container->streams[packet->stream_index];
+    if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
+        return true;
+    const int64_t time =
+        video_input_time(input, stream, packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts);
+    const int64_t overrun =
+        av_sat_sub64(time, av_sat_add64(input->excerpt.end, input->excerpt.slack));
+    /* Only sound and picture are sure to lie in the file near their time. */
+    if (stream == input->stream || stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+        feed->overrun = overrun;
+    if (stream == input->stream)
+        return !feed->picture_is_complete;
+    if ((unsigned)stream->index >= feed->stream_count)
+        return false;
+
+    feed->has_passed_end[stream->index] |= overrun >= 0;
+    if (feed->has_passed_end[stream->index])
+        return false;
+    if (time == AV_NOPTS_VALUE)
+        return !feed->is_before_start;
+    const int64_t duration = av_rescale_q(packet->duration, stream->time_base, input->time_base);
+    return av_sat_add64(time, duration) > input->excerpt.start - video_input_ticks(input, 1);
+}
+
+static bool has_all_of_excerpt(const struct video_input *input)
+{
+    const struct packet_feed *feed = &input->feed;
+    if (feed->overrun > video_input_ticks(input, SOUND_LAG_SECONDS))
+        return true;
+    if (!feed->picture_is_complete)
+        return false;
+    for (unsigned i = 0; i < feed->stream_count; i++) {
+        const enum AVMediaType type = input->container->streams[i]->codecpar->codec_type;
+        const bool may_follow = type == AVMEDIA_TYPE_AUDIO ||
+                                (type == AVMEDIA_TYPE_SUBTITLE &&
+                                 feed->overrun <= video_input_ticks(input, SUBTITLE_LAG_SECONDS));
+        if (may_follow && !feed->has_passed_end[i])
+            return false;
+    }
+    return true;
+}
+
+static int read_excerpt(struct video_input *input, AVPacket *packet)
+{
+    struct packet_feed *feed = &input->feed;
+    for (;;) {
+        if ((feed->ended || !feed->is_before_start) && store_take(&feed->run_up, packet))
+            return 1;
+        if (feed->ended)
+            return 0;
+        if (input->excerpt.is_part && has_all_of_excerpt(input)) {
+            demuxer_leave_early(&input->demuxer);
+            feed->ended = true;
+            continue;
+        }
+        int status = read_any(input, packet);
+        feed->ended = !status;
+        if (status > 0 && input->excerpt.is_part) {
+            if (feed->is_before_start && packet->stream_index == input->stream->index)
+                status = run_up_to_start(input, packet);
+            else
+                status = is_near_excerpt(input, packet);
+        }
+        if (status > 0)
+            return 1;
+        av_packet_unref(packet);
+        if (status)
+            return -1;
+    }
+}
+
+int packet_feed_read(struct video_input *input, AVPacket *packet)
+{
+    struct packet_feed *feed = &input->feed;
+    if (!feed->is_recording && store_take(&feed->recording, packet))
+        return 1;
+    const int status = read_excerpt(input, packet);
+    if (status > 0 && feed->is_recording && store_copy(&feed->recording, packet, input->reporter))
+        return -1;
+    return status;
+}
+
+void packet_feed_destroy(struct packet_feed *feed)
+{
+    queue_destroy(&feed->run_up.packets);
+    queue_destroy(&feed->recording.packets);
+    av_freep(&feed->has_passed_end);
+}
