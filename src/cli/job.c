@@ -41,7 +41,8 @@ static void on_progress(void *opaque, int64_t frames_done, double fraction)
 
 static bool make_folders(struct running_job *run)
 {
-    if (!run->setting->options->destination || media_format_is_null(run->stats.format))
+    const struct options *options = run->setting->options;
+    if (!options->destination || media_format_is_null(options->output.format))
         return true;
     const struct path_list *outputs = &run->opening.outputs;
     for (int i = 0; i < outputs->count; i++) {
@@ -63,7 +64,7 @@ static bool open_and_carve(struct running_job *run)
         return false;
     const struct media_task *task = &opening->request.task;
     run->stats.source = *media_info(opening->input);
-    run->stats.format = task->results[0].format;
+    run->stats.task = task;
     run->stats.output = task->results[0].path;
     if (run->setting->options->batch.dry_run)
         return dry_run_print(run->job->input, task, &run->error);
@@ -85,10 +86,13 @@ static void describe_backend(const char *input, const sc_stats *carving)
 static void describe_result(const struct file_stats *stats)
 {
     const struct media_report *report = &stats->report;
-    message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s",
+    char others[32] = "";
+    if (stats->task->params.size_count > 1)
+        snprintf(others, sizeof others, " and %d more", stats->task->params.size_count - 1);
+    message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s%s",
             stats->source.width, stats->source.height, report->width, report->height,
             report->carving.frames, report->carving.frames == 1 ? "" : "s",
-            (double)stats->total_ns / NS_PER_SECOND, stats->output);
+            (double)stats->total_ns / NS_PER_SECOND, stats->output, others);
 }
 
 static void report_failure(struct running_job *run)

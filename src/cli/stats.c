@@ -22,14 +22,29 @@ static void put_milliseconds(FILE *to, const char *key, int64_t ns)
     fprintf(to, ",\"%s\":%.3f", key, (double)ns / NS_PER_MS);
 }
 
+static void put_outputs(FILE *to, const struct media_task *task)
+{
+    fputs(",\"outputs\":[", to);
+    for (int i = 0; i < task->params.size_count; i++) {
+        const sc_size *size = &task->params.sizes[i];
+        fputs(i ? ",{\"output\":" : "{\"output\":", to);
+        escape_for_json(to, task->results[i].path);
+        put_count(to, "width", size->scaled_width ? size->scaled_width : size->width);
+        put_count(to, "height", size->scaled_height ? size->scaled_height : size->height);
+        fputc('}', to);
+    }
+    fputc(']', to);
+}
+
 static void put_result(FILE *to, const struct file_stats *stats)
 {
     const struct media_report *report = &stats->report;
-    put_text(to, "format", stats->format->name);
+    put_text(to, "format", stats->task->results[0].format->name);
     put_count(to, "input_width", stats->source.width);
     put_count(to, "input_height", stats->source.height);
     put_count(to, "output_width", report->width);
     put_count(to, "output_height", report->height);
+    put_outputs(to, stats->task);
     put_count(to, "frames", report->carving.frames);
     put_count(to, "searches", report->carving.searches);
     put_text(to, "backend", report->carving.backend);

@@ -9,7 +9,7 @@
 struct file_stats {
     const char *input, *output;
     const char *error; /* NULL on success; otherwise the fields below are ignored */
-    const struct media_format *format;
+    const struct media_task *task;
     struct media_info source;
     struct media_report report;
     int64_t total_ns;

@@ -1,4 +1,4 @@
-# From -w, -h and -a to pixels.
+# From -w, -h, -a and -s to pixels.
 
 load helpers
 
@@ -57,11 +57,58 @@ gives() {
     gives 64x32 wide-pixels.y4m -a 4:1
 }
 
-@test "a size beyond the source's fails for that file and writes nothing" {
+@test "-w and -h enlarge, also one while the other shrinks" {
     make_input in.png 40x30
-    run "$SEAMCARVE" -w 41 in.png out.png
-    failed_with 1 "in.png: cannot enlarge 40x30 to 41x30"
-    run "$SEAMCARVE" -w 20 -h 1000000% in.png out.png
-    failed_with 1 "in.png: cannot enlarge 40x30 to 20x300000"
+    gives 41x30 in.png -w 41
+    gives 88x15 in.png -w 220% -h 50%
+}
+
+@test "--grow lengthens whichever side is too short, by the display aspect" {
+    make_input in.png 60x30
+    gives 60x60 in.png -a 1:1 --grow
+    gives 72x30 in.png -a 2.39:1 --grow
+    gives 60x30 in.png -a 2:1 --grow
+    make_input wide-pixels.y4m 32x32 2
+    gives 32x64 wide-pixels.y4m -a 1:1 --grow
+}
+
+@test "-s gives exactly that size, in square pixels" {
+    make_input in.png 60x30
+    gives 1x1 in.png -s 1x1
+    gives 17x23 in.png -s 17x23
+    gives 131x7 in.png -s 131x7 --grow
+    make_input wide-pixels.y4m 32x32 2
+    gives 48x48 wide-pixels.y4m -s 48x48
+    [ "$(probe out.y4m v:0 stream=sample_aspect_ratio)" = 1:1 ]
+}
+
+@test "--remove alone takes just enough lines, and for video an even number is left" {
+    make_input in.png 40x30
+    gives 35x30 in.png --remove 5x20+10+5
+    gives 40x27 in.png --remove 20x3+10+5
+    gives 20x30 in.png --remove 5x20+10+5 -w 50%
+    make_input in.y4m 40x30
+    gives 34x30 in.y4m --remove 5x20+10+5
+}
+
+@test "lists give every width with every height, and equal sizes once" {
+    make_input in.png 40x30
+    "$SEAMCARVE" -w 50%,20,50 -h 10,100% -o 'out/{w}x{h}.png' in.png
+    [ "$(cd out && echo *)" = "20x10.png 20x30.png 50x10.png 50x30.png" ]
+    for file in out/*; do
+        [ "out/$(size_of "$file").png" = "$file" ]
+    done
+}
+
+@test "a size beyond the limits fails for that file and writes nothing" {
+    make_input in.png 400x30
+    run "$SEAMCARVE" -w 1000000% in.png out.png
+    failed_with 1 "in.png: cannot enlarge 400x30 to 4000000x30: a side can have at most 1000000 *"
+    run "$SEAMCARVE" -a 1000000:1 --grow in.png out.png
+    failed_with 1 "in.png: cannot enlarge 400x30 to 30000000x30: *"
+    run "$SEAMCARVE" -s 1000000x1000000 in.png out.png
+    failed_with 1 "in.png: cannot enlarge 400x30 to 1000000x1000000: *--max-pixels"
+    run "$SEAMCARVE" -w 401 --max-pixels 12000 in.png out.png
+    failed_with 1 "in.png: cannot enlarge 400x30 to 401x30: over 12000 pixels*"
     [ "$(ls -A)" = in.png ]
 }
