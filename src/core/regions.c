@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/saliency.h"
 #include "core/store.h"
 
 const char *sc_mask_fault(const sc_picture *mask, int width, int height)
@@ -60,9 +61,9 @@ static struct extremes widen(struct extremes extremes, const uint8_t *bytes, int
 
 static const struct extremes neutral = {SC_GUIDE_NEUTRAL, SC_GUIDE_NEUTRAL};
 
-static void mark_cell(struct sc_sketch *sketch, int cell, struct extremes wishes)
+static void mark_cell(struct sc_sketch *sketch, int cell, struct extremes wishes, int least)
 {
-    int importance = sketch->importance[cell], rise = wishes.high - SC_GUIDE_NEUTRAL;
+    int importance = sc_max(sketch->importance[cell], least), rise = wishes.high - SC_GUIDE_NEUTRAL;
     if (rise)
         importance += (255 - importance) * rise / (SC_GUIDE_PROTECT - SC_GUIDE_NEUTRAL);
     else
@@ -80,8 +81,10 @@ void sc_mark_regions(struct sc_sketch *sketch, const sc_picture *guide)
     int starts[SC_MOST_CELLS_ALONG + 1];
     for (int x = 0; x <= grid.columns; x++)
         starts[x] = sc_part_start(x, grid.columns, guide->width);
+    struct extremes all[SC_MOST_CELLS];
+    int unwanted = 0;
     for (int row = 0; row < grid.rows; row++) {
-        struct extremes cells[SC_MOST_CELLS_ALONG];
+        struct extremes *cells = all + row * grid.columns;
         for (int x = 0; x < grid.columns; x++)
             cells[x] = neutral;
         int top = sc_part_start(row, grid.rows, guide->height);
@@ -94,8 +97,13 @@ void sc_mark_regions(struct sc_sketch *sketch, const sc_picture *guide)
                 cells[x] = widen(cells[x], wishes + starts[x], starts[x + 1] - starts[x]);
         }
         for (int x = 0; x < grid.columns; x++)
-            mark_cell(sketch, row * grid.columns + x, cells[x]);
+            unwanted += cells[x].low < SC_GUIDE_NEUTRAL;
     }
+    /* Plain ground cannot get cheaper, so beside a large unwanted part the rest gets dearer. */
+    int least = 16 * unwanted > sc_cell_count(grid) ? SC_TYPICAL_IMPORTANCE : 0;
+    for (int row = 0, cell = 0; row < grid.rows; row++)
+        for (int x = 0; x < grid.columns; x++, cell++)
+            mark_cell(sketch, cell, all[cell], least);
     sketch->has_regions = true;
 }
 

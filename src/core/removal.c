@@ -37,6 +37,70 @@ static void lower_walls(const struct sc_plane *guide)
             *wish = (uint8_t)sc_min(*wish, SC_GUIDE_PROTECT - 1);
 }
 
+struct row {
+    const struct sc_plane *guide;
+    enum sc_axis axis;
+    int y, length;
+    uint64_t *kept;
+};
+
+static int wish_at(const struct row *row, int x)
+{
+    return *sc_pixel_along(row->guide, row->axis, x, row->y);
+}
+
+/* The nearest pixel that was removed without being marked, or -1. There is no protected pixel on
+ * the way to it. */
+static int nearest_spare(const struct row *row, int from)
+{
+    bool open[2] = {true, true};
+    for (int distance = 1; open[0] || open[1]; distance++)
+        for (int side = 0; side < 2; side++) {
+            int x = side ? from + distance : from - distance;
+            open[side] =
+                open[side] && x >= 0 && x < row->length && wish_at(row, x) != SC_GUIDE_PROTECT;
+            if (open[side] && !sc_map_keeps(row->kept, x) && wish_at(row, x) != SC_GUIDE_REMOVE)
+                return x;
+        }
+    return -1;
+}
+
+/* Seams are found one at a time, so a few marked pixels can be left. Each then goes in place of a
+ * pixel nearby that need not have. Returns false if one cannot. */
+static bool sweep_up(const struct sc_step *step, const struct sc_plane *guide)
+{
+    bool across = step->axis == SC_AXIS_WIDTH;
+    for (int line = 0; line < guide->height; line++) {
+        const uint8_t *first = sc_plane_row(guide, line), *end = first + guide->width;
+        for (const uint8_t *at = first; (at = memchr(at, SC_GUIDE_REMOVE, (size_t)(end - at)));
+             at++) {
+            int x = across ? (int)(at - first) : line, y = across ? line : (int)(at - first);
+            struct row row = {guide, step->axis, y, step->map.source_width,
+                              sc_map_row(&step->map, y)};
+            if (!sc_map_keeps(row.kept, x))
+                continue;
+            int spare = nearest_spare(&row, x);
+            if (spare < 0)
+                return false;
+            row.kept[x / 64] ^= (uint64_t)1 << x % 64;
+            row.kept[spare / 64] ^= (uint64_t)1 << spare % 64;
+        }
+    }
+    return true;
+}
+
+static int try_seams(struct sc_chain *chain, const struct sc_step *step, struct sc_order order,
+                     bool *is_done)
+{
+    int wanted = order.seams, status = sc_search_order(chain, step->axis, &order, 0, 0);
+    if (status || order.seams < wanted ||
+        (status = sc_worker_replay(chain->worker, &order, &step->map)))
+        return status;
+    struct sc_plane guide = sc_picture_plane(chain->guide, 0);
+    *is_done = sweep_up(step, &guide);
+    return SC_OK;
+}
+
 /* `old` is the map of the frame before, if it has bits. */
 static int search(const struct sc_chain *chain, const struct sc_step *step, struct sc_map old)
 {
@@ -54,71 +118,18 @@ static int search(const struct sc_chain *chain, const struct sc_step *step, stru
     struct sc_plane guide = sc_picture_plane(copy, 0);
     if (old.kept)
         favour_old_seams(&guide, step->axis, &old);
-    int status = sc_search_order(&searching, step->axis, &order, 0, 0);
-    if (!status && order.seams < context->removed_seams) {
+    bool is_done = false;
+    int status = try_seams(&searching, step, order, &is_done);
+    if (!status && !is_done) {
+        /* Cutting into the edge of what is protected shows less than shifting its rows apart. */
         sc_warn_of_no_room(context);
         lower_walls(&guide);
-        order.seams = context->removed_seams;
-        status = sc_search_order(&searching, step->axis, &order, 0, 0);
+        status = try_seams(&searching, step, order, &is_done);
     }
     sc_picture_free(copy);
-    return status ? status : sc_worker_replay(chain->worker, &order, &step->map);
-}
-
-struct row {
-    const struct sc_plane *guide;
-    enum sc_axis axis;
-    int y, length;
-    uint64_t *kept;
-};
-
-static int wish_at(const struct row *row, int x)
-{
-    return *sc_pixel_along(row->guide, row->axis, x, row->y);
-}
-
-/* The nearest pixel that was removed without being marked, or -1. Unless `past_walls`, there is no
- * protected pixel on the way to it. */
-static int nearest_spare(const struct row *row, int from, bool past_walls)
-{
-    bool open[2] = {true, true};
-    for (int distance = 1; open[0] || open[1]; distance++)
-        for (int side = 0; side < 2; side++) {
-            int x = side ? from + distance : from - distance;
-            open[side] = open[side] && x >= 0 && x < row->length &&
-                         (past_walls || wish_at(row, x) != SC_GUIDE_PROTECT);
-            if (open[side] && !sc_map_keeps(row->kept, x) && wish_at(row, x) != SC_GUIDE_REMOVE)
-                return x;
-        }
-    return -1;
-}
-
-/* Seams are found one at a time, so a few marked pixels can be left. Each then goes in place of a
- * pixel nearby that need not have. */
-static int sweep_up(struct sc_context *context, const struct sc_step *step,
-                    const sc_picture *picture)
-{
-    struct sc_plane guide = sc_picture_plane(picture, 0);
-    bool across = step->axis == SC_AXIS_WIDTH;
-    for (int line = 0; line < guide.height; line++) {
-        const uint8_t *first = sc_plane_row(&guide, line), *end = first + guide.width;
-        for (const uint8_t *at = first; (at = memchr(at, SC_GUIDE_REMOVE, (size_t)(end - at)));
-             at++) {
-            int x = across ? (int)(at - first) : line, y = across ? line : (int)(at - first);
-            struct row row = {&guide, step->axis, y, step->map.source_width,
-                              sc_map_row(&step->map, y)};
-            if (!sc_map_keeps(row.kept, x))
-                continue;
-            int spare = nearest_spare(&row, x, false);
-            if (spare < 0 && (spare = nearest_spare(&row, x, true)) >= 0)
-                sc_warn_of_no_room(context);
-            if (spare < 0)
-                return sc_fail(context, SC_EINVAL, "a mask needs more seams than were measured");
-            row.kept[x / 64] ^= (uint64_t)1 << x % 64;
-            row.kept[spare / 64] ^= (uint64_t)1 << spare % 64;
-        }
-    }
-    return SC_OK;
+    return status || is_done
+               ? status
+               : sc_fail(context, SC_EINVAL, "a mask needs more seams than were measured");
 }
 
 static int remember(struct sc_context *context, struct sc_removal_memory *memory,
@@ -145,8 +156,6 @@ static int find_map(struct sc_chain *chain, const struct sc_step *step,
         return SC_OK;
     }
     int status = search(chain, step, old);
-    if (!status)
-        status = sweep_up(context, step, chain->guide);
     return status || !memory ? status : remember(context, memory, chain->guide, &step->map);
 }
 

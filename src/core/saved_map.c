@@ -14,7 +14,6 @@
 /* Offsets in a map's header, and in a finding's. */
 enum {
     AT_VERSION = 8,
-    AT_FRAMES_AHEAD = 10,
     AT_CHECKSUM = 12,
     AT_SIZE = 16,
     AT_WIDTH = 24,
@@ -25,7 +24,8 @@ enum {
     AT_FACES,
     AT_TEMPORAL,
     AT_RIGIDITY,
-    AT_AMOUNT
+    AT_AMOUNT,
+    AT_FRAMES_AHEAD
 };
 enum {
     AT_KIND,
@@ -99,7 +99,7 @@ void *sc_write_map(size_t *size, const struct sc_map_heading *heading,
     if (!map)
         return NULL;
     memcpy(map, MAGIC, sizeof MAGIC - 1);
-    put(map + AT_VERSION, 2, VERSION);
+    put(map + AT_VERSION, 4, VERSION);
     put(map + AT_FRAMES_AHEAD, 2, (uint64_t)heading->frames_ahead);
     put(map + AT_WIDTH, 4, (uint64_t)heading->width);
     put(map + AT_HEIGHT, 4, (uint64_t)heading->height);
@@ -127,9 +127,9 @@ static int get_side(const uint8_t *bytes)
 int sc_map_header(const void *header, uint64_t *map_size, int *width, int *height)
 {
     const uint8_t *map = header;
-    if (memcmp(map, MAGIC, sizeof MAGIC - 1) != 0 || !get(map + AT_VERSION, 2))
+    if (memcmp(map, MAGIC, sizeof MAGIC - 1) != 0 || !get(map + AT_VERSION, 4))
         return SC_EINVAL;
-    if (get(map + AT_VERSION, 2) > VERSION)
+    if (get(map + AT_VERSION, 4) > VERSION)
         return SC_EUNSUPPORTED;
     *map_size = get(map + AT_SIZE, 8);
     *width = get_side(map + AT_WIDTH);

@@ -5,8 +5,15 @@
 #include "core/saliency.h"
 #include "core/widths.h"
 
-/* However much a picture grows, the stretch is spread as a squeeze to this width would be. */
-#define NARROWEST_FOR_GROWTH (2 * SC_FULL_WIDTH / 5)
+/* What would be squeezed most in making room is stretched most in filling it. A stretched ground
+ * shows less than a stretched subject, so growth is spread as a milder squeeze would be. */
+static int squeeze_like(int length, int carved)
+{
+    int64_t lost = (int64_t)carved * SC_FULL_WIDTH;
+    return SC_FULL_WIDTH -
+           (carved >= 0 ? (int)(lost / length)
+                        : sc_min((int)(-2 * lost / 3 / (length - carved)), SC_FULL_WIDTH / 4));
+}
 
 /* The cells of a row give up `carved` in the proportions of `losses`, and what is left is scaled.
  * A negative loss is growth. */
@@ -38,10 +45,7 @@ static int plan_axis(struct sc_worker *worker, struct sc_warp *warp, struct sc_s
     int length = warp->source_width * SC_SUBPIXEL;
     int carved = (int)((int64_t)(length - warp->width * SC_SUBPIXEL) * params->amount / 100);
     int32_t widths[SC_MOST_CELLS_ALONG], losses[SC_MOST_CELLS];
-    /* What would be squeezed most in making room is stretched most in filling it. */
-    int wanted = carved >= 0 ? SC_FULL_WIDTH - (int)((int64_t)carved * SC_FULL_WIDTH / length)
-                             : sc_max((int)((int64_t)length * SC_FULL_WIDTH / (length - carved)),
-                                      NARROWEST_FOR_GROWTH);
+    int wanted = squeeze_like(length, carved);
     if (!sc_choose_widths(widths, &seams, wanted, cautious)) {
         int64_t lost = 0;
         for (int i = 0; i < seams.count; i++)

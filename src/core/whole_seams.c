@@ -50,8 +50,8 @@ static int add_rules(struct sc_chain *chain, struct sc_pass *pass, struct weighi
     const sc_params *params = &chain->worker->context->params;
     bool classic = params->look == SC_LOOK_CLASSIC;
     chain->worker->stats->searches++;
-    /* The default look cuts only where it must, and a cut hides best if it may wander. */
-    pass->step_penalty = classic ? sc_step_penalty(params->rigidity) : params->rigidity / 50;
+    /* The default look cuts only where it must, and a cut hides best if it may wander freely. */
+    pass->step_penalty = classic ? sc_step_penalty(params->rigidity) : 0;
     if (classic && params->faces == SC_FACES_IGNORE)
         return SC_OK;
     pass->weights = &weighing->plane;

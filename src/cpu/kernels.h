@@ -18,6 +18,12 @@
 #define SC_WEIGHT_WALL 255
 #define SC_WEIGHT_MARKED 254
 
+/* As much as the sums have room for, beside two differences, a weight and a step in each row. */
+static inline int sc_unmarked_cost(int height)
+{
+    return SC_IMPASSABLE / height - 1024;
+}
+
 /* Columns first <= x < end. */
 struct sc_span {
     int first, end;

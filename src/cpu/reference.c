@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/kernels.h"
+
 static int pixel(const struct sc_plane *luma, int x, int y)
 {
     return sc_plane_row(luma, sc_clamp(y, 0, luma->height - 1))[sc_clamp(x, 0, luma->width - 1)];
@@ -17,11 +19,18 @@ static int step_cost(const struct sc_plane *luma, enum sc_energy energy, int x, 
     return across + (step ? abs(pixel(luma, x, y - 1) - pixel(luma, x + step, y)) : 0);
 }
 
-/* Not part of the classic algorithm: what importance and rigidity add to it. */
+/* Not part of the classic algorithm: what importance, rigidity and regions add to it. */
 static int extra_cost(const struct sc_plane *weights, struct sc_seam_rules rules, int x, int y,
                       int step)
 {
-    return rules.weighted ? sc_plane_row(weights, y)[x] + (step ? rules.step_penalty : 0) : 0;
+    if (!rules.weighted)
+        return 0;
+    int weight = sc_plane_row(weights, y)[x];
+    if (rules.guided && weight == SC_WEIGHT_WALL)
+        return SC_IMPASSABLE;
+    if (rules.guided)
+        weight = weight == SC_WEIGHT_MARKED ? 0 : weight + sc_unmarked_cost(weights->height);
+    return weight + (step ? rules.step_penalty : 0);
 }
 
 static void fill_table(const struct sc_plane *luma, const struct sc_plane *weights,
@@ -46,10 +55,12 @@ static void fill_table(const struct sc_plane *luma, const struct sc_plane *weigh
                     steps[cell] = step;
                 }
             }
+            costs[cell] = sc_min(costs[cell], SC_IMPASSABLE);
         }
 }
 
-static void find_cheapest(const struct sc_plane *luma, const int *costs, const int8_t *steps,
+/* Returns false if every seam meets a wall. */
+static bool find_cheapest(const struct sc_plane *luma, const int *costs, const int8_t *steps,
                           int *seam)
 {
     int width = luma->width, x = 0;
@@ -62,6 +73,7 @@ static void find_cheapest(const struct sc_plane *luma, const int *costs, const i
         if (y)
             x += steps[(size_t)y * width + x];
     }
+    return last_row[seam[luma->height - 1]] < SC_IMPASSABLE;
 }
 
 static void remove_seam(struct sc_plane *plane, const int *seam)
@@ -82,7 +94,10 @@ int sc_reference_carve(struct sc_plane luma, struct sc_plane weights, struct sc_
     int status = costs && steps ? SC_OK : SC_ENOMEM;
     for (int seam = 0; seam < seams && !status; seam++, columns += luma.height) {
         fill_table(&luma, &weights, rules, costs, steps);
-        find_cheapest(&luma, costs, steps, columns);
+        if (!find_cheapest(&luma, costs, steps, columns)) {
+            columns[0] = -1;
+            break;
+        }
         remove_seam(&luma, columns);
         if (rules.weighted)
             remove_seam(&weights, columns);

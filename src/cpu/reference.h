@@ -8,7 +8,7 @@
 
 /* Removes `seams` seams from the 8-bit plane `luma`, and from `weights` if the rules have them, in
  * place. Writes the column that seam s had in row y, at the time of its removal, to columns[s *
- * height + y]. Returns SC_OK or SC_ENOMEM. */
+ * height + y]. The first seam that walls block starts with -1. Returns SC_OK or SC_ENOMEM. */
 int sc_reference_carve(struct sc_plane luma, struct sc_plane weights, struct sc_seam_rules rules,
                        int seams, int *columns);
 

@@ -11,8 +11,6 @@
 
 /* What a bias leaves of a row's cheapest cost, as room for it to fall. */
 #define HEADROOM 16384
-/* More than two differences, a weight and a step. */
-#define DEAREST_PIXEL 1024
 
 struct sc_search_band {
     struct sc_band view;
@@ -61,7 +59,7 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
                      .rows = sc_band_rows(height, b),
                      .weights_offset = (ptrdiff_t)plane_size,
                      .step_penalty = rules.step_penalty,
-                     .unmarked_cost = SC_IMPASSABLE / height - DEAREST_PIXEL},
+                     .unmarked_cost = sc_unmarked_cost(height)},
             .luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
         };
     return SC_OK;

@@ -1,6 +1,7 @@
 /* het and gpu give the CPU's bytes. Runs on the emulated device. */
 #include <stdio.h>
 
+#include "../unit/commissions.h"
 #include "../unit/support.h"
 
 #define CLASSIC(...) SC_PARAMS(.look = SC_LOOK_CLASSIC, __VA_ARGS__)
@@ -218,6 +219,18 @@ static void clips_on_several_threads(void **state)
     }
 }
 
+static void any_size_with_any_regions(void **state)
+{
+    (void)state;
+    uint64_t seed = 60;
+    for (int round = 0; round < 60; round++) {
+        struct commission commission;
+        commission_draw(&commission, &seed, 24);
+        check_frames(&commission.source, 1, commission.params);
+        commission_free(&commission);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +242,7 @@ int main(void)
         cmocka_unit_test(costs_that_overflow_16_bits),
         cmocka_unit_test(rows_wider_than_a_block_and_than_shared_memory),
         cmocka_unit_test(views),
+        cmocka_unit_test(any_size_with_any_regions),
         cmocka_unit_test(clips_on_several_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,7 +42,10 @@ static bool check_search(const sc_picture *picture, struct sc_seam_rules rules, 
                 kernels.top_bits(sc_plane_row(&search.weights, y), picture, 1, y);
         }
         for (int i = 0; i < seams; i++) {
-            sc_search_take_seam(&search, seam);
+            bool has_way = expected[(size_t)i * height] >= 0;
+            assert_int_equal(sc_search_take_seam(&search, seam), has_way);
+            if (!has_way)
+                break;
             assert_seam(seam, expected + (size_t)i * height, height, i);
         }
     }
@@ -124,6 +127,30 @@ static void a_costly_start_needs_32_bits(void **state)
     sc_picture_free(picture);
 }
 
+static void walls_and_marks_guide_the_seams(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    for (int round = 0; round < 60; round++) {
+        int width = random_between(&seed, 2, round % 10 ? 70 : 400),
+            height = random_between(&seed, 1, 50);
+        sc_picture *picture =
+            make_planes(&seed, width, height, (enum pattern)(round % PATTERN_COUNT));
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < width; x++) {
+                int kind = random_below(&seed, 8);
+                set_sample(picture, 1, x, y,
+                           kind > 1 ? (unsigned)random_below(&seed, SC_WEIGHT_MARKED)
+                           : kind   ? SC_WEIGHT_MARKED
+                                    : SC_WEIGHT_WALL);
+            }
+        struct sc_seam_rules rules = random_weighted(&seed);
+        rules.guided = true;
+        check_search(picture, rules, sc_min(width - 1, 60));
+        sc_picture_free(picture);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +158,7 @@ int main(void)
         cmocka_unit_test(wide_pictures_take_several_tiles),
         cmocka_unit_test(overflow_stays_in_16_bits),
         cmocka_unit_test(a_costly_start_needs_32_bits),
+        cmocka_unit_test(walls_and_marks_guide_the_seams),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,7 +91,7 @@ static void nonsense_is_refused_with_a_reason(void **state)
     (void)state;
     sc_picture *good = blank_picture(video_shape(20, 10)), bad = *good;
     assert_refused(good, SC_PARAMS(.width = -1), SC_EINVAL, "-1x10");
-    assert_refused(good, SC_PARAMS(.height = 11), SC_EUNSUPPORTED, "20x11");
+    assert_refused(good, SC_PARAMS(.height = SC_MAX_SIDE + 1), SC_EINVAL, "20x1000001");
     assert_refused(good, SC_PARAMS(.threads = -2), SC_EINVAL, "thread");
     assert_refused(good, SC_PARAMS(.simd = (enum sc_simd)99), SC_EINVAL, "SIMD");
     assert_refused(good, SC_PARAMS(.rigidity = 101), SC_EINVAL, "rigidity");
