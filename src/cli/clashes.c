@@ -64,9 +64,8 @@ static size_t find_first(const struct claims *claims, const struct file_facts *f
     return low;
 }
 
-/* Carving in place is left to -f. The writer fails rather than the reader, which is not at fault.
- */
-static void protect_input(struct job *reader, const struct claims *outputs, bool is_template)
+/* Carving in place is left to -f. The writer fails, since the reader is not at fault. */
+static void protect_input(struct job *reader, const struct claims *outputs)
 {
     const size_t first = find_first(outputs, &reader->file);
     size_t end = first;
@@ -75,7 +74,7 @@ static void protect_input(struct job *reader, const struct claims *outputs, bool
         is_in_place |= file_is_same(&outputs->items[end].job->file, &reader->file);
     if (end == first || is_in_place)
         return;
-    if (is_template && reader->is_beside_outputs) {
+    if (reader->may_be_output) {
         job_pass_over(reader, "is the output of another input");
         return;
     }
@@ -113,7 +112,7 @@ static bool reach_same_file(const struct claim *a, const struct claim *b)
            file_is_same(&a->file, &b->file);
 }
 
-bool clashes_resolve(struct job_list *list, bool is_template)
+bool clashes_resolve(struct job_list *list)
 {
     struct claims outputs = {0};
     if (!list_outputs(&outputs, list))
@@ -121,7 +120,7 @@ bool clashes_resolve(struct job_list *list, bool is_template)
     qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_files);
     for (size_t i = 0; i < list->count; i++)
         if (list->jobs[i].state != JOB_PASSED_OVER)
-            protect_input(&list->jobs[i], &outputs, is_template);
+            protect_input(&list->jobs[i], &outputs);
     refuse_rivals(&outputs, reach_same_file);
     qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_paths);
     refuse_rivals(&outputs, have_same_path);

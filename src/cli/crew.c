@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "media/platform.h"
 #include "seamcarve.h"
@@ -14,12 +15,23 @@ static int64_t least(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+/* The usual soft limit of 1024 is too few for hundreds of cores that each write several sizes. */
+static void allow_many_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max;
+    (void)setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 void crew_init(struct crew *crew, int threads, size_t files)
 {
     const int cores = threads ? threads : (int)least(sc_cpu_count(), platform_cpu_quota(""));
     int64_t bytes = INT64_MAX;
     crew->size = 1;
     if (files > 1) {
+        allow_many_open_files();
         const int64_t addresses = platform_free_address_space("");
         /* Estimates can be short, and others need memory too. */
         bytes = least(platform_free_memory("") / 4 * 3, addresses / 2);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,8 @@ struct gathering {
     struct job_list *list;
     const struct options *options;
     const char *output_folder;
-    bool is_in_output_folder; /* of the operand that is being walked */
+    bool is_template;
+    bool may_be_output; /* for the files of the operand or listed path that is being added */
 };
 
 static bool add_file(struct gathering *gathering, const char *path, const char *relative,
@@ -26,7 +28,7 @@ static bool add_file(struct gathering *gathering, const char *path, const char *
         .relative = strdup(relative),
         .file = file,
         .is_found = is_found,
-        .is_beside_outputs = is_found && gathering->is_in_output_folder,
+        .may_be_output = gathering->may_be_output,
     };
     return job_list_add(gathering->list, job);
 }
@@ -112,13 +114,73 @@ static bool walk(struct gathering *gathering, const char *folder, const char *re
     return ok;
 }
 
+/* Leaves the folder that the path is in, which is empty for the current one. */
+static void drop_last_name(char *path)
+{
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        path[--length] = '\0';
+    path[path_name(path) - path] = '\0';
+}
+
+static struct file_facts parent_of(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    drop_last_name(folder);
+    return file_facts_of(*folder ? folder : ".");
+}
+
+/* Then a wildcard has matched it, as in the second run of `-o small *`. */
+static bool is_beside_named_file(const char *folder, const struct options *options)
+{
+    const char *name = path_name(folder);
+    if (!name[strspn(name, ".")])
+        return false;
+    const struct file_facts parent = parent_of(folder);
+    for (int i = 0; i < options->input_count; i++) {
+        const struct file_facts other = parent_of(options->inputs[i]);
+        if (file_is_same(&parent, &other) && !path_is_folder(options->inputs[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool add_operand(struct gathering *gathering, const char *path)
 {
     const struct file_facts file = file_facts_of(path);
+    gathering->may_be_output = false;
     if (file.kind != FILE_FOLDER || !gathering->options->destination)
         return add_file(gathering, path, path_name(path), file, false);
-    gathering->is_in_output_folder = is_output_folder(gathering, &file);
+    if (is_output_folder(gathering, &file)) {
+        if (is_beside_named_file(path, gathering->options)) {
+            message(SC_LOG_INFO, path, "passed over: is the output folder");
+            return true;
+        }
+        gathering->may_be_output = gathering->is_template;
+    }
     return walk(gathering, path, "");
+}
+
+/* Whether the output folder is on the way that `relative` takes to a listed path. The folder that
+ * it starts from counts as it does for an operand: only with a template. */
+static bool leads_through_output_folder(const struct gathering *gathering, const char *path,
+                                        const char *relative)
+{
+    const struct file_facts output = file_facts_of(gathering->output_folder);
+    if (output.kind != FILE_FOLDER)
+        return false;
+    int steps = gathering->is_template + (*relative != '\0');
+    for (; *relative; relative++)
+        steps += *relative == '/';
+    char step[PATH_MAX];
+    snprintf(step, sizeof step, "%s", path);
+    for (; steps > 0; steps--, drop_last_name(step)) {
+        const struct file_facts file = file_facts_of(*step ? step : ".");
+        if (file_is_same(&file, &output))
+            return true;
+    }
+    return false;
 }
 
 /* A list from `find` has folders too, and then their files. */
@@ -133,7 +195,7 @@ static bool add_listed(struct gathering *gathering, const char *path)
         return false;
     const struct file_facts file = file_facts_of(path);
     bool ok = true;
-    gathering->is_in_output_folder = is_output_folder(gathering, &file);
+    gathering->may_be_output = leads_through_output_folder(gathering, path, relative);
     if (file.kind != FILE_FOLDER)
         ok = add_file(gathering, path, relative, file, false);
     else if (gathering->options->batch.recursive)
@@ -185,7 +247,7 @@ static bool drop_repeats(struct job_list *list)
             continue;
         }
         sorted[first]->is_found &= sorted[i]->is_found;
-        sorted[first]->is_beside_outputs &= sorted[i]->is_beside_outputs;
+        sorted[first]->may_be_output &= sorted[i]->may_be_output;
         sorted[i]->state = JOB_PASSED_OVER;
     }
     free(sorted);
@@ -193,13 +255,17 @@ static bool drop_repeats(struct job_list *list)
     return true;
 }
 
-bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder)
+bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder,
+                   bool is_template)
 {
     struct file_list listed = {0};
     if (options->batch.files_from && !read_list(&listed, options->batch.files_from))
         return false;
 
-    struct gathering gathering = {.list = list, .options = options, .output_folder = output_folder};
+    struct gathering gathering = {.list = list,
+                                  .options = options,
+                                  .output_folder = output_folder,
+                                  .is_template = is_template};
     bool ok = true;
     for (int i = 0; ok && i < options->input_count; i++)
         ok = add_operand(&gathering, options->inputs[i]);

@@ -8,6 +8,7 @@
 /* Adds each input once, in the order given, and a folder's in the order of their names' bytes.
  * Does not descend into `output_folder`. A folder that cannot be read becomes a refused job.
  * Reports a failure itself. */
-bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder);
+bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder,
+                   bool is_template);
 
 #endif

@@ -19,8 +19,8 @@ struct job {
     char *input;
     char *relative; /* its path below the folder IN, which gives {name}, {ext} and its shard */
     struct file_facts file;
-    bool is_found;          /* in a folder, rather than named by the user */
-    bool is_beside_outputs; /* that folder is also where the outputs go */
+    bool is_found;      /* in a folder, rather than named by the user */
+    bool may_be_output; /* of an earlier run: it was swept up from where the outputs go */
 
     enum job_state state;
     struct path_list outputs; /* as foreseen; empty if they cannot be */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *path_name(const char *path)
 {
@@ -77,6 +78,25 @@ int path_make_parents(const char *path)
         *slash = '\0';
         cause = make_folder(folder);
         *slash = '/';
+    }
+    free(folder);
+    return cause;
+}
+
+int path_check_parents(const char *path)
+{
+    char *folder = strndup(path, (size_t)(path_name(path) - path));
+    if (!folder)
+        return ENOMEM;
+    int cause = 0;
+    /* A folder that exists need not be writable: the outputs may go below it. */
+    for (int needs = F_OK; access(*folder ? folder : ".", needs) != 0; needs = W_OK | X_OK) {
+        if (errno != ENOENT || !*folder) {
+            cause = errno;
+            break;
+        }
+        folder[strlen(folder) - 1] = '\0';
+        folder[path_name(folder) - folder] = '\0';
     }
     free(folder);
     return cause;

@@ -21,4 +21,7 @@ bool path_is_folder(const char *path);
 /* Makes the folders that a file of this path would be in. Returns 0 or an errno value. */
 int path_make_parents(const char *path);
 
+/* Foresees what path_make_parents() would return, and changes nothing. */
+int path_check_parents(const char *path);
+
 #endif

@@ -7,6 +7,7 @@
 #include "cli/inputs.h"
 #include "cli/path.h"
 #include "cli/shard.h"
+#include "cli/shared_inputs.h"
 #include "cli/survey.h"
 #include "cli/update.h"
 
@@ -15,7 +16,7 @@ static bool writes_files(const struct options *options)
     return !media_format_is_null(options->output.format);
 }
 
-static bool check_output(struct naming *naming, const struct options *options)
+static bool check_operands(struct naming *naming, const struct options *options)
 {
     if (!naming_init(naming, options)) {
         message(SC_LOG_ERROR, "-o", "%s", strerror(ENAMETOOLONG));
@@ -24,6 +25,10 @@ static bool check_output(struct naming *naming, const struct options *options)
     if (writes_files(options) && !options->destination &&
         file_facts_of(options->output_path).kind == FILE_FOLDER) {
         message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
+        return false;
+    }
+    if (!options->destination && file_facts_of(options->inputs[0]).kind == FILE_FOLDER) {
+        message(SC_LOG_ERROR, options->inputs[0], "is a folder; use -o DEST to carve its files");
         return false;
     }
     return true;
@@ -41,14 +46,19 @@ static bool has_any_job(const struct job_list *list)
 static bool choose_jobs(struct plan *plan, const struct options *options)
 {
     struct job_list *list = &plan->to_do;
+    shared_inputs_pass_over(list, options);
+    if (list->count > 1 && !shared_inputs_check(options))
+        return false;
     if (!survey_inputs(list, &plan->naming, &plan->crew) ||
-        (writes_files(options) && !clashes_resolve(list, plan->naming.fields != 0))) {
+        (writes_files(options) && !clashes_resolve(list))) {
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
     if (!has_any_job(list))
         message(SC_LOG_WARNING, NULL, "found no photos or video%s",
-                options->batch.recursive ? "" : " (-r looks in the folders below)");
+                options->batch.recursive || !options->input_count
+                    ? ""
+                    : " (-r looks in the folders below)");
     for (size_t i = 0; i < list->count; i++)
         if (!shard_has(options->batch.shard, &list->jobs[i]))
             list->jobs[i].state = JOB_PASSED_OVER;
@@ -61,9 +71,11 @@ static bool choose_jobs(struct plan *plan, const struct options *options)
 /* Done first, so that a folder that cannot be made is one error and not one for each file. */
 static bool make_output_folder(const struct plan *plan, const struct options *options)
 {
-    if (!writes_files(options) || options->batch.dry_run || !plan->to_do.count)
+    if (!writes_files(options) || !plan->to_do.count)
         return true;
-    const int cause = path_make_parents(plan->naming.folder);
+    const char *folder = plan->naming.folder;
+    const int cause =
+        options->batch.dry_run ? path_check_parents(folder) : path_make_parents(folder);
     if (cause)
         message(SC_LOG_ERROR, options->destination, "cannot create the folder: %s",
                 strerror(cause));
@@ -80,9 +92,10 @@ static const char *output_folder(const struct plan *plan, const struct options *
 bool plan_make(struct plan *plan, const struct options *options)
 {
     *plan = (struct plan){0};
-    if (!check_output(&plan->naming, options))
+    if (!check_operands(&plan->naming, options))
         return false;
-    const bool gathered = inputs_gather(&plan->to_do, options, output_folder(plan, options));
+    const bool gathered = inputs_gather(&plan->to_do, options, output_folder(plan, options),
+                                        plan->naming.fields != 0);
     crew_init(&plan->crew, options->params.threads, plan->to_do.count);
     if (gathered && choose_jobs(plan, options) && make_output_folder(plan, options))
         return true;

@@ -25,7 +25,7 @@ static uint32_t hash_without_extension(const char *relative)
 static bool only_namesakes_clash(const struct job_list *list, const struct naming *naming)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (list->jobs[i].is_beside_outputs)
+        if (list->jobs[i].may_be_output)
             return false;
     return template_keeps_names_apart(naming->pattern);
 }

@@ -89,8 +89,17 @@ copy_photo() {
     [ ! -e out ]
 }
 
-@test "a folder as OUT points to -o" {
+@test "a low soft limit on open files does not fail a batch" {
+    copy_photo a.jpg b.jpg
+    (ulimit -Sn 16 && "$SEAMCARVE" -w "$(seq -s, 20)" -j 2 -o 'out/{name}-{w}.{ext}' ./?.jpg)
+    outputs=(out/*)
+    [ ${#outputs[@]} = 40 ]
+}
+
+@test "a folder as IN or OUT points to -o" {
     mkdir out
     run "$SEAMCARVE" -f -w 90% "$SAMPLES/rocket.jpg" out
+    failed_with 1 "out: is a folder; use -o*"
+    run "$SEAMCARVE" -w 90% out new
     failed_with 1 "out: is a folder; use -o*"
 }

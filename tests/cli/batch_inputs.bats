@@ -126,3 +126,69 @@ in/x/c.jpg -> out/x/c-20.png" ]
     run halve -n in/a.jpg in/b.jpg
     failed_with 1 "in/b.jpg: already exists*"
 }
+
+@test "-n foresees an output folder that cannot be created" {
+    photos a.jpg
+    run halve -n -o a.jpg/x/out a.jpg
+    failed_with 1 "a.jpg/x/out: cannot create the folder: Not a directory"
+}
+
+@test "a list from find may sweep up the outputs, run after run and shard by shard" {
+    photos in/{a,x/b}.jpg
+    cd in
+    for option in -q -f -u --shard={0,1,2}/3; do
+        find . -name '*.jpg' | halve -f "$option" --files-from - -o x/out
+        has_files . a.jpg x/b.jpg x/out/a.jpg x/out/x/b.jpg
+    done
+    rm -r x/out
+    for option in -q -u; do
+        find . -name '*.jpg' | halve "$option" --files-from - -o '{name}-{w}.{ext}'
+        has_files . a-20.jpg a.jpg x/b-20.jpg x/b.jpg
+    done
+}
+
+@test "a listed original is not taken for an output" {
+    photos in/{b,in/b}.jpg
+    run halve -f --files-from - -o . < <(find "$PWD/in/." -type f)
+    failed_with 1 "*/in/./in/b.jpg: its output would replace the input */in/./b.jpg"
+    cmp in/b.jpg in/in/b.jpg
+}
+
+@test "a wildcard may match the output folder, but a folder named beside others is an input" {
+    photos a.jpg
+    halve -o small ./*
+    photos b.jpg
+    [ "$(carved_by -u -o small ./*)" = ./b.jpg ]
+    photos {one,two}/a.jpg
+    run -1 halve -f -o two one two
+    cmp one/a.jpg two/a.jpg
+    for here in . ./; do
+        [ "$(carved_by -f -o . $here b.jpg)" = "./a.jpg ./b.jpg" ]
+    done
+}
+
+@test "a mask among the inputs is passed over" {
+    photos in/{a,mask}.jpg
+    halve -q --protect in/mask.jpg -o out in
+    has_files out a.jpg
+}
+
+@test "a mask or map that no input could read is one error" {
+    photos in/{a,b}.jpg
+    echo text >text.png
+    mkfifo pipe
+    for option in --protect --use-map; do
+        run halve $option gone -o out in
+        failed_with 1 "gone: cannot open: No such file*"
+        run timeout 60 "$SEAMCARVE" -w 50% $option pipe -o out in
+        failed_with 1 "pipe: must be a regular file*"
+    done
+    run halve --remove text.png -o out in
+    failed_with 1 "text.png: is not a photo or video*"
+    [ ! -e out ]
+}
+
+@test "an empty list is a warning" {
+    run -0 halve --files-from /dev/null -o out
+    [ "$output" = "seamcarve: warning: found no photos or video" ]
+}
