@@ -14,7 +14,7 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OB
 run-fuzzer/%: $(BUILD)/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(BUILD)/$*- \
-	    $(BUILD)/corpus/$* 2> $(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; false; }
+	    $(BUILD)/corpus/$* $(if $(filter map,$*),tests/data) 2> $(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; false; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
 .PHONY: fuzz

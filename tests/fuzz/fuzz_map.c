@@ -4,7 +4,7 @@
 
 #include "core/saved_map.h"
 
-enum { LONGEST_SIDE = 40 };
+enum { LONGEST_SIDE = 96 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
