@@ -38,16 +38,18 @@ frame_sums() {
     [ "$(sound_packets out.mkv)" = "$(sound_packets "$CLIP")" ]
 }
 
-@test "the ramp spans the part that --time chooses, and not sound that outlasts the picture" {
+@test "the ramp spans the part that --time chooses, and neither a late start nor longer sound" {
     "$SEAMCARVE" --classic -w 20 --ramp "$CLIP" whole.mkv
     local wanted
     wanted=$(frame_sums whole.mkv)
     ff -stream_loop 2 -i "$CLIP" -an -c copy long.mkv
     "$SEAMCARVE" --classic -w 20 --ramp --time 0.7+0.5 long.mkv part.mkv
     [ "$(frame_sums part.mkv)" = "$wanted" ]
-    ff -i "$CLIP" -af apad=whole_dur=3 -c:v copy -c:a pcm_s16le sound.mkv
-    "$SEAMCARVE" --classic -w 20 --ramp sound.mkv out.mkv
+    ff -i "$CLIP" -af apad=whole_dur=3 -c:v copy -c:a pcm_s16le -output_ts_offset 5 late.mkv
+    "$SEAMCARVE" --classic -w 20 --ramp late.mkv out.mkv
     [ "$(frame_sums out.mkv)" = "$wanted" ]
+    "$SEAMCARVE" --classic -w 20 --ramp - piped.mkv < <(cat late.mkv)
+    cmp out.mkv piped.mkv
 }
 
 @test "a pipe that does not tell its length needs --time" {

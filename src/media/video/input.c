@@ -5,6 +5,7 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/dovi_meta.h>
+#include <libavutil/parseutils.h>
 
 #include "media/format.h"
 #include "media/video/animation.h"
@@ -156,6 +157,23 @@ static void find_origin(struct video_input *input)
     }
 }
 
+/* Of the picture. Matroska's header counts from time zero to the end of the longest track,
+ * and a pipe cannot be measured instead. FFmpeg tags each track with where it ends. */
+static int64_t declared_length_us(const struct video_input *input)
+{
+    const AVStream *stream = input->stream;
+    if (stream->duration > 0)
+        return av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q);
+    const int64_t whole_us = input->container->duration;
+    const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "DURATION", NULL, 0);
+    int64_t end_us;
+    if (!input->source->is_pipe || !tag || stream->start_time < 0 ||
+        av_parse_time(&end_us, tag->value, true) < 0 || end_us > whole_us)
+        return whole_us;
+    const int64_t start_us = av_rescale_q(stream->start_time, stream->time_base, AV_TIME_BASE_Q);
+    return start_us >= 0 && end_us > start_us ? end_us - start_us : whole_us;
+}
+
 static void describe_timing(struct video_input *input)
 {
     AVStream *stream = input->stream;
@@ -164,10 +182,7 @@ static void describe_timing(struct video_input *input)
     input->frame_rate = is_believable_rate(guessed)                  ? guessed
                         : is_believable_rate(stream->avg_frame_rate) ? stream->avg_frame_rate
                                                                      : (AVRational){30, 1};
-    input->duration_us = stream->duration > 0
-                             ? av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q)
-                             : input->container->duration;
-    input->duration_us = FFMAX(input->duration_us, 0);
+    input->duration_us = FFMAX(declared_length_us(input), 0);
     input->frame_estimate = stream->nb_frames > 0 ? stream->nb_frames
                                                   : av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
                                                                  av_inv_q(input->frame_rate));
