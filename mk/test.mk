@@ -36,7 +36,7 @@ test-emulated: ## Test only the CUDA backends, compiled for the CPU (needs no GP
 # and ffprobe stay the system's.
 FFMPEG_SPEC ?= ffmpeg
 FFMPEG_PREFIX := $(abspath $(BUILD)/ffmpeg/prefix)
-VIDEO_TESTS := $(wildcard $(addprefix tests/cli/,video*.bats animation.bats encoding.bats formats.bats))
+VIDEO_TESTS := $(wildcard $(addprefix tests/cli/,video*.bats animation.bats encoding.bats formats.bats ramp.bats))
 
 test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micromamba; FFMPEG_SPEC=)
 	test -d $(FFMPEG_PREFIX) || micromamba create -qy -p $(FFMPEG_PREFIX) -c conda-forge '$(FFMPEG_SPEC)'

@@ -150,6 +150,9 @@ patch_clip() {
     "$SEAMCARVE" -w 40 --time 1 "$CLIP" searched40.mkv
     "$SEAMCARVE" -w 40 --time 1 --use-map in.map "$CLIP" mapped40.mkv
     cmp searched40.mkv mapped40.mkv
+    run "$SEAMCARVE" -w 30 --use-map in.map "$CLIP" longer.mkv
+    failed_with 1 'in.map: has seam maps for only 10 frames of *clip.mkv'
+    [ ! -e longer.mkv ]
 }
 
 @test "--scale-back returns every frame to the input's size, carved" {
