@@ -4,9 +4,10 @@ load helpers
 
 LOOKS=(--energy=forward --classic)
 
-# make_texture FILE WxH: noise with no sample darker than a quarter.
+# make_texture FILE WxH: noise with no sample darker than a half. Its range is narrow, so that the
+# resampling filter's overshoot stays above has_no_black's limit.
 make_texture() {
-    "$CONVERT" -seed 1 -size "$2" xc: +noise Random +level 25%,75% -depth 8 "PNG24:$1"
+    "$CONVERT" -seed 1 -size "$2" xc: +noise Random +level 50%,75% -depth 8 "PNG24:$1"
 }
 
 # in.png, 96x48: a textured red square of 16 pixels, in the middle of plain grey.
@@ -26,7 +27,7 @@ pixels_of() {
 }
 
 has_no_black() {
-    [ "$("$CONVERT" "$1" -format '%[fx:minima > 0.2]' info:)" = 1 ]
+    [ "$("$CONVERT" "$1" -format '%[fx:minima > 0.4]' info:)" = 1 ]
 }
 
 # resizes FROM TO
