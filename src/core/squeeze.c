@@ -110,6 +110,8 @@ int sc_plan_squeeze(struct sc_worker *worker, struct sc_plan *plan, struct sc_st
         if (!changes(&warps[axis]))
             continue;
         sc_stakes_from(&stakes[axis], brief->sketches, brief->count, axis, context->params.energy);
+        if (warps[axis].width > warps[axis].source_width)
+            sc_stakes_for_growth(&stakes[axis]);
         if (turn && changes(&warps[plan->first]))
             follow_warp(&stakes[axis], &warps[plan->first]);
         status = plan_axis(worker, &warps[axis], &stakes[axis], brief->cautious);

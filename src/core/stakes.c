@@ -4,6 +4,7 @@
 
 /* Keeps seams of nothing but noise equal, so that they share the squeeze. */
 #define BASE_COST 8
+#define GROWTH_EDGE_COST 32
 
 static int energy_at(const struct sc_stakes *stakes, int x, int y, enum sc_energy energy)
 {
@@ -54,4 +55,11 @@ void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *ske
     for (int y = 0; y < grid.rows; y++)
         for (int x = 0; x < grid.columns; x++)
             stakes->cost[y * grid.columns + x] += energy_at(stakes, x, y, energy);
+}
+
+void sc_stakes_for_growth(struct sc_stakes *stakes)
+{
+    for (int y = 0, cell = 0; y < stakes->grid.rows; y++)
+        for (int x = 0; x < stakes->grid.columns; x++, cell++)
+            stakes->cost[cell] += GROWTH_EDGE_COST * energy_at(stakes, x, y, SC_ENERGY_FORWARD);
 }

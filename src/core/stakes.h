@@ -21,4 +21,7 @@ static inline int sc_importance_cost(int importance)
 void sc_stakes_from(struct sc_stakes *stakes, const struct sc_sketch *const *sketches, int count,
                     enum sc_axis axis, enum sc_energy energy);
 
+/* A squeeze hides detail but a stretch magnifies it, so edges then count for much more. */
+void sc_stakes_for_growth(struct sc_stakes *stakes);
+
 #endif
