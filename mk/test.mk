@@ -4,7 +4,7 @@ export CC CXX CORPUS CONVERT
 CLI_TESTS := $(wildcard tests/cli/*.bats)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 HEADERS := $(wildcard include/*.h)
-THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_pool*.c \
+THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_relay.c \
                              tests/cli/video.bats tests/cli/batch.bats tests/cli/views.bats)
 GPU_TEST_SOURCES := $(wildcard tests/gpu/test_*.c)
 GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "core/system.h"
+
 struct sc_pool {
     pthread_mutex_t lock;
     pthread_cond_t task_queued, task_done;
@@ -103,7 +105,7 @@ void sc_pool_submit(struct sc_pool *pool, struct sc_task *task)
     pthread_mutex_lock(&pool->lock);
     enqueue(pool, task);
     if (pool->queued > pool->idle && pool->started < pool->most &&
-        !pthread_create(&pool->threads[pool->started], NULL, serve, pool))
+        sc_start_thread(&pool->threads[pool->started], serve, pool))
         pool->started++;
     pthread_cond_signal(&pool->task_queued);
     pthread_mutex_unlock(&pool->lock);

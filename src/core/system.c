@@ -95,6 +95,24 @@ int64_t sc_clock_ns(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    if (pthread_create(thread, NULL, run, argument))
+        return false;
+#ifdef __linux__
+    /* A new thread may be queued behind its busy parent for milliseconds while other CPUs idle. */
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own >= 0 && !sched_getaffinity(0, sizeof allowed, &allowed)) {
+        cpu_set_t others = allowed;
+        CPU_CLR(own, &others);
+        if (!pthread_setaffinity_np(*thread, sizeof others, &others))
+            pthread_setaffinity_np(*thread, sizeof allowed, &allowed);
+    }
+#endif
+    return true;
+}
+
 int sc_cpu_count(void)
 {
 #ifdef __linux__

@@ -2,6 +2,7 @@
 #ifndef SC_CORE_SYSTEM_H
 #define SC_CORE_SYSTEM_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,5 +24,8 @@ void sc_buffer_free(struct sc_buffer *buffer);
 bool sc_path_beside_library(char *path, size_t size, const char *name);
 
 int64_t sc_clock_ns(void);
+
+/* Starts a thread on another CPU than the caller's. It must not end before this returns. */
+bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 #endif

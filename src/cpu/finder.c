@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "core/pool.h"
 #include "core/regions.h"
 #include "cpu/apply.h"
+#include "cpu/relay.h"
 
 /* Often enough for a smooth bar and a prompt stop on the largest picture. */
 #define SEAMS_BETWEEN_REPORTS 32
@@ -83,7 +85,14 @@ int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass)
     return SC_OK;
 }
 
-int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
+struct run {
+    struct sc_finder *finder;
+    const struct sc_pass *pass;
+    struct sc_relay relay;
+    int status;
+};
+
+static int take_seams(struct sc_finder *finder, const struct sc_pass *pass, struct sc_relay *relay)
 {
     struct sc_context *context = finder->workshop.context;
     int span = pass->progress_to - pass->progress_from, seam = 0;
@@ -92,15 +101,37 @@ int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
             sc_progress(context, pass->progress_from + span * seam / pass->seams);
         if (context->cancelled)
             return SC_ECANCELLED;
-        if (!sc_search_take_seam(&finder->search, sc_order_seam(&finder->order, seam)))
+        if (!sc_relay_take_seam(relay, sc_order_seam(&finder->order, seam)))
             break;
     }
     if (pass->guide)
         *pass->seams_found = seam;
+    return SC_OK;
+}
+
+static void lead_or_follow(void *argument, int index, int share)
+{
+    (void)share;
+    struct run *run = argument;
+    if (index) {
+        sc_relay_follow(&run->relay);
+        return;
+    }
+    run->status = take_seams(run->finder, run->pass, &run->relay);
+    sc_relay_dismiss(&run->relay);
+}
+
+int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
+{
+    struct sc_context *context = finder->workshop.context;
+    struct run run = {.finder = finder, .pass = pass};
+    sc_relay_init(&run.relay, &finder->search);
+    int threads = sc_min(sc_shares_for(context, finder->order.width, finder->order.height), 2);
+    sc_pool_for_each(context->pool, threads, threads, lead_or_follow, &run);
     /* A photo has no next frame, and its result is about to need the memory. */
     if (context->params.frames == 1)
         sc_search_free(&finder->search);
-    return SC_OK;
+    return run.status;
 }
 
 int sc_finder_map(struct sc_finder *finder, const struct sc_pass *pass, struct sc_map *map)

@@ -78,8 +78,10 @@ static const struct sc_band *link_band(struct sc_search *search, int b)
     view->luma = band->luma;
     view->width = search->width;
     view->above = b ? band[-1].luma + (SC_BAND_ROWS - 1) * view->stride : band->luma;
-    view->below =
-        b + 1 < search->band_count ? band[1].luma : band->luma + (view->rows - 1) * view->stride;
+    /* Only the gradient looks down. For the others, another thread may be moving the next band. */
+    view->below = search->variant & SC_SEARCH_GRADIENT && b + 1 < search->band_count
+                      ? band[1].luma
+                      : band->luma + (view->rows - 1) * view->stride;
     view->costs_above = b ? band[-1].view.costs : search->zero_costs;
     return view;
 }
@@ -141,23 +143,23 @@ static int cheapest_end(const struct sc_search *search)
     return best;
 }
 
-/* Returns false if the seam meets a saturated cost. */
-static bool trace_seam(const struct sc_search *search, struct sc_piece *seam)
+int sc_search_trace(const struct sc_search *search, struct sc_piece *seam, struct sc_span bands,
+                    int x)
 {
-    int x = cheapest_end(search);
-    for (int b = search->band_count - 1; b >= 0; b--) {
+    if (bands.end == search->band_count)
+        x = cheapest_end(search);
+    for (int b = bands.end - 1; b >= bands.first; b--) {
         const struct sc_band *band = &search->bands[b].view;
         if (is_narrow(search) ? ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED
                               : ((const int32_t *)band->costs)[x] == SC_IMPASSABLE)
-            return false;
+            return SC_NO_COLUMN;
         seam[b].column = x;
         x = search->active->trace(band, &seam[b]);
     }
-    return true;
+    return bands.first ? x : 0;
 }
 
-/* search->width is already the new one. */
-static void remove_piece(struct sc_search *search, int b, struct sc_piece piece)
+void sc_search_close_gap(const struct sc_search *search, int b, struct sc_piece piece)
 {
     struct sc_search_band *band = &search->bands[b];
     struct sc_band *view = &band->view;
@@ -184,27 +186,55 @@ static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
     return least == 0;
 }
 
+void sc_search_update(struct sc_search *search, const struct sc_piece *seam, int b,
+                      struct sc_span *changed)
+{
+    const struct sc_band *band = link_band(search, b);
+    if (search->stale)
+        return;
+    /* A change starts beside the seam or in the row above, and spreads a column a row. Above the
+     * picture, all that is known is that the seam is within a band's reach. */
+    int x = seam[b ? b - 1 : 0].column;
+    struct sc_span start =
+        b ? (struct sc_span){sc_min(changed->first, x - 1), sc_max(changed->end, x + 1)}
+          : (struct sc_span){x - SC_BAND_ROWS - 1, x + SC_BAND_ROWS + 1};
+    *changed =
+        search->active->update(band, (struct sc_span){sc_max(start.first - band->rows, 0),
+                                                      sc_min(start.end + band->rows, band->width)});
+    if (band->bias && has_underflowed(band, *changed))
+        search->stale = true;
+}
+
+void sc_search_prefetch(const struct sc_search *search, int b, struct sc_span columns)
+{
+    const struct sc_search_band *band = &search->bands[b];
+    int first = sc_max(columns.first, 0), end = sc_min(columns.end, band->view.width);
+    for (int y = 0; y < band->view.rows; y++)
+        for (int x = first; x < end; x += SC_ALIGN) {
+            const uint8_t *pixel = band->luma + y * band->view.stride + x;
+            __builtin_prefetch(pixel, 0, 2);
+            if (search->variant & SC_SEARCH_WEIGHTED)
+                __builtin_prefetch(pixel + band->view.weights_offset, 0, 2);
+        }
+    for (int at = first * search->cost_size; at < end * search->cost_size; at += SC_ALIGN)
+        __builtin_prefetch((const uint8_t *)band->view.costs + at, 0, 2);
+}
+
+static bool trace_seam(const struct sc_search *search, struct sc_piece *seam)
+{
+    return sc_search_trace(search, seam, (struct sc_span){0, search->band_count}, 0) !=
+           SC_NO_COLUMN;
+}
+
 static void remove_seam(struct sc_search *search, const struct sc_piece *seam)
 {
-    int width = --search->width;
-    struct sc_span changed = {width, 0};
-    remove_piece(search, 0, seam[0]);
+    struct sc_span changed = {0};
+    search->width--;
+    sc_search_close_gap(search, 0, seam[0]);
     for (int b = 0; b < search->band_count; b++) {
-        /* Removal stays a band ahead, because the gradient looks one row down. */
         if (b + 1 < search->band_count)
-            remove_piece(search, b + 1, seam[b + 1]);
-        const struct sc_band *band = link_band(search, b);
-        if (search->stale)
-            continue;
-        /* A change starts beside the seam or in the row above, and spreads a column a row. Above
-         * the picture, all that is known is that the seam is within a band's reach. */
-        int x = seam[b ? b - 1 : 0].column, beside = b ? 1 : SC_BAND_ROWS + 1;
-        struct sc_span columns = {
-            sc_max(sc_min(changed.first, x - beside) - band->rows, 0),
-            sc_min(sc_max(changed.end, x + beside) + band->rows, width),
-        };
-        changed = search->active->update(band, columns);
-        search->stale = band->bias && has_underflowed(band, changed);
+            sc_search_close_gap(search, b + 1, seam[b + 1]);
+        sc_search_update(search, seam, b, &changed);
     }
 }
 

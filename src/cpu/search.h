@@ -32,4 +32,20 @@ bool sc_search_take_seam(struct sc_search *search, struct sc_piece *seam);
 
 void sc_search_free(struct sc_search *search);
 
+/* The steps of sc_search_take_seam(), for threads that share them. While the costs are not stale:
+ * trace from the last band to the first, lower the width, and then close the gap in each band and
+ * update it, from the first to the last. The gradient needs the next band's gap closed too. */
+
+#define SC_NO_COLUMN (-1)
+
+/* Follows the seam up through some bands, from `x` unless they are the last. Returns the column to
+ * go on from, or SC_NO_COLUMN if the costs cannot tell. */
+int sc_search_trace(const struct sc_search *search, struct sc_piece *seam, struct sc_span bands,
+                    int x);
+void sc_search_close_gap(const struct sc_search *search, int band, struct sc_piece piece);
+/* `changed` carries, from each band to the next, the columns whose costs have changed. */
+void sc_search_update(struct sc_search *search, const struct sc_piece *seam, int band,
+                      struct sc_span *changed);
+void sc_search_prefetch(const struct sc_search *search, int band, struct sc_span columns);
+
 #endif

@@ -1,0 +1,160 @@
+#include "cpu/relay.h"
+
+#include <sched.h>
+
+/* Shorter stretches spend more on handing over, and longer ones leave the cache. */
+#define STRETCH_BANDS 12
+/* Columns to either side of a seam that a trace, and an update, will most likely read. */
+#define TRACE_REACH 96
+#define UPDATE_REACH 128
+/* A turn takes a few microseconds, so after this many looks the other thread is not running. */
+#define PATIENT_LOOKS 1024
+/* Less waiting than this may be chance. */
+#define TOLERATED_STALL_NS 2000000
+
+void sc_relay_init(struct sc_relay *relay, struct sc_search *search)
+{
+    *relay = (struct sc_relay){
+        .search = search,
+        .stretches = sc_div_up(search->band_count, STRETCH_BANDS),
+    };
+    if (relay->stretches < 2)
+        sc_relay_dismiss(relay);
+}
+
+static void spare_the_core(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+/* Returns the nanoseconds that it waited beyond what is usual. */
+static int64_t wait_for(_Atomic int64_t *counter, int64_t value)
+{
+    for (int look = 0; look < PATIENT_LOOKS; look++, spare_the_core())
+        if (atomic_load_explicit(counter, memory_order_acquire) >= value)
+            return 0;
+    int64_t start = sc_clock_ns();
+    while (atomic_load_explicit(counter, memory_order_acquire) < value)
+        sched_yield();
+    return sc_clock_ns() - start;
+}
+
+static void announce(_Atomic int64_t *counter, int64_t value)
+{
+    atomic_store_explicit(counter, value, memory_order_release);
+}
+
+static struct sc_span bands_of(const struct sc_relay *relay, int stretch)
+{
+    int count = relay->search->band_count;
+    return (struct sc_span){sc_part_start(stretch, relay->stretches, count),
+                            sc_part_start(stretch + 1, relay->stretches, count)};
+}
+
+/* A seam takes two turns for each stretch: from the last up to the first, and down again. The
+ * leader has the last stretch, so that it both begins and ends. */
+static int64_t trace_own(struct sc_relay *relay, int last_own, int64_t first_turn)
+{
+    struct sc_search *search = relay->search;
+    int64_t stalled = 0;
+    for (int stretch = last_own; stretch >= 0; stretch -= 2) {
+        int64_t turn = first_turn + relay->stretches - 1 - stretch;
+        stalled += wait_for(&relay->turn, turn);
+        int x = relay->column;
+        if (x != SC_NO_COLUMN)
+            relay->column = x = sc_search_trace(search, relay->seam, bands_of(relay, stretch), x);
+        if (!stretch && x != SC_NO_COLUMN)
+            search->width--;
+        announce(&relay->turn, turn + 1);
+        if (stretch < 2 || x == SC_NO_COLUMN)
+            continue;
+        struct sc_span next = bands_of(relay, stretch - 2);
+        for (int b = next.end - 1; b >= next.first; b--)
+            sc_search_prefetch(search, b, (struct sc_span){x - TRACE_REACH, x + TRACE_REACH + 1});
+    }
+    return stalled;
+}
+
+static void prefetch_unmoved_side(const struct sc_search *search, int band, int x)
+{
+    int first = x < search->width / 2 ? x + SC_ALIGN : x - UPDATE_REACH;
+    sc_search_prefetch(search, band, (struct sc_span){first, first + UPDATE_REACH - SC_ALIGN + 1});
+}
+
+static int64_t remove_own(struct sc_relay *relay, int last_own, int64_t first_turn)
+{
+    struct sc_search *search = relay->search;
+    int64_t stalled = wait_for(&relay->turn, first_turn);
+    const struct sc_piece *seam = relay->seam;
+    /* The turns of a failed trace are still taken, so that both threads learn of it. */
+    const bool is_traced = relay->column != SC_NO_COLUMN;
+    const bool looks_down = search->variant & SC_SEARCH_GRADIENT;
+    for (int stretch = last_own % 2; stretch <= last_own; stretch += 2) {
+        int64_t turn = first_turn + stretch;
+        struct sc_span bands = is_traced ? bands_of(relay, stretch) : (struct sc_span){0};
+        for (int b = bands.first; b < bands.end; b++) {
+            prefetch_unmoved_side(search, b, seam[b].column);
+            sc_search_close_gap(search, b, seam[b]);
+            if (looks_down && stretch && b == bands.first)
+                announce(&relay->closed, turn);
+        }
+        stalled += wait_for(&relay->turn, turn);
+        struct sc_span changed = relay->changed;
+        for (int b = bands.first; b < bands.end; b++) {
+            if (looks_down && b + 1 == bands.end && stretch + 1 < relay->stretches)
+                stalled += wait_for(&relay->closed, turn + 1);
+            sc_search_update(search, seam, b, &changed);
+        }
+        relay->changed = changed;
+        announce(&relay->turn, turn + 1);
+    }
+    return stalled;
+}
+
+static int64_t take_own_turns(struct sc_relay *relay, int last_own, int64_t first_turn)
+{
+    int64_t stalled = trace_own(relay, last_own, first_turn);
+    return stalled + remove_own(relay, last_own, first_turn + relay->stretches);
+}
+
+bool sc_relay_take_seam(struct sc_relay *relay, struct sc_piece *seam)
+{
+    if (relay->is_dismissed || relay->search->stale || !relay->has_follower)
+        return sc_search_take_seam(relay->search, seam);
+    if (!relay->paired_at_ns)
+        relay->paired_at_ns = sc_clock_ns();
+    relay->seam = seam;
+    relay->column = 0;
+    int64_t stalled = take_own_turns(relay, relay->stretches - 1, relay->first_turn);
+    relay->first_turn += 2 * relay->stretches;
+    bool is_traced = relay->column != SC_NO_COLUMN;
+    /* On a busy machine, two threads that wait for each other are slower than one. */
+    if (stalled && (relay->stalled_ns += stalled) >
+                       TOLERATED_STALL_NS + (sc_clock_ns() - relay->paired_at_ns) / 4)
+        sc_relay_dismiss(relay);
+    return is_traced || sc_search_take_seam(relay->search, seam);
+}
+
+void sc_relay_follow(struct sc_relay *relay)
+{
+    relay->has_follower = true;
+    for (int64_t first_turn = 0;; first_turn += 2 * relay->stretches) {
+        wait_for(&relay->turn, first_turn + 1);
+        if (!relay->seam)
+            return;
+        take_own_turns(relay, relay->stretches - 2, first_turn);
+    }
+}
+
+void sc_relay_dismiss(struct sc_relay *relay)
+{
+    if (relay->is_dismissed)
+        return;
+    relay->is_dismissed = true;
+    relay->seam = NULL;
+    announce(&relay->turn, relay->first_turn + 1);
+}

@@ -1,0 +1,114 @@
+/* Two threads on one search find the seams that one does. */
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "cpu/relay.h"
+#include "support.h"
+
+static void *follow(void *relay)
+{
+    sc_relay_follow(relay);
+    return NULL;
+}
+
+static void begin(struct sc_search *search, const struct sc_kernels *kernels,
+                  const sc_picture *picture, struct sc_seam_rules rules)
+{
+    assert_int_equal(sc_search_begin(search, kernels, picture->width, picture->height, rules),
+                     SC_OK);
+    for (int y = 0; y < picture->height; y++) {
+        kernels->luma(sc_plane_row(&search->luma, y), picture, y);
+        if (rules.weighted)
+            kernels->top_bits(sc_plane_row(&search->weights, y), picture, 1, y);
+    }
+}
+
+/* The follower stays for `shared` of the seams, however busy the machine is. */
+static void check_relay(const sc_picture *picture, struct sc_seam_rules rules, int seams,
+                        int shared)
+{
+    struct sc_kernels kernels;
+    sc_kernels_init(&kernels, sc_simd_supported(SC_SIMD_AVX2) ? SC_SIMD_AVX2 : SC_SIMD_SCALAR);
+    struct sc_search alone = {0}, together = {0};
+    begin(&alone, &kernels, picture, rules);
+    begin(&together, &kernels, picture, rules);
+    struct sc_relay relay;
+    sc_relay_init(&relay, &together);
+    pthread_t follower;
+    assert_int_equal(pthread_create(&follower, NULL, follow, &relay), 0);
+    while (!relay.has_follower)
+        sched_yield();
+
+    size_t size = sc_order_size(picture->height, 1);
+    struct sc_piece *expected = malloc(size), *seam = malloc(size);
+    for (int i = 0; i < seams; i++) {
+        relay.stalled_ns = INT64_MIN;
+        if (i == shared)
+            sc_relay_dismiss(&relay);
+        bool has_way = sc_search_take_seam(&alone, expected);
+        assert_int_equal(sc_relay_take_seam(&relay, seam), has_way);
+        if (!has_way)
+            break;
+        assert_memory_equal(seam, expected, size);
+    }
+    assert_true(relay.first_turn > 0);
+    sc_relay_dismiss(&relay);
+    pthread_join(follower, NULL);
+    sc_search_free(&alone);
+    sc_search_free(&together);
+    free(expected);
+    free(seam);
+}
+
+static sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern)
+{
+    sc_picture shape = grey_shape(width, height);
+    shape.flags = SC_ALPHA;
+    return make_picture(seed, shape, pattern);
+}
+
+static void any_rules_and_any_number_of_stretches(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int round = 0; round < 20; round++) {
+        sc_picture *picture =
+            make_planes(&seed, random_between(&seed, 10, 200), random_between(&seed, 181, 900),
+                        (enum pattern)random_below(&seed, PATTERN_SCENE + 1));
+        struct sc_seam_rules rules = {round & 1 ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT, round & 2,
+                                      round & 2 ? 9 : 0, false};
+        check_relay(picture, rules, 8, random_between(&seed, 5, 9));
+        sc_picture_free(picture);
+    }
+}
+
+static void costs_that_overflow_or_go_stale(void **state)
+{
+    (void)state;
+    uint64_t seed = 2;
+    sc_picture *picture = make_planes(&seed, 24, 2500, PATTERN_HARSH);
+    check_relay(picture, (struct sc_seam_rules){.energy = SC_ENERGY_FORWARD}, 23, 23);
+    sc_picture_free(picture);
+}
+
+static void a_wall_that_closes(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    sc_picture *picture = make_planes(&seed, 50, 600, PATTERN_NOISE);
+    for (int i = 0; i < 50 * 600; i++)
+        set_sample(picture, 1, i % 50, i / 50, i / 50 == 300 && i % 50 > 5 ? SC_WEIGHT_WALL : 0);
+    check_relay(picture, (struct sc_seam_rules){SC_ENERGY_FORWARD, true, 0, true}, 10, 10);
+    sc_picture_free(picture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_rules_and_any_number_of_stretches),
+        cmocka_unit_test(costs_that_overflow_or_go_stale),
+        cmocka_unit_test(a_wall_that_closes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
