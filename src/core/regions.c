@@ -13,7 +13,7 @@ const char *sc_mask_fault(const sc_picture *mask, int width, int height)
                : NULL;
 }
 
-static void merge_row(uint8_t *restrict guide, const uint8_t *protect, const uint8_t *remove,
+SC_INLINE void merge_row(uint8_t *restrict guide, const uint8_t *protect, const uint8_t *remove,
                       int width)
 {
     for (int x = 0; x < width; x++) {

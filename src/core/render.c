@@ -85,6 +85,16 @@ static int render_size(struct sc_worker *worker, struct sc_work *work, struct de
     return sc_chain_end(&chain, &work->pictures[index], status);
 }
 
+/* Not so when a removal alone has given every size. */
+static bool needs_planning(const struct sc_context *context)
+{
+    for (int i = 0; i < context->size_count; i++)
+        if (context->sizes[i].width != context->remains.width ||
+            context->sizes[i].height != context->remains.height)
+            return true;
+    return context->params.saves_maps || context->params.views;
+}
+
 int sc_render(struct sc_worker *worker, struct sc_work *work, const struct sc_sketch *sketch,
               const struct sc_plan *plans)
 {
@@ -95,7 +105,7 @@ int sc_render(struct sc_worker *worker, struct sc_work *work, const struct sc_sk
     int status = SC_OK;
     if (!sketch && context->params.look != SC_LOOK_CLASSIC) {
         desk->sketch.has_claims = true;
-        status = sc_work_sketch(worker, work, &desk->sketch);
+        status = needs_planning(context) ? sc_work_sketch(worker, work, &desk->sketch) : SC_OK;
         sketch = &desk->sketch;
     }
     if (!status && sketch)

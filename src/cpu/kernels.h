@@ -45,6 +45,11 @@ struct sc_band {
     int bias;                /* the subtraction stops at 0 */
 };
 
+/* What one row of a band's costs is made from, each from the same column. */
+struct sc_rows {
+    const uint8_t *up, *luma, *down, *weights;
+};
+
 /* The flags whose sum is the index of a variant of the search. */
 enum { SC_SEARCH_GRADIENT = 1, SC_SEARCH_WEIGHTED = 2, SC_SEARCH_VARIANTS = 4 };
 #define SC_FOR_EACH_SEARCH_VARIANT(DO) DO(0) DO(1) DO(2) DO(3)

@@ -1,5 +1,6 @@
 /* The search's kernels as plain loops in 32 bits. They define the results of the 16-bit ones, and
- * each instruction set compiles its own copy for the costs that 16 bits cannot hold. */
+ * each instruction set compiles its own copy for the costs that 16 bits cannot hold. It may bring
+ * its own row, from wide_row_tmpl.h. */
 #ifndef SC_CPU_PLAIN_SEARCH_TMPL_H
 #define SC_CPU_PLAIN_SEARCH_TMPL_H
 
@@ -13,18 +14,16 @@
 /* Loops of a fixed length are vectorised without a tail. This one covers a trace. */
 #define CHUNK 32
 
-/* Advances costs by one row in CHUNK columns from `x`. `above` is readable one further each way.
- * If `steps` is given, it receives 1 + the step up that each cost took. */
-SC_INLINE void advance_chunk(int32_t *restrict costs, const int32_t *restrict above,
-                             uint8_t *restrict steps, const struct sc_band *band, int row, int x,
-                             int variant, bool wide)
+#ifndef HAS_WIDE_ROW
+/* Advances costs by one row in `count` columns, a multiple of CHUNK. `above` is SC_IMPASSABLE one
+ * further each way. If `steps` is given, it receives 1 + the step up that each cost took. */
+SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict above,
+                           int32_t *restrict steps, int count, const struct sc_band *band,
+                           struct sc_rows rows, int variant, bool wide)
 {
-    const uint8_t *luma = band->luma + row * band->stride + x;
-    const uint8_t *up = row ? luma - band->stride : band->above + x;
-    const uint8_t *down = row + 1 < band->rows ? luma + band->stride : band->below + x;
-    const uint8_t *weights = variant & SC_SEARCH_WEIGHTED ? luma + band->weights_offset : NULL;
+    const uint8_t *up = rows.up, *luma = rows.luma, *down = rows.down, *weights = rows.weights;
     const int step_penalty = band->step_penalty, unmarked = band->unmarked_cost;
-    for (int i = 0; i < CHUNK; i++) {
+    for (int i = 0; i < (count & -CHUNK); i++) {
         int cost = abs(luma[i + 1] - luma[i - 1]);
         int left = above[i - 1], right = above[i + 1];
         if (variant & SC_SEARCH_GRADIENT) {
@@ -46,10 +45,11 @@ SC_INLINE void advance_chunk(int32_t *restrict costs, const int32_t *restrict ab
         }
         int best = sc_min(above[i], sc_min(left, right));
         if (steps)
-            steps[i] = (uint8_t)(best == above[i] ? 1 : best == left ? 0 : 2);
+            steps[i] = best == above[i] ? 1 : best == left ? 0 : 2;
         costs[i] = sc_min(best + cost, wide ? SC_IMPASSABLE : SC_SATURATED);
     }
 }
+#endif
 
 /* Rows start on a cache line, with a cell before and after them. */
 struct work {
@@ -58,23 +58,28 @@ struct work {
 
 /* Returns the costs of the band's last row, from column reach.first. They are right except within
  * band->rows of an end of `reach` that is not the picture's edge. */
-SC_INLINE const int32_t *advance_band(struct work *work, uint8_t (*steps)[CHUNK],
+SC_INLINE const int32_t *advance_band(struct work *work, int32_t (*steps)[CHUNK],
                                       const struct sc_band *band, struct sc_span reach, int variant,
                                       bool wide)
 {
     int count = reach.end - reach.first, padded = steps ? CHUNK : sc_div_up(count, CHUNK) * CHUNK;
     int32_t *above = work->rows[0] + 16, *costs = work->rows[1] + 16;
     SC_ASSUME(count > 0 && count <= padded && band->rows > 0);
-    for (int i = 0; i < count; i++)
-        above[i] = wide ? ((const int32_t *)band->costs_above)[reach.first + i]
+    for (int i = 0; i < (padded & -CHUNK); i++) {
+        int cost = wide ? ((const int32_t *)band->costs_above)[reach.first + i]
                         : ((const uint16_t *)band->costs_above)[reach.first + i];
-    for (int i = count; i <= padded; i++)
-        above[i] = SC_IMPASSABLE;
-    above[-1] = costs[-1] = costs[padded] = SC_IMPASSABLE;
+        above[i] = i < count ? cost : SC_IMPASSABLE;
+    }
+    above[-1] = above[padded] = costs[-1] = costs[padded] = SC_IMPASSABLE;
     for (int row = 0; row < band->rows; row++) {
-        for (int i = 0; i < padded; i += CHUNK)
-            advance_chunk(costs + i, above + i, steps ? steps[row] : NULL, band, row,
-                          reach.first + i, variant, wide);
+        const uint8_t *luma = band->luma + row * band->stride + reach.first;
+        struct sc_rows rows = {
+            .up = row ? luma - band->stride : band->above + reach.first,
+            .luma = luma,
+            .down = row + 1 < band->rows ? luma + band->stride : band->below + reach.first,
+            .weights = variant & SC_SEARCH_WEIGHTED ? luma + band->weights_offset : NULL,
+        };
+        advance_row(costs, above, steps ? steps[row] : NULL, padded, band, rows, variant, wide);
         if (reach.end == band->width)
             costs[count] = SC_IMPASSABLE;
         int32_t *done = costs;
@@ -118,7 +123,7 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
 SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant, bool wide)
 {
     struct work work;
-    uint8_t steps[SC_BAND_ROWS][CHUNK] = {0};
+    _Alignas(64) int32_t steps[SC_BAND_ROWS][CHUNK];
     int x = piece->column;
     struct sc_span reach = reach_of(band, x, x + 1);
     advance_band(&work, steps, band, reach, variant, wide);
