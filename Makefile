@@ -27,7 +27,7 @@ SC_CFLAGS += $(SANITIZER_CFLAGS)
 SC_LDFLAGS += -fsanitize=$(SANITIZE)
 endif
 
-STILL_PACKAGES := libpng libjpeg libexif lcms2
+STILL_PACKAGES := libpng libdeflate libjpeg libexif lcms2
 # Each folder in src/media is a module, loaded only by a job that needs its libraries.
 MODULES := $(patsubst src/media/%/,%,$(sort $(dir $(wildcard src/media/*/*.c))))
 video_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
@@ -68,8 +68,8 @@ AVX512_FLAGS = $(if $(IS_X86_64),$(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -
 	-mavx512vbmi -mavx512vbmi2)
 $(BUILD)/obj/%_avx2.o: SC_CFLAGS += $(AVX2_FLAGS)
 $(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)
-# The library's plain loops are written to be vectorised.
-$(LIB_OBJECTS): SC_CFLAGS += -ftree-vectorize
+# Plain loops over pixels are written to be vectorised.
+$(LIB_OBJECTS) $(CLI_OBJECTS): SC_CFLAGS += -ftree-vectorize
 $(CLI_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES))
 
 $(BUILD)/obj/%.o: %.c

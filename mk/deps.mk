@@ -1,5 +1,5 @@
 # Debian 12 packages. Nothing here may need the compiler or pkg-config: they may be missing.
-BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libjpeg-dev \
+BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libdeflate-dev libjpeg-dev \
               libexif-dev liblcms2-dev libwebp-dev libheif-dev libtiff-dev \
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \

@@ -5,6 +5,7 @@
 
 #include "cli/job.h"
 #include "cli/message.h"
+#include "media/parallel.h"
 
 struct batch {
     const struct job *jobs;
@@ -52,7 +53,7 @@ bool batch_run(struct plan *plan, const struct options *options)
     if (options->batch.dry_run)
         run_dry(&batch, count);
     else
-        crew_for_each(&plan->crew, count, run_job, &batch);
+        parallel_for_each(plan->crew.size, count, run_job, &batch);
     progress_stop(&batch.progress);
 
     if (options->destination && !options->quiet && isatty(STDERR_FILENO))

@@ -1,7 +1,5 @@
 #include "cli/crew.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "media/platform.h"
@@ -39,36 +37,4 @@ void crew_init(struct crew *crew, int threads, size_t files)
             crew->size = (int)least(cores, addresses / ADDRESSES_PER_WORKER);
     }
     budget_init(&crew->budget, cores, bytes, files);
-}
-
-struct loop {
-    void (*work)(void *opaque, size_t index);
-    void *opaque;
-    size_t count;
-    atomic_size_t next;
-};
-
-static void *take_turns(void *opaque)
-{
-    struct loop *loop = opaque;
-    for (size_t i = loop->next++; i < loop->count; i = loop->next++)
-        loop->work(loop->opaque, i);
-    return NULL;
-}
-
-/* The calling thread works too: if no other can be started, the batch is slower but complete. */
-void crew_for_each(const struct crew *crew, size_t count, void (*work)(void *opaque, size_t index),
-                   void *opaque)
-{
-    struct loop loop = {.work = work, .opaque = opaque, .count = count};
-    const int64_t helpers = least((int64_t)count, crew->size) - 1;
-    pthread_t *threads = helpers > 0 ? calloc((size_t)helpers, sizeof *threads) : NULL;
-    int started = 0;
-    while (threads && started < helpers &&
-           pthread_create(&threads[started], NULL, take_turns, &loop) == 0)
-        started++;
-    take_turns(&loop);
-    while (started)
-        pthread_join(threads[--started], NULL);
-    free(threads);
 }

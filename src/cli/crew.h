@@ -12,8 +12,4 @@ struct crew {
 /* `threads` is that of -j, or 0. End with budget_destroy(). */
 void crew_init(struct crew *crew, int threads, size_t files);
 
-/* Calls `work` for each index below `count`, starting them in order. One call starts no thread. */
-void crew_for_each(const struct crew *crew, size_t count, void (*work)(void *opaque, size_t index),
-                   void *opaque);
-
 #endif

@@ -6,6 +6,7 @@
 #include "cli/path.h"
 #include "cli/shard.h"
 #include "cli/template.h"
+#include "media/parallel.h"
 #include "media/resemblance.h"
 
 struct survey {
@@ -79,7 +80,7 @@ bool survey_inputs(struct job_list *list, const struct naming *naming, struct cr
         else if (!(naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT)))
             name_by_path(job, naming);
     }
-    crew_for_each(crew, count, name_by_header, &survey);
+    parallel_for_each(crew->size, count, name_by_header, &survey);
     free(concerned);
     free(survey.jobs);
     return ok;

@@ -7,12 +7,17 @@ static int sample_count(const struct sc_mesh *mesh, int shift)
     return sc_div_up(mesh->width, 1 << shift);
 }
 
-size_t sc_tap_table_size(const struct sc_mesh *mesh, int shift)
+size_t sc_most_weights(const struct sc_mesh *mesh, int shift)
 {
     /* A footprint is four times as wide as its part of the source, or as a pixel, rounded out. */
-    size_t count = (size_t)sample_count(mesh, shift);
-    size_t weights = 4 * ((size_t)(mesh->source_width >> shift) + 1) + 6 * count;
-    return sc_round_up(count * sizeof(struct sc_taps) + weights * sizeof(int16_t), SC_ALIGN);
+    return 4 * ((size_t)(mesh->source_width >> shift) + 1) + 6 * (size_t)sample_count(mesh, shift);
+}
+
+size_t sc_tap_table_size(const struct sc_mesh *mesh, int shift)
+{
+    return sc_round_up((size_t)sample_count(mesh, shift) * sizeof(struct sc_taps) +
+                           sc_most_weights(mesh, shift) * sizeof(int16_t),
+                       SC_ALIGN);
 }
 
 struct sc_tap_table sc_tap_table_fill(void *memory, const struct sc_mesh *mesh, int shift)

@@ -26,13 +26,13 @@ SC_ANYWHERE struct sc_footprint sc_footprint_of(const struct sc_mesh *mesh, stru
     int span = sc_max(end - start, SC_SUBPIXEL), middle = (start + end) / 2 - SC_SUBPIXEL / 2;
     struct sc_footprint footprint;
     footprint.centre = start + end;
-    footprint.scale = ((int64_t)(SC_SUBPIXEL / 2) << 32) / span;
     if ((end - start == SC_SUBPIXEL && start % SC_SUBPIXEL == 0) || length == 1) {
         footprint.first = sc_min(start / SC_SUBPIXEL, length - 1);
         footprint.count = 1;
         footprint.scale = 0;
         return footprint;
     }
+    footprint.scale = ((int64_t)(SC_SUBPIXEL / 2) << 32) / span;
     footprint.first = sc_max(middle - 2 * span + SC_SUBPIXEL, 0) / SC_SUBPIXEL;
     footprint.count = sc_min((middle + 2 * span) / SC_SUBPIXEL + 1, length) - footprint.first;
     return footprint;
@@ -68,21 +68,24 @@ struct sc_tap_table {
     int16_t *weights;
 };
 
+/* In all the footprints of one row. */
+size_t sc_most_weights(const struct sc_mesh *mesh, int shift);
+
 size_t sc_tap_table_size(const struct sc_mesh *mesh, int shift);
 struct sc_tap_table sc_tap_table_fill(void *memory, const struct sc_mesh *mesh, int shift);
 
 /* Any other sample is made by this. `samples` and `alpha` are rows of the source, `step` and
  * `alpha_step` bytes from one to the next. Colour is weighed by alpha, if there is one, so that
- * what is hidden stays hidden. */
-SC_ANYWHERE unsigned sc_filter_sample(struct sc_footprint footprint, const uint8_t *samples,
-                                      ptrdiff_t step, const uint8_t *alpha, ptrdiff_t alpha_step,
-                                      int depth)
+ * what is hidden stays hidden. `weights` are those of sc_filter_weight(), or NULL. */
+SC_ANYWHERE unsigned sc_filter_sample(struct sc_footprint footprint, const int16_t *weights,
+                                      const uint8_t *samples, ptrdiff_t step, const uint8_t *alpha,
+                                      ptrdiff_t alpha_step, int depth)
 {
     if (footprint.count == 1)
         return sc_sample_at(samples + footprint.first * step, depth > 8);
     int64_t sum = 0, total = 0, seen_sum = 0, seen_total = 0;
     for (int i = 0; i < footprint.count; i++) {
-        int64_t weight = sc_filter_weight(footprint, i);
+        int64_t weight = weights ? weights[i] : sc_filter_weight(footprint, i);
         int value = (int)sc_sample_at(samples + (footprint.first + i) * step, depth > 8);
         sum += weight * value;
         total += weight;

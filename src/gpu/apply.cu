@@ -137,8 +137,8 @@ __global__ static void filter_kernel(sc_filter_job job)
     ptrdiff_t alpha_step = (across ? job.alpha.pixel_size : job.alpha.stride) << own.shift_along;
     sc_footprint footprint = sc_footprint_of(
         &job.mesh, sc_locate(full_row, job.mesh.height, job.mesh.rows), own.x, own.shift_along);
-    unsigned value =
-        sc_filter_sample(footprint, own.source_row, own.step, alpha, alpha_step, job.channel.depth);
+    unsigned value = sc_filter_sample(footprint, NULL, own.source_row, own.step, alpha, alpha_step,
+                                      job.channel.depth);
     sc_set_sample_at(own.target, value, job.channel.depth > 8);
 }
 

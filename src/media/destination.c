@@ -118,6 +118,7 @@ static void describe(struct destinations *destinations, int index, struct report
             format_of(output->path && output->format ? output->format : format_by_id(FORMAT_NULL)),
         .width = first_given(size.scaled_width, size.width, input->width),
         .height = first_given(size.scaled_height, size.height, input->height),
+        .threads = task->params.threads,
         .is_view = view >= 0,
         .is_repeat = view < 0 && index > 0 && output->format == task->results[0].format,
     };

@@ -16,6 +16,7 @@ struct destination {
     const struct still_writer *still_writer; /* for a photo that is written as one */
     struct output_file *file;                /* NULL when nothing is written */
     int width, height;                       /* of the pictures that the stream gives for it */
+    int threads;                             /* that a writer may use */
     bool is_view;
     bool is_repeat; /* a further size in the first one's format, which has had the warnings */
 };

@@ -1,207 +1,103 @@
-#include <setjmp.h>
-#include <string.h>
+/* A large picture is encoded in strips, each as a file of its own, so that threads can share it.
+ * Their scans are then joined by restart markers. The strips do not depend on the threads. */
+#include <stdlib.h>
 
-#include "media/jpeg_markers.h"
+#include "media/jpeg_encoder.h"
+#include "media/parallel.h"
 #include "media/planes.h"
 
 enum {
-    DEFAULT_QUALITY = 90,
-    /* From here up, halving the chroma would lose more than quantisation does. */
-    FULL_CHROMA_QUALITY = 90,
-    WRITE_BUFFER_SIZE = 64 * 1024,
+    STRIP_PIXELS = 1 << 17,
+    STRIP_ROW_STEP = 96, /* a whole number of MCUs, at any sampling */
+    MOST_MCUS_IN_A_STRIP = 65535,
+    MARKER_SIZE = 2,
+    FIRST_FRAME_MARKER = 0xc0,
+    LAST_FRAME_MARKER = 0xc2,
+    SCAN_MARKER = 0xda,
+    AT_FRAME_HEIGHT = 5,
 };
 
-struct jpeg_encoder {
-    struct jpeg_compress_struct jpeg; /* first, so that callbacks can cast */
-    struct jpeg_error_mgr errors;
-    struct jpeg_destination_mgr sink;
-    jmp_buf on_failure;
+struct strips {
+    struct jpeg_encoding *of;
+    int count;
     const struct destination *destination;
-    JOCTET *buffer;
+    const struct still_metadata *metadata;
 };
 
-static void on_error(j_common_ptr jpeg)
+static int strip_rows(const sc_picture *picture)
 {
-    struct jpeg_encoder *encoder = (struct jpeg_encoder *)jpeg;
-    char message[JMSG_LENGTH_MAX];
-    jpeg->err->format_message(jpeg, message);
-    fail_output(encoder->destination->reporter, "cannot encode JPEG: %s", message);
-    longjmp(encoder->on_failure, 1);
+    const int rows = (STRIP_PIXELS / picture->width / STRIP_ROW_STEP + 1) * STRIP_ROW_STEP;
+    const int most_mcus = rows / DCTSIZE * (picture->width / DCTSIZE + 1);
+    return most_mcus <= MOST_MCUS_IN_A_STRIP ? rows : picture->height;
 }
 
-static void ignore_message(j_common_ptr jpeg)
+static sc_picture strip_of(const sc_picture *picture, int top, int rows)
 {
-    (void)jpeg;
+    sc_picture strip = *picture;
+    strip.height = rows < picture->height - top ? rows : picture->height - top;
+    for (int plane = 0; plane < picture_planes(picture); plane++)
+        strip.plane[plane] =
+            picture_row(picture, plane, top >> (plane ? picture->chroma_shift_y : 0));
+    return strip;
 }
 
-static void rewind_buffer(j_compress_ptr jpeg)
+static void encode_strip(void *opaque, size_t index)
 {
-    jpeg->dest->next_output_byte = ((struct jpeg_encoder *)jpeg)->buffer;
-    jpeg->dest->free_in_buffer = WRITE_BUFFER_SIZE;
+    const struct strips *strips = opaque;
+    jpeg_encode(&strips->of[index], strips->destination, strips->metadata);
 }
 
-static void write_buffer(j_compress_ptr jpeg, size_t size)
+/* Gives a file that libjpeg has just made another height. Returns where its scan's data begins. */
+static size_t set_height(uint8_t *file, int height)
 {
-    struct jpeg_encoder *encoder = (struct jpeg_encoder *)jpeg;
-    if (output_file_write(encoder->destination->file, encoder->buffer, size))
-        longjmp(encoder->on_failure, 1);
-    rewind_buffer(jpeg);
-}
-
-static boolean write_full_buffer(j_compress_ptr jpeg)
-{
-    write_buffer(jpeg, WRITE_BUFFER_SIZE);
-    return TRUE;
-}
-
-static void write_last_buffer(j_compress_ptr jpeg)
-{
-    write_buffer(jpeg, WRITE_BUFFER_SIZE - jpeg->dest->free_in_buffer);
-}
-
-static void keep_quantisation(j_compress_ptr jpeg, const struct jpeg_coding *coding)
-{
-    for (int c = 0; c < coding->component_count; c++) {
-        const uint16_t *steps = coding->components[c].quantisation;
-        if (c && !memcmp(steps, coding->components[c - 1].quantisation, DCTSIZE2 * sizeof *steps)) {
-            jpeg->comp_info[c].quant_tbl_no = jpeg->comp_info[c - 1].quant_tbl_no;
-            continue;
+    for (uint8_t *segment = file + MARKER_SIZE;;) {
+        const int marker = segment[1];
+        if (marker >= FIRST_FRAME_MARKER && marker <= LAST_FRAME_MARKER) {
+            segment[AT_FRAME_HEIGHT] = (uint8_t)(height >> 8);
+            segment[AT_FRAME_HEIGHT + 1] = (uint8_t)height;
         }
-        unsigned table[DCTSIZE2];
-        for (int i = 0; i < DCTSIZE2; i++)
-            table[i] = steps[i];
-        jpeg_add_quant_table(jpeg, c, table, 100, FALSE);
-        jpeg->comp_info[c].quant_tbl_no = c;
+        segment += MARKER_SIZE + (segment[2] << 8 | segment[3]);
+        if (marker == SCAN_MARKER)
+            return (size_t)(segment - file);
     }
 }
 
-/* A file with one scan for each component may have more blocks than our single scan can. */
-static bool sampling_fits_one_scan(const struct jpeg_coding *coding)
+static int write_joined(const struct strips *strips, int height)
 {
-    int blocks = 0;
-    for (int c = 0; c < coding->component_count; c++)
-        blocks += coding->components[c].sampling_x * coding->components[c].sampling_y;
-    return blocks <= C_MAX_BLOCKS_IN_MCU;
-}
-
-static void set_sampling(j_compress_ptr jpeg, int component, int x, int y)
-{
-    jpeg->comp_info[component].h_samp_factor = x;
-    jpeg->comp_info[component].v_samp_factor = y;
-}
-
-/* Huffman tables are left standard: optimising them costs a third of the job for 1% of the file. */
-static void configure(j_compress_ptr jpeg, const sc_picture *picture,
-                      const struct jpeg_coding *coding, int asked_quality)
-{
-    jpeg->image_width = (JDIMENSION)picture->width;
-    jpeg->image_height = (JDIMENSION)picture->height;
-    jpeg->input_components = picture_channels(picture);
-    jpeg->in_color_space = picture->colour == SC_GREY    ? JCS_GRAYSCALE
-                           : picture->colour == SC_YCBCR ? JCS_YCbCr
-                                                         : JCS_RGB;
-    jpeg_set_defaults(jpeg);
-    jpeg->raw_data_in = picture_planes(picture) > 1;
-
-    const int quality = asked_quality ? asked_quality : DEFAULT_QUALITY;
-    if (coding->component_count && !asked_quality) {
-        jpeg_set_colorspace(jpeg, jpeg->in_color_space);
-        keep_quantisation(jpeg, coding);
-    } else {
-        jpeg_set_quality(jpeg, quality, TRUE);
+    const struct destination *destination = strips->destination;
+    for (int i = 0; i < strips->count; i++)
+        if (*strips->of[i].failure)
+            return fail_output(destination->reporter, "cannot encode JPEG: %s",
+                               strips->of[i].failure);
+    for (int i = 0; i < strips->count; i++) {
+        const struct jpeg_encoding *strip = &strips->of[i];
+        const size_t scan = set_height(strip->bytes, height), start = i ? scan : 0;
+        if (i + 1 < strips->count)
+            strip->bytes[strip->size - 1] = (uint8_t)(JPEG_RST0 + i % 8); /* was the end marker */
+        if (output_file_write(destination->file, strip->bytes + start, strip->size - start))
+            return -1;
     }
-
-    if (jpeg->raw_data_in) {
-        set_sampling(jpeg, 0, 1 << picture->chroma_shift_x, 1 << picture->chroma_shift_y);
-    } else if (picture->colour == SC_YCBCR && coding->component_count &&
-               sampling_fits_one_scan(coding)) {
-        for (int c = 0; c < coding->component_count; c++)
-            set_sampling(jpeg, c, coding->components[c].sampling_x,
-                         coding->components[c].sampling_y);
-    } else if (quality >= FULL_CHROMA_QUALITY) {
-        set_sampling(jpeg, 0, 1, 1);
-    }
-}
-
-/* The DCT reads whole blocks, so edges are repeated to fill them. A row that already ends on a
- * block is read where it lies; any other goes through `spare`. */
-static JSAMPROW block_aligned_row(const sc_picture *picture, int plane, int y, JSAMPROW spare)
-{
-    const int width = picture_plane_width(picture, plane);
-    const int height = picture_plane_height(picture, plane);
-    JSAMPROW row = picture_row(picture, plane, y < height ? y : height - 1);
-    if (width % DCTSIZE == 0)
-        return row;
-    memcpy(spare, row, (size_t)width);
-    memset(spare + width, row[width - 1], (size_t)(DCTSIZE - width % DCTSIZE));
-    return spare;
-}
-
-static void encode_planes(j_compress_ptr jpeg, const sc_picture *picture)
-{
-    JSAMPROW rows[3][MAX_SAMP_FACTOR * DCTSIZE];
-    JSAMPARRAY planes[3] = {rows[0], rows[1], rows[2]}, spare_rows[3];
-    for (int c = 0; c < 3; c++) {
-        const jpeg_component_info *component = &jpeg->comp_info[c];
-        spare_rows[c] = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,
-                                                component->width_in_blocks * DCTSIZE,
-                                                (JDIMENSION)component->v_samp_factor * DCTSIZE);
-    }
-    for (int mcu_row = 0; jpeg->next_scanline < jpeg->image_height; mcu_row++) {
-        for (int c = 0; c < 3; c++) {
-            const int count = jpeg->comp_info[c].v_samp_factor * DCTSIZE;
-            for (int i = 0; i < count; i++)
-                rows[c][i] = block_aligned_row(picture, c, mcu_row * count + i, spare_rows[c][i]);
-        }
-        jpeg_write_raw_data(jpeg, planes, (JDIMENSION)jpeg->max_v_samp_factor * DCTSIZE);
-    }
-}
-
-static void encode_packed(j_compress_ptr jpeg, const sc_picture *picture)
-{
-    for (int y = 0; y < picture->height; y++) {
-        JSAMPROW row = picture_row(picture, 0, y);
-        jpeg_write_scanlines(jpeg, &row, 1);
-    }
-}
-
-static int try_encode(struct jpeg_encoder *encoder, const sc_picture *picture,
-                      const struct still_metadata *metadata)
-{
-    if (setjmp(encoder->on_failure))
-        return -1;
-    j_compress_ptr jpeg = &encoder->jpeg;
-    jpeg_create_compress(jpeg);
-    encoder->buffer =
-        jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_PERMANENT, WRITE_BUFFER_SIZE);
-    jpeg->dest = &encoder->sink;
-    configure(jpeg, picture, &metadata->jpeg, encoder->destination->output->quality);
-    markers_set_density(jpeg, metadata->density);
-
-    jpeg_start_compress(jpeg, TRUE);
-    markers_write(jpeg, metadata, encoder->destination->reporter);
-    if (jpeg->raw_data_in)
-        encode_planes(jpeg, picture);
-    else
-        encode_packed(jpeg, picture);
-    jpeg_finish_compress(jpeg);
     return 0;
 }
 
 static int write_jpeg(const struct destination *destination, const sc_picture *picture,
                       const struct still_metadata *metadata)
 {
-    struct jpeg_encoder encoder = {
-        .destination = destination,
-        .sink.init_destination = rewind_buffer,
-        .sink.empty_output_buffer = write_full_buffer,
-        .sink.term_destination = write_last_buffer,
-    };
-    encoder.jpeg.err = jpeg_std_error(&encoder.errors);
-    encoder.errors.error_exit = on_error;
-    encoder.errors.output_message = ignore_message;
-    const int status = try_encode(&encoder, picture, metadata);
-    jpeg_destroy_compress(&encoder.jpeg);
+    const int rows = strip_rows(picture), count = (picture->height + rows - 1) / rows;
+    struct strips strips = {calloc((size_t)count, sizeof *strips.of), count, destination, metadata};
+    if (!strips.of)
+        return fail_no_memory(destination->reporter);
+    for (int i = 0; i < count; i++)
+        strips.of[i] = (struct jpeg_encoding){.picture = strip_of(picture, i * rows, rows),
+                                              .has_metadata = i == 0,
+                                              .restart_rows = count > 1 ? rows : 0};
+    /* Starting a thread takes about as long as a strip does. */
+    const int worthwhile = count / 2 < destination->threads ? count / 2 : destination->threads;
+    parallel_for_each(worthwhile, (size_t)count, encode_strip, &strips);
+    const int status = write_joined(&strips, picture->height);
+    for (int i = 0; i < count; i++)
+        free(strips.of[i].bytes);
+    free(strips.of);
     return status;
 }
 

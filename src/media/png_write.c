@@ -1,11 +1,57 @@
 #include <stdlib.h>
 
+#include <libdeflate.h>
+
 #include "media/planes.h"
 #include "media/png_chunks.h"
 
-/* With the Up filter, zlib's fastest level is 3 to 7 times as quick as libpng's defaults, which
- * would take far longer than the carving. */
-enum { COMPRESSION_LEVEL = 1, DATA_CHUNK_SIZE = 64 * 1024 };
+/* The Up filter and libdeflate's fastest level: libpng's defaults would take far longer than the
+ * carving, and zlib's fastest level takes twice as long for a file of the same size. */
+enum { COMPRESSION_LEVEL = 1, DATA_CHUNK_SIZE = 1 << 20 };
+
+struct deflated {
+    uint8_t *bytes;
+    size_t size;
+};
+
+/* Samples of 16 bits are stored with their high byte first. */
+static void filter_row(uint8_t *restrict filtered, const uint8_t *row, const uint8_t *above,
+                       size_t size, bool swap)
+{
+    if (swap)
+        for (size_t i = 0; i < size; i += 2) {
+            filtered[i] = (uint8_t)(row[i + 1] - above[i + 1]);
+            filtered[i + 1] = (uint8_t)(row[i] - above[i]);
+        }
+    else
+        for (size_t i = 0; i < size; i++)
+            filtered[i] = (uint8_t)(row[i] - above[i]);
+}
+
+/* The bytes are NULL if memory ran out. */
+static struct deflated deflate_rows(const sc_picture *picture)
+{
+    const size_t row_size = (size_t)picture->width * (size_t)picture_pixel_bytes(picture);
+    const size_t size = (row_size + 1) * (size_t)picture->height;
+    const bool swap = picture->depth > 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
+    uint8_t *filtered = malloc(size), *zeros = calloc(row_size, 1);
+    struct deflated deflated = {.size = libdeflate_zlib_compress_bound(compressor, size)};
+    if (compressor && filtered && zeros && (deflated.bytes = malloc(deflated.size))) {
+        for (int y = 0; y < picture->height; y++) {
+            uint8_t *line = filtered + (row_size + 1) * (size_t)y;
+            line[0] = PNG_FILTER_VALUE_UP;
+            filter_row(line + 1, picture_row(picture, 0, y),
+                       y ? picture_row(picture, 0, y - 1) : zeros, row_size, swap);
+        }
+        deflated.size =
+            libdeflate_zlib_compress(compressor, filtered, size, deflated.bytes, deflated.size);
+    }
+    libdeflate_free_compressor(compressor);
+    free(filtered);
+    free(zeros);
+    return deflated;
+}
 
 static void on_error(png_structp png, const char *message)
 {
@@ -45,31 +91,26 @@ static void flush_nothing(png_structp png)
 }
 
 static void encode(png_structp png, png_infop info, const sc_picture *picture,
-                   const struct still_metadata *metadata)
+                   const struct still_metadata *metadata, struct deflated rows)
 {
     const int type = (picture->colour == SC_RGB ? PNG_COLOR_MASK_COLOR : 0) |
                      (picture->flags & SC_ALPHA ? PNG_COLOR_MASK_ALPHA : 0);
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
                  picture->depth, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
                  PNG_FILTER_TYPE_BASE);
-    png_set_compression_level(png, COMPRESSION_LEVEL);
-    png_set_compression_buffer_size(png, DATA_CHUNK_SIZE);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     chunks_write(png, info, metadata, png_get_error_ptr(png));
-
-    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
-        png_set_swap(png);
-    for (int y = 0; y < picture->height; y++)
-        png_write_row(png, picture_row(picture, 0, y));
-    png_write_end(png, NULL);
+    for (size_t at = 0; at < rows.size; at += DATA_CHUNK_SIZE)
+        png_write_chunk(png, (png_const_bytep) "IDAT", rows.bytes + at,
+                        rows.size - at < DATA_CHUNK_SIZE ? rows.size - at : DATA_CHUNK_SIZE);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
 }
 
 static int try_encode(png_structp png, png_infop info, const sc_picture *picture,
-                      const struct still_metadata *metadata)
+                      const struct still_metadata *metadata, struct deflated rows)
 {
     if (setjmp(png_jmpbuf(png)))
         return -1;
-    encode(png, info, picture, metadata);
+    encode(png, info, picture, metadata, rows);
     return 0;
 }
 
@@ -82,8 +123,10 @@ static int write_png(const struct destination *destination, const sc_picture *pi
                                   on_warning, &out_of_memory, allocate, deallocate);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
-    const int status =
-        info ? try_encode(png, info, picture, metadata) : fail_no_memory(destination->reporter);
+    const struct deflated rows = deflate_rows(picture);
+    const int status = info && rows.bytes ? try_encode(png, info, picture, metadata, rows)
+                                          : fail_no_memory(destination->reporter);
+    free(rows.bytes);
     png_destroy_write_struct(&png, &info);
     return out_of_memory ? fail_no_memory(destination->reporter) : status;
 }

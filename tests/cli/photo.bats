@@ -243,3 +243,19 @@ sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.b
         [ ! -e bad.png ]
     done
 }
+
+@test "a JPEG that is encoded in strips has the pixels of one that is not, on any threads" {
+    "$CONVERT" -seed 7 -size 701x1801 plasma:red-blue -depth 8 in.ppm
+    for options in '-sample 2x2' '-sample 1x1' '-sample 1x2' '-sample 4x1' '-sample 1x3' -grayscale; do
+        # shellcheck disable=SC2086 # several words are meant
+        cjpeg -quality 100 $options in.ppm >in.jpg
+        "$SEAMCARVE" -f -w 100% -j 1 in.jpg one.jpg
+        "$SEAMCARVE" -f -w 100% -j 3 in.jpg three.jpg
+        cmp one.jpg three.jpg
+        djpeg -strict one.jpg >one.pnm
+        djpeg in.jpg >in.pnm
+        look_alike one.pnm in.pnm 0.005
+    done
+    "$SEAMCARVE" -w 100% --quality 80 in.ppm strips.jpg
+    cmp <(djpeg strips.jpg) <(cjpeg -quality 80 in.ppm | djpeg)
+}
