@@ -63,8 +63,17 @@ static enum exit_status carve_all(const struct options *options)
     return done ? flush_standard_output() : STATUS_FAILED;
 }
 
+/* The first thread's stack grows on demand, and under `ulimit -v` a failure to grow is a crash. */
+static __attribute__((noinline)) void reserve_stack(void)
+{
+    volatile char room[384 * 1024];
+    room[0] = 0;
+    (void)room[0];
+}
+
 int main(int argc, char **argv)
 {
+    reserve_stack();
     message_init();
     struct options options;
     struct usage_error error;

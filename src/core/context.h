@@ -64,4 +64,10 @@ bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given
 /* Reports work on a frame. Returns SC_ECANCELLED once it should stop. */
 int sc_progress(struct sc_context *context, int permille);
 
+/* In a video, the other threads have frames of their own. */
+static inline int sc_threads_for_a_frame(const struct sc_context *context)
+{
+    return context->params.frames == 1 ? context->params.threads : 1;
+}
+
 #endif

@@ -13,6 +13,9 @@
 #define MOST_OCTAVES 16
 /* Bounds the time that a picture made of face-like texture can take. */
 #define MOST_CANDIDATES 512
+/* The largest level is a third of the work, and a smaller share is done before a thread starts. */
+#define MOST_SHARES 3
+#define PIXELS_PER_SHARE (1 << 14)
 
 /* The scan tries every column, because a batch of windows is a run of them. */
 #define ROW_STEP 3
@@ -58,15 +61,28 @@ struct grid {
     int width, height;
 };
 
-struct search {
-    sc_cascade_match *match;
-    struct sc_plane octaves[MOST_OCTAVES];
+/* One size of the picture in the pyramid, and a bit for each of its windows that passed. */
+struct level {
+    int octave;
+    struct grid grid;
+    uint16_t *passed; /* for each pose, row and batch */
+};
+
+/* One thread's memory. */
+struct table {
     uint16_t *sums; /* the summed-area table of the grid sampled last */
     ptrdiff_t stride;
     uint16_t *blended_row;
     int32_t *columns;
+};
+
+struct search {
+    sc_cascade_match *match;
+    struct sc_plane octaves[MOST_OCTAVES];
+    struct level levels[MOST_OCTAVES * LEVELS_PER_OCTAVE];
+    struct table tables[MOST_SHARES];
     struct candidate *candidates;
-    int candidate_count;
+    int level_count, candidate_count;
 };
 
 /* Where a sample lies between the centres of `length` pixels, whose ends repeat outwards. */
@@ -86,18 +102,18 @@ static void blend_rows(uint16_t *restrict blended, const struct sc_plane *plane,
 }
 
 /* Samples bilinearly, which is good for steps of up to two pixels, straight into the table. */
-static void sum_grid(struct search *search, const struct sc_plane *plane, struct grid grid)
+static void sum_grid(struct table *table, const struct sc_plane *plane, struct grid grid)
 {
-    int32_t *columns = search->columns;
+    int32_t *columns = table->columns;
     for (int x = 0; x < grid.width; x++)
         columns[x] = sample_position(grid.x, grid.step, x, plane->width);
     int first = sample_position(grid.x, grid.step, 0, plane->width) / ONE;
     int last = sample_position(grid.x, grid.step, grid.width - 1, plane->width) / ONE + 1;
-    uint16_t *blended = search->blended_row;
+    uint16_t *blended = table->blended_row;
     blended[plane->width] = 0; /* read with a share of nothing */
 
-    ptrdiff_t stride = search->stride = grid.width + 1;
-    uint16_t *row = search->sums;
+    ptrdiff_t stride = table->stride = grid.width + 1;
+    uint16_t *row = table->sums;
     memset(row, 0, stride * sizeof *row);
     for (int y = 0; y < grid.height; y++) {
         blend_rows(blended, plane, sample_position(grid.y, grid.step, y, plane->height), first,
@@ -159,45 +175,74 @@ static void propose(struct search *search, const struct pose *pose, struct squar
             (struct candidate){.pose = pose, .mean = face, .proposals = 1};
 }
 
-/* `step` is the size of one of the grid's samples in the whole picture. */
-static void scan_level(struct search *search, const struct pose *pose, struct grid grid, int step)
+static int batches_across(struct grid grid)
 {
-    const struct sc_cascade *cascade = pose->proposer;
-    int columns = grid.width - cascade->width + 1, rows = grid.height - cascade->height + 1;
-    for (int y = 0; y < rows; y += ROW_STEP)
-        for (int x = 0; x < columns; x += SC_CASCADE_BATCH) {
-            unsigned passed = search->match(cascade, search->sums + y * search->stride + x,
-                                            search->stride, sc_min(columns - x, SC_CASCADE_BATCH));
-            for (; passed; passed &= passed - 1) {
-                struct square face = {
-                    (x + __builtin_ctz(passed) + cascade->width / 2 - OVERHANG) * step,
-                    (y + cascade->height / 2 - OVERHANG) * step, pose->face_size * step};
-                propose(search, pose, face);
-            }
-        }
+    return sc_div_up(grid.width, SC_CASCADE_BATCH);
 }
 
-static void scan_octave(struct search *search, int octave)
+static int batches_in(struct grid grid)
 {
-    const struct sc_plane *plane = &search->octaves[octave];
-    for (int level = 0; level < LEVELS_PER_OCTAVE; level++) {
-        int step = level_steps[level];
+    return batches_across(grid) * sc_div_up(grid.height, ROW_STEP);
+}
+
+static void scan_level(void *argument, int index, int share)
+{
+    struct search *search = argument;
+    struct table *table = &search->tables[share];
+    const struct level *level = &search->levels[index];
+    struct grid grid = level->grid;
+    sum_grid(table, &search->octaves[level->octave], grid);
+    memset(level->passed, 0, (size_t)batches_in(grid) * POSE_COUNT * sizeof *level->passed);
+    for (int i = 0; i < POSE_COUNT; i++) {
+        const struct sc_cascade *cascade = poses[i].proposer;
+        int columns = grid.width - cascade->width + 1, rows = grid.height - cascade->height + 1;
+        uint16_t *passed = level->passed + i * batches_in(grid);
+        for (int y = 0; y < rows; y += ROW_STEP, passed += batches_across(grid))
+            for (int x = 0; x < columns; x += SC_CASCADE_BATCH)
+                passed[x / SC_CASCADE_BATCH] =
+                    (uint16_t)search->match(cascade, table->sums + y * table->stride + x,
+                                            table->stride, sc_min(columns - x, SC_CASCADE_BATCH));
+    }
+}
+
+/* Candidates depend on the order of their proposals, so this is not shared between threads. */
+static void propose_level(struct search *search, const struct level *level)
+{
+    const uint16_t *passed = level->passed;
+    int step = level->grid.step << level->octave, across = batches_across(level->grid);
+    for (const struct pose *pose = poses; pose < poses + POSE_COUNT; pose++)
+        for (int batch = 0, count = batches_in(level->grid); batch < count; batch++)
+            for (unsigned bits = *passed++; bits; bits &= bits - 1) {
+                int x = batch % across * SC_CASCADE_BATCH + __builtin_ctz(bits);
+                int y = batch / across * ROW_STEP;
+                propose(search, pose,
+                        (struct square){(x + pose->proposer->width / 2 - OVERHANG) * step,
+                                        (y + pose->proposer->height / 2 - OVERHANG) * step,
+                                        pose->face_size * step});
+            }
+}
+
+/* Returns how many batches the levels have together. */
+static size_t list_levels(struct search *search, int width, int height)
+{
+    size_t batches = 0;
+    for (int i = 0;; i++) {
+        int octave = i / LEVELS_PER_OCTAVE, step = level_steps[i % LEVELS_PER_OCTAVE];
         struct grid grid = {.x = -OVERHANG * step,
                             .y = -OVERHANG * step,
                             .step = step,
-                            .width = plane->width * ONE / step + 2 * OVERHANG,
-                            .height = plane->height * ONE / step + 2 * OVERHANG};
+                            .width = (width >> octave) * ONE / step + 2 * OVERHANG,
+                            .height = (height >> octave) * ONE / step + 2 * OVERHANG};
         if (sc_min(grid.width, grid.height) < SMALLEST_FACE)
-            return;
-        sum_grid(search, plane, grid);
-        for (int i = 0; i < POSE_COUNT; i++)
-            scan_level(search, &poses[i], grid, step << octave);
+            return batches;
+        search->levels[search->level_count++] = (struct level){octave, grid, NULL};
+        batches += (size_t)batches_in(grid) * POSE_COUNT;
     }
 }
 
 /* How many windows the judge passes around a face that is enlarged or shrunk to `size` pixels. */
-static int votes_at_size(struct search *search, const struct pose *pose, struct square face,
-                         int size)
+static int votes_at_size(const struct search *search, struct table *table, const struct pose *pose,
+                         struct square face, int size)
 {
     int octave = 0;
     while ((face.size >> octave) / size > 2 * ONE)
@@ -207,25 +252,29 @@ static int votes_at_size(struct search *search, const struct pose *pose, struct 
                         .height = pose->judge->height + pose->look_span - 1};
     grid.x = (face.x >> octave) - grid.width * grid.step / 2;
     grid.y = (face.y >> octave) - grid.height * grid.step / 2;
-    sum_grid(search, &search->octaves[octave], grid);
+    sum_grid(table, &search->octaves[octave], grid);
     int votes = 0;
     for (int y = 0; y < pose->look_span; y++)
-        votes += __builtin_popcount(search->match(pose->judge, search->sums + y * search->stride,
-                                                  search->stride, pose->look_span));
+        votes += __builtin_popcount(search->match(pose->judge, table->sums + y * table->stride,
+                                                  table->stride, pose->look_span));
     return votes;
+}
+
+static void count_votes(void *argument, int index, int share)
+{
+    struct search *search = argument;
+    struct candidate *candidate = &search->candidates[index];
+    for (int look = 0; look < LOOK_SIZES; look++)
+        candidate->votes += votes_at_size(search, &search->tables[share], candidate->pose,
+                                          candidate->mean, candidate->pose->look_sizes[look]);
 }
 
 static void keep_convincing(struct search *search)
 {
     int kept = 0;
-    for (int i = 0; i < search->candidate_count; i++) {
-        struct candidate candidate = search->candidates[i];
-        const struct pose *pose = candidate.pose;
-        for (int look = 0; look < LOOK_SIZES; look++)
-            candidate.votes += votes_at_size(search, pose, candidate.mean, pose->look_sizes[look]);
-        if (candidate.votes >= pose->least_votes)
-            search->candidates[kept++] = candidate;
-    }
+    for (int i = 0; i < search->candidate_count; i++)
+        if (search->candidates[i].votes >= search->candidates[i].pose->least_votes)
+            search->candidates[kept++] = search->candidates[i];
     search->candidate_count = kept;
 }
 
@@ -271,38 +320,51 @@ static sc_cascade_match *match_for(enum sc_simd level)
 }
 
 /* Divides `scratch` among the search's arrays. Returns room for the smaller octaves, or NULL. */
-static uint8_t *lay_out(struct search *search, const struct sc_plane *grey,
+static uint8_t *lay_out(struct search *search, const struct sc_plane *grey, int shares,
                         struct sc_buffer *scratch)
 {
     int look_side = sc_cascade_frontal_strict.width + SC_CASCADE_BATCH; /* the largest judge */
     size_t columns = sc_max(grey->width + 2 * OVERHANG, look_side) + 1;
     size_t sums = columns * (sc_max(grey->height + 2 * OVERHANG, look_side) + 1) + SC_CASCADE_BATCH;
-    size_t size = MOST_CANDIDATES * sizeof *search->candidates +
-                  columns * (sizeof *search->columns + sizeof *search->blended_row) +
-                  sums * sizeof *search->sums + (size_t)grey->width * grey->height / 3;
+    size_t table_size =
+        sc_round_up(columns * sizeof(int32_t) + (columns + sums) * sizeof(uint16_t), SC_ALIGN);
+    size_t size = MOST_CANDIDATES * sizeof *search->candidates + shares * table_size +
+                  list_levels(search, grey->width, grey->height) * sizeof(uint16_t) +
+                  (size_t)grey->width * grey->height / 3;
     if (!(search->candidates = sc_buffer_reserve(scratch, size)))
         return NULL;
-    search->columns = (int32_t *)(search->candidates + MOST_CANDIDATES);
-    search->blended_row = (uint16_t *)(search->columns + columns);
-    search->sums = search->blended_row + columns;
-    return (uint8_t *)(search->sums + sums);
+    uint8_t *next = (uint8_t *)(search->candidates + MOST_CANDIDATES);
+    for (struct table *table = search->tables; table < search->tables + shares; table++) {
+        table->columns = (int32_t *)next;
+        table->blended_row = (uint16_t *)(table->columns + columns);
+        table->sums = table->blended_row + columns;
+        next += table_size;
+    }
+    for (int i = 0; i < search->level_count; i++) {
+        search->levels[i].passed = (uint16_t *)next;
+        next += (size_t)batches_in(search->levels[i].grid) * POSE_COUNT * sizeof(uint16_t);
+    }
+    return next;
 }
 
 int sc_find_faces(struct sc_face faces[SC_MOST_FACES], const struct sc_plane *grey,
-                  enum sc_simd level, struct sc_buffer *scratch)
+                  struct sc_face_means means)
 {
-    struct search search = {.match = match_for(level), .octaves = {*grey}};
-    uint8_t *spare = lay_out(&search, grey, scratch);
+    struct search search = {.match = match_for(means.level), .octaves = {*grey}};
+    int shares = sc_clamp(sc_min(means.shares, grey->width * grey->height / PIXELS_PER_SHARE), 1,
+                          MOST_SHARES);
+    uint8_t *spare = lay_out(&search, grey, shares, means.scratch);
     if (!spare)
         return SC_ENOMEM;
 
-    struct sc_plane *octaves = search.octaves;
-    for (int i = 0; sc_min(octaves[i].width, octaves[i].height) + 2 * OVERHANG >= SMALLEST_FACE;
-         i++) {
-        scan_octave(&search, i);
-        octaves[i + 1] = halve(&octaves[i], spare);
-        spare += octaves[i + 1].stride * octaves[i + 1].height;
+    for (int i = 1; i * LEVELS_PER_OCTAVE < search.level_count; i++) {
+        search.octaves[i] = halve(&search.octaves[i - 1], spare);
+        spare += search.octaves[i].stride * search.octaves[i].height;
     }
+    sc_pool_for_each(means.pool, search.level_count, shares, scan_level, &search);
+    for (int i = 0; i < search.level_count; i++)
+        propose_level(&search, &search.levels[i]);
+    sc_pool_for_each(means.pool, search.candidate_count, shares, count_votes, &search);
     keep_convincing(&search);
 
     struct square found[SC_MOST_FACES];

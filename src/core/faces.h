@@ -3,6 +3,7 @@
 #define SC_CORE_FACES_H
 
 #include "core/picture.h"
+#include "core/pool.h"
 #include "core/system.h"
 
 #define SC_MOST_FACES 64
@@ -12,9 +13,16 @@ struct sc_face {
     int x, y, size;
 };
 
-/* Returns how many it found, the surest first, or SC_ENOMEM. `scratch` is kept for the next call.
- * `level` is supported and not SC_SIMD_AUTO; it does not change the answer. */
+/* What a search works with. None of it changes the answer. */
+struct sc_face_means {
+    enum sc_simd level;        /* supported, and not SC_SIMD_AUTO */
+    struct sc_buffer *scratch; /* kept for the next call */
+    struct sc_pool *pool;      /* may be NULL for one share */
+    int shares;
+};
+
+/* Returns how many it found, the surest first, or SC_ENOMEM. */
 int sc_find_faces(struct sc_face faces[SC_MOST_FACES], const struct sc_plane *grey,
-                  enum sc_simd level, struct sc_buffer *scratch);
+                  struct sc_face_means means);
 
 #endif

@@ -16,11 +16,8 @@ struct walk {
 
 int sc_shares_for(const struct sc_context *context, int width, int height)
 {
-    /* In a video, the other threads have frames of their own. */
-    if (context->params.frames != 1)
-        return 1;
     int64_t worthwhile = (int64_t)width * height / PIXELS_PER_SHARE;
-    int most = sc_min(context->params.threads, SC_MOST_SHARES);
+    int most = sc_min(sc_threads_for_a_frame(context), SC_MOST_SHARES);
     return worthwhile < most ? sc_max((int)worthwhile, 1) : most;
 }
 

@@ -66,21 +66,23 @@ static void draw_face(const struct sc_plane *plane, const uint8_t *portrait, str
         }
 }
 
-/* Fails unless every level gives the same faces, inside the picture. */
+/* Fails unless every level, on threads too, gives the same faces, inside the picture. */
 static struct found find_at_every_level(const struct sc_plane *plane)
 {
     struct sc_buffer scratch = {0};
     struct found plain = {0};
-    plain.count = sc_find_faces(plain.faces, plane, SC_SIMD_SCALAR, &scratch);
+    plain.count = sc_find_faces(plain.faces, plane,
+                                (struct sc_face_means){SC_SIMD_SCALAR, &scratch, NULL, 1});
+    struct sc_pool *pool = sc_pool_create(3);
     assert_in_range(plain.count, 0, SC_MOST_FACES);
     FOR_EACH_SIMD_LEVEL (level) {
-        if (level == SC_SIMD_SCALAR)
-            continue;
         memset(scratch.data, 0xa5, scratch.size);
         struct found fast = {0};
-        fast.count = sc_find_faces(fast.faces, plane, level, &scratch);
+        fast.count =
+            sc_find_faces(fast.faces, plane, (struct sc_face_means){level, &scratch, pool, 3});
         assert_memory_equal(&fast, &plain, sizeof plain);
     }
+    sc_pool_destroy(pool);
     sc_buffer_free(&scratch);
     for (int i = 0; i < plain.count; i++) {
         assert_in_range(plain.faces[i].x, 0, plane->width - plain.faces[i].size);
