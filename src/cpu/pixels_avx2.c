@@ -57,24 +57,53 @@ static void select_4(uint8_t *target, const uint8_t *source, const uint64_t *kep
     select_eights(target, source, kept, width, 4);
 }
 
+/* Three-byte pixels are widened to four for a transposition, four of them in each half. */
+SC_INLINE __m256i load_pixels(const uint8_t *low, const uint8_t *high, int size)
+{
+    if (size != 3)
+        return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+    const __m128i twelve_bytes = _mm_setr_epi32(-1, -1, -1, 0);
+    const __m128i widen = _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
+    return _mm256_shuffle_epi8(_mm256_set_m128i(_mm_maskload_epi32((const int *)high, twelve_bytes),
+                                                _mm_maskload_epi32((const int *)low, twelve_bytes)),
+                               _mm256_broadcastsi128_si256(widen));
+}
+
+SC_INLINE void store_pixels(uint8_t *to, __m256i pixels, int size)
+{
+    if (size != 3) {
+        _mm256_storeu_si256((__m256i *)to, pixels);
+        return;
+    }
+    const __m128i narrow = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+    pixels = _mm256_permutevar8x32_epi32(
+        _mm256_shuffle_epi8(pixels, _mm256_broadcastsi128_si256(narrow)),
+        _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7));
+    _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(pixels));
+    _mm_storel_epi64((__m128i *)(to + 16), _mm256_extracti128_si256(pixels, 1));
+}
+
 /* Transposes two squares of 16 bytes a side, one above the other, one in each half of a vector.
  * Interleaving row i with row i + side / 2, log2(side) times over, is a transposition. */
 SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
                                ptrdiff_t from_stride, int size)
 {
-    const int side = 16 / size;
+    const int side = size == 3 ? 4 : 16 / size;
     __m256i rows[16], mixed[16];
 #pragma GCC unroll 16
     for (int i = 0; i < side; i++)
-        rows[i] = _mm256_loadu2_m128i((const __m128i *)(from + (i + side) * from_stride),
-                                      (const __m128i *)(from + i * from_stride));
+        rows[i] = load_pixels(from + i * from_stride, from + (i + side) * from_stride, size);
 #pragma GCC unroll 4
     for (int round = 1; round < side; round *= 2) {
 #pragma GCC unroll 8
         for (int i = 0; i < side / 2; i++) {
             __m256i a = rows[i], b = rows[i + side / 2];
-            mixed[2 * i] = size == 1 ? _mm256_unpacklo_epi8(a, b) : _mm256_unpacklo_epi16(a, b);
-            mixed[2 * i + 1] = size == 1 ? _mm256_unpackhi_epi8(a, b) : _mm256_unpackhi_epi16(a, b);
+            mixed[2 * i] = size == 1   ? _mm256_unpacklo_epi8(a, b)
+                           : size == 2 ? _mm256_unpacklo_epi16(a, b)
+                                       : _mm256_unpacklo_epi32(a, b);
+            mixed[2 * i + 1] = size == 1   ? _mm256_unpackhi_epi8(a, b)
+                               : size == 2 ? _mm256_unpackhi_epi16(a, b)
+                                           : _mm256_unpackhi_epi32(a, b);
         }
 #pragma GCC unroll 16
         for (int i = 0; i < side; i++)
@@ -82,12 +111,12 @@ SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *
     }
 #pragma GCC unroll 16
     for (int i = 0; i < side; i++)
-        _mm256_storeu_si256((__m256i *)(to + i * to_stride), rows[i]);
+        store_pixels(to + i * to_stride, rows[i], size);
 }
 
 SC_INLINE void transpose(const struct sc_plane *target, const struct sc_plane *source, int size)
 {
-    const int across = 16 / size, down = 2 * across;
+    const int across = size == 3 ? 4 : 16 / size, down = 2 * across;
     if (source->width < across || source->height < down) {
         transpose_part(target, source, 0, source->width, 0, source->height, (size_t)size);
         return;
@@ -109,6 +138,16 @@ static void transpose_1(const struct sc_plane *target, const struct sc_plane *so
 static void transpose_2(const struct sc_plane *target, const struct sc_plane *source)
 {
     transpose(target, source, 2);
+}
+
+static void transpose_3(const struct sc_plane *target, const struct sc_plane *source)
+{
+    transpose(target, source, 3);
+}
+
+static void transpose_4(const struct sc_plane *target, const struct sc_plane *source)
+{
+    transpose(target, source, 4);
 }
 
 /* Two rows at a time, interleaved, so that each multiplication also adds. */
@@ -144,14 +183,37 @@ static void blend_bytes(void *target, const uint8_t *first_row, ptrdiff_t stride
     blend_rest(target, first_row, stride, weights, rows, x, count, most, false);
 }
 
+static void gather_bytes(void *target, const void *const *rows, int count, int shift_x, int shift_y)
+{
+    if (shift_x != 1 || shift_y != 1 || count < 16) {
+        gather_8(target, rows, count, shift_x, shift_y);
+        return;
+    }
+    const __m256i ones = _mm256_set1_epi8(1), quarter = _mm256_set1_epi16(1 << 13);
+    const uint8_t *upper = rows[0], *lower = rows[1];
+    for (int left = 0; left < count; left += 16) {
+        int x = sc_min(left, count - 16);
+        __m256i sums = _mm256_add_epi16(
+            _mm256_maddubs_epi16(_mm256_loadu_si256((const __m256i *)(upper + 2 * x)), ones),
+            _mm256_maddubs_epi16(_mm256_loadu_si256((const __m256i *)(lower + 2 * x)), ones));
+        __m256i means = _mm256_mulhrs_epi16(sums, quarter);
+        _mm_storeu_si128(
+            (__m128i *)((uint8_t *)target + x),
+            _mm_packus_epi16(_mm256_castsi256_si128(means), _mm256_extracti128_si256(means, 1)));
+    }
+}
+
 void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels)
 {
     init_from_template(kernels);
     kernels->blend[0] = blend_bytes;
+    kernels->gather[0] = gather_bytes;
     kernels->select[1] = select_1;
     kernels->select[2] = select_2;
     kernels->select[4] = select_4;
     kernels->transpose[1] = transpose_1;
     kernels->transpose[2] = transpose_2;
+    kernels->transpose[3] = transpose_3;
+    kernels->transpose[4] = transpose_4;
 }
 #endif

@@ -39,10 +39,11 @@ static void select_3(uint8_t *target, const uint8_t *source, const uint64_t *kep
 
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels)
 {
-    /* The hand-written AVX2 blend beats the compiler's wider one. */
+    /* The hand-written AVX2 kernels beat the compiler's wider ones. */
     struct sc_kernels narrower = *kernels;
     init_from_template(kernels);
     kernels->blend[0] = narrower.blend[0];
+    kernels->gather[0] = narrower.gather[0];
     kernels->select[1] = select_1;
     kernels->select[2] = select_2;
     kernels->select[3] = select_3;

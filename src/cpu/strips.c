@@ -12,6 +12,7 @@ struct walk {
     const struct sc_kernels *kernels;
     uint8_t *scratch;
     size_t source_size, target_size, share_size;
+    int strip_rows;
 };
 
 int sc_shares_for(const struct sc_context *context, int width, int height)
@@ -54,8 +55,8 @@ static void do_strip(void *argument, int index, int share)
     const struct sc_strip_job *job = walk->job;
     const sc_picture *source = job->source, *target = job->target;
     uint8_t *memory = walk->scratch + share * walk->share_size;
-    int first = index * STRIP_ROWS;
-    int rows = sc_min(STRIP_ROWS, sc_rows_along(source, job->axis) - first);
+    int first = index * walk->strip_rows;
+    int rows = sc_min(walk->strip_rows, sc_rows_along(source, job->axis) - first);
     sc_picture from = part_of(source, job->axis, first, rows);
     sc_picture to = target ? part_of(target, job->axis, first, rows) : (sc_picture){0};
     struct sc_strip strip = {walk->kernels, from, to, first,
@@ -79,7 +80,7 @@ static size_t room_for(const sc_picture *picture, enum sc_axis axis)
 
 int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *job)
 {
-    struct walk walk = {.job = job, .kernels = &workshop->kernels};
+    struct walk walk = {.job = job, .kernels = &workshop->kernels, .strip_rows = STRIP_ROWS};
     int rows = sc_rows_along(job->source, job->axis);
     if (needs_transposing(job)) {
         walk.source_size = room_for(job->source, job->axis);
@@ -88,8 +89,12 @@ int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *j
     walk.share_size =
         walk.source_size + walk.target_size + sc_round_up(job->scratch_size, SC_ALIGN);
     int shares = sc_shares_for(workshop->context, job->source->width, job->source->height);
+    /* Upright strips that are read in place would touch only a little of each page. */
+    if (job->axis_runs_down && !needs_transposing(job))
+        walk.strip_rows *= sc_div_up(rows, shares * STRIP_ROWS);
     if (!(walk.scratch = sc_buffer_reserve(&workshop->scratch, shares * walk.share_size)))
         return SC_ENOMEM;
-    sc_pool_for_each(workshop->context->pool, sc_div_up(rows, STRIP_ROWS), shares, do_strip, &walk);
+    sc_pool_for_each(workshop->context->pool, sc_div_up(rows, walk.strip_rows), shares, do_strip,
+                     &walk);
     return SC_OK;
 }
