@@ -36,7 +36,7 @@ heif_PACKAGES := libheif
 tiff_PACKAGES := libtiff-4 libexif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c))
+LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c src/platform/*.c))
 CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/media/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))

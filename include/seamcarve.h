@@ -1,8 +1,19 @@
 /* libseamcarve: changes the shape of pictures in memory while their subject keeps its own.
  *
  * The library reads and writes no files, prints nothing, never exits and keeps no global state.
- * Separate streams may be used from separate threads; one stream, from one thread at a time.
- * Results do not depend on the SIMD level, the thread count or the backend. */
+ * Results do not depend on the SIMD level, the thread count or the backend.
+ *
+ * Threads: any function may be called from any thread, but a stream is used by one at a time.
+ * Streams may share what they only read, such as a source or a mask. None survives fork().
+ *
+ * Ownership: an argument is only used during the call, unless it is said to be borrowed for longer.
+ * No pointer may be NULL unless that is said.
+ *
+ * Later releases keep old programs working. They add functions, enumerators and flags; add fields
+ * at the end of sc_params and sc_frame, which carry their size, and of sc_result and sc_stats,
+ * which only the library allocates; and put `reserved` fields to use in sc_picture, sc_size and
+ * sc_removal, whose sizes are final. So zero a struct before filling it in. An older library
+ * refuses what it does not know, and never ignores it. */
 #ifndef SEAMCARVE_H
 #define SEAMCARVE_H
 
@@ -18,7 +29,8 @@ extern "C" {
 /* The longest side of a picture, in pixels. */
 #define SC_MAX_SIDE 1000000
 
-/* Failures are negative. Each is also described, in one line, to sc_params.log. */
+/* Failures are negative. Those of sc_carve() and of a stream are also described, in one line, to
+ * sc_params.log. */
 enum sc_status {
     SC_OK = 0,
     SC_AGAIN = 1,         /* push: pull a frame first. pull: push or flush first. */
@@ -55,6 +67,7 @@ typedef struct sc_picture {
     int chroma_shift_x, chroma_shift_y; /* log2 of the subsampling, 0 to 2; sizes round up */
     void *plane[4];
     ptrdiff_t stride[4]; /* bytes from a row to the next; may be negative */
+    int64_t reserved[4]; /* zero */
 } sc_picture;
 
 /* Gives a picture with the size and format of `shape` and uninitialised pixels. Every row starts
@@ -62,7 +75,8 @@ typedef struct sc_picture {
  * *out is NULL. */
 int sc_picture_alloc(sc_picture **out, const sc_picture *shape);
 
-/* Releases a picture that the library gave out, pixels included. Accepts NULL; any thread. */
+/* Releases a picture that the library gave out, pixels included. It may outlive its stream.
+ * Accepts NULL. */
 void sc_picture_free(sc_picture *picture);
 
 /* ---- Regions ----
@@ -77,12 +91,12 @@ void sc_picture_free(sc_picture *picture);
 
 #define SC_MASK_FULL 224
 
-/* What it takes to remove a region. Index 0 is for seams that narrow, and 1 for those that lower.
- */
+/* What it takes to remove a region. Index 0 is for seams that narrow, 1 for those that lower. */
 typedef struct sc_removal {
     int seams[2];
     int blocked[2];    /* non-zero if they would cross a protected region or leave nothing */
     int width, height; /* of what is left after just enough seams along the cheaper axis */
+    int reserved[10];  /* the library's */
 } sc_removal;
 
 /* Raises *removal, which starts zeroed, to what these masks need; call it for each pair that a
@@ -96,6 +110,7 @@ int sc_measure_removal(sc_removal *removal, const sc_picture *remove, const sc_p
 typedef struct sc_size {
     int width, height;               /* it is carved to this; 0 leaves that axis alone */
     int scaled_width, scaled_height; /* and then scaled evenly to this; 0: as carved */
+    int reserved[4];                 /* zero */
 } sc_size;
 
 #define SC_MOST_SIZES 64
@@ -140,8 +155,8 @@ enum sc_backend_id {
 
 enum sc_log_level { SC_LOG_ERROR, SC_LOG_WARNING, SC_LOG_INFO };
 
-/* Start from SC_PARAMS(.width = 1280). Zero selects the default in every field, and later
- * releases only add fields at the end, so old programs keep working. */
+/* Start from SC_PARAMS(.width = 1280). Zero selects the default in every field.
+ * C++ has no such macro: there, start from `sc_params params{sizeof params};`. */
 typedef struct sc_params {
     size_t size;       /* sizeof(sc_params) as the caller was compiled */
     int width, height; /* of the result; 0 leaves that axis alone */
@@ -151,7 +166,8 @@ typedef struct sc_params {
     int threads;    /* 0: one for each CPU that this process may use */
     int64_t frames; /* how many frames are expected, a hint only; 0: unknown */
 
-    /* Callbacks are optional. They may come from any thread, but one at a time for a stream. */
+    /* Callbacks are optional. They may come from any thread, but one at a time for a stream,
+     * and must not call that stream's functions. A message lasts only for the call. */
     void *opaque;
     void (*log)(void *opaque, enum sc_log_level level, const char *message);
     /* Reports work on a frame, from 0 to 1000. A non-zero return cancels the stream. */
@@ -183,7 +199,9 @@ typedef struct sc_params {
     size_t map_size;
 } sc_params;
 
+#ifndef __cplusplus
 #define SC_PARAMS(...) ((sc_params){.size = sizeof(sc_params), __VA_ARGS__})
+#endif
 
 /* ---- One picture ---- */
 
@@ -254,10 +272,12 @@ typedef struct sc_frame {
     size_t map_size;
     /* How much of the carving this frame gets, from SC_ZERO (none) to SC_RAMP_FULL (the default).
      * Its results have their usual size all the same: scaling does the rest. */
-    int ramp;
+    int64_t ramp;
 } sc_frame;
 
+#ifndef __cplusplus
 #define SC_FRAME(...) ((sc_frame){.size = sizeof(sc_frame), __VA_ARGS__})
+#endif
 
 /* As sc_stream_push(). With something to remove, a steady stream searches before it returns. */
 int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame);
@@ -269,7 +289,7 @@ void sc_stream_flush(sc_stream *stream);
  * so just after a push returned SC_AGAIN. *out is valid until the next call on the stream. */
 int sc_stream_pull(sc_stream *stream, const sc_result **out);
 
-/* Valid until the stream is closed. */
+/* The stream's own, until it is closed. Each pull changes it. */
 const sc_stats *sc_stream_stats(const sc_stream *stream);
 
 /* Abandons unfinished frames, and waits until no borrowed pixel is in use. Accepts NULL. */
@@ -305,8 +325,8 @@ int sc_simd_supported(enum sc_simd level);
 /* "auto", "cpu", "het" or "gpu"; NULL past the last backend. */
 const char *sc_backend_name(enum sc_backend_id backend);
 
-/* Returns SC_OK and names the device if het and gpu can run here, or else a failure and the reason.
- * It starts CUDA, which can take a second. */
+/* Returns SC_OK if het and gpu can run here, or else a failure, and writes the device's name or the
+ * reason into the `size` bytes of `text`. It starts CUDA, which can take a second. */
 int sc_probe_device(char *text, size_t size);
 
 /* How many CPUs this process may use; at least 1. */

@@ -4,11 +4,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cli/clock.h"
 #include "cli/dry_run.h"
 #include "cli/message.h"
 #include "cli/path.h"
 #include "cli/stats.h"
+#include "platform/platform.h"
 
 struct running_job {
     const struct job *job;
@@ -76,9 +76,10 @@ static void describe_backend(const char *input, const sc_stats *carving)
 {
     char split[160] = "";
     if (strcmp(carving->backend, sc_backend_name(SC_BACKEND_CPU)) != 0)
-        snprintf(split, sizeof split, "; upload %.1f, kernels %.1f, search %.1f, download %.1f ms",
-                 (double)carving->upload_ns / NS_PER_MS, (double)carving->kernel_ns / NS_PER_MS,
-                 (double)carving->search_ns / NS_PER_MS, (double)carving->download_ns / NS_PER_MS);
+        snprintf(
+            split, sizeof split, "; upload %.1f, kernels %.1f, search %.1f, download %.1f ms",
+            (double)carving->upload_ns / SC_NS_PER_MS, (double)carving->kernel_ns / SC_NS_PER_MS,
+            (double)carving->search_ns / SC_NS_PER_MS, (double)carving->download_ns / SC_NS_PER_MS);
     message(SC_LOG_INFO, input, "backend %s (%s)%s", carving->backend, carving->backend_reason,
             split);
 }
@@ -92,7 +93,7 @@ static void describe_result(const struct file_stats *stats)
     message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s%s",
             stats->source.width, stats->source.height, report->width, report->height,
             report->carving.frames, report->carving.frames == 1 ? "" : "s",
-            (double)stats->total_ns / NS_PER_SECOND, stats->output, others);
+            (double)stats->total_ns / SC_NS_PER_SECOND, stats->output, others);
 }
 
 static void report_failure(struct running_job *run)
@@ -128,9 +129,9 @@ bool job_run(const struct job *job, const struct job_setting *setting, struct pr
         .share = {.progress = progress},
         .stats = {.input = job->input, .output = foreseen_output(job, options)},
     };
-    const int64_t start_ns = clock_now_ns();
+    const int64_t start_ns = sc_clock_ns();
     const bool done = job->state == JOB_TO_DO && open_and_carve(&run);
-    run.stats.total_ns = clock_now_ns() - start_ns - run.opening.waited_ns;
+    run.stats.total_ns = sc_clock_ns() - start_ns - run.opening.waited_ns;
 
     if (!done) {
         report_failure(&run);

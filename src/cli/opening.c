@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/clock.h"
+#include "platform/platform.h"
 
 static int64_t source_pixels(const struct media_info *source)
 {
@@ -35,9 +35,9 @@ static void reserve(struct opening *opening, const struct job_setting *setting,
         return;
     if (opening->budget)
         budget_return(opening->budget, &opening->grant);
-    const int64_t start_ns = clock_now_ns();
+    const int64_t start_ns = sc_clock_ns();
     budget_take(setting->budget, &grant);
-    opening->waited_ns += clock_now_ns() - start_ns;
+    opening->waited_ns += sc_clock_ns() - start_ns;
     opening->budget = setting->budget;
     opening->grant = grant;
 }

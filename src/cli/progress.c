@@ -8,12 +8,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/message.h"
+#include "platform/platform.h"
 
 /* A bar that flashes up for a moment is only noise. */
-#define FIRST_DRAW_NS (400 * NS_PER_MS)
-#define REDRAW_NS (100 * NS_PER_MS)
+#define FIRST_DRAW_NS (400 * SC_NS_PER_MS)
+#define REDRAW_NS (100 * SC_NS_PER_MS)
 
 static const char full_bar[] = "########################";
 static const char empty_bar[] = "------------------------";
@@ -52,7 +52,7 @@ static void fit_to_terminal(struct line *line)
 
 static void draw(const struct progress *progress, int64_t now_ns)
 {
-    const double seconds = (double)(now_ns - progress->start_ns) / NS_PER_SECOND;
+    const double seconds = (double)(now_ns - progress->start_ns) / SC_NS_PER_SECOND;
     const double fraction = fmin(progress->work_done / (double)progress->files, 1);
     struct line line = {""};
 
@@ -87,7 +87,7 @@ static void advance(struct progress_share *share, int64_t frames, double fractio
     share->frames = frames;
     share->fraction = fraction;
 
-    const int64_t now_ns = clock_now_ns();
+    const int64_t now_ns = sc_clock_ns();
     if (now_ns >= progress->next_draw_ns && progress->files_done < progress->files) {
         progress->next_draw_ns = now_ns + REDRAW_NS;
         draw(progress, now_ns);
@@ -103,7 +103,7 @@ static bool terminal_can_redraw(void)
 
 void progress_start(struct progress *progress, size_t files, bool wanted)
 {
-    const int64_t now_ns = clock_now_ns();
+    const int64_t now_ns = sc_clock_ns();
     *progress = (struct progress){
         .visible = wanted && terminal_can_redraw(),
         .files = files,

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "cli/clock.h"
 #include "cli/escape.h"
 #include "cli/message.h"
+#include "platform/platform.h"
 
 static void put_text(FILE *to, const char *key, const char *value)
 {
@@ -19,7 +19,7 @@ static void put_count(FILE *to, const char *key, int64_t value)
 
 static void put_milliseconds(FILE *to, const char *key, int64_t ns)
 {
-    fprintf(to, ",\"%s\":%.3f", key, (double)ns / NS_PER_MS);
+    fprintf(to, ",\"%s\":%.3f", key, (double)ns / SC_NS_PER_MS);
 }
 
 static void put_outputs(FILE *to, const struct media_task *task)

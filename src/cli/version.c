@@ -25,9 +25,11 @@ void version_print(FILE *to)
     fprintf(to, "seamcarve %s\n", sc_version());
     print_simd_levels(to);
 
-    struct media_error error = {0};
-    const bool has_video = media_probe_video(&error) == 0;
-    print_feature(to, "video", has_video, error.cause);
+    for (int i = 0; media_module_at(i); i++) {
+        struct media_error error = {0};
+        const bool loads = media_probe_module(media_module_at(i), &error) == 0;
+        print_feature(to, media_module_at(i), loads, error.cause);
+    }
 
     char device[256];
     const bool has_device = sc_probe_device(device, sizeof device) == SC_OK;

@@ -54,6 +54,14 @@ SC_ANYWHERE int sc_part_start(int index, int parts, int length)
     return (int)((int64_t)index * length / parts);
 }
 
+static inline bool sc_is_zeroed(const void *memory, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (((const unsigned char *)memory)[i])
+            return false;
+    return true;
+}
+
 static inline size_t sc_round_up(size_t value, size_t unit)
 {
     return (value + unit - 1) / unit * unit;

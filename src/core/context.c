@@ -9,7 +9,7 @@
 #include "core/store.h"
 
 /* The size of sc_params in the first release; no caller's is smaller. */
-#define OLDEST_PARAMS_SIZE (offsetof(sc_params, streams) + sizeof(int64_t))
+#define OLDEST_PARAMS_SIZE (offsetof(sc_params, map_size) + sizeof(size_t))
 #define MOST_THREADS 1024
 
 __attribute__((format(printf, 3, 0))) static void
@@ -63,10 +63,8 @@ bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given
 {
     memset(own, 0, own_size);
     memcpy(own, given, given_size < own_size ? given_size : own_size);
-    for (size_t i = own_size; i < given_size; i++)
-        if (((const unsigned char *)given)[i])
-            return false;
-    return true;
+    return given_size <= own_size ||
+           sc_is_zeroed((const char *)given + own_size, given_size - own_size);
 }
 
 static bool is_percentage(int value)

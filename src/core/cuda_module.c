@@ -2,15 +2,15 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "core/system.h"
+#include "platform/platform.h"
 
 const struct sc_cuda_module *sc_load_cuda(char *why, size_t size)
 {
     char path[PATH_MAX];
-    if (!sc_path_beside_library(path, sizeof path, "modules/cuda.so") || access(path, F_OK)) {
+    if (!sc_find_module(path, sizeof path, "cuda")) {
         snprintf(why, size, "this build has no CUDA support");
         return NULL;
     }

@@ -5,6 +5,13 @@
 
 #include "core/system.h"
 
+static const char *reserved_fault(const sc_picture *picture)
+{
+    return sc_is_zeroed(picture->reserved, sizeof picture->reserved)
+               ? NULL
+               : "the picture was not zeroed, or needs a newer libseamcarve";
+}
+
 const char *sc_shape_fault(const sc_picture *shape)
 {
     if (shape->width < 1 || shape->height < 1)
@@ -22,7 +29,7 @@ const char *sc_shape_fault(const sc_picture *shape)
     unsigned most = shape->colour == SC_YCBCR && !(shape->flags & SC_PACKED) ? 2 : 0;
     if ((unsigned)shape->chroma_shift_x > most || (unsigned)shape->chroma_shift_y > most)
         return "impossible chroma subsampling";
-    return NULL;
+    return reserved_fault(shape);
 }
 
 const char *sc_frame_fault(const sc_picture *frame, const sc_picture *shape)
@@ -42,7 +49,7 @@ const char *sc_frame_fault(const sc_picture *frame, const sc_picture *shape)
         if (((uintptr_t)plane.data | (uintptr_t)plane.stride) % (unsigned)sc_sample_size(frame))
             return "16-bit samples are at odd addresses";
     }
-    return NULL;
+    return reserved_fault(frame);
 }
 
 sc_picture sc_shape_transposed(const sc_picture *shape)

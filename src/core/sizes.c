@@ -27,6 +27,9 @@ static int resolve_sizes(struct sc_context *context)
         sc_size *size = &context->sizes[i];
         *size = params->size_count ? params->sizes[i]
                                    : (sc_size){.width = params->width, .height = params->height};
+        if (!sc_is_zeroed(size->reserved, sizeof size->reserved))
+            return sc_fail(context, SC_EINVAL,
+                           "a size was not zeroed, or needs a newer libseamcarve");
         size->width = size->width ? size->width : context->shape.width;
         size->height = size->height ? size->height : context->shape.height;
         size->scaled_width = size->scaled_width ? size->scaled_width : size->width;

@@ -12,7 +12,7 @@
 #include "core/steady.h"
 
 /* The size of sc_frame in the first release. */
-#define OLDEST_FRAME_SIZE (offsetof(sc_frame, ramp) + sizeof(int))
+#define OLDEST_FRAME_SIZE (offsetof(sc_frame, ramp) + sizeof(int64_t))
 
 struct frame {
     struct sc_task task; /* first, so that the task leads back here */

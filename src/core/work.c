@@ -39,7 +39,7 @@ static int take_map(struct sc_work *work, struct sc_context *context, const sc_f
 int sc_work_init(struct sc_work *work, struct sc_context *context, const sc_frame *frame)
 {
     *work = (struct sc_work){.time_us = frame->time_us,
-                             .ramp = frame->ramp ? sc_max(frame->ramp, 0) : SC_RAMP_FULL};
+                             .ramp = frame->ramp ? sc_max((int)frame->ramp, 0) : SC_RAMP_FULL};
     const char *fault =
         frame->picture ? sc_frame_fault(frame->picture, &context->shape) : "a frame has no picture";
     if (frame->ramp < SC_ZERO || frame->ramp > SC_RAMP_FULL)

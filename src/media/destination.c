@@ -86,7 +86,9 @@ static int check_format(struct destination *destination, const struct media_info
     if (input->video)
         return 0;
 
-    const struct still_writer *writer = still_writer_for(reporter, destination->format->id);
+    /* A module that is missing is the output's trouble, not the input's. */
+    struct reporter blames_output = {reporter->channel, .side_input_path = reporter->output_path};
+    const struct still_writer *writer = still_writer_for(&blames_output, destination->format->id);
     if (!writer)
         return -1;
     destination->still_writer = writer;

@@ -2,10 +2,9 @@
 #ifndef MEDIA_JOB_H
 #define MEDIA_JOB_H
 
-#include <time.h>
-
 #include "media/destination.h"
 #include "media/guides.h"
+#include "platform/platform.h"
 
 struct media_job {
     struct reporter *reporter;
@@ -16,12 +15,5 @@ struct media_job {
     bool square_pixels, ramp; /* as in struct media_task */
     struct media_report *report;
 };
-
-static inline int64_t media_clock_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
 
 #endif

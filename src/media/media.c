@@ -14,11 +14,11 @@ struct media_input {
     struct regions regions;
 };
 
-int media_probe_video(struct media_error *error)
+int media_probe_module(const char *name, struct media_error *error)
 {
     struct report_channel channel;
     report_channel_init(&channel, NULL, NULL);
-    const bool loaded = module_load_video(&(struct reporter){.channel = &channel}) != NULL;
+    const bool loaded = module_load_still(&(struct reporter){.channel = &channel}, name) != NULL;
     if (!loaded)
         *error = channel.error;
     report_channel_destroy(&channel);

@@ -119,8 +119,11 @@ struct media_report {
     int64_t decode_ns, encode_ns;
 };
 
-/* Whether video can be read and written here. A failure has no path. */
-int media_probe_video(struct media_error *error);
+/* The names of the modules in turn, whether built or not; NULL past the last. */
+const char *media_module_at(int index);
+
+/* Whether a module can be loaded here. A failure has no path. */
+int media_probe_module(const char *name, struct media_error *error);
 
 struct media_input;
 

@@ -1,14 +1,12 @@
 #include "media/module.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/platform.h"
 #include "media/still.h"
+#include "platform/platform.h"
 
 /* SVT-AV1 prints a banner unless the environment says otherwise, and the environment can only be
  * changed safely before there are threads, long before the module is loaded. */
@@ -17,15 +15,32 @@ __attribute__((constructor)) static void silence_svt_av1(void)
     setenv("SVT_LOG", "0", 0);
 }
 
+/* The modules, and the library that each cannot be built without. */
+static const struct {
+    const char *name, *library;
+} modules[] = {{"video", "FFmpeg"}, {"webp", "libwebp"}, {"heif", "libheif"}, {"tiff", "libtiff"}};
+
+const char *media_module_at(int index)
+{
+    return (size_t)index < sizeof modules / sizeof *modules ? modules[index].name : NULL;
+}
+
+static const char *library_of(const char *name)
+{
+    for (int i = 0; media_module_at(i); i++)
+        if (strcmp(modules[i].name, name) == 0)
+            return modules[i].library;
+    return name;
+}
+
 const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol)
 {
     char path[PATH_MAX];
-    if (platform_executable_path(path, sizeof path)) {
-        fail_input_errno(reporter, "cannot locate the program's modules", errno);
+    if (!sc_find_module(path, sizeof path, name)) {
+        fail_input(reporter, "needs %s, which this build lacks (no modules/%s.so)",
+                   library_of(name), name);
         return NULL;
     }
-    char *file = strrchr(path, '/');
-    snprintf(file, sizeof path - (size_t)(file - path), "/modules/%s.so", name);
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const char *const *version = library ? dlsym(library, symbol) : NULL;
     if (!version) {

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 #include "media/io.h"
-#include "media/platform.h"
 #include "media/temporary.h"
+#include "platform/platform.h"
 
 #define ALREADY_EXISTS "already exists (-f replaces it)"
 
@@ -169,8 +169,7 @@ const char *output_file_temporary_path(const struct output_file *file)
 
 int output_file_commit(struct output_file *file)
 {
-    int (*const move)(const char *, const char *) =
-        file->overwrite ? rename : platform_rename_exclusive;
+    int (*const move)(const char *, const char *) = file->overwrite ? rename : sc_rename_exclusive;
     /* NFS reports a failed write on closing. Closing a copy learns of it and keeps the lock. */
     const int copy = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);
     if (copy < 0 || close(copy) || (!file->is_stream && move(file->temporary_path, file->path))) {

@@ -90,7 +90,7 @@ int still_decode(struct still_input *input, bool allow_planes)
 {
     if (input->is_decoded)
         return 0;
-    const int64_t start = media_clock_ns();
+    const int64_t start = sc_clock_ns();
     if (input->reader->read_pixels(input, allow_planes))
         return -1;
     close_decoder(input);
@@ -98,7 +98,7 @@ int still_decode(struct still_input *input, bool allow_planes)
         return -1;
     input->picture = picture_part(&input->picture, input->source->crop.kept);
     input->is_decoded = true;
-    input->decode_ns = media_clock_ns() - start;
+    input->decode_ns = sc_clock_ns() - start;
     return 0;
 }
 
@@ -194,14 +194,14 @@ int still_carve(struct still_input *input, const struct media_job *job)
 
     sc_picture *products[MOST_DESTINATIONS] = {0};
     int status = carve_picture(input, job, products);
-    const int64_t start = media_clock_ns();
+    const int64_t start = sc_clock_ns();
     /* The first result goes last: it may be a stream, where a failure cannot be taken back. */
     for (int index = destinations->count - 1; index >= 0; index--) {
         if (!status && products[index] && destinations->of[index].still_writer)
             status = encode(input, job, &destinations->of[index], *products[index]);
         sc_picture_free(products[index]);
     }
-    report->encode_ns = media_clock_ns() - start;
+    report->encode_ns = sc_clock_ns() - start;
     report->width = destinations->of[0].width;
     report->height = destinations->of[0].height;
     if (!status)

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "media/name_hash.h"
-#include "media/platform.h"
+#include "platform/platform.h"
 
 #define PREFIX ".seamcarve-"
 #define SUFFIX ".tmp"
@@ -40,7 +40,7 @@ static bool remove_if_abandoned(const char *path)
     const int fd = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    const bool removed = !platform_try_lock(fd) && is_still_named(fd, path) && !unlink(path);
+    const bool removed = !sc_try_lock(fd) && is_still_named(fd, path) && !unlink(path);
     close(fd);
     return removed;
 }
@@ -57,7 +57,7 @@ int temporary_create(char path[PATH_MAX], const char *output)
             continue;
         }
         /* On a file system without locks, nobody takes the file for abandoned either. */
-        if (platform_try_lock(fd) ? errno != EAGAIN : is_still_named(fd, path))
+        if (sc_try_lock(fd) ? errno != EAGAIN : is_still_named(fd, path))
             return fd;
         close(fd);
         serial++;

@@ -49,6 +49,21 @@ export CUDA_VISIBLE_DEVICES=-1
 @test "--version says which modules are missing, and still succeeds" {
     cp "$SEAMCARVE" alone
     run -0 ./alone --version
-    [[ ${lines[2]} == "video: no, cannot load the video module: "* ]]
-    [[ ${lines[3]} == "cuda: no, "?* ]]
+    [ "${lines[2]}" = "video: no, needs FFmpeg, which this build lacks (no modules/video.so)" ]
+    [[ ${lines[3]} == "webp: no, needs libwebp, "* ]]
+    [[ ${lines[4]} == "heif: no, needs libheif, "* ]]
+    [[ ${lines[5]} == "tiff: no, needs libtiff, "* ]]
+    [[ ${lines[6]} == "cuda: no, "?* ]]
+}
+
+@test "a file that needs a missing module is named with the library, and nothing is written" {
+    cp "$SEAMCARVE" alone
+    run ./alone -w 90% "$SAMPLES/rocket.mp4" out.mp4
+    failed_with 1 "*/rocket.mp4: needs FFmpeg, which this build lacks*"
+    for need in webp:libwebp avif:libheif tif:libtiff bmp:FFmpeg; do
+        run ./alone -w 90% "$SAMPLES/rocket.jpg" "out.${need%:*}"
+        failed_with 1 "out.${need%:*}: needs ${need#*:}, which this build lacks*"
+    done
+    [ "$(ls -A)" = alone ]
+    ./alone -w 90% "$SAMPLES/rocket.jpg" out.png
 }

@@ -282,7 +282,8 @@ static void a_ramp_runs_from_the_source_to_the_full_carving(void **state)
             sc_frame frame = SC_FRAME(.picture = source, .protect = left,
                                       .ramp = quarters ? quarters * SC_RAMP_FULL / 4 : SC_ZERO);
             sc_params params =
-                SC_PARAMS(.look = look, .sizes = &(sc_size){100, 0, 200, 0}, .size_count = 1);
+                SC_PARAMS(.look = look, .sizes = &(sc_size){.width = 100, .scaled_width = 200},
+                          .size_count = 1);
             sc_picture *result = carve_frame(&stream, frame, params)->picture;
             sc_stream_close(stream);
             if (!quarters)

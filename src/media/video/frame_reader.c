@@ -15,9 +15,9 @@ int frame_reader_open(struct frame_reader *reader, struct video_input *input, in
 /* NULL drains the decoder. */
 static int decode_packet(struct frame_reader *reader, const AVPacket *packet)
 {
-    const int64_t start = media_clock_ns();
+    const int64_t start = sc_clock_ns();
     const int status = decoder_send(&reader->decoder, packet);
-    reader->decode_ns += media_clock_ns() - start;
+    reader->decode_ns += sc_clock_ns() - start;
     return status;
 }
 
@@ -41,9 +41,9 @@ static int decode_frame(struct frame_reader *reader, struct timed_frame *out)
 {
     const struct reader_hooks *hooks = &reader->hooks;
     for (;;) {
-        const int64_t start = media_clock_ns();
+        const int64_t start = sc_clock_ns();
         const int status = decoder_receive(&reader->decoder, &out->frame, &out->time);
-        reader->decode_ns += media_clock_ns() - start;
+        reader->decode_ns += sc_clock_ns() - start;
         if (status || out->frame || reader->decoder.draining ||
             (hooks->should_pause && hooks->should_pause(hooks->opaque)))
             return status;

@@ -73,10 +73,10 @@ static int dispatch_frame(struct pipeline *pipeline)
     const int ramp = ramp_of(pipeline, &stage->next);
 
     AVFrame *pictures[2];
-    const int64_t start = media_clock_ns();
+    const int64_t start = sc_clock_ns();
     const int status = preparer_convert(&stage->preparer, stage->next.frame, pictures);
     stage->next.frame = NULL;
-    stage->prepare_ns += media_clock_ns() - start;
+    stage->prepare_ns += sc_clock_ns() - start;
 
     if (status || dispatch_parcel(pipeline, pictures[0], time, ramp)) {
         av_frame_free(&pictures[1]);

@@ -41,14 +41,14 @@ static int write_side_packets(struct pipeline *pipeline, int64_t total)
 /* Takes the parcel's frames. One that has none drains the encoders. */
 static int encode_products(struct pipeline *pipeline, struct parcel *parcel)
 {
-    const int64_t start = media_clock_ns();
+    const int64_t start = sc_clock_ns();
     int status = 0;
     for (int index = 0; index < pipeline->job->destinations->count && !status; index++) {
         status = writer_put_frame(&pipeline->write.writers[index], parcel->products[index],
                                   parcel->time);
         parcel->products[index] = NULL;
     }
-    pipeline->job->report->encode_ns += media_clock_ns() - start;
+    pipeline->job->report->encode_ns += sc_clock_ns() - start;
     return status;
 }
 

@@ -1,12 +1,13 @@
-/* Limits on processors and memory, from /proc and both versions of control groups. */
+/* Limits on processors and memory, from /proc and both versions of control groups.
+ * They are plain files: a system without them has no known limit. */
+#include "cli/machine_limits.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-
-#include "media/platform.h"
 
 enum { KIB = 1024, ABSENT = -1 };
 
@@ -149,12 +150,12 @@ static int64_t group_limit(const char *root, const char *controller, group_reade
     return limit;
 }
 
-int64_t platform_cpu_quota(const char *root)
+int64_t machine_cpu_quota(const char *root)
 {
     return group_limit(root, "cpu", cpus_v1, cpus_v2);
 }
 
-int64_t platform_free_memory(const char *root)
+int64_t machine_free_memory(const char *root)
 {
     const int64_t available = read_field(root, "proc/meminfo", "MemAvailable:", false);
     return least(available < 0 ? INT64_MAX : available * KIB,
@@ -170,7 +171,7 @@ static int64_t room_in_rlimit(const char *root, int resource, const char *usage_
                    or_zero(read_field(root, "proc/self/status", usage_key, false)) * KIB);
 }
 
-int64_t platform_free_address_space(const char *root)
+int64_t machine_free_address_space(const char *root)
 {
     return least(room_in_rlimit(root, RLIMIT_AS, "VmSize:"),
                  room_in_rlimit(root, RLIMIT_DATA, "VmData:"));

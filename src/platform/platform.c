@@ -1,0 +1,155 @@
+/* Every Linux-only call is in this file, each beside what other systems do in its place. */
+#undef _POSIX_C_SOURCE /* it hides dladdr(), flock() and MAP_ANONYMOUS on the BSDs */
+#define _GNU_SOURCE
+#include "platform/platform.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sched.h>
+#include <sys/auxv.h>
+#endif
+
+#include "seamcarve.h"
+
+int64_t sc_clock_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SC_NS_PER_SECOND + now.tv_nsec;
+}
+
+int sc_cpu_count(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (!sched_getaffinity(0, sizeof allowed, &allowed))
+        return CPU_COUNT(&allowed);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (int)online : 1;
+}
+
+bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    if (pthread_create(thread, NULL, run, argument))
+        return false;
+#ifdef __linux__
+    /* A new thread may be queued behind its busy parent for milliseconds while other CPUs idle. */
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own >= 0 && !sched_getaffinity(0, sizeof allowed, &allowed)) {
+        cpu_set_t others = allowed;
+        CPU_CLR(own, &others);
+        if (!pthread_setaffinity_np(*thread, sizeof others, &others))
+            pthread_setaffinity_np(*thread, sizeof allowed, &allowed);
+    }
+#endif
+    return true;
+}
+
+void *sc_map_huge_pages(size_t size)
+{
+    char *area =
+        mmap(NULL, size + SC_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area == MAP_FAILED)
+        return NULL;
+    size_t lead = -(uintptr_t)area % SC_HUGE_PAGE;
+    if (lead)
+        munmap(area, lead);
+    munmap(area + lead + size, SC_HUGE_PAGE - lead);
+#ifdef __linux__
+    madvise(area + lead, size, MADV_HUGEPAGE);
+#endif
+    return area + lead;
+}
+
+/* The file that this code was loaded from, with links resolved. */
+static bool find_own_file(char path[PATH_MAX])
+{
+    static const char marker = 0;
+    Dl_info own;
+    if (!dladdr(&marker, &own))
+        return false;
+#ifdef __linux__
+    /* For the program itself, dladdr() only repeats argv[0]. */
+    Dl_info program;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    if (dladdr((void *)getauxval(AT_PHDR), &program) && program.dli_fbase == own.dli_fbase) {
+        const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
+        if (length > 0) {
+            path[length] = '\0';
+            return true;
+        }
+    }
+#endif
+    return realpath(own.dli_fname, path) != NULL;
+}
+
+bool sc_find_module(char *path, size_t size, const char *name)
+{
+    /* As seen from the installed library; and from the command, or anything in the build folder. */
+    static const char *const folders[] = {"seamcarve/modules", "modules"};
+    char own[PATH_MAX];
+    if (!find_own_file(own))
+        return false;
+    *strrchr(own, '/') = '\0';
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
+        if ((size_t)snprintf(path, size, "%s/%s/%s.so", own, folders[i], name) < size &&
+            !access(path, F_OK))
+            return true;
+    return false;
+}
+
+int sc_rename_exclusive(const char *from, const char *to)
+{
+#if defined(__linux__) && defined(RENAME_NOREPLACE)
+    if (!renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE))
+        return 0;
+    if (errno != EINVAL && errno != ENOSYS)
+        return -1;
+#endif
+
+    /* NFS lacks the flag, but a hard link is as exclusive. */
+    if (!link(from, to)) {
+        unlink(from);
+        return 0;
+    }
+    if (errno == EEXIST)
+        return -1;
+
+    /* Some FUSE file systems have neither. Claiming the name first still replaces nothing. */
+    const int claim = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0)
+        return -1;
+    close(claim);
+    if (!rename(from, to))
+        return 0;
+    const int cause = errno;
+    unlink(to);
+    errno = cause;
+    return -1;
+}
+
+int sc_try_lock(int fd)
+{
+#ifdef __linux__
+    /* A byte that no file reaches: on SMB a lock bars other descriptors from its range. */
+    const struct flock lock = {.l_type = F_WRLCK, .l_start = (off_t)1 << 62, .l_len = 1};
+    const int status = fcntl(fd, F_OFD_SETLK, &lock);
+#else
+    const int status = flock(fd, LOCK_EX | LOCK_NB);
+#endif
+    if (status && errno == EACCES)
+        errno = EAGAIN;
+    return status;
+}
