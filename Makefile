@@ -58,7 +58,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 12
 
 .PHONY: all demo bench clean help
-include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
+include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.

@@ -144,7 +144,7 @@ enum sc_view {
 /* For a number that really is to be zero, since 0 asks for the default. */
 #define SC_ZERO (-1)
 
-enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512 };
+enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512, SC_SIMD_NEON };
 
 enum sc_backend_id {
     SC_BACKEND_AUTO, /* het for long jobs if a GPU works; otherwise, and after any fault, cpu */
@@ -316,7 +316,7 @@ const char *sc_version(void);
 /* A static description of an enum sc_status. */
 const char *sc_strerror(int status);
 
-/* "auto", "scalar", "avx2" or "avx512"; NULL past the last level. */
+/* "auto", "scalar", "avx2", "avx512" or "neon"; NULL past the last level. */
 const char *sc_simd_name(enum sc_simd level);
 
 /* Whether this build and CPU can run the level. */

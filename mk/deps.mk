@@ -13,7 +13,7 @@ VENV := $(BUILD)/venv
 LINT_WHEELS := ruff==0.8.4 mypy==1.14.0
 
 deps: ## Install the missing Debian packages for building, testing and benchmarking
-	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(BENCH_DEBS)
+	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS)
 
 lint-deps: ## Install the missing linters: Debian packages, and ruff and mypy under build/
 	@scripts/install-debs $(LINT_DEBS)

@@ -20,9 +20,9 @@ EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/
 # Uses every core unless the user gave a -j of their own.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU (CORPUS= adds real files)
-	@$(MAKE) -s $(PARALLEL) test-programs asan-programs tsan-programs emulated-programs
-	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(EMULATED_SUITES)
+test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU and ARM (CORPUS= adds real files)
+	@$(MAKE) -s $(PARALLEL) test-programs asan-programs tsan-programs emulated-programs arm-programs
+	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
 
 check: ## Run the tests quickly, without sanitizers
 	@$(MAKE) -s $(PARALLEL) test-programs

@@ -6,6 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
+#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define SC_HAVE_NEON
+#endif
+
 /* For a function whose constant arguments choose a variant at compile time. */
 #define SC_INLINE static inline __attribute__((always_inline))
 

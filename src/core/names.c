@@ -31,7 +31,7 @@ const char *sc_strerror(int status)
 
 const char *sc_simd_name(enum sc_simd level)
 {
-    static const char *const names[] = {"auto", "scalar", "avx2", "avx512"};
+    static const char *const names[] = {"auto", "scalar", "avx2", "avx512", "neon"};
     return (unsigned)level < sizeof names / sizeof *names ? names[level] : NULL;
 }
 

@@ -16,6 +16,9 @@ int sc_simd_supported(enum sc_simd level)
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vbmi") &&
                __builtin_cpu_supports("avx512vbmi2");
+#elif defined(SC_HAVE_NEON)
+    case SC_SIMD_NEON:
+        return 1;
 #endif
     default:
         return 0;
@@ -37,6 +40,11 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
         sc_search_kernels_init_avx512(kernels);
         sc_wide_kernels_init_avx512(kernels);
         sc_pixel_kernels_init_avx512(kernels);
+    }
+#elif defined(SC_HAVE_NEON)
+    if (level == SC_SIMD_NEON) {
+        sc_search_kernels_init_neon(kernels);
+        sc_pixel_kernels_init_neon(kernels);
     }
 #else
     (void)level;

@@ -109,11 +109,13 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level);
 void sc_search_kernels_init_c(struct sc_kernels *kernels);
 void sc_search_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_search_kernels_init_avx512(struct sc_kernels *kernels);
+void sc_search_kernels_init_neon(struct sc_kernels *kernels);
 void sc_wide_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_wide_kernels_init_avx512(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_c(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
+void sc_pixel_kernels_init_neon(struct sc_kernels *kernels);
 
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
 extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];

@@ -1,7 +1,7 @@
 /* The search's kernels for any vector size. Include a vector_*.h first.
  *
  * A tile of costs stays in registers for a whole band, as pairs of vectors: even columns and odd
- * ones. Pixel differences are then taken on bytes and widened with a mask and a shift, and half of
+ * ones. Pixel differences are then taken on bytes and widened where they lie, and half of
  * all neighbours are simply the other vector of the pair. */
 #ifndef SC_CPU_SEARCH_TMPL_H
 #define SC_CPU_SEARCH_TMPL_H
@@ -14,6 +14,7 @@
 /* A tile's ends go wrong by one column a row, unless they are the picture's edges. */
 #define HALO 16
 _Static_assert(HALO >= SC_BAND_ROWS, "a band outruns the halo");
+#define HALO_VECTORS ((HALO + VEC_CELLS - 1) / VEC_CELLS)
 
 struct pair {
     vec even, odd;
@@ -40,15 +41,10 @@ SC_INLINE struct pair add_cells(struct pair costs, vec cells)
     return (struct pair){v_add_saturated(costs.even, cells), v_add_saturated(costs.odd, cells)};
 }
 
-SC_INLINE vec bytes_distance(vec a, vec b)
-{
-    return v_or(v_bytes_sub_saturated(a, b), v_bytes_sub_saturated(b, a));
-}
-
 SC_INLINE struct pair add_bytes(struct pair costs, vec bytes)
 {
-    return (struct pair){v_add_saturated(costs.even, v_and(bytes, v_splat(0xff))),
-                         v_add_saturated(costs.odd, v_shift_right(bytes, 8))};
+    return (struct pair){v_add_saturated(costs.even, v_even_bytes(bytes)),
+                         v_add_saturated(costs.odd, v_odd_bytes(bytes))};
 }
 
 /* Advances `costs` by one row. `before` and `after` hold their outer neighbours. */
@@ -57,14 +53,14 @@ SC_INLINE struct pair advance_pair(struct choice *choice, const struct rules *ru
                                    const uint8_t *luma, const uint8_t *down, int variant)
 {
     vec west = v_load(luma - 1), east = v_load(luma + 1), north = v_load(up);
-    vec own = bytes_distance(west, east);
+    vec own = v_bytes_distance(west, east);
     choice->left = (struct pair){v_left_neighbours(before, costs.odd), costs.even};
     choice->right = (struct pair){costs.odd, v_right_neighbours(costs.even, after)};
     if (variant & SC_SEARCH_GRADIENT) {
-        own = v_bytes_average(own, bytes_distance(north, v_load(down)));
+        own = v_bytes_average(own, v_bytes_distance(north, v_load(down)));
     } else {
-        choice->left = add_bytes(choice->left, bytes_distance(north, west));
-        choice->right = add_bytes(choice->right, bytes_distance(north, east));
+        choice->left = add_bytes(choice->left, v_bytes_distance(north, west));
+        choice->right = add_bytes(choice->right, v_bytes_distance(north, east));
     }
     if (variant & SC_SEARCH_WEIGHTED) {
         choice->left = add_cells(choice->left, rules->step_penalty);
@@ -116,8 +112,9 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
         v_merge(merged, v_sub_saturated(tile[i].even, bias), v_sub_saturated(tile[i].odd, bias));
 #pragma GCC unroll 2
         for (int v = 2 * i; v < 2 * i + 2; v++) {
-            masks[v] = v_commit(costs + v * VEC_CELLS, merged[v & 1], v == 0 && inner_start,
-                                v == 2 * pairs - 1 && inner_end);
+            masks[v] =
+                v_commit(costs + v * VEC_CELLS, merged[v & 1], v < HALO_VECTORS && inner_start,
+                         v >= 2 * pairs - HALO_VECTORS && inner_end);
             any |= (uint32_t)(masks[v] != 0) << v;
         }
     }
@@ -225,16 +222,38 @@ static int cheapest(const uint16_t *costs, int width)
     }
 }
 
+/* Gaps are closed a slab at a time: a vector, or two small ones, which NEON moves together. */
+#define SLAB_VECTORS (VEC_BYTES < 32 ? 2 : 1)
+#define SLAB_BYTES (SLAB_VECTORS * VEC_BYTES)
+
+struct slab {
+    vec parts[SLAB_VECTORS];
+};
+
+SC_INLINE struct slab load_slab(const uint8_t *from)
+{
+    struct slab slab;
+    for (int i = 0; i < SLAB_VECTORS; i++)
+        slab.parts[i] = v_load(from + i * VEC_BYTES);
+    return slab;
+}
+
+SC_INLINE void store_slab(uint8_t *to, struct slab slab)
+{
+    for (int i = 0; i < SLAB_VECTORS; i++)
+        v_store(to + i * VEC_BYTES, slab.parts[i]);
+}
+
 /* Moves the bytes from `gap + step` on to `gap`, until `end` is passed. `direction` is 1 or -1, and
- * with -1 `gap` is the lowest address of the first vector. All but the first store are aligned. */
+ * with -1 `gap` is the lowest address of the first slab. All but the first store are aligned. */
 SC_INLINE void slide(uint8_t *gap, const uint8_t *end, int step, int direction)
 {
-    uint8_t *at = direction > 0 ? gap + VEC_BYTES - (uintptr_t)gap % VEC_BYTES
-                                : gap - 1 - (uintptr_t)(gap - 1) % VEC_BYTES;
-    vec head = v_load(gap + step);
-    for (; direction > 0 ? at < end : at + VEC_BYTES > end; at += direction * VEC_BYTES)
-        v_store(at, v_load(at + step));
-    v_store(gap, head);
+    uint8_t *at = direction > 0 ? gap + SLAB_BYTES - (uintptr_t)gap % SLAB_BYTES
+                                : gap - 1 - (uintptr_t)(gap - 1) % SLAB_BYTES;
+    struct slab head = load_slab(gap + step);
+    for (; direction > 0 ? at < end : at + SLAB_BYTES > end; at += direction * SLAB_BYTES)
+        store_slab(at, load_slab(at + step));
+    store_slab(gap, head);
 }
 
 static void close_gap(uint8_t *first_row, ptrdiff_t stride, int rows, int width, int cell_size,
@@ -244,7 +263,8 @@ static void close_gap(uint8_t *first_row, ptrdiff_t stride, int rows, int width,
     if (from_left) {
         for (; rows; rows--, sc_piece_climb(&piece)) {
             row -= stride;
-            slide(row + (ptrdiff_t)(piece.column + 1) * cell_size - VEC_BYTES, row, -cell_size, -1);
+            slide(row + (ptrdiff_t)(piece.column + 1) * cell_size - SLAB_BYTES, row, -cell_size,
+                  -1);
         }
     } else {
         for (; rows; rows--, sc_piece_climb(&piece)) {

@@ -23,6 +23,13 @@ typedef __m512i vec;
 #define v_min _mm512_min_epu16
 #define v_bytes_sub_saturated _mm512_subs_epu8
 #define v_bytes_average _mm512_avg_epu8
+#define v_even_bytes(v) v_and(v, v_splat(0xff))
+#define v_odd_bytes(v) v_shift_right(v, 8)
+
+SC_INLINE vec v_bytes_distance(vec a, vec b)
+{
+    return v_or(v_bytes_sub_saturated(a, b), v_bytes_sub_saturated(b, a));
+}
 
 typedef uint16_t cell_indices __attribute__((vector_size(VEC_BYTES)));
 #define CELL_INDICES                                                                               \

@@ -190,7 +190,7 @@ refused() {
 }
 
 @test "a --simd level is used if the CPU has it, and refused in one line if not" {
-    for level in avx2:avx2 avx512:avx512_vbmi2; do
+    for level in avx2:avx2 avx512:avx512_vbmi2 neon:asimd; do
         run "$SEAMCARVE" -f --stats --simd "${level%:*}" -w 99% "$SAMPLES/rocket.jpg" out.jpg
         if grep -qw "${level#*:}" /proc/cpuinfo; then
             [ "$(jq -r .simd <<<"$output")" = "${level%:*}" ]

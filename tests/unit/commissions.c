@@ -24,6 +24,13 @@ static struct box random_box(uint64_t *seed, const sc_picture *picture, int part
     return box;
 }
 
+/* Drawn in two statements, since machines differ in the order in which they work out arguments. */
+static void paint_faint_box(const sc_picture *mask, uint64_t *seed, int parts)
+{
+    unsigned value = (unsigned)random_below(seed, SC_MASK_FULL);
+    paint_box(mask, random_box(seed, mask, parts), value);
+}
+
 static int random_length(uint64_t *seed, int side)
 {
     int kind = random_below(seed, 4);
@@ -34,7 +41,7 @@ static void draw_removal(struct commission *commission, uint64_t *seed)
 {
     const sc_picture *source = commission->source;
     sc_picture *mask = commission->remove = empty_mask(source->width, source->height);
-    paint_box(mask, random_box(seed, source, 2), (unsigned)random_below(seed, SC_MASK_FULL));
+    paint_faint_box(mask, seed, 2);
     for (int boxes = random_between(seed, 1, 3); boxes--;)
         paint_box(mask, random_box(seed, source, 4), 255);
     if (commission->protect)
@@ -63,8 +70,7 @@ void commission_draw(struct commission *commission, uint64_t *seed, int longest_
         commission->protect = empty_mask(width, height);
         commission->protected_box =
             random_box(seed, commission->source, random_between(seed, 1, 3));
-        paint_box(commission->protect, random_box(seed, commission->source, 1),
-                  (unsigned)random_below(seed, SC_MASK_FULL));
+        paint_faint_box(commission->protect, seed, 1);
         paint_box(commission->protect, commission->protected_box, 255);
     }
     if (random_below(seed, 2) && width > 3 && height > 3)

@@ -182,12 +182,8 @@ static void the_mirrored_profile_sees_the_mirror_image(void **state)
     assert_true(passes > 100);
 }
 
-static void every_stage_matches_plain_c(void **state)
+static void check_every_stage(sc_cascade_match *match)
 {
-    (void)state;
-    if (!sc_simd_supported(SC_SIMD_AVX2))
-        skip();
-#ifdef __x86_64__
     const struct sc_cascade *cascades[] = {&sc_cascade_frontal, &sc_cascade_frontal_strict,
                                            &sc_cascade_profile, &sc_cascade_profile_mirrored, NULL};
     int passes = 0;
@@ -199,14 +195,25 @@ static void every_stage_matches_plain_c(void **state)
                 struct sc_cascade part = one_stage(*whole, stage);
                 for (int count = 1; count <= SC_CASCADE_BATCH; count++) {
                     unsigned passed = sc_cascade_match_c(&part, sums[count], TABLE_SIDE + 1, count);
-                    assert_int_equal(
-                        sc_cascade_match_avx2(&part, sums[count], TABLE_SIDE + 1, count), passed);
+                    assert_int_equal(match(&part, sums[count], TABLE_SIDE + 1, count), passed);
                     passes += __builtin_popcount(passed);
                 }
             }
     }
     assert_true(passes > 1000);
-#endif
+}
+
+static void every_stage_matches_plain_c(void **state)
+{
+    (void)state;
+    sc_cascade_match *checked = sc_cascade_match_c;
+    FOR_EACH_SIMD_LEVEL (level)
+        if (sc_cascade_match_for(level) != checked) {
+            checked = sc_cascade_match_for(level);
+            check_every_stage(checked);
+        }
+    if (checked == sc_cascade_match_c)
+        skip();
 }
 
 int main(void)

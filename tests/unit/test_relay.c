@@ -29,7 +29,8 @@ static void check_relay(const sc_picture *picture, struct sc_seam_rules rules, i
                         int shared)
 {
     struct sc_kernels kernels;
-    sc_kernels_init(&kernels, sc_simd_supported(SC_SIMD_AVX2) ? SC_SIMD_AVX2 : SC_SIMD_SCALAR);
+    enum sc_simd level = sc_simd_supported(SC_SIMD_AVX2) ? SC_SIMD_AVX2 : SC_SIMD_NEON;
+    sc_kernels_init(&kernels, sc_simd_supported(level) ? level : SC_SIMD_SCALAR);
     struct sc_search alone = {0}, together = {0};
     begin(&alone, &kernels, picture, rules);
     begin(&together, &kernels, picture, rules);
