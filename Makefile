@@ -20,6 +20,9 @@ else
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
 SC_CPPFLAGS = -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
 SC_CFLAGS = -std=c11 -pthread -fPIC $(WARNINGS)
+# GCC 12 can rewrite a loop's addresses as offsets from null, then take the stores for unreachable
+# and drop the call to their function. It did so in squeeze.c; `make test-arm` shows it.
+SC_CFLAGS += -fno-delete-null-pointer-checks
 SC_LDFLAGS := -pthread
 ifdef SANITIZE
 SANITIZER_CFLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
