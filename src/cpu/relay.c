@@ -1,6 +1,7 @@
 #include "cpu/relay.h"
 
 #include <sched.h>
+#include <time.h>
 
 /* Shorter stretches spend more on handing over, and longer ones leave the cache. */
 #define STRETCH_BANDS 12
@@ -10,7 +11,10 @@
 /* A turn takes a few microseconds, so after this many looks the other thread is not running. */
 #define PATIENT_LOOKS 1024
 /* Less waiting than this may be chance. */
-#define TOLERATED_STALL_NS 2000000
+#define TOLERATED_STALL_NS (2 * SC_NS_PER_MS)
+/* A wait can be long, as for a progress callback that blocks, and must not keep a core busy. */
+#define AWAKE_NS (2 * SC_NS_PER_MS)
+#define LONGEST_NAP_NS SC_NS_PER_MS
 
 void sc_relay_init(struct sc_relay *relay, struct sc_search *search)
 {
@@ -31,6 +35,16 @@ static void spare_the_core(void)
 #endif
 }
 
+/* A nap is a small part of the wait so far, so that oversleeping does not look like a stall. */
+static void give_way(int64_t waited_ns)
+{
+    int64_t nap_ns = waited_ns / 8 < LONGEST_NAP_NS ? waited_ns / 8 : LONGEST_NAP_NS;
+    if (waited_ns < AWAKE_NS)
+        sched_yield();
+    else
+        nanosleep(&(struct timespec){.tv_nsec = (long)nap_ns}, NULL);
+}
+
 /* Returns the nanoseconds that it waited beyond what is usual. */
 static int64_t wait_for(_Atomic int64_t *counter, int64_t value)
 {
@@ -39,7 +53,7 @@ static int64_t wait_for(_Atomic int64_t *counter, int64_t value)
             return 0;
     int64_t start = sc_clock_ns();
     while (atomic_load_explicit(counter, memory_order_acquire) < value)
-        sched_yield();
+        give_way(sc_clock_ns() - start);
     return sc_clock_ns() - start;
 }
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "cpu/relay.h"
 #include "support.h"
@@ -104,12 +105,75 @@ static void a_wall_that_closes(void **state)
     sc_picture_free(picture);
 }
 
+static void a_follower_that_comes_too_late_leaves_at_once(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    sc_picture *picture = make_planes(&seed, 20, 600, PATTERN_NOISE);
+    struct sc_kernels kernels;
+    sc_kernels_init(&kernels, SC_SIMD_SCALAR);
+    struct sc_search search = {0};
+    begin(&search, &kernels, picture, (struct sc_seam_rules){.energy = SC_ENERGY_FORWARD});
+    struct sc_relay relay;
+    sc_relay_init(&relay, &search);
+    struct sc_piece seam[600 / SC_BAND_ROWS];
+    for (int i = 0; i < 3; i++)
+        assert_true(sc_relay_take_seam(&relay, seam));
+    sc_relay_dismiss(&relay);
+    sc_relay_follow(&relay);
+    assert_int_equal(search.width, 17);
+    sc_search_free(&search);
+    sc_picture_free(picture);
+}
+
+struct pause {
+    int reports;
+    int64_t cpu_ns;
+};
+
+static int64_t process_cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return used.tv_sec * SC_NS_PER_SECOND + used.tv_nsec;
+}
+
+#define PAUSE_NS (200 * SC_NS_PER_MS)
+
+/* The first report comes before any seam, so a busy machine cannot have dismissed the follower. */
+static int pause_and_then_cancel(void *opaque, int permille)
+{
+    struct pause *pause = opaque;
+    if (!pause->reports++) {
+        int64_t start = process_cpu_ns();
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
+        pause->cpu_ns = process_cpu_ns() - start;
+    }
+    return permille > 0;
+}
+
+static void the_follower_rests_while_progress_is_held_up_and_goes_when_cancelled(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    sc_picture *picture = make_picture(&seed, grey_shape(1024, 1024), PATTERN_NOISE), *result;
+    struct pause pause = {0};
+    sc_params params = SC_PARAMS(.width = 512, .look = SC_LOOK_CLASSIC, .threads = 2,
+                                 .opaque = &pause, .progress = pause_and_then_cancel);
+    assert_int_equal(sc_carve(&result, picture, &params), SC_ECANCELLED);
+    assert_int_equal(pause.reports, 2);
+    assert_in_range(pause.cpu_ns, 0, PAUSE_NS / 4);
+    sc_picture_free(picture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_rules_and_any_number_of_stretches),
         cmocka_unit_test(costs_that_overflow_or_go_stale),
         cmocka_unit_test(a_wall_that_closes),
+        cmocka_unit_test(a_follower_that_comes_too_late_leaves_at_once),
+        cmocka_unit_test(the_follower_rests_while_progress_is_held_up_and_goes_when_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
