@@ -74,15 +74,9 @@ SC_INLINE void swap_corners(uint8x16_t *a, uint8x16_t *b, int bytes)
         SWAP_AS(u64);
 }
 
-/* Transposes a square of 16 bytes a side: its squares of two pixels, then those of four, and on. */
-SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
-                               ptrdiff_t from_stride, int size)
+/* Transposes `side` by `side` elements: the squares of two, then those of four, and so on. */
+SC_INLINE void transpose_vectors(uint8x16_t *rows, int side, int size)
 {
-    const int side = 16 / size;
-    uint8x16_t rows[16];
-#pragma GCC unroll 16
-    for (int i = 0; i < side; i++)
-        rows[i] = vld1q_u8(from + i * from_stride);
 #pragma GCC unroll 4
     for (int round = 0; round < 4; round++)
 #pragma GCC unroll 16
@@ -91,6 +85,49 @@ SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *
             if (i < other && other < side)
                 swap_corners(&rows[i], &rows[other], size << round);
         }
+}
+
+SC_INLINE int block_side(int size)
+{
+    return size == 3 ? 8 : 16 / size;
+}
+
+/* Three-byte pixels are split into three squares of bytes. */
+SC_INLINE void transpose_triples(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
+                                 ptrdiff_t from_stride)
+{
+    uint8x16_t squares[3][8];
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        uint8x8x3_t row = vld3_u8(from + i * from_stride);
+#pragma GCC unroll 3
+        for (int byte = 0; byte < 3; byte++)
+            squares[byte][i] = vcombine_u8(row.val[byte], vdup_n_u8(0));
+    }
+#pragma GCC unroll 3
+    for (int byte = 0; byte < 3; byte++)
+        transpose_vectors(squares[byte], 8, 1);
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        uint8x8x3_t row = {
+            {vget_low_u8(squares[0][i]), vget_low_u8(squares[1][i]), vget_low_u8(squares[2][i])}};
+        vst3_u8(to + i * to_stride, row);
+    }
+}
+
+SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
+                               ptrdiff_t from_stride, int size)
+{
+    if (size == 3) {
+        transpose_triples(to, to_stride, from, from_stride);
+        return;
+    }
+    const int side = block_side(size);
+    uint8x16_t rows[16];
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++)
+        rows[i] = vld1q_u8(from + i * from_stride);
+    transpose_vectors(rows, side, size);
 #pragma GCC unroll 16
     for (int i = 0; i < side; i++)
         vst1q_u8(to + i * to_stride, rows[i]);
@@ -102,7 +139,7 @@ typedef void block_mover(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
 SC_INLINE void transpose(struct sc_plane target, struct sc_plane source, int size,
                          block_mover *move_block)
 {
-    const int side = 16 / size;
+    const int side = block_side(size);
     if (source.width < side || source.height < side) {
         transpose_part(&target, &source, 0, source.width, 0, source.height, (size_t)size);
         return;
@@ -131,6 +168,7 @@ SC_INLINE void transpose(struct sc_plane target, struct sc_plane source, int siz
     }
 DEFINE_TRANSPOSE(1)
 DEFINE_TRANSPOSE(2)
+DEFINE_TRANSPOSE(3)
 DEFINE_TRANSPOSE(4)
 
 /* Deep samples are made signed by taking this off, and the sums start with what that loses. */
@@ -205,6 +243,7 @@ void sc_pixel_kernels_init_neon(struct sc_kernels *kernels)
     kernels->select[4] = select_4;
     kernels->transpose[1] = transpose_1;
     kernels->transpose[2] = transpose_2;
+    kernels->transpose[3] = transpose_3;
     kernels->transpose[4] = transpose_4;
 }
 #endif
