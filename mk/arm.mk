@@ -17,6 +17,8 @@ export ARM_EMULATOR := $(QEMU) -cpu cortex-a53 -L /usr/$(ARM_TRIPLET)
 ARM_TESTS := $(wildcard $(patsubst %,tests/unit/test_%.c,kernels faces classic relay))
 ARM_SUITES += $(addprefix $(BUILD)/arm:,$(ARM_TESTS))
 tidy/%_neon.c: SC_CFLAGS += --target=$(ARM_TRIPLET)
+# Its answers would bring in this machine's headers.
+tidy/%_neon.c: PKG_CONFIG := true
 
 arm-programs: $(BUILD)/tests/digests
 	@$(MAKE) BUILD=$(BUILD)/arm CC=$(ARM_TRIPLET)-gcc AR=$(ARM_TRIPLET)-ar CFLAGS='$(ARM_CFLAGS)' \
