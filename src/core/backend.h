@@ -3,11 +3,15 @@
 #ifndef SC_CORE_BACKEND_H
 #define SC_CORE_BACKEND_H
 
+#include "core/cascade.h"
 #include "core/context.h"
 #include "core/map.h"
 #include "core/order.h"
 #include "core/picture.h"
 #include "core/reduction.h"
+
+/* The pixels of a guide. Values between these are partial weights. */
+enum { SC_GUIDE_REMOVE = 0, SC_GUIDE_NEUTRAL = 128, SC_GUIDE_PROTECT = 255 };
 
 /* One picture narrowed along one axis. Core keeps all it points to until it is collected. */
 struct sc_pass {
@@ -80,6 +84,9 @@ struct sc_backend {
     int (*reduce)(struct sc_lane *lane, const sc_picture *source,
                   const struct sc_reduction *reductions, int count);
     int (*resample)(struct sc_lane *lane, const struct sc_pass *pass, const struct sc_mesh *mesh);
+
+    /* Core looks for faces itself, with a kernel that only the CPU has. */
+    sc_cascade_match *(*face_kernel)(enum sc_simd level);
 
     /* Waits for all that was submitted, and adds its times to `stats`. */
     int (*collect)(struct sc_lane *lane, sc_stats *stats);

@@ -4,7 +4,6 @@
 #define SC_CORE_CASCADE_H
 
 #include "core/common.h"
-#include "seamcarve.h"
 
 /* A grid of 3x3 cells. Its code has a bit for each outer cell that is darker than the middle one,
  * clockwise from the top left in bit 7. */
@@ -38,10 +37,5 @@ extern const struct sc_cascade sc_cascade_profile, sc_cascade_profile_mirrored;
  * SC_CASCADE_BATCH, but the table must be readable for a whole batch. */
 typedef unsigned sc_cascade_match(const struct sc_cascade *cascade, const uint16_t *sums,
                                   ptrdiff_t stride, int count);
-
-sc_cascade_match sc_cascade_match_c, sc_cascade_match_avx2, sc_cascade_match_neon;
-
-/* `level` must be supported, and not SC_SIMD_AUTO. */
-sc_cascade_match *sc_cascade_match_for(enum sc_simd level);
 
 #endif

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cascade.h"
-
 /* Positions and steps in the picture are in 1/ONE of a pixel. */
 #define ONE 256
 #define SMALLEST_FACE 24
@@ -308,20 +306,6 @@ static struct sc_face in_pixels(struct square face, const struct sc_plane *grey)
     };
 }
 
-sc_cascade_match *sc_cascade_match_for(enum sc_simd level)
-{
-#ifdef __x86_64__
-    if (level == SC_SIMD_AVX2 || level == SC_SIMD_AVX512)
-        return sc_cascade_match_avx2;
-#elif defined(SC_HAVE_NEON)
-    if (level == SC_SIMD_NEON)
-        return sc_cascade_match_neon;
-#else
-    (void)level;
-#endif
-    return sc_cascade_match_c;
-}
-
 /* Divides `scratch` among the search's arrays. Returns room for the smaller octaves, or NULL. */
 static uint8_t *lay_out(struct search *search, const struct sc_plane *grey, int shares,
                         struct sc_buffer *scratch)
@@ -353,7 +337,7 @@ static uint8_t *lay_out(struct search *search, const struct sc_plane *grey, int 
 int sc_find_faces(struct sc_face faces[SC_MOST_FACES], const struct sc_plane *grey,
                   struct sc_face_means means)
 {
-    struct search search = {.match = sc_cascade_match_for(means.level), .octaves = {*grey}};
+    struct search search = {.match = means.match, .octaves = {*grey}};
     int shares = sc_clamp(sc_min(means.shares, grey->width * grey->height / PIXELS_PER_SHARE), 1,
                           MOST_SHARES);
     uint8_t *spare = lay_out(&search, grey, shares, means.scratch);

@@ -2,6 +2,7 @@
 #ifndef SC_CORE_FACES_H
 #define SC_CORE_FACES_H
 
+#include "core/cascade.h"
 #include "core/picture.h"
 #include "core/pool.h"
 #include "core/system.h"
@@ -15,7 +16,7 @@ struct sc_face {
 
 /* What a search works with. None of it changes the answer. */
 struct sc_face_means {
-    enum sc_simd level;        /* supported, and not SC_SIMD_AUTO */
+    sc_cascade_match *match;
     struct sc_buffer *scratch; /* kept for the next call */
     struct sc_pool *pool;      /* may be NULL for one share */
     int shares;

@@ -5,9 +5,6 @@
 #include "core/findings.h"
 #include "core/sketch.h"
 
-/* Values between these are partial weights. */
-enum { SC_GUIDE_REMOVE = 0, SC_GUIDE_NEUTRAL = 128, SC_GUIDE_PROTECT = 255 };
-
 /* Why `mask` is no mask for a picture of this size, or NULL if it is one, or is NULL. */
 const char *sc_mask_fault(const sc_picture *mask, int width, int height);
 

@@ -128,8 +128,8 @@ static int claim_faces(struct sc_worker *worker, struct sc_sketch *sketch,
 {
     const sc_params *params = &worker->context->params;
     struct sc_face faces[SC_MOST_FACES];
-    struct sc_face_means means = {params->simd, &worker->faces, worker->context->pool,
-                                  sc_threads_for_a_frame(worker->context)};
+    struct sc_face_means means = {sc_backend_cpu.face_kernel(params->simd), &worker->faces,
+                                  worker->context->pool, sc_threads_for_a_frame(worker->context)};
     int count = sc_find_faces(faces, miniature, means);
     for (int i = 0; i < count; i++)
         claim_face(sketch, faces[i],

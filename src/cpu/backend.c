@@ -128,6 +128,13 @@ static int resample(struct sc_lane *lane, const struct sc_pass *pass, const stru
     return SC_OK;
 }
 
+static sc_cascade_match *face_kernel(enum sc_simd level)
+{
+    struct sc_kernels kernels;
+    sc_kernels_init(&kernels, level);
+    return kernels.match_cascade;
+}
+
 static int collect(struct sc_lane *lane, sc_stats *stats)
 {
     sc_move_times(stats, &lane->times);
@@ -147,5 +154,6 @@ const struct sc_backend sc_backend_cpu = {
     .select = select_pixels,
     .reduce = reduce,
     .resample = resample,
+    .face_kernel = face_kernel,
     .collect = collect,
 };

@@ -1,6 +1,6 @@
 /* Runs a cascade on 16 windows at once. A batch costs no more than one window in plain C, so it
  * stays in vectors until its last window fails. */
-#include "core/cascade.h"
+#include "cpu/kernels.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

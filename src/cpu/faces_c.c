@@ -1,5 +1,5 @@
 /* Runs a cascade on one window at a time. This defines the result. */
-#include "core/cascade.h"
+#include "cpu/kernels.h"
 
 static inline int16_t cell_sum(const uint16_t *corner, ptrdiff_t across, ptrdiff_t down)
 {

@@ -1,6 +1,6 @@
 /* Runs a cascade on 16 windows at once: cells are summed eight windows at a time, and the codes of
  * all are looked up together. */
-#include "core/cascade.h"
+#include "cpu/kernels.h"
 
 #ifdef SC_HAVE_NEON
 #include <arm_neon.h>

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/pool.h"
-#include "core/regions.h"
 #include "cpu/apply.h"
 #include "cpu/relay.h"
 

@@ -2,8 +2,14 @@
 #ifndef SC_CPU_KERNELS_H
 #define SC_CPU_KERNELS_H
 
+#include "core/cascade.h"
 #include "core/order.h"
 #include "core/picture.h"
+
+/* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
+#if defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define SC_HAVE_NEON
+#endif
 
 /* Rows that the search owns may be read and overwritten this many bytes past either end, and so
  * may the end of any row marked "padded" below. */
@@ -100,6 +106,8 @@ struct sc_kernels {
     void (*spread[2])(void *target, const void *source, int count, int shift);
     /* Makes `count` chroma samples, each the mean of 1 << shift_x in each of 1 << shift_y rows. */
     void (*gather[2])(void *target, const void *const *rows, int count, int shift_x, int shift_y);
+
+    sc_cascade_match *match_cascade;
 };
 
 /* `level` must be supported, and not SC_SIMD_AUTO. */
@@ -116,6 +124,8 @@ void sc_pixel_kernels_init_c(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_neon(struct sc_kernels *kernels);
+
+sc_cascade_match sc_cascade_match_c, sc_cascade_match_avx2, sc_cascade_match_neon;
 
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
 extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/cascade.h"
+#include "core/backend.h"
 #include "core/faces.h"
+#include "cpu/kernels.h"
 #include "support.h"
 
 #define PORTRAIT_PATH "tests/data/astronaut.pgm"
@@ -72,14 +73,14 @@ static struct found find_at_every_level(const struct sc_plane *plane)
     struct sc_buffer scratch = {0};
     struct found plain = {0};
     plain.count = sc_find_faces(plain.faces, plane,
-                                (struct sc_face_means){SC_SIMD_SCALAR, &scratch, NULL, 1});
+                                (struct sc_face_means){sc_cascade_match_c, &scratch, NULL, 1});
     struct sc_pool *pool = sc_pool_create(3);
     assert_in_range(plain.count, 0, SC_MOST_FACES);
     FOR_EACH_SIMD_LEVEL (level) {
         memset(scratch.data, 0xa5, scratch.size);
         struct found fast = {0};
-        fast.count =
-            sc_find_faces(fast.faces, plane, (struct sc_face_means){level, &scratch, pool, 3});
+        struct sc_face_means means = {sc_backend_cpu.face_kernel(level), &scratch, pool, 3};
+        fast.count = sc_find_faces(fast.faces, plane, means);
         assert_memory_equal(&fast, &plain, sizeof plain);
     }
     sc_pool_destroy(pool);
@@ -208,8 +209,8 @@ static void every_stage_matches_plain_c(void **state)
     (void)state;
     sc_cascade_match *checked = sc_cascade_match_c;
     FOR_EACH_SIMD_LEVEL (level)
-        if (sc_cascade_match_for(level) != checked) {
-            checked = sc_cascade_match_for(level);
+        if (sc_backend_cpu.face_kernel(level) != checked) {
+            checked = sc_backend_cpu.face_kernel(level);
             check_every_stage(checked);
         }
     if (checked == sc_cascade_match_c)
