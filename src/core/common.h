@@ -5,11 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
-#if defined(__AARCH64EL__) && defined(__ARM_NEON)
-#define SC_HAVE_NEON
-#endif
+#include <stdlib.h>
 
 /* For a function whose constant arguments choose a variant at compile time. */
 #define SC_INLINE static inline __attribute__((always_inline))
@@ -42,6 +38,12 @@ SC_ANYWHERE int sc_clamp(int value, int low, int high)
 SC_ANYWHERE int sc_div_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
+}
+
+/* How much the two neighbours of pixel x differ, in a row whose ends repeat outwards. */
+static inline int sc_difference_across(const uint8_t *row, int x, int width)
+{
+    return abs(row[sc_min(x + 1, width - 1)] - row[sc_max(x - 1, 0)]);
 }
 
 static inline int sc_square_root(uint64_t value)

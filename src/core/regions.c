@@ -14,7 +14,7 @@ const char *sc_mask_fault(const sc_picture *mask, int width, int height)
 }
 
 SC_INLINE void merge_row(uint8_t *restrict guide, const uint8_t *protect, const uint8_t *remove,
-                      int width)
+                         int width)
 {
     for (int x = 0; x < width; x++) {
         uint8_t keep = protect ? protect[x] : 0, lose = remove ? remove[x] : 0;

@@ -1,7 +1,5 @@
 #include "core/seams.h"
 
-#include <stdlib.h>
-
 #include "core/lines.h"
 
 /* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
@@ -36,8 +34,7 @@ static void claim_lone_things(struct sc_stakes *stakes)
     int columns = stakes->grid.columns, count = sc_cell_count(stakes->grid);
     for (int row = 0; row < count; row += columns)
         for (int x = 0; x < columns; x++)
-            edges[row + x] = (int16_t)(FINE * abs(stakes->luma[row + sc_min(x + 1, columns - 1)] -
-                                                  stakes->luma[row + sc_max(x - 1, 0)]));
+            edges[row + x] = (int16_t)(FINE * sc_difference_across(stakes->luma + row, x, columns));
     sc_grid_blur(around, edges, stakes->grid, LONE_RADIUS);
     sc_grid_blur(edges, edges, stakes->grid, 1);
     for (int row = 0; row < count; row += columns)

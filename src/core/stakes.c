@@ -10,7 +10,7 @@ static int energy_at(const struct sc_stakes *stakes, int x, int y, enum sc_energ
 {
     int columns = stakes->grid.columns, last_row = stakes->grid.rows - 1;
     const uint8_t *row = stakes->luma + y * columns;
-    int across = abs(row[sc_min(x + 1, columns - 1)] - row[sc_max(x - 1, 0)]);
+    int across = sc_difference_across(row, x, columns);
     if (energy == SC_ENERGY_FORWARD)
         return across;
     return (across + abs(row[x + (y < last_row ? columns : 0)] - row[x - (y ? columns : 0)])) / 2;

@@ -24,18 +24,18 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
                         const struct sc_sketch *sketch, const sc_params *params)
 {
     struct sc_plane target = sc_picture_plane(view, 0);
-    int last = luma->width - 1;
+    int width = luma->width;
     /* Where importance decides, edges are drawn faintly, to show what is what. */
     int gain = params->look == SC_LOOK_CLASSIC ? 12 : 1;
     for (int y = 0; y < luma->height; y++) {
         const uint8_t *row = sc_plane_row(luma, y), *up = sc_plane_row(luma, sc_max(y - 1, 0));
         const uint8_t *down = sc_plane_row(luma, sc_min(y + 1, luma->height - 1));
         struct sc_between rows = sc_locate(y, luma->height, sketch ? sketch->grid.rows : 1);
-        for (int x = 0; x <= last; x++) {
-            int energy = abs(row[sc_min(x + 1, last)] - row[sc_max(x - 1, 0)]);
+        for (int x = 0; x < width; x++) {
+            int energy = sc_difference_across(row, x, width);
             if (params->energy == SC_ENERGY_GRADIENT)
                 energy = (energy + abs(down[x] - up[x]) + 1) / 2;
-            int value = energy * gain / 4 + (sketch ? importance_at(sketch, rows, x, last + 1) : 0);
+            int value = energy * gain / 4 + (sketch ? importance_at(sketch, rows, x, width) : 0);
             memset(sc_plane_row(&target, y) + 3 * x, sc_min(value, 255), 3);
         }
     }
