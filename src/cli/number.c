@@ -10,6 +10,11 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static bool starts_with_decimals(const char *text)
+{
+    return text[0] == '.' && is_digit(text[1]);
+}
+
 const char *number_scan_whole(const char *text, int max, int *out)
 {
     if (!is_digit(*text))
@@ -26,12 +31,11 @@ const char *number_scan_whole(const char *text, int max, int *out)
 
 const char *number_scan_fixed(const char *text, int max, int64_t *millionths)
 {
-    int whole;
-    text = number_scan_whole(text, max, &whole);
-    if (!text)
+    int whole = 0;
+    if (!starts_with_decimals(text) && !(text = number_scan_whole(text, max, &whole)))
         return NULL;
     int64_t value = whole * NUMBER_ONE;
-    if (text[0] == '.' && is_digit(text[1])) {
+    if (starts_with_decimals(text)) {
         int64_t place = NUMBER_ONE;
         for (text++; is_digit(*text); text++) {
             place /= 10;

@@ -9,7 +9,7 @@
 #define NUMBER_ONE INT64_C(1000000)
 
 /* Each reads a number of at most `max` from the start of `text` and returns what follows it, or
- * NULL if there is none. Decimals past the sixth are dropped. */
+ * NULL if there is none. Decimals past the sixth are dropped, and ".5" is "0.5". */
 const char *number_scan_whole(const char *text, int max, int *out);
 const char *number_scan_fixed(const char *text, int max, int64_t *millionths);
 

@@ -32,6 +32,13 @@ gives() {
     gives 101x60 in.png -w 100%
 }
 
+@test "a decimal needs no zero before its point" {
+    make_input in.png 400x60
+    gives 2x60 in.png -w .5%
+    gives 30x60 in.png -a .5:1
+    gives 2x60 in.png --crop .5%x100%+.5%+0 -w 100% --max-pixels .5M
+}
+
 @test "a percentage of a video rounds to the nearest even pixel" {
     make_input in.y4m 1280x18
     gives 844x18 in.y4m -w 66%

@@ -98,7 +98,7 @@ refused() {
 }
 
 @test "malformed sizes are refused" {
-    for bad in 0 0% -5 +5 1.5 1e3 0x10 " 5" 5px 50%% % .5% 5.% "" 1000001 99999999999999999999 \
+    for bad in 0 0% -5 +5 1.5 1e3 0x10 " 5" 5px 50%% % .% .5 5.% "" 1000001 99999999999999999999 \
         "5," ,5 5,,6 5,0 "5, 6"; do
         refused "-w '*': expected *" -w "$bad" in.jpg out.jpg
     done

@@ -41,7 +41,7 @@ patch_clip() {
 }
 
 @test "--time may leave out its start or its length, or run past the end" {
-    "$SEAMCARVE" -w 100% --time 0.3 "$CLIP" head.mkv
+    "$SEAMCARVE" -w 100% --time .3 "$CLIP" head.mkv
     [ "$(pixels head.mkv)" = "$(frames "$CLIP" 0 3)" ]
     "$SEAMCARVE" -w 100% --time 3.6+ "$CLIP" tail.mkv
     [ "$(pixels tail.mkv)" = "$(frames "$CLIP" 36 40)" ]
