@@ -47,6 +47,25 @@ make_mastered_clip() {
     make_video in.mov 32x20 pal8 -c:v png
     "$SEAMCARVE" -w 100% --codec ffv1 in.mov out.mkv
     [ "$(ff -i out.mkv -pix_fmt rgb24 -f md5 -)" = "$(ff -i in.mov -pix_fmt rgb24 -f md5 -)" ]
+    [ "$(probe out.mkv v stream=pix_fmt)" = bgr0 ]
+}
+
+@test "a palette's alpha is kept where it can be, and else becomes white with a warning" {
+    "$CONVERT" -size 32x20 xc:none -fill red -draw 'rectangle 16,0 31,19' PNG8:0.png
+    "$CONVERT" -size 32x20 xc:red PNG8:opaque0.png
+    cp 0.png opaque1.png
+    ff -i %d.png -c copy in.mov
+    [ "$(probe in.mov v stream=pix_fmt)" = pal8 ]
+    run -0 "$SEAMCARVE" -w 100% --codec ffv1 in.mov out.mkv
+    [ -z "$output" ]
+    [ "$(ff -i out.mkv -pix_fmt rgba -f md5 -)" = "$(ff -i in.mov -pix_fmt rgba -f md5 -)" ]
+
+    ff -i opaque%d.png -c copy later.mov
+    for input in in.mov later.mov; do
+        run "$SEAMCARVE" -f -w 100% "$input" out.y4m
+        failed_with 0 '*cannot hold transparency; it becomes white'
+        [ "$(ff -i out.y4m -vf crop=2:2:0:0 -pix_fmt gray -f rawvideo - | tail -c 1 | od -An -tu1)" -eq 255 ]
+    done
 }
 
 @test "lossy codecs keep their depth and subsampling, and an odd size where they can" {

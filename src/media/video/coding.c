@@ -58,8 +58,21 @@ static struct side_data frame_side_data(const AVFrame *frame, enum AVFrameSideDa
     return side ? (struct side_data){side->data, side->size} : (struct side_data){0};
 }
 
+/* By the pixels, since decoders may leave the entries that a file lacks transparent. */
+static enum AVPixelFormat format_of_palette(const AVFrame *frame)
+{
+    const uint32_t *colours = (const uint32_t *)frame->data[1];
+    for (ptrdiff_t y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++)
+            if (colours[frame->data[0][y * frame->linesize[0] + x]] >> 24 != UINT8_MAX)
+                return AV_PIX_FMT_RGBA;
+    return AV_PIX_FMT_RGB24;
+}
+
 int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
 {
+    if (first_frame->format == AV_PIX_FMT_PAL8)
+        coding->format = format_of_palette(first_frame);
     const enum AVFieldOrder order = compat_field_order(first_frame);
     if (order != AV_FIELD_PROGRESSIVE)
         coding->field_order = order;

@@ -12,7 +12,7 @@
 struct video_coding {
     enum AVCodecID codec;
     int profile;
-    enum AVPixelFormat format;
+    enum AVPixelFormat format; /* for a palette, that of the first frame's colours */
     enum AVColorRange range;
     enum AVColorSpace matrix;
     enum AVColorPrimaries primaries;

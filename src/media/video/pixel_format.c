@@ -92,8 +92,8 @@ enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool tran
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
     if (description->nb_components == 2)
         return description->comp[0].depth > 8 ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_GBRAP;
-    if (format == AV_PIX_FMT_PAL8)
-        return AV_PIX_FMT_GBRP;
+    if (format == AV_PIX_FMT_PAL8) /* any frame may bring a palette with alpha */
+        return AV_PIX_FMT_GBRAP;
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     for (const AVPixFmtDescriptor *other = NULL; (other = av_pix_fmt_desc_next(other));) {
         const enum AVPixelFormat candidate = av_pix_fmt_desc_get_id(other);
