@@ -74,6 +74,10 @@ static bool describe_planes(struct still_input *input, j_decompress_ptr jpeg)
         cb->v_samp_factor != cr->v_samp_factor)
         return false;
 
+    /* The writer keeps the planes' sampling, and its one scan has room for only so many blocks. */
+    if ((1 << (shift_x + shift_y)) + 2 > C_MAX_BLOCKS_IN_MCU)
+        return false;
+
     /* Mirroring would move a partly used chroma sample to the near edge, shifting the colours. */
     sc_picture *picture = &input->picture;
     if (!orientation_is_upright(input->orientation) &&

@@ -259,3 +259,12 @@ sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.b
     "$SEAMCARVE" -w 100% --quality 80 in.ppm strips.jpg
     cmp <(djpeg strips.jpg) <(cjpeg -quality 80 in.ppm | djpeg)
 }
+
+@test "a JPEG whose sampling fits no single scan is written with a finer one" {
+    make_photo in.ppm
+    for sampling in 4x4 3x3; do
+        cjpeg -quality 100 -sample $sampling -scans <(echo '0; 1; 2;') in.ppm >in.jpg
+        "$SEAMCARVE" -f -w 100% in.jpg out.jpg
+        look_alike out.jpg in.jpg 0.005
+    done
+}
