@@ -1,5 +1,5 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
-# The CUDA backends are built if nvcc (NVCC=) is found; CUDA=0 leaves them out.
+# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, TIFF=0 or CUDA=0 leaves that part out.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -31,12 +31,6 @@ SC_LDFLAGS += -fsanitize=$(SANITIZE)
 endif
 
 STILL_PACKAGES := libpng libdeflate libjpeg libexif lcms2
-# Each folder in src/media is a module, loaded only by a job that needs its libraries.
-MODULES := $(patsubst src/media/%/,%,$(sort $(dir $(wildcard src/media/*/*.c))))
-video_PACKAGES := libavformat libavcodec libavutil libswscale libswresample
-webp_PACKAGES := libwebp libwebpdemux libwebpmux
-heif_PACKAGES := libheif
-tiff_PACKAGES := libtiff-4 libexif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIB_OBJECTS := $(call objects,$(wildcard src/core/*.c src/cpu/*.c src/het/*.c src/platform/*.c))
@@ -44,7 +38,7 @@ CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/media/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 
-all: $(BUILD)/seamcarve $(MODULES:%=$(BUILD)/modules/%.so) ## Build the command and its modules
+all: $(BUILD)/seamcarve ## Build the command, its modules and the library
 
 demo: all ## Carve the sample photo and clip into build/demo
 	$(BUILD)/seamcarve -v -f -w 66% -o $(BUILD)/demo samples/rocket.jpg samples/rocket.mp4
@@ -58,10 +52,11 @@ clean: ## Remove everything that was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 18
 
-.PHONY: all demo bench clean help
-include mk/deps.mk mk/faces.mk mk/cuda.mk mk/test.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
+.PHONY: all still-packages demo bench clean help
+include mk/deps.mk mk/faces.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
+include mk/test.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.
@@ -74,34 +69,19 @@ $(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)
 # Plain loops over pixels are written to be vectorised.
 $(LIB_OBJECTS) $(CLI_OBJECTS): SC_CFLAGS += -ftree-vectorize
 $(CLI_OBJECTS): SC_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES))
+$(CLI_OBJECTS): | still-packages
+
+still-packages:
+	@$(PKG_CONFIG) --exists --print-errors --short-errors $(STILL_PACKAGES) || \
+	    { echo 'The command needs pkg-config and $(STILL_PACKAGES); try `make deps`.' >&2; false; }
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(SC_CPPFLAGS) $(CPPFLAGS) $(SC_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/libseamcarve.a: $(LIB_OBJECTS)
-	rm -f $@
-	$(AR) rcs $@ $^
-
 # Modules call back into the command, so it exports its symbols.
 $(BUILD)/seamcarve: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
-
-# FFMPEG=PREFIX takes an FFmpeg from there instead of the system's.
-module_cflags = $(if $(and $(FFMPEG),$(filter video,$(1))),-isystem $(FFMPEG)/include, \
-                    $(shell $(PKG_CONFIG) --cflags $($(1)_PACKAGES)))
-module_libs = $(if $(and $(FFMPEG),$(filter video,$(1))), \
-                  -L$(FFMPEG)/lib $(video_PACKAGES:lib%=-l%) $(FFMPEG_RUN_PATH), \
-                  $(shell $(PKG_CONFIG) --libs $($(1)_PACKAGES)))
-FFMPEG_RUN_PATH = -Wl,-rpath,$(FFMPEG)/lib
-
-define MODULE_RULES
-$(BUILD)/obj/src/media/$(1)/%.o: SC_CPPFLAGS += $$(call module_cflags,$(1))
-$(BUILD)/modules/$(1).so: $(call objects,$(wildcard src/media/$(1)/*.c))
-	@mkdir -p $$(@D)
-	$$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(call module_libs,$(1)) -lm -o $$@
-endef
-$(foreach module,$(MODULES),$(eval $(call MODULE_RULES,$(module))))
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D)

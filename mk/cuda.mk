@@ -3,6 +3,9 @@
 NVCC ?= nvcc
 NVCCFLAGS ?= -O2 -lineinfo
 NVCC_PATH := $(if $(SANITIZE)$(filter 0,$(CUDA)),,$(realpath $(shell command -v $(NVCC))))
+ifeq ($(CUDA)$(NVCC_PATH)$(SANITIZE),1)
+$(error CUDA=1, but $(NVCC) was not found)
+endif
 CUDA_ROOT ?= $(abspath $(dir $(NVCC_PATH))..)
 
 CUDA_MODULE := $(BUILD)/modules/cuda.so
@@ -63,6 +66,9 @@ all: $(CUDA_MODULE)
 else ifeq ($(CUDA),0)
 # The command would load a module left by an earlier build.
 all: remove-cuda-module
+LACKS += 'CUDA (CUDA=0): no het or gpu backend'
+else ifeq ($(wildcard $(CUDA_MODULE)),)
+LACKS += 'CUDA ($(NVCC) not found): no het or gpu backend'
 endif
 
 remove-cuda-module:

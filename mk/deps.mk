@@ -4,7 +4,7 @@ BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libdeflate
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
              python3-numpy python3-pil libimage-exiftool-perl pngcheck webp libheif-examples \
-             parallel
+             parallel zsh dpkg-dev
 BENCH_DEBS := time
 FUZZ_DEBS := clang libclang-rt-14-dev
 LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv

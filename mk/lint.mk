@@ -1,5 +1,5 @@
-C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
-SHELL_FILES := .ci/run tests/run samples/slurm-array.sh $(filter-out %.py,$(wildcard scripts/*)) \
+C_FILES = $(shell find include samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
+SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh $(filter-out %.py,$(wildcard scripts/*)) \
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
@@ -27,10 +27,11 @@ lint-python:
 
 # groff warns but still succeeds.
 lint-man:
-	! groff -man -t -Tutf8 -ww -z man/seamcarve.1 2>&1 | grep .
+	! for page in man/*; do groff -man -t -Tutf8 -ww -z $$page; done 2>&1 | grep .
 
 # For the kernels, a register spill on any architecture counts as a warning.
 lint-warnings:
+	$(CC) -U__linux__ $(SC_CPPFLAGS) $(SC_CFLAGS) -Werror -fsyntax-only src/platform/platform.c
 	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
 	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -Werror' \
 	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' all

@@ -3,17 +3,19 @@ export CC CXX CORPUS CONVERT
 
 CLI_TESTS := $(wildcard tests/cli/*.bats)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+# These install the plain build, and use it as a user would.
+SHIPPING_TESTS := $(wildcard tests/ship/*.bats)
 HEADERS := $(wildcard include/*.h)
 THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_relay.c \
                              tests/cli/video.bats tests/cli/batch.bats tests/cli/views.bats)
 GPU_TEST_SOURCES := $(wildcard tests/gpu/test_*.c)
 GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
-PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
+PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
 # What the ASan build cannot stand in for: real files, memory limits, and the optimised kernels.
 UNSANITIZED_TESTS := $(shell grep -l 'need_corpus\|ulimit -v' $(CLI_TESTS))
-ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
+ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 

@@ -30,14 +30,6 @@ refused() {
     failed_with 1 "standard output: *"
 }
 
-@test "the man page has an entry for every option in --help, and for no other" {
-    option_names() { grep -oE '(^| )--?[a-z][a-z-]*' | tr -d ' ' | sort; }
-    "$SEAMCARVE" --help | grep -E '^ +-' | cut -c 1-25 | option_names >in-help
-    sed -n '/^\.TP/{n;s/\\f.//g;s/\\-/-/g;p}' "$ROOT/man/seamcarve.1" | option_names >in-man
-    [ -s in-help ]
-    diff in-help in-man
-}
-
 @test "operands must be IN OUT, or inputs after -o" {
     refused "expected IN OUT*"
     refused "expected IN OUT*" -w 50% in.jpg
