@@ -20,6 +20,6 @@ deb: all ## Make build/seamcarve_VERSION_ARCH.deb
 
 test-install: ## As root: install from a clone, the tarball and the .deb, use each, and remove it
 	@scripts/install-debs git man-db dpkg-dev
-	+scripts/check-install
+	MAKEFLAGS= scripts/check-install
 
 .PHONY: dist deb test-install

@@ -67,7 +67,7 @@ static bool parse_letters(struct parser *parser, const char *argument)
 
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)
 {
-    *options = (struct options){.params = SC_PARAMS(), .output.crf = -1, .inputs = argv};
+    *options = (struct options){.params = SC_PARAMS(), .output.crf = -1, .inputs = argv + 1};
     if (argc == 2 && strcmp(argv[1], "-h") == 0) {
         options->help = true;
         return true;

@@ -47,7 +47,7 @@ struct usage_error {
     char text[512];
 };
 
-/* Returns false on wrong usage. Moves the operands to the front of argv. */
+/* Returns false on wrong usage. Gathers the operands in argv, after the program's name. */
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error);
 
 #endif

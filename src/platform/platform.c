@@ -73,6 +73,26 @@ void *sc_map_huge_pages(size_t size)
     return area + lead;
 }
 
+#ifdef __linux__
+static const void *auxiliary_pointer(unsigned long type)
+{
+    return (const void *)getauxval(type); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static bool find_program(char path[PATH_MAX])
+{
+    /* Not realpath(), which fails once an upgrade has replaced the file. */
+    const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
+    if (length > 0) {
+        path[length] = '\0';
+        return true;
+    }
+    /* A chroot may have no /proc. */
+    const char *started_as = auxiliary_pointer(AT_EXECFN);
+    return started_as && realpath(started_as, path);
+}
+#endif
+
 /* The file that this code was loaded from, with links resolved. */
 static bool find_own_file(char path[PATH_MAX])
 {
@@ -81,16 +101,10 @@ static bool find_own_file(char path[PATH_MAX])
     if (!dladdr(&marker, &own))
         return false;
 #ifdef __linux__
-    /* For the program itself, dladdr() only repeats argv[0]. */
+    /* For the program itself, dladdr() only repeats argv[0], which may be anything. */
     Dl_info program;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    if (dladdr((void *)getauxval(AT_PHDR), &program) && program.dli_fbase == own.dli_fbase) {
-        const ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
-        if (length > 0) {
-            path[length] = '\0';
-            return true;
-        }
-    }
+    if (dladdr(auxiliary_pointer(AT_PHDR), &program) && program.dli_fbase == own.dli_fbase)
+        return find_program(path);
 #endif
     return realpath(own.dli_fname, path) != NULL;
 }

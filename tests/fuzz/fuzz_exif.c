@@ -12,7 +12,7 @@ static void fuzz_exif(struct blob *exif)
     struct exif_facts facts;
     const bool transposed = orientation_from_exif(exif->bytes, exif->size).transpose;
     if (!exif_read_facts(exif, &facts) ||
-        !exif_refresh(exif, (struct exif_changes){transposed, exif->size % 2}))
+        !exif_refresh(exif, (struct exif_changes){transposed, exif->size % 2, exif->size % 3 == 0}))
         return;
     /* Otherwise a viewer would turn the result a second time. */
     if (!orientation_is_upright(orientation_from_exif(exif->bytes, exif->size)))

@@ -37,7 +37,14 @@ header_functions() {
     ln -s "$MOVED/bin/seamcarve" links/carve
     PATH=$PWD/links:$PATH carve -w 66% --time 0.2 "$SAMPLES/rocket.mp4" out.mp4
     [ "$(size_of out.mp4)" = 422x360 ]
+    (exec -a /nowhere/else links/carve --version) | grep -x 'video: yes'
     diff <(links/carve --version) <("$SEAMCARVE" --version)
+}
+
+@test "the command finds its modules without /proc, as in a chroot" {
+    unshare --mount mount -t tmpfs none /proc || skip "cannot hide /proc here"
+    PATH=$MOVED/bin:$PATH unshare --mount sh -c 'mount -t tmpfs none /proc && exec "$@"' sh \
+        seamcarve -w 66% "$SAMPLES/rocket.jpg" out.webp
 }
 
 @test "the example builds against the shared and the static library, and carves as the command does" {

@@ -32,11 +32,11 @@ struct encoder_recipe {
 /* clang-format off */
 static const struct encoder_recipe recipes[] = {
     {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true, .codes_fields = true,
-     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll"}},
+     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false}},
     {"h264", "libx264rgb", "", 20, 51, "preset", .codes_fields = true, .is_picky = true},
     {"hevc", "libx265", "", 22, 51, "preset", .needs_whole_chroma = true, .shortest_side = 16,
      .parameters_option = "x265-params", .parameters = ":log-level=none",
-     .hdr = {"master-display", "max-cll"}},
+     .hdr = {"master-display", "max-cll", false}},
     {"vp9", "libvpx-vp9", "row-mt=1", 28, 63, "cpu-used",
      .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
     {"av1", "libsvtav1", "", 28, 63, "preset", .needs_whole_chroma = true, .is_picky = true,
