@@ -8,7 +8,7 @@ LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
 	@$(MAKE) -s --keep-going --output-sync $(PARALLEL) \
-	    lint-format lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
+	    lint-format lint-includes lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
 
 format: ## Reformat the C and Python sources
 	clang-format -i $(C_FILES)
@@ -16,6 +16,9 @@ format: ## Reformat the C and Python sources
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
+
+lint-includes:
+	scripts/check-includes
 
 lint-shell:
 	shellcheck $(SHELL_FILES)
@@ -44,4 +47,4 @@ $(TIDY_CHECKS): tidy/%:
 	clang-tidy --quiet $* -- $(SC_CPPFLAGS) $(SC_CFLAGS) -fno-caret-diagnostics \
 	    $(shell $(PKG_CONFIG) --cflags $(STILL_PACKAGES) $(foreach module,$(MODULES),$($(module)_PACKAGES)))
 
-.PHONY: lint format lint-format lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
+.PHONY: lint format lint-format lint-includes lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
