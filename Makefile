@@ -43,20 +43,15 @@ all: $(BUILD)/seamcarve ## Build the command, its modules and the library
 demo: all ## Carve the sample photo and clip into build/demo
 	$(BUILD)/seamcarve -v -f -w 66% -o $(BUILD)/demo samples/rocket.jpg samples/rocket.mp4
 
-bench: all ## Time it against ImageMagick and ffmpeg (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=)
-	$(PYTHON) -m bench --seamcarve $(BUILD)/seamcarve --cache $(BUILD)/bench \
-	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
-	    $(if $(PHOTOS),--photos $(PHOTOS)) $(if $(CLIP),--clip '$(CLIP)') $(if $(ONLY),--only $(ONLY))
-
 clean: ## Remove everything that was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 18
 
-.PHONY: all still-packages demo bench clean help
+.PHONY: all still-packages demo clean help
 include mk/deps.mk mk/faces.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
-include mk/test.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
+include mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.

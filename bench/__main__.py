@@ -5,12 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import machine
+from bench import chart, machine, results
 from bench.inputs import Inputs
 from bench.measure import BenchError, run
 from bench.parts import PARTS
 from bench.setup import Setup
-from bench.table import format_heading, format_row
+from bench.table import COLUMN_NAMES, Finding, Row, format_row
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 CORPUS_PHOTOS = ("photos/canyon.jpg", "photos/jetty_person.png", "photos/pier_20mp.jpg")
@@ -18,15 +18,17 @@ CORPUS_CLIP = "video/dog_walk_720p.mp4"
 
 
 def part_names(text: str) -> list[str]:
-    names = text.split(",")
+    """The chart is drawn after any run, so it is no part to measure."""
+    names = [name for name in text.split(",") if name != "chart"]
     if not set(names) <= set(PARTS):
-        raise argparse.ArgumentTypeError(f"expected some of {','.join(PARTS)}")
+        raise argparse.ArgumentTypeError(f"expected some of {','.join(PARTS)},chart")
     return names
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--seamcarve", type=Path, default=Path("build/seamcarve"))
+    parser.add_argument("--ladder", type=Path, default=Path("build/ladder"))
     parser.add_argument("--convert", default="convert", help="ImageMagick's convert")
     parser.add_argument("--cache", type=Path, default=Path("build/bench"))
     parser.add_argument("--corpus", type=Path, help=f"holds {CORPUS_CLIP} and the usual photos")
@@ -43,6 +45,7 @@ def make_setup(arguments: argparse.Namespace, scratch: Path) -> Setup:
         clip = arguments.corpus / CORPUS_CLIP
     return Setup(
         seamcarve=arguments.seamcarve.resolve(),
+        ladder=arguments.ladder.resolve(),
         inputs=Inputs(arguments.convert, arguments.cache),
         photos=arguments.photos or photos,
         clip=arguments.clip or clip,
@@ -58,29 +61,54 @@ def print_conditions(setup: Setup) -> None:
     print("Whole processes: median wall time and highest peak resident memory.")
 
 
-def count_misses(setup: Setup, names: list[str]) -> int:
-    misses = 0
-    for name in names:
-        title, part = PARTS[name]
-        print(format_heading(title), flush=True)
-        for row in part(setup):
-            print(format_row(row), flush=True)
-            misses += row.missed
-    return misses
+def run_part(setup: Setup, name: str) -> list[Finding]:
+    title, part = PARTS[name]
+    print(f"\n{title}", flush=True)
+    findings: list[Finding] = []
+    for finding in part(setup):
+        if isinstance(finding, Row):
+            if not any(isinstance(earlier, Row) for earlier in findings):
+                print(COLUMN_NAMES)
+            print(format_row(finding), flush=True)
+        elif isinstance(finding, str):
+            print(finding, flush=True)
+        findings.append(finding)
+    return findings
+
+
+def run_parts(arguments: argparse.Namespace) -> list[Row]:
+    rows: list[Row] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = make_setup(arguments, Path(scratch))
+        print(run([setup.seamcarve, "--version"]), end="")
+        print_conditions(setup)
+        for name in arguments.only:
+            findings = run_part(setup, name)
+            results.save(arguments.cache, name, findings)
+            rows += [finding for finding in findings if isinstance(finding, Row)]
+    return rows
+
+
+def draw_chart(cache: Path) -> str:
+    ladder, growth = (results.load(cache, name) for name in ("ladder", "growth"))
+    if not ladder and not growth:
+        return "No chart yet: it needs a run of ladder or growth."
+    path = cache / "performance.svg"
+    path.write_text(chart.draw(ladder, growth))
+    return f"Chart of the latest ladder and growth: {path}"
 
 
 def main() -> int:
     arguments = parse_arguments()
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            setup = make_setup(arguments, Path(scratch))
-            print(run([setup.seamcarve, "--version"]), end="")
-            print_conditions(setup)
-            misses = count_misses(setup, arguments.only)
+        rows = run_parts(arguments) if arguments.only else []
+        print(f"\n{draw_chart(arguments.cache)}")
     except BenchError as error:
         print(f"bench: {error}", file=sys.stderr)
         return 2
-    print(f"\nTargets missed: {misses}" if misses else "\nEvery target holds.")
+    misses = sum(row.missed for row in rows)
+    if any(row.target is not None for row in rows):
+        print(f"Targets missed: {misses}" if misses else "Every target holds.")
     return 1 if misses else 0
 
 

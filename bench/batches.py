@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from bench import targets
+from bench.inputs import FULL_HD
 from bench.measure import BenchError, Command, Cost, cost_of_one_run, summarise
 from bench.setup import Setup
 from bench.table import Row
@@ -58,7 +59,7 @@ def _imagemagick(setup: Setup, folder: Path, output: Path) -> Command:
 
 def photos(setup: Setup) -> Iterator[Row]:
     count = targets.BATCH_PHOTOS
-    sources = [setup.inputs.photo(p, "1920x1080", targets.JUDGED_SAMPLING) for p in setup.photos]
+    sources = [setup.inputs.photo(p, FULL_HD, targets.JUDGED_SAMPLING) for p in setup.photos]
     folder = _fill(setup.scratch / "photos", sources, count)
     one, two = _take_turns(
         setup, [(partial(_ours, setup, cores, "1280", folder), count) for cores in (1, 2)]
@@ -77,5 +78,6 @@ def tiny_files(setup: Setup) -> Iterator[Row]:
         batches.append((partial(_ours, setup, 2, "66%", folder), count))
     few, many = _take_turns(setup, batches)
     case = "16x16 PNG"
-    yield Row(case, "", many.milliseconds, few.milliseconds, "ms", "ratio", targets.TINY_FILES_TIME)
+    least, most = targets.TINY_FILES_TIME
+    yield Row(case, "", many.milliseconds, few.milliseconds, "ms", "ratio", most, least)
     yield Row(case, "", many.megabytes, few.megabytes, "MB", "absolute", targets.TINY_FILES_MEMORY)

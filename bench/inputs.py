@@ -4,10 +4,34 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.measure import BenchError, Command, run
 
 FFMPEG = ("ffmpeg", "-v", "error", "-y")
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @property
+    def megapixels(self) -> float:
+        return self.width * self.height / 1e6
+
+    @property
+    def narrowed(self) -> "Size":
+        return Size(round(self.width * 2 / 3), self.height)
+
+
+FULL_HD, LARGE = Size(1920, 1080), Size(4000, 3000)
+
+
+def _fill(size: Size) -> list[str]:
+    return ["-resize", f"{size}^", "-gravity", "center", "-extent", str(size)]
 
 
 @dataclass(frozen=True)
@@ -15,10 +39,31 @@ class Inputs:
     convert: str
     cache: Path
 
-    def photo(self, source: Path, size: str, sampling: str) -> Path:
-        fill = ["-resize", f"{size}^", "-gravity", "center", "-extent", size]
+    def photo(self, source: Path, size: Size, sampling: str) -> Path:
+        fill = _fill(size)
         encode = ["-sampling-factor", sampling, "-quality", "90"]
         return self._derive(source, ".jpg", lambda out: [self.convert, source, *fill, *encode, out])
+
+    def photo_of_any_size(self, source: Path, size: Size) -> Path:
+        """At 4:2:0. Debian's ImageMagick refuses the largest sizes."""
+        sides = f"{size.width}:{size.height}"
+        fill = f"format=rgb24,scale={sides}:force_original_aspect_ratio=increase,crop={sides}"
+        scale: Command = [*FFMPEG, "-i", source, "-vf", fill, "-c:v", "ppm", "-f", "rawvideo", "-"]
+        script = 'out=$1; shift; "$@" | cjpeg -quality 90 -sample 2x2 -outfile "$out"'
+        return self._derive(source, ".jpg", lambda out: ["sh", "-c", script, "sh", out, *scale])
+
+    def transposed(self, photo: Path) -> Path:
+        return self._derive(
+            photo, ".jpg", lambda out: ["jpegtran", "-transpose", "-outfile", out, photo]
+        )
+
+    def png(self, source: Path, size: Size) -> Path:
+        steps = [*_fill(size), "-strip", "-depth", "8", "-define", "png:color-type=2"]
+        return self._derive(source, ".png", lambda out: [self.convert, source, *steps, out])
+
+    def raw_grey(self, source: Path, size: Size) -> Path:
+        steps = [*_fill(size), "-colorspace", "gray", "-depth", "8"]
+        return self._derive(source, ".gray", lambda out: [self.convert, source, *steps, out])
 
     def tiny_png(self, source: Path, side: int = 64) -> Path:
         shrink = ["-resize", f"{side}x{side}!", "-strip", "-define", "png:color-type=2"]

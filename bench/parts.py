@@ -2,61 +2,15 @@
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
 
-from bench import batches, machine, targets, toolset
+from bench import batches, photos, rungs, sizes, targets, toolset
 from bench.inputs import FFMPEG
 from bench.measure import Command, Contender, race, wall_milliseconds
 from bench.setup import CRF, PRESET, Setup
-from bench.table import Comparison, Row
+from bench.table import Comparison, Finding, Row
 from bench.targets import Variant
 
 STARTUP_REPEATS = 200
-
-
-def _photo_targets(setup: Setup, variants: Sequence[Variant]) -> list[Variant]:
-    runnable = setup.runnable(variants)
-    if machine.accepts(setup.seamcarve, "--simd avx512"):
-        return runnable
-    target_of = {v.options: v.target for v in runnable}
-    return [
-        replace(v, target=target_of.get(f"{v.options} --simd {targets.FALLBACK_LEVEL}", v.target))
-        for v in runnable
-    ]
-
-
-def _against_imagemagick(
-    setup: Setup, source: Path, size: tuple[int, int], variants: Sequence[Variant], repeats: int
-) -> Iterator[Row]:
-    width, height = size
-    narrowed = round(width * 2 / 3)
-    variants = _photo_targets(setup, variants)
-    for sampling in targets.SAMPLINGS:
-        photo = setup.inputs.photo(source, f"{width}x{height}", sampling)
-        rescale = ["-liquid-rescale", f"{narrowed}x{height}!"]
-        peer, *ours = race(
-            [Contender([setup.inputs.convert, photo, *rescale, setup.scratch / "im.jpg"], repeats)]
-            + [Contender(setup.carve(v, photo, "-w", str(narrowed)), 5 * repeats) for v in variants]
-        )
-        case = f"{source.stem:.20} {sampling}"
-        judged = sampling == targets.JUDGED_SAMPLING
-        for v, cost in zip(variants, ours, strict=True):
-            target, share = (v.target, v.memory_share) if judged else (None, None)
-            yield Row(
-                case, v.options, cost.milliseconds, peer.milliseconds, "ms", "speed-up", target
-            )
-            yield Row(case, v.options, cost.megabytes, peer.megabytes, "MB", "ratio", share)
-
-
-def photos(setup: Setup) -> Iterator[Row]:
-    for source in setup.photos:
-        yield from _against_imagemagick(setup, source, (1920, 1080), targets.PHOTO_VARIANTS, 3)
-
-
-def large(setup: Setup) -> Iterator[Row]:
-    variants = targets.LARGE_PHOTO_VARIANTS
-    yield from _against_imagemagick(setup, setup.photos[-1], (4000, 3000), variants, 1)
 
 
 def video(setup: Setup) -> Iterator[Row]:
@@ -96,9 +50,19 @@ def startup(setup: Setup) -> Iterator[Row]:
         yield Row(setup.photos[0].stem, v.options, ours, peer, "ms", "extra", v.target)
 
 
-PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
-    "photos": ("1920x1080 JPEG to 1280 wide, against ImageMagick's -liquid-rescale", photos),
-    "large": ("4000x3000 JPEG to 2667 wide, against ImageMagick's -liquid-rescale", large),
+PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
+    "photos": (
+        "1920x1080 JPEG to 1280 wide, against ImageMagick's -liquid-rescale",
+        photos.full_hd,
+    ),
+    "large": ("4000x3000 JPEG to 2667 wide, against ImageMagick's -liquid-rescale", photos.large),
+    "floor": ("JPEG narrowed by a third, against only decoding and encoding it", photos.floor),
+    "png": ("1920x1080 PNG to a PNG 1280 wide, against ImageMagick", photos.png),
+    "gmic": ("JPEG narrowed by a third, against G'MIC's seamcarve", photos.gmic),
+    "height": ("A third of the height, against width on the transposed JPEG", photos.height),
+    "growth": ("JPEGs of 0.3 to 48 megapixels, narrowed by a third", sizes.growth),
+    "huge": ("A 100-megapixel JPEG narrowed by a third", sizes.huge),
+    "ladder": (f"The ladder: {rungs.SIZE} grey, narrowed by a third by its gradient", rungs.ladder),
     "video": (f"1080p to 66%, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
     "memory": ("1080p at ten times the length, against ourselves on the clip once", memory),
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),

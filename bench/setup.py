@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import machine
-from bench.inputs import Inputs
+from bench.inputs import Inputs, Size
 from bench.measure import Command
 from bench.targets import Variant
 
@@ -15,6 +15,7 @@ PRESET, CRF = "veryfast", "20"
 @dataclass(frozen=True)
 class Setup:
     seamcarve: Path
+    ladder: Path
     inputs: Inputs
     photos: Sequence[Path]
     clip: Path
@@ -26,6 +27,9 @@ class Setup:
     def carve(self, variant: Variant, source: Path, *options: str) -> Command:
         output = self.scratch / f"ours{source.suffix}"
         return [self.seamcarve, "-f", *variant.options.split(), *options, source, output]
+
+    def narrow(self, variant: Variant, photo: Path, size: Size) -> Command:
+        return self.carve(variant, photo, "-w", str(size.narrowed.width))
 
     def carve_video(self, variant: Variant, clip: Path) -> Command:
         return self.carve(variant, clip, "-w", "66%", "--preset", PRESET, "--crf", CRF)

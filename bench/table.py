@@ -1,4 +1,4 @@
-"""The table of results."""
+"""What parts find, and how it is printed."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,6 +15,7 @@ class Row:
     unit: Literal["ms", "MB", "searches"]
     comparison: Comparison
     target: float | None
+    least: float | None = None  # makes a target that is a ceiling two-sided
 
     @property
     def figure(self) -> float:
@@ -32,15 +33,26 @@ class Row:
             return False
         if self.comparison == "speed-up":
             return self.figure < self.target
-        return self.figure > self.target
+        return self.figure > self.target or (self.least is not None and self.figure < self.least)
+
+
+@dataclass(frozen=True)
+class Point:
+    """For the chart only."""
+
+    series: str
+    x: float
+    y: float
+
+
+Finding = Row | Point | str  # text is printed as it is
 
 
 def _line(*cells: str) -> str:
     return "{:<28} {:<22} {:>11} {:>11} {:>14} {:>8}  {}".format(*cells).rstrip()
 
 
-def format_heading(title: str) -> str:
-    return f"\n{title}\n" + _line("input", "options", "ours", "peer", "result", "target", "")
+COLUMN_NAMES = _line("input", "options", "ours", "peer", "result", "target", "")
 
 
 def format_row(row: Row) -> str:
@@ -53,6 +65,8 @@ def format_row(row: Row) -> str:
     target = verdict = ""
     if row.target is not None:
         target = f"{'>=' if row.comparison == 'speed-up' else '<='} {row.target:g}"
+        if row.least is not None:
+            target = f"{row.least:g} to {row.target:g}"
         verdict = "MISSED" if row.missed else "holds"
     decimals = 0 if row.unit == "searches" else 1
     ours, peer = (f"{value:.{decimals}f} {row.unit}" for value in (row.ours, row.peer))

@@ -6,23 +6,24 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Variant:
     options: str
-    target: float
+    target: float | None = None
     memory_share: float | None = None  # of ImageMagick's peak, at most
 
 
 DEFAULT_LOOK = ""
+BOTH_LOOKS = (Variant(DEFAULT_LOOK), Variant("--classic"))  # for rows without a target
 
 
 # At least this many times faster than ImageMagick.
 PHOTO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 30),
-    Variant("--classic", 40, memory_share=0.25),
-    Variant("--classic --simd avx2", 35, memory_share=0.25),
+    Variant(DEFAULT_LOOK, 60),
+    Variant("--classic", 55, memory_share=0.25),
+    Variant("--classic --simd avx2", 50, memory_share=0.25),
 )
 LARGE_PHOTO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 30),
-    Variant("--classic", 40, memory_share=0.25),
-    Variant("--classic --simd avx2", 35, memory_share=0.25),
+    Variant(DEFAULT_LOOK, 100),
+    Variant("--classic", 75, memory_share=0.25),
+    Variant("--classic --simd avx2", 50, memory_share=0.25),
 )
 # The photo targets are for AVX-512. A CPU without it is held to those of the same options with
 # the best level that it has.
@@ -31,10 +32,21 @@ FALLBACK_LEVEL = "avx2"
 JUDGED_SAMPLING = "4:2:0"
 SAMPLINGS = (JUDGED_SAMPLING, "4:4:4")
 
+# Height: at most this many times what width takes on the transposed picture.
+HEIGHT_VARIANTS = (Variant(DEFAULT_LOOK, 1.3), Variant("--classic", 1.3))
+
+# 100 megapixels: at most this many times the memory of the decoded planes,
+HUGE_MEMORY = 3
+# and this many times the time of 10 megapixels.
+HUGE_TIME_VARIANTS = (Variant(DEFAULT_LOOK, 13), Variant("--classic"))
+
+# What the ladder's top rung is published to gain. It is shown, not judged.
+PUBLISHED_SPEED_UP = 32
+
 # At most this many times the wall time of ffmpeg's plain scale.
 VIDEO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 1.4),
-    Variant("--classic", 2.5),
+    Variant(DEFAULT_LOOK, 1.15),
+    Variant("--classic", 2.1),
     Variant("--classic --simd avx2", 2.5),
 )
 
@@ -46,7 +58,8 @@ LONG_VIDEO_CEILINGS = (Variant(DEFAULT_LOOK, 1000),)
 # At most this many milliseconds more than /bin/true.
 STARTUP_VARIANTS = (Variant("--classic", 5),)
 
-# At most this many times the time of a photo of the same size that loses as many seams.
+# At most this many times the time of a photo of the same size that loses as many seams,
+# whether or not the photo has the mask too.
 FLAT_MASKED_VARIANTS = (Variant(DEFAULT_LOOK, 3), Variant("--classic", 3))
 # At most this many searches for three widths.
 SEVERAL_WIDTHS_VARIANTS = (Variant(DEFAULT_LOOK, 1), Variant("--classic", 1))
@@ -56,5 +69,5 @@ TWO_CORES = 1.8  # at least this many times faster than one
 BATCH_SPEED_UP = 30  # at least this many times faster than ImageMagick under xargs -P2
 
 TINY_FILES = 100_000
-TINY_FILES_TIME = 12  # at most this many times that of a tenth as many
+TINY_FILES_TIME = (8, 12)  # from and to this many times that of a tenth as many
 TINY_FILES_MEMORY = 200  # MB

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench import targets
+from bench.inputs import FULL_HD, Size
 from bench.measure import Command, Contender, race, run_for_stderr
 from bench.setup import Setup
 from bench.table import Row
 
-WIDTH, HEIGHT = 2048, 1708
+SIZE = Size(2048, 1708)
 MASKED_RECTANGLE = "800,400 1199,1299"
 WIDTHS = "50%,66%,80%"
 REPEATS = 7
@@ -20,8 +21,7 @@ def _stats(command: Command) -> Any:
 
 
 def _flat_with_mask(setup: Setup) -> Iterator[Row]:
-    size = f"{WIDTH}x{HEIGHT}"
-    photo = setup.inputs.photo(setup.photos[-1], size, targets.JUDGED_SAMPLING)
+    photo = setup.inputs.photo(setup.photos[-1], SIZE, targets.JUDGED_SAMPLING)
     flat = setup.inputs.flat_like(photo)
     mask = str(setup.inputs.mask_for(photo, MASKED_RECTANGLE))
     for v in targets.FLAT_MASKED_VARIANTS:
@@ -30,15 +30,15 @@ def _flat_with_mask(setup: Setup) -> Iterator[Row]:
             result = _stats(masked)
             size_reached = ("-w", str(result["output_width"]), "-h", str(result["output_height"]))
             plain = setup.carve(v, photo, *size_reached)
-            ours, peer = race([Contender(masked, REPEATS), Contender(plain, REPEATS)])
-            case = f"flat, {options[0]}"
-            yield Row(
-                case, v.options, ours.milliseconds, peer.milliseconds, "ms", "ratio", v.target
-            )
+            commands = (masked, plain, setup.carve(v, photo, *options))
+            ours, *peers = (c.milliseconds for c in race([Contender(c, REPEATS) for c in commands]))
+            for suffix, peer in zip(("", " on both"), peers, strict=True):
+                case = f"flat, {options[0]}{suffix}"
+                yield Row(case, v.options, ours, peer, "ms", "ratio", v.target)
 
 
 def _several_widths(setup: Setup) -> Iterator[Row]:
-    photo = setup.inputs.photo(setup.photos[-1], "1920x1080", targets.JUDGED_SAMPLING)
+    photo = setup.inputs.photo(setup.photos[-1], FULL_HD, targets.JUDGED_SAMPLING)
     for v in targets.SEVERAL_WIDTHS_VARIANTS:
         start: Command = [setup.seamcarve, "-f", *v.options.split(), photo]
         three, one = (

@@ -1,9 +1,9 @@
-C_FILES = $(shell find include samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
+C_FILES = $(shell find bench include samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh $(filter-out %.py,$(wildcard scripts/*)) \
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
-                   $(wildcard src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)))
+                   $(wildcard bench/*/*.c src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)))
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
@@ -37,7 +37,8 @@ lint-warnings:
 	$(CC) -U__linux__ $(SC_CPPFLAGS) $(SC_CFLAGS) -Werror -fsyntax-only src/platform/platform.c
 	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
 	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -Werror' \
-	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' all
+	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' \
+	    all $(BUILD)/werror/ladder
 
 tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
 tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)

@@ -1,0 +1,3 @@
+#include "loops_tmpl.h"
+
+const struct loops loops_vector = {"sse2 or neon", gradient_row, costs_row};
