@@ -5,10 +5,8 @@
 
 #include <stdio.h>
 
+#include "media/printf_like.h"
 #include "seamcarve.h"
-
-#define PRINTF_LIKE(format_index)                                                                  \
-    __attribute__((format(printf, (format_index), (format_index) + 1)))
 
 /* Call before anything is printed. */
 void message_init(void);

@@ -54,12 +54,11 @@ static struct workload guess_workload(const struct media_input *input,
 static void reserve_for_uncropped(struct opening *opening, const struct job *job,
                                   const struct job_setting *setting, struct workload *workload)
 {
-    static const struct media_listener deaf = {0};
     struct media_reading whole = setting->options->reading;
     whole.crop = MEDIA_CROP_NONE;
     struct media_input *input;
     struct media_error error;
-    if (media_open(&input, job->input, &whole, &deaf, &error) != 0)
+    if (media_open(&input, job->input, &whole, NULL, &error) != 0)
         return;
     *workload = guess_workload(input, setting->options);
     media_close(input);

@@ -43,6 +43,14 @@ struct options {
     bool quiet, verbose, stats, help, version;
 };
 
+static inline bool options_remove_a_region(const struct options *options)
+{
+    for (int i = 0; i < options->regions.count; i++)
+        if (options->regions.items[i].remove)
+            return true;
+    return false;
+}
+
 struct usage_error {
     char text[512];
 };

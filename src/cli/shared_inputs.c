@@ -32,12 +32,11 @@ static bool can_be_reread(const char *path)
 
 static bool has_header(const char *path, const struct options *options)
 {
-    static const struct media_listener deaf = {0};
     const struct media_reading reading = {.salvage = options->reading.salvage,
                                           .max_pixels = options->reading.max_pixels};
     struct media_input *mask;
     struct media_error error;
-    if (media_open(&mask, path, &reading, &deaf, &error) != 0) {
+    if (media_open(&mask, path, &reading, NULL, &error) != 0) {
         message(SC_LOG_ERROR, path, "%s", error.cause);
         return false;
     }

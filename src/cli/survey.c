@@ -28,12 +28,11 @@ static void name_by_path(struct job *job, const struct naming *naming)
 
 static void name_by_header(void *opaque, size_t index)
 {
-    static const struct media_listener deaf = {0};
     const struct survey *survey = opaque;
     struct job *job = survey->jobs[index];
     struct opening opening;
     struct media_error error;
-    if (opening_begin(&opening, job, &survey->setting, &deaf, &error)) {
+    if (opening_begin(&opening, job, &survey->setting, NULL, &error)) {
         job->outputs = opening.outputs;
         opening.outputs = (struct path_list){0};
     } else if (!opening.input && may_be_anything(job) && !media_starts_like_picture(job->input)) {
@@ -51,10 +50,7 @@ static struct options options_for_naming(const struct naming *naming)
     const bool names_have_sizes = naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT);
     if (!names_have_sizes)
         options.reading.crop = MEDIA_CROP_NONE;
-    bool removes = false;
-    for (int i = 0; i < options.regions.count; i++)
-        removes |= options.regions.items[i].remove;
-    if (!removes || !names_have_sizes)
+    if (!options_remove_a_region(&options) || !names_have_sizes)
         options.regions.count = 0;
     return options;
 }

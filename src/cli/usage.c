@@ -45,20 +45,12 @@ static bool check_operands(const struct options *options, struct usage_error *er
     return true;
 }
 
-static bool removes_a_region(const struct region_list *regions)
-{
-    for (int i = 0; i < regions->count; i++)
-        if (regions->items[i].remove)
-            return true;
-    return false;
-}
-
 static bool check_size(const struct options *options, struct usage_error *error)
 {
     const struct size_request *size = &options->size;
     const bool has_length = size->widths.count || size->heights.count;
     const bool has_shape = size->aspect.across || size->slot.width;
-    const bool removes = removes_a_region(&options->regions);
+    const bool removes = options_remove_a_region(options);
     if (size->aspect.across && size->slot.width)
         return usage_refuse(error, "-a cannot be combined with -s");
     if (has_length && has_shape)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/bytes.h"
 #include "media/icc_memory.h"
 #include "media/planes.h"
 
@@ -21,8 +22,7 @@ static const struct gamut srgb_gamut = {{D65, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06
 
 static size_t declared_size(const struct blob *profile)
 {
-    const uint8_t *bytes = profile->bytes;
-    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
+    return big_endian_at(profile->bytes, 4);
 }
 
 enum icc_space icc_space_of(const struct blob *profile)

@@ -102,7 +102,8 @@ struct media_task {
     bool ramp;
 };
 
-/* Optional. Calls may come from any thread, but one at a time for an input. */
+/* It may be NULL, and so may each member. Calls may come from any thread, but one at a time for an
+ * input. */
 struct media_listener {
     void *opaque;
     /* Warnings and information; a failure goes to struct media_error instead. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "media/bytes.h"
 #include "media/planes.h"
 
 enum { TIFF_HEADER_SIZE = 8, TIFF_ENTRY_SIZE = 12, TIFF_TAG_ORIENTATION = 0x112 };
@@ -9,31 +10,23 @@ enum { TIFF_HEADER_SIZE = 8, TIFF_ENTRY_SIZE = 12, TIFF_TAG_ORIENTATION = 0x112 
 /* The source rows of one tile stay in the first-level cache while they are read down. */
 enum { TILE_SIDE = 64 };
 
-static uint32_t read_number(const uint8_t *bytes, int size, bool big_endian)
-{
-    uint32_t number = 0;
-    for (int i = 0; i < size; i++)
-        number = number << 8 | bytes[big_endian ? i : size - 1 - i];
-    return number;
-}
-
-static uint32_t find_orientation_tag(const uint8_t *exif, size_t size)
+static unsigned find_orientation_tag(const uint8_t *exif, size_t size)
 {
     if (size < TIFF_HEADER_SIZE || (memcmp(exif, "MM", 2) != 0 && memcmp(exif, "II", 2) != 0))
         return 0;
     const bool big_endian = exif[0] == 'M';
-    size_t offset = read_number(exif + 4, 4, big_endian);
+    size_t offset = number_at(exif + 4, 4, big_endian);
     if (offset > size - 2)
         return 0;
-    uint32_t entries = read_number(exif + offset, 2, big_endian);
+    uint64_t entries = number_at(exif + offset, 2, big_endian);
     for (offset += 2; entries && size - offset >= TIFF_ENTRY_SIZE;
          entries--, offset += TIFF_ENTRY_SIZE)
-        if (read_number(exif + offset, 2, big_endian) == TIFF_TAG_ORIENTATION)
-            return read_number(exif + offset + 8, 2, big_endian);
+        if (number_at(exif + offset, 2, big_endian) == TIFF_TAG_ORIENTATION)
+            return (unsigned)number_at(exif + offset + 8, 2, big_endian);
     return 0;
 }
 
-struct orientation orientation_from_exif(const uint8_t *exif, size_t size)
+struct orientation orientation_from_tag(unsigned tag)
 {
     static const struct orientation by_tag[] = {
         [2] = {.mirror_x = true},
@@ -44,8 +37,12 @@ struct orientation orientation_from_exif(const uint8_t *exif, size_t size)
         [7] = {.transpose = true, .mirror_x = true, .mirror_y = true},
         [8] = {.transpose = true, .mirror_y = true},
     };
-    const uint32_t tag = find_orientation_tag(exif, size);
     return by_tag[tag < sizeof by_tag / sizeof *by_tag ? tag : 0];
+}
+
+struct orientation orientation_from_exif(const uint8_t *exif, size_t size)
+{
+    return orientation_from_tag(find_orientation_tag(exif, size));
 }
 
 static inline void gather_pixels(uint8_t *to, const uint8_t *from, ptrdiff_t step, int count,

@@ -16,6 +16,9 @@ static inline bool orientation_is_upright(struct orientation orientation)
     return !orientation.transpose && !orientation.mirror_x && !orientation.mirror_y;
 }
 
+/* From the value of TIFF's and EXIF's Orientation tag. An unknown one is upright. */
+struct orientation orientation_from_tag(unsigned tag);
+
 /* Reads EXIF data from its TIFF header on. What is damaged or has no such tag is upright. */
 struct orientation orientation_from_exif(const uint8_t *exif, size_t size);
 

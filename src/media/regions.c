@@ -103,6 +103,13 @@ int regions_advance(struct regions *regions, int64_t time_us, sc_picture *replac
 
 /* ---- Removal ---- */
 
+/* NULL if there is no region of that use. */
+static const sc_picture *mask_of(const struct regions *regions, enum region_use use)
+{
+    const struct region_layer *layer = &regions->layers[use];
+    return layer->current ? layer->current : layer->fixed;
+}
+
 static void check_removes_something(struct mask_file *mask)
 {
     if (!mask->peak)
@@ -114,8 +121,8 @@ static void check_removes_something(struct mask_file *mask)
 
 static int measure_masks(struct regions *regions)
 {
-    const int status = sc_measure_removal(&regions->removal, regions_mask(regions, REGION_REMOVE),
-                                          regions_mask(regions, REGION_PROTECT));
+    const int status = sc_measure_removal(&regions->removal, mask_of(regions, REGION_REMOVE),
+                                          mask_of(regions, REGION_PROTECT));
     if (status == SC_ENOMEM)
         return fail_no_memory(reporter_of(regions));
     return status == SC_OK ? 0

@@ -31,13 +31,6 @@ void regions_close(struct regions *regions);
  * masks that this replaces, or NULL, after a failure too. */
 int regions_advance(struct regions *regions, int64_t time_us, sc_picture *replaced[REGION_USES]);
 
-/* NULL if there is no region of that use. */
-static inline const sc_picture *regions_mask(const struct regions *regions, enum region_use use)
-{
-    const struct region_layer *layer = &regions->layers[use];
-    return layer->current ? layer->current : layer->fixed;
-}
-
 static inline bool regions_remove_any(const struct regions *regions)
 {
     return regions->layers[REGION_REMOVE].fixed || regions->layers[REGION_REMOVE].moving;

@@ -5,9 +5,7 @@
 #include <pthread.h>
 
 #include "media/media.h"
-
-#define PRINTF_LIKE(format_index)                                                                  \
-    __attribute__((format(printf, (format_index), (format_index) + 1)))
+#include "media/printf_like.h"
 
 /* What all the reporters of one input share. */
 struct report_channel {

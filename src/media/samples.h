@@ -1,4 +1,4 @@
-/* Single samples of packed pictures, for codecs whose layouts no library converts. */
+/* Single samples of 8 to 16 bits, for layouts that no library converts. */
 #ifndef MEDIA_SAMPLES_H
 #define MEDIA_SAMPLES_H
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "media/bytes.h"
+
 #define HAS(offset, bytes) has(head, size, offset, bytes, sizeof(bytes) - 1)
 
 static bool has(const uint8_t *head, size_t size, size_t offset, const char *bytes, size_t count)
@@ -11,17 +13,12 @@ static bool has(const uint8_t *head, size_t size, size_t offset, const char *byt
     return size >= offset + count && !memcmp(head + offset, bytes, count);
 }
 
-static uint32_t big_endian(const uint8_t *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
 /* An ISO file lists every standard that it follows. */
 static bool has_brand(const uint8_t *head, size_t size, const char *brand)
 {
     if (!HAS(4, "ftyp"))
         return false;
-    for (size_t offset = 8; offset < size && offset < big_endian(head); offset += 4)
+    for (size_t offset = 8; offset < size && offset < big_endian_at(head, 4); offset += 4)
         if (has(head, size, offset, brand, 4))
             return true;
     return false;
@@ -90,7 +87,7 @@ static int next_byte(struct cursor *cursor)
 
 static void skip_gif_palette(struct cursor *cursor, int flags)
 {
-    cursor->position += flags > 0 && flags & 0x80 ? 6 << (flags & 7) : 0;
+    cursor->position += flags > 0 ? gif_palette_bytes(flags) : 0;
 }
 
 static bool gif_has_second_image(struct cursor *cursor)
@@ -120,9 +117,9 @@ static bool png_has_second_frame(int fd)
 {
     uint8_t chunk[12];
     for (int64_t offset = 8; pread(fd, chunk, sizeof chunk, offset) == sizeof chunk;
-         offset += (int64_t)big_endian(chunk) + 12) {
+         offset += (int64_t)big_endian_at(chunk, 4) + 12) {
         if (!memcmp(chunk + 4, "acTL", 4))
-            return big_endian(chunk + 8) > 1;
+            return big_endian_at(chunk + 8, 4) > 1;
         if (!memcmp(chunk + 4, "IDAT", 4) || !isalpha(chunk[4]))
             break;
     }

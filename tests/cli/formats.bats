@@ -2,6 +2,7 @@
 # The still formats that live in modules: WebP, AVIF, HEIC, TIFF, GIF, BMP and PNM.
 
 load helpers
+load photo_helpers
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
@@ -43,17 +44,9 @@ reads_alike() {
     if [[ -n ${2:-} ]]; then look_alike "$1" read.png "$2"; else same_pixels "$1" read.png; fi
 }
 
-tag() {
-    exiftool -n -s3 "${@:2}" "$1" | xargs
-}
-
 # FFmpeg finds the same pixels in both files, as the pixel format $3.
 same_to_ffmpeg() {
     cmp <(ff -i "$1" -frames 1 -f rawvideo -pix_fmt "$3" -) <(ff -i "$2" -f rawvideo -pix_fmt "$3" -)
-}
-
-cut_in_half() {
-    head -c $(($(wc -c <"$1") / 2)) "$1" >"half-$1"
 }
 
 @test "a lossless round trip returns the same pixels" {
@@ -63,8 +56,8 @@ cut_in_half() {
         same_pixels "$MADE/${pair%.*}.png" "$pair"
         reads_alike "$pair"
     done
-    [[ $(tag bilevel.tif -BitsPerSample -Compression) == "1 4" ]]
-    [[ $(tag rgb16.tif -BitsPerSample -Compression) == "16 16 16 8" ]]
+    [[ $(tags bilevel.tif -BitsPerSample -Compression) == "1 4" ]]
+    [[ $(tags rgb16.tif -BitsPerSample -Compression) == "16 16 16 8" ]]
 }
 
 @test "AVIF and HEIC are lossless for a lossless source, and stay so" {
@@ -99,7 +92,7 @@ cut_in_half() {
         run "$SEAMCARVE" -f -w 100% --quality 90 "$MADE/rgb16.png" "ten.$format"
         warned "10 are kept"
         copy "ten.$format" "again.$format"
-        [[ $(tag "again.$format" -ImagePixelDepth) == "10 10 10" ]]
+        [[ $(tags "again.$format" -ImagePixelDepth) == "10 10 10" ]]
         copy "again.$format" back.png
         look_alike "$MADE/rgb16.png" back.png 0.04
     done
@@ -145,13 +138,13 @@ cut_in_half() {
     previous=tagged.tif
     for next in 1.webp 2.avif 3.heic 4.tif 5.png; do
         copy "$previous" "$next"
-        [[ $(tag "$next" -Make -ExposureTime -GPSLatitude -Title) == "Acme 0.004 12.5 Launch" ]]
+        [[ $(tags "$next" -Make -ExposureTime -GPSLatitude -Title) == "Acme 0.004 12.5 Launch" ]]
         previous=$next
     done
     same_pixels tagged.tif 5.png
     for format in webp avif tif; do
         copy --strip tagged.tif "bare.$format"
-        [[ -z $(tag "bare.$format" -Make -ExposureTime -GPSLatitude -Title) ]]
+        [[ -z $(tags "bare.$format" -Make -ExposureTime -GPSLatitude -Title) ]]
     done
 }
 
@@ -168,7 +161,7 @@ Image.open('$MADE/rgb.png').save('0.tif', icc_profile=profile, dpi=(300, 200))"
         previous=$next
     done
     copy 0.tif dense.tif
-    [[ $(tag dense.tif -XResolution -YResolution) == "300 200" ]]
+    [[ $(tags dense.tif -XResolution -YResolution) == "300 200" ]]
 }
 
 @test "TIFF and WebP are turned as their tags say" {
@@ -301,7 +294,7 @@ VARIANTS
     /usr/bin/python3 -c "from PIL import Image; Image.open('in.png').save('in.tif')"
     ff -i in.png -c:v ljpeg -pix_fmt bgr24 -f image2 in.jpg
     for file in in.{webp,avif,heic,gif,bmp,ppm,tif,jpg} plain.ppm; do
-        cut_in_half "$file"
+        cut_in_half "$file" "half-$file"
         run "$SEAMCARVE" -w 100% "half-$file" out.png
         failed_with 1 "half-$file: *cut short*"
         [[ ! -e out.png ]]

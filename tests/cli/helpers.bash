@@ -35,6 +35,11 @@ look_alike() {
     awk -v error="$error" -v limit="$3" 'BEGIN { print error; exit !(error < limit) }'
 }
 
+# cut_in_half IN OUT
+cut_in_half() {
+    head -c $(($(wc -c <"$1") / 2)) "$1" >"$2"
+}
+
 ff() {
     ffmpeg -v error -nostdin -y "$@"
 }

@@ -4,10 +4,6 @@
 load helpers
 load photo_helpers
 
-halve() {
-    head -c $(($(wc -c <"$1") / 2)) "$1" >"$2"
-}
-
 # last_offset FILE PATTERN
 last_offset() {
     LC_ALL=C grep -obUaP "$2" "$1" | tail -n 1 | cut -d: -f1
@@ -22,7 +18,7 @@ last_offset() {
     cjpeg -quality 95 -arithmetic whole.ppm >arithmetic.jpg
     for file in whole.png interlaced.png baseline.jpg progressive.jpg arithmetic.jpg; do
         echo $file
-        halve $file half
+        cut_in_half $file half
         run "$SEAMCARVE" -w 60 half refused.png
         failed_with 1 "half: is cut short"
         [ ! -e refused.png ]
@@ -34,7 +30,7 @@ last_offset() {
 
 @test "what cannot be salvaged is opaque grey" {
     make_photo whole.png -alpha set -channel A -fx i/w
-    halve whole.png half.png
+    cut_in_half whole.png half.png
     "$SEAMCARVE" --salvage -w 100% half.png out.png
     [ "$("$CONVERT" 'out.png[1x1+0+60]' rgba:- | od -An -tx1 | xargs)" = "80 80 80 ff" ]
 }

@@ -4,10 +4,6 @@
 load helpers
 load video_helpers
 
-cut_in_half() {
-    head -c $(($(wc -c <"$1") / 2)) "$1" >"$2"
-}
-
 @test "a file that is cut short is refused, and --salvage carves what is there" {
     for case in "in.mp4 -movflags +faststart" "fragmented.mp4 -g 8 -movflags frag_keyframe" in.mkv \
         "live.mkv -g 8 -live 1" "in.webm -deadline realtime" in.avi "in.y4m -frames:v 29" \

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/bytes.h"
 #include "media/heif/library.h"
 #include "media/heif/still_codec.h"
 #include "media/input_cursor.h"
@@ -107,7 +108,7 @@ static int keep_exif(struct still_input *input, const uint8_t *block, size_t siz
 {
     if (size < 4)
         return 0;
-    const size_t gap = (size_t)block[0] << 24 | block[1] << 16 | block[2] << 8 | block[3];
+    const size_t gap = big_endian_at(block, 4);
     if (gap >= size - 4)
         return 0;
     return still_keep_exif(input, block + 4 + gap, size - 4 - gap, EXIF_DOES_NOT_TURN_PIXELS);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/bytes.h"
+
 /* A block must fit a JPEG's 64 kB segment. */
 enum { HEADER_SIZE = 8, MAX_VALUE_SIZE = 16 * 1024, MAX_ENTRIES = 512 };
 
@@ -19,14 +21,6 @@ static bool is_text_tag(unsigned tag)
         if (text_tags[i] == tag)
             return true;
     return false;
-}
-
-static uint64_t number_at(const uint8_t *bytes, int size, bool big_endian)
-{
-    uint64_t number = 0;
-    for (int i = 0; i < size; i++)
-        number = number << 8 | bytes[big_endian ? i : size - 1 - i];
-    return number;
 }
 
 struct gathering {

@@ -10,18 +10,9 @@
 
 static struct orientation read_orientation(TIFF *tiff)
 {
-    static const struct orientation by_tag[] = {
-        [ORIENTATION_TOPRIGHT] = {.mirror_x = true},
-        [ORIENTATION_BOTRIGHT] = {.mirror_x = true, .mirror_y = true},
-        [ORIENTATION_BOTLEFT] = {.mirror_y = true},
-        [ORIENTATION_LEFTTOP] = {.transpose = true},
-        [ORIENTATION_RIGHTTOP] = {.transpose = true, .mirror_x = true},
-        [ORIENTATION_RIGHTBOT] = {.transpose = true, .mirror_x = true, .mirror_y = true},
-        [ORIENTATION_LEFTBOT] = {.transpose = true, .mirror_y = true},
-    };
     uint16_t tag = ORIENTATION_TOPLEFT;
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &tag);
-    return by_tag[tag <= ORIENTATION_LEFTBOT ? tag : ORIENTATION_TOPLEFT];
+    return orientation_from_tag(tag);
 }
 
 static struct density read_density(TIFF *tiff)

@@ -12,8 +12,8 @@
 struct animation;
 
 /* For a source whose kind is not FORMAT_NULL, in place of opening a demuxer. Sets input->animation
- * and makes input->container, with one video stream that is fully described and no input->io. It
- * checks the size and the length itself. Such an input is written as source->kind by default. */
+ * and makes input->container, with one video stream that is fully described. It checks the size and
+ * the length itself. Such an input is written as source->kind by default. */
 int animation_open(struct video_input *input);
 
 /* In place of av_read_frame(), returning as packet_feed_read() does. It cannot seek. */

@@ -5,14 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
 
 #include "media/io.h"
 #include "media/source.h"
 #include "media/video/animation_format.h"
-
-enum { SIGNATURE_BYTES = 8, CHUNK_OVERHEAD = 12, SEQUENCE_BYTES = 4 };
+#include "media/video/apng_chunk.h"
 
 struct apng_writer {
     const struct animation_header *header;
@@ -44,11 +42,6 @@ static int copy_chunks(const struct apng_writer *writer, const uint8_t *chunks, 
                               chunk_size(chunks + at)))
             return -1;
     return 0;
-}
-
-static uint32_t extend_checksum(uint32_t checksum, const uint8_t *bytes, size_t size)
-{
-    return ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~checksum, bytes, size);
 }
 
 /* All but IDAT get the next sequence number before their data. */
@@ -83,7 +76,7 @@ static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct a
     AV_WB16(control + 18, delay.den);
     if (spool_chunk(writer, "fcTL", control, sizeof control))
         return -1;
-    for (const uint8_t *chunk = png->data + SIGNATURE_BYTES; chunk < png->data + png->size;
+    for (const uint8_t *chunk = png->data + PNG_SIGNATURE_BYTES; chunk < png->data + png->size;
          chunk += chunk_size(chunk))
         if (chunk_is_among(chunk, "IDAT") &&
             spool_chunk(writer, writer->frame_count ? "fdAT" : "IDAT", chunk + 8, AV_RB32(chunk)))
@@ -96,9 +89,9 @@ static int write_header(const struct apng_writer *writer, const AVPacket *png)
 {
     const struct animation_header *header = writer->header;
     const bool strip = header->destination->output->strip;
-    if (output_file_write(header->destination->file, png->data, SIGNATURE_BYTES) ||
-        copy_chunks(writer, png->data + SIGNATURE_BYTES, (size_t)png->size - SIGNATURE_BYTES,
-                    "IHDRiCCP"))
+    if (output_file_write(header->destination->file, png->data, PNG_SIGNATURE_BYTES) ||
+        copy_chunks(writer, png->data + PNG_SIGNATURE_BYTES,
+                    (size_t)png->size - PNG_SIGNATURE_BYTES, "IHDRiCCP"))
         return -1;
     return copy_chunks(writer, header->png_chunks, header->png_chunks_size,
                        strip ? "sRGBgAMAcHRMcICP" : "sRGBgAMAcHRMcICPpHYstEXtzTXt");

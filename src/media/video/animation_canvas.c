@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-#include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
 
-/* Offsets in an fcTL chunk. */
-enum { TAG = 4, WIDTH = 12, HEIGHT = 16, LEFT = 20, TOP = 24, DISPOSAL = 32, BLENDS, CHECKSUM };
+#include "media/video/apng_chunk.h"
+#include "media/video/frame.h"
+
 enum { DISPOSE_NONE, DISPOSE_BACKGROUND };
 
 void canvas_ask_for_bare_frame(uint8_t control[APNG_CONTROL_BYTES])
 {
-    control[DISPOSAL] = DISPOSE_NONE;
-    control[BLENDS] = 0;
-    AV_WB32(control + CHECKSUM, ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX,
-                                        control + TAG, CHECKSUM - TAG));
+    control[CONTROL_DISPOSAL] = DISPOSE_NONE;
+    control[CONTROL_BLENDS] = 0;
+    AV_WB32(control + CONTROL_CHECKSUM,
+            extend_checksum(0, control + CHUNK_TAG, CONTROL_CHECKSUM - CHUNK_TAG));
 }
 
 static uint64_t read_sample(const uint8_t *sample, int sample_bytes)
@@ -74,12 +74,14 @@ int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APN
 
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(picture->format);
     const int pixel_bytes = format->comp[0].step, sample_bytes = format->comp[0].depth / 8;
-    const bool blends = control[BLENDS] && format->flags & AV_PIX_FMT_FLAG_ALPHA;
-    const int64_t left = AV_RB32(control + LEFT), right = left + AV_RB32(control + WIDTH);
-    const int64_t top = AV_RB32(control + TOP), bottom = top + AV_RB32(control + HEIGHT);
+    const bool blends = control[CONTROL_BLENDS] && format->flags & AV_PIX_FMT_FLAG_ALPHA;
+    const int64_t left = AV_RB32(control + CONTROL_LEFT),
+                  right = left + AV_RB32(control + CONTROL_WIDTH);
+    const int64_t top = AV_RB32(control + CONTROL_TOP),
+                  bottom = top + AV_RB32(control + CONTROL_HEIGHT);
     for (int y = 0; y < picture->height; y++) {
-        uint8_t *shown = picture->data[0] + (ptrdiff_t)y * picture->linesize[0];
-        uint8_t *kept = (*canvas)->data[0] + (ptrdiff_t)y * (*canvas)->linesize[0];
+        uint8_t *shown = frame_row(picture, 0, y);
+        uint8_t *kept = frame_row(*canvas, 0, y);
         for (int x = 0; x < picture->width; x++, shown += pixel_bytes, kept += pixel_bytes) {
             if (x < left || x >= right || y < top || y >= bottom) {
                 memcpy(shown, kept, (size_t)pixel_bytes);
@@ -87,9 +89,9 @@ int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APN
             }
             if (blends)
                 blend_pixel(shown, kept, pixel_bytes, sample_bytes);
-            if (control[DISPOSAL] == DISPOSE_NONE)
+            if (control[CONTROL_DISPOSAL] == DISPOSE_NONE)
                 memcpy(kept, shown, (size_t)pixel_bytes);
-            else if (control[DISPOSAL] == DISPOSE_BACKGROUND)
+            else if (control[CONTROL_DISPOSAL] == DISPOSE_BACKGROUND)
                 memset(kept, 0, (size_t)pixel_bytes);
         }
     }

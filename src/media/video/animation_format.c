@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "media/video/frame.h"
+
 static size_t pixel_bytes(const AVFrame *frame)
 {
     return (size_t)av_pix_fmt_desc_get(frame->format)->comp[0].step;
@@ -15,8 +17,8 @@ struct area animation_changed_area(const struct animation_step *step)
     const size_t pixel_size = pixel_bytes(frame), row_size = pixel_size * (size_t)frame->width;
     struct area changed = {0};
     for (int y = 0; y < frame->height; y++) {
-        const uint8_t *now = frame->data[0] + (ptrdiff_t)y * frame->linesize[0];
-        const uint8_t *before = previous->data[0] + (ptrdiff_t)y * previous->linesize[0];
+        const uint8_t *now = frame_row(frame, 0, y);
+        const uint8_t *before = frame_row(previous, 0, y);
         if (!memcmp(now, before, row_size))
             continue;
         size_t first = 0, last = row_size - 1;
@@ -41,34 +43,12 @@ AVFrame *animation_crop(const AVFrame *frame, struct area area)
     return part;
 }
 
-static int compress(AVCodecContext *context, const char *options, const AVFrame *picture,
-                    AVPacket *packet)
-{
-    context->width = picture->width;
-    context->height = picture->height;
-    context->pix_fmt = picture->format;
-    context->time_base = (AVRational){1, 1};
-    int status = av_opt_set_from_string(context->priv_data, options, NULL, "=", ":");
-    if (status >= 0)
-        status = avcodec_open2(context, NULL, NULL);
-    if (status >= 0)
-        status = avcodec_send_frame(context, picture);
-    return status < 0 ? status : avcodec_receive_packet(context, packet);
-}
-
 AVPacket *animation_compress(struct reporter *reporter, enum AVCodecID id, const char *options,
                              const AVFrame *picture)
 {
-    const AVCodec *codec = avcodec_find_encoder(id);
-    AVCodecContext *context = avcodec_alloc_context3(codec);
-    AVPacket *packet = av_packet_alloc();
-    const int status = !codec              ? AVERROR_ENCODER_NOT_FOUND
-                       : context && packet ? compress(context, options, picture, packet)
-                                           : AVERROR(ENOMEM);
-    avcodec_free_context(&context);
-    if (status < 0) {
-        av_packet_free(&packet);
+    AVPacket *packet;
+    const int status = frame_compress(&packet, picture, id, options);
+    if (status < 0)
         fail_output(reporter, "%s failed: %s", avcodec_get_name(id), av_err2str(status));
-    }
     return packet;
 }

@@ -8,6 +8,7 @@
 
 #include "media/video/animation_format.h"
 #include "media/video/animation_layout.h"
+#include "media/video/frame.h"
 #include "media/video/palette.h"
 
 enum disposal { KEEP = 1, CLEAR = 2, RESTORE = 3 };
@@ -30,11 +31,6 @@ struct gif_writer {
     bool told_of_soft_edges;
 };
 
-static uint8_t *pixel_at(const AVFrame *rgba, int x, int y)
-{
-    return rgba->data[0] + (ptrdiff_t)y * rgba->linesize[0] + (ptrdiff_t)x * 4;
-}
-
 static bool is_opaque(const uint8_t *pixel)
 {
     return pixel[3] >= PALETTE_LEAST_OPAQUE;
@@ -56,9 +52,10 @@ static struct area find_changes(struct gif_writer *writer, const AVFrame *frame)
     bool soft = false;
     for (int y = 0; y < frame->height; y++) {
         for (int x = 0; x < frame->width; x++) {
-            const uint8_t *wanted = pixel_at(frame, x, y);
-            const bool changes = needs_painting(writer, pixel_at(writer->canvas, x, y), wanted);
-            AV_WN32(pixel_at(writer->paint, x, y), changes ? AV_RN32(wanted) : 0);
+            const uint8_t *wanted = frame_rgba_at(frame, x, y);
+            const bool changes =
+                needs_painting(writer, frame_rgba_at(writer->canvas, x, y), wanted);
+            AV_WN32(frame_rgba_at(writer->paint, x, y), changes ? AV_RN32(wanted) : 0);
             if (changes)
                 area_include(&changed, x, y);
             soft |= wanted[3] && wanted[3] < 255;
@@ -82,8 +79,9 @@ static enum disposal choose_disposal(const struct gif_writer *writer,
     int64_t restoring_saves = 0;
     for (int y = 0; step->next && y < step->frame->height; y++) {
         for (int x = 0; x < step->frame->width; x++) {
-            const uint8_t *before = pixel_at(writer->canvas, x, y);
-            const uint8_t *now = pixel_at(step->frame, x, y), *next = pixel_at(step->next, x, y);
+            const uint8_t *before = frame_rgba_at(writer->canvas, x, y);
+            const uint8_t *now = frame_rgba_at(step->frame, x, y),
+                          *next = frame_rgba_at(step->next, x, y);
             if (is_opaque(next)) {
                 restoring_saves +=
                     needs_painting(writer, now, next) - needs_painting(writer, before, next);
@@ -104,9 +102,10 @@ static void update_canvas(struct gif_writer *writer, struct area area, enum disp
 {
     for (int y = area.top; y < area.bottom && disposal != RESTORE; y++) {
         for (int x = area.left; x < area.right; x++) {
-            const uint8_t *painted = pixel_at(writer->paint, x, y);
+            const uint8_t *painted = frame_rgba_at(writer->paint, x, y);
             if (disposal == CLEAR || is_opaque(painted))
-                AV_WN32(pixel_at(writer->canvas, x, y), disposal == CLEAR ? 0 : AV_RN32(painted));
+                AV_WN32(frame_rgba_at(writer->canvas, x, y),
+                        disposal == CLEAR ? 0 : AV_RN32(painted));
         }
     }
 }
@@ -235,15 +234,8 @@ static int put_frame(void *state, const struct animation_step *step)
 
 static AVFrame *transparent_frame(int width, int height)
 {
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return NULL;
-    frame->width = width;
-    frame->height = height;
-    frame->format = AV_PIX_FMT_RGBA;
-    if (av_frame_get_buffer(frame, 0) < 0)
-        av_frame_free(&frame);
-    else
+    AVFrame *frame;
+    if (frame_new(&frame, width, height, AV_PIX_FMT_RGBA) >= 0)
         memset(frame->data[0], 0, (size_t)frame->linesize[0] * (size_t)height);
     return frame;
 }

@@ -3,6 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "media/bytes.h"
+#include "media/video/apng_chunk.h"
+
 struct survey {
     const uint8_t *bytes;
     size_t size;
@@ -13,22 +16,6 @@ struct survey {
 static bool holds(const struct survey *survey, size_t offset, uint64_t count)
 {
     return offset <= survey->size && count <= survey->size - offset;
-}
-
-static uint32_t little_endian(const uint8_t *bytes, int count)
-{
-    uint32_t value = 0;
-    while (count--)
-        value = value << 8 | bytes[count];
-    return value;
-}
-
-static uint32_t big_endian(const uint8_t *bytes, int count)
-{
-    uint32_t value = 0;
-    for (int i = 0; i < count; i++)
-        value = value << 8 | bytes[i];
-    return value;
 }
 
 static bool is_tag(const uint8_t *bytes, const char *tag)
@@ -47,11 +34,6 @@ static void add_frame(struct survey *survey, struct animation_frame frame)
 
 enum { GIF_HEADER_BYTES = 13, GIF_DESCRIPTOR_BYTES = 10 };
 
-static size_t gif_palette_bytes(int flags)
-{
-    return flags & 0x80 ? (size_t)6 << (flags & 7) : 0;
-}
-
 /* The offset after a run of sub-blocks, or 0 if the file ends first. */
 static size_t skip_gif_blocks(const struct survey *survey, size_t offset)
 {
@@ -67,7 +49,7 @@ static void read_gif_loop(struct animation_layout *layout, const uint8_t *extens
         extension[15] != 1 ||
         !(is_tag(extension + 3, "NETSCAPE2.0") || is_tag(extension + 3, "ANIMEXTS1.0")))
         return;
-    const int repeats = (int)little_endian(extension + 16, 2);
+    const int repeats = (int)little_endian_at(extension + 16, 2);
     layout->plays = repeats ? repeats + 1 : 0;
 }
 
@@ -79,8 +61,8 @@ static bool gif_frame_uncovers(const struct animation_layout *layout, const uint
     const int disposal = control_flags >> 2 & 7;
     if (layout->frame_count)
         return transparent && disposal == 2;
-    return transparent || disposal >= 2 || little_endian(descriptor + 5, 2) < layout->width ||
-           little_endian(descriptor + 7, 2) < layout->height;
+    return transparent || disposal >= 2 || little_endian_at(descriptor + 5, 2) < layout->width ||
+           little_endian_at(descriptor + 7, 2) < layout->height;
 }
 
 static void survey_gif(struct survey *survey)
@@ -89,8 +71,8 @@ static void survey_gif(struct survey *survey)
     struct animation_layout *layout = &survey->layout;
     if (!holds(survey, 0, GIF_HEADER_BYTES))
         return;
-    layout->width = little_endian(bytes + 6, 2);
-    layout->height = little_endian(bytes + 8, 2);
+    layout->width = little_endian_at(bytes + 6, 2);
+    layout->height = little_endian_at(bytes + 8, 2);
     layout->plays = 1;
 
     struct animation_frame frame = {.delay_den = 100};
@@ -105,7 +87,7 @@ static void survey_gif(struct survey *survey)
             read_gif_loop(layout, block, end - offset);
             if (block[1] == 0xf9 && block[2] == 4) {
                 control_flags = block[3];
-                frame.delay_num = (int)little_endian(block + 4, 2);
+                frame.delay_num = (int)little_endian_at(block + 4, 2);
             }
             offset = end;
         } else if (*block == ',') {
@@ -132,13 +114,13 @@ static void survey_gif(struct survey *survey)
 
 /* ---- APNG ---- */
 
-enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_OVERHEAD = 12, PNG_COLOUR = 2, PNG_ALPHA = 4 };
+enum { PNG_COLOUR = 2, PNG_ALPHA = 4 };
 enum { PNG_GREY = 0, PNG_PALETTE = 3 };
 
 static void read_png_header(struct animation_layout *layout, const uint8_t *data)
 {
-    layout->width = big_endian(data, 4);
-    layout->height = big_endian(data + 4, 4);
+    layout->width = big_endian_at(data, 4);
+    layout->height = big_endian_at(data + 4, 4);
     layout->deep = data[8] == 16;
     layout->packed = (data[8] == 1 || data[8] == 2 || data[8] == 4) &&
                      (data[9] == PNG_GREY || data[9] == PNG_PALETTE);
@@ -149,9 +131,9 @@ static void read_png_header(struct animation_layout *layout, const uint8_t *data
 
 static struct animation_frame read_png_frame_control(const uint8_t *data, size_t offset)
 {
-    const int denominator = (int)big_endian(data + 22, 2);
+    const int denominator = (int)big_endian_at(data + 22, 2);
     return (struct animation_frame){.bytes.start = offset,
-                                    .delay_num = (int)big_endian(data + 20, 2),
+                                    .delay_num = (int)big_endian_at(data + 20, 2),
                                     .delay_den = denominator ? denominator : 100};
 }
 
@@ -163,23 +145,23 @@ static void survey_apng(struct survey *survey)
     layout->header.start = layout->header.end = PNG_SIGNATURE_BYTES;
     for (size_t offset = PNG_SIGNATURE_BYTES; holds(survey, offset, 8);) {
         const uint8_t *tag = survey->bytes + offset + 4, *data = tag + 4;
-        const uint64_t length = big_endian(tag - 4, 4);
+        const uint64_t length = big_endian_at(tag - 4, 4);
         if ((is_tag(tag, "fcTL") || is_tag(tag, "IEND")) && frame.bytes.end) {
             add_frame(survey, frame);
             frame = (struct animation_frame){0};
         }
-        if (!holds(survey, offset, length + PNG_CHUNK_OVERHEAD))
+        if (!holds(survey, offset, length + CHUNK_OVERHEAD))
             return;
-        const size_t end = offset + (size_t)length + PNG_CHUNK_OVERHEAD;
+        const size_t end = offset + (size_t)length + CHUNK_OVERHEAD;
         if (is_tag(tag, "IHDR") && length == 13 && offset == PNG_SIGNATURE_BYTES) {
             read_png_header(layout, data);
         } else if (is_tag(tag, "tRNS")) {
             layout->transparent = true;
             if (length == 2)
-                layout->clear_grey = (int)big_endian(data, 2);
+                layout->clear_grey = (int)big_endian_at(data, 2);
         } else if (is_tag(tag, "acTL") && length == 8) {
-            promised_frames = big_endian(data, 4);
-            layout->plays = (int)(big_endian(data + 4, 4) & INT_MAX);
+            promised_frames = big_endian_at(data, 4);
+            layout->plays = (int)(big_endian_at(data + 4, 4) & INT_MAX);
         } else if (is_tag(tag, "fcTL") && length == 26) {
             frame = read_png_frame_control(data, offset);
         } else if ((is_tag(tag, "IDAT") || is_tag(tag, "fdAT")) && frame.bytes.start) {
@@ -205,11 +187,11 @@ static void read_webp_frame(struct survey *survey, struct byte_range chunk)
     struct animation_layout *layout = &survey->layout;
     const uint8_t *data = survey->bytes + chunk.start + RIFF_CHUNK_OVERHEAD;
     layout->lossy |= !is_tag(data + WEBP_FRAME_HEADER_BYTES, "VP8L");
-    const bool covers = little_endian(data + 6, 3) + 1 >= layout->width &&
-                        little_endian(data + 9, 3) + 1 >= layout->height;
+    const bool covers = little_endian_at(data + 6, 3) + 1 >= layout->width &&
+                        little_endian_at(data + 9, 3) + 1 >= layout->height;
     layout->transparent |= data[15] & DISPOSES || (!layout->frame_count && !covers);
     add_frame(survey, (struct animation_frame){.bytes = chunk,
-                                               .delay_num = (int)little_endian(data + 12, 3),
+                                               .delay_num = (int)little_endian_at(data + 12, 3),
                                                .delay_den = 1000});
 }
 
@@ -219,12 +201,12 @@ static void survey_webp(struct survey *survey)
     struct animation_layout *layout = &survey->layout;
     if (!holds(survey, 0, RIFF_HEADER_BYTES))
         return;
-    const uint64_t promised_size = (uint64_t)little_endian(survey->bytes + 4, 4) + 8;
+    const uint64_t promised_size = (uint64_t)little_endian_at(survey->bytes + 4, 4) + 8;
     for (size_t offset = RIFF_HEADER_BYTES; offset < promised_size;) {
         if (!holds(survey, offset, RIFF_CHUNK_OVERHEAD))
             return;
         const uint8_t *tag = survey->bytes + offset, *data = tag + RIFF_CHUNK_OVERHEAD;
-        const uint64_t length = little_endian(tag + 4, 4);
+        const uint64_t length = little_endian_at(tag + 4, 4);
         const size_t start = offset + RIFF_CHUNK_OVERHEAD;
         if (!holds(survey, start, length + length % 2))
             return;
@@ -232,10 +214,10 @@ static void survey_webp(struct survey *survey)
         const size_t end = content.end + length % 2;
         if (is_tag(tag, "VP8X") && length >= 10 && offset == RIFF_HEADER_BYTES) {
             layout->transparent = data[0] & HAS_ALPHA;
-            layout->width = little_endian(data + 4, 3) + 1;
-            layout->height = little_endian(data + 7, 3) + 1;
+            layout->width = little_endian_at(data + 4, 3) + 1;
+            layout->height = little_endian_at(data + 7, 3) + 1;
         } else if (is_tag(tag, "ANIM") && length >= 6) {
-            layout->plays = (int)little_endian(data + 4, 2);
+            layout->plays = (int)little_endian_at(data + 4, 2);
         } else if (is_tag(tag, "ANMF") && length >= WEBP_FRAME_HEADER_BYTES + RIFF_CHUNK_OVERHEAD) {
             read_webp_frame(survey, (struct byte_range){offset, end});
         } else if (is_tag(tag, "ICCP")) {

@@ -2,27 +2,25 @@
 
 #include <string.h>
 
-#include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
 
-enum { SIGNATURE_BYTES = 8, CHUNK_OVERHEAD = 12, SEQUENCE_BYTES = 4, MOST_GREYS = 16 };
-/* Offsets from the start of a chunk: any, then fcTL. */
-enum { TAG = 4, DATA = 8, WIDTH = 12, HEIGHT = 16, LEFT = 20, TOP = 24 };
+#include "media/video/apng_chunk.h"
+
+enum { MOST_GREYS = 16 };
 /* In the data of IHDR. */
 enum { DEPTH = 8, COLOUR_TYPE = 9, HEADER_BYTES = 13, PALETTE_TYPE = 3 };
 
 static uint32_t checksum_of(const uint8_t *chunk)
 {
-    return ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, chunk + TAG,
-                   (size_t)AV_RB32(chunk) + DATA - TAG);
+    return extend_checksum(0, chunk + CHUNK_TAG, (size_t)AV_RB32(chunk) + CHUNK_DATA - CHUNK_TAG);
 }
 
 static uint8_t *put_chunk(uint8_t *out, const void *tag, const uint8_t *data, size_t size)
 {
     AV_WB32(out, size);
-    memcpy(out + TAG, tag, 4);
-    memcpy(out + DATA, data, size);
-    AV_WB32(out + DATA + size, checksum_of(out));
+    memcpy(out + CHUNK_TAG, tag, 4);
+    memcpy(out + CHUNK_DATA, data, size);
+    AV_WB32(out + CHUNK_DATA + size, checksum_of(out));
     return out + CHUNK_OVERHEAD + size;
 }
 
@@ -31,11 +29,11 @@ static uint8_t *put_header(uint8_t *out, const struct animation_decoder *decoder
                            const uint8_t *control)
 {
     uint8_t header[HEADER_BYTES], greys[MOST_GREYS * 3];
-    memcpy(header, decoder->bytes + SIGNATURE_BYTES + DATA, sizeof header);
-    memcpy(header, control + WIDTH, LEFT - WIDTH);
+    memcpy(header, decoder->bytes + PNG_SIGNATURE_BYTES + CHUNK_DATA, sizeof header);
+    memcpy(header, control + CONTROL_WIDTH, CONTROL_LEFT - CONTROL_WIDTH);
     header[COLOUR_TYPE] = PALETTE_TYPE;
-    memcpy(out, decoder->bytes, SIGNATURE_BYTES);
-    out = put_chunk(out + SIGNATURE_BYTES, "IHDR", header, sizeof header);
+    memcpy(out, decoder->bytes, PNG_SIGNATURE_BYTES);
+    out = put_chunk(out + PNG_SIGNATURE_BYTES, "IHDR", header, sizeof header);
     if (!decoder->layout->grey)
         return out;
     const int count = 1 << header[DEPTH];
@@ -49,7 +47,8 @@ static uint8_t *put_chunks(uint8_t *out, const struct animation_decoder *decoder
                            struct byte_range range, bool are_pixels)
 {
     for (size_t at = range.start; at < range.end;) {
-        const uint8_t *chunk = decoder->bytes + at, *tag = chunk + TAG, *data = chunk + DATA;
+        const uint8_t *chunk = decoder->bytes + at, *tag = chunk + CHUNK_TAG,
+                      *data = chunk + CHUNK_DATA;
         const size_t size = AV_RB32(chunk);
         if (checksum_of(chunk) != AV_RB32(data + size))
             return NULL;
@@ -87,7 +86,7 @@ static int send_as_png(struct animation_decoder *decoder, const struct animation
 static int place(struct animation_decoder *decoder, const AVFrame *part, const uint8_t *control)
 {
     const struct animation_layout *layout = decoder->layout;
-    const int64_t left = AV_RB32(control + LEFT), top = AV_RB32(control + TOP);
+    const int64_t left = AV_RB32(control + CONTROL_LEFT), top = AV_RB32(control + CONTROL_TOP);
     if (part->format != AV_PIX_FMT_PAL8 || left + part->width > layout->width ||
         top + part->height > layout->height)
         return AVERROR_INVALIDDATA;

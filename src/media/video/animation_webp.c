@@ -1,6 +1,7 @@
 /* Writes animated WebP, through the module that has libwebp. */
 #include "media/video/animation_decoder.h"
 #include "media/video/animation_format.h"
+#include "media/video/frame.h"
 
 struct webp_writer {
     const struct animation_header *header;
@@ -26,7 +27,7 @@ static int put_frame(void *state, const struct animation_step *step)
     const struct area changed = animation_changed_area(step);
     const int left = changed.left & ~1, top = changed.top & ~1;
     const struct webp_patch patch = {
-        .rgba = frame->data[0] + (ptrdiff_t)top * frame->linesize[0] + left * 4,
+        .rgba = frame_row(frame, 0, top) + left * 4,
         .stride = frame->linesize[0],
         .left = left,
         .top = top,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "media/video/frame.h"
+
 static void adopt_mastering_display(struct video_coding *coding, struct side_data side)
 {
     if (coding->has_mastering_display || side.size < sizeof coding->mastering_display)
@@ -62,9 +64,9 @@ static struct side_data frame_side_data(const AVFrame *frame, enum AVFrameSideDa
 static enum AVPixelFormat format_of_palette(const AVFrame *frame)
 {
     const uint32_t *colours = (const uint32_t *)frame->data[1];
-    for (ptrdiff_t y = 0; y < frame->height; y++)
+    for (int y = 0; y < frame->height; y++)
         for (int x = 0; x < frame->width; x++)
-            if (colours[frame->data[0][y * frame->linesize[0] + x]] >> 24 != UINT8_MAX)
+            if (colours[frame_row(frame, 0, y)[x]] >> 24 != UINT8_MAX)
                 return AV_PIX_FMT_RGBA;
     return AV_PIX_FMT_RGB24;
 }

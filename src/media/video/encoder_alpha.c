@@ -1,22 +1,18 @@
 #include "media/video/encoder_alpha.h"
 
 #include "media/planes.h"
+#include "media/samples.h"
 
 enum { ALPHA_PLANE = 3 };
 
 static unsigned sample_at(const sc_picture *picture, int plane, int x, int y)
 {
-    const void *row = picture_row(picture, plane, y);
-    return picture->depth > 8 ? ((const uint16_t *)row)[x] : ((const uint8_t *)row)[x];
+    return sample_get(picture_row(picture, plane, y), picture->depth, x);
 }
 
 static void set_sample(sc_picture *picture, int plane, int x, int y, unsigned value)
 {
-    void *row = picture_row(picture, plane, y);
-    if (picture->depth > 8)
-        ((uint16_t *)row)[x] = (uint16_t)value;
-    else
-        ((uint8_t *)row)[x] = (uint8_t)value;
+    sample_set(picture_row(picture, plane, y), picture->depth, x, value);
 }
 
 static unsigned white_of(const sc_picture *picture, int plane)

@@ -4,6 +4,8 @@
 
 #include <libavutil/imgutils.h>
 
+#include "media/video/frame.h"
+
 typedef void row_mixer(void *restrict row, const void *above, const void *below, size_t bytes);
 
 static void average_bytes(void *restrict row, const void *above, const void *below, size_t bytes)
@@ -51,20 +53,11 @@ static size_t row_bytes(const AVFrame *frame, int plane)
     return (size_t)av_image_get_linesize(frame->format, frame->width, plane);
 }
 
-static uint8_t *row_at(const AVFrame *frame, int plane, int y)
-{
-    return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];
-}
-
 AVFrame *field_expand(const AVFrame *frame, enum field field)
 {
-    AVFrame *whole = av_frame_alloc();
-    if (!whole)
-        return NULL;
-    whole->width = frame->width;
-    whole->height = frame->height;
-    whole->format = frame->format;
-    if (av_frame_get_buffer(whole, 0) < 0 || av_frame_copy(whole, frame) < 0) {
+    AVFrame *whole;
+    if (frame_new(&whole, frame->width, frame->height, frame->format) < 0 ||
+        av_frame_copy(whole, frame) < 0) {
         av_frame_free(&whole);
         return NULL;
     }
@@ -74,8 +67,8 @@ AVFrame *field_expand(const AVFrame *frame, enum field field)
         const int rows = plane_rows(frame, plane);
         const size_t bytes = row_bytes(frame, plane);
         for (int y = (int)other_field(field); y < rows && rows > 1; y += 2)
-            mix(row_at(whole, plane, y), row_at(frame, plane, y ? y - 1 : 1),
-                row_at(frame, plane, y + 1 < rows ? y + 1 : y - 1), bytes);
+            mix(frame_row(whole, plane, y), frame_row(frame, plane, y ? y - 1 : 1),
+                frame_row(frame, plane, y + 1 < rows ? y + 1 : y - 1), bytes);
     }
     return whole;
 }
@@ -86,6 +79,6 @@ void field_weave(AVFrame *target, const AVFrame *source, enum field field)
         const int rows = plane_rows(target, plane);
         const size_t bytes = row_bytes(target, plane);
         for (int y = (int)field; y < rows; y += 2)
-            memcpy(row_at(target, plane, y), row_at(source, plane, y), bytes);
+            memcpy(frame_row(target, plane, y), frame_row(source, plane, y), bytes);
     }
 }

@@ -4,25 +4,16 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/video/frame.h"
 #include "media/video/palette_design.h"
 
 #define OPAQUE 0xff000000u
-
-static const uint8_t *pixel_at(const AVFrame *rgba, int x, int y)
-{
-    return rgba->data[0] + (ptrdiff_t)y * rgba->linesize[0] + (ptrdiff_t)x * 4;
-}
-
-static uint8_t *index_row(const AVFrame *indexed, int y)
-{
-    return indexed->data[0] + (ptrdiff_t)y * indexed->linesize[0];
-}
 
 static bool has_transparent_pixel(const AVFrame *rgba)
 {
     for (int y = 0; y < rgba->height; y++)
         for (int x = 0; x < rgba->width; x++)
-            if (pixel_at(rgba, x, y)[3] < PALETTE_LEAST_OPAQUE)
+            if (frame_rgba_at(rgba, x, y)[3] < PALETTE_LEAST_OPAQUE)
                 return true;
     return false;
 }
@@ -33,10 +24,10 @@ static bool index_exactly(struct palette *palette, AVFrame *indexed, const AVFra
     enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
     uint32_t slot_colour[SLOTS] = {0};
     uint8_t slot_index[SLOTS] = {0};
-    struct palette found = {.exact = true};
+    struct palette found = {0};
     for (int y = 0; y < rgba->height; y++) {
         for (int x = 0; x < rgba->width; x++) {
-            const uint8_t *pixel = pixel_at(rgba, x, y);
+            const uint8_t *pixel = frame_rgba_at(rgba, x, y);
             if (pixel[3] < PALETTE_LEAST_OPAQUE)
                 continue;
             const uint32_t colour = OPAQUE | AV_RB24(pixel);
@@ -50,7 +41,7 @@ static bool index_exactly(struct palette *palette, AVFrame *indexed, const AVFra
                 slot_colour[slot] = found.colours[found.count++] = colour;
             }
             if (indexed)
-                index_row(indexed, y)[x] = slot_index[slot];
+                frame_row(indexed, 0, y)[x] = slot_index[slot];
         }
     }
     *palette = found;
@@ -120,32 +111,29 @@ static bool index_by_dithering(struct palette *palette, AVFrame *indexed, const 
     const bool ready = cache.entry_plus_one && palette_design(palette, rgba);
     for (int y = 0; ready && y < rgba->height; y++)
         for (int x = 0; x < rgba->width; x++)
-            if (pixel_at(rgba, x, y)[3] >= PALETTE_LEAST_OPAQUE)
-                index_row(indexed, y)[x] =
-                    (uint8_t)dithered_entry(&cache, pixel_at(rgba, x, y), dither_threshold(x, y));
+            if (frame_rgba_at(rgba, x, y)[3] >= PALETTE_LEAST_OPAQUE)
+                frame_row(indexed, 0, y)[x] = (uint8_t)dithered_entry(
+                    &cache, frame_rgba_at(rgba, x, y), dither_threshold(x, y));
     av_free(cache.entry_plus_one);
     return ready;
 }
 
 AVFrame *palette_apply(struct palette *palette, const AVFrame *rgba, bool needs_transparent)
 {
-    AVFrame *indexed = av_frame_alloc();
-    if (!indexed)
+    AVFrame *indexed;
+    if (frame_new(&indexed, rgba->width, rgba->height, AV_PIX_FMT_PAL8) < 0)
         return NULL;
-    indexed->width = rgba->width;
-    indexed->height = rgba->height;
-    indexed->format = AV_PIX_FMT_PAL8;
     const bool transparent = has_transparent_pixel(rgba);
     const int room = AVPALETTE_COUNT - (transparent || needs_transparent);
-    if (av_frame_get_buffer(indexed, 0) < 0 || (!index_exactly(palette, indexed, rgba, room) &&
-                                                !index_by_dithering(palette, indexed, rgba))) {
+    if (!index_exactly(palette, indexed, rgba, room) &&
+        !index_by_dithering(palette, indexed, rgba)) {
         av_frame_free(&indexed);
         return NULL;
     }
     for (int y = 0; transparent && y < rgba->height; y++)
         for (int x = 0; x < rgba->width; x++)
-            if (pixel_at(rgba, x, y)[3] < PALETTE_LEAST_OPAQUE)
-                index_row(indexed, y)[x] = (uint8_t)palette->count;
+            if (frame_rgba_at(rgba, x, y)[3] < PALETTE_LEAST_OPAQUE)
+                frame_row(indexed, 0, y)[x] = (uint8_t)palette->count;
 
     /* FFmpeg takes the least opaque entry for the transparent one, so the spare ones are opaque. */
     for (int i = palette->count; i < AVPALETTE_COUNT; i++)

@@ -16,7 +16,6 @@
 struct palette {
     uint32_t colours[AVPALETTE_COUNT]; /* 0xAARRGGBB, as in a PAL8 frame */
     int count;                         /* of opaque ones; a transparent one comes next */
-    bool exact;                        /* every pixel of the last frame kept its colour */
 };
 
 /* Gives a PAL8 frame for an RGBA one, or NULL when out of memory. It is exact if there are at most

@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#include "media/video/frame.h"
+
 enum { MOST_COLOURS = AVPALETTE_COUNT - 1, REFINEMENTS = 2 };
 
 /* The eye forgives an error in blue most, and in green least. */
@@ -71,7 +73,7 @@ static int count_colours(struct bin *bins, int *bin_of_cell, const AVFrame *rgba
 {
     int count = 0;
     for (int y = 0; y < rgba->height; y++) {
-        const uint8_t *pixel = rgba->data[0] + (ptrdiff_t)y * rgba->linesize[0];
+        const uint8_t *pixel = frame_row(rgba, 0, y);
         for (int x = 0; x < rgba->width; x++, pixel += 4) {
             if (pixel[3] < PALETTE_LEAST_OPAQUE)
                 continue;
@@ -199,7 +201,6 @@ bool palette_design(struct palette *palette, const AVFrame *rgba)
             error = refine(&fresh, bins, bin_count);
         if (!still_serves(*palette, bins, bin_count, error))
             *palette = fresh;
-        palette->exact = false;
     }
     av_free(bins);
     av_free(bin_of_cell);

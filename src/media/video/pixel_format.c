@@ -2,6 +2,8 @@
 
 #include <libswscale/swscale.h>
 
+#include "media/planes.h"
+
 static bool is_rgb(enum AVPixelFormat format)
 {
     return av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
@@ -103,6 +105,15 @@ enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool tran
                                              pixel_format_has_alpha(format), NULL);
     }
     return best;
+}
+
+enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture)
+{
+    static const enum AVPixelFormat by_depth_and_channels[2][4] = {
+        {AV_PIX_FMT_GRAY8, AV_PIX_FMT_YA8, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA},
+        {AV_PIX_FMT_GRAY16, AV_PIX_FMT_YA16, AV_PIX_FMT_RGB48, AV_PIX_FMT_RGBA64},
+    };
+    return by_depth_and_channels[picture->depth > 8][picture_channels(picture) - 1];
 }
 
 sc_picture picture_shape(const struct frame_layout *layout)

@@ -29,6 +29,9 @@ struct frame_layout layout_in_format(struct frame_layout layout, enum AVPixelFor
  * One that is to be transposed must be subsampled alike on both axes. */
 enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool transposed);
 
+/* For grey or RGB of 8 or 16 bits. */
+enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture);
+
 bool pixel_format_has_alpha(enum AVPixelFormat format);
 
 /* These take only formats given by pixel_format_for_carving(). */

@@ -14,7 +14,7 @@ struct raw_stream {
     struct side_data icc_profile;
 };
 
-/* Makes input->container, with that one stream and no input->io. */
+/* Makes input->container, with that one stream. */
 int raw_stream_describe(struct video_input *input, const struct raw_stream *raw);
 
 /* Fills a blank packet with all but its time. Returns false when out of memory. */

@@ -2,6 +2,7 @@
 
 #include <libswscale/swscale.h>
 
+#include "media/video/frame.h"
 #include "media/video/scaler_repack.h"
 
 static bool same_size(const struct frame_layout *a, const struct frame_layout *b)
@@ -90,13 +91,8 @@ int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_la
 {
     if (same_layout(from, to))
         return 0;
-    AVFrame *converted = av_frame_alloc();
-    if (!converted)
-        return AVERROR(ENOMEM);
-    converted->width = to->width;
-    converted->height = to->height;
-    converted->format = to->format;
-    int status = av_frame_get_buffer(converted, 0);
+    AVFrame *converted;
+    int status = frame_new(&converted, to->width, to->height, to->format);
     if (status >= 0 && same_size(from, to) && from->full_range &&
         repack_is_possible(from->format, to->format))
         repack(converted, *frame, from->format);

@@ -4,6 +4,8 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/video/frame.h"
+
 enum { ALPHA = 3 };
 
 /* The size of its samples, or 0 unless they are all whole bytes or all whole words. */
@@ -29,8 +31,7 @@ bool repack_is_possible(enum AVPixelFormat from, enum AVPixelFormat to)
 
 static uint8_t *channel_row(const AVFrame *frame, const AVComponentDescriptor *channel, int y)
 {
-    return frame->data[channel->plane] + (ptrdiff_t)y * frame->linesize[channel->plane] +
-           channel->offset;
+    return frame_row(frame, channel->plane, y) + channel->offset;
 }
 
 static void copy_bytes(uint8_t *to, int to_step, const uint8_t *from, int from_step, int count)
@@ -65,8 +66,7 @@ void repack(AVFrame *target, const AVFrame *source, enum AVPixelFormat source_fo
     const bool padded = to->comp[0].step == 4 * bytes && to->nb_components == 3;
     for (int y = 0; y < target->height; y++) {
         if (padded)
-            memset(target->data[0] + (ptrdiff_t)y * target->linesize[0], 0xff,
-                   (size_t)target->width * (size_t)to->comp[0].step);
+            memset(frame_row(target, 0, y), 0xff, (size_t)target->width * (size_t)to->comp[0].step);
         for (int c = 0; c < to->nb_components; c++) {
             const AVComponentDescriptor *channel = source_channel(from, c);
             const uint8_t *samples = channel ? channel_row(source, channel, y) : opaque;

@@ -14,18 +14,6 @@ struct still_clip {
     int64_t frames_given;
 };
 
-static enum AVPixelFormat packed_format(const sc_picture *picture)
-{
-    const bool is_deep = picture->depth > 8;
-    if (picture->colour == SC_GREY && picture->flags & SC_ALPHA)
-        return is_deep ? AV_PIX_FMT_YA16 : AV_PIX_FMT_YA8;
-    if (picture->colour == SC_GREY)
-        return is_deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
-    if (picture->flags & SC_ALPHA)
-        return is_deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
-    return is_deep ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
-}
-
 static bool results_hold_profile(const struct destinations *destinations)
 {
     for (int index = 0; index < destinations->result_count; index++) {
@@ -68,8 +56,9 @@ static int prepare_pixels(struct still_clip *clip, const struct video_still *sti
     if (colours == ICC_UNUSABLE)
         reporter_log(job->reporter, SC_LOG_WARNING, "its colour profile is unusable, and left out");
 
-    const struct frame_layout packed = layout_from_tags(
-        copy->width, copy->height, packed_format(copy), AVCOL_RANGE_JPEG, AVCOL_SPC_UNSPECIFIED);
+    const struct frame_layout packed =
+        layout_from_tags(copy->width, copy->height, pixel_format_of_packed(copy), AVCOL_RANGE_JPEG,
+                         AVCOL_SPC_UNSPECIFIED);
     clip->layout = layout_in_format(packed, pixel_format_for_carving(packed.format, false));
     AVFrame *frame = frame_of_picture(copy, packed.format);
     struct scaler scaler = {0};

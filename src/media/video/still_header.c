@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/bytes.h"
+
 #define METRES_IN_AN_INCH 0.0254
 
 /* Products of sides within this cannot overflow, and larger ones are refused anyway. */
@@ -20,11 +22,6 @@ static void expect_bytes(struct still_header *header, int64_t expected, size_t s
     header->missing_bytes = header->cut_short ? expected - (int64_t)size : 0;
 }
 
-static size_t gif_palette_size(uint8_t flags)
-{
-    return flags & 0x80 ? (size_t)3 << ((flags & 7) + 1) : 0;
-}
-
 static bool parse_gif(struct still_header *header, const uint8_t *file, size_t size)
 {
     enum { SCREEN_SIZE = 13, IMAGE_SIZE = 10, EXTENSION = '!', IMAGE = ',' };
@@ -33,10 +30,10 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
         return false;
     header->width = AV_RL16(file + 6);
     header->height = AV_RL16(file + 8);
-    for (size_t at = SCREEN_SIZE + gif_palette_size(file[10]); at + IMAGE_SIZE < size;) {
+    for (size_t at = SCREEN_SIZE + gif_palette_bytes(file[10]); at + IMAGE_SIZE < size;) {
         const int kind = file[at];
         if (kind == EXTENSION || kind == IMAGE) {
-            at += kind == IMAGE ? IMAGE_SIZE + gif_palette_size(file[at + 9]) + 1 : 2;
+            at += kind == IMAGE ? IMAGE_SIZE + gif_palette_bytes(file[at + 9]) + 1 : 2;
             while (at < size && file[at])
                 at += file[at] + 1u;
             at++;

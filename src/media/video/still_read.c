@@ -5,6 +5,8 @@
 #include "media/planes.h"
 #include "media/video/ffmpeg.h"
 #include "media/video/ffmpeg_log.h"
+#include "media/video/frame.h"
+#include "media/video/pixel_format.h"
 #include "media/video/still_codec.h"
 #include "media/video/still_header.h"
 
@@ -142,8 +144,7 @@ static bool has_grey_palette(const AVFrame *frame)
 static bool has_transparent_pixel(const AVFrame *frame)
 {
     for (int y = 0; y < frame->height; y++) {
-        const uint32_t *row =
-            (const uint32_t *)(frame->data[0] + (ptrdiff_t)y * frame->linesize[0]);
+        const uint32_t *row = (const uint32_t *)(frame_row(frame, 0, y));
         for (int x = 0; x < frame->width; x++)
             if (row[x] >> 24 != UINT8_MAX)
                 return true;
@@ -170,7 +171,7 @@ static void look_up_greys(const sc_picture *picture, const AVFrame *frame)
 {
     const uint32_t *palette = (const uint32_t *)frame->data[1];
     for (int y = 0; y < picture->height; y++) {
-        const uint8_t *indices = frame->data[0] + (ptrdiff_t)y * frame->linesize[0];
+        const uint8_t *indices = frame_row(frame, 0, y);
         uint8_t *row = picture_row(picture, 0, y);
         for (int x = 0; x < picture->width; x++)
             row[x] = (uint8_t)palette[indices[x]];
@@ -179,10 +180,6 @@ static void look_up_greys(const sc_picture *picture, const AVFrame *frame)
 
 static int convert_frame(struct still_input *input, const AVFrame *frame)
 {
-    static const enum AVPixelFormat by_depth_and_channels[2][4] = {
-        {AV_PIX_FMT_GRAY8, AV_PIX_FMT_YA8, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA},
-        {AV_PIX_FMT_GRAY16, AV_PIX_FMT_YA16, AV_PIX_FMT_RGB48, AV_PIX_FMT_RGBA64},
-    };
     const sc_picture *picture = &input->picture;
     if (frame->format == AV_PIX_FMT_PAL8 && picture->colour == SC_GREY) {
         look_up_greys(picture, frame);
@@ -190,7 +187,7 @@ static int convert_frame(struct still_input *input, const AVFrame *frame)
     }
     struct SwsContext *scaler =
         sws_getContext(frame->width, frame->height, frame->format, frame->width, frame->height,
-                       by_depth_and_channels[picture->depth > 8][picture_channels(picture) - 1],
+                       pixel_format_of_packed(picture),
                        SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND, NULL, NULL, NULL);
     if (!scaler)
         return fail_input(input->reporter, "cannot convert its %s pixels",

@@ -5,6 +5,7 @@
 
 #include "media/samples.h"
 #include "media/video/ffmpeg_log.h"
+#include "media/video/frame.h"
 #include "media/video/palette.h"
 #include "media/video/still_codec.h"
 
@@ -21,56 +22,26 @@ static AVFrame *new_frame(const struct destination *destination, const sc_pictur
                           enum AVPixelFormat format)
 {
     ffmpeg_silence();
-    AVFrame *frame = av_frame_alloc();
-    int status = AVERROR(ENOMEM);
-    if (frame) {
-        frame->width = picture->width;
-        frame->height = picture->height;
-        frame->format = format;
-        status = av_frame_get_buffer(frame, 0);
-    }
+    AVFrame *frame;
+    const int status = frame_new(&frame, picture->width, picture->height, format);
     if (status == AVERROR(EINVAL))
         fail_output(destination->reporter, "%dx%d is too large for %s", picture->width,
                     picture->height, destination->output->format->name);
     else if (status < 0)
         fail_encoding(destination, status);
-    if (status < 0)
-        av_frame_free(&frame);
     return frame;
-}
-
-static uint8_t *frame_row(const AVFrame *frame, int y)
-{
-    return frame->data[0] + (ptrdiff_t)y * frame->linesize[0];
 }
 
 /* Releases the frame. NULL on failure, which is reported. */
 static AVPacket *encode(const struct destination *destination, enum AVCodecID id, AVFrame *frame)
 {
-    const AVCodec *codec = avcodec_find_encoder(id);
-    AVCodecContext *context = avcodec_alloc_context3(codec);
-    AVPacket *packet = av_packet_alloc();
-    int status = !codec ? AVERROR_ENCODER_NOT_FOUND : context && packet ? 0 : AVERROR(ENOMEM);
-    if (!status) {
-        context->width = frame->width;
-        context->height = frame->height;
-        context->pix_fmt = frame->format;
-        context->time_base = (AVRational){1, 1};
-        /* It would crop a transparent margin, which many readers then leave out. */
-        if (id == AV_CODEC_ID_GIF)
-            av_opt_set_int(context->priv_data, "gifflags", 0, 0);
-        status = avcodec_open2(context, codec, NULL);
-    }
-    if (status >= 0)
-        status = avcodec_send_frame(context, frame);
-    if (status >= 0)
-        status = avcodec_receive_packet(context, packet);
-    avcodec_free_context(&context);
+    /* It would crop a transparent margin, which many readers then leave out. */
+    const char *options = id == AV_CODEC_ID_GIF ? "gifflags=0" : "";
+    AVPacket *packet;
+    const int status = frame_compress(&packet, frame, id, options);
     av_frame_free(&frame);
-    if (status < 0) {
+    if (status < 0)
         fail_encoding(destination, status);
-        av_packet_free(&packet);
-    }
     return packet;
 }
 
@@ -123,7 +94,7 @@ static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
     unsigned lost = 0;
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *in = picture_row(picture, 0, y);
-        uint8_t *out = frame_row(frame, y);
+        uint8_t *out = frame_row(frame, 0, y);
         if (bilevel)
             memset(out, 0, (size_t)frame->linesize[0]);
         for (int x = 0; x < picture->width; x++) {
@@ -153,7 +124,7 @@ static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
 static bool has_partial_alpha(const AVFrame *rgba)
 {
     for (int y = 0; y < rgba->height; y++) {
-        const uint8_t *row = frame_row(rgba, y);
+        const uint8_t *row = frame_row(rgba, 0, y);
         for (int x = 0; x < rgba->width; x++)
             if (row[4 * x + 3] != 0 && row[4 * x + 3] != UINT8_MAX)
                 return true;
