@@ -14,7 +14,8 @@
 
 int64_t sc_clock_ns(void);
 
-/* Starts a thread on another CPU than the caller's. It must not end before this returns. */
+/* Starts a thread on another CPU than the caller's. Its affinity is in flux until this returns, so
+ * it must first wait for a lock that the caller holds. */
 bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* Memory on an SC_HUGE_PAGE boundary, or NULL. `size` is whole pages; release it with munmap(). */
