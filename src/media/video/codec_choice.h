@@ -3,7 +3,8 @@
 #define MEDIA_VIDEO_CODEC_CHOICE_H
 
 #include "media/destination.h"
-#include "media/video/input.h"
+#include "media/video/coding.h"
+#include "media/video/pixel_format.h"
 
 #pragma GCC visibility push(hidden)
 

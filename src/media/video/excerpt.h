@@ -3,7 +3,7 @@
 #define MEDIA_VIDEO_EXCERPT_H
 
 #include "media/media.h"
-#include "media/video/timeline.h"
+#include "media/video/ffmpeg.h"
 
 #pragma GCC visibility push(hidden)
 

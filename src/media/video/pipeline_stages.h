@@ -14,6 +14,7 @@
 
 #include <stdatomic.h>
 
+#include "media/job.h"
 #include "media/video/frame_reader.h"
 #include "media/video/preparer.h"
 #include "media/video/writer.h"

@@ -2,7 +2,6 @@
 #ifndef MEDIA_VIDEO_WRITER_H
 #define MEDIA_VIDEO_WRITER_H
 
-#include "media/job.h"
 #include "media/video/animation_writer.h"
 #include "media/video/encoder.h"
 #include "media/video/muxer.h"
