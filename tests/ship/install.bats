@@ -150,7 +150,7 @@ header_functions() {
     command -v dpkg-shlibdeps || skip "needs dpkg-dev"
     mkdir build
     cp -a "$ROOT/$BUILD"/{seamcarve,modules,libseamcarve.*} build
-    make_as_built deb BUILD="$PWD/build" MAKE='make -o all'
+    DPKG_DEB_COMPRESSOR_TYPE=none make_as_built deb BUILD="$PWD/build" MAKE='make -o all'
     dpkg-deb --field build/*.deb Depends | grep libavcodec | grep libheif | grep libjpeg
     dpkg-deb --extract build/*.deb root
     root/usr/bin/seamcarve -w 66% "$SAMPLES/rocket.jpg" out.webp
