@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/buffer.h"
 #include "core/pool.h"
-#include "core/system.h"
 #include "counters.h"
 #include "loops.h"
 #include "rung.h"

@@ -2,10 +2,10 @@
 #ifndef SC_CORE_FACES_H
 #define SC_CORE_FACES_H
 
+#include "core/buffer.h"
 #include "core/cascade.h"
 #include "core/picture.h"
 #include "core/pool.h"
-#include "core/system.h"
 
 #define SC_MOST_FACES 64
 

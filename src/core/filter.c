@@ -1,6 +1,6 @@
 #include "core/filter.h"
 
-#include "core/system.h"
+#include "core/buffer.h"
 
 static int sample_count(const struct sc_mesh *mesh, int shift)
 {

@@ -2,8 +2,8 @@
 #ifndef SC_CORE_MESH_H
 #define SC_CORE_MESH_H
 
+#include "core/buffer.h"
 #include "core/findings.h"
-#include "core/system.h"
 #include "core/warp.h"
 
 /* What is done to a warp on the way, in this order. */

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "core/system.h"
+#include "core/buffer.h"
 
 struct sc_pool {
     pthread_mutex_t lock;

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "core/buffer.h"
 #include "core/picture.h"
-#include "core/system.h"
 
 struct owned_picture {
     sc_picture picture; /* first, so that the caller's pointer leads back here */

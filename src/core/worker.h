@@ -2,8 +2,8 @@
 #ifndef SC_CORE_WORKER_H
 #define SC_CORE_WORKER_H
 
+#include "core/buffer.h"
 #include "core/dispatch.h"
-#include "core/system.h"
 
 /* The workers of a stream. They keep their memory from frame to frame. */
 struct sc_crew {

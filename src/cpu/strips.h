@@ -3,8 +3,8 @@
 #ifndef SC_CPU_STRIPS_H
 #define SC_CPU_STRIPS_H
 
+#include "core/buffer.h"
 #include "core/context.h"
-#include "core/system.h"
 #include "cpu/kernels.h"
 
 /* What CPU work on one frame needs. Zero it, then set the first two fields. */

@@ -1,8 +1,8 @@
 /* The all-GPU backend, and the two stages that het adds to it. */
 #include <string.h>
 
+#include "core/buffer.h"
 #include "core/cuda_module.h"
-#include "core/system.h"
 #include "gpu/lane.h"
 
 static size_t plane_size(const struct sc_plane *plane)

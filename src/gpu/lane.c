@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/system.h"
+#include "core/buffer.h"
 
 int sc_lane_open(struct sc_lane **out, const struct sc_engine *engine)
 {

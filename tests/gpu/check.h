@@ -3,7 +3,7 @@
 #define TESTS_GPU_CHECK_H
 
 #include "../unit/pictures.h"
-#include "core/system.h"
+#include "core/buffer.h"
 
 #define NS_PER_SECOND 1e9
 #define FRAME_INTERVAL_US 33333

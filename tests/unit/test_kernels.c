@@ -1,7 +1,7 @@
 /* Each vector kernel against the plain C one, on random input. */
 #include <string.h>
 
-#include "core/system.h"
+#include "core/buffer.h"
 #include "cpu/kernels.h"
 #include "support.h"
 

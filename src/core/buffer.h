@@ -1,6 +1,6 @@
 /* Large buffers, and through platform.h the clock and threads. */
-#ifndef SC_CORE_SYSTEM_H
-#define SC_CORE_SYSTEM_H
+#ifndef SC_CORE_BUFFER_H
+#define SC_CORE_BUFFER_H
 
 #include "platform/platform.h"
 

@@ -1,4 +1,4 @@
-#include "core/system.h"
+#include "core/buffer.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
