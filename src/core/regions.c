@@ -13,14 +13,20 @@ const char *sc_mask_fault(const sc_picture *mask, int width, int height)
                : NULL;
 }
 
-SC_INLINE void merge_row(uint8_t *restrict guide, const uint8_t *protect, const uint8_t *remove,
-                         int width)
+static void guide_from_removal(uint8_t *restrict guide, const uint8_t *remove, int width)
 {
     for (int x = 0; x < width; x++) {
-        uint8_t keep = protect ? protect[x] : 0, lose = remove ? remove[x] : 0;
-        uint8_t partial = (uint8_t)(SC_GUIDE_NEUTRAL + (keep >> 1) - (lose >> 1));
-        partial = lose >= SC_MASK_FULL ? SC_GUIDE_REMOVE : partial;
-        guide[x] = keep >= SC_MASK_FULL ? SC_GUIDE_PROTECT : partial;
+        uint8_t partial = (uint8_t)(SC_GUIDE_NEUTRAL - (remove[x] >> 1));
+        guide[x] = remove[x] >= SC_MASK_FULL ? SC_GUIDE_REMOVE : partial;
+    }
+}
+
+static void add_protection(uint8_t *restrict guide, const uint8_t *protect, int width)
+{
+    for (int x = 0; x < width; x++) {
+        uint8_t partial = (uint8_t)(guide[x] + (protect[x] >> 1));
+        partial = guide[x] == SC_GUIDE_REMOVE ? SC_GUIDE_REMOVE : partial;
+        guide[x] = protect[x] >= SC_MASK_FULL ? SC_GUIDE_PROTECT : partial;
     }
 }
 
@@ -35,14 +41,15 @@ int sc_make_guide(struct sc_context *context, sc_picture **out, const sc_picture
     if (sc_store_take(context->store, out, protect ? protect : remove))
         return sc_no_memory(context);
     struct sc_plane guide = sc_picture_plane(*out, 0);
-    /* Three calls, so that each is a loop without a branch. */
-    for (int y = 0; y < guide.height; y++)
-        if (!remove)
-            merge_row(sc_plane_row(&guide, y), row_of(protect, y), NULL, guide.width);
-        else if (!protect)
-            merge_row(sc_plane_row(&guide, y), NULL, row_of(remove, y), guide.width);
+    for (int y = 0; y < guide.height; y++) {
+        uint8_t *row = sc_plane_row(&guide, y);
+        if (remove)
+            guide_from_removal(row, row_of(remove, y), guide.width);
         else
-            merge_row(sc_plane_row(&guide, y), row_of(protect, y), row_of(remove, y), guide.width);
+            memset(row, SC_GUIDE_NEUTRAL, (size_t)guide.width);
+        if (protect)
+            add_protection(row, row_of(protect, y), guide.width);
+    }
     return SC_OK;
 }
 

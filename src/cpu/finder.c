@@ -37,7 +37,14 @@ static void stretch_row(const struct sc_plane *target, int y, const struct sc_pa
         memset(row, 0, (size_t)target->width);
         return;
     }
-    int64_t cells = pass->axis == SC_AXIS_WIDTH ? pass->weights->width : pass->weights->height;
+    bool across = pass->axis == SC_AXIS_WIDTH;
+    int64_t cells = across ? pass->weights->width : pass->weights->height;
+    int cell_rows = across ? pass->weights->height : pass->weights->width;
+    if (y && sc_part_start(y, target->height, cell_rows) ==
+                 sc_part_start(y - 1, target->height, cell_rows)) {
+        memcpy(row, row - target->stride, (size_t)target->width);
+        return;
+    }
     for (int x = 0, end; x < target->width; x = end) {
         end = (int)(((x * cells / target->width + 1) * target->width + cells - 1) / cells);
         memset(row + x,
