@@ -1,7 +1,8 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
 # What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, TIFF=0 or CUDA=0 leaves that part out.
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# Under a sanitizer, -O2 takes several times as long to compile.
+CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 MAKEFLAGS += --no-print-directory

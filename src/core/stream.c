@@ -148,7 +148,7 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
     return status;
 }
 
-int sc_stream_push_frame(sc_stream *stream, const sc_frame *given)
+int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame)
 {
     if (stream->failure)
         return stream->failure;
@@ -159,19 +159,19 @@ int sc_stream_push_frame(sc_stream *stream, const sc_frame *given)
         stream->ready - stream->pulled >= 2 * stream->in_flight)
         return SC_AGAIN;
 
-    struct frame *frame = frame_at(stream, stream->pushed);
-    if ((stream->failure = take_frame(stream, frame, given)))
+    struct frame *slot = frame_at(stream, stream->pushed);
+    if ((stream->failure = take_frame(stream, slot, frame)))
         return stream->failure;
     stream->pushed++;
     if (stream->steady) {
-        frame->sketch = sc_steady_add(stream->steady, frame->work.time_us);
+        slot->sketch = sc_steady_add(stream->steady, slot->work.time_us);
         while (stream->ready < stream->pushed &&
                sc_steady_horizon(stream->steady, stream->ready) <= stream->pushed)
             stream->ready++;
     } else {
         stream->started = stream->ready = stream->pushed;
     }
-    queue_frame(stream, frame);
+    queue_frame(stream, slot);
     return SC_OK;
 }
 

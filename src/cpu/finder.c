@@ -92,9 +92,9 @@ int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass)
 }
 
 struct run {
+    struct sc_relay relay;
     struct sc_finder *finder;
     const struct sc_pass *pass;
-    struct sc_relay relay;
     int status;
 };
 

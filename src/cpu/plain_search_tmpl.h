@@ -65,12 +65,12 @@ SC_INLINE const int32_t *advance_band(struct work *work, int32_t (*steps)[CHUNK]
     int count = reach.end - reach.first, padded = steps ? CHUNK : sc_div_up(count, CHUNK) * CHUNK;
     int32_t *above = work->rows[0] + 16, *costs = work->rows[1] + 16;
     SC_ASSUME(count > 0 && count <= padded && band->rows > 0);
-    for (int i = 0; i < (padded & -CHUNK); i++) {
-        int cost = wide ? ((const int32_t *)band->costs_above)[reach.first + i]
+    for (int i = 0; i < count; i++)
+        above[i] = wide ? ((const int32_t *)band->costs_above)[reach.first + i]
                         : ((const uint16_t *)band->costs_above)[reach.first + i];
-        above[i] = i < count ? cost : SC_IMPASSABLE;
-    }
-    above[-1] = above[padded] = costs[-1] = costs[padded] = SC_IMPASSABLE;
+    for (int i = count; i <= padded; i++)
+        above[i] = SC_IMPASSABLE;
+    above[-1] = costs[-1] = costs[padded] = SC_IMPASSABLE;
     for (int row = 0; row < band->rows; row++) {
         const uint8_t *luma = band->luma + row * band->stride + reach.first;
         struct sc_rows rows = {

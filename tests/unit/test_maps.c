@@ -132,6 +132,7 @@ static void damage_is_noticed_and_forgeries_are_harmless(void **state)
         sc_picture *result;
         carve_with_maps(&result, &job.source, 1, &map, job.params);
         sc_picture_free(result);
+        SC_ASSUME(map.bytes);
         job.params.map = map.bytes;
         job.params.map_size = (size_t)random_below(&seed, (int)map.size);
         assert_int_equal(sc_carve(&result, job.source, &job.params), SC_EINVAL);

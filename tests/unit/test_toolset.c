@@ -3,7 +3,7 @@
 #include "support.h"
 
 #define FOR_EACH_LOOK(look)                                                                        \
-    for (enum sc_look look = SC_LOOK_DEFAULT; look <= SC_LOOK_CLASSIC; look++)
+    for (enum sc_look look = SC_LOOK_DEFAULT; (look) <= SC_LOOK_CLASSIC; (look)++)
 
 static void count_warnings(void *count, enum sc_log_level level, const char *message)
 {

@@ -42,7 +42,7 @@ int packet_feed_read(struct video_input *input, AVPacket *packet);
 void packet_feed_destroy(struct packet_feed *feed);
 
 /* For a queue of packets. */
-void packet_free_item(void *packet);
+void packet_free_item(void *item);
 
 #pragma GCC visibility pop
 

@@ -61,7 +61,7 @@ struct pipeline {
     struct write_stage write;
 };
 
-void parcel_free(void *parcel);
+void parcel_free(void *item);
 
 /* Takes `item`. */
 int pipeline_hand_over(struct pipeline *pipeline, struct queue *queue, void *item);

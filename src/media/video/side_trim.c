@@ -17,7 +17,7 @@ static int pcm_bytes(const AVPacket *packet, const AVStream *stream, int64_t tic
     const int unit = bytes_per_instant(stream->codecpar);
     const int64_t samples =
         av_rescale_q(ticks, stream->time_base, (AVRational){1, stream->codecpar->sample_rate});
-    return (int)av_clip64(samples, 0, packet->size / unit) * unit;
+    return unit > 0 ? (int)av_clip64(samples, 0, packet->size / unit) * unit : 0;
 }
 
 bool trim_sound_start(AVPacket *packet, const AVStream *stream, bool keeps_lead_in)
