@@ -6,6 +6,7 @@ TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo
              python3-numpy python3-pil libimage-exiftool-perl pngcheck webp libheif-examples \
              parallel zsh dpkg-dev
 BENCH_DEBS := time
+MANUAL_DEBS := man-db
 FUZZ_DEBS := clang libclang-rt-14-dev
 LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv
 
@@ -13,7 +14,7 @@ VENV := $(BUILD)/venv
 LINT_WHEELS := ruff==0.8.4 mypy==1.14.0
 
 deps: ## Install the missing Debian packages for building, testing and benchmarking
-	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS)
+	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS) $(MANUAL_DEBS)
 
 lint-deps: ## Install the missing linters: Debian packages, and ruff and mypy under build/
 	@scripts/install-debs $(LINT_DEBS)
