@@ -1,4 +1,4 @@
-/* Carves a binary PPM, without comments, to a new width:
+/* Carves a binary PPM to a new width:
  *
  *     cc narrow.c $(pkg-config --cflags --libs seamcarve) -o narrow
  *     ./narrow 400 <in.ppm >out.ppm */
@@ -18,11 +18,24 @@ static unsigned char *row_of(const sc_picture *picture, int y)
     return (unsigned char *)picture->plane[0] + y * picture->stride[0];
 }
 
+/* Gives -1 if there is none. Comments may come first, and one space or newline follows. */
+static int read_number(FILE *file)
+{
+    char mark[2];
+    while (fscanf(file, " %1[#]", mark) == 1)
+        for (int c = 0; c != '\n' && c != EOF;)
+            c = getc(file);
+    int number;
+    return fscanf(file, "%7d%*c", &number) == 1 ? number : -1;
+}
+
 static sc_picture *read_ppm(FILE *file)
 {
     sc_picture shape = {.colour = SC_RGB, .flags = SC_PACKED, .depth = 8}, *picture;
-    int peak;
-    if (fscanf(file, "P6 %7d %7d %5d%*c", &shape.width, &shape.height, &peak) != 3 || peak != 255 ||
+    const int letter = getc(file), digit = getc(file);
+    shape.width = read_number(file);
+    shape.height = read_number(file);
+    if (letter != 'P' || digit != '6' || read_number(file) != 255 ||
         sc_picture_alloc(&picture, &shape) != SC_OK)
         return NULL;
     for (int y = 0; y < shape.height; y++) {

@@ -55,6 +55,7 @@ header_functions() {
     "$SEAMCARVE" -w 400 in.ppm wanted.ppm
     LD_LIBRARY_PATH=$LIB ./shared 400 <in.ppm | cmp - wanted.ppm
     ./static 400 <in.ppm | cmp - wanted.ppm
+    sed '1a #\n# ImageMagick and GIMP write comments' in.ppm | ./static 400 | cmp - wanted.ppm
     run -1 ./static -5 <in.ppm
     [ "$output" = "narrow: impossible size -5x427" ]
 }
