@@ -47,7 +47,7 @@ test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micr
 
 test-programs: all $(UNIT_TESTS)
 
-$(BUILD)/tests/test_limits: $(call objects,src/cli/budget.c src/cli/path.c src/cli/machine_limits.c)
+$(BUILD)/tests/test_limits: $(call objects,src/cli/budget.c src/cli/machine_limits.c)
 
 asan-programs:
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined test-programs

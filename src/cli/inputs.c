@@ -114,20 +114,11 @@ static bool walk(struct gathering *gathering, const char *folder, const char *re
     return ok;
 }
 
-/* Leaves the folder that the path is in, which is empty for the current one. */
-static void drop_last_name(char *path)
-{
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/')
-        path[--length] = '\0';
-    path[path_name(path) - path] = '\0';
-}
-
 static struct file_facts parent_of(const char *path)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);
-    drop_last_name(folder);
+    path_drop_name(folder);
     return file_facts_of(*folder ? folder : ".");
 }
 
@@ -175,7 +166,7 @@ static bool leads_through_output_folder(const struct gathering *gathering, const
         steps += *relative == '/';
     char step[PATH_MAX];
     snprintf(step, sizeof step, "%s", path);
-    for (; steps > 0; steps--, drop_last_name(step)) {
+    for (; steps > 0; steps--, path_drop_name(step)) {
         const struct file_facts file = file_facts_of(*step ? step : ".");
         if (file_is_same(&file, &output))
             return true;

@@ -13,6 +13,14 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+void path_drop_name(char *path)
+{
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        path[--length] = '\0';
+    path[path_name(path) - path] = '\0';
+}
+
 const char *path_extension(const char *path)
 {
     const char *name = path_name(path);
@@ -95,8 +103,7 @@ int path_check_parents(const char *path)
             cause = errno;
             break;
         }
-        folder[strlen(folder) - 1] = '\0';
-        folder[path_name(folder) - folder] = '\0';
+        path_drop_name(folder);
     }
     free(folder);
     return cause;

@@ -6,6 +6,9 @@
 /* What follows the last slash. */
 const char *path_name(const char *path);
 
+/* Leaves the folder that the path is in, which is empty for the current one. */
+void path_drop_name(char *path);
+
 /* The extension with its dot, or the empty end of `path`. A name's leading dots start none. */
 const char *path_extension(const char *path);
 

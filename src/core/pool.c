@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "core/buffer.h"
+#include "platform/platform.h"
 
 struct sc_pool {
     pthread_mutex_t lock;

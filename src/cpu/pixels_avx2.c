@@ -46,6 +46,11 @@ static void select_4(uint8_t *target, const uint8_t *source, const uint64_t *kep
     select_eights(target, source, kept, width, 4);
 }
 
+SC_INLINE int block_side(int size)
+{
+    return size == 3 ? 4 : 16 / size;
+}
+
 /* Three-byte pixels are widened to four for a transposition, four of them in each half. */
 SC_INLINE __m256i load_pixels(const uint8_t *low, const uint8_t *high, int size)
 {
@@ -77,7 +82,7 @@ SC_INLINE void store_pixels(uint8_t *to, __m256i pixels, int size)
 SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *from,
                                ptrdiff_t from_stride, int size)
 {
-    const int side = size == 3 ? 4 : 16 / size;
+    const int side = block_side(size);
     __m256i rows[16], mixed[16];
 #pragma GCC unroll 16
     for (int i = 0; i < side; i++)
@@ -105,7 +110,7 @@ SC_INLINE void transpose_block(uint8_t *to, ptrdiff_t to_stride, const uint8_t *
 
 SC_INLINE void transpose(const struct sc_plane *target, const struct sc_plane *source, int size)
 {
-    const int across = size == 3 ? 4 : 16 / size, down = 2 * across;
+    const int across = block_side(size), down = 2 * across;
     if (source->width < across || source->height < down) {
         transpose_part(target, source, 0, source->width, 0, source->height, (size_t)size);
         return;

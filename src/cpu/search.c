@@ -156,6 +156,7 @@ int sc_search_trace(const struct sc_search *search, struct sc_piece *seam, struc
         seam[b].column = x;
         x = search->active->trace(band, &seam[b]);
     }
+    /* Above the picture x means nothing, and must not pass for a failure. */
     return bands.first ? x : 0;
 }
 

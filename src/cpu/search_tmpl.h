@@ -16,6 +16,19 @@
 _Static_assert(HALO >= SC_BAND_ROWS, "a band outruns the halo");
 #define HALO_VECTORS ((HALO + VEC_CELLS - 1) / VEC_CELLS)
 
+/* Stores the cells that are not in a halo, and returns a mask of those that changed. A vector that
+ * is wider than a halo brings its own, which stores a part. */
+#if VEC_CELLS <= HALO
+SC_INLINE uint32_t v_commit(uint16_t *cells, vec v, bool skip_first, bool skip_last)
+{
+    if (skip_first || skip_last)
+        return 0;
+    uint32_t changed = ~v_equal_mask(v_load(cells), v);
+    v_store(cells, v);
+    return changed;
+}
+#endif
+
 struct pair {
     vec even, odd;
 };

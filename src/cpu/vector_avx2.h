@@ -15,20 +15,16 @@ typedef __m256i vec;
 #define v_load(address) _mm256_loadu_si256((const __m256i *)(address))
 #define v_store(address, v) _mm256_storeu_si256((__m256i *)(address), v)
 #define v_splat(value) _mm256_set1_epi16((short)(value))
-#define v_and _mm256_and_si256
-#define v_or _mm256_or_si256
-#define v_shift_right _mm256_srli_epi16
 #define v_add_saturated _mm256_adds_epu16
 #define v_sub_saturated _mm256_subs_epu16
 #define v_min _mm256_min_epu16
-#define v_bytes_sub_saturated _mm256_subs_epu8
 #define v_bytes_average _mm256_avg_epu8
-#define v_even_bytes(v) v_and(v, v_splat(0xff))
-#define v_odd_bytes(v) v_shift_right(v, 8)
+#define v_even_bytes(v) _mm256_and_si256(v, v_splat(0xff))
+#define v_odd_bytes(v) _mm256_srli_epi16(v, 8)
 
 SC_INLINE vec v_bytes_distance(vec a, vec b)
 {
-    return v_or(v_bytes_sub_saturated(a, b), v_bytes_sub_saturated(b, a));
+    return _mm256_or_si256(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
 }
 
 /* Each cell's left neighbour, the first one's coming from the end of `before`. */
@@ -67,16 +63,6 @@ SC_INLINE void v_merge(vec merged[2], vec even, vec odd)
 SC_INLINE uint32_t v_equal_mask(vec a, vec b)
 {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi16(a, b));
-}
-
-/* Stores all but the first or last 16 cells, as asked, and returns a mask of those that changed. */
-SC_INLINE uint32_t v_commit(uint16_t *cells, vec v, bool skip_first, bool skip_last)
-{
-    if (skip_first || skip_last)
-        return 0;
-    uint32_t changed = ~v_equal_mask(v_load(cells), v);
-    v_store(cells, v);
-    return changed;
 }
 
 SC_INLINE int v_smallest(vec v)

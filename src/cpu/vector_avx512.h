@@ -15,20 +15,16 @@ typedef __m512i vec;
 #define v_load(address) _mm512_loadu_si512(address)
 #define v_store(address, v) _mm512_storeu_si512(address, v)
 #define v_splat(value) _mm512_set1_epi16((short)(value))
-#define v_and _mm512_and_si512
-#define v_or _mm512_or_si512
-#define v_shift_right _mm512_srli_epi16
 #define v_add_saturated _mm512_adds_epu16
 #define v_sub_saturated _mm512_subs_epu16
 #define v_min _mm512_min_epu16
-#define v_bytes_sub_saturated _mm512_subs_epu8
 #define v_bytes_average _mm512_avg_epu8
-#define v_even_bytes(v) v_and(v, v_splat(0xff))
-#define v_odd_bytes(v) v_shift_right(v, 8)
+#define v_even_bytes(v) _mm512_and_si512(v, v_splat(0xff))
+#define v_odd_bytes(v) _mm512_srli_epi16(v, 8)
 
 SC_INLINE vec v_bytes_distance(vec a, vec b)
 {
-    return v_or(v_bytes_sub_saturated(a, b), v_bytes_sub_saturated(b, a));
+    return _mm512_or_si512(_mm512_subs_epu8(a, b), _mm512_subs_epu8(b, a));
 }
 
 typedef uint16_t cell_indices __attribute__((vector_size(VEC_BYTES)));

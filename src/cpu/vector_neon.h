@@ -52,15 +52,6 @@ SC_INLINE uint32_t v_equal_mask(vec a, vec b)
     return vget_lane_u32(vreinterpret_u32_u8(nibbles), 0);
 }
 
-SC_INLINE uint32_t v_commit(uint16_t *cells, vec v, bool skip_first, bool skip_last)
-{
-    if (skip_first || skip_last)
-        return 0;
-    uint32_t changed = ~v_equal_mask(v_load(cells), v);
-    v_store(cells, v);
-    return changed;
-}
-
 SC_INLINE int v_decrement_above(int16_t *cells, vec limit)
 {
     int16x8_t v = vld1q_s16(cells);

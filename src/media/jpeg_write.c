@@ -2,9 +2,10 @@
  * Their scans are then joined by restart markers. The strips do not depend on the threads. */
 #include <stdlib.h>
 
+#include "media/bytes.h"
+#include "media/crop.h"
 #include "media/jpeg_encoder.h"
 #include "media/parallel.h"
-#include "media/planes.h"
 
 enum {
     STRIP_PIXELS = 1 << 17,
@@ -33,12 +34,8 @@ static int strip_rows(const sc_picture *picture)
 
 static sc_picture strip_of(const sc_picture *picture, int top, int rows)
 {
-    sc_picture strip = *picture;
-    strip.height = rows < picture->height - top ? rows : picture->height - top;
-    for (int plane = 0; plane < picture_planes(picture); plane++)
-        strip.plane[plane] =
-            picture_row(picture, plane, top >> (plane ? picture->chroma_shift_y : 0));
-    return strip;
+    const int height = rows < picture->height - top ? rows : picture->height - top;
+    return picture_part(picture, (struct pixel_rect){0, top, picture->width, height});
 }
 
 static void encode_strip(void *opaque, size_t index)
@@ -56,7 +53,7 @@ static size_t set_height(uint8_t *file, int height)
             segment[AT_FRAME_HEIGHT] = (uint8_t)(height >> 8);
             segment[AT_FRAME_HEIGHT + 1] = (uint8_t)height;
         }
-        segment += MARKER_SIZE + (segment[2] << 8 | segment[3]);
+        segment += MARKER_SIZE + big_endian_at(segment + MARKER_SIZE, 2);
         if (marker == SCAN_MARKER)
             return (size_t)(segment - file);
     }

@@ -107,6 +107,13 @@ sc_picture *make_picture(uint64_t *seed, sc_picture shape, enum pattern pattern)
     return picture;
 }
 
+sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern)
+{
+    sc_picture shape = grey_shape(width, height);
+    shape.flags = SC_ALPHA;
+    return make_picture(seed, shape, pattern);
+}
+
 sc_picture *transposed_copy(const sc_picture *picture)
 {
     sc_picture *copy = blank_picture(sc_shape_transposed(picture));

@@ -29,6 +29,8 @@ sc_picture random_shape(uint64_t *seed, int width, int height);
 /* These abort when memory runs out. Release the results with sc_picture_free(). */
 sc_picture *blank_picture(sc_picture shape);
 sc_picture *make_picture(uint64_t *seed, sc_picture shape, enum pattern pattern);
+/* For a search: the first plane is the luma and the second the weights. */
+sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern);
 sc_picture *transposed_copy(const sc_picture *picture);
 
 #define DIFFERENCE_SIZE 160

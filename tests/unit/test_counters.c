@@ -1,51 +1,20 @@
 /* The benchmark's energy reader, on folders that stand in for /sys/class. */
-#define _XOPEN_SOURCE 700 /* NOLINT: nftw */
-#include <ftw.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "../../bench/ladder/counters.h"
+#include "fake_tree.h"
 #include "support.h"
 
-static char classes[256];
 static struct counters counters;
-
-static int make_folder(void **state)
-{
-    (void)state;
-    const char *parent = getenv("TMPDIR");
-    snprintf(classes, sizeof classes, "%s/counters-XXXXXX", parent ? parent : "/tmp");
-    return !mkdtemp(classes);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
-static int remove_folder(void **state)
-{
-    (void)state;
-    return nftw(classes, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
 
 static void put(const char *folder, const char *name, const char *line)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s/%s", classes, folder, name);
-    for (char *slash = path + strlen(classes); (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fprintf(file, "%s\n", line);
-    assert_int_equal(fclose(file), 0);
+    char path[128], text[64];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    snprintf(text, sizeof text, "%s\n", line);
+    fake_tree_put(path, text);
 }
 
 static void put_zone(const char *folder, const char *name, const char *microjoules)
@@ -82,7 +51,7 @@ static void each_package_counts_once_and_may_wrap(void **state)
 {
     (void)state;
     put_zones("7000000");
-    counters_open(&counters, classes);
+    counters_open(&counters, fake_root);
     assert_string_equal(counters.source, "RAPL");
     put_zones("9500000");
     assert_lap(5);
@@ -96,7 +65,7 @@ static void hwmon_serves_where_rapl_cannot_be_read(void **state)
     (void)state;
     put("powercap/intel-rapl:0", "name", "package-0");
     put_sensors("0", "5000000000");
-    counters_open(&counters, classes);
+    counters_open(&counters, fake_root);
     assert_string_equal(counters.source, "hwmon");
     put_sensors("1000000", "5003000000");
     assert_lap(3);
@@ -107,25 +76,23 @@ static void hwmon_serves_where_rapl_cannot_be_read(void **state)
 static void without_every_package_there_is_a_reason_and_no_figure(void **state)
 {
     (void)state;
-    counters_open(&counters, classes);
+    counters_open(&counters, fake_root);
     assert_non_null(strstr(counters.source, "exposes no"));
     assert_true(isnan(counters_lap(&counters)));
 
     put_zone("powercap/intel-rapl:0", "package-0", "1");
     put_zone("powercap/intel-rapl:1", "package-1", "junk");
-    counters_open(&counters, classes);
+    counters_open(&counters, fake_root);
     assert_non_null(strstr(counters.source, "cannot be read"));
     assert_true(isnan(counters_lap(&counters)));
 }
 
-#define IN_A_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_folder, remove_folder)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_A_FOLDER(each_package_counts_once_and_may_wrap),
-        IN_A_FOLDER(hwmon_serves_where_rapl_cannot_be_read),
-        IN_A_FOLDER(without_every_package_there_is_a_reason_and_no_figure),
+        ON_FAKE_TREE(each_package_counts_once_and_may_wrap),
+        ON_FAKE_TREE(hwmon_serves_where_rapl_cannot_be_read),
+        ON_FAKE_TREE(without_every_package_there_is_a_reason_and_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,89 +11,58 @@
 
 #include "cli/budget.h"
 #include "cli/machine_limits.h"
-#include "cli/path.h"
+#include "fake_tree.h"
 #include "support.h"
 
 #define GIB (INT64_C(1) << 30)
 
-static char root[PATH_MAX / 2];
-static char made[32][PATH_MAX];
-static int made_count;
-
-static int make_root(void **state)
-{
-    (void)state;
-    snprintf(root, sizeof root, "/tmp/seamcarve-limits-XXXXXX");
-    return mkdtemp(root) ? 0 : -1;
-}
-
-static int remove_root(void **state)
-{
-    (void)state;
-    while (made_count) {
-        char *path = made[--made_count];
-        while (strlen(path) > strlen(root) && remove(path) == 0)
-            *strrchr(path, '/') = '\0';
-    }
-    return rmdir(root);
-}
-
-static void put(const char *name, const char *text)
-{
-    char *path = made[made_count++];
-    snprintf(path, PATH_MAX, "%s/%s", root, name);
-    assert_int_equal(path_make_parents(path), 0);
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
 static void nothing_to_read_is_no_limit(void **state)
 {
     (void)state;
-    assert_int_equal(machine_cpu_quota(root), INT64_MAX);
-    assert_int_equal(machine_free_memory(root), INT64_MAX);
-    put("proc/meminfo", "MemTotal: 900 kB\nMemFree: 100 kB\nMemAvailable:     500 kB\n");
-    put("proc/self/cgroup", "nonsense\n0::/\n");
-    assert_int_equal(machine_free_memory(root), 500 * 1024);
+    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
+    assert_int_equal(machine_free_memory(fake_root), INT64_MAX);
+    fake_tree_put("proc/meminfo", "MemTotal: 900 kB\nMemFree: 100 kB\nMemAvailable:     500 kB\n");
+    fake_tree_put("proc/self/cgroup", "nonsense\n0::/\n");
+    assert_int_equal(machine_free_memory(fake_root), 500 * 1024);
 }
 
 static void the_tightest_ancestor_counts_in_version_2(void **state)
 {
     (void)state;
-    put("proc/self/cgroup", "0::/job/step\n");
-    put("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
-    put("sys/fs/cgroup/job/step/memory.max", "max\n");
-    assert_int_equal(machine_cpu_quota(root), INT64_MAX);
-    assert_int_equal(machine_free_memory(root), INT64_MAX);
+    fake_tree_put("proc/self/cgroup", "0::/job/step\n");
+    fake_tree_put("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+    fake_tree_put("sys/fs/cgroup/job/step/memory.max", "max\n");
+    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
+    assert_int_equal(machine_free_memory(fake_root), INT64_MAX);
 
-    put("sys/fs/cgroup/job/cpu.max", "125000 50000\n");
-    put("sys/fs/cgroup/job/memory.max", "1000\n");
-    put("sys/fs/cgroup/job/memory.current", "900\n");
-    put("sys/fs/cgroup/job/memory.stat", "anon 300\ninactive_file 400\nactive_file 200\n");
-    assert_int_equal(machine_cpu_quota(root), 3);
-    assert_int_equal(machine_free_memory(root), 700);
-    put("sys/fs/cgroup/job/memory.high", "200\n");
-    assert_int_equal(machine_free_memory(root), 0);
+    fake_tree_put("sys/fs/cgroup/job/cpu.max", "125000 50000\n");
+    fake_tree_put("sys/fs/cgroup/job/memory.max", "1000\n");
+    fake_tree_put("sys/fs/cgroup/job/memory.current", "900\n");
+    fake_tree_put("sys/fs/cgroup/job/memory.stat",
+                  "anon 300\ninactive_file 400\nactive_file 200\n");
+    assert_int_equal(machine_cpu_quota(fake_root), 3);
+    assert_int_equal(machine_free_memory(fake_root), 700);
+    fake_tree_put("sys/fs/cgroup/job/memory.high", "200\n");
+    assert_int_equal(machine_free_memory(fake_root), 0);
 }
 
 static void a_container_has_its_group_at_the_mount_in_version_1(void **state)
 {
     (void)state;
-    put("proc/self/cgroup", "5:cpuset:/other\n4:memory:/docker/1f\n3:cpuacct,cpu:/docker/1f\n");
-    put("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "1000\n");
-    put("sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
-    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-    put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-    assert_int_equal(machine_cpu_quota(root), INT64_MAX);
-    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
-    assert_int_equal(machine_cpu_quota(root), 2);
+    fake_tree_put("proc/self/cgroup",
+                  "5:cpuset:/other\n4:memory:/docker/1f\n3:cpuacct,cpu:/docker/1f\n");
+    fake_tree_put("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "1000\n");
+    fake_tree_put("sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
+    fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
+    fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
+    assert_int_equal(machine_cpu_quota(fake_root), 2);
 
-    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
-    put("sys/fs/cgroup/memory/memory.usage_in_bytes", "600\n");
-    put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 100\n");
-    assert_int_equal(machine_free_memory(root), 500);
+    fake_tree_put("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
+    fake_tree_put("sys/fs/cgroup/memory/memory.usage_in_bytes", "600\n");
+    fake_tree_put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 100\n");
+    assert_int_equal(machine_free_memory(fake_root), 500);
 }
 
 static void ulimit_counts_less_what_is_mapped(void **state)
@@ -103,12 +72,12 @@ static void ulimit_counts_less_what_is_mapped(void **state)
     assert_int_equal(getrlimit(RLIMIT_AS, &usual) | getrlimit(RLIMIT_DATA, &data), 0);
     if (usual.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)
         skip();
-    put("proc/self/status", "VmPeak:\t 9 kB\nVmSize:\t    4 kB\n");
-    assert_int_equal(machine_free_address_space(root), INT64_MAX);
+    fake_tree_put("proc/self/status", "VmPeak:\t 9 kB\nVmSize:\t    4 kB\n");
+    assert_int_equal(machine_free_address_space(fake_root), INT64_MAX);
     /* So high that a sanitizer is below it. */
     const int64_t limit = INT64_C(1) << 50;
     assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, usual.rlim_max}), 0);
-    const int64_t room = machine_free_address_space(root);
+    const int64_t room = machine_free_address_space(fake_root);
     setrlimit(RLIMIT_AS, &usual);
     assert_int_equal(room, limit - 4096);
 }
@@ -173,8 +142,6 @@ static void a_file_waits_for_memory_unless_it_is_alone(void **state)
     assert_int_equal(budget.bytes_taken, 6);
     budget_destroy(&budget);
 }
-
-#define ON_FAKE_TREE(test) cmocka_unit_test_setup_teardown(test, make_root, remove_root)
 
 int main(void)
 {

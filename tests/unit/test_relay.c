@@ -63,13 +63,6 @@ static void check_relay(const sc_picture *picture, struct sc_seam_rules rules, i
     free(seam);
 }
 
-static sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern)
-{
-    sc_picture shape = grey_shape(width, height);
-    shape.flags = SC_ALPHA;
-    return make_picture(seed, shape, pattern);
-}
-
 static void any_rules_and_any_number_of_stretches(void **state)
 {
     (void)state;

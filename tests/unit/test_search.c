@@ -56,13 +56,6 @@ static bool check_search(const sc_picture *picture, struct sc_seam_rules rules, 
     return search.cost_size == sizeof(int32_t);
 }
 
-static sc_picture *make_planes(uint64_t *seed, int width, int height, enum pattern pattern)
-{
-    sc_picture shape = grey_shape(width, height);
-    shape.flags = SC_ALPHA;
-    return make_picture(seed, shape, pattern);
-}
-
 static struct sc_seam_rules plain(enum sc_energy energy)
 {
     return (struct sc_seam_rules){.energy = energy};
