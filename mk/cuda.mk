@@ -13,7 +13,7 @@ KERNEL_SOURCES := $(wildcard src/gpu/*.cu)
 KERNEL_OBJECTS := $(KERNEL_SOURCES:%=$(BUILD)/obj/%.o)
 GPU_HOST_OBJECTS := $(call objects,$(wildcard src/gpu/*.c))
 CUDA_OBJECTS := $(KERNEL_OBJECTS) $(GPU_HOST_OBJECTS) \
-                $(call objects,src/core/filter.c src/core/picture.c src/core/buffer.c src/platform/platform.c)
+                $(call objects,src/core/backend/filter.c src/core/picture.c src/core/util/buffer.c src/platform/platform.c)
 CUDA_EXPORTS := seamcarve_cuda_module;
 # Without these the module needs nothing from the C++ library.
 KERNEL_CXXFLAGS := -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics -Wall -Wextra -Wshadow

@@ -3,7 +3,7 @@ SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh $(
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
-                   $(wildcard bench/*/*.c src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)))
+                   $(shell find bench src tests -name "*.c")))
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)

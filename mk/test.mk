@@ -6,7 +6,7 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 # These install the plain build, and use it as a user would.
 SHIPPING_TESTS := $(wildcard tests/ship/*.bats)
 HEADERS := $(wildcard include/*.h)
-THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_relay.c \
+THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_paired_search.c \
                              tests/cli/video.bats tests/cli/batch.bats tests/cli/views.bats)
 GPU_TEST_SOURCES := $(wildcard tests/gpu/test_*.c)
 GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))

@@ -70,7 +70,7 @@ static void open_family(struct counters *counters, const struct family *family, 
     for (size_t i = 0; i < found.gl_pathc; i++) {
         if (!read_line(found.gl_pathv[i], label) || strstr(label, family->package_label) != label)
             continue;
-        if (counters->count == MOST_COUNTERS ||
+        if (counters->count == MAX_COUNTERS ||
             !open_counter(&counters->each[counters->count++], family, found.gl_pathv[i])) {
             counters->count = 0;
             counters->source = "the counters cannot be read; most kernels show them only to root";

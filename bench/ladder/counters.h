@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-#define MOST_COUNTERS 16
+#define MAX_COUNTERS 16
 
 struct counters {
     const char *source; /* where the figures come from, or why there are none */
@@ -13,7 +13,7 @@ struct counters {
     struct counter {
         char path[PATH_MAX];
         uint64_t last, range; /* microjoules; the range is 0 if it is not known */
-    } each[MOST_COUNTERS];
+    } each[MAX_COUNTERS];
 };
 
 /* `classes` is /sys/class. Nothing needs closing. */

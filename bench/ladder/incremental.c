@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 #include "tables.h"
 
 /* Gradient and costs are kept from seam to seam, so their gaps close too. */

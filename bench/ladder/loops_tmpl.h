@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 #include "loops.h"
 
 /* Each kind of loop gets the form that is fastest for it. With abs(), the compiler widens vectors

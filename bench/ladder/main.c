@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/buffer.h"
-#include "core/pool.h"
+#include "core/util/buffer.h"
+#include "core/util/thread_pool.h"
 #include "counters.h"
 #include "loops.h"
 #include "rung.h"
 
 #define USAGE "usage: ladder RAW-GREY-FILE WIDTH HEIGHT ROUNDS THREADS\n"
-#define MOST_ROUNDS 1000
+#define MAX_ROUNDS 1000
 
 enum method { RECOMPUTE, RECOMPUTE_WITH_VECTORS, INCREMENTAL, ENGINE };
 
@@ -151,13 +151,13 @@ int main(int argc, char **argv)
     int rounds;
     if (argc != 6 || (task.width = count_from(argv[2], SC_MAX_SIDE)) < 3 ||
         !(task.height = count_from(argv[3], SC_MAX_SIDE)) ||
-        !(rounds = count_from(argv[4], MOST_ROUNDS)) ||
+        !(rounds = count_from(argv[4], MAX_ROUNDS)) ||
         !(task.threads = count_from(argv[5], INT_MAX))) {
         fputs(USAGE, stderr);
         return 2;
     }
     task.seams = task.width / 3;
-    task.threads = sc_min(task.threads, sc_min(SC_MOST_SHARES, task.width - task.seams));
+    task.threads = sc_min(task.threads, sc_min(SC_MAX_SHARES, task.width - task.seams));
 
     size_t size = (size_t)task.width * task.height;
     uint8_t *pictures = calloc(3, size);

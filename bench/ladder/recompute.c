@@ -1,7 +1,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "core/pool.h"
+#include "core/util/thread_pool.h"
 #include "tables.h"
 
 /* A row takes under a microsecond, so after this many looks the other thread is not running. */
@@ -19,7 +19,7 @@ struct team {
     const struct task *task;
     struct tables tables;
     atomic_int size; /* 0 until it is known how many threads could be started */
-    struct member members[SC_MOST_SHARES];
+    struct member members[SC_MAX_SHARES];
 };
 
 /* Waits until the members within `reach` of this one have come as far. Sleeping on a pthread

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 
 #define NEVER_CHEAPEST INT32_MAX
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_LADDER_TABLES_H
 #define BENCH_LADDER_TABLES_H
 
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 #include "loops.h"
 #include "rung.h"
 

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Past these, a video's threads mostly wait for each other. */
-enum { VIDEO_PIXELS_PER_THREAD = 1 << 15, MOST_CORES_BUSY_WITH_A_VIDEO = 8 };
+enum { VIDEO_PIXELS_PER_THREAD = 1 << 15, MAX_CORES_BUSY_WITH_A_VIDEO = 8 };
 
 static int64_t clamp(int64_t value, int64_t low, int64_t high)
 {
@@ -52,7 +52,7 @@ static struct grant estimate_video(const struct budget *budget, const struct wor
     const int threads = budget->files > 1 && useful < budget->cores ? (int)useful : budget->cores;
     return (struct grant){
         .threads = threads,
-        .cores = (int)clamp(threads / 2, 1, MOST_CORES_BUSY_WITH_A_VIDEO),
+        .cores = (int)clamp(threads / 2, 1, MAX_CORES_BUSY_WITH_A_VIDEO),
         .bytes = BYTES_PER_FILE +
                  (workload->source_pixels + workload->result_pixels) *
                      (VIDEO_BYTES_PER_PIXEL + (int64_t)threads * VIDEO_BYTES_PER_PIXEL_AND_THREAD),

@@ -5,9 +5,9 @@
 #include "cli/escape.h"
 #include "cli/file_facts.h"
 
-enum { MOST_OUTPUTS = SC_MOST_SIZES + MEDIA_VIEW_COUNT + 1 };
+enum { MAX_OUTPUTS = SC_MOST_SIZES + MEDIA_VIEW_COUNT + 1 };
 
-static int list_outputs(const char *paths[MOST_OUTPUTS], const struct media_task *task)
+static int list_outputs(const char *paths[MAX_OUTPUTS], const struct media_task *task)
 {
     int count = 0;
     for (int i = 0; i < task->params.size_count; i++)
@@ -23,7 +23,7 @@ static int list_outputs(const char *paths[MOST_OUTPUTS], const struct media_task
 
 bool dry_run_print(const char *input, const struct media_task *task, struct media_error *error)
 {
-    const char *paths[MOST_OUTPUTS];
+    const char *paths[MAX_OUTPUTS];
     const int count = list_outputs(paths, task);
     for (int i = 0; i < count; i++) {
         const enum file_kind kind = file_facts_of(paths[i]).kind;

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stddef.h>
 
-enum { MAX_TIME_TERM = 100000000, MOST_TIME_TERMS = 3 };
+enum { MAX_TIME_TERM = 100000000, MAX_TIME_TERMS = 3 };
 
 static bool is_digit(char c)
 {
@@ -72,7 +72,7 @@ bool number_parse_count(const char *text, int64_t *out)
 const char *number_scan_time(const char *text, int64_t *microseconds)
 {
     *microseconds = 0;
-    for (int i = 0; i < MOST_TIME_TERMS; i++, text++) {
+    for (int i = 0; i < MAX_TIME_TERMS; i++, text++) {
         int64_t term;
         text = number_scan_fixed(text, MAX_TIME_TERM, &term);
         if (!text || (i > 0 && term >= 60 * NUMBER_ONE))

@@ -95,7 +95,7 @@ static bool parse_region(const struct value_type *type, const char *text, void *
     else if (!geometry_parse_rect(text, &region.rect))
         return false;
     struct region_list *regions = field;
-    if (regions->count < MOST_REGIONS)
+    if (regions->count < MAX_REGIONS)
         regions->items[regions->count] = region;
     regions->count++;
     return *text && !media_is_standard_stream(text);

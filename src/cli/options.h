@@ -18,11 +18,11 @@ struct batch_options {
     bool recursive, update, dry_run;
 };
 
-enum { MOST_REGIONS = 256 };
+enum { MAX_REGIONS = 256 };
 
 struct region_list {
-    struct media_region items[MOST_REGIONS];
-    int count; /* above MOST_REGIONS only on wrong usage */
+    struct media_region items[MAX_REGIONS];
+    int count; /* above MAX_REGIONS only on wrong usage */
 };
 
 /* Strings point into argv. */

@@ -5,7 +5,7 @@
 #include "cli/number.h"
 
 /* An absurd aspect can ask for more than an integer holds. */
-#define MOST_STEPS 1e18
+#define MAX_STEPS 1e18
 
 /* Rounds side * numerator / denominator to the nearest pixel, or to the nearest even one. The
  * single division keeps exact halves exact. */
@@ -15,7 +15,7 @@ static int64_t scale_side(int side, double numerator, double denominator, bool e
         return side;
     const int step = even && (side > 1 || numerator > denominator) ? 2 : 1;
     const double steps = side * numerator / (denominator * step);
-    return llround(fmin(fmax(steps, 1), MOST_STEPS)) * step;
+    return llround(fmin(fmax(steps, 1), MAX_STEPS)) * step;
 }
 
 static int choices_in(const struct length_list *list)

@@ -164,9 +164,9 @@ static bool check_maps(const struct options *options, struct usage_error *error)
 
 bool usage_check(const struct options *options, struct usage_error *error)
 {
-    if (options->regions.count > MOST_REGIONS)
+    if (options->regions.count > MAX_REGIONS)
         return usage_refuse(error, "%d regions, and the most is %d; paint them into one mask",
-                            options->regions.count, MOST_REGIONS);
+                            options->regions.count, MAX_REGIONS);
     return check_operands(options, error) && check_size(options, error) &&
            (options->destination ? check_destination : check_output_path)(options, error) &&
            check_views(options, error) && check_maps(options, error);

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "core/picture.h"
-#include "core/pool.h"
-#include "core/store.h"
+#include "core/picture_pool.h"
+#include "core/util/thread_pool.h"
 
 /* The size of sc_params in the first release; no caller's is smaller. */
 #define OLDEST_PARAMS_SIZE (offsetof(sc_params, map_size) + sizeof(size_t))
-#define MOST_THREADS 1024
+#define MAX_THREADS 1024
 
 __attribute__((format(printf, 3, 0))) static void
 log_list(struct sc_context *context, enum sc_log_level level, const char *format, va_list arguments)
@@ -119,7 +119,7 @@ static int resolve_machine(struct sc_context *context)
                 params->simd = level;
     if (params->threads < 0)
         return sc_fail(context, SC_EINVAL, "impossible thread count %d", params->threads);
-    params->threads = sc_min(params->threads ? params->threads : sc_cpu_count(), MOST_THREADS);
+    params->threads = sc_min(params->threads ? params->threads : sc_cpu_count(), MAX_THREADS);
     if (!sc_backend_name(params->backend))
         return sc_fail(context, SC_EINVAL, "unknown backend %d", (int)params->backend);
     return SC_OK;
@@ -135,7 +135,7 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
     const char *fault = sc_shape_fault(shape);
     if (fault)
         return sc_fail(context, SC_EINVAL, "%s (%dx%d)", fault, shape->width, shape->height);
-    if (!(context->store = sc_store_create()))
+    if (!(context->pictures = sc_picture_pool_create()))
         return sc_no_memory(context);
     context->shape = *shape;
     int status = resolve_look(context);
@@ -144,7 +144,7 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
 
 void sc_context_destroy(struct sc_context *context)
 {
-    sc_pool_destroy(context->pool);
-    sc_store_close(context->store);
+    sc_thread_pool_destroy(context->pool);
+    sc_picture_pool_close(context->pictures);
     pthread_mutex_destroy(&context->callback_lock);
 }

@@ -19,8 +19,8 @@ struct sc_context {
     sc_picture remains; /* the shape once they are gone */
     int frames_ahead;   /* that a steady plan may look at */
 
-    struct sc_pool *pool; /* made once the backend is known */
-    struct sc_store *store;
+    struct sc_thread_pool *pool; /* made once the backend is known */
+    struct sc_picture_pool *pictures;
     pthread_mutex_t callback_lock;
     atomic_bool cancelled, warned_of_no_room;
     char fault[200]; /* the first thing that went wrong with a device; under callback_lock */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 
 static const char *reserved_fault(const sc_picture *picture)
 {

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PICTURE_H
 #define SC_CORE_PICTURE_H
 
-#include "core/common.h"
+#include "core/util/common.h"
 #include "seamcarve.h"
 
 /* The axis whose length changes. Height is width on the transposed picture, so everything past

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/order.h"
-#include "core/steady.h"
+#include "core/backend/order.h"
+#include "core/plan/temporal.h"
 
 #define VERSION 1
 #define MAGIC "\x89SCMAP\r\n"
 /* Enough for SC_MOST_SIZES, and few enough that looking one up is no work. */
-#define MOST_FINDINGS 1024
+#define MAX_RECORDS 1024
 
-/* Offsets in a map's header, and in a finding's. */
+/* Offsets in a map's header, and in a record's. */
 enum {
     AT_VERSION = 8,
     AT_CHECKSUM = 12,
@@ -35,11 +35,11 @@ enum {
     AT_ROWS = 8,
     AT_AFTER = 12,
     AT_COUNT = 16,
-    FINDING_HEADER_SIZE = 20
+    RECORD_HEADER_SIZE = 20
 };
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "the data of findings is copied as it is, and maps are little-endian"
+#error "the data of records is copied as it is, and maps are little-endian"
 #endif
 
 static uint64_t get(const uint8_t *bytes, size_t size)
@@ -72,48 +72,48 @@ void sc_seal_map(void *bytes, size_t size)
     put(map + AT_CHECKSUM, 4, checksum(map, size));
 }
 
-static size_t stored_size(const struct sc_finding *finding)
+static size_t stored_size(const struct sc_record *record)
 {
-    return FINDING_HEADER_SIZE + (size_t)sc_finding_size(finding->key, finding->count);
+    return RECORD_HEADER_SIZE + (size_t)sc_record_size(record->key, record->count);
 }
 
-static void write_finding(uint8_t *bytes, const struct sc_finding *finding)
+static void write_record(uint8_t *bytes, const struct sc_record *record)
 {
-    bytes[AT_KIND] = (uint8_t)finding->key.kind;
-    bytes[AT_AXIS] = (uint8_t)finding->key.axis;
-    put(bytes + AT_FLAGS, 2, finding->flags);
-    put(bytes + AT_LENGTH, 4, (uint64_t)finding->key.length);
-    put(bytes + AT_ROWS, 4, (uint64_t)finding->key.rows);
-    put(bytes + AT_AFTER, 4, (uint64_t)finding->key.after);
-    put(bytes + AT_COUNT, 4, (uint64_t)finding->count);
-    memcpy(bytes + FINDING_HEADER_SIZE, finding->data, stored_size(finding) - FINDING_HEADER_SIZE);
+    bytes[AT_KIND] = (uint8_t)record->key.kind;
+    bytes[AT_AXIS] = (uint8_t)record->key.axis;
+    put(bytes + AT_FLAGS, 2, record->flags);
+    put(bytes + AT_LENGTH, 4, (uint64_t)record->key.length);
+    put(bytes + AT_ROWS, 4, (uint64_t)record->key.rows);
+    put(bytes + AT_AFTER, 4, (uint64_t)record->key.after);
+    put(bytes + AT_COUNT, 4, (uint64_t)record->count);
+    memcpy(bytes + RECORD_HEADER_SIZE, record->data, stored_size(record) - RECORD_HEADER_SIZE);
 }
 
-void *sc_write_map(size_t *size, const struct sc_map_heading *heading,
-                   const struct sc_findings *findings)
+void *sc_write_map(size_t *size, const struct sc_map_settings *settings,
+                   const struct sc_saved_analysis *saved)
 {
     *size = SC_MAP_HEADER_SIZE;
-    for (const struct sc_finding *finding = findings->first; finding; finding = finding->next)
-        *size += stored_size(finding);
+    for (const struct sc_record *record = saved->first; record; record = record->next)
+        *size += stored_size(record);
     uint8_t *map = calloc(*size, 1);
     if (!map)
         return NULL;
     memcpy(map, MAGIC, sizeof MAGIC - 1);
     put(map + AT_VERSION, 4, VERSION);
-    put(map + AT_FRAMES_AHEAD, 2, (uint64_t)heading->frames_ahead);
-    put(map + AT_WIDTH, 4, (uint64_t)heading->width);
-    put(map + AT_HEIGHT, 4, (uint64_t)heading->height);
-    put(map + AT_TIME, 8, (uint64_t)heading->time_us);
-    map[AT_LOOK] = (uint8_t)heading->look;
-    map[AT_ENERGY] = (uint8_t)heading->energy;
-    map[AT_FACES] = (uint8_t)heading->faces;
-    map[AT_TEMPORAL] = (uint8_t)heading->temporal;
-    map[AT_RIGIDITY] = (uint8_t)heading->rigidity;
-    map[AT_AMOUNT] = (uint8_t)heading->amount;
+    put(map + AT_FRAMES_AHEAD, 2, (uint64_t)settings->frames_ahead);
+    put(map + AT_WIDTH, 4, (uint64_t)settings->width);
+    put(map + AT_HEIGHT, 4, (uint64_t)settings->height);
+    put(map + AT_TIME, 8, (uint64_t)settings->time_us);
+    map[AT_LOOK] = (uint8_t)settings->look;
+    map[AT_ENERGY] = (uint8_t)settings->energy;
+    map[AT_FACES] = (uint8_t)settings->faces;
+    map[AT_TEMPORAL] = (uint8_t)settings->temporal;
+    map[AT_RIGIDITY] = (uint8_t)settings->rigidity;
+    map[AT_AMOUNT] = (uint8_t)settings->amount;
     /* The list has the newest first, and the file the oldest. */
     uint8_t *at = map + *size;
-    for (const struct sc_finding *finding = findings->first; finding; finding = finding->next)
-        write_finding(at -= stored_size(finding), finding);
+    for (const struct sc_record *record = saved->first; record; record = record->next)
+        write_record(at -= stored_size(record), record);
     sc_seal_map(map, *size);
     return map;
 }
@@ -142,121 +142,121 @@ static bool is_within(int value, int low, int high)
     return value >= low && value <= high;
 }
 
-static bool read_heading(struct sc_map_heading *heading, const uint8_t *map)
+static bool read_settings(struct sc_map_settings *settings, const uint8_t *map)
 {
-    heading->time_us = (int64_t)get(map + AT_TIME, 8);
-    heading->frames_ahead = (int)get(map + AT_FRAMES_AHEAD, 2);
-    heading->look = map[AT_LOOK];
-    heading->energy = map[AT_ENERGY];
-    heading->faces = map[AT_FACES];
-    heading->temporal = map[AT_TEMPORAL];
-    heading->rigidity = map[AT_RIGIDITY];
-    heading->amount = map[AT_AMOUNT];
-    return is_within(heading->frames_ahead, 1, SC_MOST_FRAMES_AHEAD) &&
+    settings->time_us = (int64_t)get(map + AT_TIME, 8);
+    settings->frames_ahead = (int)get(map + AT_FRAMES_AHEAD, 2);
+    settings->look = map[AT_LOOK];
+    settings->energy = map[AT_ENERGY];
+    settings->faces = map[AT_FACES];
+    settings->temporal = map[AT_TEMPORAL];
+    settings->rigidity = map[AT_RIGIDITY];
+    settings->amount = map[AT_AMOUNT];
+    return is_within(settings->frames_ahead, 1, SC_MAX_FRAMES_AHEAD) &&
            map[AT_LOOK] <= SC_LOOK_CLASSIC &&
            is_within(map[AT_ENERGY], SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT) &&
            is_within(map[AT_FACES], SC_FACES_IGNORE, SC_FACES_PROTECT) &&
            is_within(map[AT_TEMPORAL], SC_TEMPORAL_STEADY, SC_TEMPORAL_OFF) &&
-           heading->rigidity <= 100 && heading->amount <= 100;
+           settings->rigidity <= 100 && settings->amount <= 100;
 }
 
-static bool is_sound_sketch(const struct sc_finding *finding)
+static bool is_sound_analysis(const struct sc_record *record)
 {
-    const uint8_t *claims = (const uint8_t *)finding->data + 2 * (size_t)finding->count;
-    for (int i = 0; i < finding->count; i++)
-        if (claims[i] > SC_CLAIM_FIRST)
+    const uint8_t *constraints = (const uint8_t *)record->data + 2 * (size_t)record->count;
+    for (int i = 0; i < record->count; i++)
+        if (constraints[i] > SC_CONSTRAINT_FIRST)
             return false;
-    return finding->count == sc_cell_count(sc_grid_for(finding->key.length, finding->key.rows));
+    return record->count == sc_cell_count(sc_grid_for(record->key.length, record->key.rows));
 }
 
-static bool is_sound_order(const struct sc_finding *finding)
+static bool is_sound_order(const struct sc_record *record)
 {
-    const struct sc_piece *pieces = finding->data;
-    for (int seam = 0; seam < finding->count; seam++)
-        for (int band = 0; band < sc_band_count(finding->key.rows); band++) {
+    const struct sc_piece *pieces = record->data;
+    for (int seam = 0; seam < record->count; seam++)
+        for (int band = 0; band < sc_band_count(record->key.rows); band++) {
             struct sc_piece piece = *pieces++;
-            for (int rows = sc_band_rows(finding->key.rows, band); rows--; sc_piece_climb(&piece))
-                if (!is_within(piece.column, 0, finding->key.length - seam - 1) ||
+            for (int rows = sc_band_rows(record->key.rows, band); rows--; sc_piece_climb(&piece))
+                if (!is_within(piece.column, 0, record->key.length - seam - 1) ||
                     (piece.steps & 3) == 3)
                     return false;
         }
-    return finding->count < finding->key.length;
+    return record->count < record->key.length;
 }
 
-static bool is_sound_removal(const struct sc_finding *finding)
+static bool is_sound_removal(const struct sc_record *record)
 {
-    int length = finding->key.length, words = sc_map_row_words(length);
-    const uint64_t *row = finding->data;
-    for (int y = 0; y < finding->key.rows; y++, row += words) {
+    int length = record->key.length, words = sc_selection_row_words(length);
+    const uint64_t *row = record->data;
+    for (int y = 0; y < record->key.rows; y++, row += words) {
         int kept = 0;
         for (int i = 0; i < words; i++)
             kept += __builtin_popcountll(row[i]);
-        if (kept != length - finding->count || (length % 64 && row[words - 1] >> length % 64))
+        if (kept != length - record->count || (length % 64 && row[words - 1] >> length % 64))
             return false;
     }
-    return is_within(finding->count, 1, length - 1);
+    return is_within(record->count, 1, length - 1);
 }
 
-static bool are_sound_locks(const struct sc_finding *finding)
+static bool are_sound_locks(const struct sc_record *record)
 {
-    const struct sc_lock *locks = finding->data;
-    for (int i = 0; i < finding->count; i++)
+    const struct sc_lock *locks = record->data;
+    for (int i = 0; i < record->count; i++)
         if (locks[i].first <= (i ? locks[i - 1].end : -1) || locks[i].end <= locks[i].first ||
-            locks[i].end > finding->key.length)
+            locks[i].end > record->key.length)
             return false;
     return true;
 }
 
-/* Moves *at past the finding. */
-static int read_finding(struct sc_findings *findings, const uint8_t **at, const uint8_t *end)
+/* Moves *at past the record. */
+static int read_record(struct sc_saved_analysis *saved, const uint8_t **at, const uint8_t *end)
 {
-    static bool (*const is_sound[])(const struct sc_finding *) = {
-        [SC_FINDING_SKETCH] = is_sound_sketch,
-        [SC_FINDING_ORDER] = is_sound_order,
-        [SC_FINDING_REMOVAL] = is_sound_removal,
-        [SC_FINDING_LOCKS] = are_sound_locks,
+    static bool (*const is_sound[])(const struct sc_record *) = {
+        [SC_RECORD_ANALYSIS] = is_sound_analysis,
+        [SC_RECORD_ORDER] = is_sound_order,
+        [SC_RECORD_REMOVAL] = is_sound_removal,
+        [SC_RECORD_LOCKS] = are_sound_locks,
     };
     const uint8_t *bytes = *at;
-    if (end - bytes < FINDING_HEADER_SIZE ||
-        !is_within(bytes[AT_KIND], SC_FINDING_SKETCH, SC_FINDING_LOCKS) ||
+    if (end - bytes < RECORD_HEADER_SIZE ||
+        !is_within(bytes[AT_KIND], SC_RECORD_ANALYSIS, SC_RECORD_LOCKS) ||
         bytes[AT_AXIS] > SC_AXIS_HEIGHT)
         return SC_EINVAL;
-    struct sc_finding_key key = {bytes[AT_KIND], bytes[AT_AXIS], get_side(bytes + AT_LENGTH),
-                                 get_side(bytes + AT_ROWS), get_side(bytes + AT_AFTER)};
+    struct sc_record_key key = {bytes[AT_KIND], bytes[AT_AXIS], get_side(bytes + AT_LENGTH),
+                                get_side(bytes + AT_ROWS), get_side(bytes + AT_AFTER)};
     int count = get_side(bytes + AT_COUNT);
     if (key.length < 1 || key.rows < 1 || key.after < 0 || count < 0 ||
-        sc_finding_size(key, count) > (uint64_t)(end - bytes - FINDING_HEADER_SIZE))
+        sc_record_size(key, count) > (uint64_t)(end - bytes - RECORD_HEADER_SIZE))
         return SC_EINVAL;
-    struct sc_finding *finding = sc_add_finding(findings, key, count);
-    if (!finding)
+    struct sc_record *record = sc_add_record(saved, key, count);
+    if (!record)
         return SC_ENOMEM;
-    finding->flags = (unsigned)get(bytes + AT_FLAGS, 2);
-    memcpy(finding->data, bytes + FINDING_HEADER_SIZE, stored_size(finding) - FINDING_HEADER_SIZE);
-    *at += stored_size(finding);
-    return is_sound[key.kind](finding) ? SC_OK : SC_EINVAL;
+    record->flags = (unsigned)get(bytes + AT_FLAGS, 2);
+    memcpy(record->data, bytes + RECORD_HEADER_SIZE, stored_size(record) - RECORD_HEADER_SIZE);
+    *at += stored_size(record);
+    return is_sound[key.kind](record) ? SC_OK : SC_EINVAL;
 }
 
-int sc_read_map(struct sc_context *context, struct sc_map_heading *heading,
-                struct sc_findings *findings, const void *bytes, size_t size)
+int sc_read_map(struct sc_context *context, struct sc_map_settings *settings,
+                struct sc_saved_analysis *saved, const void *bytes, size_t size)
 {
     const uint8_t *map = bytes;
     uint64_t stated = 0;
-    findings->from_map = true;
+    saved->from_map = true;
     int status = size < SC_MAP_HEADER_SIZE
                      ? SC_EINVAL
-                     : sc_map_header(map, &stated, &heading->width, &heading->height);
+                     : sc_map_header(map, &stated, &settings->width, &settings->height);
     if (status == SC_EUNSUPPORTED)
         return sc_fail(context, status, "the seam map needs a newer seamcarve");
     if (!status && (stated != size || get(map + AT_CHECKSUM, 4) != checksum(map, size) ||
-                    !read_heading(heading, map)))
+                    !read_settings(settings, map)))
         status = SC_EINVAL;
     const sc_picture *shape = &context->shape;
-    if (!status && (heading->width != shape->width || heading->height != shape->height))
-        return sc_fail(context, SC_EINVAL, "the seam map is for %dx%d, not %dx%d", heading->width,
-                       heading->height, shape->width, shape->height);
+    if (!status && (settings->width != shape->width || settings->height != shape->height))
+        return sc_fail(context, SC_EINVAL, "the seam map is for %dx%d, not %dx%d", settings->width,
+                       settings->height, shape->width, shape->height);
     const uint8_t *at = map + (status ? size : SC_MAP_HEADER_SIZE);
     for (int count = 0; !status && at < map + size; count++)
-        status = count < MOST_FINDINGS ? read_finding(findings, &at, map + size) : SC_EINVAL;
+        status = count < MAX_RECORDS ? read_record(saved, &at, map + size) : SC_EINVAL;
     if (status == SC_ENOMEM)
         return sc_no_memory(context);
     return status ? sc_fail(context, status, "the seam map is damaged") : SC_OK;

@@ -1,9 +1,9 @@
 #include "core/sizes.h"
 
-#include "core/regions.h"
-#include "core/removal_size.h"
+#include "core/analyse/masks.h"
+#include "core/plan/removal_size.h"
+#include "core/plan/temporal.h"
 #include "core/saved_map.h"
-#include "core/steady.h"
 
 static int check_size(struct sc_context *context, int width, int height)
 {
@@ -72,27 +72,27 @@ static int follow_masks(struct sc_context *context)
 static int follow_map(struct sc_context *context)
 {
     sc_params *params = &context->params;
-    struct sc_map_heading heading;
-    struct sc_findings findings = {0};
-    int status = sc_read_map(context, &heading, &findings, params->map, params->map_size);
+    struct sc_map_settings settings;
+    struct sc_saved_analysis saved = {0};
+    int status = sc_read_map(context, &settings, &saved, params->map, params->map_size);
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        const struct sc_finding *removal =
-            sc_finding_at(&findings, sc_key_for(SC_FINDING_REMOVAL, &context->shape, axis));
+        const struct sc_record *removal =
+            sc_record_at(&saved, sc_key_for(SC_RECORD_REMOVAL, &context->shape, axis));
         if (removal) {
             context->removed_axis = axis;
             context->removed_seams = removal->count;
         }
     }
-    sc_findings_clear(&findings);
+    sc_saved_analysis_clear(&saved);
     if (status)
         return status;
-    context->frames_ahead = heading.frames_ahead;
-    params->look = heading.look;
-    params->energy = heading.energy;
-    params->faces = heading.faces;
-    params->temporal = heading.temporal;
-    params->rigidity = heading.rigidity;
-    params->amount = heading.amount;
+    context->frames_ahead = settings.frames_ahead;
+    params->look = settings.look;
+    params->energy = settings.energy;
+    params->faces = settings.faces;
+    params->temporal = settings.temporal;
+    params->rigidity = settings.rigidity;
+    params->amount = settings.amount;
     return SC_OK;
 }
 
@@ -106,6 +106,6 @@ int sc_settle_sizes(struct sc_context *context)
     *(context->removed_axis == SC_AXIS_WIDTH ? &remains->width : &remains->height) -=
         context->removed_seams;
     if (!context->frames_ahead)
-        context->frames_ahead = sc_steady_depth(&context->shape, context->removed_seams ? 2 : 1);
+        context->frames_ahead = sc_temporal_depth(&context->shape, context->removed_seams ? 2 : 1);
     return SC_OK;
 }

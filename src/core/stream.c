@@ -1,26 +1,26 @@
 /* Frames in, frames out, in order, with several being worked on at once.
  *
- * A frame on its own is one task. A steady frame is sketched when it is pushed, planned by the
+ * A frame on its own is one task. A steady frame is analysed when it is pushed, planned by the
  * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/choice.h"
-#include "core/pool.h"
-#include "core/render.h"
+#include "core/backend/choice.h"
+#include "core/plan/planner.h"
+#include "core/plan/temporal.h"
 #include "core/sizes.h"
-#include "core/steady.h"
+#include "core/util/thread_pool.h"
 
 /* The size of sc_frame in the first release. */
 #define OLDEST_FRAME_SIZE (offsetof(sc_frame, ramp) + sizeof(int64_t))
 
 struct frame {
     struct sc_task task; /* first, so that the task leads back here */
-    struct sc_crew *crew;
-    struct sc_work work;
+    struct sc_workers *workers;
+    struct sc_frame_state state;
     bool is_prepared;
-    struct sc_sketch *sketch;    /* NULL for a frame on its own */
-    const struct sc_plan *plans; /* NULL until it is planned */
+    struct sc_analysis *analysis; /* NULL for a frame on its own */
+    const struct sc_plan *plans;  /* NULL until it is planned */
     void *tag;
     sc_stats stats;
     int status;
@@ -29,16 +29,16 @@ struct frame {
 struct sc_stream {
     struct sc_context context;
     struct sc_dispatch dispatch;
-    struct sc_crew crew;
+    struct sc_workers workers;
     struct frame *ring;
     int in_flight, capacity;
 
-    struct sc_steady *steady;
+    struct sc_temporal_state *temporal;
     struct sc_plan *plans; /* for each size of the frames in flight */
     struct sc_removal_memory removal;
 
     /* Counts of frames. A ready one needs no further input; a started one has its last task. */
-    int64_t pushed, ready, sketched, started, pulled;
+    int64_t pushed, ready, analysed, started, pulled;
     bool flushed;
     int failure;
     sc_result result;
@@ -56,24 +56,24 @@ static void work_on_frame(struct sc_task *task)
 {
     struct frame *frame = (struct frame *)task;
     struct sc_worker *worker;
-    if ((frame->status = sc_crew_take(frame->crew, &worker, &frame->stats)))
+    if ((frame->status = sc_workers_take(frame->workers, &worker, &frame->stats)))
         return;
-    int status = frame->is_prepared ? SC_OK : sc_work_prepare(worker, &frame->work, NULL);
+    int status = frame->is_prepared ? SC_OK : sc_frame_prepare(worker, &frame->state, NULL);
     frame->is_prepared = true;
     if (!status)
-        status = frame->sketch && !frame->plans
-                     ? sc_work_sketch(worker, &frame->work, frame->sketch)
-                     : sc_render(worker, &frame->work, frame->sketch, frame->plans);
+        status = frame->analysis && !frame->plans
+                     ? sc_frame_analyse(worker, &frame->state, frame->analysis)
+                     : sc_render(worker, &frame->state, frame->analysis, frame->plans);
     frame->status = status;
-    sc_crew_give_back(worker);
+    sc_workers_give_back(worker);
 }
 
 static void queue_frame(sc_stream *stream, struct frame *frame)
 {
     if (stream->context.params.frames == 1)
-        sc_pool_defer(stream->context.pool, &frame->task);
+        sc_thread_pool_defer(stream->context.pool, &frame->task);
     else
-        sc_pool_submit(stream->context.pool, &frame->task);
+        sc_thread_pool_submit(stream->context.pool, &frame->task);
 }
 
 static int start(sc_stream *stream)
@@ -87,12 +87,12 @@ static int start(sc_stream *stream)
     sc_dispatch_describe(&stream->dispatch, &stream->stats);
     stream->capacity = stream->in_flight = stream->dispatch.frames_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
-        /* As many again are being sketched, so that planning seldom waits for one. */
+        /* As many again are being analysed, so that planning seldom waits for one. */
         stream->capacity = 2 * stream->in_flight + context->frames_ahead;
-        stream->steady = sc_steady_create(context, stream->capacity);
+        stream->temporal = sc_temporal_create(context, stream->capacity);
         stream->plans =
             malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->plans);
-        if (!stream->steady || !stream->plans)
+        if (!stream->temporal || !stream->plans)
             return sc_no_memory(context);
     }
     stream->ring = malloc((size_t)stream->capacity * sizeof *stream->ring);
@@ -105,7 +105,7 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     *out = NULL;
     if (!stream)
         return SC_ENOMEM;
-    sc_crew_init(&stream->crew, &stream->context, &stream->dispatch);
+    sc_workers_init(&stream->workers, &stream->context, &stream->dispatch);
     int status = sc_context_init(&stream->context, shape, params);
     if (!status)
         status = sc_settle_sizes(&stream->context);
@@ -122,12 +122,12 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
 static int remove_in_turn(sc_stream *stream, struct frame *frame)
 {
     struct sc_worker *worker;
-    int status = sc_crew_take(&stream->crew, &worker, &frame->stats);
+    int status = sc_workers_take(&stream->workers, &worker, &frame->stats);
     if (status)
         return status;
-    status = sc_work_prepare(worker, &frame->work, &stream->removal);
+    status = sc_frame_prepare(worker, &frame->state, &stream->removal);
     frame->is_prepared = true;
-    sc_crew_give_back(worker);
+    sc_workers_give_back(worker);
     return status;
 }
 
@@ -139,12 +139,13 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
         return sc_fail(context, SC_EINVAL, "a frame was not made by SC_FRAME()");
     if (!sc_adopt_struct(&known, sizeof known, given, given->size))
         return sc_fail(context, SC_EUNSUPPORTED, "a frame needs a newer libseamcarve");
-    *frame = (struct frame){.task.run = work_on_frame, .crew = &stream->crew, .tag = known.tag};
-    int status = sc_work_init(&frame->work, context, &known);
-    if (!status && stream->steady && context->removed_seams && !context->params.map)
+    *frame =
+        (struct frame){.task.run = work_on_frame, .workers = &stream->workers, .tag = known.tag};
+    int status = sc_frame_init(&frame->state, context, &known);
+    if (!status && stream->temporal && context->removed_seams && !context->params.map)
         status = remove_in_turn(stream, frame);
     if (status)
-        sc_work_clear(&frame->work);
+        sc_frame_clear(&frame->state);
     return status;
 }
 
@@ -163,10 +164,10 @@ int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame)
     if ((stream->failure = take_frame(stream, slot, frame)))
         return stream->failure;
     stream->pushed++;
-    if (stream->steady) {
-        slot->sketch = sc_steady_add(stream->steady, slot->work.time_us);
+    if (stream->temporal) {
+        slot->analysis = sc_temporal_add(stream->temporal, slot->state.time_us);
         while (stream->ready < stream->pushed &&
-               sc_steady_horizon(stream->steady, stream->ready) <= stream->pushed)
+               sc_temporal_horizon(stream->temporal, stream->ready) <= stream->pushed)
             stream->ready++;
     } else {
         stream->started = stream->ready = stream->pushed;
@@ -190,33 +191,33 @@ void sc_stream_flush(sc_stream *stream)
 static int wait_for_frame(sc_stream *stream, int64_t number)
 {
     struct frame *frame = frame_at(stream, number);
-    sc_pool_wait(stream->context.pool, &frame->task);
+    sc_thread_pool_wait(stream->context.pool, &frame->task);
     return frame->status;
 }
 
 static int plan_next_frame(sc_stream *stream)
 {
     int status = SC_OK;
-    int64_t horizon = sc_steady_horizon(stream->steady, stream->started);
-    while (!status && stream->sketched < horizon && stream->sketched < stream->pushed)
-        status = wait_for_frame(stream, stream->sketched++);
+    int64_t horizon = sc_temporal_horizon(stream->temporal, stream->started);
+    while (!status && stream->analysed < horizon && stream->analysed < stream->pushed)
+        status = wait_for_frame(stream, stream->analysed++);
 
     /* Planning is timed as a whole, searches included. */
     struct sc_worker *worker;
     sc_stats parts = {0};
-    if (status || (status = sc_crew_take(&stream->crew, &worker, &parts)))
+    if (status || (status = sc_workers_take(&stream->workers, &worker, &parts)))
         return status;
     struct frame *frame = frame_at(stream, stream->started);
     struct sc_plan *plans =
         stream->plans + stream->started % stream->in_flight * stream->context.size_count;
     int64_t start = sc_clock_ns();
-    status = sc_steady_plan(stream->steady, worker, plans);
+    status = sc_temporal_plan(stream->temporal, worker, plans);
     frame->stats.search_ns += sc_clock_ns() - start;
-    sc_crew_give_back(worker);
+    sc_workers_give_back(worker);
     if (status)
         return status;
     frame->plans = plans;
-    frame->work.is_only_frame = stream->flushed && stream->pushed == 1;
+    frame->state.is_only_frame = stream->flushed && stream->pushed == 1;
     stream->started++;
     queue_frame(stream, frame);
     return SC_OK;
@@ -224,17 +225,17 @@ static int plan_next_frame(sc_stream *stream)
 
 static void hand_over(sc_stream *stream, const struct frame *frame)
 {
-    const struct sc_work *work = &frame->work;
-    memcpy(stream->pictures, work->pictures, sizeof stream->pictures);
+    const struct sc_frame_state *state = &frame->state;
+    memcpy(stream->pictures, state->pictures, sizeof stream->pictures);
     free(stream->map);
-    stream->map = work->map;
+    stream->map = state->map;
     stream->result = (sc_result){.tag = frame->tag,
-                                 .picture = work->pictures[0],
-                                 .energy_view = work->energy_view,
-                                 .seams_view = work->seams_view,
+                                 .picture = state->pictures[0],
+                                 .energy_view = state->energy_view,
+                                 .seams_view = state->seams_view,
                                  .pictures = stream->pictures,
-                                 .map = work->map,
-                                 .map_size = work->map_size};
+                                 .map = state->map,
+                                 .map_size = state->map_size};
 }
 
 int sc_stream_pull(sc_stream *stream, const sc_result **out)
@@ -277,12 +278,12 @@ void sc_stream_close(sc_stream *stream)
     stream->context.cancelled = true;
     for (; stream->pulled < stream->pushed; stream->pulled++) {
         wait_for_frame(stream, stream->pulled);
-        sc_work_clear(&frame_at(stream, stream->pulled)->work);
+        sc_frame_clear(&frame_at(stream, stream->pulled)->state);
     }
-    sc_crew_destroy(&stream->crew);
+    sc_workers_destroy(&stream->workers);
     sc_dispatch_destroy(&stream->dispatch);
     sc_context_destroy(&stream->context);
-    sc_steady_destroy(stream->steady);
+    sc_temporal_destroy(stream->temporal);
     sc_removal_memory_free(&stream->removal);
     free(stream->plans);
     free(stream->map);

@@ -1,15 +1,16 @@
-/* From an order to a map, and from a map to pixels. Both return SC_OK or SC_ENOMEM. */
+/* From an order to a selection, and from a selection to pixels. Both return SC_OK or SC_ENOMEM. */
 #ifndef SC_CPU_APPLY_H
 #define SC_CPU_APPLY_H
 
-#include "core/map.h"
+#include "core/backend/mesh.h"
 #include "cpu/strips.h"
 
-/* Sets the bits of the map that removes all the seams of `order`. */
-int sc_replay_order(struct sc_workshop *workshop, const struct sc_order *order,
-                    const struct sc_map *map);
+/* Sets the bits of the selection that removes all the seams of `order`. */
+int sc_replay_order(struct sc_cpu_scratch *scratch, const struct sc_order *order,
+                    const struct sc_selection *selection);
 
-int sc_apply_map(struct sc_workshop *workshop, const sc_picture *target, const sc_picture *source,
-                 enum sc_axis axis, const struct sc_map *map);
+int sc_apply_selection(struct sc_cpu_scratch *scratch, const sc_picture *target,
+                       const sc_picture *source, enum sc_axis axis,
+                       const struct sc_selection *selection);
 
 #endif

@@ -1,5 +1,5 @@
 /* The CPU backend. Each stage is done by the time it returns. */
-#include "core/backend.h"
+#include "core/backend/backend.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@
 #include "cpu/reduce.h"
 #include "cpu/resample.h"
 
-struct sc_lane {
+struct sc_queue {
     struct sc_finder finder;
     sc_stats times;
 };
@@ -16,9 +16,9 @@ struct sc_lane {
 static int open_engine(struct sc_engine *engine, const sc_picture *shape)
 {
     (void)shape;
-    engine->lanes = engine->context->params.threads;
+    engine->queues = engine->context->params.threads;
     /* Frames finish out of order, so each thread needs a next one waiting. */
-    engine->frames_in_flight = 2 * engine->lanes;
+    engine->frames_in_flight = 2 * engine->queues;
     return SC_OK;
 }
 
@@ -28,19 +28,19 @@ static int close_engine(struct sc_engine *engine)
     return SC_OK;
 }
 
-static int open_lane(struct sc_lane **out, const struct sc_engine *engine)
+static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
 {
-    struct sc_lane *lane = *out = calloc(1, sizeof *lane);
-    if (!lane)
+    struct sc_queue *queue = *out = calloc(1, sizeof *queue);
+    if (!queue)
         return sc_no_memory(engine->context);
-    sc_finder_init(&lane->finder, engine->context);
+    sc_finder_init(&queue->finder, engine->context);
     return SC_OK;
 }
 
-static int close_lane(struct sc_lane *lane)
+static int close_queue(struct sc_queue *queue)
 {
-    sc_finder_free(&lane->finder);
-    free(lane);
+    sc_finder_free(&queue->finder);
+    free(queue);
     return SC_OK;
 }
 
@@ -50,9 +50,9 @@ static void luma_strip(const struct sc_strip *strip, const void *luma)
         strip->kernels->luma(sc_plane_row(luma, strip->first_row + y), &strip->source, y);
 }
 
-static int analyse(struct sc_lane *lane, const struct sc_pass *pass)
+static int prepare(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    struct sc_finder *finder = &lane->finder;
+    struct sc_finder *finder = &queue->finder;
     int64_t start = sc_clock_ns();
     /* Planes that luma does not come from need not be transposed. */
     sc_picture source = *pass->source;
@@ -65,66 +65,69 @@ static int analyse(struct sc_lane *lane, const struct sc_pass *pass)
                                .work = luma_strip,
                                .argument = &finder->search.luma};
     int status = sc_finder_begin(finder, pass);
-    if (!status && sc_for_each_strip(&finder->workshop, &job))
+    if (!status && sc_for_each_strip(&finder->scratch, &job))
         status = sc_finder_no_memory(finder, pass->source);
-    lane->times.analyse_ns += sc_clock_ns() - start;
+    queue->times.analyse_ns += sc_clock_ns() - start;
     return status;
 }
 
-static int search(struct sc_lane *lane, const struct sc_pass *pass)
+static int search(struct sc_queue *queue, const struct sc_pass *pass)
 {
     int64_t start = sc_clock_ns();
-    int status = sc_finder_search(&lane->finder, pass);
-    lane->times.search_ns += sc_clock_ns() - start;
+    int status = sc_finder_search(&queue->finder, pass);
+    queue->times.search_ns += sc_clock_ns() - start;
     return status;
 }
 
-static int replay(struct sc_lane *lane, const struct sc_order *order, const struct sc_map *map)
+static int replay(struct sc_queue *queue, const struct sc_order *order,
+                  const struct sc_selection *selection)
 {
     int64_t start = sc_clock_ns();
-    if (sc_replay_order(&lane->finder.workshop, order, map))
-        return sc_no_memory(lane->finder.workshop.context);
-    lane->times.apply_ns += sc_clock_ns() - start;
+    if (sc_replay_order(&queue->finder.scratch, order, selection))
+        return sc_no_memory(queue->finder.scratch.context);
+    queue->times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
-static int select_pixels(struct sc_lane *lane, const struct sc_pass *pass, const struct sc_map *map)
+static int select_pixels(struct sc_queue *queue, const struct sc_pass *pass,
+                         const struct sc_selection *selection)
 {
     int64_t start = sc_clock_ns();
-    if (sc_apply_map(&lane->finder.workshop, pass->target, pass->source, pass->axis, map))
-        return sc_finder_no_memory(&lane->finder, pass->source);
-    lane->times.apply_ns += sc_clock_ns() - start;
+    if (sc_apply_selection(&queue->finder.scratch, pass->target, pass->source, pass->axis,
+                           selection))
+        return sc_finder_no_memory(&queue->finder, pass->source);
+    queue->times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
-static int apply(struct sc_lane *lane, const struct sc_pass *pass)
+static int apply(struct sc_queue *queue, const struct sc_pass *pass)
 {
     int64_t start = sc_clock_ns();
-    struct sc_map map;
-    int status = sc_finder_map(&lane->finder, pass, &map);
-    lane->times.apply_ns += sc_clock_ns() - start;
-    return status ? status : select_pixels(lane, pass, &map);
+    struct sc_selection selection;
+    int status = sc_finder_selection(&queue->finder, pass, &selection);
+    queue->times.apply_ns += sc_clock_ns() - start;
+    return status ? status : select_pixels(queue, pass, &selection);
 }
 
-static int reduce(struct sc_lane *lane, const sc_picture *source,
+static int reduce(struct sc_queue *queue, const sc_picture *source,
                   const struct sc_reduction *reductions, int count)
 {
     int64_t start = sc_clock_ns();
     for (int i = 0; i < count; i++)
-        if (sc_reduce(&lane->finder.workshop, source, &reductions[i]))
-            return sc_finder_no_memory(&lane->finder, source);
-    lane->times.analyse_ns += sc_clock_ns() - start;
+        if (sc_reduce(&queue->finder.scratch, source, &reductions[i]))
+            return sc_finder_no_memory(&queue->finder, source);
+    queue->times.analyse_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
-static int resample(struct sc_lane *lane, const struct sc_pass *pass, const struct sc_mesh *mesh)
+static int resample(struct sc_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh)
 {
-    struct sc_finder *finder = &lane->finder;
+    struct sc_finder *finder = &queue->finder;
     int64_t start = sc_clock_ns();
-    if (sc_apply_mesh(&finder->workshop, &finder->map_memory, pass->target, pass->source,
+    if (sc_apply_mesh(&finder->scratch, &finder->selection_memory, pass->target, pass->source,
                       pass->axis, mesh))
         return sc_finder_no_memory(finder, pass->source);
-    lane->times.apply_ns += sc_clock_ns() - start;
+    queue->times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
@@ -135,9 +138,9 @@ static sc_cascade_match *face_kernel(enum sc_simd level)
     return kernels.match_cascade;
 }
 
-static int collect(struct sc_lane *lane, sc_stats *stats)
+static int collect(struct sc_queue *queue, sc_stats *stats)
 {
-    sc_move_times(stats, &lane->times);
+    sc_move_times(stats, &queue->times);
     return SC_OK;
 }
 
@@ -145,9 +148,9 @@ const struct sc_backend sc_backend_cpu = {
     .name = "cpu",
     .open = open_engine,
     .close = close_engine,
-    .open_lane = open_lane,
-    .close_lane = close_lane,
-    .analyse = analyse,
+    .open_queue = open_queue,
+    .close_queue = close_queue,
+    .prepare = prepare,
     .search = search,
     .apply = apply,
     .replay = replay,

@@ -2,30 +2,30 @@
 
 #include <string.h>
 
-#include "core/pool.h"
+#include "core/util/thread_pool.h"
 #include "cpu/apply.h"
-#include "cpu/relay.h"
+#include "cpu/paired_search.h"
 
 /* Often enough for a smooth bar and a prompt stop on the largest picture. */
 #define SEAMS_BETWEEN_REPORTS 32
 
 void sc_finder_init(struct sc_finder *finder, struct sc_context *context)
 {
-    finder->workshop.context = context;
-    sc_kernels_init(&finder->workshop.kernels, context->params.simd);
+    finder->scratch.context = context;
+    sc_kernels_init(&finder->scratch.kernels, context->params.simd);
 }
 
 void sc_finder_free(struct sc_finder *finder)
 {
     sc_search_free(&finder->search);
-    sc_buffer_free(&finder->workshop.scratch);
+    sc_buffer_free(&finder->scratch.memory);
     sc_buffer_free(&finder->order_memory);
-    sc_buffer_free(&finder->map_memory);
+    sc_buffer_free(&finder->selection_memory);
 }
 
 int sc_finder_no_memory(struct sc_finder *finder, const sc_picture *source)
 {
-    return sc_fail(finder->workshop.context, SC_ENOMEM, "no memory to carve a %dx%d picture",
+    return sc_fail(finder->scratch.context, SC_ENOMEM, "no memory to carve a %dx%d picture",
                    source->width, source->height);
 }
 
@@ -53,16 +53,16 @@ static void stretch_row(const struct sc_plane *target, int y, const struct sc_pa
     }
 }
 
-static void add_guide(const struct sc_strip *strip, const void *weights)
+static void add_mask(const struct sc_strip *strip, const void *weights)
 {
-    struct sc_plane guide = sc_picture_plane(&strip->source, 0);
-    for (int y = 0; y < guide.height; y++) {
+    struct sc_plane mask = sc_picture_plane(&strip->source, 0);
+    for (int y = 0; y < mask.height; y++) {
         uint8_t *restrict row = sc_plane_row(weights, strip->first_row + y);
-        const uint8_t *wishes = sc_plane_row(&guide, y);
-        for (int x = 0; x < guide.width; x++) {
+        const uint8_t *wishes = sc_plane_row(&mask, y);
+        for (int x = 0; x < mask.width; x++) {
             uint8_t weight = (uint8_t)sc_min(row[x] + wishes[x] / 2, SC_WEIGHT_MARKED - 1);
-            weight = wishes[x] == SC_GUIDE_REMOVE ? SC_WEIGHT_MARKED : weight;
-            row[x] = wishes[x] == SC_GUIDE_PROTECT ? SC_WEIGHT_WALL : weight;
+            weight = wishes[x] == SC_MASK_REMOVE ? SC_WEIGHT_MARKED : weight;
+            row[x] = wishes[x] == SC_MASK_PROTECT ? SC_WEIGHT_WALL : weight;
         }
     }
 }
@@ -76,41 +76,41 @@ int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass)
     order->pieces = pass->pieces ? pass->pieces
                                  : sc_buffer_reserve(&finder->order_memory,
                                                      sc_order_size(order->height, order->seams));
-    struct sc_seam_rules rules = sc_rules_for(finder->workshop.context, pass);
-    if (!order->pieces || sc_search_begin(&finder->search, &finder->workshop.kernels, order->width,
+    struct sc_seam_rules rules = sc_rules_for(finder->scratch.context, pass);
+    if (!order->pieces || sc_search_begin(&finder->search, &finder->scratch.kernels, order->width,
                                           order->height, rules))
         return sc_finder_no_memory(finder, pass->source);
     for (int y = 0; rules.weighted && y < order->height; y++)
         stretch_row(&finder->search.weights, y, pass);
-    struct sc_strip_job guiding = {.source = pass->guide,
+    struct sc_strip_job masking = {.source = pass->mask,
                                    .axis = pass->axis,
-                                   .work = add_guide,
+                                   .work = add_mask,
                                    .argument = &finder->search.weights};
-    if (pass->guide && sc_for_each_strip(&finder->workshop, &guiding))
+    if (pass->mask && sc_for_each_strip(&finder->scratch, &masking))
         return sc_finder_no_memory(finder, pass->source);
     return SC_OK;
 }
 
 struct run {
-    struct sc_relay relay;
+    struct sc_pair pair;
     struct sc_finder *finder;
     const struct sc_pass *pass;
     int status;
 };
 
-static int take_seams(struct sc_finder *finder, const struct sc_pass *pass, struct sc_relay *relay)
+static int take_seams(struct sc_finder *finder, const struct sc_pass *pass, struct sc_pair *pair)
 {
-    struct sc_context *context = finder->workshop.context;
+    struct sc_context *context = finder->scratch.context;
     int span = pass->progress_to - pass->progress_from, seam = 0;
     for (; seam < pass->seams; seam++) {
         if (span && seam % SEAMS_BETWEEN_REPORTS == 0)
             sc_progress(context, pass->progress_from + span * seam / pass->seams);
         if (context->cancelled)
             return SC_ECANCELLED;
-        if (!sc_relay_take_seam(relay, sc_order_seam(&finder->order, seam)))
+        if (!sc_pair_take_seam(pair, sc_order_seam(&finder->order, seam)))
             break;
     }
-    if (pass->guide)
+    if (pass->mask)
         *pass->seams_found = seam;
     return SC_OK;
 }
@@ -120,33 +120,35 @@ static void lead_or_follow(void *argument, int index, int share)
     (void)share;
     struct run *run = argument;
     if (index) {
-        sc_relay_follow(&run->relay);
+        sc_pair_follow(&run->pair);
         return;
     }
-    run->status = take_seams(run->finder, run->pass, &run->relay);
-    sc_relay_dismiss(&run->relay);
+    run->status = take_seams(run->finder, run->pass, &run->pair);
+    sc_pair_dismiss(&run->pair);
 }
 
 int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
 {
-    struct sc_context *context = finder->workshop.context;
+    struct sc_context *context = finder->scratch.context;
     struct run run = {.finder = finder, .pass = pass};
-    sc_relay_init(&run.relay, &finder->search);
+    sc_pair_init(&run.pair, &finder->search);
     int threads = sc_min(sc_shares_for(context, finder->order.width, finder->order.height), 2);
-    sc_pool_for_each(context->pool, threads, threads, lead_or_follow, &run);
+    sc_parallel_for(context->pool, threads, threads, lead_or_follow, &run);
     /* A photo has no next frame, and its result is about to need the memory. */
     if (context->params.frames == 1)
         sc_search_free(&finder->search);
     return run.status;
 }
 
-int sc_finder_map(struct sc_finder *finder, const struct sc_pass *pass, struct sc_map *map)
+int sc_finder_selection(struct sc_finder *finder, const struct sc_pass *pass,
+                        struct sc_selection *selection)
 {
     const struct sc_order *order = &finder->order;
-    *map = (struct sc_map){
-        order->width, order->width - order->seams, order->height,
-        sc_buffer_reserve(&finder->map_memory, sc_map_size(order->width, order->height))};
-    if (!map->kept || sc_replay_order(&finder->workshop, order, map))
+    *selection =
+        (struct sc_selection){order->width, order->width - order->seams, order->height,
+                              sc_buffer_reserve(&finder->selection_memory,
+                                                sc_selection_size(order->width, order->height))};
+    if (!selection->kept || sc_replay_order(&finder->scratch, order, selection))
         return sc_finder_no_memory(finder, pass->source);
     return SC_OK;
 }

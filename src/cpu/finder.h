@@ -1,17 +1,17 @@
-/* The CPU's way from a pass's luma to its map, for every backend that searches on the CPU.
+/* The CPU's way from a pass's luma to its selection, for every backend that searches on the CPU.
  * Failures are logged. */
 #ifndef SC_CPU_FINDER_H
 #define SC_CPU_FINDER_H
 
-#include "core/backend.h"
+#include "core/backend/backend.h"
 #include "cpu/search.h"
 #include "cpu/strips.h"
 
 struct sc_finder {
-    struct sc_workshop workshop;
+    struct sc_cpu_scratch scratch;
     struct sc_search search;
     struct sc_order order;
-    struct sc_buffer order_memory, map_memory;
+    struct sc_buffer order_memory, selection_memory;
 };
 
 /* `finder` is zeroed. */
@@ -21,7 +21,8 @@ void sc_finder_free(struct sc_finder *finder);
 /* In this order. After the first, the caller fills finder->search.luma. */
 int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass);
 int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass);
-int sc_finder_map(struct sc_finder *finder, const struct sc_pass *pass, struct sc_map *map);
+int sc_finder_selection(struct sc_finder *finder, const struct sc_pass *pass,
+                        struct sc_selection *selection);
 
 int sc_finder_no_memory(struct sc_finder *finder, const sc_picture *source);
 

@@ -2,8 +2,8 @@
 #ifndef SC_CPU_KERNELS_H
 #define SC_CPU_KERNELS_H
 
-#include "core/cascade.h"
-#include "core/order.h"
+#include "core/analyse/cascade.h"
+#include "core/backend/order.h"
 #include "core/picture.h"
 
 /* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
@@ -19,7 +19,7 @@
 /* Where 32-bit sums stop. Two of them and a step's cost still fit. */
 #define SC_IMPASSABLE (INT32_MAX / 2 - 1024)
 
-/* In a guided search, these weights stand for pixels that no seam may take, and that seams should.
+/* In a masked search, these weights stand for pixels that no seam may take, and that seams should.
  */
 #define SC_WEIGHT_WALL 255
 #define SC_WEIGHT_MARKED 254
@@ -45,7 +45,7 @@ struct sc_band {
      * luma, and one for each diagonal step. */
     ptrdiff_t weights_offset;
     int step_penalty;
-    int unmarked_cost;       /* for the guided kernels: what any pixel that is not marked adds */
+    int unmarked_cost;       /* for the masked kernels: what any pixel that is not marked adds */
     const void *costs_above; /* the cheapest seam to each pixel of the row above */
     void *costs;             /* the same for the band's last row, less `bias` */
     int bias;                /* the subtraction stops at 0 */
@@ -59,8 +59,8 @@ struct sc_rows {
 /* The flags whose sum is the index of a variant of the search. */
 enum { SC_SEARCH_GRADIENT = 1, SC_SEARCH_WEIGHTED = 2, SC_SEARCH_VARIANTS = 4 };
 #define SC_FOR_EACH_SEARCH_VARIANT(DO) DO(0) DO(1) DO(2) DO(3)
-/* A weighted search in 32 bits may also be guided. */
-enum { SC_SEARCH_GUIDED = 4, SC_WIDE_VARIANTS = 8 };
+/* A weighted search in 32 bits may also be masked. */
+enum { SC_SEARCH_MASKED = 4, SC_WIDE_VARIANTS = 8 };
 #define SC_FOR_EACH_WIDE_VARIANT(DO) SC_FOR_EACH_SEARCH_VARIANT(DO) DO(6) DO(7)
 
 /* For one variant and one size of cost. 16-bit sums stop at SC_SATURATED. */

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/filter.h"
-#include "core/reduction.h"
+#include "core/backend/filter.h"
+#include "core/backend/reduction.h"
 #include "cpu/kernels.h"
 
 SC_INLINE unsigned get_sample(const void *row, int index, bool deep)

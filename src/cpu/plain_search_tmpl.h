@@ -36,7 +36,7 @@ SC_INLINE void advance_row(int32_t *restrict costs, const int32_t *restrict abov
             left += step_penalty;
             right += step_penalty;
         }
-        if (variant & SC_SEARCH_GUIDED) {
+        if (variant & SC_SEARCH_MASKED) {
             int weight = weights[i];
             cost += weight == SC_WEIGHT_MARKED ? 0 : weight + unmarked;
             cost = weight == SC_WEIGHT_WALL ? SC_IMPASSABLE : cost;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/pool.h"
+#include "core/util/thread_pool.h"
 
 /* So many rows of bytes can be summed in 16 bits. */
-#define MOST_SHORT_SUMS 257
+#define MAX_SHORT_SUMS 257
 
 struct job {
     const struct sc_kernels *kernels;
@@ -47,7 +47,7 @@ static void reduce_row(void *argument, int y, int share)
     memset(sums, 0, (size_t)target->width * sizeof *sums);
     for (int row = top; row < bottom;) {
         memset(short_sums, 0, (size_t)job->plane.width * sizeof *short_sums);
-        for (int end = sc_min(row + MOST_SHORT_SUMS, bottom); row < end; row++)
+        for (int end = sc_min(row + MAX_SHORT_SUMS, bottom); row < end; row++)
             job->kernels->add_row(short_sums, bytes_of_row(job, row, scratch), job->plane.width);
         for (int x = 0; x < target->width; x++) {
             uint32_t sum = short_sums[job->starts[x]];
@@ -63,11 +63,11 @@ static void reduce_row(void *argument, int y, int share)
     }
 }
 
-int sc_reduce(struct sc_workshop *workshop, const sc_picture *source,
+int sc_reduce(struct sc_cpu_scratch *scratch, const sc_picture *source,
               const struct sc_reduction *reduction)
 {
     const struct sc_plane *target = &reduction->target;
-    struct job job = {.kernels = &workshop->kernels,
+    struct job job = {.kernels = &scratch->kernels,
                       .source = source,
                       .reduction = reduction,
                       .plane = sc_picture_channel(source, sc_max(reduction->what, 0))};
@@ -75,16 +75,16 @@ int sc_reduce(struct sc_workshop *workshop, const sc_picture *source,
     job.row_size = sc_round_up((size_t)sc_max(job.plane.width, target->width) + 1, SC_ALIGN);
 
     /* Summing is so quick that only a large picture is worth sharing. */
-    int shares = sc_shares_for(workshop->context, job.plane.width / 4, job.plane.height);
+    int shares = sc_shares_for(scratch->context, job.plane.width / 4, job.plane.height);
     size_t starts_size = job.row_size * sizeof *job.starts;
     int *starts =
-        sc_buffer_reserve(&workshop->scratch, starts_size + job.row_size * SCRATCH_ROWS * shares);
+        sc_buffer_reserve(&scratch->memory, starts_size + job.row_size * SCRATCH_ROWS * shares);
     if (!starts)
         return SC_ENOMEM;
     for (int x = 0; x <= target->width; x++)
         starts[x] = sc_part_start(x, target->width, job.plane.width);
     job.starts = starts;
     job.scratch = (uint8_t *)starts + starts_size;
-    sc_pool_for_each(workshop->context->pool, target->height, shares, reduce_row, &job);
+    sc_parallel_for(scratch->context->pool, target->height, shares, reduce_row, &job);
     return SC_OK;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/filter.h"
+#include "core/backend/filter.h"
 
 struct shared_taps {
     struct sc_tap_table full, chroma;
@@ -110,8 +110,9 @@ static void filter_strip(const struct sc_strip *strip, const void *mesh)
         filter_channels(strip, mesh, subsampled);
 }
 
-int sc_apply_mesh(struct sc_workshop *workshop, struct sc_buffer *memory, const sc_picture *target,
-                  const sc_picture *source, enum sc_axis axis, const struct sc_mesh *mesh)
+int sc_apply_mesh(struct sc_cpu_scratch *scratch, struct sc_buffer *memory,
+                  const sc_picture *target, const sc_picture *source, enum sc_axis axis,
+                  const struct sc_mesh *mesh)
 {
     struct sc_strip_job job = {.source = source,
                                .target = target,
@@ -134,5 +135,5 @@ int sc_apply_mesh(struct sc_workshop *workshop, struct sc_buffer *memory, const 
         job.work = blend_strip;
         job.argument = &shared;
     }
-    return sc_for_each_strip(workshop, &job);
+    return sc_for_each_strip(scratch, &job);
 }

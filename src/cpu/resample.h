@@ -2,11 +2,12 @@
 #ifndef SC_CPU_RESAMPLE_H
 #define SC_CPU_RESAMPLE_H
 
-#include "core/map.h"
+#include "core/backend/mesh.h"
 #include "cpu/strips.h"
 
 /* `memory` is for the filter's weights. Returns SC_OK or SC_ENOMEM. */
-int sc_apply_mesh(struct sc_workshop *workshop, struct sc_buffer *memory, const sc_picture *target,
-                  const sc_picture *source, enum sc_axis axis, const struct sc_mesh *mesh);
+int sc_apply_mesh(struct sc_cpu_scratch *scratch, struct sc_buffer *memory,
+                  const sc_picture *target, const sc_picture *source, enum sc_axis axis,
+                  const struct sc_mesh *mesh);
 
 #endif

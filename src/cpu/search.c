@@ -4,7 +4,7 @@
  * which changes no choice. A cost that has saturated on the way is too low, never too high, so a
  * seam that meets no saturated cost is exactly the one that wider sums would give. If one does, or
  * a cost falls to its band's bias, the biases are chosen again; if that does not help, the search
- * goes on in 32 bits. A guided search starts in them, since its regions outweigh any picture. */
+ * goes on in 32 bits. A masked search starts in them, since its regions outweigh any picture. */
 #include "cpu/search.h"
 
 #include <string.h>
@@ -33,11 +33,11 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         return SC_ENOMEM;
 
     int variant = (rules.energy == SC_ENERGY_GRADIENT ? SC_SEARCH_GRADIENT : 0) |
-                  (rules.weighted ? SC_SEARCH_WEIGHTED : 0) | (rules.guided ? SC_SEARCH_GUIDED : 0);
+                  (rules.weighted ? SC_SEARCH_WEIGHTED : 0) | (rules.masked ? SC_SEARCH_MASKED : 0);
     *search = (struct sc_search){
         .luma = {memory + bands_size + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
         .kernels = kernels,
-        .active = rules.guided ? &kernels->wide_search[variant] : &kernels->search[variant],
+        .active = rules.masked ? &kernels->wide_search[variant] : &kernels->search[variant],
         .memory = search->memory,
         .variant = variant,
         .width = width,
@@ -45,7 +45,7 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         .bands = (struct sc_search_band *)memory,
         .zero_costs = memory + bands_size + planes_size,
         .costs_stride = costs_stride,
-        .cost_size = rules.guided ? sizeof(int32_t) : sizeof(uint16_t),
+        .cost_size = rules.masked ? sizeof(int32_t) : sizeof(uint16_t),
         .stale = true,
     };
     if (rules.weighted) {

@@ -2,7 +2,7 @@
 #ifndef SC_CPU_SEARCH_H
 #define SC_CPU_SEARCH_H
 
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 #include "cpu/kernels.h"
 
 /* Zero it before the first use; it keeps its memory from one plane to the next. */

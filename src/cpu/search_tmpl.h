@@ -92,7 +92,7 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
 {
     const vec outside = v_splat(SC_SATURATED);
     const struct rules rules = rules_of(band);
-    struct pair tile[MOST_PAIRS + 1];
+    struct pair tile[MAX_PAIRS + 1];
 #pragma GCC unroll 8
     for (int i = 0; i < pairs; i++)
         v_load_split(&tile[i].even, &tile[i].odd,
@@ -118,7 +118,7 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
     bool inner_start = x > 0, inner_end = x + pairs * PAIR_COLUMNS < band->width;
     uint16_t *costs = (uint16_t *)band->costs + x;
     /* Which vectors changed is found without branches, which would be unpredictable. */
-    uint32_t masks[2 * MOST_PAIRS], any = 0;
+    uint32_t masks[2 * MAX_PAIRS], any = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < pairs; i++) {
         vec merged[2];
@@ -141,7 +141,7 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
 
 SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, int variant)
 {
-    int width = band->width, most = sc_min(width / PAIR_COLUMNS, MOST_PAIRS);
+    int width = band->width, most = sc_min(width / PAIR_COLUMNS, MAX_PAIRS);
     if (most * PAIR_COLUMNS <= 2 * HALO)
         return sc_search_kernels_c[variant].update(band, columns);
 
@@ -164,7 +164,7 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
         case 4:
             update_tile(band, x, 4, &changed, variant);
             break;
-#if MOST_PAIRS > 5
+#if MAX_PAIRS > 5
         case 5:
             update_tile(band, x, 5, &changed, variant);
             break;
@@ -176,7 +176,7 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
             break;
 #endif
         default:
-            update_tile(band, x, MOST_PAIRS, &changed, variant);
+            update_tile(band, x, MAX_PAIRS, &changed, variant);
         }
         int end = x + pairs * PAIR_COLUMNS;
         if (end >= reach)

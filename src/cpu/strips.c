@@ -1,6 +1,6 @@
 #include "cpu/strips.h"
 
-#include "core/pool.h"
+#include "core/util/thread_pool.h"
 
 /* A multiple of every subsampling, and a whole cache line of a transposed chroma row. */
 #define STRIP_ROWS 128
@@ -18,7 +18,7 @@ struct walk {
 int sc_shares_for(const struct sc_context *context, int width, int height)
 {
     int64_t worthwhile = (int64_t)width * height / PIXELS_PER_SHARE;
-    int most = sc_min(sc_threads_for_a_frame(context), SC_MOST_SHARES);
+    int most = sc_min(sc_threads_for_a_frame(context), SC_MAX_SHARES);
     return worthwhile < most ? sc_max((int)worthwhile, 1) : most;
 }
 
@@ -78,9 +78,9 @@ static size_t room_for(const sc_picture *picture, enum sc_axis axis)
     return make_room(&part, NULL);
 }
 
-int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *job)
+int sc_for_each_strip(struct sc_cpu_scratch *scratch, const struct sc_strip_job *job)
 {
-    struct walk walk = {.job = job, .kernels = &workshop->kernels, .strip_rows = STRIP_ROWS};
+    struct walk walk = {.job = job, .kernels = &scratch->kernels, .strip_rows = STRIP_ROWS};
     int rows = sc_rows_along(job->source, job->axis);
     if (needs_transposing(job)) {
         walk.source_size = room_for(job->source, job->axis);
@@ -88,13 +88,13 @@ int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *j
     }
     walk.share_size =
         walk.source_size + walk.target_size + sc_round_up(job->scratch_size, SC_ALIGN);
-    int shares = sc_shares_for(workshop->context, job->source->width, job->source->height);
+    int shares = sc_shares_for(scratch->context, job->source->width, job->source->height);
     /* Upright strips that are read in place would touch only a little of each page. */
     if (job->axis_runs_down && !needs_transposing(job))
         walk.strip_rows *= sc_div_up(rows, shares * STRIP_ROWS);
-    if (!(walk.scratch = sc_buffer_reserve(&workshop->scratch, shares * walk.share_size)))
+    if (!(walk.scratch = sc_buffer_reserve(&scratch->memory, shares * walk.share_size)))
         return SC_ENOMEM;
-    sc_pool_for_each(workshop->context->pool, sc_div_up(rows, walk.strip_rows), shares, do_strip,
-                     &walk);
+    sc_parallel_for(scratch->context->pool, sc_div_up(rows, walk.strip_rows), shares, do_strip,
+                    &walk);
     return SC_OK;
 }

@@ -3,15 +3,15 @@
 #ifndef SC_CPU_STRIPS_H
 #define SC_CPU_STRIPS_H
 
-#include "core/buffer.h"
 #include "core/context.h"
+#include "core/util/buffer.h"
 #include "cpu/kernels.h"
 
 /* What CPU work on one frame needs. Zero it, then set the first two fields. */
-struct sc_workshop {
+struct sc_cpu_scratch {
     struct sc_context *context;
     struct sc_kernels kernels;
-    struct sc_buffer scratch;
+    struct sc_buffer memory;
 };
 
 struct sc_strip {
@@ -33,7 +33,7 @@ struct sc_strip_job {
 };
 
 /* Returns SC_OK or SC_ENOMEM. */
-int sc_for_each_strip(struct sc_workshop *workshop, const struct sc_strip_job *job);
+int sc_for_each_strip(struct sc_cpu_scratch *scratch, const struct sc_strip_job *job);
 
 /* How many threads should share a stage that touches this many pixels. */
 int sc_shares_for(const struct sc_context *context, int width, int height);

@@ -4,13 +4,13 @@
 
 #include <immintrin.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 
 typedef __m256i vec;
 #define VEC_BYTES 32
 #define VEC_CELLS 16
 /* Pairs of cost vectors that fit in registers beside the temporaries. */
-#define MOST_PAIRS 5
+#define MAX_PAIRS 5
 
 #define v_load(address) _mm256_loadu_si256((const __m256i *)(address))
 #define v_store(address, v) _mm256_storeu_si256((__m256i *)(address), v)

@@ -4,12 +4,12 @@
 
 #include <immintrin.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 
 typedef __m512i vec;
 #define VEC_BYTES 64
 #define VEC_CELLS 32
-#define MOST_PAIRS 8
+#define MAX_PAIRS 8
 #define HAS_FAST_PDEP
 
 #define v_load(address) _mm512_loadu_si512(address)

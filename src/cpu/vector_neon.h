@@ -4,12 +4,12 @@
 
 #include <arm_neon.h>
 
-#include "core/common.h"
+#include "core/util/common.h"
 
 typedef uint16x8_t vec;
 #define VEC_BYTES 16
 #define VEC_CELLS 8
-#define MOST_PAIRS 8
+#define MAX_PAIRS 8
 
 #define as_bytes vreinterpretq_u8_u16
 #define as_cells vreinterpretq_u16_u8

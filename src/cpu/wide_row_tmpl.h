@@ -37,7 +37,7 @@ SC_INLINE void advance_row(int32_t *costs, const int32_t *above, int32_t *steps,
             to_left += step_penalty;
             to_right += step_penalty;
             /* Any sum with a wall's cost stops at SC_IMPASSABLE. */
-            if (variant & SC_SEARCH_GUIDED)
+            if (variant & SC_SEARCH_MASKED)
                 weight = select_cells(weight < SC_WEIGHT_MARKED, weight + unmarked,
                                       (weight == SC_WEIGHT_WALL) & impassable);
             cost += weight;

@@ -1,20 +1,21 @@
-/* From an order to a map, and from a map or a mesh to pixels. Threads are laid over the upright
- * result, so height needs no transposition. */
+/* From an order to a selection, and from a selection or a mesh to pixels. Threads are laid over the
+ * upright result, so height needs no transposition. */
 #include "gpu/launch.cuh"
 
 __global__ static void replay_kernel(sc_replay_job job)
 {
     int y = (int)(blockIdx.x * BLOCK + threadIdx.x);
-    if (y >= job.map.height)
+    if (y >= job.selection.height)
         return;
-    sc_map_keep_row(&job.map, y);
-    sc_replay_row(sc_map_row(&job.map, y), &job.order, y,
-                  job.trees + (ptrdiff_t)y * (sc_map_row_words(job.map.source_width) + 1));
+    sc_selection_keep_row(&job.selection, y);
+    sc_replay_row(sc_selection_row(&job.selection, y), &job.order, y,
+                  job.trees +
+                      (ptrdiff_t)y * (sc_selection_row_words(job.selection.source_width) + 1));
 }
 
 cudaError_t sc_launch_replay(const sc_replay_job *job, cudaStream_t stream)
 {
-    return launch(replay_kernel, sc_div_up(job->map.height, BLOCK), *job, stream);
+    return launch(replay_kernel, sc_div_up(job->selection.height, BLOCK), *job, stream);
 }
 
 __device__ __forceinline__ static int32_t &position_at(const sc_positions &positions, int x,
@@ -23,13 +24,13 @@ __device__ __forceinline__ static int32_t &position_at(const sc_positions &posit
     return positions.data[x * positions.step_along + row * positions.step_across];
 }
 
-/* A thread for each word of the map. */
+/* A thread for each word of the selection. */
 __global__ static void expand_kernel(sc_expand_job job)
 {
     point word;
-    if (!own_cell(&word, sc_map_row_words(job.map.source_width), job.map.height))
+    if (!own_cell(&word, sc_selection_row_words(job.selection.source_width), job.selection.height))
         return;
-    const uint64_t *kept = sc_map_row(&job.map, word.y);
+    const uint64_t *kept = sc_selection_row(&job.selection, word.y);
     int x = 0;
     for (int i = 0; i < word.x; i++)
         x += __popcll(kept[i]);
@@ -40,9 +41,10 @@ __global__ static void expand_kernel(sc_expand_job job)
 
 cudaError_t sc_launch_expand(const sc_expand_job *job, cudaStream_t stream)
 {
-    return launch(expand_kernel,
-                  tile_count(sc_map_row_words(job->map.source_width), job->map.height), *job,
-                  stream);
+    return launch(
+        expand_kernel,
+        tile_count(sc_selection_row_words(job->selection.source_width), job->selection.height),
+        *job, stream);
 }
 
 /* A thread's sample, in terms of the axis. */

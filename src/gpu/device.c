@@ -77,8 +77,8 @@ int sc_device_probe(char *text, size_t size)
     return result == cudaSuccess ? SC_OK : SC_EDEVICE;
 }
 
-/* An estimate. If it is too high, core closes lanes as allocations fail. */
-static int lanes_that_fit(struct sc_calls *calls, const sc_picture *shape)
+/* An estimate. If it is too high, core closes queues as allocations fail. */
+static int queues_that_fit(struct sc_calls *calls, const sc_picture *shape)
 {
     struct cudaDeviceProp properties = {0};
     size_t free_bytes = 0, total_bytes;
@@ -93,10 +93,10 @@ static int lanes_that_fit(struct sc_calls *calls, const sc_picture *shape)
     const sc_params *params = &calls->context->params;
     /* Only whole seams take long enough on the device to need a crowd of frames. */
     bool searches = params->look == SC_LOOK_CLASSIC && params->temporal == SC_TEMPORAL_OFF;
-    int wanted = searches ? 2 * properties.multiProcessorCount : params->threads + SC_LANE_STREAMS;
+    int wanted = searches ? 2 * properties.multiProcessorCount : params->threads + SC_QUEUE_STREAMS;
     if (params->frames > 0 && params->frames < wanted)
         wanted = (int)params->frames;
-    return sc_clamp(most < (size_t)wanted ? (int)most : wanted, 1, SC_MOST_LANES);
+    return sc_clamp(most < (size_t)wanted ? (int)most : wanted, 1, SC_MAX_QUEUES);
 }
 
 int sc_device_open(struct sc_engine *engine, const sc_picture *shape)
@@ -110,10 +110,10 @@ int sc_device_open(struct sc_engine *engine, const sc_picture *shape)
     *device = (struct sc_device){.context = engine->context,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .changed = PTHREAD_COND_INITIALIZER};
-    engine->lanes = lanes_that_fit(&calls, shape);
-    engine->frames_in_flight = engine->lanes + sc_div_up(engine->lanes, 4);
-    device->batch_size = sc_div_up(engine->lanes, SC_SEARCH_STREAMS);
-    for (int i = 0; i < SC_LANE_STREAMS; i++)
+    engine->queues = queues_that_fit(&calls, shape);
+    engine->frames_in_flight = engine->queues + sc_div_up(engine->queues, 4);
+    device->batch_size = sc_div_up(engine->queues, SC_SEARCH_STREAMS);
+    for (int i = 0; i < SC_QUEUE_STREAMS; i++)
         SC_TRY(&calls, cudaStreamCreateWithFlags, &device->streams[i], cudaStreamNonBlocking);
     if (calls.status == SC_EDEVICE_FULL)
         sc_note_fault(engine->context, "too little GPU memory to start", NULL);
@@ -134,7 +134,7 @@ int sc_device_close(struct sc_engine *engine)
             SC_ALWAYS(&calls, cudaEventDestroy, channel->done);
         sc_free_mirror(&calls, &channel->jobs);
     }
-    for (int i = 0; i < SC_LANE_STREAMS; i++)
+    for (int i = 0; i < SC_QUEUE_STREAMS; i++)
         if (device->streams[i])
             SC_ALWAYS(&calls, cudaStreamDestroy, device->streams[i]);
     pthread_cond_destroy(&device->changed);

@@ -1,16 +1,16 @@
-/* What the lanes of one stream share of the GPU. */
+/* What the queues of one stream share of the GPU. */
 #ifndef SC_GPU_DEVICE_H
 #define SC_GPU_DEVICE_H
 
-#include "core/backend.h"
+#include "core/backend/backend.h"
 #include "gpu/kernels.h"
 
 /* A device has eight hardware queues unless the environment asks for more, and streams that share
- * one hold each other up. So lanes share a few streams for their short work, and searches have the
+ * one hold each other up. So queues share a few streams for their short work, and searches have the
  * rest. */
-#define SC_LANE_STREAMS 4
+#define SC_QUEUE_STREAMS 4
 #define SC_SEARCH_STREAMS 4
-#define SC_MOST_LANES 256
+#define SC_MAX_QUEUES 256
 
 /* Memory that is kept for reuse. Starts zeroed. */
 struct sc_cuda_buffer {
@@ -32,7 +32,7 @@ struct sc_search_channel {
 
 struct sc_device {
     struct sc_context *context;
-    cudaStream_t streams[SC_LANE_STREAMS];
+    cudaStream_t streams[SC_QUEUE_STREAMS];
     atomic_uint next_stream;
 
     /* Searches that wait for a launch; see searches.c. */
@@ -67,7 +67,7 @@ int sc_device_probe(char *text, size_t size);
 int sc_device_open(struct sc_engine *engine, const sc_picture *shape);
 int sc_device_close(struct sc_engine *engine);
 
-/* Runs a search once `ready` has happened, in one launch with other lanes', and waits for it. */
+/* Runs a search once `ready` has happened, in one launch with other queues', and waits for it. */
 void sc_device_search(struct sc_calls *calls, struct sc_device *device,
                       const struct sc_search_job *job, cudaEvent_t ready);
 

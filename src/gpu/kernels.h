@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-#include "core/filter.h"
-#include "core/order.h"
-#include "core/reduction.h"
+#include "core/backend/filter.h"
+#include "core/backend/order.h"
+#include "core/backend/reduction.h"
 
 /* One 8-bit value for each pixel: the luma of three channels, or the top bits of the first. */
 struct sc_byte_source {
@@ -56,8 +56,8 @@ cudaError_t sc_launch_searches(const struct sc_search_job *jobs, int count, cuda
 
 struct sc_replay_job {
     struct sc_order order;
-    struct sc_map map;
-    int32_t *trees; /* for each row, one more than the words of a row of the map */
+    struct sc_selection selection;
+    int32_t *trees; /* for each row, one more than the words of a row of the selection */
 };
 cudaError_t sc_launch_replay(const struct sc_replay_job *job, cudaStream_t stream);
 
@@ -69,7 +69,7 @@ struct sc_positions {
 };
 
 struct sc_expand_job {
-    struct sc_map map;
+    struct sc_selection selection;
     struct sc_positions positions;
 };
 cudaError_t sc_launch_expand(const struct sc_expand_job *job, cudaStream_t stream);

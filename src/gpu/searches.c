@@ -1,5 +1,6 @@
 /* One frame's search fills one block, and a device runs only a few launches at once. So searches
- * gather, and whichever lane finds a batch full, or has waited long enough, launches it for all. */
+ * gather, and whichever queue finds a batch full, or has waited long enough, launches it for all.
+ */
 #include <errno.h>
 #include <time.h>
 
@@ -24,7 +25,7 @@ static int run_batch(struct sc_device *device, struct sc_search_channel *channel
         SC_TRY(&calls, cudaStreamCreateWithFlags, &channel->stream, cudaStreamNonBlocking);
     if (!channel->done)
         SC_TRY(&calls, cudaEventCreateWithFlags, &channel->done, cudaEventBlockingSync);
-    sc_reserve_mirror(&calls, &channel->jobs, SC_MOST_LANES * sizeof *batch->job);
+    sc_reserve_mirror(&calls, &channel->jobs, SC_MAX_QUEUES * sizeof *batch->job);
     if (calls.status)
         return calls.status;
 
@@ -40,7 +41,7 @@ static int run_batch(struct sc_device *device, struct sc_search_channel *channel
     SC_TRY(&calls, sc_launch_searches, device_jobs, count, channel->stream);
     SC_TRY(&calls, cudaEventRecord, channel->done, channel->stream);
     SC_TRY(&calls, cudaEventSynchronize, channel->done);
-    /* The lanes are about to free what queued work may still use. */
+    /* The queues are about to free what queued work may still use. */
     if (calls.status)
         SC_ALWAYS(&calls, cudaStreamSynchronize, channel->stream);
     return calls.status;

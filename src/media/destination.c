@@ -156,7 +156,7 @@ int destinations_open(struct destinations *destinations, struct report_channel *
 /* The first result goes last: it may replace the input, which a failed job must leave as it was. */
 int destinations_commit(struct destinations *destinations)
 {
-    const char *created[MOST_DESTINATIONS + 1];
+    const char *created[MAX_DESTINATIONS + 1];
     int created_count = 0, status = 0;
     for (int index = destinations->count; index >= 0; index--) {
         const struct destination *destination = destination_at(destinations, index);

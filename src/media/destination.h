@@ -6,7 +6,7 @@
 #include "media/output_file.h"
 #include "media/reporter.h"
 
-#define MOST_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
+#define MAX_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
 
 /* All that a writer needs to know of one output. */
 struct destination {
@@ -24,11 +24,11 @@ struct destination {
 /* It points into itself, so it must not be moved. */
 struct destinations {
     /* A result for each of sc_params.sizes, and then every enum media_view, wanted or not. */
-    struct destination of[MOST_DESTINATIONS];
+    struct destination of[MAX_DESTINATIONS];
     int result_count, count;
     struct destination map; /* guides_settle() writes it */
     struct media_output map_output;
-    struct reporter reporters[MOST_DESTINATIONS + 1];
+    struct reporter reporters[MAX_DESTINATIONS + 1];
 };
 
 /* The files that a job reads besides its input, which no output may replace. */

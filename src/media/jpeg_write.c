@@ -10,7 +10,7 @@
 enum {
     STRIP_PIXELS = 1 << 17,
     STRIP_ROW_STEP = 96, /* a whole number of MCUs, at any sampling */
-    MOST_MCUS_IN_A_STRIP = 65535,
+    MAX_MCUS_IN_A_STRIP = 65535,
     MARKER_SIZE = 2,
     FIRST_FRAME_MARKER = 0xc0,
     LAST_FRAME_MARKER = 0xc2,
@@ -29,7 +29,7 @@ static int strip_rows(const sc_picture *picture)
 {
     const int rows = (STRIP_PIXELS / picture->width / STRIP_ROW_STEP + 1) * STRIP_ROW_STEP;
     const int most_mcus = rows / DCTSIZE * (picture->width / DCTSIZE + 1);
-    return most_mcus <= MOST_MCUS_IN_A_STRIP ? rows : picture->height;
+    return most_mcus <= MAX_MCUS_IN_A_STRIP ? rows : picture->height;
 }
 
 static sc_picture strip_of(const sc_picture *picture, int top, int rows)

@@ -109,7 +109,7 @@ static int relay_progress(void *reporter, int permille)
 }
 
 static int carve_frame(sc_stream *stream, const sc_picture *picture, const struct media_job *job,
-                       sc_picture *products[MOST_DESTINATIONS])
+                       sc_picture *products[MAX_DESTINATIONS])
 {
     sc_frame frame = SC_FRAME(.picture = picture);
     if (guides_lend(job->guides, &frame))
@@ -131,7 +131,7 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
 
 /* Gives a picture for each destination, after a failure too. */
 static int carve_picture(struct still_input *input, const struct media_job *job,
-                         sc_picture *products[MOST_DESTINATIONS])
+                         sc_picture *products[MAX_DESTINATIONS])
 {
     sc_params params = reporter_adopt_params(job->reporter, job->params, 1);
     if (job->reporter->channel->listener.progress)
@@ -192,7 +192,7 @@ int still_carve(struct still_input *input, const struct media_job *job)
     if (job->ramp)
         return animate(input, job);
 
-    sc_picture *products[MOST_DESTINATIONS] = {0};
+    sc_picture *products[MAX_DESTINATIONS] = {0};
     int status = carve_picture(input, job, products);
     const int64_t start = sc_clock_ns();
     /* The first result goes last: it may be a stream, where a failure cannot be taken back. */

@@ -142,10 +142,10 @@ int sc_rename_exclusive(const char *from, const char *to)
         return -1;
 
     /* Some FUSE file systems have neither. Claiming the name first still replaces nothing. */
-    const int claim = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (claim < 0)
+    const int constraint = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (constraint < 0)
         return -1;
-    close(claim);
+    close(constraint);
     if (!rename(from, to))
         return 0;
     const int cause = errno;

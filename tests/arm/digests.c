@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../unit/commissions.h"
+#include "../unit/cases.h"
 
 #define FNV_START UINT64_C(0xcbf29ce484222325)
 #define FNV_PRIME UINT64_C(0x100000001b3)
@@ -85,13 +85,13 @@ static void carve_in_both_looks(const char *kind, sc_picture *const *frames, int
     carve(kind, frames, count, params);
 }
 
-static void carve_commissions(uint64_t *seed)
+static void carve_test_cases(uint64_t *seed)
 {
     for (int round = 0; round < 40; round++) {
-        struct commission commission;
-        commission_draw(&commission, seed, 120);
-        carve("toolset", &commission.source, 1, commission.params);
-        commission_free(&commission);
+        struct test_case test_case;
+        test_case_draw(&test_case, seed, 120);
+        carve("toolset", &test_case.source, 1, test_case.params);
+        test_case_free(&test_case);
     }
 }
 
@@ -140,7 +140,7 @@ int main(int argc, char **argv)
         level++;
     require(argc == 2 && sc_simd_name(level), "go on without the name of a SIMD level");
     uint64_t seed = 1;
-    carve_commissions(&seed);
+    carve_test_cases(&seed);
     carve_photos(&seed);
     carve_clip(&seed);
     fprintf(stderr, "%s\n", level_used);

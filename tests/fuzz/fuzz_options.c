@@ -6,7 +6,7 @@
 #include "cli/number.h"
 #include "cli/options.h"
 
-enum { MOST_ARGUMENTS = 16 };
+enum { MAX_ARGUMENTS = 16 };
 
 /* The start of the fuzzer's input. */
 struct odd_source {
@@ -125,9 +125,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(text, data + sizeof odd, size);
 
     char name[] = "seamcarve", input[] = "in.png", output[] = "out.png";
-    char *arguments[MOST_ARGUMENTS] = {name, input, output};
+    char *arguments[MAX_ARGUMENTS] = {name, input, output};
     int count = 3;
-    for (char *next = text; next < text + size && count < MOST_ARGUMENTS; next += strlen(next) + 1)
+    for (char *next = text; next < text + size && count < MAX_ARGUMENTS; next += strlen(next) + 1)
         arguments[count++] = next;
     struct options options;
     struct usage_error error;

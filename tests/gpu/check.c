@@ -117,7 +117,7 @@ static void measure_all(struct schedule *schedule, const struct frame_size *size
 {
     static const enum sc_look looks[] = {SC_LOOK_CLASSIC, SC_LOOK_DEFAULT};
     putchar('\n');
-    print_speed_heading();
+    print_speed_settings();
     for (const struct frame_size *size = sizes; size->name; size++) {
         struct footage footage;
         footage_make(&footage, size->width, size->height);

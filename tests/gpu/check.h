@@ -3,7 +3,7 @@
 #define TESTS_GPU_CHECK_H
 
 #include "../unit/pictures.h"
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 
 #define NS_PER_SECOND 1e9
 #define FRAME_INTERVAL_US 33333
@@ -46,8 +46,8 @@ struct trial {
     double seconds; /* the least that is measured */
 };
 
-void print_speed_heading(void);
-/* Prints a row under that heading. */
+void print_speed_settings(void);
+/* Prints a row under that settings. */
 bool measure_speed(const struct trial *trial);
 
 /* ---- check_energy.c ---- */

@@ -1,6 +1,6 @@
-/* The time that a search takes depends on the picture: noise overflows its sums, and a flat ground
- * leaves it nothing to update. So these frames have, like a photo, a smooth sky, detail at every
- * scale, a few subjects and some grain. */
+/* The time that a search takes depends on the picture: noise overflows its sums, and a flat
+ * background leaves it nothing to update. So these frames have, like a photo, a smooth sky, detail
+ * at every scale, a few subjects and some grain. */
 #include "check.h"
 
 #define PAN_STEP 4 /* pixels a frame; a multiple of the subsampling */

@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-#define MOST_RANDOM_CASES 2000
+#define MAX_RANDOM_CASES 2000
 
 enum format { GREY, GREY_16, RGB, RGBA_16, YUV420, YUV422_10 };
 
@@ -207,7 +207,7 @@ bool large_cases_match(double seconds)
     do {
         if (!random_case_matches(count++))
             return false;
-    } while (count < MOST_RANDOM_CASES && seconds_since(start) < seconds);
+    } while (count < MAX_RANDOM_CASES && seconds_since(start) < seconds);
     printf("%d random cases match\n", count);
     return true;
 }

@@ -55,7 +55,7 @@ static int64_t pull_rounds(struct run *run, int64_t round, double least_seconds)
     return frames;
 }
 
-void print_speed_heading(void)
+void print_speed_settings(void)
 {
     printf(
         "Frames narrowed by a third on %d CPUs, copies included. Start is the wait for the first.\n"

@@ -1,7 +1,7 @@
 /* het and gpu give the CPU's bytes. Runs on the emulated device. */
 #include <stdio.h>
 
-#include "../unit/commissions.h"
+#include "../unit/cases.h"
 #include "../unit/support.h"
 
 #define CLASSIC(...) SC_PARAMS(.look = SC_LOOK_CLASSIC, __VA_ARGS__)
@@ -224,10 +224,10 @@ static void any_size_with_any_regions(void **state)
     (void)state;
     uint64_t seed = 60;
     for (int round = 0; round < 60; round++) {
-        struct commission commission;
-        commission_draw(&commission, &seed, 24);
-        check_frames(&commission.source, 1, commission.params);
-        commission_free(&commission);
+        struct test_case test_case;
+        test_case_draw(&test_case, &seed, 24);
+        check_frames(&test_case.source, 1, test_case.params);
+        test_case_free(&test_case);
     }
 }
 

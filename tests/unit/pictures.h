@@ -13,7 +13,7 @@ enum pattern {
     PATTERN_FLAT,
     PATTERN_TIES,    /* two nearly equal values */
     PATTERN_NOISE,   /* every value */
-    PATTERN_SCENE,   /* smooth ground, a few blocks and some grain */
+    PATTERN_SCENE,   /* smooth background, a few blocks and some grain */
     PATTERN_HARSH,   /* black and white, where no seam is cheap: overflows 16 bits soonest */
     PATTERN_CROSSED, /* harsh in two opposite quarters: the best seam starts as the worst */
     PATTERN_COUNT,

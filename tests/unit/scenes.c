@@ -7,7 +7,7 @@ static void paint(const sc_picture *scene, int x, int y, int red, int green, int
     set_sample(scene, 2, x, y, (unsigned)blue);
 }
 
-sc_picture *flat_ground(int width, int height)
+sc_picture *flat_background(int width, int height)
 {
     sc_picture *scene =
         blank_picture((sc_picture){.width = width, .height = height, .colour = SC_RGB, .depth = 8});
@@ -17,9 +17,9 @@ sc_picture *flat_ground(int width, int height)
     return scene;
 }
 
-sc_picture *blotchy_ground(int width, int height, int place, int pan)
+sc_picture *blotchy_background(int width, int height, int place, int pan)
 {
-    sc_picture *scene = flat_ground(width, height);
+    sc_picture *scene = flat_background(width, height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             uint64_t seed = (x + pan) / 14 * 7919 + y / 14 * 104729 + place * 611953;

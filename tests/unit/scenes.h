@@ -5,10 +5,10 @@
 #include "pictures.h"
 
 /* Scenes are planar 8-bit RGB. Subjects are red; grounds never are. */
-sc_picture *flat_ground(int width, int height);
+sc_picture *flat_background(int width, int height);
 
 /* Blotches of grey, seen from `pan` pixels to the right. Each `place` looks different. */
-sc_picture *blotchy_ground(int width, int height, int place, int pan);
+sc_picture *blotchy_background(int width, int height, int place, int pan);
 
 void draw_disc(const sc_picture *scene, int x, int y, int radius);
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/reference.h"
+#include "reference.h"
 #include "support.h"
 
 static unsigned luma_at(const sc_picture *picture, int x, int y)

@@ -80,7 +80,7 @@ static void odd_times_and_tiny_grids_do_not_depend_on_threads_or_hints(void **st
         sc_picture *frames[FRAMES], *expected[FRAMES], *actual[FRAMES];
         int64_t times[FRAMES];
         for (int i = 0; i < FRAMES; i++) {
-            frames[i] = blotchy_ground(width, height, i / 25, 2 * i);
+            frames[i] = blotchy_background(width, height, i / 25, 2 * i);
             draw_disc(frames[i], i * width / FRAMES, height / 2, height / 4 + 1);
             times[i] = odd_time(&seed, round / 6, i);
         }

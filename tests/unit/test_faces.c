@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/backend.h"
-#include "core/faces.h"
+#include "core/analyse/faces.h"
+#include "core/backend/backend.h"
 #include "cpu/kernels.h"
 #include "support.h"
 
@@ -15,7 +15,7 @@ static const struct sc_face face_in_portrait = {.x = 24, .y = 23, .size = 48};
 
 struct found {
     int count;
-    struct sc_face faces[SC_MOST_FACES];
+    struct sc_face faces[SC_MAX_FACES];
 };
 
 static int read_portrait(void **state)
@@ -74,8 +74,8 @@ static struct found find_at_every_level(const struct sc_plane *plane)
     struct found plain = {0};
     plain.count = sc_find_faces(plain.faces, plane,
                                 (struct sc_face_means){sc_cascade_match_c, &scratch, NULL, 1});
-    struct sc_pool *pool = sc_pool_create(3);
-    assert_in_range(plain.count, 0, SC_MOST_FACES);
+    struct sc_thread_pool *pool = sc_thread_pool_create(3);
+    assert_in_range(plain.count, 0, SC_MAX_FACES);
     FOR_EACH_SIMD_LEVEL (level) {
         memset(scratch.data, 0xa5, scratch.size);
         struct found fast = {0};
@@ -83,7 +83,7 @@ static struct found find_at_every_level(const struct sc_plane *plane)
         fast.count = sc_find_faces(fast.faces, plane, means);
         assert_memory_equal(&fast, &plain, sizeof plain);
     }
-    sc_pool_destroy(pool);
+    sc_thread_pool_destroy(pool);
     sc_buffer_free(&scratch);
     for (int i = 0; i < plain.count; i++) {
         assert_in_range(plain.faces[i].x, 0, plane->width - plain.faces[i].size);
@@ -118,7 +118,7 @@ static void stops_at_the_most_faces(void **state)
     for (int i = 0; i < ACROSS * ACROSS; i++)
         draw_face(&plane, *state,
                   (struct sc_face){i % ACROSS * PITCH + 10, i / ACROSS * PITCH + 10, 30});
-    assert_int_equal(find_at_every_level(&plane).count, SC_MOST_FACES);
+    assert_int_equal(find_at_every_level(&plane).count, SC_MAX_FACES);
     free(plane.data);
 }
 

@@ -1,12 +1,12 @@
 /* Each vector kernel against the plain C one, on random input. */
 #include <string.h>
 
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 #include "cpu/kernels.h"
 #include "support.h"
 
-#define MOST_WIDTH 700
-#define STRIDE (8 * MOST_WIDTH + 2 * SC_ROW_PADDING)
+#define MAX_WIDTH 700
+#define STRIDE (8 * MAX_WIDTH + 2 * SC_ROW_PADDING)
 
 typedef void kernel_check(const struct sc_kernels *plain, const struct sc_kernels *fast,
                           uint64_t *seed, int width);
@@ -22,7 +22,7 @@ static void for_levels_and_widths(kernel_check *check)
         levels++;
         sc_kernels_init(&fast, level);
         uint64_t seed = 5;
-        for (int width = 1; width <= MOST_WIDTH; width += width < 130 ? 1 : 7)
+        for (int width = 1; width <= MAX_WIDTH; width += width < 130 ? 1 : 7)
             check(&plain, &fast, &seed, width);
     }
     if (!levels)
@@ -43,8 +43,8 @@ static struct sc_piece random_piece(uint64_t *seed, int rows, int width)
 static void check_band(const struct sc_kernels *plain, const struct sc_kernels *fast,
                        uint64_t *seed, int width)
 {
-    static uint8_t luma[2 * (SC_BAND_ROWS + 2)][MOST_WIDTH + 2];
-    uint16_t above[MOST_WIDTH], expected[MOST_WIDTH + 1], actual[MOST_WIDTH + 1];
+    static uint8_t luma[2 * (SC_BAND_ROWS + 2)][MAX_WIDTH + 2];
+    uint16_t above[MAX_WIDTH], expected[MAX_WIDTH + 1], actual[MAX_WIDTH + 1];
     int range = random_below(seed, 2) ? 256 : 2, base = random_below(seed, 3) ? 0 : 63000;
     for (int y = 0; y < 2 * (SC_BAND_ROWS + 2); y++)
         for (int x = 0; x < width + 2; x++)
@@ -109,8 +109,8 @@ static void check_close_gap(const struct sc_kernels *plain, const struct sc_kern
 static void check_replay(const struct sc_kernels *plain, const struct sc_kernels *fast,
                          uint64_t *seed, int width)
 {
-    static struct sc_piece pieces[MOST_WIDTH];
-    static uint64_t expected[SC_BAND_ROWS * MOST_WIDTH], actual[SC_BAND_ROWS * MOST_WIDTH];
+    static struct sc_piece pieces[MAX_WIDTH];
+    static uint64_t expected[SC_BAND_ROWS * MAX_WIDTH], actual[SC_BAND_ROWS * MAX_WIDTH];
     struct sc_order order = {.height = random_between(seed, 1, SC_BAND_ROWS),
                              .seams = random_below(seed, width),
                              .pieces = pieces};
@@ -131,10 +131,10 @@ static void check_replay(const struct sc_kernels *plain, const struct sc_kernels
 static void check_select_and_transpose(const struct sc_kernels *plain,
                                        const struct sc_kernels *fast, uint64_t *seed, int width)
 {
-    enum { MOST_ROWS = 70 };
-    static uint8_t source[MOST_ROWS * STRIDE], expected[sizeof source], actual[sizeof source];
-    uint64_t kept[MOST_WIDTH / 64 + 1] = {0};
-    int count = 0, odds = random_between(seed, 1, 9), height = random_between(seed, 1, MOST_ROWS);
+    enum { MAX_ROWS = 70 };
+    static uint8_t source[MAX_ROWS * STRIDE], expected[sizeof source], actual[sizeof source];
+    uint64_t kept[MAX_WIDTH / 64 + 1] = {0};
+    int count = 0, odds = random_between(seed, 1, 9), height = random_between(seed, 1, MAX_ROWS);
     for (int x = 0; x < width; x++)
         if (random_below(seed, 8) < odds) {
             kept[x / 64] |= (uint64_t)1 << x % 64;
@@ -163,8 +163,8 @@ static void check_select_and_transpose(const struct sc_kernels *plain,
 static void check_luma_and_chroma(const struct sc_kernels *plain, const struct sc_kernels *fast,
                                   uint64_t *seed, int width)
 {
-    static uint16_t rows[4][4 * MOST_WIDTH];
-    uint16_t expected[4 * MOST_WIDTH + 1] = {0}, actual[4 * MOST_WIDTH + 1] = {0};
+    static uint16_t rows[4][4 * MAX_WIDTH];
+    uint16_t expected[4 * MAX_WIDTH + 1] = {0}, actual[4 * MAX_WIDTH + 1] = {0};
     sc_picture *picture = make_picture(seed, random_shape(seed, width, 2), PATTERN_NOISE);
     plain->luma((uint8_t *)expected, picture, 1);
     fast->luma((uint8_t *)actual, picture, 1);
@@ -185,10 +185,10 @@ static void check_luma_and_chroma(const struct sc_kernels *plain, const struct s
 static void check_ink_and_blend(const struct sc_kernels *plain, const struct sc_kernels *fast,
                                 uint64_t *seed, int width)
 {
-    enum { MOST_ROWS = 9 };
-    static uint16_t rows[MOST_ROWS][MOST_WIDTH];
-    uint16_t expected[MOST_WIDTH + 1] = {0}, actual[MOST_WIDTH + 1] = {0};
-    int16_t weights[MOST_ROWS];
+    enum { MAX_ROWS = 9 };
+    static uint16_t rows[MAX_ROWS][MAX_WIDTH];
+    uint16_t expected[MAX_WIDTH + 1] = {0}, actual[MAX_WIDTH + 1] = {0};
+    int16_t weights[MAX_ROWS];
     random_bytes(seed, rows, sizeof rows);
     plain->ink((uint8_t *)expected, (uint8_t *)rows, width);
     fast->ink((uint8_t *)actual, (uint8_t *)rows, width);
@@ -196,7 +196,7 @@ static void check_ink_and_blend(const struct sc_kernels *plain, const struct sc_
     fast->add_row(actual, (uint8_t *)rows, width);
     assert_memory_equal(actual, expected, sizeof actual);
 
-    int count = random_between(seed, 1, MOST_ROWS);
+    int count = random_between(seed, 1, MAX_ROWS);
     for (int i = 0; i < count; i++)
         weights[i] = (int16_t)(random_between(seed, -10000, 30000) / count);
     for (int deep = 0; deep < 2; deep++) {

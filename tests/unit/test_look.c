@@ -13,7 +13,7 @@ static void a_centred_disc_stays_round_and_centred(void **state)
     (void)state;
     static const int sizes[][2] = {{422, 360}, {640, 238}, {422, 238}, {240, 360}};
     for (int radius = 20; radius <= 100; radius += 40) {
-        sc_picture *scene = flat_ground(640, 360);
+        sc_picture *scene = flat_background(640, 360);
         draw_disc(scene, 320, 180, radius);
         for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
             int width = sizes[i][0], height = sizes[i][1];
@@ -52,7 +52,7 @@ static void subjects_at_both_edges_survive_and_a_line_stays_whole(void **state)
     (void)state;
     for (int gap = 0; gap <= 40; gap += 10)
         for (int with_line = 0; with_line < 2; with_line++) {
-            sc_picture *scene = flat_ground(640, 360);
+            sc_picture *scene = flat_background(640, 360);
             for (int x = 0; x < 640 && with_line; x++)
                 for (int i = 0; i < 9; i++)
                     set_sample(scene, i % 3, x, 10 + x / 2 + i / 3, 20);
@@ -72,7 +72,7 @@ static void a_subject_is_copied_not_filtered(void **state)
 {
     (void)state;
     uint64_t seed = 20;
-    sc_picture *scene = flat_ground(500, 300);
+    sc_picture *scene = flat_background(500, 300);
     draw_disc(scene, 190, 150, 60);
     for (int i = 0; i < 60 * 60; i++)
         set_sample(scene, 2, 160 + i % 60, 120 + i / 60, (unsigned)random_below(&seed, 60));
@@ -87,7 +87,7 @@ static void a_subject_is_copied_not_filtered(void **state)
 static void with_no_room_left_subjects_are_squeezed_alike(void **state)
 {
     (void)state;
-    sc_picture *scene = flat_ground(600, 300);
+    sc_picture *scene = flat_background(600, 300);
     for (int i = 0; i < 3; i++)
         draw_disc(scene, 100 + 200 * i, 150, 80);
     sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 180));
@@ -100,7 +100,7 @@ static void with_no_room_left_subjects_are_squeezed_alike(void **state)
 static void amount_shares_the_work_with_a_plain_scale(void **state)
 {
     (void)state;
-    sc_picture *scene = flat_ground(600, 300);
+    sc_picture *scene = flat_background(600, 300);
     draw_disc(scene, 300, 150, 60);
     static const int amounts[][2] = {{SC_ZERO, 60}, {50, 80}, {100, 120}};
     for (int i = 0; i < 3; i++) {
@@ -114,7 +114,7 @@ static void amount_shares_the_work_with_a_plain_scale(void **state)
 static void bent_seams_pass_between_staggered_subjects(void **state)
 {
     (void)state;
-    sc_picture *scene = flat_ground(600, 600);
+    sc_picture *scene = flat_background(600, 600);
     draw_disc(scene, 180, 130, 120);
     draw_disc(scene, 420, 470, 120);
     int widths[2];
@@ -134,7 +134,7 @@ static void writing_stays_legible_to_its_faint_end(void **state)
 {
     (void)state;
     enum { STROKES = 24, FAINT = 3, PITCH = 6 };
-    sc_picture *scene = flat_ground(640, 360);
+    sc_picture *scene = flat_background(640, 360);
     draw_disc(scene, 450, 150, 60);
     for (int i = 0; i < 3 * 12 * STROKES * PITCH; i++) {
         int x = i / 36, y = 320 + i / 3 % 12;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commissions.h"
+#include "cases.h"
 #include "core/saved_map.h"
 #include "support.h"
 
@@ -45,8 +45,8 @@ static void a_map_repeats_any_carving_without_a_search(void **state)
     (void)state;
     uint64_t seed = 1;
     for (int round = 0; round < 400; round++) {
-        struct commission job;
-        commission_draw(&job, &seed, 50);
+        struct test_case job;
+        test_case_draw(&job, &seed, 50);
         struct saved map = {0};
         sc_picture *first, *second, *plain = carve_or_fail(job.source, job.params);
         carve_with_maps(&first, &job.source, 1, &map, job.params);
@@ -56,7 +56,7 @@ static void a_map_repeats_any_carving_without_a_search(void **state)
         assert_same_picture(second, first);
         free_pictures((sc_picture *[]){first, second, plain}, 3);
         free(map.bytes);
-        commission_free(&job);
+        test_case_free(&job);
     }
 }
 
@@ -126,8 +126,8 @@ static void damage_is_noticed_and_forgeries_are_harmless(void **state)
     (void)state;
     uint64_t seed = 4;
     for (int round = 0; round < 100; round++) {
-        struct commission job;
-        commission_draw(&job, &seed, 24);
+        struct test_case job;
+        test_case_draw(&job, &seed, 24);
         struct saved map = {0};
         sc_picture *result;
         carve_with_maps(&result, &job.source, 1, &map, job.params);
@@ -148,7 +148,7 @@ static void damage_is_noticed_and_forgeries_are_harmless(void **state)
             sc_seal_map(map.bytes, map.size);
         }
         free(map.bytes);
-        commission_free(&job);
+        test_case_free(&job);
     }
 }
 

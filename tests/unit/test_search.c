@@ -1,8 +1,8 @@
 /* The incremental search against full recomputation, seam by seam. */
 #include <stdlib.h>
 
-#include "cpu/reference.h"
 #include "cpu/search.h"
+#include "reference.h"
 #include "support.h"
 
 static void assert_seam(const struct sc_piece *seam, const int *expected, int height, int number)
@@ -120,7 +120,7 @@ static void a_costly_start_needs_32_bits(void **state)
     sc_picture_free(picture);
 }
 
-static void walls_and_marks_guide_the_seams(void **state)
+static void walls_and_marks_mask_the_seams(void **state)
 {
     (void)state;
     uint64_t seed = 5;
@@ -138,7 +138,7 @@ static void walls_and_marks_guide_the_seams(void **state)
                                     : SC_WEIGHT_WALL);
             }
         struct sc_seam_rules rules = random_weighted(&seed);
-        rules.guided = true;
+        rules.masked = true;
         check_search(picture, rules, sc_min(width - 1, 60));
         sc_picture_free(picture);
     }
@@ -151,7 +151,7 @@ int main(void)
         cmocka_unit_test(wide_pictures_take_several_tiles),
         cmocka_unit_test(overflow_stays_in_16_bits),
         cmocka_unit_test(a_costly_start_needs_32_bits),
-        cmocka_unit_test(walls_and_marks_guide_the_seams),
+        cmocka_unit_test(walls_and_marks_mask_the_seams),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

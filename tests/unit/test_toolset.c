@@ -1,5 +1,5 @@
 /* Enlarging, regions, lists of sizes and ramps. */
-#include "commissions.h"
+#include "cases.h"
 #include "support.h"
 
 #define FOR_EACH_LOOK(look)                                                                        \
@@ -47,8 +47,8 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
     uint64_t seed = 1;
     int intact = 0;
     for (int round = 0; round < 1500; round++) {
-        struct commission job;
-        commission_draw(&job, &seed, round % 20 ? 40 : 150);
+        struct test_case job;
+        test_case_draw(&job, &seed, round % 20 ? 40 : 150);
         int warnings = 0;
         job.params.opaque = &warnings;
         job.params.log = count_warnings;
@@ -74,7 +74,7 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
         assert_same_picture(again, result);
         sc_picture_free(again);
         sc_picture_free(result);
-        commission_free(&job);
+        test_case_free(&job);
     }
     assert_true(intact > 400);
 }
@@ -84,8 +84,8 @@ static void removed_pixels_are_gone(void **state)
     (void)state;
     uint64_t seed = 2;
     for (int round = 0; round < 800; round++) {
-        struct commission job;
-        commission_draw(&job, &seed, 60);
+        struct test_case job;
+        test_case_draw(&job, &seed, 60);
         sc_removal removal = {0};
         if (job.remove) {
             assert_int_equal(sc_measure_removal(&removal, job.remove, job.protect), SC_OK);
@@ -98,7 +98,7 @@ static void removed_pixels_are_gone(void **state)
                     fail_msg("round %d left a marked pixel", round);
             sc_picture_free(result);
         }
-        commission_free(&job);
+        test_case_free(&job);
     }
 }
 
@@ -236,8 +236,8 @@ static void each_of_several_sizes_equals_its_own_run(void **state)
     (void)state;
     uint64_t seed = 4;
     for (int round = 0; round < 200; round++) {
-        struct commission job;
-        commission_draw(&job, &seed, 40);
+        struct test_case job;
+        test_case_draw(&job, &seed, 40);
         sc_size sizes[4];
         for (int i = 0; i < 4; i++) {
             sizes[i] = (sc_size){.width = random_between(&seed, 1, 2 * job.source->width)};
@@ -267,7 +267,7 @@ static void each_of_several_sizes_equals_its_own_run(void **state)
         sc_picture_free(result->energy_view);
         sc_picture_free(result->seams_view);
         sc_stream_close(stream);
-        commission_free(&job);
+        test_case_free(&job);
     }
 }
 

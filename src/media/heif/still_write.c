@@ -4,7 +4,7 @@
 #include "media/heif/still_codec.h"
 #include "media/samples.h"
 
-enum { LOSSLESS_QUALITY = 100, USUAL_DEEP_BITS = 10, MOST_BITS = 12 };
+enum { LOSSLESS_QUALITY = 100, USUAL_DEEP_BITS = 10, MAX_BITS = 12 };
 
 struct codec {
     const char *name;
@@ -42,10 +42,10 @@ static int choose_bits(const struct codec *codec, const sc_picture *picture, int
     if (picture->depth == 8)
         return 8;
     if (lossless && needs_422(codec, USUAL_DEEP_BITS))
-        return MOST_BITS;
+        return MAX_BITS;
     if (significant_bits)
-        return significant_bits <= USUAL_DEEP_BITS ? USUAL_DEEP_BITS : MOST_BITS;
-    return lossless ? MOST_BITS : USUAL_DEEP_BITS;
+        return significant_bits <= USUAL_DEEP_BITS ? USUAL_DEEP_BITS : MAX_BITS;
+    return lossless ? MAX_BITS : USUAL_DEEP_BITS;
 }
 
 static struct heif_error open_encoder(struct heif_encoding *encoding)

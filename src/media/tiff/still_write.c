@@ -9,7 +9,7 @@
 enum { DEFLATE_LEVEL = 1, STRIP_BYTES = 256 * 1024 };
 
 /* Classic offsets have 32 bits, and noise grows a little when it is compressed. */
-#define MOST_CLASSIC_BYTES INT64_C(4000000000)
+#define MAX_CLASSIC_BYTES INT64_C(4000000000)
 
 static size_t row_bytes(const sc_picture *picture, bool bilevel)
 {
@@ -89,7 +89,7 @@ static int write_tiff(const struct destination *destination, const sc_picture *p
                       const struct still_metadata *metadata)
 {
     const bool bilevel = samples_are_bilevel(picture);
-    const bool big = (int64_t)row_bytes(picture, bilevel) * picture->height > MOST_CLASSIC_BYTES;
+    const bool big = (int64_t)row_bytes(picture, bilevel) * picture->height > MAX_CLASSIC_BYTES;
     const char *mode = big ? "w8" : exif_tags_are_big_endian(&metadata->exif) ? "wb" : "wl";
     if (big && metadata->exif.size)
         reporter_log(destination->reporter, SC_LOG_WARNING, "EXIF is not kept in a BigTIFF file");

@@ -6,7 +6,7 @@
 
 #include "media/video/apng_chunk.h"
 
-enum { MOST_GREYS = 16 };
+enum { MAX_GREYS = 16 };
 /* In the data of IHDR. */
 enum { DEPTH = 8, COLOUR_TYPE = 9, HEADER_BYTES = 13, PALETTE_TYPE = 3 };
 
@@ -28,7 +28,7 @@ static uint8_t *put_chunk(uint8_t *out, const void *tag, const uint8_t *data, si
 static uint8_t *put_header(uint8_t *out, const struct animation_decoder *decoder,
                            const uint8_t *control)
 {
-    uint8_t header[HEADER_BYTES], greys[MOST_GREYS * 3];
+    uint8_t header[HEADER_BYTES], greys[MAX_GREYS * 3];
     memcpy(header, decoder->bytes + PNG_SIGNATURE_BYTES + CHUNK_DATA, sizeof header);
     memcpy(header, control + CONTROL_WIDTH, CONTROL_LEFT - CONTROL_WIDTH);
     header[COLOUR_TYPE] = PALETTE_TYPE;
@@ -66,7 +66,7 @@ static int send_as_png(struct animation_decoder *decoder, const struct animation
 {
     const struct byte_range header = decoder->layout->header;
     const size_t room = header.end + frame->bytes.end - frame->bytes.start +
-                        (size_t)(MOST_GREYS * 3 + CHUNK_OVERHEAD * 2);
+                        (size_t)(MAX_GREYS * 3 + CHUNK_OVERHEAD * 2);
     AVPacket *png = av_packet_alloc();
     int status = png && room < INT_MAX ? av_new_packet(png, (int)room) : AVERROR(ENOMEM);
     if (status >= 0) {

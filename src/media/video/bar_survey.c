@@ -13,7 +13,7 @@ enum {
     /* How long frames are decoded in turn after the first that is not black. It outlasts a fade. */
     FILE_SECONDS = 60,
     PIPE_SECONDS = 5,
-    MOST_RECORDED_BYTES = 256 << 20,
+    MAX_RECORDED_BYTES = 256 << 20,
 };
 
 /* Takes `frame`. */
@@ -29,7 +29,7 @@ static int examine(struct bars *bars, struct preparer *preparer, AVFrame *frame)
 
 static bool has_recorded_enough(void *input)
 {
-    return ((struct video_input *)input)->feed.recording.bytes > MOST_RECORDED_BYTES;
+    return ((struct video_input *)input)->feed.recording.bytes > MAX_RECORDED_BYTES;
 }
 
 static int examine_in_turn(struct bars *bars, struct video_input *input, int seconds)

@@ -2,7 +2,7 @@
 
 enum {
     /* Half a frame at ten a second. Slides are shown for longer, and are cut where asked. */
-    MOST_SLACK_US = 50000,
+    MAX_SLACK_US = 50000,
     /* A picture that is no later than this only waits for a sound encoder's lead-in. */
     LONGEST_LEAD_US = 250000,
 };
@@ -29,7 +29,7 @@ struct excerpt excerpt_from_rules(const struct media_reading *rules, AVRational 
     if (rules->length_us)
         excerpt.end = excerpt.start + FFMAX(ticks_of(rules->length_us, time_base), 1);
     excerpt.slack = FFMIN(av_rescale_q(1, av_inv_q(frame_rate), time_base) / 2,
-                          ticks_of(MOST_SLACK_US, time_base));
+                          ticks_of(MAX_SLACK_US, time_base));
     return excerpt;
 }
 

@@ -3,7 +3,7 @@
 #include "media/video/frame_reader.h"
 #include "media/video/preparer.h"
 
-enum { MOST_TOLERANCE_US = 10000 };
+enum { MAX_TOLERANCE_US = 10000 };
 
 struct mask_video {
     struct frame_reader reader;
@@ -22,7 +22,7 @@ static int64_t next_is_due_us(const struct video_input *input)
     const int64_t start = av_sat_sub64(next->time.start, input->excerpt.lead);
     const int64_t period_us = av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q);
     return av_sat_sub64(av_rescale_q(start, input->time_base, AV_TIME_BASE_Q),
-                        FFMIN(period_us / 4, MOST_TOLERANCE_US));
+                        FFMIN(period_us / 4, MAX_TOLERANCE_US));
 }
 
 static int advance(struct mask_video *mask)

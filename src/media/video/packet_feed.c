@@ -5,7 +5,7 @@
 
 enum {
     /* With no key frame in this much, decoding begins. */
-    MOST_RUN_UP_BYTES = 128 << 20,
+    MAX_RUN_UP_BYTES = 128 << 20,
     /* How far from the picture of their time a file may put subtitles, and sound. */
     SUBTITLE_LAG_SECONDS = 2,
     SOUND_LAG_SECONDS = 10,
@@ -79,7 +79,7 @@ static int run_up_to_start(struct video_input *input, const AVPacket *packet)
     if (feed->is_before_start && video_input_is_entry(input, packet, start))
         while (store_take(&feed->run_up, NULL))
             continue;
-    feed->is_before_start &= feed->run_up.bytes < MOST_RUN_UP_BYTES;
+    feed->is_before_start &= feed->run_up.bytes < MAX_RUN_UP_BYTES;
     return store_copy(&feed->run_up, packet, input->reporter);
 }
 

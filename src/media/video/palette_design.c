@@ -5,7 +5,7 @@
 
 #include "media/video/frame.h"
 
-enum { MOST_COLOURS = AVPALETTE_COUNT - 1, REFINEMENTS = 2 };
+enum { MAX_COLOURS = AVPALETTE_COUNT - 1, REFINEMENTS = 2 };
 
 /* The eye forgives an error in blue most, and in green least. */
 static const int channel_weight[3] = {3, 4, 2};
@@ -146,9 +146,9 @@ static struct box cut_box(struct box *box)
 
 static struct palette split_colours(struct bin *bins, int bin_count)
 {
-    struct box boxes[MOST_COLOURS] = {make_box(bins, bin_count)};
+    struct box boxes[MAX_COLOURS] = {make_box(bins, bin_count)};
     struct palette palette = {.count = 1};
-    while (palette.count < MOST_COLOURS) {
+    while (palette.count < MAX_COLOURS) {
         struct box *best = boxes;
         for (int i = 1; i < palette.count; i++)
             if (boxes[i].gain > best->gain)
@@ -183,7 +183,7 @@ static bool still_serves(struct palette old, const struct bin *bins, int bin_cou
                          double fresh_error)
 {
     const double unseen_error = 9; /* one level in each channel */
-    return old.count > 0 && old.count <= MOST_COLOURS &&
+    return old.count > 0 && old.count <= MAX_COLOURS &&
            refine(&old, bins, bin_count) <= 1.5 * fresh_error + unseen_error;
 }
 

@@ -11,7 +11,7 @@ void parcel_free(void *item)
 {
     struct parcel *parcel = item;
     av_frame_free(&parcel->source);
-    for (int index = 0; index < MOST_DESTINATIONS; index++)
+    for (int index = 0; index < MAX_DESTINATIONS; index++)
         av_frame_free(&parcel->products[index]);
     free(parcel);
 }

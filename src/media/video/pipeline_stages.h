@@ -22,8 +22,8 @@
 #pragma GCC visibility push(hidden)
 
 struct parcel {
-    AVFrame *source;                      /* until it is carved; NULL with only sound */
-    AVFrame *products[MOST_DESTINATIONS]; /* afterwards */
+    AVFrame *source;                     /* until it is carved; NULL with only sound */
+    AVFrame *products[MAX_DESTINATIONS]; /* afterwards */
     struct span time;
     int ramp; /* as in sc_frame */
     int64_t side_packets_before;

@@ -5,7 +5,7 @@ enum {
     SOUND_MARGIN_SECONDS = 1,
     SUBTITLE_MARGIN_SECONDS = 30,
     /* Without an index a seek lands between key frames, and is tried again from further back. */
-    MOST_RETREAT_SECONDS = 256,
+    MAX_RETREAT_SECONDS = 256,
     CLOCK_SAMPLES = 16,
 };
 
@@ -63,7 +63,7 @@ static bool seek_surely(struct video_input *input, int64_t time, AVPacket *packe
 {
     if (input->container->iformat->flags & AVFMT_TS_DISCONT && !clock_runs_evenly(input, packet))
         return false;
-    for (int retreat = 0; retreat <= MOST_RETREAT_SECONDS; retreat = FFMAX(4 * retreat, 4)) {
+    for (int retreat = 0; retreat <= MAX_RETREAT_SECONDS; retreat = FFMAX(4 * retreat, 4)) {
         const int64_t target = time - video_input_ticks(input, retreat);
         if (target <= 0 || !seek_roughly(input, target))
             break;

@@ -1,0 +1,33 @@
+/* The coarse grid of cells on which a picture is judged and its carving planned. Arrays over it go
+ * row by row with no padding. */
+#ifndef SC_CORE_ANALYSE_GRID_H
+#define SC_CORE_ANALYSE_GRID_H
+
+#include "core/picture.h"
+
+#define SC_MAX_CELLS 8192
+#define SC_MAX_CELLS_ALONG 256
+
+/* The side of a cell in the miniature in which faces are sought. */
+#define SC_CELL_PIXELS 4
+
+struct sc_grid {
+    int columns, rows;
+};
+
+static inline int sc_cell_count(struct sc_grid grid)
+{
+    return grid.columns * grid.rows;
+}
+
+/* Nearly square cells, as many as are allowed, of at least SC_CELL_PIXELS a side. */
+struct sc_grid sc_grid_for(int width, int height);
+
+/* Each cell becomes the mean of those within `radius` of it, as far as the grid goes. Values are
+ * 0 to 32767, and `target` may be `source`. */
+void sc_grid_blur(int16_t *target, const int16_t *source, struct sc_grid grid, int radius);
+
+/* Binomial smoothing that keeps the sum, of `count` values that are `step` apart. */
+void sc_smooth(int32_t *values, int count, int step, int passes);
+
+#endif

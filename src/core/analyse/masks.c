@@ -1,0 +1,154 @@
+#include "core/analyse/masks.h"
+
+#include <string.h>
+
+#include "core/analyse/saliency.h"
+#include "core/picture_pool.h"
+
+const char *sc_mask_fault(const sc_picture *mask, int width, int height)
+{
+    const sc_picture shape = {.width = width, .height = height, .colour = SC_GREY, .depth = 8};
+    return mask && (sc_shape_fault(&shape) || sc_frame_fault(mask, &shape))
+               ? "a mask is not an 8-bit grey picture of the source's size"
+               : NULL;
+}
+
+static void mask_from_removal(uint8_t *restrict mask, const uint8_t *remove, int width)
+{
+    for (int x = 0; x < width; x++) {
+        uint8_t partial = (uint8_t)(SC_MASK_NEUTRAL - (remove[x] >> 1));
+        mask[x] = remove[x] >= SC_MASK_FULL ? SC_MASK_REMOVE : partial;
+    }
+}
+
+static void add_protection(uint8_t *restrict mask, const uint8_t *protect, int width)
+{
+    for (int x = 0; x < width; x++) {
+        uint8_t partial = (uint8_t)(mask[x] + (protect[x] >> 1));
+        partial = mask[x] == SC_MASK_REMOVE ? SC_MASK_REMOVE : partial;
+        mask[x] = protect[x] >= SC_MASK_FULL ? SC_MASK_PROTECT : partial;
+    }
+}
+
+static const uint8_t *row_of(const sc_picture *mask, int y)
+{
+    return (const uint8_t *)mask->plane[0] + y * mask->stride[0];
+}
+
+int sc_make_mask(struct sc_context *context, sc_picture **out, const sc_picture *protect,
+                 const sc_picture *remove)
+{
+    if (sc_picture_pool_take(context->pictures, out, protect ? protect : remove))
+        return sc_no_memory(context);
+    struct sc_plane mask = sc_picture_plane(*out, 0);
+    for (int y = 0; y < mask.height; y++) {
+        uint8_t *row = sc_plane_row(&mask, y);
+        if (remove)
+            mask_from_removal(row, row_of(remove, y), mask.width);
+        else
+            memset(row, SC_MASK_NEUTRAL, (size_t)mask.width);
+        if (protect)
+            add_protection(row, row_of(protect, y), mask.width);
+    }
+    return SC_OK;
+}
+
+struct extremes {
+    uint8_t low, high;
+};
+
+static struct extremes widen(struct extremes extremes, const uint8_t *bytes, int count)
+{
+    for (int i = 0; i < count; i++) {
+        extremes.low = bytes[i] < extremes.low ? bytes[i] : extremes.low;
+        extremes.high = bytes[i] > extremes.high ? bytes[i] : extremes.high;
+    }
+    return extremes;
+}
+
+static const struct extremes neutral = {SC_MASK_NEUTRAL, SC_MASK_NEUTRAL};
+
+static void mark_cell(struct sc_analysis *analysis, int cell, struct extremes wishes, int least)
+{
+    int importance = sc_max(analysis->importance[cell], least),
+        rise = wishes.high - SC_MASK_NEUTRAL;
+    if (rise)
+        importance += (255 - importance) * rise / (SC_MASK_PROTECT - SC_MASK_NEUTRAL);
+    else
+        importance = importance * wishes.low / SC_MASK_NEUTRAL;
+    analysis->importance[cell] = (uint8_t)importance;
+    if (wishes.high == SC_MASK_PROTECT)
+        analysis->constraint[cell] = SC_CONSTRAINT_FIRST;
+    else if (!rise && wishes.low <= 3 * SC_MASK_NEUTRAL / 4)
+        analysis->constraint[cell] = SC_CONSTRAINT_NONE;
+}
+
+void sc_mark_regions(struct sc_analysis *analysis, const sc_picture *mask)
+{
+    struct sc_grid grid = analysis->grid;
+    int starts[SC_MAX_CELLS_ALONG + 1];
+    for (int x = 0; x <= grid.columns; x++)
+        starts[x] = sc_part_start(x, grid.columns, mask->width);
+    struct extremes all[SC_MAX_CELLS];
+    int unwanted = 0;
+    for (int row = 0; row < grid.rows; row++) {
+        struct extremes *cells = all + row * grid.columns;
+        for (int x = 0; x < grid.columns; x++)
+            cells[x] = neutral;
+        int top = sc_part_start(row, grid.rows, mask->height);
+        for (int y = top; y < sc_part_start(row + 1, grid.rows, mask->height); y++) {
+            /* Masks are mostly large, plain shapes. */
+            const uint8_t *wishes = row_of(mask, y);
+            if (y > top && !memcmp(wishes, row_of(mask, y - 1), (size_t)mask->width))
+                continue;
+            for (int x = 0; x < grid.columns; x++)
+                cells[x] = widen(cells[x], wishes + starts[x], starts[x + 1] - starts[x]);
+        }
+        for (int x = 0; x < grid.columns; x++)
+            unwanted += cells[x].low < SC_MASK_NEUTRAL;
+    }
+    /* Plain background cannot get cheaper, so beside a large unwanted part the rest gets dearer. */
+    int least = 16 * unwanted > sc_cell_count(grid) ? SC_TYPICAL_IMPORTANCE : 0;
+    for (int row = 0, cell = 0; row < grid.rows; row++)
+        for (int x = 0; x < grid.columns; x++, cell++)
+            mark_cell(analysis, cell, all[cell], least);
+    analysis->has_regions = true;
+}
+
+/* Returns how many runs of protected pixels there are, and lists them unless `locks` is NULL. */
+static int list_locks(struct sc_lock *locks, const uint8_t *highest, int length)
+{
+    int count = 0;
+    for (int first = 0, end; first < length; first = end + 1) {
+        for (end = first; end < length && highest[end] == SC_MASK_PROTECT;)
+            end++;
+        if (end > first && locks)
+            locks[count] = (struct sc_lock){first, end};
+        count += end > first;
+    }
+    return count;
+}
+
+int sc_find_locks(struct sc_worker *worker, struct sc_saved_analysis *saved, const sc_picture *mask)
+{
+    int width = mask->width;
+    uint8_t *restrict columns = sc_buffer_reserve(&worker->scratch, (size_t)width + mask->height);
+    if (!columns)
+        return sc_no_memory(worker->context);
+    memset(columns, 0, (size_t)width);
+    for (int y = 0; y < mask->height; y++) {
+        const uint8_t *wishes = row_of(mask, y);
+        for (int x = 0; x < width; x++)
+            columns[x] = wishes[x] > columns[x] ? wishes[x] : columns[x];
+        columns[width + y] = widen(neutral, wishes, width).high;
+    }
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
+        const uint8_t *highest = columns + (axis == SC_AXIS_WIDTH ? 0 : width);
+        struct sc_record_key key = sc_key_for(SC_RECORD_LOCKS, mask, axis);
+        struct sc_record *locks = sc_add_record(saved, key, list_locks(NULL, highest, key.length));
+        if (!locks)
+            return sc_no_memory(worker->context);
+        list_locks(locks->data, highest, key.length);
+    }
+    return SC_OK;
+}

@@ -1,0 +1,22 @@
+/* A frame's masks, merged into one mask: an 8-bit grey picture that is carved along with it. */
+#ifndef SC_CORE_ANALYSE_MASKS_H
+#define SC_CORE_ANALYSE_MASKS_H
+
+#include "core/analyse/analysis.h"
+#include "core/analyse/saved_analysis.h"
+
+/* Why `mask` is no mask for a picture of this size, or NULL if it is one, or is NULL. */
+const char *sc_mask_fault(const sc_picture *mask, int width, int height);
+
+/* Either mask may be NULL. On success the caller releases *out with sc_picture_free(). */
+int sc_make_mask(struct sc_context *context, sc_picture **out, const sc_picture *protect,
+                 const sc_picture *remove);
+
+/* Raises and lowers the importance of the cells that the mask covers. */
+void sc_mark_regions(struct sc_analysis *analysis, const sc_picture *mask);
+
+/* Adds the stretches of each axis that hold protected pixels, as SC_RECORD_LOCKS. */
+int sc_find_locks(struct sc_worker *worker, struct sc_saved_analysis *saved,
+                  const sc_picture *mask);
+
+#endif

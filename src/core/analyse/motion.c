@@ -1,0 +1,142 @@
+#include "core/analyse/motion.h"
+
+#include <stdlib.h>
+
+#include "core/analyse/saliency.h"
+
+/* Luma is brought to this mean deviation about 128, so that a fade changes nothing. */
+#define CONTRAST 32
+/* A frame with less deviation than this, in 16ths of a level, shows nothing. */
+#define BLANK 24
+/* How far the camera is followed from frame to frame, as a part of the frame. */
+#define PAN_DIVISOR 12
+#define BLOCK 4
+
+/* Returns false for a blank frame. */
+static bool normalise(uint8_t *normal, const struct sc_analysis *analysis)
+{
+    int count = sc_cell_count(analysis->grid), sum = 0, deviation = 0;
+    for (int i = 0; i < count; i++)
+        sum += analysis->luma[i];
+    int mean = 16 * sum / count;
+    for (int i = 0; i < count; i++)
+        deviation += abs(16 * analysis->luma[i] - mean);
+    deviation /= count;
+    /* A small subject on a flat background has little deviation, and must not be blown up. */
+    int gain = (CONTRAST << 12) / sc_max(deviation, 4 * BLANK);
+    int peak = 0;
+    for (int i = 0; i < count; i++) {
+        peak = sc_max(peak, abs(16 * analysis->luma[i] - mean));
+        normal[i] = (uint8_t)sc_clamp(128 + (16 * analysis->luma[i] - mean) * gain / 4096, 0, 255);
+    }
+    return deviation >= BLANK || peak >= 16 * BLANK;
+}
+
+struct shift {
+    int x, y;
+    int difference; /* the mean, in 256ths of a level */
+};
+
+static struct shift try_shift(const uint8_t *now, const uint8_t *before, struct sc_grid grid,
+                              int dx, int dy)
+{
+    int width = grid.columns - abs(dx), height = grid.rows - abs(dy), sum = 0;
+    now += sc_max(-dy, 0) * grid.columns + sc_max(-dx, 0);
+    before += sc_max(dy, 0) * grid.columns + sc_max(dx, 0);
+    for (int y = 0; y < height; y++, now += grid.columns, before += grid.columns)
+        for (int x = 0; x < width; x++)
+            sum += abs(now[x] - before[x]);
+    return (struct shift){dx, dy, 256 * sum / (width * height)};
+}
+
+/* Walks downhill from no shift at all. */
+static struct shift find_pan(const uint8_t *now, const uint8_t *before, struct sc_grid grid)
+{
+    static const int steps[][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    struct shift best = try_shift(now, before, grid, 0, 0), centre;
+    do {
+        centre = best;
+        for (int i = 0; i < 4; i++) {
+            int dx = centre.x + steps[i][0], dy = centre.y + steps[i][1];
+            if (abs(dx) > grid.columns / PAN_DIVISOR || abs(dy) > grid.rows / PAN_DIVISOR)
+                continue;
+            struct shift tried = try_shift(now, before, grid, dx, dy);
+            if (tried.difference < best.difference)
+                best = tried;
+        }
+    } while (best.difference < centre.difference);
+    return best;
+}
+
+/* A cell has moved if its value lies outside those around its place in the frame before, which
+ * forgives the part of a pan that is less than a cell. */
+static void weigh_movers(struct sc_analysis *analysis, const uint8_t *now, const uint8_t *before,
+                         struct shift pan)
+{
+    struct sc_grid grid = analysis->grid;
+    int16_t cue[SC_MAX_CELLS] = {0}, total[SC_MAX_CELLS] = {0};
+    int count = sc_cell_count(grid), columns = grid.columns;
+    for (int y = sc_max(1 - pan.y, 0); y < sc_min(grid.rows - 1 - pan.y, grid.rows); y++) {
+        int offset = pan.y * columns + pan.x;
+        int end = y * columns + sc_min(columns - 1 - pan.x, columns);
+        for (int i = y * columns + sc_max(1 - pan.x, 0); i < end; i++) {
+            const uint8_t *was = before + i + offset;
+            int low = sc_min(sc_min(was[-1], was[1]), sc_min(was[-columns], was[columns]));
+            int high = sc_max(sc_max(was[-1], was[1]), sc_max(was[-columns], was[columns]));
+            int slack = (high - low) / 3 + 2;
+            cue[i] = (int16_t)(16 * sc_clamp(abs(now[i] - *was) - slack, 0, CONTRAST / 2));
+        }
+    }
+    sc_grid_blur(cue, cue, grid, 2);
+    sc_add_cue(total, cue, count, 2 * SC_TYPICAL_IMPORTANCE / 3, 8);
+    for (int i = 0; i < count; i++)
+        analysis->importance[i] = (uint8_t)sc_min(analysis->importance[i] + total[i], 255);
+}
+
+/* A shift by one cell changes a frame by as much as it differs from its own shifted copy. */
+static int find_travel(const uint8_t *now, const uint8_t *before, struct sc_grid grid)
+{
+    int one_cell = try_shift(now, now, grid, grid.columns > 1, 0).difference;
+    return 256 * try_shift(now, before, grid, 0, 0).difference / sc_max(one_cell, 1);
+}
+
+struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before,
+                                 bool weigh_motion)
+{
+    uint8_t normal[2][SC_MAX_CELLS];
+    bool visible = normalise(normal[0], now);
+    /* Nothing is seen to jump after a blank frame, so a fade from black starts afresh. */
+    if (!normalise(normal[1], before) || !visible)
+        return (struct sc_change){.is_cut = visible};
+    struct shift pan = find_pan(normal[0], normal[1], now->grid);
+    /* Unrelated frames differ by about 1.4 times their deviation. */
+    if (pan.difference > 256 * CONTRAST * 3 / 4)
+        return (struct sc_change){.is_cut = true};
+    if (weigh_motion)
+        weigh_movers(now, normal[0], normal[1], pan);
+    return (struct sc_change){.travel = find_travel(normal[0], normal[1], now->grid)};
+}
+
+bool sc_is_same_view(const struct sc_analysis *earlier, const struct sc_analysis *later)
+{
+    uint8_t a[SC_MAX_CELLS] = {0}, b[SC_MAX_CELLS] = {0};
+    if (!normalise(a, earlier) || !normalise(b, later))
+        return false;
+    int columns = earlier->grid.columns, detailed = 0, unmoved = 0;
+    for (int top = 0; top + BLOCK < earlier->grid.rows; top += BLOCK)
+        for (int left = 0; left + BLOCK < columns; left += BLOCK) {
+            /* Gradients are compared, not values: exposure and shadows change the latter. */
+            int detail = 0, change = 0;
+            for (int cell = 0; cell < BLOCK * BLOCK; cell++) {
+                int i = (top + cell / BLOCK) * columns + left + cell % BLOCK;
+                int across = a[i + 1] - a[i], down = a[i + columns] - a[i];
+                detail += abs(across) + abs(down);
+                change += abs(b[i + 1] - b[i] - across) + abs(b[i + columns] - b[i] - down);
+            }
+            if (detail < BLOCK * BLOCK * CONTRAST / 10)
+                continue;
+            detailed++;
+            unmoved += 2 * change < detail;
+        }
+    return unmoved && 3 * unmoved >= detailed;
+}

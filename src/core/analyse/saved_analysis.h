@@ -1,0 +1,68 @@
+/* All that was learnt by looking at one frame. Each size draws on it, so that nothing is sought
+ * twice, and it is what a seam map stores. */
+#ifndef SC_CORE_ANALYSE_SAVED_ANALYSIS_H
+#define SC_CORE_ANALYSE_SAVED_ANALYSIS_H
+
+#include "core/picture.h"
+
+/* These numbers are in map files. */
+enum sc_record_kind {
+    SC_RECORD_ANALYSIS = 1, /* luma, importance and constraints, of `count` cells each */
+    SC_RECORD_ORDER = 2,    /* the pieces of `count` seams */
+    SC_RECORD_REMOVAL = 3,  /* the bits of a map that takes `count` pixels from each row */
+    SC_RECORD_LOCKS = 4,    /* `count` of struct sc_lock, rising and apart */
+};
+
+enum sc_record_flag {
+    SC_RECORD_HAS_CONSTRAINTS = 1 << 0, /* of an analysis */
+    SC_RECORD_HAS_REGIONS = 1 << 1,
+    SC_RECORD_BLOCKED = 1 << 2, /* of an order: protected pixels leave no way for another seam */
+};
+
+/* Positions first <= x < end of an axis, each of which has a protected pixel in some row. */
+struct sc_lock {
+    int32_t first, end;
+};
+
+struct sc_record_key {
+    enum sc_record_kind kind;
+    enum sc_axis axis;
+    int length, rows; /* of the picture that was looked at */
+    int after;        /* 0 unless its other axis was carved first; then a length that tells how */
+};
+
+struct sc_record {
+    struct sc_record_key key;
+    int count;
+    unsigned flags;
+    void *data;
+    struct sc_record *next;
+};
+
+/* Zeroed, it is empty. */
+struct sc_saved_analysis {
+    struct sc_record *first;
+    bool from_map; /* so the frame itself must not be looked at */
+};
+
+static inline struct sc_record_key sc_key_for(enum sc_record_kind kind, const sc_picture *picture,
+                                              enum sc_axis axis)
+{
+    return (struct sc_record_key){kind, axis, sc_length_along(picture, axis),
+                                  sc_rows_along(picture, axis), 0};
+}
+
+/* The bytes of a record's data. */
+uint64_t sc_record_size(struct sc_record_key key, int count);
+
+/* Adds one with uninitialised data, which hides any other with that key. NULL if out of memory. */
+struct sc_record *sc_add_record(struct sc_saved_analysis *saved, struct sc_record_key key,
+                                int count);
+
+/* NULL if there is none. */
+const struct sc_record *sc_record_at(const struct sc_saved_analysis *saved,
+                                     struct sc_record_key key);
+
+void sc_saved_analysis_clear(struct sc_saved_analysis *saved);
+
+#endif

@@ -1,0 +1,116 @@
+/* The table that every backend fills. Core decides what to do; a backend does the per-pixel work.
+ */
+#ifndef SC_CORE_BACKEND_BACKEND_H
+#define SC_CORE_BACKEND_BACKEND_H
+
+#include "core/analyse/cascade.h"
+#include "core/backend/mesh.h"
+#include "core/backend/order.h"
+#include "core/backend/reduction.h"
+#include "core/context.h"
+#include "core/picture.h"
+
+/* The pixels of a mask. Values between these are partial weights. */
+enum { SC_MASK_REMOVE = 0, SC_MASK_NEUTRAL = 128, SC_MASK_PROTECT = 255 };
+
+/* One picture narrowed along one axis. Core keeps all it points to until it is collected. */
+struct sc_pass {
+    const sc_picture *source, *target;
+    enum sc_axis axis;
+
+    int seams;
+    const struct sc_plane *weights; /* an extra cost, as sc_weight_at() reads it; or NULL */
+    int step_penalty;
+    struct sc_piece *pieces;        /* if not NULL, receives the order */
+    int progress_from, progress_to; /* this pass's part of the frame's 1000 */
+
+    /* For a search without a target. One on the grid is over before a device could have started it,
+     * and only the CPU follows a mask (core/analyse/masks.h), which may end the search early. */
+    bool on_cpu;
+    const sc_picture *mask;
+    int *seams_found; /* set if there is a mask */
+};
+
+static inline struct sc_seam_rules sc_rules_for(const struct sc_context *context,
+                                                const struct sc_pass *pass)
+{
+    return (struct sc_seam_rules){context->params.energy,
+                                  pass->weights || pass->step_penalty || pass->mask,
+                                  pass->step_penalty, pass->mask != NULL};
+}
+
+static inline int sc_step_penalty(int rigidity)
+{
+    return rigidity * rigidity / 40;
+}
+
+/* A backend's buffers and queue for one pass at a time. Queues work side by side. */
+struct sc_queue;
+
+/* What the queues of one stream share, and how much of it there is. */
+struct sc_engine {
+    struct sc_context *context;
+    struct sc_device *device; /* NULL on the CPU */
+    const struct sc_cuda_module *cuda;
+    int queues;           /* the most that may be open */
+    int frames_in_flight; /* how many keep it busy */
+};
+
+/* Stages are submitted, and may return before their work is done. What one stage makes for the
+ * next stays in the queue, so it need never leave a device.
+ *
+ * Trouble with a device is described by sc_note_fault(), not logged, because core may get round it:
+ * SC_EDEVICE by using the CPU, and SC_EDEVICE_FULL by using fewer queues. */
+struct sc_backend {
+    const char *name;
+    /* Fills in all but the context. `close` is due whatever it returns. */
+    int (*open)(struct sc_engine *engine, const sc_picture *shape);
+    int (*close)(struct sc_engine *engine);
+    /* `close_queue` is due if *out is not NULL, whatever this returns. */
+    int (*open_queue)(struct sc_queue **out, const struct sc_engine *engine);
+    /* Waits for any work that was submitted and not collected, and discards its results. */
+    int (*close_queue)(struct sc_queue *queue);
+
+    /* Whole seams, in this order. Without a target, apply is left out. */
+    int (*prepare)(struct sc_queue *queue, const struct sc_pass *pass); /* source to luma */
+    int (*search)(struct sc_queue *queue, const struct sc_pass *pass);  /* luma to order */
+    int (*apply)(struct sc_queue *queue,
+                 const struct sc_pass *pass); /* order to selection to target */
+
+    /* For an order that core keeps. Only the CPU replays one, into the bits of `selection`. */
+    int (*replay)(struct sc_queue *queue, const struct sc_order *order,
+                  const struct sc_selection *selection);
+    int (*select)(struct sc_queue *queue, const struct sc_pass *pass,
+                  const struct sc_selection *selection);
+
+    /* Squeezed seams: core plans on small copies, and hands back a mesh. */
+    int (*reduce)(struct sc_queue *queue, const sc_picture *source,
+                  const struct sc_reduction *reductions, int count);
+    int (*resample)(struct sc_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh);
+
+    /* Core looks for faces itself, with a kernel that only the CPU has. */
+    sc_cascade_match *(*face_kernel)(enum sc_simd level);
+
+    /* Waits for all that was submitted, and adds its times to `stats`. */
+    int (*collect)(struct sc_queue *queue, sc_stats *stats);
+};
+
+/* Adds the times in `part` to `total`, and clears them. */
+static inline void sc_move_times(sc_stats *total, sc_stats *part)
+{
+    total->analyse_ns += part->analyse_ns;
+    total->search_ns += part->search_ns;
+    total->apply_ns += part->apply_ns;
+    total->upload_ns += part->upload_ns;
+    total->kernel_ns += part->kernel_ns;
+    total->download_ns += part->download_ns;
+    total->searches += part->searches;
+    *part = (sc_stats){0};
+}
+
+#define SC_EDEVICE_FULL (-100) /* never reaches the caller */
+
+/* het needs the CUDA module in its engine; the gpu backend is that module's own. */
+extern const struct sc_backend sc_backend_cpu, sc_backend_het;
+
+#endif

@@ -1,0 +1,39 @@
+/* An open backend and its queues, for any number of threads. */
+#ifndef SC_CORE_BACKEND_QUEUES_H
+#define SC_CORE_BACKEND_QUEUES_H
+
+#include "core/backend/backend.h"
+
+/* Reductions of the pass's source, or else an order to replay into a selection, or else a selection
+ * or a mesh to apply, or else whole seams. */
+struct sc_request {
+    const struct sc_pass *pass;
+    const struct sc_order *order;
+    const struct sc_selection *selection;
+    const struct sc_mesh *mesh;
+    const struct sc_reduction *reductions;
+    int reduction_count;
+};
+
+/* Zeroed, it is closed. */
+struct sc_queues {
+    const struct sc_backend *backend;
+    struct sc_engine engine;
+    pthread_mutex_t lock;
+    pthread_cond_t queue_freed;
+    struct sc_queue **idle;
+    int idle_count, open_count, limit;
+};
+
+/* sc_queues_close() is due whatever this returns. */
+int sc_queues_open(struct sc_queues *queues, const struct sc_backend *backend,
+                   struct sc_engine engine, const sc_picture *shape);
+
+/* Returns when the work is done. A device that is full is left with fewer queues, and fails only if
+ * it has no room for one. */
+int sc_queues_run(struct sc_queues *queues, const struct sc_request *request, sc_stats *stats);
+
+/* No request may be running. */
+int sc_queues_close(struct sc_queues *queues);
+
+#endif

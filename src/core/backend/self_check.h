@@ -1,0 +1,10 @@
+/* A device that nobody asked for has to earn its place. */
+#ifndef SC_CORE_BACKEND_SELF_CHECK_H
+#define SC_CORE_BACKEND_SELF_CHECK_H
+
+#include "core/backend/dispatch.h"
+
+/* Gives the device and the CPU one small job of each kind. Returns SC_EDEVICE if they differ. */
+int sc_check_device(struct sc_dispatch *dispatch);
+
+#endif

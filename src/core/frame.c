@@ -1,0 +1,189 @@
+#include "core/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/analyse/masks.h"
+#include "core/saved_map.h"
+
+static int take_masks(struct sc_frame_state *state, struct sc_context *context,
+                      const sc_frame *frame)
+{
+    const sc_picture *protect = frame->protect ? frame->protect : context->params.protect;
+    const sc_picture *remove = frame->remove ? frame->remove : context->params.remove;
+    const char *fault = sc_mask_fault(protect, context->shape.width, context->shape.height);
+    if (fault || (fault = sc_mask_fault(remove, context->shape.width, context->shape.height)))
+        return sc_fail(context, SC_EINVAL, "%s", fault);
+    if (!remove && context->removed_seams)
+        return sc_fail(context, SC_EINVAL, "a frame has no mask of what to remove");
+    if (remove && !context->params.removal)
+        return sc_fail(context, SC_EINVAL, "a frame's removal was not measured");
+    if (protect)
+        state->protect = *protect;
+    if (remove)
+        state->remove = *remove;
+    return SC_OK;
+}
+
+static int take_map(struct sc_frame_state *state, struct sc_context *context, const sc_frame *frame)
+{
+    const sc_params *params = &context->params;
+    struct sc_map_settings settings = {0};
+    int status =
+        sc_read_map(context, &settings, &state->saved, frame->map ? frame->map : params->map,
+                    frame->map ? frame->map_size : params->map_size);
+    /* Steady plans depend on time, and a second layer's clock may differ. */
+    state->time_us = settings.time_us;
+    return status;
+}
+
+int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, const sc_frame *frame)
+{
+    *state =
+        (struct sc_frame_state){.time_us = frame->time_us,
+                                .ramp = frame->ramp ? sc_max((int)frame->ramp, 0) : SC_RAMP_FULL};
+    const char *fault =
+        frame->picture ? sc_frame_fault(frame->picture, &context->shape) : "a frame has no picture";
+    if (frame->ramp < SC_ZERO || frame->ramp > SC_RAMP_FULL)
+        fault = "a frame's ramp is out of range";
+    if (frame->map && !context->params.map)
+        fault = "a frame has a seam map, but the stream was opened without one";
+    if (fault)
+        return sc_fail(context, SC_EINVAL, "%s", fault);
+    state->source = *frame->picture;
+    return context->params.map ? take_map(state, context, frame)
+                               : take_masks(state, context, frame);
+}
+
+int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
+                     struct sc_removal_memory *memory)
+{
+    const sc_picture *protect = state->protect.width ? &state->protect : NULL;
+    const sc_picture *remove = state->remove.width ? &state->remove : NULL;
+    int status =
+        protect || remove ? sc_make_mask(worker->context, &state->mask, protect, remove) : SC_OK;
+    if (status || !worker->context->removed_seams)
+        return status;
+    struct sc_chain chain = {worker, &state->saved, &state->source, state->mask,
+                             .owned_mask = state->mask};
+    status = sc_remove_marked(&chain, memory);
+    state->remains = chain.owned_picture;
+    state->mask = chain.owned_mask;
+    return status;
+}
+
+static int recall_analysis(struct sc_context *context, const struct sc_frame_state *state,
+                           struct sc_analysis *analysis)
+{
+    const sc_picture *shape = &context->remains;
+    const struct sc_record *known =
+        sc_record_at(&state->saved, sc_key_for(SC_RECORD_ANALYSIS, shape, SC_AXIS_WIDTH));
+    if (!known)
+        return sc_fail(context, SC_EINVAL, "the seam map has frames of different looks");
+    analysis->grid = sc_grid_for(shape->width, shape->height);
+    analysis->has_constraints = known->flags & SC_RECORD_HAS_CONSTRAINTS;
+    analysis->has_regions = known->flags & SC_RECORD_HAS_REGIONS;
+    uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
+    for (size_t i = 0, count = (size_t)known->count; i < 3; i++)
+        memcpy(planes[i], (const uint8_t *)known->data + i * count, count);
+    return SC_OK;
+}
+
+static int record_analysis(struct sc_context *context, struct sc_frame_state *state,
+                           const struct sc_analysis *analysis)
+{
+    struct sc_record *record = sc_add_record(
+        &state->saved, sc_key_for(SC_RECORD_ANALYSIS, &context->remains, SC_AXIS_WIDTH),
+        sc_cell_count(analysis->grid));
+    if (!record)
+        return sc_no_memory(context);
+    record->flags = (analysis->has_constraints ? SC_RECORD_HAS_CONSTRAINTS : 0) |
+                    (analysis->has_regions ? SC_RECORD_HAS_REGIONS : 0);
+    const uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
+    for (size_t i = 0, count = (size_t)record->count; i < 3; i++)
+        memcpy((uint8_t *)record->data + i * count, planes[i], count);
+    return SC_OK;
+}
+
+const struct sc_record *sc_frame_locks(const struct sc_frame_state *state, const sc_picture *shape,
+                                       enum sc_axis axis)
+{
+    const struct sc_record *locks =
+        sc_record_at(&state->saved, sc_key_for(SC_RECORD_LOCKS, shape, axis));
+    return locks && locks->count ? locks : NULL;
+}
+
+static bool every_size_has_room(const struct sc_context *context,
+                                const struct sc_frame_state *state)
+{
+    const struct sc_record *across = sc_frame_locks(state, &context->remains, SC_AXIS_WIDTH);
+    const struct sc_record *down = sc_frame_locks(state, &context->remains, SC_AXIS_HEIGHT);
+    for (int i = 0; across && down && i < context->size_count; i++)
+        if (!sc_locks_have_room(across, context->sizes[i].width) ||
+            !sc_locks_have_room(down, context->sizes[i].height))
+            return false;
+    return true;
+}
+
+int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
+                     struct sc_analysis *analysis)
+{
+    struct sc_context *context = worker->context;
+    if (state->saved.from_map)
+        return recall_analysis(context, state, analysis);
+    worker->stats->searches++;
+    int status = sc_analyse(worker, analysis, sc_frame_picture(state));
+    if (!status && state->mask) {
+        sc_mark_regions(analysis, state->mask);
+        status = sc_find_locks(worker, &state->saved, state->mask);
+        /* The frame may now be held for seconds, and only whole seams would need its mask. */
+        if (!status && every_size_has_room(context, state)) {
+            sc_picture_free(state->mask);
+            state->mask = NULL;
+        }
+    }
+    return status || !context->params.saves_maps ? status
+                                                 : record_analysis(context, state, analysis);
+}
+
+static void release_materials(struct sc_frame_state *state)
+{
+    sc_saved_analysis_clear(&state->saved);
+    sc_picture_free(state->remains);
+    sc_picture_free(state->mask);
+    state->remains = state->mask = NULL;
+}
+
+int sc_frame_conclude(struct sc_context *context, struct sc_frame_state *state)
+{
+    const sc_params *params = &context->params;
+    /* The default look carves a photo alike in both modes. Without steadying, its map then carves
+     * each frame of a video exactly so. */
+    bool is_photo = state->is_only_frame && params->look == SC_LOOK_DEFAULT;
+    struct sc_map_settings settings = {.width = context->shape.width,
+                                       .height = context->shape.height,
+                                       .time_us = state->time_us,
+                                       .frames_ahead = context->frames_ahead,
+                                       .look = params->look,
+                                       .energy = params->energy,
+                                       .faces = params->faces,
+                                       .temporal = is_photo ? SC_TEMPORAL_OFF : params->temporal,
+                                       .rigidity = params->rigidity,
+                                       .amount = params->amount};
+    if (params->saves_maps &&
+        !(state->map = sc_write_map(&state->map_size, &settings, &state->saved)))
+        return sc_no_memory(context);
+    release_materials(state);
+    return SC_OK;
+}
+
+void sc_frame_clear(struct sc_frame_state *state)
+{
+    release_materials(state);
+    for (int i = 0; i < SC_MOST_SIZES; i++)
+        sc_picture_free(state->pictures[i]);
+    sc_picture_free(state->energy_view);
+    sc_picture_free(state->seams_view);
+    free(state->map);
+    *state = (struct sc_frame_state){0};
+}

@@ -1,0 +1,103 @@
+#include "core/plan/classic.h"
+
+#include <stdlib.h>
+
+#include "core/analyse/masks.h"
+#include "core/plan/whole_seams.h"
+
+/* The lengths that each axis goes through. */
+struct route {
+    int start[2];  /* after any scaling that comes first */
+    int seamed[2]; /* after the share that is done by seams */
+    int carved[2], scaled[2];
+};
+
+static struct route route_to(const struct sc_context *context, const sc_size *size, int ramp)
+{
+    const sc_picture *shape = &context->remains;
+    struct route route = {.start = {shape->width, shape->height},
+                          .carved = {size->width, size->height},
+                          .scaled = {size->scaled_width, size->scaled_height}};
+    /* Seams are sought at the smaller of the two resolutions. */
+    bool scales_first = size->scaled_width < size->width && size->scaled_height < size->height &&
+                        (size->scaled_width != context->shape.width ||
+                         size->scaled_height != context->shape.height);
+    for (int axis = 0; axis < 2; axis++) {
+        int *start = &route.start[axis], *carved = &route.carved[axis];
+        if (scales_first) {
+            *start =
+                sc_max((int)(((int64_t)*start * route.scaled[axis] + *carved / 2) / *carved), 1);
+            *carved = route.scaled[axis];
+        }
+        *carved = sc_ramped(*start, *carved, ramp);
+        int change = (abs(*carved - *start) * context->params.amount + 50) / 100;
+        route.seamed[axis] = *carved < *start ? *start - change : *start + change;
+    }
+    return route;
+}
+
+/* Of all the sizes that search the same picture as this one. */
+static int most_seams(const struct sc_context *context, const struct route *own, enum sc_axis axis,
+                      int ramp)
+{
+    int most = 0;
+    for (int i = 0; i < context->size_count; i++) {
+        struct route other = route_to(context, &context->sizes[i], ramp);
+        if (other.start[0] == own->start[0] && other.start[1] == own->start[1] &&
+            (axis == SC_AXIS_WIDTH || other.seamed[0] == own->seamed[0]))
+            most = sc_max(most, sc_seams_between(other.start[axis], other.seamed[axis]));
+    }
+    return most;
+}
+
+/* What seams have left undone is spread evenly, but around protected pixels if there is room. */
+static int scale_the_rest(struct sc_chain *chain, struct sc_frame_state *state,
+                          const struct route *route, struct sc_warp *warp)
+{
+    const sc_picture seamed = *chain->picture;
+    bool is_short = seamed.width != route->carved[0] || seamed.height != route->carved[1];
+    int status =
+        is_short && chain->mask ? sc_find_locks(chain->worker, chain->saved, chain->mask) : SC_OK;
+    chain->mask = NULL;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
+        sc_warp_evenly(warp, sc_length_along(&seamed, axis), route->carved[axis]);
+        struct sc_finish finish = {sc_frame_locks(state, &seamed, axis), SC_RAMP_FULL,
+                                   route->scaled[axis]};
+        if (finish.locks && !sc_locks_have_room(finish.locks, warp->width)) {
+            sc_warn_of_no_room(chain->worker->context);
+            finish.locks = NULL;
+        }
+        status = sc_chain_warp(chain, axis, warp, finish);
+    }
+    return status;
+}
+
+int sc_carve_classically(struct sc_chain *chain, struct sc_frame_state *state, int index,
+                         struct sc_warp *scratch)
+{
+    const struct sc_context *context = chain->worker->context;
+    const struct route route = route_to(context, &context->sizes[index], state->ramp);
+    int seams[2], status = SC_OK;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
+        seams[axis] = most_seams(context, &route, axis, state->ramp);
+        sc_warp_evenly(scratch, sc_length_along(chain->picture, axis), route.start[axis]);
+        status = sc_chain_warp(chain, axis, scratch,
+                               (struct sc_finish){NULL, SC_RAMP_FULL, route.start[axis]});
+    }
+    if (status)
+        return status;
+    /* The first size has most of the searching done for it. */
+    int span = index ? 0 : 1000;
+    const int progress[3] = {0, span * seams[0] / sc_max(seams[0] + seams[1], 1), span};
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
+        bool follows = axis == SC_AXIS_HEIGHT && chain->picture->width != route.start[0];
+        status =
+            sc_carve_whole_seams(chain, (struct sc_seam_wish){.axis = axis,
+                                                              .length = route.seamed[axis],
+                                                              .most_seams = seams[axis],
+                                                              .after = follows ? route.start[0] : 0,
+                                                              .progress_from = progress[axis],
+                                                              .progress_to = progress[axis + 1]});
+    }
+    return status ? status : scale_the_rest(chain, state, &route, scratch);
+}

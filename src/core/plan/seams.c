@@ -1,0 +1,134 @@
+#include "core/plan/seams.h"
+
+#include "core/analyse/lines.h"
+
+/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
+ * cells, and at least LONE_EDGE levels. */
+#define LONE_RATIO 6
+#define LONE_RADIUS 8
+#define LONE_EDGE 16
+
+/* Fills narrow dips, such as the gap between two legs, and softens the rest. */
+static void join_parts(int32_t *costs, int count)
+{
+    int32_t peaks[SC_MAX_CELLS_ALONG];
+    int radius = count / 32;
+    for (int i = 0; i < count; i++) {
+        peaks[i] = 0;
+        for (int j = sc_max(i - radius, 0); j <= sc_min(i + radius, count - 1); j++)
+            peaks[i] = sc_max(peaks[i], costs[j]);
+    }
+    for (int i = 0; i < count; i++) {
+        costs[i] = INT32_MAX;
+        for (int j = sc_max(i - radius, 0); j <= sc_min(i + radius, count - 1); j++)
+            costs[i] = sc_min(costs[i], peaks[j]);
+    }
+    sc_smooth(costs, count, 1, count * count / 1024);
+}
+
+/* A figure in the distance or a lamp post is too small to weigh much, but it would be missed. */
+static void mark_lone_things(struct sc_cost_map *cost_map)
+{
+    enum { FINE = 16, MARGIN = 2 };
+    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
+    int columns = cost_map->grid.columns, count = sc_cell_count(cost_map->grid);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++)
+            edges[row + x] =
+                (int16_t)(FINE * sc_difference_across(cost_map->luma + row, x, columns));
+    sc_grid_blur(around, edges, cost_map->grid, LONE_RADIUS);
+    sc_grid_blur(edges, edges, cost_map->grid, 1);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++) {
+            if (edges[row + x] <= sc_max(FINE * LONE_EDGE, LONE_RATIO * around[row + x]))
+                continue;
+            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
+                cost_map->constraint[row + i] =
+                    (uint8_t)sc_max(cost_map->constraint[row + i], SC_CONSTRAINT_OUTLINE);
+        }
+}
+
+static void add_up(struct sc_seams *seams, const struct sc_cost_map *cost_map)
+{
+    int32_t peaks[SC_MAX_CELLS_ALONG] = {0};
+    for (int y = 0, cell = 0; y < cost_map->grid.rows; y++)
+        for (int x = 0; x < seams->count; x++, cell++) {
+            int seam = seams->of_cell[seams->rows > 1 ? cell : x];
+            seams->cost[seam] += cost_map->cost[cell];
+            seams->constraint[seam] =
+                (uint8_t)sc_max(seams->constraint[seam], cost_map->constraint[cell]);
+            peaks[seam] = sc_max(peaks[seam], cost_map->cost[cell]);
+        }
+    /* A low subject, such as a car, fills few rows. */
+    for (int seam = 0; seam < seams->count; seam++)
+        seams->cost[seam] = sc_max(seams->cost[seam] / cost_map->grid.rows + peaks[seam] / 8, 1);
+}
+
+static void cut_straight(struct sc_seams *seams, const struct sc_cost_map *cost_map)
+{
+    seams->rows = 1;
+    for (int x = 0; x < seams->count; x++)
+        seams->of_cell[x] = (uint8_t)x;
+    add_up(seams, cost_map);
+    join_parts(seams->cost, seams->count);
+    sc_find_lines(seams->lines, cost_map->luma, cost_map->grid);
+    /* A line of writing needs an even squeeze as much as a slanting one. */
+    for (int x = 0; x < seams->count - 1; x++)
+        if (seams->constraint[x] == SC_CONSTRAINT_FAIR &&
+            seams->constraint[x + 1] == SC_CONSTRAINT_FAIR)
+            seams->lines[x] = SC_LINE_LONG;
+}
+
+static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_cost_map *cost_map)
+{
+    struct sc_grid grid = cost_map->grid;
+    uint8_t weights[SC_MAX_CELLS];
+    for (int y = 0; y < grid.rows; y++)
+        join_parts(cost_map->cost + y * grid.columns, grid.columns);
+    for (int i = 0; i < sc_cell_count(grid); i++)
+        weights[i] = cost_map->constraint[i] >= SC_CONSTRAINT_FAIR
+                         ? 255
+                         : (uint8_t)sc_min(sc_square_root((uint64_t)cost_map->cost[i]), 255);
+
+    struct sc_order order = {grid.columns, grid.rows, grid.columns - 1, NULL};
+    order.pieces = sc_buffer_reserve(&worker->grid_order, sc_order_size(grid.rows, order.seams));
+    if (!order.pieces)
+        return sc_no_memory(worker->context);
+    struct sc_plane weight_plane = sc_byte_plane(weights, grid.columns, grid.rows);
+    sc_picture luma = {.width = grid.columns,
+                       .height = grid.rows,
+                       .depth = 8,
+                       .plane = {cost_map->luma},
+                       .stride = {grid.columns}};
+    struct sc_pass pass = {.source = &luma,
+                           .seams = order.seams,
+                           .weights = &weight_plane,
+                           .step_penalty = sc_step_penalty(worker->context->params.rigidity),
+                           .pieces = order.pieces,
+                           .on_cpu = true};
+    int status = sc_worker_carve(worker, &pass);
+    if (status)
+        return status;
+
+    seams->rows = grid.rows;
+    for (int y = 0; y < grid.rows; y++) {
+        int32_t columns[SC_MAX_CELLS_ALONG];
+        sc_order_row(&order, y, columns);
+        for (int seam = 0; seam < grid.columns; seam++)
+            seams->of_cell[y * grid.columns + columns[seam]] = (uint8_t)seam;
+    }
+    add_up(seams, cost_map);
+    return SC_OK;
+}
+
+int sc_cut_into_seams(struct sc_worker *worker, struct sc_seams *seams,
+                      struct sc_cost_map *cost_map)
+{
+    *seams = (struct sc_seams){.count = cost_map->grid.columns};
+    mark_lone_things(cost_map);
+    if (worker->context->params.rigidity < 100 && cost_map->grid.columns > 1 &&
+        cost_map->grid.rows > 1)
+        return cut_bent(worker, seams, cost_map);
+    cut_straight(seams, cost_map);
+    return SC_OK;
+}

@@ -1,0 +1,165 @@
+#include "core/render/views.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/picture_pool.h"
+
+static int importance_at(const struct sc_analysis *analysis, struct sc_between rows, int x,
+                         int width)
+{
+    struct sc_between columns = sc_locate(x, width, analysis->grid.columns);
+    int corner[4];
+    for (int i = 0; i < 4; i++) {
+        int cell = (i / 2 ? rows.second : rows.first) * analysis->grid.columns +
+                   (i % 2 ? columns.second : columns.first);
+        corner[i] = analysis->constraint[cell] >= SC_CONSTRAINT_FAIR
+                        ? 255
+                        : sc_min(analysis->importance[cell] * 3 / 2, 255);
+    }
+    return sc_interpolate(sc_interpolate(corner[0], corner[1], columns.weight),
+                          sc_interpolate(corner[2], corner[3], columns.weight), rows.weight);
+}
+
+static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
+                        const struct sc_analysis *analysis, const sc_params *params)
+{
+    struct sc_plane target = sc_picture_plane(view, 0);
+    int width = luma->width;
+    /* Where importance decides, edges are drawn faintly, to show what is what. */
+    int gain = params->look == SC_LOOK_CLASSIC ? 12 : 1;
+    for (int y = 0; y < luma->height; y++) {
+        const uint8_t *row = sc_plane_row(luma, y), *up = sc_plane_row(luma, sc_max(y - 1, 0));
+        const uint8_t *down = sc_plane_row(luma, sc_min(y + 1, luma->height - 1));
+        struct sc_between rows = sc_locate(y, luma->height, analysis ? analysis->grid.rows : 1);
+        for (int x = 0; x < width; x++) {
+            int energy = sc_difference_across(row, x, width);
+            if (params->energy == SC_ENERGY_GRADIENT)
+                energy = (energy + abs(down[x] - up[x]) + 1) / 2;
+            int value =
+                energy * gain / 4 + (analysis ? importance_at(analysis, rows, x, width) : 0);
+            memset(sc_plane_row(&target, y) + 3 * x, sc_min(value, 255), 3);
+        }
+    }
+}
+
+/* Where each source pixel of a row lands, and how much it is changed, from 0 to 255. */
+struct fate {
+    int32_t x;
+    uint8_t change;
+};
+
+static void find_fates(struct fate *fates, const struct sc_step *step, int y)
+{
+    const struct sc_selection *selection = &step->selection;
+    const struct sc_mesh *mesh = &step->mesh;
+    for (int from = 0, x = 0; selection->kept && from < selection->source_width; from++) {
+        bool stays = sc_selection_keeps(sc_selection_row(selection, y), from);
+        fates[from] = (struct fate){sc_min(x, selection->width - 1), stays ? 0 : 255};
+        x += stays;
+    }
+    for (int x = 0, from = 0; !selection->kept && x < mesh->width; x++) {
+        struct sc_between rows = sc_locate(y, mesh->height, mesh->rows);
+        int start = sc_mesh_edge(mesh, rows, x), end = sc_mesh_edge(mesh, rows, x + 1);
+        int64_t span =
+            step->carved ? (int64_t)(end - start) * mesh->width / step->carved : SC_SUBPIXEL;
+        int same = (int)(span > SC_SUBPIXEL ? 255 * SC_SUBPIXEL / span : 255 * span / SC_SUBPIXEL);
+        for (; from < mesh->source_width && from * SC_SUBPIXEL + SC_SUBPIXEL / 2 < end; from++)
+            fates[from] = (struct fate){x, (uint8_t)(255 - same)};
+    }
+}
+
+/* Changes are a picture of two bytes a pixel, one for each axis. This takes those of a step's
+ * result, or NULL for none, back to its source, and adds the step's own. */
+static int pull_back(struct sc_worker *worker, sc_picture **changes, const struct sc_step *step)
+{
+    enum sc_axis axis = step->axis;
+    int length = step->selection.kept ? step->selection.source_width : step->mesh.source_width;
+    int rows = step->selection.kept ? step->selection.height : step->mesh.height;
+    sc_picture shape = {.width = length, .height = rows, .flags = SC_ALPHA | SC_PACKED, .depth = 8},
+               *earlier;
+    if (axis == SC_AXIS_HEIGHT)
+        shape = sc_shape_transposed(&shape);
+    struct fate *fates = sc_buffer_reserve(&worker->scratch, length * sizeof *fates);
+    if (!fates || sc_picture_pool_take(worker->context->pictures, &earlier, &shape))
+        return sc_no_memory(worker->context);
+    struct sc_plane to = sc_picture_plane(earlier, 0);
+    struct sc_plane from = *changes ? sc_picture_plane(*changes, 0) : (struct sc_plane){0};
+    for (int y = 0; y < rows; y++) {
+        find_fates(fates, step, y);
+        for (int x = 0; x < length; x++) {
+            uint8_t *pixel = memset(sc_pixel_along(&to, axis, x, y), 0, 2);
+            if (from.data)
+                memcpy(pixel, sc_pixel_along(&from, axis, fates[x].x, y), 2);
+            pixel[axis] = (uint8_t)sc_max(pixel[axis], fates[x].change);
+        }
+    }
+    sc_picture_free(*changes);
+    *changes = earlier;
+    return SC_OK;
+}
+
+static int draw_seams(const sc_picture *view, const struct sc_plane *luma,
+                      const struct sc_chain *chain)
+{
+    sc_picture *changes = NULL;
+    int status = SC_OK;
+    for (int i = chain->step_count - 1; i >= 0 && !status; i--)
+        status = pull_back(chain->worker, &changes, &chain->steps[i]);
+    struct sc_plane target = sc_picture_plane(view, 0);
+    struct sc_plane tints = changes ? sc_picture_plane(changes, 0) : (struct sc_plane){0};
+    for (int y = 0; y < view->height && !status; y++) {
+        uint8_t *pixel = sc_plane_row(&target, y);
+        for (int x = 0; x < view->width; x++, pixel += 3) {
+            int red = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_WIDTH] * 3 / 4 : 0;
+            int blue = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_HEIGHT] * 3 / 4 : 0;
+            int grey = sc_plane_row(luma, y)[x] * (255 - sc_max(red, blue)) / 255;
+            pixel[0] = (uint8_t)(grey + red);
+            pixel[1] = (uint8_t)(grey + blue / 3);
+            pixel[2] = (uint8_t)(grey + blue);
+        }
+    }
+    sc_picture_free(changes);
+    return status;
+}
+
+/* A removal leaves no analysis of the source, and nor does the classic look's search for faces. */
+static int analysis_and_draw_energy(struct sc_worker *worker, const struct sc_frame_state *state,
+                                    const struct sc_plane *luma, const struct sc_analysis *analysis)
+{
+    const sc_params *params = &worker->context->params;
+    struct sc_analysis own = {.has_constraints = true};
+    if (analysis ? state->remains != NULL : params->faces != SC_FACES_IGNORE) {
+        int status = sc_analyse(worker, &own, &state->source);
+        if (status)
+            return status;
+        analysis = &own;
+    }
+    draw_energy(state->energy_view, luma, analysis, params);
+    return SC_OK;
+}
+
+int sc_draw_views(const struct sc_chain *chain, struct sc_frame_state *state,
+                  const struct sc_analysis *analysis)
+{
+    struct sc_worker *worker = chain->worker;
+    unsigned views = worker->context->params.views;
+    int width = state->source.width, height = state->source.height;
+    sc_picture shape = {
+        .width = width, .height = height, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8};
+    if (views & SC_VIEW_ENERGY && sc_picture_alloc(&state->energy_view, &shape))
+        return sc_no_memory(worker->context);
+    if (views & SC_VIEW_SEAMS && sc_picture_alloc(&state->seams_view, &shape))
+        return sc_no_memory(worker->context);
+    struct sc_plane luma = sc_byte_plane(malloc((size_t)width * height), width, height);
+    if (!luma.data)
+        return sc_no_memory(worker->context);
+    int status =
+        sc_worker_reduce(worker, &state->source, &(struct sc_reduction){SC_REDUCE_LUMA, luma}, 1);
+    if (!status && state->energy_view)
+        status = analysis_and_draw_energy(worker, state, &luma, analysis);
+    if (!status && state->seams_view)
+        status = draw_seams(state->seams_view, &luma, chain);
+    free(luma.data);
+    return status;
+}

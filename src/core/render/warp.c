@@ -1,0 +1,59 @@
+#include "core/render/warp.h"
+
+#include <string.h>
+
+void sc_warp_copy(struct sc_warp *target, const struct sc_warp *source)
+{
+    memcpy(target, source,
+           offsetof(struct sc_warp, knots) + sc_warp_knot_count(source) * sizeof *source->knots);
+}
+
+void sc_warp_evenly(struct sc_warp *warp, int source_width, int width)
+{
+    warp->source_width = source_width;
+    warp->width = width;
+    warp->grid = (struct sc_grid){1, 1};
+    warp->knots[0] = 0;
+    warp->knots[1] = width * SC_SUBPIXEL;
+}
+
+static int shift_at(const struct sc_warp *warp, int index)
+{
+    return sc_warp_source(warp, index) - warp->knots[index];
+}
+
+void sc_warp_snap(struct sc_warp *warp)
+{
+    int32_t *knots = warp->knots;
+    int last = warp->grid.columns;
+    if (warp->grid.rows > 1)
+        return;
+    /* Knots up to `settled` have moved, and that one was at `settled_from`. */
+    for (int first = 1, settled = 0, settled_from = 0, end; first <= last; first = end + 1) {
+        int shift = shift_at(warp, first);
+        for (end = first; end < last && shift_at(warp, end + 1) == shift;)
+            end++;
+        int nudge = ((shift + SC_SUBPIXEL / 2) & (SC_SUBPIXEL - 1)) - SC_SUBPIXEL / 2;
+        bool has_room = knots[first] - settled_from > 2 * SC_SUBPIXEL &&
+                        knots[last] - knots[end] > 2 * SC_SUBPIXEL;
+        if (shift && end < last && (end == first || !has_room))
+            continue;
+        /* The squeezed stretch before this one takes up the difference. */
+        int from_span = sc_max(knots[first] - settled_from, 1);
+        int to_span = knots[first] + nudge - knots[settled];
+        for (int i = settled + 1; i < first; i++)
+            knots[i] =
+                knots[settled] + (int)((int64_t)(knots[i] - settled_from) * to_span / from_span);
+        settled_from = knots[end];
+        for (settled = first; settled <= end; settled++)
+            knots[settled] += nudge;
+        settled = end;
+    }
+}
+
+void sc_plan_copy(struct sc_plan *target, const struct sc_plan *source)
+{
+    target->first = source->first;
+    for (int axis = 0; axis < 2; axis++)
+        sc_warp_copy(&target->warps[axis], &source->warps[axis]);
+}

@@ -1,0 +1,50 @@
+#include "core/util/buffer.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "core/util/common.h"
+
+/* Faulting a plane in 4 KiB at a time costs a tenth of the time that a photo takes. But
+ * AddressSanitizer sees overruns only in memory from malloc. */
+#ifndef __SANITIZE_ADDRESS__
+#define SMALLEST_MAPPING (SC_HUGE_PAGE / 2)
+#endif
+
+void *sc_buffer_reserve(struct sc_buffer *buffer, size_t size)
+{
+    if (buffer->data && size <= buffer->size)
+        return buffer->data;
+    sc_buffer_free(buffer);
+    if (size > SIZE_MAX / 2)
+        return NULL;
+#ifdef SMALLEST_MAPPING
+    if (size >= SMALLEST_MAPPING) {
+        /* A short tail stays in small pages, so that little memory is wasted. */
+        size = sc_round_up(size, size % SC_HUGE_PAGE > SC_HUGE_PAGE / 4 ? SC_HUGE_PAGE
+                                                                        : SC_HUGE_PAGE / 32);
+        buffer->data = sc_map_huge_pages(size);
+        buffer->size = buffer->data ? size : 0;
+        return buffer->data;
+    }
+#endif
+    if (posix_memalign(&buffer->data, SC_ALIGN, size ? size : 1)) {
+        buffer->data = NULL;
+        return NULL;
+    }
+    buffer->size = size;
+    return buffer->data;
+}
+
+void sc_buffer_free(struct sc_buffer *buffer)
+{
+    struct sc_buffer old = *buffer;
+    *buffer = (struct sc_buffer){0};
+#ifdef SMALLEST_MAPPING
+    if (old.size >= SMALLEST_MAPPING) {
+        munmap(old.data, old.size);
+        return;
+    }
+#endif
+    free(old.data);
+}

@@ -1,0 +1,176 @@
+#include "core/util/thread_pool.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "platform/platform.h"
+
+struct sc_thread_pool {
+    pthread_mutex_t lock;
+    pthread_cond_t task_queued, task_done;
+    struct sc_task *first, **end;
+    int queued, idle, started, most;
+    bool closing;
+    pthread_t threads[];
+};
+
+/* These three need the lock. */
+
+static void enqueue(struct sc_thread_pool *pool, struct sc_task *task)
+{
+    task->next = NULL;
+    task->done = false;
+    *pool->end = task;
+    pool->end = &task->next;
+    pool->queued++;
+}
+
+/* Returns whether the task was still in the queue. */
+static bool withdraw(struct sc_thread_pool *pool, struct sc_task *task)
+{
+    struct sc_task **link = &pool->first;
+    while (*link && *link != task)
+        link = &(*link)->next;
+    if (!*link)
+        return false;
+    *link = task->next;
+    if (!task->next)
+        pool->end = link;
+    pool->queued--;
+    return true;
+}
+
+static void run_first(struct sc_thread_pool *pool)
+{
+    struct sc_task *task = pool->first;
+    withdraw(pool, task);
+    pthread_mutex_unlock(&pool->lock);
+    task->run(task);
+    pthread_mutex_lock(&pool->lock);
+    task->done = true;
+    pthread_cond_broadcast(&pool->task_done);
+}
+
+static void *serve(void *argument)
+{
+    struct sc_thread_pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->closing) {
+        if (pool->first) {
+            run_first(pool);
+            continue;
+        }
+        pool->idle++;
+        pthread_cond_wait(&pool->task_queued, &pool->lock);
+        pool->idle--;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+struct sc_thread_pool *sc_thread_pool_create(int threads)
+{
+    struct sc_thread_pool *pool = malloc(sizeof *pool + (size_t)threads * sizeof *pool->threads);
+    if (!pool)
+        return NULL;
+    *pool = (struct sc_thread_pool){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .task_queued = PTHREAD_COND_INITIALIZER,
+        .task_done = PTHREAD_COND_INITIALIZER,
+        .end = &pool->first,
+        .most = threads - 1,
+    };
+    return pool;
+}
+
+void sc_thread_pool_destroy(struct sc_thread_pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->task_queued);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < pool->started; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->task_queued);
+    pthread_cond_destroy(&pool->task_done);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task)
+{
+    pthread_mutex_lock(&pool->lock);
+    enqueue(pool, task);
+    if (pool->queued > pool->idle && pool->started < pool->most &&
+        sc_start_thread(&pool->threads[pool->started], serve, pool))
+        pool->started++;
+    pthread_cond_signal(&pool->task_queued);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void sc_thread_pool_defer(struct sc_thread_pool *pool, struct sc_task *task)
+{
+    pthread_mutex_lock(&pool->lock);
+    enqueue(pool, task);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void sc_thread_pool_wait(struct sc_thread_pool *pool, struct sc_task *task)
+{
+    pthread_mutex_lock(&pool->lock);
+    while (!task->done) {
+        if (pool->first)
+            run_first(pool);
+        else
+            pthread_cond_wait(&pool->task_done, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+struct loop {
+    void (*work)(void *argument, int index, int share);
+    void *argument;
+    int count;
+    atomic_int next;
+};
+
+struct loop_share {
+    struct sc_task task;
+    struct loop *loop;
+    int share;
+};
+
+static void run_share(struct sc_task *task)
+{
+    struct loop_share *share = (struct loop_share *)task;
+    struct loop *loop = share->loop;
+    for (int index; (index = loop->next++) < loop->count;)
+        loop->work(loop->argument, index, share->share);
+}
+
+void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
+                     void (*work)(void *argument, int index, int share), void *argument)
+{
+    struct loop loop = {.work = work, .argument = argument, .count = count};
+    struct loop_share parts[SC_MAX_SHARES];
+    shares = sc_clamp(sc_min(shares, count), 1, SC_MAX_SHARES);
+    parts[0] = (struct loop_share){.loop = &loop};
+    for (int i = 1; i < shares; i++) {
+        parts[i] = (struct loop_share){.task.run = run_share, .loop = &loop, .share = i};
+        sc_thread_pool_submit(pool, &parts[i].task);
+    }
+    run_share(&parts[0].task);
+    if (shares == 1)
+        return;
+
+    /* No sc_thread_pool_wait(): taking on a whole other frame here would hold this one up. */
+    pthread_mutex_lock(&pool->lock);
+    for (int i = 1; i < shares; i++)
+        if (!withdraw(pool, &parts[i].task))
+            while (!parts[i].task.done)
+                pthread_cond_wait(&pool->task_done, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}

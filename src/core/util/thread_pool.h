@@ -1,0 +1,37 @@
+/* Threads that run tasks in the order given. A thread that waits for a task works meanwhile, so a
+ * pool of n starts at most n - 1 threads, and none until there is work for them. */
+#ifndef SC_CORE_UTIL_THREAD_POOL_H
+#define SC_CORE_UTIL_THREAD_POOL_H
+
+#include "core/util/common.h"
+
+struct sc_thread_pool;
+
+struct sc_task {
+    void (*run)(struct sc_task *task);
+    /* The rest is the pool's. */
+    struct sc_task *next;
+    bool done;
+};
+
+struct sc_thread_pool *sc_thread_pool_create(int threads);
+
+/* Every submitted task must have been waited for. Accepts NULL. */
+void sc_thread_pool_destroy(struct sc_thread_pool *pool);
+
+/* Cannot fail: a task that gets no thread is run by whoever waits for it. */
+void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task);
+
+/* Queues a task that is about to be waited for, without starting a thread for it. */
+void sc_thread_pool_defer(struct sc_thread_pool *pool, struct sc_task *task);
+
+void sc_thread_pool_wait(struct sc_thread_pool *pool, struct sc_task *task);
+
+#define SC_MAX_SHARES 16
+
+/* Calls work(argument, index, share) for each index below `count`, on up to `shares` threads, the
+ * caller's among them. Calls that run at the same time have different shares, counted from 0. */
+void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
+                     void (*work)(void *argument, int index, int share), void *argument);
+
+#endif
