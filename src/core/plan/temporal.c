@@ -68,7 +68,7 @@ struct sc_temporal_state *sc_temporal_create(const struct sc_context *context, i
     /* One more, for the frame before. Pages that a photo does not reach are never touched. */
     capacity++;
     struct sc_temporal_state *temporal =
-        malloc(sizeof *steady + (size_t)capacity * sizeof *temporal->moments);
+        malloc(sizeof *temporal + (size_t)capacity * sizeof *temporal->moments);
     struct track *tracks = malloc((size_t)context->size_count * sizeof *tracks);
     if (!steady || !tracks) {
         free(temporal);
