@@ -70,7 +70,7 @@ struct sc_temporal_state *sc_temporal_create(const struct sc_context *context, i
     struct sc_temporal_state *temporal =
         malloc(sizeof *temporal + (size_t)capacity * sizeof *temporal->moments);
     struct track *tracks = malloc((size_t)context->size_count * sizeof *tracks);
-    if (!steady || !tracks) {
+    if (!temporal || !tracks) {
         free(temporal);
         free(tracks);
         return NULL;
