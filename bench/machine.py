@@ -9,9 +9,13 @@ from pathlib import Path
 USAGE_STATUS = 2
 
 
+def cpu_count() -> int:
+    return len(os.sched_getaffinity(0))
+
+
 def describe_cpu() -> str:
     match = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return f"{match[1] if match else platform.machine()}, {len(os.sched_getaffinity(0))} CPUs"
+    return f"{match[1] if match else platform.machine()}, {cpu_count()} CPUs"
 
 
 def accepts(seamcarve: Path, options: str) -> bool:

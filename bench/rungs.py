@@ -1,12 +1,11 @@
 """Runs the program in bench/ladder and sets out what it measured."""
 
 import json
-import os
 import statistics
 from collections.abc import Iterator
 from typing import Any
 
-from bench import targets
+from bench import machine, targets
 from bench.inputs import Size
 from bench.measure import run
 from bench.setup import Setup
@@ -49,7 +48,7 @@ def _notes(conditions: dict[str, Any]) -> Iterator[str]:
 
 def ladder(setup: Setup) -> Iterator[Finding]:
     picture = setup.inputs.raw_grey(setup.photos[0], SIZE)
-    numbers = (*SIZE, ROUNDS, len(os.sched_getaffinity(0)))
+    numbers = (*SIZE, ROUNDS, machine.cpu_count())
     output = run([setup.ladder, picture, *map(str, numbers)])
     conditions, *runs = map(json.loads, output.splitlines())
     runs_of: dict[str, list[Run]] = {}

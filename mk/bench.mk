@@ -5,6 +5,14 @@ bench: all $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS
 	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
 	    $(if $(PHOTOS),--photos $(PHOTOS)) $(if $(CLIP),--clip '$(CLIP)') $(if $(ONLY),--only $(ONLY))
 
+# Debian's NumPy and OpenCV are for Debian's Python, which need not be the first on the PATH.
+QUALITY_PYTHON ?= $(or $(wildcard /usr/bin/python3),$(PYTHON))
+export QUALITY_PYTHON
+
+quality: all ## Score its results against subject masks (CORPUS= for the standard sets; ARGS=)
+	@$(QUALITY_PYTHON) -m bench.quality --seamcarve $(BUILD)/seamcarve \
+	    $(if $(filter framing shape flicker,$(firstword $(ARGS))),,$(if $(CORPUS),standard '$(CORPUS)')) $(ARGS)
+
 # Beside the command, since the library looks for its CUDA module there.
 $(BUILD)/ladder: $(LADDER_OBJECTS) $(BUILD)/libseamcarve.a
 	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
@@ -18,4 +26,4 @@ test-programs gpu-test-programs: $(BUILD)/ladder
 $(BUILD)/tests/test_counters: $(call objects,bench/ladder/counters.c)
 EMULATED_SUITES += $(BUILD)/emulated:tests/gpu/ladder.bats
 
-.PHONY: bench
+.PHONY: bench quality

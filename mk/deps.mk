@@ -3,15 +3,16 @@ BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libdeflate
               libexif-dev liblcms2-dev libwebp-dev libheif-dev libtiff-dev \
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
-             python3-numpy python3-pil libimage-exiftool-perl pngcheck webp libheif-examples \
-             parallel zsh dpkg-dev
+             python3-numpy python3-pil python3-opencv libimage-exiftool-perl pngcheck webp \
+             libheif-examples parallel zsh dpkg-dev
 BENCH_DEBS := time
 MANUAL_DEBS := man-db
 FUZZ_DEBS := clang libclang-rt-14-dev
 LINT_DEBS := clang-format clang-tidy shellcheck groff-base python3-venv
 
 VENV := $(BUILD)/venv
-LINT_WHEELS := ruff==0.8.4 mypy==1.14.0
+# NumPy is there for its types.
+LINT_WHEELS := ruff==0.8.4 mypy==1.14.0 numpy==2.2.1
 
 deps: ## Install the missing Debian packages for building, testing and benchmarking
 	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS) $(MANUAL_DEBS)

@@ -1,0 +1,1 @@
+"""Scores results against subject masks. `make quality` runs it; docs/quality.md has the figures."""

@@ -1,0 +1,150 @@
+"""Exit status: 0 every limit holds, 1 one was missed, 2 nothing could be scored."""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from bench import machine
+from bench.measure import BenchError
+from bench.quality import framing, sets, shape, sheet
+from bench.quality.resizers import BASELINES, Resizer, Seamcarve
+from bench.quality.scores import FIGURES, Faulty, Scores
+
+# How each measure finds its items, and scores one.
+MEASURES = {
+    "framing": (sets.masked, framing.score),
+    "shape": (sets.masked, shape.score),
+    "flicker": (sets.videos, shape.flicker),
+}
+USUAL_WIDTH = 0.66
+# The measure, the corpus's folder and the widths. 0.316 of 16:9 is 9:16.
+STANDARD_SETS = (
+    ("framing", "objects", (USUAL_WIDTH, 0.4)),
+    ("framing", "scenes", (USUAL_WIDTH, 0.4)),
+    ("framing", "moving", (USUAL_WIDTH, 0.316)),
+    ("shape", "subjects", (USUAL_WIDTH,)),
+    ("shape", "moving", (USUAL_WIDTH,)),
+    ("flicker", "video", (USUAL_WIDTH,)),
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: str
+    path: Path
+    share: float
+    resizer: Resizer
+
+    def __str__(self) -> str:
+        return f"{self.measure} {self.path.resolve().name} {self.share:g} {self.resizer.name}"
+
+
+def widths(text: str) -> list[float]:
+    shares = [float(word) for word in text.split(",")]
+    if not all(0 < share <= 1 for share in shares):
+        raise argparse.ArgumentTypeError("expected shares above 0 and up to 1, such as 0.66,0.4")
+    return shares
+
+
+def limit(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    if name not in FIGURES:
+        raise argparse.ArgumentTypeError(f"expected FIGURE=NUMBER, for one of {', '.join(FIGURES)}")
+    return name, float(value)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="quality", description=__doc__)
+    add = parser.add_argument
+    add("measure", choices=[*MEASURES, "standard"], help="standard: all three, on a corpus's sets")
+    add("paths", type=Path, nargs="+", metavar="FOLDER")
+    add("--seamcarve", type=Path, default=Path("build/seamcarve"))
+    add("--width", type=widths, metavar="SHARE,...", help=f"{USUAL_WIDTH} unless the set says")
+    add("--options", type=shlex.split, action="append", help="for seamcarve: --options=--classic")
+    add("--baseline", choices=BASELINES, action="append", default=[], help="score this as well")
+    for bound in ("--at-least", "--at-most"):
+        add(bound, type=limit, action="append", default=[], metavar="FIGURE=NUMBER")
+    add("--each", action="store_true", help="also print each photo, sequence or video")
+    add("--sheet", type=Path, metavar="FILE", help="draw seamcarve's faulty results")
+    return parser.parse_args()
+
+
+def list_rows(arguments: argparse.Namespace) -> Iterator[Row]:
+    command = arguments.seamcarve.resolve()
+    resizers: list[Resizer] = [Seamcarve(command, each) for each in arguments.options or [[]]]
+    resizers += [BASELINES[name] for name in arguments.baseline]
+    alone = [(arguments.measure, "", (USUAL_WIDTH,))]
+    for path in arguments.paths:
+        for measure, folder, shares in STANDARD_SETS if arguments.measure == "standard" else alone:
+            for share, resizer in product(arguments.width or shares, resizers):
+                yield Row(measure, path / folder, share, resizer)
+
+
+def score_row(row: Row, prints_each: bool) -> Scores:
+    find_items, score = MEASURES[row.measure]
+
+    def score_item(item: sets.Item) -> Scores:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                return score(item, row.resizer, row.share, Path(scratch))
+            except BenchError as error:
+                raise BenchError(f"{item.path}: {error}") from error
+
+    items, total = find_items(row.path), Scores()
+    with ThreadPoolExecutor(machine.cpu_count()) as workers:
+        for item, scores in zip(items, workers.map(score_item, items), strict=True):
+            if prints_each:
+                print(f"  {item.path.name}: {scores}", flush=True)
+            total.merge(scores)
+    return total
+
+
+def misses(figures: dict[str, float], arguments: argparse.Namespace) -> Iterator[str]:
+    """Written with `not`, so that a figure which is NaN misses."""
+    for name, floor in arguments.at_least:
+        if name in figures and not figures[name] >= floor:
+            yield f"{name} {figures[name]:.4g} is not at least {floor:g}"
+    for name, ceiling in arguments.at_most:
+        if name in figures and not figures[name] <= ceiling:
+            yield f"{name} {figures[name]:.4g} is not at most {ceiling:g}"
+
+
+def score_rows(arguments: argparse.Namespace) -> bool:
+    """Returns whether every limit holds. Baselines are not held to them."""
+    unused = {name for name, _ in arguments.at_least + arguments.at_most}
+    faulty: list[Faulty] = []
+    holds = True
+    for row in list_rows(arguments):
+        scores = score_row(row, arguments.each)
+        print(f"{row}: {scores}", flush=True)
+        if isinstance(row.resizer, Seamcarve):
+            figures = scores.figures()
+            unused -= figures.keys()
+            for miss in misses(figures, arguments):
+                print(f"  MISSED: {miss}", flush=True)
+                holds = False
+            label = f"{row.share:g} {row.resizer.name}"
+            faulty += [replace(each, caption=f"{each.caption} ({label})") for each in scores.faulty]
+    if arguments.sheet:
+        print(sheet.draw(faulty, arguments.sheet))
+    if unused:
+        raise BenchError(f"there is a limit on {', '.join(sorted(unused))}, which was not measured")
+    return holds
+
+
+def main() -> int:
+    try:
+        return 0 if score_rows(parse_arguments()) else 1
+    except BenchError as error:
+        print(f"quality: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
