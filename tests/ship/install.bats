@@ -60,6 +60,15 @@ header_functions() {
     [ "$output" = "narrow: impossible size -5x427" ]
 }
 
+@test "a program built on the first release's header gets the first release's results" {
+    compile caller "$ROOT/tests/ship/first_release/caller.c"
+    # A program that was linked then asks for this name and these versions.
+    readelf -d caller | grep -F '[libseamcarve.so.0]'
+    [ "$(nm -D --undefined-only caller | sed -n 's/.* sc_.*@//p' | sort -u)" = SEAMCARVE_0.1 ]
+    LD_LIBRARY_PATH=$LIB ./caller >results
+    diff "$ROOT/tests/ship/first_release/results.txt" results
+}
+
 @test "the examples in libseamcarve(3) run" {
     {
         echo '#include <stdio.h>
