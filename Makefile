@@ -1,4 +1,5 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
+# V=1 prints each command in full.
 # What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, TIFF=0 or CUDA=0 leaves that part out.
 BUILD ?= build
 # Under a sanitizer, -O2 takes several times as long to compile.
@@ -7,16 +8,28 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 MAKEFLAGS += --no-print-directory
 
-# These change what the other targets find, so with `make -j deps test` they must not run beside
-# them: each goal then gets a make of its own, in the order given.
+# Uses every core. A -j on the command line overrides this; one from the environment or from a parent
+# make would not, so it is left out then.
+IS_TOP_MAKE := $(filter 0,$(MAKELEVEL))
+ifneq ($(IS_TOP_MAKE),)
+MAKEFLAGS += $(if $(filter -j% j% --jobs%,$(shell echo "$$MAKEFLAGS")),,-j$(shell nproc 2>/dev/null || echo 1))
+endif
+
+# Goals such as deps and clean change what the others find, and two goals that start makes of their
+# own would build the same files at once. So each gets a make to itself, in the order given.
 EXCLUSIVE_GOALS := $(filter deps lint-deps fuzz-deps clean,$(MAKECMDGOALS))
-ifneq ($(and $(EXCLUSIVE_GOALS),$(word 2,$(MAKECMDGOALS))),)
+ifneq ($(and $(IS_TOP_MAKE)$(EXCLUSIVE_GOALS),$(word 2,$(MAKECMDGOALS))),)
 .PHONY: $(MAKECMDGOALS) goals-in-turn
 $(MAKECMDGOALS): goals-in-turn
 	@:
 goals-in-turn:
-	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
+	@for goal in $(MAKECMDGOALS); do ALL_GOALS='$(MAKECMDGOALS)' $(MAKE) $$goal || exit; done
 else
+
+# $(call step,VERB) before a command prints the verb and the target in its place.
+IS_SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+QUIET := $(if $(filter 1,$(V)),,@)
+step = $(if $(QUIET),@$(if $(IS_SILENT),,printf '  %-4s %s\n' $(1) '$(@:$(BUILD)/obj/%=%)';))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
 SC_CPPFLAGS = -Iinclude -Isrc -D_POSIX_C_SOURCE=200809L -D_FILE_OFFSET_BITS=64
@@ -70,19 +83,20 @@ $(CLI_OBJECTS): | still-packages
 
 still-packages:
 	@$(PKG_CONFIG) --exists --print-errors --short-errors $(STILL_PACKAGES) || \
-	    { echo 'The command needs pkg-config and $(STILL_PACKAGES); try `make deps`.' >&2; false; }
+	    { echo 'The command needs pkg-config and $(STILL_PACKAGES); try `make deps all`.' >&2; false; }
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(SC_CPPFLAGS) $(CPPFLAGS) $(SC_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call step,CC) $(CC) $(SC_CPPFLAGS) $(CPPFLAGS) $(SC_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # Modules call back into the command, so it exports its symbols.
 $(BUILD)/seamcarve: $(CLI_OBJECTS) $(LIB_OBJECTS)
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) -rdynamic $^ \
+	    $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D)
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
 
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -28,18 +28,18 @@ endif
 endif
 
 test-arm: ## Test the NEON kernels, cross-compiled, under qemu (not needed on ARM)
-	@$(MAKE) -s $(PARALLEL) arm-programs
+	@$(MAKE) -s arm-programs
 	@$(if $(ARM_SUITES),tests/run $(ARM_SUITES),echo 'skip: on ARM, make check tests NEON')
 
 $(BUILD)/tests/digests: $(call objects,tests/arm/digests.c tests/unit/cases.c \
                             tests/unit/pictures.c) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D)
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
 
 ifdef OWN_CMOCKA
 $(UNIT_TESTS): $(BUILD)/libcmocka.a
 $(BUILD)/libcmocka.a: $(call objects,tests/arm/cmocka.c)
-	$(AR) rcs $@ $^
+	$(call step,AR) $(AR) rcs $@ $^
 endif
 
 .PHONY: test-arm arm-programs

@@ -15,7 +15,7 @@ quality: all ## Score its results against subject masks (CORPUS= for the standar
 
 # Beside the command, since the library looks for its CUDA module there.
 $(BUILD)/ladder: $(LADDER_OBJECTS) $(BUILD)/libseamcarve.a
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
 
 # These follow the user's CFLAGS, since with clang a later -O would undo them.
 $(filter-out %_vector.o %_avx2.o %_avx512.o,$(LADDER_OBJECTS)): \

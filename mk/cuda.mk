@@ -32,10 +32,10 @@ OBJCOPY ?= objcopy
 # emulation can find them and fill them with junk.
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)
-	$(CXX) -x c++ -std=c++17 -include cuda_runtime.h $(SC_CPPFLAGS) $(CPPFLAGS) $(KERNEL_CXXFLAGS) \
+	$(call step,CXX) $(CXX) -x c++ -std=c++17 -include cuda_runtime.h $(SC_CPPFLAGS) $(CPPFLAGS) $(KERNEL_CXXFLAGS) \
 	    -Wno-unknown-pragmas -fno-strict-aliasing $(SANITIZER_CFLAGS) -fno-sanitize=vptr $(CFLAGS) \
 	    -MMD -MP -c $< -o $@
-	$(OBJCOPY) --rename-section .bss=shared_memory $@
+	$(QUIET)$(OBJCOPY) --rename-section .bss=shared_memory $@
 
 else
 
@@ -50,7 +50,7 @@ $(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include
 
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)
-	$(NVCC) --threads 0 -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(GENCODE) \
+	$(call step,NVCC) $(NVCC) --threads 0 -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(GENCODE) \
 	    $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) $(NVCCFLAGS) -MMD -MP -c $< -o $@
 
 endif
@@ -58,7 +58,7 @@ endif
 $(CUDA_MODULE): $(CUDA_OBJECTS)
 	@mkdir -p $(@D)
 	@echo '{ global: $(CUDA_EXPORTS) local: *; };' > $(BUILD)/obj/cuda.exports
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared -Wl,--version-script=$(BUILD)/obj/cuda.exports $^ \
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared -Wl,--version-script=$(BUILD)/obj/cuda.exports $^ \
 	    $(CUDA_LIBS) -lm -o $@
 
 ifneq ($(and $(KERNEL_SOURCES),$(NVCC_PATH)$(EMULATE_CUDA)),)

@@ -14,8 +14,14 @@ VENV := $(BUILD)/venv
 # NumPy is there for its types.
 LINT_WHEELS := ruff==0.8.4 mypy==1.14.0 numpy==2.2.1
 
-deps: ## Install the missing Debian packages for building, testing and benchmarking
-	@scripts/install-debs $(BUILD_DEBS) $(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS) $(MANUAL_DEBS)
+# Beside only these goals, deps installs only what the build needs.
+BUILDING_GOALS := all demo library install clean
+OTHER_GOALS := $(filter-out deps,$(ALL_GOALS))
+NEEDS_EVERYTHING := $(if $(OTHER_GOALS),$(filter-out $(BUILDING_GOALS),$(OTHER_GOALS)),yes)
+
+deps: ## Install the missing Debian packages: all of them, or the build's alone in `make deps demo`
+	@scripts/install-debs $(BUILD_DEBS) \
+	    $(if $(NEEDS_EVERYTHING),$(TEST_DEBS) $(ARM_DEBS) $(BENCH_DEBS) $(MANUAL_DEBS))
 
 lint-deps: ## Install the missing linters: Debian packages, and ruff and mypy under build/
 	@scripts/install-debs $(LINT_DEBS)

@@ -8,4 +8,4 @@ LACKS += $(if $(filter none,$(CASCADES)),'face cascades (CASCADES=none): no face
 # A wildcard, so that the script gets to say what is missing and where to find it.
 $(CASCADE_TABLES): scripts/embed_cascades.py THIRD-PARTY $(wildcard $(CASCADES)/*face*.xml)
 	@mkdir -p $(@D)
-	$(PYTHON) scripts/embed_cascades.py '$(CASCADES)' THIRD-PARTY > $@
+	$(call step,GEN) $(PYTHON) scripts/embed_cascades.py '$(CASCADES)' THIRD-PARTY > $@

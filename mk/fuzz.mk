@@ -4,11 +4,11 @@ FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_CC ?= clang
 
 fuzz: ## Fuzz each parser for ten minutes (FUZZ_SECONDS=, FUZZERS=; needs fuzz-deps)
-	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
+	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
 	    SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(FUZZERS))
 
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIB_OBJECTS)
-	$(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
+	$(call step,LD) $(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
 	    $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
 
 run-fuzzer/%: $(BUILD)/fuzz_%

@@ -4,13 +4,13 @@ CHECK_OBJECTS := $(call objects,$(wildcard tests/gpu/check*.c) tests/unit/pictur
 
 gpu-check: ## On a GPU: compare het and gpu with the CPU, then time all three (QUICK=1: tiny sizes)
 	$(if $(NVCC_PATH),,$(error gpu-check needs nvcc on the PATH or as NVCC=, and no CUDA=0 or SANITIZE))
-	@$(MAKE) -s $(PARALLEL) BUILD=$(CHECK_BUILD) CASCADES=none \
+	@$(MAKE) -s BUILD=$(CHECK_BUILD) CASCADES=none \
 	    $(CHECK_BUILD)/gpu-check $(CHECK_BUILD)/modules/cuda.so
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" $(CHECK_BUILD)/gpu-check $(if $(QUICK),--quick)
 
 # Not in tests/, since the library looks for its module beside the program.
 $(BUILD)/gpu-check: $(CHECK_OBJECTS) $(BUILD)/libseamcarve.a
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -ldl -lm -o $@
 
 # Time on a GPU is too scarce to spend on finding a fault in the check itself.
 gpu-test-programs: $(BUILD)/gpu-check

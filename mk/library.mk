@@ -5,14 +5,14 @@ SHARED_LIBRARY := libseamcarve.so.$(VERSION)
 LIBRARY_LIBS := -ldl -lm
 
 $(BUILD)/libseamcarve.a: $(LIB_OBJECTS)
-	rm -f $@
-	$(AR) rcsD $@ $^
+	$(QUIET)rm -f $@
+	$(call step,AR) $(AR) rcsD $@ $^
 
 $(BUILD)/$(SHARED_LIBRARY): $(LIB_OBJECTS) packaging/libseamcarve.map
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--no-undefined \
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--no-undefined \
 	    -Wl,--version-script=packaging/libseamcarve.map $(LIB_OBJECTS) $(LIBRARY_LIBS) -o $@
-	ln -sf $(SHARED_LIBRARY) $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $(BUILD)/libseamcarve.so
+	$(QUIET)ln -sf $(SHARED_LIBRARY) $(BUILD)/$(SONAME)
+	$(QUIET)ln -sf $(SONAME) $(BUILD)/libseamcarve.so
 
 library: $(BUILD)/libseamcarve.a $(BUILD)/$(SHARED_LIBRARY) ## Build only libseamcarve, which needs no codec library
 

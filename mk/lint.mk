@@ -7,7 +7,7 @@ TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
-	@$(MAKE) -s --keep-going --output-sync $(PARALLEL) \
+	@$(MAKE) -s --keep-going --output-sync \
 	    lint-format lint-includes lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
 
 format: ## Reformat the C and Python sources

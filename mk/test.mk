@@ -19,19 +19,16 @@ ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) $(SHIPPING_TESTS)
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
-# Uses every core unless the user gave a -j of their own.
-PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-
 test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU and ARM (CORPUS= adds real files)
-	@$(MAKE) -s $(PARALLEL) test-programs asan-programs tsan-programs emulated-programs arm-programs
+	@$(MAKE) -s test-programs asan-programs tsan-programs emulated-programs arm-programs
 	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
 
 check: ## Run the tests quickly, without sanitizers
-	@$(MAKE) -s $(PARALLEL) test-programs
+	@$(MAKE) -s test-programs
 	@tests/run $(PLAIN_SUITES)
 
 test-emulated: ## Test only the CUDA backends, compiled for the CPU (needs no GPU and no nvcc)
-	@$(MAKE) -s $(PARALLEL) emulated-programs
+	@$(MAKE) -s emulated-programs
 	@tests/run $(EMULATED_SUITES)
 
 # Debian 12 has FFmpeg 5.1. Only the video module is built against this one: the tests' own ffmpeg
@@ -42,7 +39,7 @@ VIDEO_TESTS := $(wildcard $(addprefix tests/cli/,video*.bats animation.bats enco
 
 test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micromamba; FFMPEG_SPEC=)
 	test -d $(FFMPEG_PREFIX) || micromamba create -qy -p $(FFMPEG_PREFIX) -c conda-forge '$(FFMPEG_SPEC)'
-	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/ffmpeg CUDA=0 FFMPEG=$(FFMPEG_PREFIX) all
+	@$(MAKE) -s BUILD=$(BUILD)/ffmpeg CUDA=0 FFMPEG=$(FFMPEG_PREFIX) all
 	@tests/run $(addprefix $(BUILD)/ffmpeg:,$(VIDEO_TESTS))
 
 test-programs: all $(UNIT_TESTS)
@@ -64,7 +61,7 @@ gpu-test-programs: all $(GPU_TESTS)
 # The library looks for its module beside the program.
 $(GPU_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/gpu/%.o $(UNIT_SUPPORT) $(BUILD)/libseamcarve.a
 	@mkdir -p $(@D) && { ln -sn ../modules $(@D)/modules 2>/dev/null || test -L $(@D)/modules; }
-	$(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
+	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
 
 .PHONY: test-new-ffmpeg test check test-emulated test-programs asan-programs tsan-programs emulated-programs \
         gpu-test-programs
