@@ -72,12 +72,7 @@ static bool is_percentage(int value)
     return value >= SC_ZERO && value <= 100;
 }
 
-static int percentage_or(int value, int usual)
-{
-    return value ? sc_max(value, 0) : usual;
-}
-
-static int resolve_look(struct sc_context *context)
+static int check_look(struct sc_context *context)
 {
     sc_params *params = &context->params;
     if ((unsigned)params->look > SC_LOOK_CLASSIC)
@@ -94,15 +89,6 @@ static int resolve_look(struct sc_context *context)
         return sc_fail(context, SC_EINVAL, "rigidity %d and amount %d must be 0 to 100",
                        params->rigidity, params->amount);
 
-    bool classic = params->look == SC_LOOK_CLASSIC;
-    if (!params->energy)
-        params->energy = SC_ENERGY_FORWARD;
-    if (!params->faces)
-        params->faces = classic ? SC_FACES_IGNORE : SC_FACES_FAVOUR;
-    if (!params->temporal)
-        params->temporal = classic ? SC_TEMPORAL_OFF : SC_TEMPORAL_STEADY;
-    params->rigidity = percentage_or(params->rigidity, classic ? 0 : 100);
-    params->amount = percentage_or(params->amount, 100);
     return SC_OK;
 }
 
@@ -138,7 +124,7 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
     if (!(context->pictures = sc_picture_pool_create()))
         return sc_no_memory(context);
     context->shape = *shape;
-    int status = resolve_look(context);
+    int status = check_look(context);
     return status ? status : resolve_machine(context);
 }
 

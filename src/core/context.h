@@ -17,6 +17,8 @@ struct sc_context {
     enum sc_axis removed_axis;
     int removed_seams;
     sc_picture remains; /* the shape once they are gone */
+    const struct sc_planner *planner;
+    unsigned detectors; /* enum sc_detector */
     int frames_ahead;   /* that a steady plan may look at */
 
     struct sc_thread_pool *pool; /* made once the backend is known */
@@ -26,7 +28,7 @@ struct sc_context {
     char fault[200]; /* the first thing that went wrong with a device; under callback_lock */
 };
 
-/* Checks the caller's parameters and the frames' shape, and resolves the defaults.
+/* Checks the caller's parameters and the frames' shape.
  * sc_context_destroy() is due whatever this returns. */
 int sc_context_init(struct sc_context *context, const sc_picture *shape, const sc_params *params);
 void sc_context_destroy(struct sc_context *context);

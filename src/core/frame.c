@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "core/analyse/masks.h"
+#include "core/plan/warp_mesh.h"
 #include "core/saved_map.h"
+#include "core/views.h"
 
 static int take_masks(struct sc_frame_state *state, struct sc_context *context,
                       const sc_frame *frame)
@@ -55,6 +57,25 @@ int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, cons
                                : take_masks(state, context, frame);
 }
 
+static struct sc_plan begin_plan(struct sc_worker *worker, struct sc_frame_state *state,
+                                 int size_index)
+{
+    const sc_picture *picture = sc_frame_picture(state);
+    return (struct sc_plan){.worker = worker,
+                            .saved = &state->saved,
+                            .size_index = size_index,
+                            .ramp = state->ramp,
+                            .geometry = sc_geometry_of(picture),
+                            .picture = {*picture},
+                            .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
+}
+
+static void end_plan(struct sc_plan *plan)
+{
+    sc_canvas_clear(&plan->picture);
+    sc_canvas_clear(&plan->mask);
+}
+
 int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
                      struct sc_removal_memory *memory)
 {
@@ -64,11 +85,15 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
         protect || remove ? sc_make_mask(worker->context, &state->mask, protect, remove) : SC_OK;
     if (status || !worker->context->removed_seams)
         return status;
-    struct sc_chain chain = {worker, &state->saved, &state->source, state->mask,
-                             .owned_mask = state->mask};
-    status = sc_remove_marked(&chain, memory);
-    state->remains = chain.owned_picture;
-    state->mask = chain.owned_mask;
+    struct sc_plan plan = begin_plan(worker, state, 0);
+    sc_picture *mask = NULL;
+    if (!(status = sc_plan_removal(&plan, memory)))
+        status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->remains);
+    if (!status && state->mask)
+        status = sc_render_result(worker, &plan.mask, &plan.geometry, &mask);
+    end_plan(&plan);
+    sc_picture_free(state->mask);
+    state->mask = mask;
     return status;
 }
 
@@ -105,19 +130,12 @@ static int record_analysis(struct sc_context *context, struct sc_frame_state *st
     return SC_OK;
 }
 
-const struct sc_record *sc_frame_locks(const struct sc_frame_state *state, const sc_picture *shape,
-                                       enum sc_axis axis)
-{
-    const struct sc_record *locks =
-        sc_record_at(&state->saved, sc_key_for(SC_RECORD_LOCKS, shape, axis));
-    return locks && locks->count ? locks : NULL;
-}
-
 static bool every_size_has_room(const struct sc_context *context,
                                 const struct sc_frame_state *state)
 {
-    const struct sc_record *across = sc_frame_locks(state, &context->remains, SC_AXIS_WIDTH);
-    const struct sc_record *down = sc_frame_locks(state, &context->remains, SC_AXIS_HEIGHT);
+    const struct sc_record *across =
+        sc_saved_locks(&state->saved, &context->remains, SC_AXIS_WIDTH);
+    const struct sc_record *down = sc_saved_locks(&state->saved, &context->remains, SC_AXIS_HEIGHT);
     for (int i = 0; across && down && i < context->size_count; i++)
         if (!sc_locks_have_room(across, context->sizes[i].width) ||
             !sc_locks_have_room(down, context->sizes[i].height))
@@ -146,7 +164,7 @@ int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
                                                  : record_analysis(context, state, analysis);
 }
 
-static void release_materials(struct sc_frame_state *state)
+static void release_inputs(struct sc_frame_state *state)
 {
     sc_saved_analysis_clear(&state->saved);
     sc_picture_free(state->remains);
@@ -154,12 +172,12 @@ static void release_materials(struct sc_frame_state *state)
     state->remains = state->mask = NULL;
 }
 
-int sc_frame_conclude(struct sc_context *context, struct sc_frame_state *state)
+static int conclude(struct sc_context *context, struct sc_frame_state *state)
 {
     const sc_params *params = &context->params;
-    /* The default look carves a photo alike in both modes. Without steadying, its map then carves
-     * each frame of a video exactly so. */
-    bool is_photo = state->is_only_frame && params->look == SC_LOOK_DEFAULT;
+    /* A photo is carved alike in both modes. Without steadying, its map then carves each frame of a
+     * video exactly so. */
+    bool is_photo = state->is_only_frame && context->detectors;
     struct sc_map_settings settings = {.width = context->shape.width,
                                        .height = context->shape.height,
                                        .time_us = state->time_us,
@@ -173,13 +191,102 @@ int sc_frame_conclude(struct sc_context *context, struct sc_frame_state *state)
     if (params->saves_maps &&
         !(state->map = sc_write_map(&state->map_size, &settings, &state->saved)))
         return sc_no_memory(context);
-    release_materials(state);
+    release_inputs(state);
     return SC_OK;
+}
+
+static int draw_views(struct sc_plan *plan, struct sc_frame_state *state,
+                      const struct sc_analysis *analysis)
+{
+    const struct sc_context *context = plan->worker->context;
+    struct sc_step removal = sc_removal_step(context, &state->saved);
+    int status = SC_OK;
+    if (context->params.views & SC_VIEW_ENERGY)
+        status = sc_draw_energy(plan->worker, &state->energy_view, &state->source,
+                                state->remains ? NULL : analysis);
+    if (!status && context->params.views & SC_VIEW_SEAMS)
+        status = sc_draw_seams(plan->worker, &state->seams_view, &state->source,
+                               state->remains ? &removal : NULL, &plan->geometry);
+    return status;
+}
+
+/* For a frame on its own. Too large for a thread's stack, and mostly never touched. */
+struct scratch {
+    struct sc_analysis analysis;
+    struct sc_layout layout;
+    _Alignas(SC_ALIGN) char track[];
+};
+
+static int lay_out_alone(struct sc_worker *worker, struct scratch *scratch, const sc_size *size)
+{
+    struct sc_lookahead ahead = {.frames = {&scratch->analysis}, .count = 1, .is_whole = true};
+    int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
+    int status =
+        worker->context->planner->lay_out(worker, &scratch->layout, size, &ahead, scratch->track);
+    worker->stats->search_ns = searched + sc_clock_ns() - start;
+    return status;
+}
+
+static int make_result(struct sc_worker *worker, struct sc_frame_state *state, int index,
+                       const struct sc_analysis *analysis, const struct sc_layout *layout)
+{
+    struct sc_plan plan = begin_plan(worker, state, index);
+    plan.layout = layout;
+    int status = worker->context->planner->plan(&plan);
+    sc_canvas_clear(&plan.mask);
+    if (!status)
+        status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->pictures[index]);
+    if (!status && !index)
+        status = draw_views(&plan, state, analysis);
+    end_plan(&plan);
+    return status;
+}
+
+/* Not so when a removal alone has given every size. */
+static bool needs_analysis(const struct sc_context *context)
+{
+    for (int i = 0; i < context->size_count; i++)
+        if (context->sizes[i].width != context->remains.width ||
+            context->sizes[i].height != context->remains.height)
+            return true;
+    return context->params.saves_maps || context->params.views;
+}
+
+int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
+                   const struct sc_analysis *analysis, const struct sc_layout *layouts)
+{
+    struct sc_context *context = worker->context;
+    const struct sc_planner *planner = context->planner;
+    struct scratch *alone = NULL;
+    int status = SC_OK;
+    if (planner->lay_out && !layouts) {
+        if (!(alone = sc_buffer_reserve(&worker->frame, sizeof *alone + planner->track_size)))
+            return sc_no_memory(context);
+        alone->analysis =
+            (struct sc_analysis){.grid = {1, 1}, .change.is_cut = true, .has_constraints = true};
+        analysis = &alone->analysis;
+        if (needs_analysis(context))
+            status = sc_frame_analyse(worker, state, &alone->analysis);
+    }
+    if (!status && analysis)
+        status = sc_progress(context, 500);
+    for (int i = 0; i < context->size_count && !status; i++) {
+        if (alone)
+            status = lay_out_alone(worker, alone, &context->sizes[i]);
+        if (!status)
+            status = make_result(worker, state, i, analysis,
+                                 alone     ? &alone->layout
+                                 : layouts ? &layouts[i]
+                                           : NULL);
+    }
+    if (!status)
+        status = conclude(context, state);
+    return status ? status : sc_progress(context, 1000);
 }
 
 void sc_frame_clear(struct sc_frame_state *state)
 {
-    release_materials(state);
+    release_inputs(state);
     for (int i = 0; i < SC_MOST_SIZES; i++)
         sc_picture_free(state->pictures[i]);
     sc_picture_free(state->energy_view);

@@ -1,4 +1,4 @@
-/* One frame, from the push until its result is pulled, and what is done to it before any size. */
+/* One frame, from the push until its result is pulled. */
 #ifndef SC_CORE_FRAME_H
 #define SC_CORE_FRAME_H
 
@@ -38,12 +38,10 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
 int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
                      struct sc_analysis *analysis);
 
-/* The locks along an axis of a picture of this size, or NULL if nothing is protected. */
-const struct sc_record *sc_frame_locks(const struct sc_frame_state *state, const sc_picture *shape,
-                                       enum sc_axis axis);
-
-/* Writes the map if one is wanted, and releases all but the results. */
-int sc_frame_conclude(struct sc_context *context, struct sc_frame_state *state);
+/* Plans and renders each size, and then releases all but the results. `layouts` has one for each
+ * size, made from `analysis` among others. If both are NULL, the frame stands on its own. */
+int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
+                   const struct sc_analysis *analysis, const struct sc_layout *layouts);
 
 /* Releases everything, results included. */
 void sc_frame_clear(struct sc_frame_state *state);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/timeline.h"
 #include "core/backend/order.h"
-#include "core/plan/temporal.h"
 
 #define VERSION 1
 #define MAGIC "\x89SCMAP\r\n"

@@ -1,8 +1,8 @@
 #include "core/sizes.h"
 
 #include "core/analyse/masks.h"
+#include "core/plan/planner.h"
 #include "core/plan/removal_size.h"
-#include "core/plan/temporal.h"
 #include "core/saved_map.h"
 
 static int check_size(struct sc_context *context, int width, int height)
@@ -91,8 +91,8 @@ static int follow_map(struct sc_context *context)
     params->energy = settings.energy;
     params->faces = settings.faces;
     params->temporal = settings.temporal;
-    params->rigidity = settings.rigidity;
-    params->amount = settings.amount;
+    params->rigidity = settings.rigidity ? settings.rigidity : SC_ZERO;
+    params->amount = settings.amount ? settings.amount : SC_ZERO;
     return SC_OK;
 }
 
@@ -101,11 +101,12 @@ int sc_settle_sizes(struct sc_context *context)
     int status = resolve_sizes(context);
     if (status || (status = context->params.map ? follow_map(context) : follow_masks(context)))
         return status;
+    sc_choose_planner(context);
     sc_picture *remains = &context->remains;
     *remains = context->shape;
     *(context->removed_axis == SC_AXIS_WIDTH ? &remains->width : &remains->height) -=
         context->removed_seams;
     if (!context->frames_ahead)
-        context->frames_ahead = sc_temporal_depth(&context->shape, context->removed_seams ? 2 : 1);
+        context->frames_ahead = sc_frames_ahead(&context->shape, context->removed_seams ? 2 : 1);
     return SC_OK;
 }

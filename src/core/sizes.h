@@ -1,4 +1,5 @@
-/* Settles what a stream makes of each frame: what it removes, and the sizes of its results. */
+/* Settles what a stream makes of each frame: what it removes, the sizes of its results, and which
+ * planner gets it there. */
 #ifndef SC_CORE_SIZES_H
 #define SC_CORE_SIZES_H
 

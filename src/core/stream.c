@@ -1,13 +1,12 @@
 /* Frames in, frames out, in order, with several being worked on at once.
  *
- * A frame on its own is one task. A steady frame is analysed when it is pushed, planned by the
- * caller's thread once enough later frames are in, and then rendered. */
+ * A frame on its own is one task. A steady frame is analysed when it is pushed, laid out by the
+ * caller's thread once enough later frames are in, and then planned and rendered. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/backend/choice.h"
-#include "core/plan/planner.h"
-#include "core/plan/temporal.h"
+#include "core/frame.h"
 #include "core/sizes.h"
 #include "core/util/thread_pool.h"
 
@@ -19,8 +18,8 @@ struct frame {
     struct sc_workers *workers;
     struct sc_frame_state state;
     bool is_prepared;
-    struct sc_analysis *analysis; /* NULL for a frame on its own */
-    const struct sc_plan *plans;  /* NULL until it is planned */
+    struct sc_analysis *analysis;    /* NULL for a frame on its own */
+    const struct sc_layout *layouts; /* NULL until it is laid out */
     void *tag;
     sc_stats stats;
     int status;
@@ -33,8 +32,9 @@ struct sc_stream {
     struct frame *ring;
     int in_flight, capacity;
 
-    struct sc_temporal_state *temporal;
-    struct sc_plan *plans; /* for each size of the frames in flight */
+    struct sc_timeline *timeline; /* NULL unless it is steady */
+    struct sc_layout *layouts;    /* for each size of the frames in flight */
+    char *tracks;                 /* the planner's memory for each size */
     struct sc_removal_memory removal;
 
     /* Counts of frames. A ready one needs no further input; a started one has its last task. */
@@ -61,9 +61,9 @@ static void work_on_frame(struct sc_task *task)
     int status = frame->is_prepared ? SC_OK : sc_frame_prepare(worker, &frame->state, NULL);
     frame->is_prepared = true;
     if (!status)
-        status = frame->analysis && !frame->plans
+        status = frame->analysis && !frame->layouts
                      ? sc_frame_analyse(worker, &frame->state, frame->analysis)
-                     : sc_render(worker, &frame->state, frame->analysis, frame->plans);
+                     : sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
     frame->status = status;
     sc_workers_give_back(worker);
 }
@@ -89,10 +89,11 @@ static int start(sc_stream *stream)
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
         /* As many again are being analysed, so that planning seldom waits for one. */
         stream->capacity = 2 * stream->in_flight + context->frames_ahead;
-        stream->temporal = sc_temporal_create(context, stream->capacity);
-        stream->plans =
-            malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->plans);
-        if (!stream->temporal || !stream->plans)
+        stream->timeline = sc_timeline_create(context, stream->capacity);
+        stream->layouts =
+            malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->layouts);
+        stream->tracks = calloc((size_t)context->size_count, context->planner->track_size);
+        if (!stream->timeline || !stream->layouts || !stream->tracks)
             return sc_no_memory(context);
     }
     stream->ring = malloc((size_t)stream->capacity * sizeof *stream->ring);
@@ -142,7 +143,7 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
     *frame =
         (struct frame){.task.run = work_on_frame, .workers = &stream->workers, .tag = known.tag};
     int status = sc_frame_init(&frame->state, context, &known);
-    if (!status && stream->temporal && context->removed_seams && !context->params.map)
+    if (!status && stream->timeline && context->removed_seams && !context->params.map)
         status = remove_in_turn(stream, frame);
     if (status)
         sc_frame_clear(&frame->state);
@@ -164,10 +165,10 @@ int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame)
     if ((stream->failure = take_frame(stream, slot, frame)))
         return stream->failure;
     stream->pushed++;
-    if (stream->temporal) {
-        slot->analysis = sc_temporal_add(stream->temporal, slot->state.time_us);
+    if (stream->timeline) {
+        slot->analysis = sc_timeline_add(stream->timeline, slot->state.time_us);
         while (stream->ready < stream->pushed &&
-               sc_temporal_horizon(stream->temporal, stream->ready) <= stream->pushed)
+               sc_timeline_horizon(stream->timeline, stream->ready) <= stream->pushed)
             stream->ready++;
     } else {
         stream->started = stream->ready = stream->pushed;
@@ -195,10 +196,10 @@ static int wait_for_frame(sc_stream *stream, int64_t number)
     return frame->status;
 }
 
-static int plan_next_frame(sc_stream *stream)
+static int lay_out_next_frame(sc_stream *stream)
 {
     int status = SC_OK;
-    int64_t horizon = sc_temporal_horizon(stream->temporal, stream->started);
+    int64_t horizon = sc_timeline_horizon(stream->timeline, stream->started);
     while (!status && stream->analysed < horizon && stream->analysed < stream->pushed)
         status = wait_for_frame(stream, stream->analysed++);
 
@@ -208,15 +209,20 @@ static int plan_next_frame(sc_stream *stream)
     if (status || (status = sc_workers_take(&stream->workers, &worker, &parts)))
         return status;
     struct frame *frame = frame_at(stream, stream->started);
-    struct sc_plan *plans =
-        stream->plans + stream->started % stream->in_flight * stream->context.size_count;
+    struct sc_layout *layouts =
+        stream->layouts + stream->started % stream->in_flight * stream->context.size_count;
     int64_t start = sc_clock_ns();
-    status = sc_temporal_plan(stream->temporal, worker, plans);
+    const struct sc_planner *planner = stream->context.planner;
+    struct sc_lookahead ahead;
+    sc_timeline_look_ahead(stream->timeline, stream->started, &ahead);
+    for (int i = 0; i < stream->context.size_count && !status; i++)
+        status = planner->lay_out(worker, &layouts[i], &stream->context.sizes[i], &ahead,
+                                  stream->tracks + i * planner->track_size);
     frame->stats.search_ns += sc_clock_ns() - start;
     sc_workers_give_back(worker);
     if (status)
         return status;
-    frame->plans = plans;
+    frame->layouts = layouts;
     frame->state.is_only_frame = stream->flushed && stream->pushed == 1;
     stream->started++;
     queue_frame(stream, frame);
@@ -243,7 +249,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     *out = NULL;
     while (!stream->failure && stream->started < stream->ready &&
            stream->started - stream->pulled < stream->in_flight)
-        stream->failure = plan_next_frame(stream);
+        stream->failure = lay_out_next_frame(stream);
     if (stream->failure)
         return stream->failure;
     bool has_frame = stream->pulled < stream->started;
@@ -283,9 +289,10 @@ void sc_stream_close(sc_stream *stream)
     sc_workers_destroy(&stream->workers);
     sc_dispatch_destroy(&stream->dispatch);
     sc_context_destroy(&stream->context);
-    sc_temporal_destroy(stream->temporal);
+    free(stream->timeline);
+    free(stream->tracks);
     sc_removal_memory_free(&stream->removal);
-    free(stream->plans);
+    free(stream->layouts);
     free(stream->map);
     free(stream->ring);
     free(stream);

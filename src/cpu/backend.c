@@ -16,6 +16,9 @@ struct sc_queue {
 static int open_engine(struct sc_engine *engine, const sc_picture *shape)
 {
     (void)shape;
+    struct sc_kernels kernels;
+    sc_kernels_init(&kernels, engine->context->params.simd);
+    engine->kernels = kernels.analysis;
     engine->queues = engine->context->params.threads;
     /* Frames finish out of order, so each thread needs a next one waiting. */
     engine->frames_in_flight = 2 * engine->queues;
@@ -131,13 +134,6 @@ static int resample(struct sc_queue *queue, const struct sc_pass *pass, const st
     return SC_OK;
 }
 
-static sc_cascade_match *face_kernel(enum sc_simd level)
-{
-    struct sc_kernels kernels;
-    sc_kernels_init(&kernels, level);
-    return kernels.match_cascade;
-}
-
 static int collect(struct sc_queue *queue, sc_stats *stats)
 {
     sc_move_times(stats, &queue->times);
@@ -157,6 +153,6 @@ const struct sc_backend sc_backend_cpu = {
     .select = select_pixels,
     .reduce = reduce,
     .resample = resample,
-    .face_kernel = face_kernel,
+
     .collect = collect,
 };

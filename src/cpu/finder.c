@@ -58,11 +58,11 @@ static void add_mask(const struct sc_strip *strip, const void *weights)
     struct sc_plane mask = sc_picture_plane(&strip->source, 0);
     for (int y = 0; y < mask.height; y++) {
         uint8_t *restrict row = sc_plane_row(weights, strip->first_row + y);
-        const uint8_t *wishes = sc_plane_row(&mask, y);
+        const uint8_t *values = sc_plane_row(&mask, y);
         for (int x = 0; x < mask.width; x++) {
-            uint8_t weight = (uint8_t)sc_min(row[x] + wishes[x] / 2, SC_WEIGHT_MARKED - 1);
-            weight = wishes[x] == SC_MASK_REMOVE ? SC_WEIGHT_MARKED : weight;
-            row[x] = wishes[x] == SC_MASK_PROTECT ? SC_WEIGHT_WALL : weight;
+            uint8_t weight = (uint8_t)sc_min(row[x] + values[x] / 2, SC_WEIGHT_MARKED - 1);
+            weight = values[x] == SC_MASK_REMOVE ? SC_WEIGHT_MARKED : weight;
+            row[x] = values[x] == SC_MASK_PROTECT ? SC_WEIGHT_WALL : weight;
         }
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SC_CPU_KERNELS_H
 #define SC_CPU_KERNELS_H
 
-#include "core/analyse/cascade.h"
+#include "core/backend/backend.h"
 #include "core/backend/order.h"
 #include "core/picture.h"
 
@@ -107,7 +107,7 @@ struct sc_kernels {
     /* Makes `count` chroma samples, each the mean of 1 << shift_x in each of 1 << shift_y rows. */
     void (*gather[2])(void *target, const void *const *rows, int count, int shift_x, int shift_y);
 
-    sc_cascade_match *match_cascade;
+    struct sc_analysis_kernels analysis;
 };
 
 /* `level` must be supported, and not SC_SIMD_AUTO. */

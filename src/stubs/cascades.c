@@ -1,5 +1,5 @@
 /* Stands in for the generated tables in a build with CASCADES=none. */
-#include "core/analyse/cascade.h"
+#include "core/backend/cascade.h"
 
 /* With no feature to earn its threshold, no window passes. */
 static const struct sc_stage impassable = {.feature_count = 0, .threshold = 1};

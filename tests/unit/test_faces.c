@@ -4,9 +4,15 @@
 #include <string.h>
 
 #include "core/analyse/faces.h"
-#include "core/backend/backend.h"
 #include "cpu/kernels.h"
 #include "support.h"
+
+static sc_cascade_match *face_kernel(enum sc_simd level)
+{
+    struct sc_kernels kernels;
+    sc_kernels_init(&kernels, level);
+    return kernels.analysis.match_cascade;
+}
 
 #define PORTRAIT_PATH "tests/data/astronaut.pgm"
 #define PORTRAIT_HEADER "P5\n96 96\n255\n"
@@ -79,7 +85,7 @@ static struct found find_at_every_level(const struct sc_plane *plane)
     FOR_EACH_SIMD_LEVEL (level) {
         memset(scratch.data, 0xa5, scratch.size);
         struct found fast = {0};
-        struct sc_face_means means = {sc_backend_cpu.face_kernel(level), &scratch, pool, 3};
+        struct sc_face_means means = {face_kernel(level), &scratch, pool, 3};
         fast.count = sc_find_faces(fast.faces, plane, means);
         assert_memory_equal(&fast, &plain, sizeof plain);
     }
@@ -209,8 +215,8 @@ static void every_stage_matches_plain_c(void **state)
     (void)state;
     sc_cascade_match *checked = sc_cascade_match_c;
     FOR_EACH_SIMD_LEVEL (level)
-        if (sc_backend_cpu.face_kernel(level) != checked) {
-            checked = sc_backend_cpu.face_kernel(level);
+        if (face_kernel(level) != checked) {
+            checked = face_kernel(level);
             check_every_stage(checked);
         }
     if (checked == sc_cascade_match_c)

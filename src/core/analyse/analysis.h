@@ -5,6 +5,9 @@
 #include "core/analyse/grid.h"
 #include "core/backend/worker.h"
 
+/* For sc_context.detectors. Faces go by sc_params.faces. */
+enum sc_detector { SC_DETECT_SUBJECT = 1 << 0 /* importance, text, outlines and movement */ };
+
 /* Some things are ruined by an uneven squeeze however small they are, so they make a constraint on
  * every seam through them, apart from their importance. */
 enum sc_constraint {
@@ -15,14 +18,22 @@ enum sc_constraint {
     SC_CONSTRAINT_FIRST,   /* squeezed last of all */
 };
 
+/* How a frame of a video differs from the one before. */
+struct sc_change {
+    bool is_cut;
+    int travel; /* roughly how far the picture's detail has moved, in 256ths of a cell */
+};
+
 struct sc_analysis {
     struct sc_grid grid;
-    bool has_constraints; /* they cost more to find, so most frames of a video go without */
-    bool has_regions;     /* these make constraints in any frame */
+    int64_t time;            /* in a timeline: microseconds, always rising */
+    struct sc_change change; /* likewise */
+    bool has_constraints;    /* they cost more to find, so most frames of a video go without */
+    bool has_regions;        /* these make constraints in any frame */
     uint8_t luma[SC_MAX_CELLS], importance[SC_MAX_CELLS], constraint[SC_MAX_CELLS];
 };
 
-/* The caller sets has_constraints. */
+/* Runs the stream's detectors on one picture. The caller sets has_constraints. */
 int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_ANALYSE_FACES_H
 #define SC_CORE_ANALYSE_FACES_H
 
-#include "core/analyse/cascade.h"
+#include "core/backend/cascade.h"
 #include "core/picture.h"
 #include "core/util/buffer.h"
 #include "core/util/thread_pool.h"

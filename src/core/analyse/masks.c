@@ -68,18 +68,18 @@ static struct extremes widen(struct extremes extremes, const uint8_t *bytes, int
 
 static const struct extremes neutral = {SC_MASK_NEUTRAL, SC_MASK_NEUTRAL};
 
-static void mark_cell(struct sc_analysis *analysis, int cell, struct extremes wishes, int least)
+static void mark_cell(struct sc_analysis *analysis, int cell, struct extremes values, int least)
 {
     int importance = sc_max(analysis->importance[cell], least),
-        rise = wishes.high - SC_MASK_NEUTRAL;
+        rise = values.high - SC_MASK_NEUTRAL;
     if (rise)
         importance += (255 - importance) * rise / (SC_MASK_PROTECT - SC_MASK_NEUTRAL);
     else
-        importance = importance * wishes.low / SC_MASK_NEUTRAL;
+        importance = importance * values.low / SC_MASK_NEUTRAL;
     analysis->importance[cell] = (uint8_t)importance;
-    if (wishes.high == SC_MASK_PROTECT)
+    if (values.high == SC_MASK_PROTECT)
         analysis->constraint[cell] = SC_CONSTRAINT_FIRST;
-    else if (!rise && wishes.low <= 3 * SC_MASK_NEUTRAL / 4)
+    else if (!rise && values.low <= 3 * SC_MASK_NEUTRAL / 4)
         analysis->constraint[cell] = SC_CONSTRAINT_NONE;
 }
 
@@ -98,11 +98,11 @@ void sc_mark_regions(struct sc_analysis *analysis, const sc_picture *mask)
         int top = sc_part_start(row, grid.rows, mask->height);
         for (int y = top; y < sc_part_start(row + 1, grid.rows, mask->height); y++) {
             /* Masks are mostly large, plain shapes. */
-            const uint8_t *wishes = row_of(mask, y);
-            if (y > top && !memcmp(wishes, row_of(mask, y - 1), (size_t)mask->width))
+            const uint8_t *values = row_of(mask, y);
+            if (y > top && !memcmp(values, row_of(mask, y - 1), (size_t)mask->width))
                 continue;
             for (int x = 0; x < grid.columns; x++)
-                cells[x] = widen(cells[x], wishes + starts[x], starts[x + 1] - starts[x]);
+                cells[x] = widen(cells[x], values + starts[x], starts[x + 1] - starts[x]);
         }
         for (int x = 0; x < grid.columns; x++)
             unwanted += cells[x].low < SC_MASK_NEUTRAL;
@@ -137,10 +137,10 @@ int sc_find_locks(struct sc_worker *worker, struct sc_saved_analysis *saved, con
         return sc_no_memory(worker->context);
     memset(columns, 0, (size_t)width);
     for (int y = 0; y < mask->height; y++) {
-        const uint8_t *wishes = row_of(mask, y);
+        const uint8_t *values = row_of(mask, y);
         for (int x = 0; x < width; x++)
-            columns[x] = wishes[x] > columns[x] ? wishes[x] : columns[x];
-        columns[width + y] = widen(neutral, wishes, width).high;
+            columns[x] = values[x] > columns[x] ? values[x] : columns[x];
+        columns[width + y] = widen(neutral, values, width).high;
     }
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
         const uint8_t *highest = columns + (axis == SC_AXIS_WIDTH ? 0 : width);

@@ -4,11 +4,6 @@
 
 #include "core/analyse/analysis.h"
 
-struct sc_change {
-    bool is_cut;
-    int travel; /* roughly how far the picture's detail has moved, in 256ths of a cell */
-};
-
 /* With `weigh_motion`, what has moved against the background becomes more important in `now`. */
 struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before,
                                  bool weigh_motion);

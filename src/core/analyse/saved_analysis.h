@@ -63,6 +63,14 @@ struct sc_record *sc_add_record(struct sc_saved_analysis *saved, struct sc_recor
 const struct sc_record *sc_record_at(const struct sc_saved_analysis *saved,
                                      struct sc_record_key key);
 
+/* The locks along an axis of a picture of this size, or NULL if nothing is protected. */
+static inline const struct sc_record *sc_saved_locks(const struct sc_saved_analysis *saved,
+                                                     const sc_picture *shape, enum sc_axis axis)
+{
+    const struct sc_record *locks = sc_record_at(saved, sc_key_for(SC_RECORD_LOCKS, shape, axis));
+    return locks && locks->count ? locks : NULL;
+}
+
 void sc_saved_analysis_clear(struct sc_saved_analysis *saved);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef SC_CORE_BACKEND_BACKEND_H
 #define SC_CORE_BACKEND_BACKEND_H
 
-#include "core/analyse/cascade.h"
+#include "core/backend/cascade.h"
 #include "core/backend/mesh.h"
 #include "core/backend/order.h"
 #include "core/backend/reduction.h"
@@ -47,13 +47,19 @@ static inline int sc_step_penalty(int rigidity)
 /* A backend's buffers and queue for one pass at a time. Queues work side by side. */
 struct sc_queue;
 
+/* The inner loops of the detectors, which always run on the CPU. */
+struct sc_analysis_kernels {
+    sc_cascade_match *match_cascade;
+};
+
 /* What the queues of one stream share, and how much of it there is. */
 struct sc_engine {
     struct sc_context *context;
     struct sc_device *device; /* NULL on the CPU */
     const struct sc_cuda_module *cuda;
-    int queues;           /* the most that may be open */
-    int frames_in_flight; /* how many keep it busy */
+    int queues;                         /* the most that may be open */
+    int frames_in_flight;               /* how many keep it busy */
+    struct sc_analysis_kernels kernels; /* only the CPU backend has these */
 };
 
 /* Stages are submitted, and may return before their work is done. What one stage makes for the
@@ -83,13 +89,10 @@ struct sc_backend {
     int (*select)(struct sc_queue *queue, const struct sc_pass *pass,
                   const struct sc_selection *selection);
 
-    /* Squeezed seams: core plans on small copies, and hands back a mesh. */
+    /* For a warp: core plans on small copies, and hands back a mesh. */
     int (*reduce)(struct sc_queue *queue, const sc_picture *source,
                   const struct sc_reduction *reductions, int count);
     int (*resample)(struct sc_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh);
-
-    /* Core looks for faces itself, with a kernel that only the CPU has. */
-    sc_cascade_match *(*face_kernel)(enum sc_simd level);
 
     /* Waits for all that was submitted, and adds its times to `stats`. */
     int (*collect)(struct sc_queue *queue, sc_stats *stats);

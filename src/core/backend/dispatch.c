@@ -17,17 +17,18 @@ int sc_dispatch_lose_device(struct sc_dispatch *dispatch)
     return may_fall_back(dispatch) ? SC_OK : SC_EDEVICE;
 }
 
-int sc_dispatch_run(struct sc_dispatch *dispatch, const struct sc_request *request, sc_stats *stats)
+int sc_dispatch_run(struct sc_dispatch *dispatch, const struct sc_operation *operation,
+                    sc_stats *stats)
 {
     if (dispatch->context->cancelled)
         return SC_ECANCELLED;
-    if (dispatch->device_name && !request->pass->on_cpu) {
-        int status =
-            dispatch->device_failed ? SC_EDEVICE : sc_queues_run(&dispatch->device, request, stats);
+    if (dispatch->device_name && !operation->pass->on_cpu) {
+        int status = dispatch->device_failed ? SC_EDEVICE
+                                             : sc_queues_run(&dispatch->device, operation, stats);
         if (status != SC_EDEVICE || (status = sc_dispatch_lose_device(dispatch)))
             return status;
     }
-    return sc_queues_run(&dispatch->cpu, request, stats);
+    return sc_queues_run(&dispatch->cpu, operation, stats);
 }
 
 int sc_dispatch_finish(struct sc_dispatch *dispatch)

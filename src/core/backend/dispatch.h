@@ -14,13 +14,13 @@ struct sc_dispatch {
     atomic_bool device_failed;
 };
 
-int sc_dispatch_run(struct sc_dispatch *dispatch, const struct sc_request *request,
+int sc_dispatch_run(struct sc_dispatch *dispatch, const struct sc_operation *operation,
                     sc_stats *stats);
 
 /* Warns and returns SC_OK if the stream may go on without its device, and fails otherwise. */
 int sc_dispatch_lose_device(struct sc_dispatch *dispatch);
 
-/* Releases the device after the last request. May be called again. */
+/* Releases the device after the last operation. May be called again. */
 int sc_dispatch_finish(struct sc_dispatch *dispatch);
 
 /* Sets the backend's name and the reason for it. */

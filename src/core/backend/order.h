@@ -94,8 +94,4 @@ SC_ANYWHERE void sc_replay_row(uint64_t *kept, const struct sc_order *order, int
     }
 }
 
-/* Fills `columns` with the source column of each seam's pixel in row y, and then with those that
- * stay: order->width in all. It is plain and slow, for small grids. */
-void sc_order_row(const struct sc_order *order, int y, int32_t *columns);
-
 #endif

@@ -62,24 +62,29 @@ static void return_queue(struct sc_queues *queues, struct sc_queue *queue, bool 
 }
 
 static int submit(const struct sc_backend *backend, struct sc_queue *queue,
-                  const struct sc_request *request)
+                  const struct sc_operation *operation)
 {
-    const struct sc_pass *pass = request->pass;
-    if (request->reductions)
-        return backend->reduce(queue, pass->source, request->reductions, request->reduction_count);
-    if (request->order)
-        return backend->replay(queue, request->order, request->selection);
-    if (request->selection)
-        return backend->select(queue, pass, request->selection);
-    if (request->mesh)
-        return backend->resample(queue, pass, request->mesh);
+    const struct sc_pass *pass = operation->pass;
+    switch (operation->kind) {
+    case SC_OP_REDUCE:
+        return backend->reduce(queue, pass->source, operation->reductions,
+                               operation->reduction_count);
+    case SC_OP_REPLAY:
+        return backend->replay(queue, operation->order, operation->selection);
+    case SC_OP_SELECT:
+        return backend->select(queue, pass, operation->selection);
+    case SC_OP_RESAMPLE:
+        return backend->resample(queue, pass, operation->mesh);
+    case SC_OP_CARVE:
+        break;
+    }
     int status = backend->prepare(queue, pass);
     if (!status)
         status = backend->search(queue, pass);
     return status || !pass->target ? status : backend->apply(queue, pass);
 }
 
-int sc_queues_run(struct sc_queues *queues, const struct sc_request *request, sc_stats *stats)
+int sc_queues_run(struct sc_queues *queues, const struct sc_operation *operation, sc_stats *stats)
 {
     const struct sc_backend *backend = queues->backend;
     for (;;) {
@@ -87,7 +92,7 @@ int sc_queues_run(struct sc_queues *queues, const struct sc_request *request, sc
         struct sc_queue *queue = take_queue(queues, &alone);
         int status = queue ? SC_OK : backend->open_queue(&queue, &queues->engine);
         if (!status)
-            status = submit(backend, queue, request);
+            status = submit(backend, queue, operation);
         if (!status)
             status = backend->collect(queue, stats);
         /* Closing is what abandons the work that a failed queue still has queued. */

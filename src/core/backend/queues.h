@@ -4,9 +4,16 @@
 
 #include "core/backend/backend.h"
 
-/* Reductions of the pass's source, or else an order to replay into a selection, or else a selection
- * or a mesh to apply, or else whole seams. */
-struct sc_request {
+enum sc_operation_kind {
+    SC_OP_REDUCE,   /* the pass's source to `reductions` */
+    SC_OP_CARVE,    /* search for the pass's seams, and remove them if it has a target */
+    SC_OP_REPLAY,   /* `order` to the bits of `selection` */
+    SC_OP_SELECT,   /* the pass's source to its target, by `selection` */
+    SC_OP_RESAMPLE, /* likewise, by `mesh` */
+};
+
+struct sc_operation {
+    enum sc_operation_kind kind;
     const struct sc_pass *pass;
     const struct sc_order *order;
     const struct sc_selection *selection;
@@ -31,9 +38,9 @@ int sc_queues_open(struct sc_queues *queues, const struct sc_backend *backend,
 
 /* Returns when the work is done. A device that is full is left with fewer queues, and fails only if
  * it has no room for one. */
-int sc_queues_run(struct sc_queues *queues, const struct sc_request *request, sc_stats *stats);
+int sc_queues_run(struct sc_queues *queues, const struct sc_operation *operation, sc_stats *stats);
 
-/* No request may be running. */
+/* No operation may be running. */
 int sc_queues_close(struct sc_queues *queues);
 
 #endif

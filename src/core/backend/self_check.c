@@ -30,15 +30,15 @@ static int answer(struct sc_queues *queues, struct answers *answers)
     struct sc_pass squeeze = {.source = &source, .target = &squeezed};
     struct sc_mesh mesh = {WIDTH, NARROWED, HEIGHT, 1, edges, false};
     struct sc_reduction luma = {SC_REDUCE_LUMA, sc_byte_plane(answers->reduced[0], CELLS, CELLS)};
-    const struct sc_request requests[] = {
-        {.pass = &carve},
-        {.pass = &squeeze, .mesh = &mesh},
-        {.pass = &squeeze, .reductions = &luma, .reduction_count = 1},
+    const struct sc_operation operations[] = {
+        {SC_OP_CARVE, .pass = &carve},
+        {SC_OP_RESAMPLE, &squeeze, .mesh = &mesh},
+        {SC_OP_REDUCE, &squeeze, .reductions = &luma, .reduction_count = 1},
     };
     sc_stats ignored = {0};
     int status = SC_OK;
-    for (size_t i = 0; i < sizeof requests / sizeof *requests && !status; i++)
-        status = sc_queues_run(queues, &requests[i], &ignored);
+    for (size_t i = 0; i < sizeof operations / sizeof *operations && !status; i++)
+        status = sc_queues_run(queues, &operations[i], &ignored);
     return status;
 }
 

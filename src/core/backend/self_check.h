@@ -1,4 +1,4 @@
-/* A device that nobody asked for has to earn its place. */
+/* Compares the GPU with the CPU on a small picture before `auto` uses it. */
 #ifndef SC_CORE_BACKEND_SELF_CHECK_H
 #define SC_CORE_BACKEND_SELF_CHECK_H
 

@@ -15,7 +15,8 @@ void sc_workers_destroy(struct sc_workers *workers)
         workers->idle = worker->next;
         sc_buffer_free(&worker->scratch);
         sc_buffer_free(&worker->faces);
-        sc_buffer_free(&worker->plans);
+        sc_buffer_free(&worker->frame);
+
         sc_buffer_free(&worker->grid_order);
         for (int step = 0; step < SC_MAX_STEPS; step++)
             sc_buffer_free(&worker->steps[step]);
@@ -35,6 +36,7 @@ int sc_workers_take(struct sc_workers *workers, struct sc_worker **out, sc_stats
         return sc_no_memory(workers->context);
     worker->workers = workers;
     worker->context = workers->context;
+    worker->kernels = &workers->dispatch->cpu.engine.kernels;
     worker->stats = stats;
     *out = worker;
     return SC_OK;
@@ -49,39 +51,40 @@ void sc_workers_give_back(struct sc_worker *worker)
     pthread_mutex_unlock(&workers->lock);
 }
 
-static int run(struct sc_worker *worker, const struct sc_request *request)
+static int run(struct sc_worker *worker, const struct sc_operation *operation)
 {
-    return sc_dispatch_run(worker->workers->dispatch, request, worker->stats);
+    return sc_dispatch_run(worker->workers->dispatch, operation, worker->stats);
 }
 
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass)
 {
-    return run(worker, &(struct sc_request){.pass = pass});
+    return run(worker, &(struct sc_operation){SC_OP_CARVE, .pass = pass});
 }
 
 int sc_worker_replay(struct sc_worker *worker, const struct sc_order *order,
                      const struct sc_selection *selection)
 {
     struct sc_pass pass = {.on_cpu = true};
-    return run(worker, &(struct sc_request){.pass = &pass, .order = order, .selection = selection});
+    return run(worker,
+               &(struct sc_operation){SC_OP_REPLAY, &pass, .order = order, .selection = selection});
 }
 
 int sc_worker_select(struct sc_worker *worker, const struct sc_pass *pass,
                      const struct sc_selection *selection)
 {
-    return run(worker, &(struct sc_request){.pass = pass, .selection = selection});
+    return run(worker, &(struct sc_operation){SC_OP_SELECT, pass, .selection = selection});
 }
 
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
                        const struct sc_mesh *mesh)
 {
-    return run(worker, &(struct sc_request){.pass = pass, .mesh = mesh});
+    return run(worker, &(struct sc_operation){SC_OP_RESAMPLE, pass, .mesh = mesh});
 }
 
 int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source,
                      const struct sc_reduction *reductions, int count)
 {
     struct sc_pass pass = {.source = source};
-    return run(worker, &(struct sc_request){
-                           .pass = &pass, .reductions = reductions, .reduction_count = count});
+    return run(worker, &(struct sc_operation){SC_OP_REDUCE, &pass, .reductions = reductions,
+                                              .reduction_count = count});
 }

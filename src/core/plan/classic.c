@@ -1,8 +1,9 @@
-#include "core/plan/classic.h"
+/* The classic planner: whole seams for width, then for height, then a plain scale. */
 
 #include <stdlib.h>
 
 #include "core/analyse/masks.h"
+#include "core/plan/warp_mesh.h"
 #include "core/plan/whole_seams.h"
 
 /* The lengths that each axis goes through. */
@@ -37,8 +38,8 @@ static struct route route_to(const struct sc_context *context, const sc_size *si
 }
 
 /* Of all the sizes that search the same picture as this one. */
-static int most_seams(const struct sc_context *context, const struct route *own, enum sc_axis axis,
-                      int ramp)
+static int max_seams(const struct sc_context *context, const struct route *own, enum sc_axis axis,
+                     int ramp)
 {
     int most = 0;
     for (int i = 0; i < context->size_count; i++) {
@@ -51,53 +52,51 @@ static int most_seams(const struct sc_context *context, const struct route *own,
 }
 
 /* What seams have left undone is spread evenly, but around protected pixels if there is room. */
-static int scale_the_rest(struct sc_chain *chain, struct sc_frame_state *state,
-                          const struct route *route, struct sc_warp *warp)
+static int scale_the_rest(struct sc_plan *plan, const struct route *route)
 {
-    const sc_picture seamed = *chain->picture;
+    const sc_picture seamed = plan->geometry.shape;
     bool is_short = seamed.width != route->carved[0] || seamed.height != route->carved[1];
-    int status =
-        is_short && chain->mask ? sc_find_locks(chain->worker, chain->saved, chain->mask) : SC_OK;
-    chain->mask = NULL;
+    int status = SC_OK;
+    if (is_short && sc_plan_mask(plan) && !(status = sc_plan_catch_up(plan)))
+        status = sc_find_locks(plan->worker, plan->saved, sc_plan_mask(plan));
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        sc_warp_evenly(warp, sc_length_along(&seamed, axis), route->carved[axis]);
-        struct sc_finish finish = {sc_frame_locks(state, &seamed, axis), SC_RAMP_FULL,
+        struct sc_finish finish = {sc_saved_locks(plan->saved, &seamed, axis), SC_RAMP_FULL,
                                    route->scaled[axis]};
-        if (finish.locks && !sc_locks_have_room(finish.locks, warp->width)) {
-            sc_warn_of_no_room(chain->worker->context);
+        if (finish.locks && !sc_locks_have_room(finish.locks, route->carved[axis])) {
+            sc_warn_of_no_room(plan->worker->context);
             finish.locks = NULL;
         }
-        status = sc_chain_warp(chain, axis, warp, finish);
+        status = sc_plan_scale(plan, axis, route->carved[axis], finish);
     }
     return status;
 }
 
-int sc_carve_classically(struct sc_chain *chain, struct sc_frame_state *state, int index,
-                         struct sc_warp *scratch)
+static int plan_classically(struct sc_plan *plan)
 {
-    const struct sc_context *context = chain->worker->context;
-    const struct route route = route_to(context, &context->sizes[index], state->ramp);
+    const struct sc_context *context = plan->worker->context;
+    const struct route route = route_to(context, sc_plan_size(plan), plan->ramp);
     int seams[2], status = SC_OK;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        seams[axis] = most_seams(context, &route, axis, state->ramp);
-        sc_warp_evenly(scratch, sc_length_along(chain->picture, axis), route.start[axis]);
-        status = sc_chain_warp(chain, axis, scratch,
+        seams[axis] = max_seams(context, &route, axis, plan->ramp);
+        status = sc_plan_scale(plan, axis, route.start[axis],
                                (struct sc_finish){NULL, SC_RAMP_FULL, route.start[axis]});
     }
     if (status)
         return status;
     /* The first size has most of the searching done for it. */
-    int span = index ? 0 : 1000;
+    int span = plan->size_index ? 0 : 1000;
     const int progress[3] = {0, span * seams[0] / sc_max(seams[0] + seams[1], 1), span};
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
-        bool follows = axis == SC_AXIS_HEIGHT && chain->picture->width != route.start[0];
+        bool follows = axis == SC_AXIS_HEIGHT && plan->geometry.shape.width != route.start[0];
         status =
-            sc_carve_whole_seams(chain, (struct sc_seam_wish){.axis = axis,
-                                                              .length = route.seamed[axis],
-                                                              .most_seams = seams[axis],
-                                                              .after = follows ? route.start[0] : 0,
-                                                              .progress_from = progress[axis],
-                                                              .progress_to = progress[axis + 1]});
+            sc_plan_whole_seams(plan, (struct sc_seam_goal){.axis = axis,
+                                                            .length = route.seamed[axis],
+                                                            .max_seams = seams[axis],
+                                                            .after = follows ? route.start[0] : 0,
+                                                            .progress_from = progress[axis],
+                                                            .progress_to = progress[axis + 1]});
     }
-    return status ? status : scale_the_rest(chain, state, &route, scratch);
+    return status ? status : scale_the_rest(plan, &route);
 }
+
+const struct sc_planner sc_planner_classic = {.cuts_rigidly = true, .plan = plan_classically};

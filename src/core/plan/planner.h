@@ -1,12 +1,10 @@
-/* Makes the results of one frame that has been prepared. */
+/* The table of planners. */
 #ifndef SC_CORE_PLAN_PLANNER_H
 #define SC_CORE_PLAN_PLANNER_H
 
-#include "core/frame.h"
+#include "core/plan/plan.h"
 
-/* By plans, one for each size, that were made from `analysis` among others; or, if both are NULL,
- * with no regard to other frames. */
-int sc_render(struct sc_worker *worker, struct sc_frame_state *state,
-              const struct sc_analysis *analysis, const struct sc_plan *plans);
+/* Sets the context's planner, and the defaults that depend on it. */
+void sc_choose_planner(struct sc_context *context);
 
 #endif

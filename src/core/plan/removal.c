@@ -7,7 +7,7 @@
 #include "core/plan/whole_seams.h"
 
 /* How much lower a mask is where the frame before lost its pixels. */
-#define HABIT 96
+#define OLD_SEAM_BONUS 96
 
 static bool is_same_mask(const sc_picture *a, const sc_picture *b)
 {
@@ -23,18 +23,19 @@ static void favour_old_seams(const struct sc_plane *mask, enum sc_axis axis,
 {
     for (int y = 0; y < old->height; y++)
         for (int x = 0; x < old->source_width; x++) {
-            uint8_t *wish = sc_pixel_along(mask, axis, x, y);
-            if (!sc_selection_keeps(sc_selection_row(old, y), x) && *wish != SC_MASK_REMOVE &&
-                *wish != SC_MASK_PROTECT)
-                *wish = (uint8_t)sc_max(*wish - HABIT, SC_MASK_REMOVE + 1);
+            uint8_t *value = sc_pixel_along(mask, axis, x, y);
+            if (!sc_selection_keeps(sc_selection_row(old, y), x) && *value != SC_MASK_REMOVE &&
+                *value != SC_MASK_PROTECT)
+                *value = (uint8_t)sc_max(*value - OLD_SEAM_BONUS, SC_MASK_REMOVE + 1);
         }
 }
 
 static void lower_walls(const struct sc_plane *mask)
 {
     for (int y = 0; y < mask->height; y++)
-        for (uint8_t *wish = sc_plane_row(mask, y), *end = wish + mask->width; wish < end; wish++)
-            *wish = (uint8_t)sc_min(*wish, SC_MASK_PROTECT - 1);
+        for (uint8_t *value = sc_plane_row(mask, y), *end = value + mask->width; value < end;
+             value++)
+            *value = (uint8_t)sc_min(*value, SC_MASK_PROTECT - 1);
 }
 
 struct row {
@@ -44,7 +45,7 @@ struct row {
     uint64_t *kept;
 };
 
-static int wish_at(const struct row *row, int x)
+static int value_at(const struct row *row, int x)
 {
     return *sc_pixel_along(row->mask, row->axis, x, row->y);
 }
@@ -58,9 +59,9 @@ static int nearest_spare(const struct row *row, int from)
         for (int side = 0; side < 2; side++) {
             int x = side ? from + distance : from - distance;
             open[side] =
-                open[side] && x >= 0 && x < row->length && wish_at(row, x) != SC_MASK_PROTECT;
+                open[side] && x >= 0 && x < row->length && value_at(row, x) != SC_MASK_PROTECT;
             if (open[side] && !sc_selection_keeps(row->kept, x) &&
-                wish_at(row, x) != SC_MASK_REMOVE)
+                value_at(row, x) != SC_MASK_REMOVE)
                 return x;
         }
     return -1;
@@ -90,32 +91,32 @@ static bool sweep_up(const struct sc_step *step, const struct sc_plane *mask)
     return true;
 }
 
-static int try_seams(struct sc_chain *chain, const struct sc_step *step, struct sc_order order,
+static int try_seams(struct sc_plan *plan, const struct sc_step *step, struct sc_order order,
                      bool *is_done)
 {
-    int wanted = order.seams, status = sc_search_order(chain, step->axis, &order, 0, 0);
+    int wanted = order.seams, status = sc_search_order(plan, step->axis, &order, 0, 0);
     if (status || order.seams < wanted ||
-        (status = sc_worker_replay(chain->worker, &order, &step->selection)))
+        (status = sc_worker_replay(plan->worker, &order, &step->selection)))
         return status;
-    struct sc_plane mask = sc_picture_plane(chain->mask, 0);
+    struct sc_plane mask = sc_picture_plane(sc_plan_mask(plan), 0);
     *is_done = sweep_up(step, &mask);
     return SC_OK;
 }
 
 /* `old` is the selection of the frame before, if it has bits. */
-static int search(const struct sc_chain *chain, const struct sc_step *step, struct sc_selection old)
+static int search(const struct sc_plan *plan, const struct sc_step *step, struct sc_selection old)
 {
-    struct sc_context *context = chain->worker->context;
-    struct sc_chain searching = *chain;
+    struct sc_context *context = plan->worker->context;
+    struct sc_plan searching = *plan;
     struct sc_order order = {step->selection.source_width, step->selection.height,
                              context->removed_seams, NULL};
     order.pieces =
-        sc_buffer_reserve(sc_chain_memory(&searching), sc_order_size(order.height, order.seams));
+        sc_buffer_reserve(sc_step_memory(&searching), sc_order_size(order.height, order.seams));
     sc_picture *copy;
-    if (!order.pieces || sc_picture_pool_take(context->pictures, &copy, chain->mask))
+    if (!order.pieces || sc_picture_pool_take(context->pictures, &copy, sc_plan_mask(plan)))
         return sc_no_memory(context);
-    sc_picture_copy(copy, chain->mask);
-    searching.mask = copy;
+    sc_picture_copy(copy, sc_plan_mask(plan));
+    searching.mask.picture = *copy;
     struct sc_plane mask = sc_picture_plane(copy, 0);
     if (old.kept)
         favour_old_seams(&mask, step->axis, &old);
@@ -146,18 +147,19 @@ static int remember(struct sc_context *context, struct sc_removal_memory *memory
 }
 
 /* Seams hold still for as long as the masks do, and then stay near to where they were. */
-static int find_map(struct sc_chain *chain, const struct sc_step *step,
+static int find_map(struct sc_plan *plan, const struct sc_step *step,
                     struct sc_removal_memory *memory)
 {
-    struct sc_context *context = chain->worker->context;
+    struct sc_context *context = plan->worker->context;
     struct sc_selection old = step->selection;
     old.kept = memory && memory->mask ? memory->kept.data : NULL;
-    if (old.kept && is_same_mask(memory->mask, chain->mask)) {
+    if (old.kept && is_same_mask(memory->mask, sc_plan_mask(plan))) {
         memcpy(step->selection.kept, old.kept, sc_selection_size(old.source_width, old.height));
         return SC_OK;
     }
-    int status = search(chain, step, old);
-    return status || !memory ? status : remember(context, memory, chain->mask, &step->selection);
+    int status = search(plan, step, old);
+    return status || !memory ? status
+                             : remember(context, memory, sc_plan_mask(plan), &step->selection);
 }
 
 struct sc_step sc_removal_step(const struct sc_context *context,
@@ -167,25 +169,27 @@ struct sc_step sc_removal_step(const struct sc_context *context,
         sc_key_for(SC_RECORD_REMOVAL, &context->shape, context->removed_axis);
     const struct sc_record *removal = sc_record_at(saved, key);
     bool fits = removal && removal->count == context->removed_seams;
-    return (struct sc_step){.axis = key.axis,
+    return (struct sc_step){.kind = SC_STEP_SELECT,
+                            .axis = key.axis,
                             .selection = {key.length, key.length - context->removed_seams, key.rows,
                                           fits ? removal->data : NULL}};
 }
 
-int sc_remove_marked(struct sc_chain *chain, struct sc_removal_memory *memory)
+int sc_plan_removal(struct sc_plan *plan, struct sc_removal_memory *memory)
 {
-    struct sc_context *context = chain->worker->context;
-    bool from_map = chain->saved->from_map;
+    struct sc_context *context = plan->worker->context;
+    bool from_map = plan->saved->from_map;
     struct sc_record_key key =
         sc_key_for(SC_RECORD_REMOVAL, &context->shape, context->removed_axis);
-    if (!from_map && !sc_add_record(chain->saved, key, context->removed_seams))
+    if (!from_map && !sc_add_record(plan->saved, key, context->removed_seams))
         return sc_no_memory(context);
-    struct sc_step step = sc_removal_step(context, chain->saved);
+    struct sc_step step = sc_removal_step(context, plan->saved);
     if (!step.selection.kept)
         return sc_fail(context, SC_EINVAL,
                        "the seam map removes different amounts from its frames");
-    int status = from_map ? SC_OK : find_map(chain, &step, memory);
-    return status ? status : sc_chain_step(chain, step);
+    int status = from_map ? SC_OK : find_map(plan, &step, memory);
+    sc_add_step(&plan->geometry, step);
+    return status;
 }
 
 void sc_removal_memory_free(struct sc_removal_memory *memory)

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_REMOVAL_H
 #define SC_CORE_PLAN_REMOVAL_H
 
-#include "core/render/render.h"
+#include "core/plan/plan.h"
 
 /* What a steady stream remembers of the frame before. Starts zeroed. */
 struct sc_removal_memory {
@@ -10,10 +10,10 @@ struct sc_removal_memory {
     struct sc_buffer kept;
 };
 
-/* The chain is at its start. `memory` is NULL for a frame on its own. */
-int sc_remove_marked(struct sc_chain *chain, struct sc_removal_memory *memory);
+/* Adds the first step. `memory` is NULL for a frame on its own. */
+int sc_plan_removal(struct sc_plan *plan, struct sc_removal_memory *memory);
 
-/* The step that sc_remove_marked() took, from the records that it left. */
+/* The step that sc_plan_removal() took, from the records that it left. */
 struct sc_step sc_removal_step(const struct sc_context *context,
                                const struct sc_saved_analysis *saved);
 

@@ -1,7 +1,5 @@
 #include "core/plan/whole_seams.h"
 
-#include "core/analyse/analysis.h"
-
 /* What a seam pays for each pixel of a face, and at most for one of a subject. */
 #define FAVOURED_WEIGHT 48
 #define PROTECTED_WEIGHT 255
@@ -19,92 +17,92 @@ int sc_seams_between(int from, int to)
     return sc_min((int)(growth < spread ? growth : spread), from - 1);
 }
 
-struct weighing {
-    struct sc_analysis analysis;
-    uint8_t weights[SC_MAX_CELLS];
+struct weights {
+    uint8_t cells[SC_MAX_CELLS];
     struct sc_plane plane;
 };
 
-static int weigh(struct sc_chain *chain, struct weighing *weighing)
+static int weigh(struct sc_plan *plan, struct weights *weights)
 {
     static const uint8_t by_constraint[] = {
         [SC_CONSTRAINT_EQUAL] = FAVOURED_WEIGHT, [SC_CONSTRAINT_FIRST] = PROTECTED_WEIGHT};
-    struct sc_analysis *analysis = &weighing->analysis;
-    analysis->has_constraints = true;
-    int status = sc_analyse(chain->worker, analysis, chain->picture);
-    if (status)
+    struct sc_analysis analysis = {.has_constraints = true};
+    int status = sc_plan_catch_up(plan);
+    if (status || (status = sc_analyse(plan->worker, &analysis, &plan->picture.picture)))
         return status;
-    bool classic = chain->worker->context->params.look == SC_LOOK_CLASSIC;
-    weighing->plane = sc_byte_plane(weighing->weights, analysis->grid.columns, analysis->grid.rows);
-    for (int i = 0; i < sc_cell_count(analysis->grid); i++) {
-        int importance = classic ? 0 : analysis->importance[i];
-        weighing->weights[i] =
-            (uint8_t)sc_max(by_constraint[analysis->constraint[i]],
-                            sc_min(importance * importance / 256, SUBJECT_WEIGHT));
+    bool knows_subject = plan->worker->context->detectors & SC_DETECT_SUBJECT;
+    weights->plane = sc_byte_plane(weights->cells, analysis.grid.columns, analysis.grid.rows);
+    for (int i = 0; i < sc_cell_count(analysis.grid); i++) {
+        int importance = knows_subject ? analysis.importance[i] : 0;
+        weights->cells[i] = (uint8_t)sc_max(by_constraint[analysis.constraint[i]],
+                                            sc_min(importance * importance / 256, SUBJECT_WEIGHT));
     }
     return SC_OK;
 }
 
-/* Adds what the look makes a seam pay. */
-static int add_rules(struct sc_chain *chain, struct sc_pass *pass, struct weighing *weighing)
+/* Adds what a seam pays beside its energy. */
+static int add_rules(struct sc_plan *plan, struct sc_pass *pass, struct weights *weights)
 {
-    const sc_params *params = &chain->worker->context->params;
-    bool classic = params->look == SC_LOOK_CLASSIC;
-    chain->worker->stats->searches++;
-    /* The default look cuts only where it must, and a cut hides best if it may wander freely. */
-    pass->step_penalty = classic ? sc_step_penalty(params->rigidity) : 0;
-    if (classic && params->faces == SC_FACES_IGNORE)
+    const struct sc_context *context = plan->worker->context;
+    plan->worker->stats->searches++;
+    pass->step_penalty =
+        context->planner->cuts_rigidly ? sc_step_penalty(context->params.rigidity) : 0;
+    if (!context->detectors && context->params.faces == SC_FACES_IGNORE)
         return SC_OK;
-    pass->weights = &weighing->plane;
-    return weigh(chain, weighing);
+    pass->weights = &weights->plane;
+    return weigh(plan, weights);
 }
 
-int sc_search_order(struct sc_chain *chain, enum sc_axis axis, struct sc_order *order,
+int sc_search_order(struct sc_plan *plan, enum sc_axis axis, struct sc_order *order,
                     int progress_from, int progress_to)
 {
-    struct weighing weighing;
-    struct sc_pass pass = {.source = chain->picture,
+    struct weights weights;
+    struct sc_pass pass = {.source = &plan->picture.picture,
                            .axis = axis,
                            .seams = order->seams,
                            .pieces = order->pieces,
                            .progress_from = progress_from,
                            .progress_to = progress_to,
-                           .on_cpu = chain->mask != NULL,
-                           .mask = chain->mask,
+                           .on_cpu = sc_plan_mask(plan) != NULL,
+                           .mask = sc_plan_mask(plan),
                            .seams_found = &order->seams};
-    int status = add_rules(chain, &pass, &weighing);
-    return status ? status : sc_worker_carve(chain->worker, &pass);
+    int status = sc_plan_catch_up(plan);
+    if (status || (status = add_rules(plan, &pass, &weights)))
+        return status;
+    return sc_worker_carve(plan->worker, &pass);
 }
 
-static int search_and_remove(struct sc_chain *chain, struct sc_seam_wish wish, int seams)
+static int leave_to_backend(struct sc_plan *plan, struct sc_seam_goal goal, int seams)
 {
-    struct weighing weighing;
-    struct sc_pass pass = {.axis = wish.axis,
-                           .seams = seams,
-                           .progress_from = wish.progress_from,
-                           .progress_to = wish.progress_to};
-    int status = add_rules(chain, &pass, &weighing);
-    return status ? status : sc_chain_carve(chain, pass);
+    struct weights *weights = sc_buffer_reserve(sc_step_memory(plan), sizeof *weights);
+    struct sc_step step = {SC_STEP_CARVE, goal.axis,
+                           .carve = {.seams = seams,
+                                     .progress_from = goal.progress_from,
+                                     .progress_to = goal.progress_to}};
+    int status =
+        weights ? add_rules(plan, &step.carve, weights) : sc_no_memory(plan->worker->context);
+    sc_add_step(&plan->geometry, step);
+    return status;
 }
 
 /* Lowers order->seams if the picture has fewer. */
-static int obtain_order(struct sc_chain *chain, struct sc_seam_wish wish, struct sc_order *order)
+static int obtain_order(struct sc_plan *plan, struct sc_seam_goal goal, struct sc_order *order)
 {
-    struct sc_context *context = chain->worker->context;
-    struct sc_record_key key = sc_key_for(SC_RECORD_ORDER, chain->picture, wish.axis);
-    key.after = wish.after;
-    const struct sc_record *known = sc_record_at(chain->saved, key);
+    struct sc_context *context = plan->worker->context;
+    struct sc_record_key key = sc_key_for(SC_RECORD_ORDER, &plan->geometry.shape, goal.axis);
+    key.after = goal.after;
+    const struct sc_record *known = sc_record_at(plan->saved, key);
     if (!known || (known->count < order->seams && !(known->flags & SC_RECORD_BLOCKED))) {
-        if (chain->saved->from_map)
+        if (plan->saved->from_map)
             return sc_fail(context, SC_EINVAL,
                            "the seam map does not reach from %d to %d pixels %s", key.length,
-                           wish.length, wish.axis == SC_AXIS_WIDTH ? "wide" : "high");
+                           goal.length, goal.axis == SC_AXIS_WIDTH ? "wide" : "high");
         struct sc_record *fresh =
-            sc_add_record(chain->saved, key, sc_max(wish.most_seams, order->seams));
+            sc_add_record(plan->saved, key, sc_max(goal.max_seams, order->seams));
         if (!fresh)
             return sc_no_memory(context);
         struct sc_order all = {key.length, key.rows, fresh->count, fresh->data};
-        int status = sc_search_order(chain, wish.axis, &all, wish.progress_from, wish.progress_to);
+        int status = sc_search_order(plan, goal.axis, &all, goal.progress_from, goal.progress_to);
         if (status)
             return status;
         fresh->flags = all.seams < fresh->count ? SC_RECORD_BLOCKED : 0;
@@ -124,13 +122,14 @@ static int replay(struct sc_worker *worker, struct sc_selection *selection, void
     return memory ? sc_worker_replay(worker, &order, selection) : sc_no_memory(worker->context);
 }
 
-static int remove_seams(struct sc_chain *chain, enum sc_axis axis, struct sc_order order)
+static int remove_seams(struct sc_plan *plan, enum sc_axis axis, struct sc_order order)
 {
-    struct sc_step step = {.axis = axis};
+    struct sc_step step = {SC_STEP_SELECT, .axis = axis};
     void *memory =
-        sc_buffer_reserve(sc_chain_memory(chain), sc_selection_size(order.width, order.height));
-    int status = replay(chain->worker, &step.selection, memory, order, order.seams);
-    return status ? status : sc_chain_step(chain, step);
+        sc_buffer_reserve(sc_step_memory(plan), sc_selection_size(order.width, order.height));
+    int status = replay(plan->worker, &step.selection, memory, order, order.seams);
+    sc_add_step(&plan->geometry, step);
+    return status;
 }
 
 /* A pixel that is repeated is split evenly, so that its copies are blended with their neighbours.
@@ -150,17 +149,17 @@ static void split_row(int32_t *edges, int width, const uint64_t *unrepeated, int
 }
 
 /* Every seam is inserted once in each round. The last round may end early. */
-static int insert_seams(struct sc_chain *chain, enum sc_axis axis, struct sc_order order,
-                        int length)
+static int insert_seams(struct sc_plan *plan, enum sc_axis axis, struct sc_order order, int length)
 {
-    struct sc_worker *worker = chain->worker;
+    struct sc_worker *worker = plan->worker;
     int growth = length - order.width;
     size_t selection_size = sc_selection_size(order.width, order.height);
     uint8_t *bits = sc_buffer_reserve(&worker->scratch, 2 * selection_size);
     struct sc_step step = {
+        .kind = SC_STEP_RESAMPLE,
         .axis = axis,
         .mesh = {order.width, length, order.height, order.height,
-                 sc_buffer_reserve(sc_chain_memory(chain), sc_mesh_size(length, order.height)),
+                 sc_buffer_reserve(sc_step_memory(plan), sc_mesh_size(length, order.height)),
                  false},
         .carved = length};
     if (!bits || !step.mesh.edges)
@@ -173,27 +172,28 @@ static int insert_seams(struct sc_chain *chain, enum sc_axis axis, struct sc_ord
     for (int y = 0; y < order.height; y++)
         split_row(step.mesh.edges + y * ((size_t)length + 1), order.width,
                   sc_selection_row(&all, y), growth / order.seams, sc_selection_row(&last, y));
-    return sc_chain_step(chain, step);
+    sc_add_step(&plan->geometry, step);
+    return SC_OK;
 }
 
-int sc_carve_whole_seams(struct sc_chain *chain, struct sc_seam_wish wish)
+int sc_plan_whole_seams(struct sc_plan *plan, struct sc_seam_goal goal)
 {
-    const struct sc_context *context = chain->worker->context;
-    int from = sc_length_along(chain->picture, wish.axis),
-        seams = sc_seams_between(from, wish.length);
+    const struct sc_context *context = plan->worker->context;
+    int from = sc_length_along(&plan->geometry.shape, goal.axis),
+        seams = sc_seams_between(from, goal.length);
     if (!seams)
         return SC_OK;
-    bool shrinks = wish.length < from;
-    bool needs_order = !shrinks || chain->mask || chain->saved->from_map ||
+    bool shrinks = goal.length < from;
+    bool needs_order = !shrinks || sc_plan_mask(plan) || plan->saved->from_map ||
                        context->size_count > 1 || context->params.saves_maps ||
                        context->params.views & SC_VIEW_SEAMS;
     if (!needs_order)
-        return search_and_remove(chain, wish, seams);
+        return leave_to_backend(plan, goal, seams);
 
-    struct sc_order order = {from, sc_rows_along(chain->picture, wish.axis), seams, NULL};
-    int status = obtain_order(chain, wish, &order);
-    if (status || !order.seams || (shrinks && wish.all_or_nothing && order.seams < seams))
+    struct sc_order order = {from, sc_rows_along(&plan->geometry.shape, goal.axis), seams, NULL};
+    int status = obtain_order(plan, goal, &order);
+    if (status || !order.seams || (shrinks && goal.all_or_nothing && order.seams < seams))
         return status;
-    return shrinks ? remove_seams(chain, wish.axis, order)
-                   : insert_seams(chain, wish.axis, order, wish.length);
+    return shrinks ? remove_seams(plan, goal.axis, order)
+                   : insert_seams(plan, goal.axis, order, goal.length);
 }

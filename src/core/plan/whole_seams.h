@@ -2,13 +2,13 @@
 #ifndef SC_CORE_PLAN_WHOLE_SEAMS_H
 #define SC_CORE_PLAN_WHOLE_SEAMS_H
 
-#include "core/render/render.h"
+#include "core/plan/plan.h"
 
-struct sc_seam_wish {
+struct sc_seam_goal {
     enum sc_axis axis;
-    int length;     /* to make that axis */
-    int most_seams; /* that this or another size will want of the same picture */
-    int after;      /* as in struct sc_record_key */
+    int length;    /* to make that axis */
+    int max_seams; /* that this or another size will want of the same picture */
+    int after;     /* as in struct sc_record_key */
     bool all_or_nothing;
     int progress_from, progress_to;
 };
@@ -18,11 +18,11 @@ int sc_seams_between(int from, int to);
 
 /* Stops short of the length if protected pixels, or a picture one pixel long, leave too few seams.
  */
-int sc_carve_whole_seams(struct sc_chain *chain, struct sc_seam_wish wish);
+int sc_plan_whole_seams(struct sc_plan *plan, struct sc_seam_goal goal);
 
-/* Finds up to order->seams seams in the chain's picture, and lowers that count if there are fewer.
+/* Finds up to order->seams seams in plan->picture, and lowers that count if there are fewer.
  */
-int sc_search_order(struct sc_chain *chain, enum sc_axis axis, struct sc_order *order,
+int sc_search_order(struct sc_plan *plan, enum sc_axis axis, struct sc_order *order,
                     int progress_from, int progress_to);
 
 #endif

@@ -1,9 +1,9 @@
-#include "core/plan/squeeze.h"
+#include "core/plan/squeeze/squeeze.h"
 
 #include <stdlib.h>
 
 #include "core/analyse/saliency.h"
-#include "core/plan/widths.h"
+#include "core/plan/squeeze/widths.h"
 
 /* What would be squeezed most in making room is stretched most in filling it. A stretched
  * background shows less than a stretched subject, so growth is spread as a milder squeeze would be.
@@ -98,59 +98,59 @@ static bool changes(const struct sc_warp *warp)
     return warp->width != warp->source_width;
 }
 
-int sc_plan_squeeze(struct sc_worker *worker, struct sc_plan *plan, struct sc_cost_map cost_map[2],
-                    const struct sc_brief *brief)
+int sc_squeeze(struct sc_worker *worker, struct sc_layout *layout, const struct sc_squeeze *squeeze)
 {
     const struct sc_context *context = worker->context;
-    struct sc_warp *warps = plan->warps;
-    sc_warp_evenly(&warps[SC_AXIS_WIDTH], context->remains.width, brief->size->width);
-    sc_warp_evenly(&warps[SC_AXIS_HEIGHT], context->remains.height, brief->size->height);
+    struct sc_cost_map *cost_map = squeeze->cost_maps;
+    struct sc_warp *warps = layout->warps;
+    sc_warp_evenly(&warps[SC_AXIS_WIDTH], context->remains.width, squeeze->size->width);
+    sc_warp_evenly(&warps[SC_AXIS_HEIGHT], context->remains.height, squeeze->size->height);
     int status = SC_OK;
     for (int turn = 0; turn < 2 && !status; turn++) {
-        enum sc_axis axis = turn ? sc_other_axis(plan->first) : plan->first;
+        enum sc_axis axis = turn ? sc_other_axis(layout->first) : layout->first;
         if (!changes(&warps[axis]))
             continue;
-        sc_cost_map_from(&cost_map[axis], brief->analyses, brief->count, axis,
+        sc_cost_map_from(&cost_map[axis], squeeze->analyses, squeeze->count, axis,
                          context->params.energy);
         if (warps[axis].width > warps[axis].source_width)
             sc_cost_map_for_growth(&cost_map[axis]);
-        if (turn && changes(&warps[plan->first]))
-            follow_warp(&cost_map[axis], &warps[plan->first]);
-        status = plan_axis(worker, &warps[axis], &cost_map[axis], brief->cautious);
+        if (turn && changes(&warps[layout->first]))
+            follow_warp(&cost_map[axis], &warps[layout->first]);
+        status = plan_axis(worker, &warps[axis], &cost_map[axis], squeeze->cautious);
     }
     return status;
 }
 
 /* In units that the two axes share. The second warp has less of a picture to distortion if the
  * first has shrunk it. */
-static int64_t plan_distortion(const struct sc_plan *plan, const struct sc_cost_map cost_map[2])
+static int64_t plan_distortion(const struct sc_layout *layout, const struct sc_cost_map cost_map[2])
 {
     int64_t distortions[2];
     for (int axis = 0; axis < 2; axis++)
-        distortions[axis] = sc_warp_distortion(&plan->warps[axis], &cost_map[axis]) /
+        distortions[axis] = sc_warp_distortion(&layout->warps[axis], &cost_map[axis]) /
                             sc_part_start(1, cost_map[axis].grid.columns,
-                                          plan->warps[axis].source_width * SC_SUBPIXEL);
-    const struct sc_warp *first = &plan->warps[plan->first];
-    return distortions[plan->first] + distortions[sc_other_axis(plan->first)] /
-                                          first->source_width *
-                                          sc_min(first->width, first->source_width);
+                                          layout->warps[axis].source_width * SC_SUBPIXEL);
+    const struct sc_warp *first = &layout->warps[layout->first];
+    return distortions[layout->first] + distortions[sc_other_axis(layout->first)] /
+                                            first->source_width *
+                                            sc_min(first->width, first->source_width);
 }
 
-int sc_plan_in_cheaper_order(struct sc_worker *worker, struct sc_plan *plan,
-                             struct sc_cost_map cost_map[2], const struct sc_brief *brief)
+int sc_squeeze_in_cheaper_order(struct sc_worker *worker, struct sc_layout *layout,
+                                const struct sc_squeeze *squeeze)
 {
-    plan->first = SC_AXIS_WIDTH;
-    int status = sc_plan_squeeze(worker, plan, cost_map, brief);
-    if (status || !changes(&plan->warps[0]) || !changes(&plan->warps[1]) ||
-        worker->context->params.look == SC_LOOK_CLASSIC)
+    layout->first = SC_AXIS_WIDTH;
+    int status = sc_squeeze(worker, layout, squeeze);
+    if (status || !changes(&layout->warps[0]) || !changes(&layout->warps[1]) ||
+        !worker->context->detectors)
         return status;
-    int64_t width_first = plan_distortion(plan, cost_map);
-    plan->first = SC_AXIS_HEIGHT;
-    if ((status = sc_plan_squeeze(worker, plan, cost_map, brief)) ||
-        plan_distortion(plan, cost_map) < width_first)
+    int64_t width_first = plan_distortion(layout, squeeze->cost_maps);
+    layout->first = SC_AXIS_HEIGHT;
+    if ((status = sc_squeeze(worker, layout, squeeze)) ||
+        plan_distortion(layout, squeeze->cost_maps) < width_first)
         return status;
-    plan->first = SC_AXIS_WIDTH;
-    return sc_plan_squeeze(worker, plan, cost_map, brief);
+    layout->first = SC_AXIS_WIDTH;
+    return sc_squeeze(worker, layout, squeeze);
 }
 
 int64_t sc_warp_distortion(const struct sc_warp *warp, const struct sc_cost_map *cost_map)

@@ -1,4 +1,4 @@
-#include "core/render/warp.h"
+#include "core/plan/warp.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ void sc_warp_snap(struct sc_warp *warp)
     }
 }
 
-void sc_plan_copy(struct sc_plan *target, const struct sc_plan *source)
+void sc_layout_copy(struct sc_layout *target, const struct sc_layout *source)
 {
     target->first = source->first;
     for (int axis = 0; axis < 2; axis++)

@@ -1,8 +1,8 @@
 /* A seam's width grows with the fourth power of its cost, from its floor up to its full width, and
  * the scale of that rule is set so that the widths add up. Equal costs thus give a plain scale. */
-#include "core/plan/widths.h"
+#include "core/plan/squeeze/widths.h"
 
-#include "core/analyse/lines.h"
+#include "core/analyse/structure.h"
 
 /* Floors, in percent of what a plain scale would leave. */
 #define LOWEST_FLOOR 14

@@ -2,9 +2,7 @@
 #ifndef SC_CORE_RENDER_WARP_MESH_H
 #define SC_CORE_RENDER_WARP_MESH_H
 
-#include "core/analyse/saved_analysis.h"
-#include "core/render/warp.h"
-#include "core/util/buffer.h"
+#include "core/plan/plan.h"
 
 /* What is done to a warp on the way, in this order. */
 struct sc_finish {
@@ -21,9 +19,11 @@ static inline int sc_ramped(int from, int to, int ramp)
 /* Whether the rest of the axis can take up the whole change to `width`. */
 bool sc_locks_have_room(const struct sc_record *locks, int width);
 
-/* Makes the mesh for a picture of `height` rows in `memory`. Any locks must have room. Returns
- * SC_OK or SC_ENOMEM. */
-int sc_mesh_from_warp(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
-                      int height, struct sc_finish finish);
+/* Adds the step for a warp, unless nothing would change. Any locks must have room. */
+int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *warp,
+                 struct sc_finish finish);
+
+/* Likewise, for an even warp from the axis's present length to `length`. */
+int sc_plan_scale(struct sc_plan *plan, enum sc_axis axis, int length, struct sc_finish finish);
 
 #endif

@@ -1,4 +1,4 @@
-#include "core/render/views.h"
+#include "core/views.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,19 +22,19 @@ static int importance_at(const struct sc_analysis *analysis, struct sc_between r
 }
 
 static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
-                        const struct sc_analysis *analysis, const sc_params *params)
+                        const struct sc_analysis *analysis, const struct sc_context *context)
 {
     struct sc_plane target = sc_picture_plane(view, 0);
     int width = luma->width;
     /* Where importance decides, edges are drawn faintly, to show what is what. */
-    int gain = params->look == SC_LOOK_CLASSIC ? 12 : 1;
+    int gain = context->detectors & SC_DETECT_SUBJECT ? 1 : 12;
     for (int y = 0; y < luma->height; y++) {
         const uint8_t *row = sc_plane_row(luma, y), *up = sc_plane_row(luma, sc_max(y - 1, 0));
         const uint8_t *down = sc_plane_row(luma, sc_min(y + 1, luma->height - 1));
         struct sc_between rows = sc_locate(y, luma->height, analysis ? analysis->grid.rows : 1);
         for (int x = 0; x < width; x++) {
             int energy = sc_difference_across(row, x, width);
-            if (params->energy == SC_ENERGY_GRADIENT)
+            if (context->params.energy == SC_ENERGY_GRADIENT)
                 energy = (energy + abs(down[x] - up[x]) + 1) / 2;
             int value =
                 energy * gain / 4 + (analysis ? importance_at(analysis, rows, x, width) : 0);
@@ -99,13 +99,15 @@ static int pull_back(struct sc_worker *worker, sc_picture **changes, const struc
     return SC_OK;
 }
 
-static int draw_seams(const sc_picture *view, const struct sc_plane *luma,
-                      const struct sc_chain *chain)
+static int draw_seams(struct sc_worker *worker, const sc_picture *view, const struct sc_plane *luma,
+                      const struct sc_step *removal, const struct sc_geometry *geometry)
 {
     sc_picture *changes = NULL;
     int status = SC_OK;
-    for (int i = chain->step_count - 1; i >= 0 && !status; i--)
-        status = pull_back(chain->worker, &changes, &chain->steps[i]);
+    for (int i = geometry->step_count - 1; i >= 0 && !status; i--)
+        status = pull_back(worker, &changes, &geometry->steps[i]);
+    if (!status && removal)
+        status = pull_back(worker, &changes, removal);
     struct sc_plane target = sc_picture_plane(view, 0);
     struct sc_plane tints = changes ? sc_picture_plane(changes, 0) : (struct sc_plane){0};
     for (int y = 0; y < view->height && !status; y++) {
@@ -123,43 +125,43 @@ static int draw_seams(const sc_picture *view, const struct sc_plane *luma,
     return status;
 }
 
-/* A removal leaves no analysis of the source, and nor does the classic look's search for faces. */
-static int analysis_and_draw_energy(struct sc_worker *worker, const struct sc_frame_state *state,
-                                    const struct sc_plane *luma, const struct sc_analysis *analysis)
+/* The caller frees luma->data, whatever this returns. */
+static int begin_view(struct sc_worker *worker, sc_picture **out, struct sc_plane *luma,
+                      const sc_picture *source)
 {
-    const sc_params *params = &worker->context->params;
-    struct sc_analysis own = {.has_constraints = true};
-    if (analysis ? state->remains != NULL : params->faces != SC_FACES_IGNORE) {
-        int status = sc_analyse(worker, &own, &state->source);
-        if (status)
-            return status;
-        analysis = &own;
-    }
-    draw_energy(state->energy_view, luma, analysis, params);
-    return SC_OK;
-}
-
-int sc_draw_views(const struct sc_chain *chain, struct sc_frame_state *state,
-                  const struct sc_analysis *analysis)
-{
-    struct sc_worker *worker = chain->worker;
-    unsigned views = worker->context->params.views;
-    int width = state->source.width, height = state->source.height;
+    int width = source->width, height = source->height;
     sc_picture shape = {
         .width = width, .height = height, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8};
-    if (views & SC_VIEW_ENERGY && sc_picture_alloc(&state->energy_view, &shape))
+    *luma = sc_byte_plane(malloc((size_t)width * height), width, height);
+    if (!luma->data || sc_picture_alloc(out, &shape))
         return sc_no_memory(worker->context);
-    if (views & SC_VIEW_SEAMS && sc_picture_alloc(&state->seams_view, &shape))
-        return sc_no_memory(worker->context);
-    struct sc_plane luma = sc_byte_plane(malloc((size_t)width * height), width, height);
-    if (!luma.data)
-        return sc_no_memory(worker->context);
-    int status =
-        sc_worker_reduce(worker, &state->source, &(struct sc_reduction){SC_REDUCE_LUMA, luma}, 1);
-    if (!status && state->energy_view)
-        status = analysis_and_draw_energy(worker, state, &luma, analysis);
-    if (!status && state->seams_view)
-        status = draw_seams(state->seams_view, &luma, chain);
+    return sc_worker_reduce(worker, source, &(struct sc_reduction){SC_REDUCE_LUMA, *luma}, 1);
+}
+
+int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
+                   const struct sc_analysis *analysis)
+{
+    const struct sc_context *context = worker->context;
+    struct sc_analysis own = {.has_constraints = true};
+    struct sc_plane luma;
+    int status = begin_view(worker, out, &luma, source);
+    if (!status && !analysis && (context->detectors || context->params.faces != SC_FACES_IGNORE)) {
+        status = sc_analyse(worker, &own, source);
+        analysis = &own;
+    }
+    if (!status)
+        draw_energy(*out, &luma, analysis, context);
+    free(luma.data);
+    return status;
+}
+
+int sc_draw_seams(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
+                  const struct sc_step *removal, const struct sc_geometry *geometry)
+{
+    struct sc_plane luma;
+    int status = begin_view(worker, out, &luma, source);
+    if (!status)
+        status = draw_seams(worker, *out, &luma, removal, geometry);
     free(luma.data);
     return status;
 }

@@ -1,6 +1,6 @@
 /* A warp is only as fine as the grid, and a video's lags behind its masks. So locks are pinned
  * here, to the pixel, and each gap between them keeps the shape that the warp gives it. */
-#include "core/render/warp_mesh.h"
+#include "core/plan/warp_mesh.h"
 
 /* Positions are sub-pixel. */
 struct point {
@@ -136,8 +136,8 @@ static void draw_row(struct pen pen, const int32_t *knots, const int32_t *gap_en
     pen.edges[pen.finish.width] = pen.warp->source_width * SC_SUBPIXEL;
 }
 
-int sc_mesh_from_warp(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
-                      int height, struct sc_finish finish)
+static int make_mesh(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
+                     int height, struct sc_finish finish)
 {
     int gaps = finish.locks ? finish.locks->count + 1 : 1;
     int32_t *gap_ends = sc_buffer_reserve(memory, gaps * sizeof *gap_ends +
@@ -159,4 +159,26 @@ int sc_mesh_from_warp(struct sc_mesh *mesh, struct sc_buffer *memory, const stru
             (struct pen){warp, finish, .edges = mesh->edges + (size_t)row * (mesh->width + 1u)},
             warp->knots + row * (warp->grid.columns + 1), gap_ends, gaps);
     return SC_OK;
+}
+
+int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *warp,
+                 struct sc_finish finish)
+{
+    int carved = sc_ramped(warp->source_width, warp->width, finish.ramp);
+    bool carves = finish.ramp && warp->width != warp->source_width;
+    if (!carves && finish.width == warp->source_width)
+        return SC_OK;
+    struct sc_step step = {SC_STEP_RESAMPLE, axis, .carved = warp->grid.columns > 1 ? carved : 0};
+    if (make_mesh(&step.mesh, sc_step_memory(plan), warp,
+                  sc_rows_along(&plan->geometry.shape, axis), finish))
+        return sc_no_memory(plan->worker->context);
+    sc_add_step(&plan->geometry, step);
+    return SC_OK;
+}
+
+int sc_plan_scale(struct sc_plan *plan, enum sc_axis axis, int length, struct sc_finish finish)
+{
+    struct sc_warp even;
+    sc_warp_evenly(&even, sc_length_along(&plan->geometry.shape, axis), length);
+    return sc_plan_warp(plan, axis, &even, finish);
 }

@@ -33,12 +33,13 @@ void sc_warp_evenly(struct sc_warp *warp, int source_width, int width);
  * Bent warps are left alone, since their rows would part in steps. */
 void sc_warp_snap(struct sc_warp *warp);
 
-/* The warps of a result. The second is of the picture that the first leaves. */
-struct sc_plan {
+/* Where the cells of a frame land in one result. The second warp is of the picture that the first
+ * leaves. */
+struct sc_layout {
     enum sc_axis first;
     struct sc_warp warps[2]; /* by axis */
 };
 
-void sc_plan_copy(struct sc_plan *target, const struct sc_plan *source);
+void sc_layout_copy(struct sc_layout *target, const struct sc_layout *source);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_SEAMS_H
 #define SC_CORE_PLAN_SEAMS_H
 
-#include "core/plan/cost_map.h"
+#include "core/plan/squeeze/cost_map.h"
 
 struct sc_seams {
     int count;

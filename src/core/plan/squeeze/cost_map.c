@@ -1,4 +1,4 @@
-#include "core/plan/cost_map.h"
+#include "core/plan/squeeze/cost_map.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,8 @@
-#include "core/plan/seams.h"
+#include "core/plan/squeeze/seams.h"
 
-#include "core/analyse/lines.h"
+#include <string.h>
 
-/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
- * cells, and at least LONE_EDGE levels. */
-#define LONE_RATIO 6
-#define LONE_RADIUS 8
-#define LONE_EDGE 16
+#include "core/analyse/structure.h"
 
 /* Fills narrow dips, such as the gap between two legs, and softens the rest. */
 static void join_parts(int32_t *costs, int count)
@@ -24,28 +20,6 @@ static void join_parts(int32_t *costs, int count)
             costs[i] = sc_min(costs[i], peaks[j]);
     }
     sc_smooth(costs, count, 1, count * count / 1024);
-}
-
-/* A figure in the distance or a lamp post is too small to weigh much, but it would be missed. */
-static void mark_lone_things(struct sc_cost_map *cost_map)
-{
-    enum { FINE = 16, MARGIN = 2 };
-    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
-    int columns = cost_map->grid.columns, count = sc_cell_count(cost_map->grid);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++)
-            edges[row + x] =
-                (int16_t)(FINE * sc_difference_across(cost_map->luma + row, x, columns));
-    sc_grid_blur(around, edges, cost_map->grid, LONE_RADIUS);
-    sc_grid_blur(edges, edges, cost_map->grid, 1);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++) {
-            if (edges[row + x] <= sc_max(FINE * LONE_EDGE, LONE_RATIO * around[row + x]))
-                continue;
-            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
-                cost_map->constraint[row + i] =
-                    (uint8_t)sc_max(cost_map->constraint[row + i], SC_CONSTRAINT_OUTLINE);
-        }
 }
 
 static void add_up(struct sc_seams *seams, const struct sc_cost_map *cost_map)
@@ -71,12 +45,27 @@ static void cut_straight(struct sc_seams *seams, const struct sc_cost_map *cost_
         seams->of_cell[x] = (uint8_t)x;
     add_up(seams, cost_map);
     join_parts(seams->cost, seams->count);
-    sc_find_lines(seams->lines, cost_map->luma, cost_map->grid);
+
     /* A line of writing needs an even squeeze as much as a slanting one. */
     for (int x = 0; x < seams->count - 1; x++)
         if (seams->constraint[x] == SC_CONSTRAINT_FAIR &&
             seams->constraint[x + 1] == SC_CONSTRAINT_FAIR)
             seams->lines[x] = SC_LINE_LONG;
+}
+
+/* Fills `columns` with the source column of each seam's pixel in row y, and then with those that
+ * stay. */
+static void list_columns(const struct sc_order *order, int y, int32_t *columns)
+{
+    for (int x = 0; x < order->width; x++)
+        columns[x] = x;
+    /* Each seam's pixel moves to the front, ahead of those that are left. */
+    for (int seam = 0; seam < order->seams; seam++, columns++) {
+        int column = sc_order_column(order, seam, y);
+        int32_t taken = columns[column];
+        memmove(columns + 1, columns, (size_t)column * sizeof *columns);
+        columns[0] = taken;
+    }
 }
 
 static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_cost_map *cost_map)
@@ -113,7 +102,7 @@ static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_
     seams->rows = grid.rows;
     for (int y = 0; y < grid.rows; y++) {
         int32_t columns[SC_MAX_CELLS_ALONG];
-        sc_order_row(&order, y, columns);
+        list_columns(&order, y, columns);
         for (int seam = 0; seam < grid.columns; seam++)
             seams->of_cell[y * grid.columns + columns[seam]] = (uint8_t)seam;
     }
@@ -125,9 +114,10 @@ int sc_cut_into_seams(struct sc_worker *worker, struct sc_seams *seams,
                       struct sc_cost_map *cost_map)
 {
     *seams = (struct sc_seams){.count = cost_map->grid.columns};
-    mark_lone_things(cost_map);
-    if (worker->context->params.rigidity < 100 && cost_map->grid.columns > 1 &&
-        cost_map->grid.rows > 1)
+    struct sc_grid grid = cost_map->grid;
+    bool bends = worker->context->params.rigidity < 100 && grid.columns > 1 && grid.rows > 1;
+    sc_analyse_structure(cost_map->constraint, bends ? NULL : seams->lines, cost_map->luma, grid);
+    if (bends)
         return cut_bent(worker, seams, cost_map);
     cut_straight(seams, cost_map);
     return SC_OK;

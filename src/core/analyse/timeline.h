@@ -1,0 +1,39 @@
+/* The analyses of a video's frames in order, and what they tell together: cuts and motion. All of
+ * it depends only on the frames and their times, never on when threads finish. */
+#ifndef SC_CORE_ANALYSE_TIMELINE_H
+#define SC_CORE_ANALYSE_TIMELINE_H
+
+#include "core/analyse/analysis.h"
+
+#define SC_SECOND 1000000
+#define SC_MAX_FRAMES_AHEAD 240
+
+/* One frame, and as much of the rest of its shot as is in view. */
+struct sc_lookahead {
+    const struct sc_analysis *frames[SC_MAX_FRAMES_AHEAD];
+    int count;
+    bool is_whole; /* the shot ends with these */
+    int elapsed;   /* microseconds since the frame before */
+};
+
+struct sc_timeline;
+
+/* How many frames of this shape to look ahead, if so many copies of each are held. */
+int sc_frames_ahead(const sc_picture *shape, int copies);
+
+/* At most `capacity` frames will have been added and not finished with. Release it with free(). */
+struct sc_timeline *sc_timeline_create(const struct sc_context *context, int capacity);
+
+/* Adds the next frame. Returns its analysis, with has_constraints set, for the caller to complete.
+ */
+struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_us);
+
+/* Looking ahead from frame `number` needs the analyses of all frames before the one returned. If
+ * that is more than have been added, it needs more frames unless there are none. */
+int64_t sc_timeline_horizon(const struct sc_timeline *timeline, int64_t number);
+
+/* For each frame in turn. */
+void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number,
+                            struct sc_lookahead *ahead);
+
+#endif

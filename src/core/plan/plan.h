@@ -1,0 +1,63 @@
+/* What a planner is, and what it works on. */
+#ifndef SC_CORE_PLAN_PLAN_H
+#define SC_CORE_PLAN_PLAN_H
+
+#include "core/analyse/saved_analysis.h"
+#include "core/analyse/timeline.h"
+#include "core/plan/warp.h"
+#include "core/render/render.h"
+
+/* One size of one frame, while its geometry is being made. */
+struct sc_plan {
+    struct sc_worker *worker;
+    struct sc_saved_analysis *saved;
+    int size_index;
+    int ramp; /* 0 to SC_RAMP_FULL */
+    const struct sc_layout *layout;
+    struct sc_geometry geometry;
+    /* Only a search at full size needs pixels; see sc_plan_catch_up(). A mask that is absent, or no
+     * longer needed, has no width. */
+    struct sc_canvas picture, mask;
+};
+
+struct sc_planner {
+    unsigned detectors; /* enum sc_detector */
+    bool cuts_rigidly;  /* whole seams obey sc_params.rigidity; otherwise they wander, which hides
+                           them best */
+
+    /* Optional: decides from analyses alone where things go. A steady stream calls it for one frame
+     * after another, with the same `track_size` bytes for each size, zeroed at first. For a frame
+     * on its own they hold anything, and the frame is a cut. */
+    int (*lay_out)(struct sc_worker *worker, struct sc_layout *layout, const sc_size *size,
+                   const struct sc_lookahead *ahead, void *track);
+    size_t track_size;
+
+    /* Completes plan->geometry. Several frames may be here at once. */
+    int (*plan)(struct sc_plan *plan);
+};
+
+static inline const sc_size *sc_plan_size(const struct sc_plan *plan)
+{
+    return &plan->worker->context->sizes[plan->size_index];
+}
+
+static inline const sc_picture *sc_plan_mask(const struct sc_plan *plan)
+{
+    return plan->mask.picture.width ? &plan->mask.picture : NULL;
+}
+
+/* Room for what the next step points to. */
+static inline struct sc_buffer *sc_step_memory(struct sc_plan *plan)
+{
+    return &plan->worker->steps[plan->geometry.step_count];
+}
+
+/* Renders the steps so far, so that plan->picture and plan->mask can be searched. */
+static inline int sc_plan_catch_up(struct sc_plan *plan)
+{
+    int status = sc_render(plan->worker, &plan->picture, &plan->geometry);
+    return status || !sc_plan_mask(plan) ? status
+                                         : sc_render(plan->worker, &plan->mask, &plan->geometry);
+}
+
+#endif
