@@ -1,5 +1,5 @@
-/* The CPU's way from a pass's luma to its selection, for every backend that searches on the CPU.
- * Failures are logged. */
+/* The CPU's search, from a pass's luma to its selection, for every backend that searches on the
+ * CPU. Failures are logged. */
 #ifndef SC_CPU_FINDER_H
 #define SC_CPU_FINDER_H
 

@@ -9,7 +9,7 @@
 #include "cpu/search.h"
 
 struct sc_pair {
-    /* The baton: one cache line, written by whoever has the turn. */
+    /* The shared state: one cache line, written by whoever has the turn. */
     _Alignas(SC_ALIGN) _Atomic int64_t turn;
     struct sc_piece *seam; /* NULL sends the follower away */
     int column;

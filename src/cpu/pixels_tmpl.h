@@ -1,5 +1,5 @@
 /* Plain loops over pixels. Each instruction set compiles its own copy, and the compiler vectorises
- * it: they take too little of the time to deserve more. */
+ * it: they take too little of the time to need intrinsics. */
 #ifndef SC_CPU_PIXELS_TMPL_H
 #define SC_CPU_PIXELS_TMPL_H
 

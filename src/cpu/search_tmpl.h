@@ -185,7 +185,8 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     }
 }
 
-/* Each instruction set has its own, since a chain of dependent rows rewards no abstraction. */
+/* Each instruction set has its own, since the rows depend on each other and every instruction
+ * counts. */
 SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant);
 
 #define TRACE_COLUMNS 32

@@ -47,7 +47,7 @@ static int fetch_luma(struct sc_queue *opaque, const struct sc_plane *luma)
     return queue->calls.status;
 }
 
-/* Queues a copy of a table, and returns where it will be. One to a request. */
+/* Queues a copy of a table, and returns where it will be. One for each operation. */
 static void *send_table(struct sc_gpu_queue *queue, const void *bytes, size_t size)
 {
     sc_reserve_mirror(&queue->calls, &queue->table_memory, size);

@@ -8,7 +8,7 @@
 /* For sc_context.detectors. Faces go by sc_params.faces. */
 enum sc_detector { SC_DETECT_SUBJECT = 1 << 0 /* importance, text, outlines and movement */ };
 
-/* Some things are ruined by an uneven squeeze however small they are, so they make a constraint on
+/* Some things are ruined by an uneven squeeze however small they are, so they put a constraint on
  * every seam through them, apart from their importance. */
 enum sc_constraint {
     SC_CONSTRAINT_NONE,
@@ -29,7 +29,7 @@ struct sc_analysis {
     int64_t time;            /* in a timeline: microseconds, always rising */
     struct sc_change change; /* likewise */
     bool has_constraints;    /* they cost more to find, so most frames of a video go without */
-    bool has_regions;        /* these make constraints in any frame */
+    bool has_regions;        /* masks give constraints in any frame */
     uint8_t luma[SC_MAX_CELLS], importance[SC_MAX_CELLS], constraint[SC_MAX_CELLS];
 };
 

@@ -1,11 +1,11 @@
-/* A frame's masks, merged into one mask: an 8-bit grey picture that is carved along with it. */
+/* A frame's masks, merged into one: an 8-bit grey picture that is carved along with it. */
 #ifndef SC_CORE_ANALYSE_MASKS_H
 #define SC_CORE_ANALYSE_MASKS_H
 
 #include "core/analyse/analysis.h"
 #include "core/analyse/saved_analysis.h"
 
-/* Why `mask` is no mask for a picture of this size, or NULL if it is one, or is NULL. */
+/* What is wrong with `mask` for a picture of this size; NULL if nothing is, or if it is absent. */
 const char *sc_mask_fault(const sc_picture *mask, int width, int height);
 
 /* Either mask may be NULL. On success the caller releases *out with sc_picture_free(). */

@@ -9,7 +9,7 @@
 #define FAINTEST 12
 
 /* The lesser of the sharpest bends across and down, so that a horizon or a wall's edge, which no
- * straight seam can distortion, does not count. */
+ * straight seam can distort, does not count. */
 static void measure_row(uint8_t *crispness, const struct sc_plane *miniature, int cell_row)
 {
     int16_t across[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS] = {0};

@@ -1,5 +1,5 @@
-/* All that was learnt by looking at one frame. Each size draws on it, so that nothing is sought
- * twice, and it is what a seam map stores. */
+/* The results of analysing and searching one frame, as records. Every size reuses them, and a seam
+ * map stores them. */
 #ifndef SC_CORE_ANALYSE_SAVED_ANALYSIS_H
 #define SC_CORE_ANALYSE_SAVED_ANALYSIS_H
 
@@ -9,7 +9,7 @@
 enum sc_record_kind {
     SC_RECORD_ANALYSIS = 1, /* luma, importance and constraints, of `count` cells each */
     SC_RECORD_ORDER = 2,    /* the pieces of `count` seams */
-    SC_RECORD_REMOVAL = 3,  /* the bits of a map that takes `count` pixels from each row */
+    SC_RECORD_REMOVAL = 3,  /* the bits of a selection that takes `count` pixels from each row */
     SC_RECORD_LOCKS = 4,    /* `count` of struct sc_lock, rising and apart */
 };
 

@@ -41,7 +41,7 @@ SC_ANYWHERE void sc_selection_keep_row(const struct sc_selection *selection, int
 #define SC_SUBPIXEL_BITS 8
 #define SC_SUBPIXEL (1 << SC_SUBPIXEL_BITS)
 
-/* A selection with sub-pixel positions, stored for a few evenly spaced rows and interpolated
+/* Sub-pixel positions, stored for a few evenly spaced rows and interpolated
  * between them. With a single row, every row of the picture is mapped alike. */
 struct sc_mesh {
     int source_width, width, height;

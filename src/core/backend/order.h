@@ -6,7 +6,7 @@
 #include "seamcarve.h"
 
 /* Rows are searched and recorded in bands. A seam moves at most this many columns in a band, so
- * all that can reach one of its pixels fits in 32 queues. */
+ * all that can reach one of its pixels fits in 32 SIMD lanes. */
 #define SC_BAND_ROWS 15
 
 /* What a seam pays for. */

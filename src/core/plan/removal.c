@@ -6,7 +6,7 @@
 #include "core/picture_pool.h"
 #include "core/plan/whole_seams.h"
 
-/* How much lower a mask is where the frame before lost its pixels. */
+/* Taken off the mask where the frame before lost its pixels, so that seams stay there. */
 #define OLD_SEAM_BONUS 96
 
 static bool is_same_mask(const sc_picture *a, const sc_picture *b)

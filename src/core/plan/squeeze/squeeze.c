@@ -121,7 +121,7 @@ int sc_squeeze(struct sc_worker *worker, struct sc_layout *layout, const struct 
     return status;
 }
 
-/* In units that the two axes share. The second warp has less of a picture to distortion if the
+/* In units that the two axes share. The second warp has less of a picture to distort if the
  * first has shrunk it. */
 static int64_t plan_distortion(const struct sc_layout *layout, const struct sc_cost_map cost_map[2])
 {

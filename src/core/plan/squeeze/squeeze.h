@@ -23,7 +23,7 @@ int sc_squeeze(struct sc_worker *worker, struct sc_layout *layout,
 int sc_squeeze_in_cheaper_order(struct sc_worker *worker, struct sc_layout *layout,
                                 const struct sc_squeeze *squeeze);
 
-/* How much distortion a warp does to what is at stake, for comparison with another. */
+/* How much a warp distorts what matters, for comparison with another. */
 int64_t sc_warp_distortion(const struct sc_warp *warp, const struct sc_cost_map *cost_map);
 
 #endif
