@@ -197,6 +197,10 @@ typedef struct sc_params {
      * the map decides look, energy, rigidity, amount, faces and temporal. */
     const void *map;
     size_t map_size;
+
+    /* If set, it gets the warning that SC_BACKEND_AUTO has left a failed GPU for the CPU, in place
+     * of `log`. It is called as `log` is, and at most once for a stream. */
+    void (*fallback)(void *opaque, const char *message);
 } sc_params;
 
 #ifndef __cplusplus

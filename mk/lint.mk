@@ -34,7 +34,7 @@ lint-man:
 
 # For the kernels, a register spill on any architecture counts as a warning.
 lint-warnings:
-	$(CC) -U__linux__ $(SC_CPPFLAGS) $(SC_CFLAGS) -Werror -fsyntax-only src/platform/platform.c
+	$(CC) -U__linux__ $(SC_CPPFLAGS) $(SC_CFLAGS) -Werror -fsyntax-only src/platform/*.c
 	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
 	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -g0 -Werror' \
 	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' \

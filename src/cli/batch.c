@@ -5,7 +5,7 @@
 
 #include "cli/job.h"
 #include "cli/message.h"
-#include "media/parallel.h"
+#include "core/util/thread_pool.h"
 
 struct batch {
     const struct job *jobs;
@@ -14,8 +14,9 @@ struct batch {
     atomic_size_t failures;
 };
 
-static void run_job(void *opaque, size_t index)
+static void run_job(void *opaque, int index, int share)
 {
+    (void)share;
     struct batch *batch = opaque;
     if (!job_run(&batch->jobs[index], &batch->setting, &batch->progress))
         batch->failures++;
@@ -37,7 +38,7 @@ static void print_closing_count(const struct plan *plan, const struct options *o
 static void run_dry(struct batch *batch, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        run_job(batch, i);
+        run_job(batch, (int)i, 0);
 }
 
 bool batch_run(struct plan *plan, const struct options *options)
@@ -53,7 +54,7 @@ bool batch_run(struct plan *plan, const struct options *options)
     if (options->batch.dry_run)
         run_dry(&batch, count);
     else
-        parallel_for_each(plan->crew.size, count, run_job, &batch);
+        sc_parallel_for_once((int)count, plan->crew.size, run_job, &batch);
     progress_stop(&batch.progress);
 
     if (options->destination && !options->quiet && isatty(STDERR_FILENO))

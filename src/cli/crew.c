@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "cli/machine_limits.h"
+#include "platform/machine_limits.h"
 #include "seamcarve.h"
 
 /* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
@@ -25,14 +25,14 @@ static void allow_many_open_files(void)
 
 void crew_init(struct crew *crew, int threads, size_t files)
 {
-    const int cores = threads ? threads : (int)least(sc_cpu_count(), machine_cpu_quota(""));
+    const int cores = threads ? threads : (int)least(sc_cpu_count(), sc_cpu_quota(""));
     int64_t bytes = INT64_MAX;
     crew->size = 1;
     if (files > 1) {
         allow_many_open_files();
-        const int64_t addresses = machine_free_address_space("");
+        const int64_t addresses = sc_available_address_space("");
         /* Estimates can be short, and others need memory too. */
-        bytes = least(machine_free_memory("") / 4 * 3, addresses / 2);
+        bytes = least(sc_available_memory("") / 4 * 3, addresses / 2);
         if (addresses >= ADDRESSES_PER_WORKER)
             crew->size = (int)least(cores, addresses / ADDRESSES_PER_WORKER);
     }

@@ -42,7 +42,7 @@ void path_list_free(struct path_list *list);
 void job_list_free(struct job_list *list);
 
 /* Makes the job fail when its turn comes. The first cause stays. */
-void job_refuse(struct job *job, const char *blamed, const char *format, ...) PRINTF_LIKE(3);
+void job_refuse(struct job *job, const char *blamed, const char *format, ...) SC_PRINTF(3);
 
 /* Tells why with -v. */
 void job_pass_over(struct job *job, const char *why);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "media/printf_like.h"
+#include "core/util/common.h"
 #include "seamcarve.h"
 
 /* Call before anything is printed. */
@@ -15,7 +15,7 @@ void message_init(void);
 void message_set_level(enum sc_log_level level);
 
 /* Prints "seamcarve: FILE: text" as one line, with control codes escaped. `file` may be NULL. */
-void message(enum sc_log_level level, const char *file, const char *format, ...) PRINTF_LIKE(3);
+void message(enum sc_log_level level, const char *file, const char *format, ...) SC_PRINTF(3);
 
 /* Lends standard error for one line, which message_end_line() ends. */
 FILE *message_begin_line(void);

@@ -23,7 +23,7 @@ struct line {
     char text[160];
 };
 
-PRINTF_LIKE(2) static void append(struct line *line, const char *format, ...)
+SC_PRINTF(2) static void append(struct line *line, const char *format, ...)
 {
     const size_t used = strlen(line->text);
     va_list arguments;

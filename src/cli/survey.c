@@ -6,7 +6,7 @@
 #include "cli/path.h"
 #include "cli/shard.h"
 #include "cli/template.h"
-#include "media/parallel.h"
+#include "core/util/thread_pool.h"
 #include "media/resemblance.h"
 
 struct survey {
@@ -26,8 +26,9 @@ static void name_by_path(struct job *job, const struct naming *naming)
         job_refuse(job, error.path, "%s", error.cause);
 }
 
-static void name_by_header(void *opaque, size_t index)
+static void name_by_header(void *opaque, int index, int share)
 {
+    (void)share;
     const struct survey *survey = opaque;
     struct job *job = survey->jobs[index];
     struct opening opening;
@@ -76,7 +77,7 @@ bool survey_inputs(struct job_list *list, const struct naming *naming, struct cr
         else if (!(naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT)))
             name_by_path(job, naming);
     }
-    parallel_for_each(crew->size, count, name_by_header, &survey);
+    sc_parallel_for_once((int)count, crew->size, name_by_header, &survey);
     free(concerned);
     free(survey.jobs);
     return ok;

@@ -8,7 +8,7 @@
 #include "cli/options.h"
 
 /* Writes the reason, and returns false. */
-bool usage_refuse(struct usage_error *error, const char *format, ...) PRINTF_LIKE(2);
+bool usage_refuse(struct usage_error *error, const char *format, ...) SC_PRINTF(2);
 
 /* Returns false on wrong usage. */
 bool usage_check(const struct options *options, struct usage_error *error);

@@ -59,6 +59,19 @@ void sc_warn_of_no_room(struct sc_context *context)
                "there is no room to spare the protected region, so it is squeezed");
 }
 
+void sc_warn_of_fallback(struct sc_context *context)
+{
+    const sc_params *params = &context->params;
+    char message[300];
+    pthread_mutex_lock(&context->callback_lock);
+    snprintf(message, sizeof message, "going on without the GPU: %s", context->fault);
+    if (params->fallback)
+        params->fallback(params->opaque, message);
+    else if (params->log)
+        params->log(params->opaque, SC_LOG_WARNING, message);
+    pthread_mutex_unlock(&context->callback_lock);
+}
+
 bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size)
 {
     memset(own, 0, own_size);

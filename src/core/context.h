@@ -59,6 +59,9 @@ static inline int sc_no_memory(struct sc_context *context)
 /* Once for a stream. */
 void sc_warn_of_no_room(struct sc_context *context);
 
+/* Says that the CPU has taken over after `fault`. */
+void sc_warn_of_fallback(struct sc_context *context);
+
 /* Copies a struct that the caller may know in an older or a newer form. Returns false if it uses
  * fields that this release lacks. */
 bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size);

@@ -56,6 +56,17 @@ static inline int sc_plane_count(const sc_picture *picture)
     return picture->flags & SC_PACKED ? 1 : sc_channel_count(picture);
 }
 
+/* Bytes from a pixel to the next within one plane. */
+static inline int sc_pixel_size(const sc_picture *picture)
+{
+    return sc_sample_size(picture) * (picture->flags & SC_PACKED ? sc_channel_count(picture) : 1);
+}
+
+static inline uint8_t *sc_picture_row(const sc_picture *picture, int plane, int y)
+{
+    return (uint8_t *)picture->plane[plane] + y * picture->stride[plane];
+}
+
 static inline struct sc_plane sc_picture_plane(const sc_picture *picture, int index)
 {
     bool chroma = picture->colour == SC_YCBCR && (index == 1 || index == 2);
@@ -66,8 +77,7 @@ static inline struct sc_plane sc_picture_plane(const sc_picture *picture, int in
     plane.shift_y = chroma ? picture->chroma_shift_y : 0;
     plane.width = sc_div_up(picture->width, 1 << plane.shift_x);
     plane.height = sc_div_up(picture->height, 1 << plane.shift_y);
-    plane.pixel_size =
-        sc_sample_size(picture) * (picture->flags & SC_PACKED ? sc_channel_count(picture) : 1);
+    plane.pixel_size = sc_pixel_size(picture);
     return plane;
 }
 

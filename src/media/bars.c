@@ -2,8 +2,6 @@
  * night sky, or the backdrop of a moon, is as black, but the picture emerges from it bit by bit. */
 #include "media/bars.h"
 
-#include "media/samples.h"
-
 /* Levels are of 255. */
 enum {
     BLACK_MEAN = 10,       /* the most that a bar's line averages, with the ringing of a codec */
@@ -21,22 +19,19 @@ struct line_light {
     int mean, peak, lit_percent;
 };
 
-static int component_at(const sc_picture *picture, int channel, int x, int y)
+static uint8_t component_at(const sc_picture *picture, int channel, int x, int y)
 {
-    const bool packed = picture->flags & SC_PACKED;
-    const unsigned sample =
-        sample_get(picture_row(picture, packed ? 0 : channel, y), picture->depth,
-                   packed ? (ptrdiff_t)x * picture_channels(picture) + channel : x);
-    return (int)(sample >> (picture->depth - 8));
+    const struct sc_plane plane = sc_picture_channel(picture, channel);
+    const uint8_t *sample = sc_pixel_along(&plane, SC_AXIS_WIDTH, x, y);
+    return (uint8_t)(sc_sample_at(sample, picture->depth > 8) >> (picture->depth - 8));
 }
 
 static int level_at(const sc_picture *picture, int x, int y)
 {
     int level = component_at(picture, 0, x, y);
-    if (picture->colour == SC_RGB) {
-        const int green = component_at(picture, 1, x, y), blue = component_at(picture, 2, x, y);
-        level = (77 * level + 150 * green + 29 * blue + 128) >> 8;
-    }
+    if (picture->colour == SC_RGB)
+        level = sc_luma_of((uint8_t)level, component_at(picture, 1, x, y),
+                           component_at(picture, 2, x, y));
     if (picture->flags & SC_LIMITED_RANGE)
         level = level > 16 ? (level - 16) * 255 / 219 : 0;
     return level;

@@ -25,10 +25,4 @@ static inline uint32_t little_endian_at(const uint8_t *bytes, int size)
     return (uint32_t)number_at(bytes, size, false);
 }
 
-/* Of the colour table that follows a GIF's screen or image descriptor with these flags. */
-static inline int gif_palette_bytes(int flags)
-{
-    return flags & 0x80 ? 6 << (flags & 7) : 0;
-}
-
 #endif

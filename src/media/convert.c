@@ -1,6 +1,6 @@
 #include "media/convert.h"
 
-#include "media/planes.h"
+#include "core/picture.h"
 
 #define FIXED(value) ((int)((value)*65536 + 0.5))
 
@@ -13,7 +13,7 @@ void convert_ycbcr_to_rgb(sc_picture *picture)
 {
     const int width = picture->width, half = FIXED(0.5);
     for (int y = 0; y < picture->height; y++) {
-        uint8_t *pixel = picture_row(picture, 0, y);
+        uint8_t *pixel = sc_picture_row(picture, 0, y);
         for (int x = 0; x < width; x++, pixel += 3) {
             const int luma = pixel[0], cb = pixel[1] - 128, cr = pixel[2] - 128;
             pixel[0] = clamp_to_byte(luma + ((half + FIXED(1.40200) * cr) >> 16));
@@ -25,28 +25,15 @@ void convert_ycbcr_to_rgb(sc_picture *picture)
     picture->colour = SC_RGB;
 }
 
-/* Callers pass a constant for `wide`, so that each depth gets a loop of its own. */
-static inline uint32_t load(const uint8_t *row, int index, bool wide)
+/* The inline row functions get a constant depth, so that each depth has a loop of its own. */
+static inline void mix_inks(uint8_t *row, int width, bool inverted, int depth)
 {
-    return wide ? ((const uint16_t *)row)[index] : row[index];
-}
-
-static inline void store(uint8_t *row, int index, uint32_t sample, bool wide)
-{
-    if (wide)
-        ((uint16_t *)row)[index] = (uint16_t)sample;
-    else
-        row[index] = (uint8_t)sample;
-}
-
-static inline void mix_inks(uint8_t *row, int width, bool inverted, bool wide)
-{
-    const uint32_t full = wide ? UINT16_MAX : UINT8_MAX, to_lightness = inverted ? 0 : full;
+    const uint32_t full = (1U << depth) - 1, to_lightness = inverted ? 0 : full;
     for (int x = 0; x < width; x++) {
-        const uint32_t key = load(row, 4 * x + 3, wide) ^ to_lightness;
+        const uint32_t key = sample_get(row, depth, 4 * x + 3) ^ to_lightness;
         for (int c = 0; c < 3; c++) {
-            const uint32_t lightness = load(row, 4 * x + c, wide) ^ to_lightness;
-            store(row, 3 * x + c, (lightness * key + full / 2) / full, wide);
+            const uint32_t lightness = sample_get(row, depth, 4 * x + c) ^ to_lightness;
+            sample_set(row, depth, 3 * x + c, (lightness * key + full / 2) / full);
         }
     }
 }
@@ -55,21 +42,21 @@ void convert_cmyk_to_rgb(sc_picture *picture, bool inverted)
 {
     for (int y = 0; y < picture->height; y++) {
         if (picture->depth > 8)
-            mix_inks(picture_row(picture, 0, y), picture->width, inverted, true);
+            mix_inks(sc_picture_row(picture, 0, y), picture->width, inverted, 16);
         else
-            mix_inks(picture_row(picture, 0, y), picture->width, inverted, false);
+            mix_inks(sc_picture_row(picture, 0, y), picture->width, inverted, 8);
     }
     picture->flags &= ~(unsigned)SC_ALPHA;
 }
 
 bool convert_to_8_bits(sc_picture *picture)
 {
-    const int samples = picture->width * picture_channels(picture);
+    const int samples = picture->width * sc_channel_count(picture);
     bool rounded = false;
     for (int y = 0; y < picture->height; y++) {
-        uint8_t *row = picture_row(picture, 0, y);
+        uint8_t *row = sc_picture_row(picture, 0, y);
         for (int i = 0; i < samples; i++) {
-            const uint32_t sample = load(row, i, true);
+            const uint32_t sample = sample_get(row, 16, i);
             row[i] = (uint8_t)((sample + 128) / 257);
             rounded |= row[i] * 257U != sample;
         }
@@ -78,17 +65,17 @@ bool convert_to_8_bits(sc_picture *picture)
     return rounded;
 }
 
-static inline bool flatten_row(uint8_t *row, int width, int colours, bool wide)
+static inline bool flatten_row(uint8_t *row, int width, int colours, int depth)
 {
-    const uint32_t full = wide ? UINT16_MAX : UINT8_MAX;
+    const uint32_t full = (1U << depth) - 1;
     bool transparent = false;
     for (int x = 0; x < width; x++) {
         const int first = x * (colours + 1);
-        const uint32_t alpha = load(row, first + colours, wide);
+        const uint32_t alpha = sample_get(row, depth, first + colours);
         transparent |= alpha != full;
         for (int c = 0; c < colours; c++) {
-            const uint32_t darkness = full - load(row, first + c, wide);
-            store(row, x * colours + c, full - (darkness * alpha + full / 2) / full, wide);
+            const uint32_t darkness = full - sample_get(row, depth, first + c);
+            sample_set(row, depth, x * colours + c, full - (darkness * alpha + full / 2) / full);
         }
     }
     return transparent;
@@ -96,22 +83,23 @@ static inline bool flatten_row(uint8_t *row, int width, int colours, bool wide)
 
 bool convert_flatten_on_white(sc_picture *picture)
 {
-    const int width = picture->width, colours = picture_channels(picture) - 1;
+    const int width = picture->width, colours = sc_channel_count(picture) - 1;
     bool transparent = false;
     for (int y = 0; y < picture->height; y++) {
-        uint8_t *row = picture_row(picture, 0, y);
-        transparent |= picture->depth > 8 ? flatten_row(row, width, colours, true)
-                                          : flatten_row(row, width, colours, false);
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        transparent |= picture->depth > 8 ? flatten_row(row, width, colours, 16)
+                                          : flatten_row(row, width, colours, 8);
     }
     picture->flags &= ~(unsigned)SC_ALPHA;
     return transparent;
 }
 
-static inline void spread_grey(uint8_t *rgb, const uint8_t *grey, int width, int alphas, bool wide)
+static inline void spread_grey(uint8_t *rgb, const uint8_t *grey, int width, int alphas, int depth)
 {
     for (int x = 0; x < width; x++)
         for (int c = 0; c < 3 + alphas; c++)
-            store(rgb, x * (3 + alphas) + c, load(grey, x * (1 + alphas) + c / 3, wide), wide);
+            sample_set(rgb, depth, x * (3 + alphas) + c,
+                       sample_get(grey, depth, x * (1 + alphas) + c / 3));
 }
 
 sc_picture *convert_grey_to_rgb(const sc_picture *grey)
@@ -121,13 +109,45 @@ sc_picture *convert_grey_to_rgb(const sc_picture *grey)
     shape.flags |= SC_PACKED;
     if (sc_picture_alloc(&rgb, &shape) != SC_OK)
         return NULL;
-    const int alphas = picture_channels(grey) - 1;
+    const int alphas = sc_channel_count(grey) - 1;
     for (int y = 0; y < grey->height; y++) {
         if (grey->depth > 8)
-            spread_grey(picture_row(rgb, 0, y), picture_row(grey, 0, y), grey->width, alphas, true);
+            spread_grey(sc_picture_row(rgb, 0, y), sc_picture_row(grey, 0, y), grey->width, alphas,
+                        16);
         else
-            spread_grey(picture_row(rgb, 0, y), picture_row(grey, 0, y), grey->width, alphas,
-                        false);
+            spread_grey(sc_picture_row(rgb, 0, y), sc_picture_row(grey, 0, y), grey->width, alphas,
+                        8);
     }
     return rgb;
+}
+
+void samples_unpremultiply(sc_picture *picture)
+{
+    const int channels = sc_channel_count(picture), depth = picture->depth;
+    const unsigned opaque = (1u << depth) - 1;
+    for (int y = 0; y < picture->height; y++) {
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int pixel = 0; pixel < picture->width * channels; pixel += channels) {
+            const unsigned alpha = sample_get(row, depth, pixel + channels - 1);
+            if (!alpha || alpha == opaque)
+                continue;
+            for (int i = pixel; i < pixel + channels - 1; i++) {
+                const unsigned straight = (sample_get(row, depth, i) * opaque + alpha / 2) / alpha;
+                sample_set(row, depth, i, straight < opaque ? straight : opaque);
+            }
+        }
+    }
+}
+
+bool samples_are_bilevel(const sc_picture *picture)
+{
+    if (sc_channel_count(picture) != 1 || picture->depth != 8)
+        return false;
+    for (int y = 0; y < picture->height; y++) {
+        const uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int x = 0; x < picture->width; x++)
+            if (row[x] != 0 && row[x] != UINT8_MAX)
+                return false;
+    }
+    return true;
 }

@@ -1,7 +1,5 @@
 #include "media/crop.h"
 
-#include "media/planes.h"
-
 #define WHOLE_SIDE INT64_C(100000000) /* in millionths of a per cent */
 
 static int64_t clamp(int64_t value, int64_t low, int64_t high)
@@ -54,18 +52,4 @@ int crop_resolve(struct crop *crop, const struct media_reading *rules, int width
         return fail_input(reporter, "the rectangle to crop is outside the %dx%d picture", width,
                           height);
     return 0;
-}
-
-sc_picture picture_part(const sc_picture *picture, struct pixel_rect rect)
-{
-    sc_picture part = *picture;
-    part.width = rect.width;
-    part.height = rect.height;
-    for (int plane = 0; plane < picture_planes(picture); plane++) {
-        const bool is_chroma = plane == 1 || plane == 2;
-        const int x = rect.x >> (is_chroma ? picture->chroma_shift_x : 0);
-        const int y = rect.y >> (is_chroma ? picture->chroma_shift_y : 0);
-        part.plane[plane] = picture_row(picture, plane, y) + x * picture_pixel_bytes(picture);
-    }
-    return part;
 }

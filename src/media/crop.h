@@ -2,6 +2,7 @@
 #ifndef MEDIA_CROP_H
 #define MEDIA_CROP_H
 
+#include "core/picture.h"
 #include "media/reporter.h"
 
 struct pixel_rect {
@@ -27,6 +28,9 @@ static inline bool crop_keeps_all(const struct crop *crop)
 }
 
 /* The same pixels, not a copy. Subsampled chroma needs x and y to be whole samples of it. */
-sc_picture picture_part(const sc_picture *picture, struct pixel_rect rect);
+static inline sc_picture picture_part(const sc_picture *picture, struct pixel_rect rect)
+{
+    return sc_picture_part(picture, rect.x, rect.y, rect.width, rect.height);
+}
 
 #endif

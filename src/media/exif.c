@@ -1,8 +1,9 @@
 #include "media/exif.h"
 
-#include <libexif/exif-data.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <libexif/exif-data.h>
 
 /* libexif reads and writes a block as a JPEG holds it. */
 static const char PREFIX[6] = "Exif\0";

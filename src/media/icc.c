@@ -1,13 +1,14 @@
 #include "media/icc.h"
 
-#include <lcms2.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <lcms2_plugin.h>
+
+#include "core/picture.h"
 #include "media/bytes.h"
-#include "media/icc_memory.h"
-#include "media/planes.h"
 
 enum { HEADER_SIZE = 128, SPACE_OFFSET = 16, DATE_OFFSET = 24, SIGNATURE_OFFSET = 36 };
 
@@ -41,6 +42,79 @@ void icc_trim(struct blob *profile)
 {
     if (icc_space_of(profile) != ICC_NONE)
         profile->size = declared_size(profile);
+}
+
+/* Little CMS dereferences some small allocations without checking them. So each use of it starts
+ * by setting a reserve aside, which serves those once malloc() fails. Large ones, which it does
+ * check, are refused. Either way the result is discarded, since it may lack a table or a tag. */
+enum { RESERVE_SIZE = 1 << 20, MAX_BLOCK_FROM_RESERVE = RESERVE_SIZE / 16 };
+
+/* Only a damaged profile asks for more, and Little CMS expects that to be refused. */
+enum { MAX_BLOCK_SIZE = 512 << 20 };
+
+static _Thread_local struct {
+    uint8_t *bytes;
+    size_t used;
+    bool ran_out;
+} reserve;
+
+static bool is_in_reserve(const void *block)
+{
+    return reserve.bytes && (uintptr_t)block - (uintptr_t)reserve.bytes < RESERVE_SIZE;
+}
+
+static void *reallocate(cmsContext context, void *block, cmsUInt32Number size)
+{
+    (void)context;
+    if (!size || size > MAX_BLOCK_SIZE || is_in_reserve(block))
+        return NULL;
+    void *resized = realloc(block, size);
+    reserve.ran_out |= !resized;
+    if (resized || block || size > MAX_BLOCK_FROM_RESERVE || size > RESERVE_SIZE - reserve.used)
+        return resized;
+    resized = reserve.bytes + reserve.used;
+    reserve.used += sc_round_up(size, _Alignof(max_align_t));
+    return resized;
+}
+
+static void *allocate(cmsContext context, cmsUInt32Number size)
+{
+    return reallocate(context, NULL, size);
+}
+
+static void deallocate(cmsContext context, void *block)
+{
+    (void)context;
+    if (!is_in_reserve(block))
+        free(block);
+}
+
+static void install_allocator(void)
+{
+    static cmsPluginMemHandler handler = {
+        .base = {cmsPluginMagicNumber, 2000, cmsPluginMemHandlerSig, NULL},
+        .MallocPtr = allocate,
+        .FreePtr = deallocate,
+        .ReallocPtr = reallocate,
+    };
+    cmsPlugin(&handler);
+}
+
+/* False when out of memory. All that Little CMS allocates must be freed before lcms_end(). */
+static bool lcms_begin(void)
+{
+    static pthread_once_t installed = PTHREAD_ONCE_INIT;
+    pthread_once(&installed, install_allocator);
+    reserve.used = 0;
+    reserve.ran_out = false;
+    return (reserve.bytes = malloc(RESERVE_SIZE)) != NULL;
+}
+
+static enum icc_status lcms_end(bool succeeded)
+{
+    free(reserve.bytes);
+    reserve.bytes = NULL;
+    return reserve.ran_out ? ICC_NO_MEMORY : succeeded ? ICC_DONE : ICC_UNUSABLE;
 }
 
 static cmsToneCurve *srgb_curve(void)
@@ -97,20 +171,19 @@ static cmsHTRANSFORM transform_to_srgb(const struct blob *profile, const sc_pict
 
 enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
 {
-    if (setjmp(*icc_guard_begin()))
+    if (!lcms_begin())
         return ICC_NO_MEMORY;
     cmsHTRANSFORM transform = transform_to_srgb(profile, picture, inverted);
-    icc_guard_end();
     if (!transform)
-        return ICC_UNUSABLE;
-    for (int y = 0; y < picture->height; y++) {
-        uint8_t *row = picture_row(picture, 0, y);
+        return lcms_end(false);
+    for (int y = 0; y < picture->height && !reserve.ran_out; y++) {
+        uint8_t *row = sc_picture_row(picture, 0, y);
         cmsDoTransform(transform, row, row, (cmsUInt32Number)picture->width);
     }
     cmsDeleteTransform(transform);
     if (icc_space_of(profile) == ICC_CMYK)
         picture->flags &= ~(unsigned)SC_ALPHA;
-    return ICC_DONE;
+    return lcms_end(true);
 }
 
 bool icc_is_srgb(const struct blob *profile)
@@ -132,7 +205,7 @@ bool icc_is_srgb(const struct blob *profile)
     return true;
 }
 
-/* Takes over `curve`. Ends the guard, which callers begin before they build it. */
+/* Takes over `curve`. Callers call lcms_begin() before they build it, and this ends that. */
 static enum icc_status make_profile(struct blob *out, const struct gamut *gamut,
                                     cmsToneCurve *curve, enum icc_space space)
 {
@@ -141,14 +214,14 @@ static enum icc_status make_profile(struct blob *out, const struct gamut *gamut,
     cmsHPROFILE profile = create_profile(gamut, curve, space);
     cmsUInt32Number size = 0;
     uint8_t *bytes = NULL;
-    const bool saved = profile && cmsSaveProfileToMem(profile, NULL, &size) &&
-                       (bytes = icc_guarded_malloc(size)) &&
-                       cmsSaveProfileToMem(profile, bytes, &size);
+    if (profile && cmsSaveProfileToMem(profile, NULL, &size) && !(bytes = malloc(size)))
+        reserve.ran_out = true;
+    const bool saved = bytes && cmsSaveProfileToMem(profile, bytes, &size);
     close_profile(profile);
-    icc_guard_end();
-    if (!saved) {
+    const enum icc_status status = lcms_end(saved);
+    if (status != ICC_DONE) {
         free(bytes);
-        return ICC_UNUSABLE;
+        return status;
     }
     memcpy(bytes + DATE_OFFSET, fixed_date, sizeof fixed_date);
     blob_clear(out);
@@ -229,7 +302,7 @@ static const struct gamut *cicp_gamut(struct cicp cicp)
 
 enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_space space)
 {
-    if (setjmp(*icc_guard_begin()))
+    if (!lcms_begin())
         return ICC_NO_MEMORY;
     return make_profile(profile, cicp_gamut(cicp), cicp_curve(cicp), space);
 }
@@ -243,7 +316,7 @@ enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colo
     for (int i = 0; colour->has_chromaticities && i < 8; i++)
         gamut.xy[i] = (double)colour->chromaticities[i] / UNIT;
     const bool is_usual = !colour->has_gamma || abs(colour->gamma - USUAL_GAMMA) < GAMMA_TOLERANCE;
-    if (setjmp(*icc_guard_begin()))
+    if (!lcms_begin())
         return ICC_NO_MEMORY;
     return make_profile(profile, &gamut,
                         is_usual ? srgb_curve() : cmsBuildGamma(NULL, (double)UNIT / colour->gamma),
@@ -253,14 +326,14 @@ enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colo
 enum icc_status icc_adobe_rgb(struct blob *profile)
 {
     static const struct gamut gamut = {{D65, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
-    if (setjmp(*icc_guard_begin()))
+    if (!lcms_begin())
         return ICC_NO_MEMORY;
     return make_profile(profile, &gamut, cmsBuildGamma(NULL, 563 / 256.0), ICC_RGB);
 }
 
 enum icc_status icc_grey_to_rgb(struct blob *profile)
 {
-    if (setjmp(*icc_guard_begin()))
+    if (!lcms_begin())
         return ICC_NO_MEMORY;
     cmsHPROFILE grey = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
     /* Against Lab the curve would give lightness, which no RGB profile can. */

@@ -6,7 +6,7 @@
 
 #include <jerror.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 
 enum {
     DEFAULT_QUALITY = 90,
@@ -97,12 +97,12 @@ static void configure(j_compress_ptr jpeg, const sc_picture *picture,
 {
     jpeg->image_width = (JDIMENSION)picture->width;
     jpeg->image_height = (JDIMENSION)picture->height;
-    jpeg->input_components = picture_channels(picture);
+    jpeg->input_components = sc_channel_count(picture);
     jpeg->in_color_space = picture->colour == SC_GREY    ? JCS_GRAYSCALE
                            : picture->colour == SC_YCBCR ? JCS_YCbCr
                                                          : JCS_RGB;
     jpeg_set_defaults(jpeg);
-    jpeg->raw_data_in = picture_planes(picture) > 1;
+    jpeg->raw_data_in = sc_plane_count(picture) > 1;
 
     const int quality = asked_quality ? asked_quality : DEFAULT_QUALITY;
     if (coding->component_count && !asked_quality) {
@@ -128,9 +128,9 @@ static void configure(j_compress_ptr jpeg, const sc_picture *picture,
  * block is read where it lies; any other goes through `spare`. */
 static JSAMPROW block_aligned_row(const sc_picture *picture, int plane, int y, JSAMPROW spare)
 {
-    const int width = picture_plane_width(picture, plane);
-    const int height = picture_plane_height(picture, plane);
-    JSAMPROW row = picture_row(picture, plane, y < height ? y : height - 1);
+    const int width = sc_picture_plane(picture, plane).width;
+    const int height = sc_picture_plane(picture, plane).height;
+    JSAMPROW row = sc_picture_row(picture, plane, y < height ? y : height - 1);
     if (width % DCTSIZE == 0)
         return row;
     memcpy(spare, row, (size_t)width);
@@ -161,7 +161,7 @@ static void encode_planes(j_compress_ptr jpeg, const sc_picture *picture)
 static void encode_packed(j_compress_ptr jpeg, const sc_picture *picture)
 {
     for (int y = 0; y < picture->height; y++) {
-        JSAMPROW row = picture_row(picture, 0, y);
+        JSAMPROW row = sc_picture_row(picture, 0, y);
         jpeg_write_scanlines(jpeg, &row, 1);
     }
 }

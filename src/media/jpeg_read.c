@@ -1,10 +1,10 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "core/picture.h"
 #include "media/jpeg_decoder.h"
 #include "media/jpeg_markers.h"
 #include "media/module.h"
-#include "media/planes.h"
 
 static bool has_inks(j_decompress_ptr jpeg)
 {
@@ -97,19 +97,15 @@ static bool describe_planes(struct still_input *input, j_decompress_ptr jpeg)
     return true;
 }
 
-static int round_up(int value, int step)
-{
-    return (value + step - 1) / step * step;
-}
-
 /* The inverse DCT writes straight into planes, which are padded to whole MCUs for it. */
 static int allocate(struct still_input *input, j_decompress_ptr jpeg, bool allow_planes)
 {
     sc_picture *picture = &input->picture;
     picture->depth = 8;
     if (allow_planes && describe_planes(input, jpeg))
-        return still_allocate(input, round_up(picture->width, jpeg->max_h_samp_factor * DCTSIZE),
-                              round_up(picture->height, jpeg->max_v_samp_factor * DCTSIZE));
+        return still_allocate(input,
+                              (int)sc_round_up(picture->width, jpeg->max_h_samp_factor * DCTSIZE),
+                              (int)sc_round_up(picture->height, jpeg->max_v_samp_factor * DCTSIZE));
     picture->colour = jpeg->jpeg_color_space == JCS_GRAYSCALE ? SC_GREY
                       : jpeg->jpeg_color_space == JCS_YCbCr   ? SC_YCBCR
                                                               : SC_RGB;
@@ -125,7 +121,7 @@ static void decode_planes(const sc_picture *picture, j_decompress_ptr jpeg)
         for (int c = 0; c < 3; c++) {
             const int count = jpeg->comp_info[c].v_samp_factor * DCTSIZE;
             for (int i = 0; i < count; i++)
-                rows[c][i] = picture_row(picture, c, mcu_row * count + i);
+                rows[c][i] = sc_picture_row(picture, c, mcu_row * count + i);
         }
         jpeg_read_raw_data(jpeg, planes, (JDIMENSION)jpeg->max_v_samp_factor * DCTSIZE);
     }
@@ -134,7 +130,7 @@ static void decode_planes(const sc_picture *picture, j_decompress_ptr jpeg)
 static void decode_packed(const sc_picture *picture, j_decompress_ptr jpeg)
 {
     while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = picture_row(picture, 0, (int)jpeg->output_scanline);
+        JSAMPROW row = sc_picture_row(picture, 0, (int)jpeg->output_scanline);
         jpeg_read_scanlines(jpeg, &row, 1);
     }
 }
@@ -145,7 +141,7 @@ static bool try_decode(struct jpeg_decoder *decoder)
         return false;
     j_decompress_ptr jpeg = &decoder->jpeg;
     const sc_picture *picture = &decoder->input->picture;
-    jpeg->raw_data_out = picture_planes(picture) > 1;
+    jpeg->raw_data_out = sc_plane_count(picture) > 1;
     jpeg->out_color_space = has_inks(jpeg) ? JCS_CMYK : jpeg->jpeg_color_space;
     jpeg_start_decompress(jpeg);
     if (jpeg->raw_data_out)

@@ -2,10 +2,9 @@
  * Their scans are then joined by restart markers. The strips do not depend on the threads. */
 #include <stdlib.h>
 
+#include "core/util/thread_pool.h"
 #include "media/bytes.h"
-#include "media/crop.h"
 #include "media/jpeg_encoder.h"
-#include "media/parallel.h"
 
 enum {
     STRIP_PIXELS = 1 << 17,
@@ -32,14 +31,9 @@ static int strip_rows(const sc_picture *picture)
     return most_mcus <= MAX_MCUS_IN_A_STRIP ? rows : picture->height;
 }
 
-static sc_picture strip_of(const sc_picture *picture, int top, int rows)
+static void encode_strip(void *opaque, int index, int share)
 {
-    const int height = rows < picture->height - top ? rows : picture->height - top;
-    return picture_part(picture, (struct pixel_rect){0, top, picture->width, height});
-}
-
-static void encode_strip(void *opaque, size_t index)
-{
+    (void)share;
     const struct strips *strips = opaque;
     jpeg_encode(&strips->of[index], strips->destination, strips->metadata);
 }
@@ -80,17 +74,18 @@ static int write_joined(const struct strips *strips, int height)
 static int write_jpeg(const struct destination *destination, const sc_picture *picture,
                       const struct still_metadata *metadata)
 {
-    const int rows = strip_rows(picture), count = (picture->height + rows - 1) / rows;
+    const int rows = strip_rows(picture), count = sc_div_up(picture->height, rows);
     struct strips strips = {calloc((size_t)count, sizeof *strips.of), count, destination, metadata};
     if (!strips.of)
         return fail_no_memory(destination->reporter);
     for (int i = 0; i < count; i++)
-        strips.of[i] = (struct jpeg_encoding){.picture = strip_of(picture, i * rows, rows),
-                                              .has_metadata = i == 0,
-                                              .restart_rows = count > 1 ? rows : 0};
+        strips.of[i] = (struct jpeg_encoding){
+            .picture = sc_picture_part(picture, 0, i * rows, picture->width,
+                                       sc_min(rows, picture->height - i * rows)),
+            .has_metadata = i == 0,
+            .restart_rows = count > 1 ? rows : 0};
     /* Starting a thread takes about as long as a strip does. */
-    const int worthwhile = count / 2 < destination->threads ? count / 2 : destination->threads;
-    parallel_for_each(worthwhile, (size_t)count, encode_strip, &strips);
+    sc_parallel_for_once(count, sc_min(count / 2, destination->threads), encode_strip, &strips);
     const int status = write_joined(&strips, picture->height);
     for (int i = 0; i < count; i++)
         free(strips.of[i].bytes);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 
 /* Lines of the mask: from `first` up to, but not including, `end`. */
 struct footprint {
@@ -92,12 +92,12 @@ static int merge_scaled(const sc_picture *merged, const sc_picture *weights, con
             footprint_of(fit->kept.y + y, fit->full_height, weights->height);
         memset(band, 0, mask_width);
         for (int i = rows.first; i < rows.end; i++)
-            raise_row(band, picture_row(weights, 0, i), weights->width);
+            raise_row(band, sc_picture_row(weights, 0, i), weights->width);
         if (!y || memcmp(band, scaled_band, mask_width) != 0) {
             scale_row(scaled, band, columns, merged->width);
             memcpy(scaled_band, band, mask_width);
         }
-        peak = (int)larger(peak, raise_row(picture_row(merged, 0, y), scaled, merged->width));
+        peak = (int)larger(peak, raise_row(sc_picture_row(merged, 0, y), scaled, merged->width));
     }
     free(columns);
     return peak;
@@ -111,6 +111,6 @@ int mask_merge(const sc_picture *merged, const sc_picture *weights, const struct
     int peak = 0;
     for (int y = 0; y < part.height; y++)
         peak = (int)larger(
-            peak, raise_row(picture_row(merged, 0, y), picture_row(&part, 0, y), part.width));
+            peak, raise_row(sc_picture_row(merged, 0, y), sc_picture_row(&part, 0, y), part.width));
     return peak;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 
 enum {
     /* How far a JPEG of ordinary quality rings beside an edge from black to white. */
@@ -22,7 +22,7 @@ sc_picture *mask_blank(int width, int height)
 {
     sc_picture *mask = allocate(width, height);
     for (int y = 0; mask && y < height; y++)
-        memset(picture_row(mask, 0, y), 0, (size_t)width);
+        memset(sc_picture_row(mask, 0, y), 0, (size_t)width);
     return mask;
 }
 
@@ -49,12 +49,11 @@ static int run_length(const sc_picture *picture, int left)
 /* Gives the top 8 bits of one channel, for each pixel of a run. */
 static void load_run(uint8_t *restrict run, const sc_picture *picture, int channel, int left, int y)
 {
-    const bool packed = picture->flags & SC_PACKED, is_chroma = channel == 1 || channel == 2;
-    const int shift = is_chroma ? picture->chroma_shift_x : 0;
-    const ptrdiff_t step = packed ? picture_channels(picture) : 1;
-    const ptrdiff_t first = (left >> shift) * step + (packed ? channel : 0);
-    const uint8_t *row =
-        picture_row(picture, packed ? 0 : channel, y >> (is_chroma ? picture->chroma_shift_y : 0));
+    const struct sc_plane plane = sc_picture_channel(picture, channel);
+    const int shift = plane.shift_x;
+    const ptrdiff_t step = picture->flags & SC_PACKED ? sc_channel_count(picture) : 1;
+    const ptrdiff_t first = (left >> shift) * step;
+    const uint8_t *row = sc_plane_row(&plane, y >> plane.shift_y);
     const int count = run_length(picture, left), low_bits = picture->depth - 8;
     if (low_bits)
         for (int x = 0; x < count; x++)
@@ -68,7 +67,7 @@ static void load_run(uint8_t *restrict run, const sc_picture *picture, int chann
 
 static void weigh_by_alpha(uint8_t *weights, const sc_picture *painted, int left, int y)
 {
-    load_run(weights, painted, picture_channels(painted) - 1, left, y);
+    load_run(weights, painted, sc_channel_count(painted) - 1, left, y);
 }
 
 static void widen_range(uint8_t levels[RUN])
@@ -138,12 +137,11 @@ static bool is_painted_on_transparent(const sc_picture *painted)
 
 static bool repeats_row_above(const sc_picture *picture, int y)
 {
-    for (int plane = 0; y && plane < picture_planes(picture); plane++) {
-        const int shift = plane == 1 || plane == 2 ? picture->chroma_shift_y : 0;
-        if (memcmp(picture_row(picture, plane, y >> shift),
-                   picture_row(picture, plane, (y - 1) >> shift),
-                   (size_t)picture_plane_width(picture, plane) *
-                       (size_t)picture_pixel_bytes(picture)) != 0)
+    for (int i = 0; y && i < sc_plane_count(picture); i++) {
+        const struct sc_plane plane = sc_picture_plane(picture, i);
+        if (memcmp(sc_plane_row(&plane, y >> plane.shift_y),
+                   sc_plane_row(&plane, (y - 1) >> plane.shift_y),
+                   (size_t)plane.width * (size_t)plane.pixel_size) != 0)
             return false;
     }
     return y > 0;
@@ -158,9 +156,9 @@ sc_picture *mask_weights(const sc_picture *painted, bool is_lossy)
     const uint8_t noise = is_lossy ? CODEC_NOISE : 0;
     uint8_t weights[RUN] = {0};
     for (int y = 0; y < mask->height; y++) {
-        uint8_t *row = picture_row(mask, 0, y);
+        uint8_t *row = sc_picture_row(mask, 0, y);
         if (repeats_row_above(painted, y)) {
-            memcpy(row, picture_row(mask, 0, y - 1), (size_t)mask->width);
+            memcpy(row, sc_picture_row(mask, 0, y - 1), (size_t)mask->width);
             continue;
         }
         for (int left = 0; left < mask->width; left += RUN) {

@@ -1,7 +1,5 @@
 #include "media/module.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,23 +33,18 @@ static const char *library_of(const char *name)
 
 const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol)
 {
-    char path[PATH_MAX];
-    if (!sc_find_module(path, sizeof path, name)) {
+    struct sc_module_fault fault;
+    const void *table = sc_load_module(name, symbol, false, &fault);
+    if (table)
+        return table;
+    if (fault.kind == SC_MODULE_MISSING)
         fail_input(reporter, "needs %s, which this build lacks (no modules/%s.so)",
                    library_of(name), name);
-        return NULL;
-    }
-    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const char *const *version = library ? dlsym(library, symbol) : NULL;
-    if (!version) {
-        fail_input(reporter, "cannot load the %s module: %s", name, dlerror());
-        return NULL;
-    }
-    if (strcmp(*version, SC_VERSION) != 0) {
-        fail_input(reporter, "%s is from version %s, not %s", path, *version, SC_VERSION);
-        return NULL;
-    }
-    return version;
+    else if (fault.kind == SC_MODULE_UNLOADABLE)
+        fail_input(reporter, "cannot load the %s module: %s", name, fault.detail);
+    else
+        fail_input(reporter, "%s is from version %s, not %s", fault.path, fault.detail, SC_VERSION);
+    return NULL;
 }
 
 const struct video_module *module_load_video(struct reporter *reporter)

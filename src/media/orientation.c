@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/picture.h"
 #include "media/bytes.h"
-#include "media/planes.h"
 
 enum { TIFF_HEADER_SIZE = 8, TIFF_ENTRY_SIZE = 12, TIFF_TAG_ORIENTATION = 0x112 };
 
@@ -68,9 +68,9 @@ static void gather_run(uint8_t *to, const uint8_t *from, ptrdiff_t step, int cou
 static void turn_plane(const sc_picture *upright, const sc_picture *stored, int plane,
                        struct orientation orientation)
 {
-    const int width = picture_plane_width(upright, plane);
-    const int height = picture_plane_height(upright, plane);
-    const int pixel_bytes = picture_pixel_bytes(stored);
+    const int width = sc_picture_plane(upright, plane).width;
+    const int height = sc_picture_plane(upright, plane).height;
+    const int pixel_bytes = sc_pixel_size(stored);
     const uint8_t *origin = stored->plane[plane];
     ptrdiff_t step_x = orientation.transpose ? stored->stride[plane] : pixel_bytes;
     ptrdiff_t step_y = orientation.transpose ? pixel_bytes : stored->stride[plane];
@@ -86,23 +86,18 @@ static void turn_plane(const sc_picture *upright, const sc_picture *stored, int 
     for (int top = 0; top < height; top += TILE_SIDE)
         for (int x = 0; x < width; x += TILE_SIDE)
             for (int y = top; y < height && y < top + TILE_SIDE; y++)
-                gather_run(picture_row(upright, plane, y) + x * pixel_bytes,
+                gather_run(sc_picture_row(upright, plane, y) + x * pixel_bytes,
                            origin + y * step_y + x * step_x, step_x,
                            width - x < TILE_SIDE ? width - x : TILE_SIDE, pixel_bytes);
 }
 
 sc_picture *orientation_apply(const sc_picture *stored, struct orientation orientation)
 {
-    sc_picture shape = *stored, *upright;
-    if (orientation.transpose) {
-        shape.width = stored->height;
-        shape.height = stored->width;
-        shape.chroma_shift_x = stored->chroma_shift_y;
-        shape.chroma_shift_y = stored->chroma_shift_x;
-    }
+    const sc_picture shape = orientation.transpose ? sc_shape_transposed(stored) : *stored;
+    sc_picture *upright;
     if (sc_picture_alloc(&upright, &shape) != SC_OK)
         return NULL;
-    for (int plane = 0; plane < picture_planes(stored); plane++)
+    for (int plane = 0; plane < sc_plane_count(stored); plane++)
         turn_plane(upright, stored, plane, orientation);
     return upright;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/picture.h"
 #include "media/io.h"
-#include "media/planes.h"
 #include "media/png_chunks.h"
 
 enum { SALVAGE_PIECE_SIZE = 64 };
@@ -141,7 +141,7 @@ static int decode_rows(struct still_input *input, struct png_decoder *decoder)
     const bool for_display = input->source->rules.salvage;
     for (int pass = 0; pass < passes; pass++) {
         for (int y = 0; y < picture->height; y++) {
-            png_bytep row = picture_row(picture, 0, y);
+            png_bytep row = sc_picture_row(picture, 0, y);
             png_read_row(png, for_display ? NULL : row, for_display ? row : NULL);
             decoder->has_rows = true;
         }

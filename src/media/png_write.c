@@ -2,7 +2,7 @@
 
 #include <libdeflate.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 #include "media/png_chunks.h"
 
 /* The Up filter and libdeflate's fastest level: libpng's defaults would take far longer than the
@@ -31,7 +31,7 @@ static void filter_row(uint8_t *restrict filtered, const uint8_t *row, const uin
 /* The bytes are NULL if memory ran out. */
 static struct deflated deflate_rows(const sc_picture *picture)
 {
-    const size_t row_size = (size_t)picture->width * (size_t)picture_pixel_bytes(picture);
+    const size_t row_size = (size_t)picture->width * (size_t)sc_pixel_size(picture);
     const size_t size = (row_size + 1) * (size_t)picture->height;
     const bool swap = picture->depth > 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
@@ -41,8 +41,8 @@ static struct deflated deflate_rows(const sc_picture *picture)
         for (int y = 0; y < picture->height; y++) {
             uint8_t *line = filtered + (row_size + 1) * (size_t)y;
             line[0] = PNG_FILTER_VALUE_UP;
-            filter_row(line + 1, picture_row(picture, 0, y),
-                       y ? picture_row(picture, 0, y - 1) : zeros, row_size, swap);
+            filter_row(line + 1, sc_picture_row(picture, 0, y),
+                       y ? sc_picture_row(picture, 0, y - 1) : zeros, row_size, swap);
         }
         deflated.size =
             libdeflate_zlib_compress(compressor, filtered, size, deflated.bytes, deflated.size);

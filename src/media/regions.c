@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/picture.h"
 #include "media/mask_weights.h"
-#include "media/planes.h"
 
 /* Containers round times differently, Matroska to a millisecond, so the mask of a frame can seem to
  * start a little after it. */
@@ -62,7 +62,7 @@ static int64_t next_change(const struct region_layer *layer)
 static bool masks_are_equal(const sc_picture *a, const sc_picture *b)
 {
     for (int y = 0; y < a->height; y++)
-        if (memcmp(picture_row(a, 0, y), picture_row(b, 0, y), (size_t)a->width) != 0)
+        if (memcmp(sc_picture_row(a, 0, y), sc_picture_row(b, 0, y), (size_t)a->width) != 0)
             return false;
     return true;
 }
@@ -75,8 +75,8 @@ static int advance_layer(struct regions *regions, struct region_layer *layer, in
     sc_picture *merged = blank_mask(regions);
     if (!merged)
         return -1;
-    for (int y = 0; layer->fixed && y < merged->height; y++)
-        memcpy(picture_row(merged, 0, y), picture_row(layer->fixed, 0, y), (size_t)merged->width);
+    if (layer->fixed)
+        sc_picture_copy(merged, layer->fixed);
     int status = 0;
     for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next)
         status = mask_file_merge(&moving->mask, mask_time_us, merged);
@@ -181,7 +181,7 @@ static int add_rect(struct regions *regions, struct region_layer *layer,
     if (!mask)
         return -1;
     for (int y = rect.y; y < rect.y + rect.height; y++)
-        memset(picture_row(mask, 0, y) + rect.x, UINT8_MAX, (size_t)rect.width);
+        memset(sc_picture_row(mask, 0, y) + rect.x, UINT8_MAX, (size_t)rect.width);
     return 0;
 }
 

@@ -96,9 +96,9 @@ void reporter_progress(struct reporter *reporter, int64_t frames_done, double fr
     pthread_mutex_unlock(&channel->lock);
 }
 
-static void report_fallback(struct reporter *reporter, const char *message)
+static void on_library_fallback(void *reporter, const char *message)
 {
-    struct report_channel *channel = reporter->channel;
+    struct report_channel *channel = ((struct reporter *)reporter)->channel;
     if (!channel->listener.fallback)
         return;
     pthread_mutex_lock(&channel->lock);
@@ -106,24 +106,32 @@ static void report_fallback(struct reporter *reporter, const char *message)
     pthread_mutex_unlock(&channel->lock);
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return !strncmp(text, start, strlen(start));
-}
-
-static void relay_library_log(void *opaque, enum sc_log_level level, const char *message)
+static void on_library_log(void *opaque, enum sc_log_level level, const char *message)
 {
     struct reporter *reporter = opaque;
     struct report_channel *channel = reporter->channel;
-    if (level == SC_LOG_ERROR && starts_with(message, "the seam map"))
-        fail_input(&(struct reporter){.channel = channel, .side_input_path = channel->map_path},
-                   "%s", message);
-    else if (level == SC_LOG_ERROR)
-        fail_input(reporter, "%s", message);
-    else if (level == SC_LOG_WARNING && starts_with(message, "going on without the GPU"))
-        report_fallback(reporter, message);
-    else
+    if (level != SC_LOG_ERROR) {
         reporter_log(reporter, level, "%s", message);
+        return;
+    }
+    pthread_mutex_lock(&channel->lock);
+    if (!channel->failed) {
+        channel->failed = channel->library_failed_first = true;
+        channel->error.path = channel->input_path;
+        snprintf(channel->error.cause, sizeof channel->error.cause, "%s", message);
+    }
+    pthread_mutex_unlock(&channel->lock);
+}
+
+int fail_library(struct reporter *reporter, int status)
+{
+    struct report_channel *channel = reporter->channel;
+    pthread_mutex_lock(&channel->lock);
+    /* The command has checked every other argument, so an invalid one can only be the map. */
+    if (status == SC_EINVAL && channel->map_path && channel->library_failed_first)
+        channel->error.path = channel->map_path;
+    pthread_mutex_unlock(&channel->lock);
+    return fail_input(reporter, "%s", sc_strerror(status));
 }
 
 sc_params reporter_adopt_params(struct reporter *reporter, const sc_params *params, int64_t frames)
@@ -131,7 +139,8 @@ sc_params reporter_adopt_params(struct reporter *reporter, const sc_params *para
     sc_params adopted = *params;
     adopted.frames = frames;
     adopted.opaque = reporter;
-    adopted.log = relay_library_log;
+    adopted.log = on_library_log;
+    adopted.fallback = on_library_fallback;
     adopted.progress = NULL;
     return adopted;
 }

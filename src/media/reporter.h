@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
+#include "core/util/common.h"
 #include "media/media.h"
-#include "media/printf_like.h"
 
 /* What all the reporters of one input share. */
 struct report_channel {
@@ -14,7 +14,7 @@ struct report_channel {
     const char *input_path;
     const char *map_path; /* blamed for what the library finds wrong with a seam map */
     /* Only the first failure is kept: the later ones are its consequences. */
-    bool failed;
+    bool failed, library_failed_first;
     struct media_error error;
 };
 
@@ -29,11 +29,14 @@ void report_channel_init(struct report_channel *channel, const char *input_path,
 void report_channel_destroy(struct report_channel *channel);
 
 /* Both return -1, and differ in the file that they blame. */
-int fail_input(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(2);
-int fail_output(struct reporter *reporter, const char *format, ...) PRINTF_LIKE(2);
+int fail_input(struct reporter *reporter, const char *format, ...) SC_PRINTF(2);
+int fail_output(struct reporter *reporter, const char *format, ...) SC_PRINTF(2);
 /* Likewise, with the cause "action: what the errno value `code` means". */
 int fail_input_errno(struct reporter *reporter, const char *action, int code);
 int fail_output_errno(struct reporter *reporter, const char *action, int code);
+
+/* For a library call that returned `status`. The cause is what the library logged, if anything. */
+int fail_library(struct reporter *reporter, int status);
 
 /* Inline, so that static analysis sees that it never returns 0. */
 static inline int fail_no_memory(struct reporter *reporter)
@@ -43,7 +46,7 @@ static inline int fail_no_memory(struct reporter *reporter)
 }
 
 void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
-    PRINTF_LIKE(3);
+    SC_PRINTF(3);
 void reporter_progress(struct reporter *reporter, int64_t frames_done, double fraction);
 
 /* A copy of `params` that logs to the reporter and has no progress callback. */

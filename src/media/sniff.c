@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "media/bytes.h"
+#include "media/gif_blocks.h"
 
 #define HAS(offset, bytes) has(head, size, offset, bytes, sizeof(bytes) - 1)
 
@@ -64,53 +65,17 @@ bool sniff_needs_seeking(const uint8_t *head, size_t size)
            HAS(4, "skip") || HAS(0, "RIFF") || HAS(0, "\x06\x0e\x2b\x34") /* MXF */;
 }
 
-/* Reads a byte at a time without a system call for each. */
-struct cursor {
-    int fd;
-    int64_t position, start, end; /* `buffer` holds start <= offset < end */
-    uint8_t buffer[4096];
-};
-
-/* Negative past the end. */
-static int next_byte(struct cursor *cursor)
+static bool gif_has_second_image(int fd)
 {
-    if (cursor->position >= cursor->end) {
-        const ssize_t count =
-            pread(cursor->fd, cursor->buffer, sizeof cursor->buffer, cursor->position);
-        if (count <= 0)
-            return -1;
-        cursor->start = cursor->position;
-        cursor->end = cursor->start + count;
-    }
-    return cursor->buffer[cursor->position++ - cursor->start];
-}
-
-static void skip_gif_palette(struct cursor *cursor, int flags)
-{
-    cursor->position += flags > 0 ? gif_palette_bytes(flags) : 0;
-}
-
-static bool gif_has_second_image(struct cursor *cursor)
-{
-    cursor->position = 10;
-    const int screen_flags = next_byte(cursor);
-    cursor->position += 2;
-    skip_gif_palette(cursor, screen_flags);
-    for (bool seen = false;;) {
-        const int block = next_byte(cursor);
-        if (block == ',' && seen)
-            return true;
-        if (block == ',') {
-            seen = true;
-            cursor->position += 8;
-            skip_gif_palette(cursor, next_byte(cursor));
-        } else if (block != '!') {
+    struct gif_walker walker;
+    gif_walk_file(&walker, fd);
+    for (int images = 0; images < 2;) {
+        const int kind = gif_next_block(&walker).kind;
+        if (kind != GIF_IMAGE && kind != GIF_EXTENSION)
             return false;
-        }
-        cursor->position++; /* the code size, or the kind of extension */
-        for (int length; (length = next_byte(cursor)) > 0;)
-            cursor->position += length;
+        images += kind == GIF_IMAGE;
     }
+    return true;
 }
 
 static bool png_has_second_frame(int fd)
@@ -139,7 +104,7 @@ bool sniff_is_animation(enum format_id kind, int fd)
 {
     switch (kind) {
     case FORMAT_GIF:
-        return gif_has_second_image(&(struct cursor){.fd = fd});
+        return gif_has_second_image(fd);
     case FORMAT_PNG:
         return png_has_second_frame(fd);
     case FORMAT_WEBP:

@@ -121,7 +121,7 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
         status = sc_stream_pull(stream, &result);
     }
     if (status != SC_OK)
-        return fail_input(job->reporter, "%s", sc_strerror(status));
+        return fail_library(job->reporter, status);
     for (int index = 0; index < job->destinations->count; index++)
         products[index] = destinations_picture(job->destinations, index, result);
     const int settled = guides_settle(job->guides, result);
@@ -139,7 +139,7 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
     sc_stream *stream;
     const int opened = sc_stream_open(&stream, &input->picture, &params);
     const int status = opened == SC_OK ? carve_frame(stream, &input->picture, job, products)
-                                       : fail_input(job->reporter, "%s", sc_strerror(opened));
+                                       : fail_library(job->reporter, opened);
     sc_stream_close(stream);
     release_pixels(input);
     return status;

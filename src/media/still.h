@@ -83,6 +83,6 @@ int still_convert_inks(struct still_input *input, bool inverted);
 
 /* Reports damage to the pixels, as a phrase such as "is cut short". It is a failure unless
  * salvaging; then it warns, the first time, and the reader goes on or stops with what it has. */
-int still_damage(struct still_input *input, const char *format, ...) PRINTF_LIKE(2);
+int still_damage(struct still_input *input, const char *format, ...) SC_PRINTF(2);
 
 #endif

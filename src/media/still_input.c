@@ -3,18 +3,18 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/picture.h"
 #include "media/convert.h"
 #include "media/icc.h"
-#include "media/planes.h"
 #include "media/still.h"
 
 static void fill_with_grey(const sc_picture *picture)
 {
-    const int pixel_bytes = picture_pixel_bytes(picture), alpha_bytes = picture->depth > 8 ? 2 : 1;
-    for (int plane = 0; plane < picture_planes(picture); plane++) {
-        const int width = picture_plane_width(picture, plane);
-        for (int y = 0; y < picture_plane_height(picture, plane); y++) {
-            uint8_t *row = picture_row(picture, plane, y);
+    const int pixel_bytes = sc_pixel_size(picture), alpha_bytes = picture->depth > 8 ? 2 : 1;
+    for (int plane = 0; plane < sc_plane_count(picture); plane++) {
+        const int width = sc_picture_plane(picture, plane).width;
+        for (int y = 0; y < sc_picture_plane(picture, plane).height; y++) {
+            uint8_t *row = sc_picture_row(picture, plane, y);
             memset(row, 0x80, (size_t)width * (size_t)pixel_bytes);
             if (picture->flags & SC_ALPHA)
                 for (int x = 1; x <= width; x++)

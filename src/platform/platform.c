@@ -1,4 +1,4 @@
-/* Every Linux-only call is in this file, each beside what other systems do in its place. */
+/* Each Linux-only call stands beside what other systems do in its place. */
 #undef _POSIX_C_SOURCE /* it hides dladdr(), flock() and MAP_ANONYMOUS on the BSDs */
 #define _GNU_SOURCE
 #include "platform/platform.h"
@@ -57,7 +57,7 @@ bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
     return true;
 }
 
-void *sc_map_huge_pages(size_t size)
+void *sc_alloc_huge_pages(size_t size)
 {
     char *area =
         mmap(NULL, size + SC_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -109,7 +109,7 @@ static bool find_own_file(char path[PATH_MAX])
     return realpath(own.dli_fname, path) != NULL;
 }
 
-bool sc_find_module(char *path, size_t size, const char *name)
+static bool find_module(char path[PATH_MAX], const char *name)
 {
     /* As seen from the installed library; and from the command, or anything in the build folder. */
     static const char *const folders[] = {"seamcarve/modules", "modules"};
@@ -118,10 +118,25 @@ bool sc_find_module(char *path, size_t size, const char *name)
         return false;
     *strrchr(own, '/') = '\0';
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
-        if ((size_t)snprintf(path, size, "%s/%s/%s.so", own, folders[i], name) < size &&
+        if (snprintf(path, PATH_MAX, "%s/%s/%s.so", own, folders[i], name) < PATH_MAX &&
             !access(path, F_OK))
             return true;
     return false;
+}
+
+const void *sc_load_module(const char *name, const char *symbol, bool bind_now,
+                           struct sc_module_fault *fault)
+{
+    fault->kind = SC_MODULE_MISSING;
+    if (!find_module(fault->path, name))
+        return NULL;
+    void *library = dlopen(fault->path, (bind_now ? RTLD_NOW : RTLD_LAZY) | RTLD_LOCAL);
+    const char *const *version = library ? dlsym(library, symbol) : NULL;
+    if (version && strcmp(*version, SC_VERSION) == 0)
+        return version;
+    fault->kind = version ? SC_MODULE_OTHER_VERSION : SC_MODULE_UNLOADABLE;
+    fault->detail = version ? *version : dlerror();
+    return NULL;
 }
 
 int sc_rename_exclusive(const char *from, const char *to)
@@ -141,11 +156,11 @@ int sc_rename_exclusive(const char *from, const char *to)
     if (errno == EEXIST)
         return -1;
 
-    /* Some FUSE file systems have neither. Claiming the name first still replaces nothing. */
-    const int constraint = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (constraint < 0)
+    /* Some FUSE file systems have neither. Creating the name first still replaces nothing. */
+    const int placeholder = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (placeholder < 0)
         return -1;
-    close(constraint);
+    close(placeholder);
     if (!rename(from, to))
         return 0;
     const int cause = errno;

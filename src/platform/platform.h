@@ -1,8 +1,9 @@
-/* What the library and the command need of the operating system beyond plain POSIX.
- * It depends on neither, so both may use it. */
+/* What the library and the command need of the operating system beyond plain POSIX. Everything
+ * that is specific to Linux is in this folder. */
 #ifndef SC_PLATFORM_PLATFORM_H
 #define SC_PLATFORM_PLATFORM_H
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,11 +20,21 @@ int64_t sc_clock_ns(void);
 bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* Memory on an SC_HUGE_PAGE boundary, or NULL. `size` is whole pages; release it with munmap(). */
-void *sc_map_huge_pages(size_t size);
+void *sc_alloc_huge_pages(size_t size);
 
-/* Writes the path of the module `name`, which is found relative to the library, or to the program
- * that the library is part of. Returns false if there is no such file. */
-bool sc_find_module(char *path, size_t size, const char *name);
+struct sc_module_fault {
+    enum { SC_MODULE_MISSING, SC_MODULE_UNLOADABLE, SC_MODULE_OTHER_VERSION } kind;
+    /* Unless it is missing: its file, and the loader's message or the version that it has. */
+    char path[PATH_MAX];
+    const char *detail;
+};
+
+/* Loads modules/NAME.so from beside the library, or the program that the library is part of, and
+ * returns its table `symbol`, whose first member must point to SC_VERSION. Otherwise returns NULL
+ * and fills *fault. Modules are never unloaded. `bind_now` makes a missing function a fault here
+ * rather than a crash later, but is slow for large libraries. */
+const void *sc_load_module(const char *name, const char *symbol, bool bind_now,
+                           struct sc_module_fault *fault);
 
 /* Like rename(), but fails with EEXIST rather than replace anything. */
 int sc_rename_exclusive(const char *from, const char *to);

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "cli/budget.h"
-#include "cli/machine_limits.h"
 #include "fake_tree.h"
+#include "platform/machine_limits.h"
 #include "support.h"
 
 #define GIB (INT64_C(1) << 30)
@@ -19,11 +19,11 @@
 static void nothing_to_read_is_no_limit(void **state)
 {
     (void)state;
-    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
-    assert_int_equal(machine_free_memory(fake_root), INT64_MAX);
+    assert_int_equal(sc_cpu_quota(fake_root), INT64_MAX);
+    assert_int_equal(sc_available_memory(fake_root), INT64_MAX);
     fake_tree_put("proc/meminfo", "MemTotal: 900 kB\nMemFree: 100 kB\nMemAvailable:     500 kB\n");
     fake_tree_put("proc/self/cgroup", "nonsense\n0::/\n");
-    assert_int_equal(machine_free_memory(fake_root), 500 * 1024);
+    assert_int_equal(sc_available_memory(fake_root), 500 * 1024);
 }
 
 static void the_tightest_ancestor_counts_in_version_2(void **state)
@@ -32,18 +32,18 @@ static void the_tightest_ancestor_counts_in_version_2(void **state)
     fake_tree_put("proc/self/cgroup", "0::/job/step\n");
     fake_tree_put("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
     fake_tree_put("sys/fs/cgroup/job/step/memory.max", "max\n");
-    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
-    assert_int_equal(machine_free_memory(fake_root), INT64_MAX);
+    assert_int_equal(sc_cpu_quota(fake_root), INT64_MAX);
+    assert_int_equal(sc_available_memory(fake_root), INT64_MAX);
 
     fake_tree_put("sys/fs/cgroup/job/cpu.max", "125000 50000\n");
     fake_tree_put("sys/fs/cgroup/job/memory.max", "1000\n");
     fake_tree_put("sys/fs/cgroup/job/memory.current", "900\n");
     fake_tree_put("sys/fs/cgroup/job/memory.stat",
                   "anon 300\ninactive_file 400\nactive_file 200\n");
-    assert_int_equal(machine_cpu_quota(fake_root), 3);
-    assert_int_equal(machine_free_memory(fake_root), 700);
+    assert_int_equal(sc_cpu_quota(fake_root), 3);
+    assert_int_equal(sc_available_memory(fake_root), 700);
     fake_tree_put("sys/fs/cgroup/job/memory.high", "200\n");
-    assert_int_equal(machine_free_memory(fake_root), 0);
+    assert_int_equal(sc_available_memory(fake_root), 0);
 }
 
 static void a_container_has_its_group_at_the_mount_in_version_1(void **state)
@@ -55,14 +55,14 @@ static void a_container_has_its_group_at_the_mount_in_version_1(void **state)
     fake_tree_put("sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
     fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
     fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-    assert_int_equal(machine_cpu_quota(fake_root), INT64_MAX);
+    assert_int_equal(sc_cpu_quota(fake_root), INT64_MAX);
     fake_tree_put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "200000\n");
-    assert_int_equal(machine_cpu_quota(fake_root), 2);
+    assert_int_equal(sc_cpu_quota(fake_root), 2);
 
     fake_tree_put("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
     fake_tree_put("sys/fs/cgroup/memory/memory.usage_in_bytes", "600\n");
     fake_tree_put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 100\n");
-    assert_int_equal(machine_free_memory(fake_root), 500);
+    assert_int_equal(sc_available_memory(fake_root), 500);
 }
 
 static void ulimit_counts_less_what_is_mapped(void **state)
@@ -73,11 +73,11 @@ static void ulimit_counts_less_what_is_mapped(void **state)
     if (usual.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)
         skip();
     fake_tree_put("proc/self/status", "VmPeak:\t 9 kB\nVmSize:\t    4 kB\n");
-    assert_int_equal(machine_free_address_space(fake_root), INT64_MAX);
+    assert_int_equal(sc_available_address_space(fake_root), INT64_MAX);
     /* So high that a sanitizer is below it. */
     const int64_t limit = INT64_C(1) << 50;
     assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, usual.rlim_max}), 0);
-    const int64_t room = machine_free_address_space(fake_root);
+    const int64_t room = sc_available_address_space(fake_root);
     setrlimit(RLIMIT_AS, &usual);
     assert_int_equal(room, limit - 4096);
 }

@@ -1,30 +1,23 @@
 #include "core/backend/cuda_module.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "platform/platform.h"
 
 const struct sc_cuda_module *sc_load_cuda(char *why, size_t size)
 {
-    char path[PATH_MAX];
-    if (!sc_find_module(path, sizeof path, "cuda")) {
+    struct sc_module_fault fault;
+    const struct sc_cuda_module *module =
+        sc_load_module("cuda", "seamcarve_cuda_module", true, &fault);
+    if (module)
+        return module;
+    if (fault.kind == SC_MODULE_MISSING)
         snprintf(why, size, "this build has no CUDA support");
-        return NULL;
-    }
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const struct sc_cuda_module *module = library ? dlsym(library, "seamcarve_cuda_module") : NULL;
-    if (!module) {
-        snprintf(why, size, "cannot load the CUDA module: %s", dlerror());
-        return NULL;
-    }
-    if (strcmp(module->version, SC_VERSION) != 0) {
-        snprintf(why, size, "the CUDA module is from version %s", module->version);
-        return NULL;
-    }
-    return module;
+    else if (fault.kind == SC_MODULE_UNLOADABLE)
+        snprintf(why, size, "cannot load the CUDA module: %s", fault.detail);
+    else
+        snprintf(why, size, "the CUDA module is from version %s", fault.detail);
+    return NULL;
 }
 
 int sc_probe_device(char *text, size_t size)

@@ -10,7 +10,7 @@ int sc_dispatch_lose_device(struct sc_dispatch *dispatch)
     struct sc_context *context = dispatch->context;
     bool first = !atomic_exchange(&dispatch->device_failed, true);
     if (first && may_fall_back(dispatch))
-        sc_log(context, SC_LOG_WARNING, "going on without the GPU: %s", context->fault);
+        sc_warn_of_fallback(context);
     else if (first)
         sc_log(context, SC_LOG_ERROR, "the %s backend failed: %s",
                sc_backend_name(context->params.backend), context->fault);

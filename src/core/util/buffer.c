@@ -23,7 +23,7 @@ void *sc_buffer_reserve(struct sc_buffer *buffer, size_t size)
         /* A short tail stays in small pages, so that little memory is wasted. */
         size = sc_round_up(size, size % SC_HUGE_PAGE > SC_HUGE_PAGE / 4 ? SC_HUGE_PAGE
                                                                         : SC_HUGE_PAGE / 32);
-        buffer->data = sc_map_huge_pages(size);
+        buffer->data = sc_alloc_huge_pages(size);
         buffer->size = buffer->data ? size : 0;
         return buffer->data;
     }

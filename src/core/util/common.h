@@ -17,6 +17,9 @@
 #define SC_ANYWHERE static inline
 #endif
 
+/* Has the compiler check the arguments that follow a format. */
+#define SC_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
+
 /* States an invariant for the optimiser and the static analyser. UBSan checks it. */
 #define SC_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 

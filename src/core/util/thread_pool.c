@@ -151,15 +151,12 @@ static void run_share(struct sc_task *task)
         loop->work(loop->argument, index, share->share);
 }
 
-void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
-                     void (*work)(void *argument, int index, int share), void *argument)
+static void run_loop(struct sc_thread_pool *pool, struct loop *loop, struct loop_share *parts,
+                     int shares)
 {
-    struct loop loop = {.work = work, .argument = argument, .count = count};
-    struct loop_share parts[SC_MAX_SHARES];
-    shares = sc_clamp(sc_min(shares, count), 1, SC_MAX_SHARES);
-    parts[0] = (struct loop_share){.loop = &loop};
+    parts[0] = (struct loop_share){.loop = loop};
     for (int i = 1; i < shares; i++) {
-        parts[i] = (struct loop_share){.task.run = run_share, .loop = &loop, .share = i};
+        parts[i] = (struct loop_share){.task.run = run_share, .loop = loop, .share = i};
         sc_thread_pool_submit(pool, &parts[i].task);
     }
     run_share(&parts[0].task);
@@ -173,4 +170,24 @@ void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
             while (!parts[i].task.done)
                 pthread_cond_wait(&pool->task_done, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+}
+
+void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
+                     void (*work)(void *argument, int index, int share), void *argument)
+{
+    struct loop loop = {.work = work, .argument = argument, .count = count};
+    struct loop_share parts[SC_MAX_SHARES];
+    run_loop(pool, &loop, parts, sc_clamp(sc_min(shares, count), 1, SC_MAX_SHARES));
+}
+
+void sc_parallel_for_once(int count, int shares, void (*work)(void *argument, int index, int share),
+                          void *argument)
+{
+    struct loop loop = {.work = work, .argument = argument, .count = count};
+    shares = sc_min(shares, count);
+    struct sc_thread_pool *pool = shares > 1 ? sc_thread_pool_create(shares) : NULL;
+    struct loop_share alone, *parts = pool ? calloc((size_t)shares, sizeof *parts) : NULL;
+    run_loop(pool, &loop, parts ? parts : &alone, parts ? shares : 1);
+    sc_thread_pool_destroy(pool);
+    free(parts);
 }

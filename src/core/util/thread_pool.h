@@ -34,4 +34,9 @@ void sc_thread_pool_wait(struct sc_thread_pool *pool, struct sc_task *task);
 void sc_parallel_for(struct sc_thread_pool *pool, int count, int shares,
                      void (*work)(void *argument, int index, int share), void *argument);
 
+/* The same for a caller that has no pool, and without SC_MAX_SHARES: the threads last as long as
+ * the loop. Indices start in order. If no thread can be started, the caller does all the work. */
+void sc_parallel_for_once(int count, int shares, void (*work)(void *argument, int index, int share),
+                          void *argument);
+
 #endif

@@ -4,11 +4,7 @@
 
 #include <libheif/heif.h>
 
-#pragma GCC visibility push(hidden)
-
 /* heif_context_alloc(), once the codecs are loaded. Any thread. */
 struct heif_context *library_new_context(void);
-
-#pragma GCC visibility pop
 
 #endif

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "media/bytes.h"
+#include "media/convert.h"
 #include "media/heif/library.h"
 #include "media/heif/still_codec.h"
 #include "media/input_cursor.h"
-#include "media/samples.h"
 
 /* Far more than a picture has: EXIF, XMP and a maker's notes. */
 enum { MAX_METADATA_BLOCKS = 16 };
@@ -217,7 +217,7 @@ static bool has_grey_profile(const struct blob *icc)
 
 static void copy_row(uint8_t *out, const uint8_t *in, const sc_picture *picture, int bits)
 {
-    const int channels = picture_channels(picture);
+    const int channels = sc_channel_count(picture);
     if (bits == 8 && picture->colour == SC_RGB) {
         memcpy(out, in, (size_t)picture->width * channels);
         return;
@@ -260,7 +260,7 @@ static int read_pixels(struct still_input *input, bool allow_planes)
     if (still_allocate(input, picture->width, picture->height))
         return -1;
     for (int y = 0; y < picture->height; y++)
-        copy_row(picture_row(picture, 0, y), pixels + (ptrdiff_t)y * stride, picture, bits);
+        copy_row(sc_picture_row(picture, 0, y), pixels + (ptrdiff_t)y * stride, picture, bits);
     if (alpha && heif_image_handle_is_premultiplied_alpha(decoder->handle))
         samples_unpremultiply(picture);
     return 0;

@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "media/convert.h"
 #include "media/heif/library.h"
 #include "media/heif/still_codec.h"
-#include "media/samples.h"
 
 enum { LOSSLESS_QUALITY = 100, USUAL_DEEP_BITS = 10, MAX_BITS = 12 };
 
@@ -103,8 +103,7 @@ static const uint8_t *visible_pixel_near(const sc_picture *picture, int x, int y
         const int near_x = x ^ (flip & 1), near_y = y ^ (flip >> 1);
         if (near_x >= picture->width || near_y >= picture->height)
             continue;
-        const uint8_t *pixel =
-            picture_row(picture, 0, near_y) + near_x * picture_pixel_bytes(picture);
+        const uint8_t *pixel = sc_picture_row(picture, 0, near_y) + near_x * sc_pixel_size(picture);
         if (sample_get(pixel, picture->depth, 3))
             return pixel;
     }
@@ -116,9 +115,9 @@ static const uint8_t *visible_pixel_near(const sc_picture *picture, int x, int y
 static void fill_plane(uint8_t *plane, int stride, int bits, const sc_picture *picture, int channel,
                        bool hide)
 {
-    const int pixel_bytes = picture_pixel_bytes(picture);
+    const int pixel_bytes = sc_pixel_size(picture);
     for (int y = 0; y < picture->height; y++, plane += stride) {
-        const uint8_t *row = picture_row(picture, 0, y);
+        const uint8_t *row = sc_picture_row(picture, 0, y);
         unsigned value = 0;
         for (int x = 0; x < picture->width; x++) {
             const uint8_t *pixel = hide ? visible_pixel_near(picture, x, y) : row + x * pixel_bytes;

@@ -6,8 +6,6 @@
 
 #include "media/input_cursor.h"
 
-#pragma GCC visibility push(hidden)
-
 struct tiff_message {
     char text[160]; /* the first error since it was emptied */
 };
@@ -24,7 +22,5 @@ TIFF *tiff_open_input(struct input_cursor *cursor, struct tiff_message *error);
 TIFF *tiff_open_memory(struct tiff_memory *memory, const char *mode, struct tiff_message *error);
 
 bool tiff_memory_append(struct tiff_memory *memory, const void *bytes, size_t size);
-
-#pragma GCC visibility pop
 
 #endif

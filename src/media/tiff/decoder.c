@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/samples.h"
+#include "media/convert.h"
 #include "media/tiff/unpack.h"
 
 enum { INKS = 4, MAX_SAMPLES_PER_PIXEL = 64, USUAL_MAX_TILE_SIDE = 2048 };
@@ -153,8 +153,8 @@ struct span {
 static void store_channel(const sc_picture *picture, int channel, struct span span,
                           const uint16_t *samples, int step, int bits, bool inverted)
 {
-    uint8_t *row = picture_row(picture, 0, span.y);
-    const int channels = picture_channels(picture), depth = picture->depth;
+    uint8_t *row = sc_picture_row(picture, 0, span.y);
+    const int channels = sc_channel_count(picture), depth = picture->depth;
     const unsigned flip = inverted ? (1u << bits) - 1 : 0;
     for (int i = 0; i < span.length; i++)
         sample_set(row, depth, (span.x + i) * channels + channel,
@@ -165,8 +165,8 @@ static void store_indexed(const struct page *page, struct span span, const uint1
                           int step)
 {
     const sc_picture *picture = &page->input->picture;
-    const int channels = picture_channels(picture);
-    uint8_t *pixel = picture_row(picture, 0, span.y) + span.x * channels;
+    const int channels = sc_channel_count(picture);
+    uint8_t *pixel = sc_picture_row(picture, 0, span.y) + span.x * channels;
     for (int i = 0; i < span.length; i++, pixel += channels)
         for (int c = 0; c < 3; c++)
             pixel[c] = (uint8_t)(page->palette[c][indices[i * step]] >> page->palette_shift);
@@ -177,15 +177,15 @@ static bool is_stored_as_is(const struct page *page)
     const sc_picture *picture = &page->input->picture;
     return !page->planar && !page->palette[0] && page->photometric != PHOTOMETRIC_MINISWHITE &&
            page->type.format == SAMPLEFORMAT_UINT && page->type.bits == picture->depth &&
-           page->samples_per_pixel == picture_channels(picture);
+           page->samples_per_pixel == sc_channel_count(picture);
 }
 
 static void store_span(const struct page *page, const uint8_t *row, int plane, struct span span)
 {
     const sc_picture *picture = &page->input->picture;
     if (is_stored_as_is(page)) {
-        const size_t pixel_bytes = (size_t)picture_pixel_bytes(picture);
-        memcpy(picture_row(picture, 0, span.y) + span.x * pixel_bytes, row,
+        const size_t pixel_bytes = (size_t)sc_pixel_size(picture);
+        memcpy(sc_picture_row(picture, 0, span.y) + span.x * pixel_bytes, row,
                span.length * pixel_bytes);
         return;
     }
@@ -196,7 +196,7 @@ static void store_span(const struct page *page, const uint8_t *row, int plane, s
         const uint16_t *samples = page->samples + i;
         if (sample == page->alpha_sample) {
             const sc_picture *target = page->ink_alpha ? page->ink_alpha : picture;
-            store_channel(target, picture_channels(target) - 1, span, samples, step, bits, false);
+            store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, false);
         } else if (sample < page->colour_samples && page->palette[0]) {
             store_indexed(page, span, samples, step);
         } else if (sample < page->colour_samples) {
@@ -218,11 +218,6 @@ static int check_damage(struct still_input *input, bool decoded)
                         decoder->error.text[0] ? decoder->error.text : "its pixels are corrupt");
 }
 
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 static int read_tiles(const struct page *page, int plane)
 {
     const sc_picture *picture = &page->input->picture;
@@ -232,8 +227,8 @@ static int read_tiles(const struct page *page, int plane)
             const bool decoded = TIFFReadTile(page->tiff, page->chunk, x, top, 0, plane) >= 0;
             if (check_damage(page->input, decoded))
                 return -1;
-            const int rows = decoded ? least(page->chunk_height, picture->height - top) : 0;
-            const int length = least(page->chunk_width, picture->width - x);
+            const int rows = decoded ? sc_min(page->chunk_height, picture->height - top) : 0;
+            const int length = sc_min(page->chunk_width, picture->width - x);
             for (int y = 0; y < rows; y++)
                 store_span(page, page->chunk + y * row_size, plane,
                            (struct span){x, top + y, length});
@@ -268,13 +263,13 @@ static int attach_alpha(struct still_input *input, const sc_picture *alpha)
     input->storage = NULL;
     picture->flags |= SC_ALPHA;
     const int status = still_allocate(input, picture->width, picture->height);
-    const size_t colour_bytes = (size_t)picture_pixel_bytes(&opaque);
+    const size_t colour_bytes = (size_t)sc_pixel_size(&opaque);
     for (int y = 0; !status && y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++)
-            memcpy(picture_row(picture, 0, y) + x * picture_pixel_bytes(picture),
-                   picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
+            memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
+                   sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
         store_channel(picture, 3, (struct span){0, y, picture->width},
-                      (const uint16_t *)picture_row(alpha, 0, y), 1, 16, false);
+                      (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, false);
     }
     sc_picture_free(opaque_storage);
     return status;
@@ -310,7 +305,7 @@ static int read_samples(struct page *page)
 static void drop_alpha_from_words(sc_picture *picture)
 {
     for (int y = 0; y < picture->height; y++) {
-        uint8_t *row = picture_row(picture, 0, y);
+        uint8_t *row = sc_picture_row(picture, 0, y);
         for (int x = 0; x < picture->width; x++) {
             uint32_t word;
             memcpy(&word, row + 4 * x, sizeof word);

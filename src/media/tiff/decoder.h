@@ -5,8 +5,6 @@
 #include "media/still.h"
 #include "media/tiff/client.h"
 
-#pragma GCC visibility push(hidden)
-
 struct tiff_decoder {
     struct input_cursor cursor;
     struct tiff_message error;
@@ -16,7 +14,5 @@ struct tiff_decoder {
 
 /* Decodes the current directory into input->picture. */
 int tiff_decode_pixels(struct still_input *input);
-
-#pragma GCC visibility pop
 
 #endif

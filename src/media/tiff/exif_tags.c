@@ -1,8 +1,9 @@
 #include "media/tiff/exif_tags.h"
 
-#include <libexif/exif-data.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include <libexif/exif-data.h>
 
 #include "media/bytes.h"
 

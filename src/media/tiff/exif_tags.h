@@ -6,8 +6,6 @@
 #include "media/still.h"
 #include "media/tiff/client.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Gathers the current page's descriptive tags into the input's metadata. */
 int exif_tags_read(struct still_input *input, TIFF *tiff);
 
@@ -18,7 +16,5 @@ static inline bool exif_tags_are_big_endian(const struct blob *exif)
 
 /* `tiff` is a classic file in the block's byte order, of which only the header is in `memory`. */
 bool exif_tags_write(TIFF *tiff, struct tiff_memory *memory, const struct blob *exif);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,11 +4,7 @@
 
 #include "media/still.h"
 
-#pragma GCC visibility push(hidden)
-
 extern const struct still_reader still_tiff_reader;
 extern const struct still_writer still_tiff_writer;
-
-#pragma GCC visibility pop
 
 #endif

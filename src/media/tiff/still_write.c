@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/samples.h"
+#include "media/convert.h"
 #include "media/tiff/exif_tags.h"
 #include "media/tiff/still_codec.h"
 
@@ -14,7 +14,7 @@ enum { DEFLATE_LEVEL = 1, STRIP_BYTES = 256 * 1024 };
 static size_t row_bytes(const sc_picture *picture, bool bilevel)
 {
     const size_t width = (size_t)picture->width;
-    return bilevel ? (width + 7) / 8 : width * picture_pixel_bytes(picture);
+    return bilevel ? (width + 7) / 8 : width * sc_pixel_size(picture);
 }
 
 static bool set_layout(TIFF *tiff, const sc_picture *picture, bool bilevel)
@@ -26,7 +26,7 @@ static bool set_layout(TIFF *tiff, const sc_picture *picture, bool bilevel)
     return TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, picture->width) &&
            TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, picture->height) &&
            TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bilevel ? 1 : picture->depth) &&
-           TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, picture_channels(picture)) &&
+           TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, sc_channel_count(picture)) &&
            TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric) &&
            TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
            (!(picture->flags & SC_ALPHA) || TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha));
@@ -75,9 +75,9 @@ static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_pictur
     for (int y = 0; written && y < picture->height; y++) {
         uint8_t *row = strip + y % strip_rows * size;
         if (bilevel)
-            pack_black_bits(row, picture_row(picture, 0, y), picture->width);
+            pack_black_bits(row, sc_picture_row(picture, 0, y), picture->width);
         else
-            memcpy(row, picture_row(picture, 0, y), size);
+            memcpy(row, sc_picture_row(picture, 0, y), size);
         if ((y + 1) % strip_rows == 0 || y + 1 == picture->height)
             written = TIFFWriteEncodedStrip(tiff, y / strip_rows, strip, row + size - strip) >= 0;
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+
 #include <tiff.h>
 
 bool unpack_knows(struct sample_type type)

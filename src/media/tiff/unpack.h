@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#pragma GCC visibility push(hidden)
-
 struct sample_type {
     uint16_t format; /* SAMPLEFORMAT_* */
     uint16_t bits;
@@ -22,7 +20,5 @@ static inline int unpacked_bits(struct sample_type type)
 
 /* Takes a row as libtiff decodes it. Floating-point numbers are clipped to the range 0 to 1. */
 void unpack_samples(uint16_t *out, const uint8_t *row, int count, struct sample_type type);
-
-#pragma GCC visibility pop
 
 #endif

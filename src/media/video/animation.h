@@ -7,8 +7,6 @@
 #include "media/video/input.h"
 #include "media/video/timeline.h"
 
-#pragma GCC visibility push(hidden)
-
 struct animation;
 
 /* For a source whose kind is not FORMAT_NULL, in place of opening a demuxer. Sets input->animation
@@ -29,7 +27,5 @@ const uint8_t *animation_bytes(const struct animation *animation);
 /* A delay that is too short to be meant is played as a tenth of a second. This gives it as it was
  * stored, in seconds, or returns false if no frame is played at just that time. */
 bool animation_stored_delay(const struct animation *animation, struct span time, AVRational *delay);
-
-#pragma GCC visibility pop
 
 #endif

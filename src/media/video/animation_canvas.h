@@ -4,8 +4,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* The size of the fcTL chunk that starts each frame. */
 #define APNG_CONTROL_BYTES 38
 
@@ -15,7 +13,5 @@ void canvas_ask_for_bare_frame(uint8_t control[APNG_CONTROL_BYTES]);
 /* Makes such a bare frame into the whole picture, by its original chunk. *canvas starts NULL and is
  * the caller's to free. Returns 0 or an AVERROR. */
 int canvas_compose(AVFrame **canvas, AVFrame *picture, const uint8_t control[APNG_CONTROL_BYTES]);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 #include "media/video/ffmpeg.h"
 #include "media/webp/animation.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs animation_decoder_close() after a failure too. */
 struct animation_decoder {
     const uint8_t *bytes;
@@ -33,7 +31,5 @@ void animation_decoder_close(struct animation_decoder *decoder);
 
 /* NULL on failure. */
 const struct webp_animation_module *animation_load_webp(struct reporter *reporter);
-
-#pragma GCC visibility pop
 
 #endif

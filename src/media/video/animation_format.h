@@ -5,8 +5,6 @@
 #include "media/destination.h"
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* All that is known before the first frame. */
 struct animation_header {
     const struct destination *destination;
@@ -67,7 +65,5 @@ AVFrame *animation_crop(const AVFrame *frame, struct area area);
 /* Compresses one picture as a file of its own. NULL on failure. */
 AVPacket *animation_compress(struct reporter *reporter, enum AVCodecID id, const char *options,
                              const AVFrame *picture);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "media/bytes.h"
+#include "media/gif_blocks.h"
 #include "media/video/apng_chunk.h"
 
 struct survey {
@@ -31,17 +32,6 @@ static void add_frame(struct survey *survey, struct animation_frame frame)
 }
 
 /* ---- GIF ---- */
-
-enum { GIF_HEADER_BYTES = 13, GIF_DESCRIPTOR_BYTES = 10 };
-
-/* The offset after a run of sub-blocks, or 0 if the file ends first. */
-static size_t skip_gif_blocks(const struct survey *survey, size_t offset)
-{
-    for (; offset < survey->size; offset += 1u + survey->bytes[offset])
-        if (!survey->bytes[offset])
-            return offset + 1;
-    return 0;
-}
 
 static void read_gif_loop(struct animation_layout *layout, const uint8_t *extension, size_t size)
 {
@@ -77,38 +67,36 @@ static void survey_gif(struct survey *survey)
 
     struct animation_frame frame = {.delay_den = 100};
     int control_flags = 0;
-    size_t offset = GIF_HEADER_BYTES + gif_palette_bytes(bytes[10]);
-    while (offset < survey->size && bytes[offset] != ';') {
-        const uint8_t *block = bytes + offset;
-        if (*block == '!') {
-            const size_t end = skip_gif_blocks(survey, offset + 2);
-            if (!end)
-                return;
-            read_gif_loop(layout, block, end - offset);
-            if (block[1] == 0xf9 && block[2] == 4) {
-                control_flags = block[3];
-                frame.delay_num = (int)little_endian_at(block + 4, 2);
+    struct gif_walker walker;
+    gif_walk_memory(&walker, bytes, survey->size);
+    struct gif_block block;
+    while ((block = gif_next_block(&walker)).kind != GIF_NO_MORE_BYTES &&
+           block.kind != GIF_TRAILER) {
+        const uint8_t *data = bytes + block.start;
+        if (!block.end)
+            return;
+        if (block.kind == GIF_EXTENSION) {
+            read_gif_loop(layout, data, block.end - block.start);
+            if (data[1] == 0xf9 && data[2] == 4) {
+                control_flags = data[3];
+                frame.delay_num = (int)little_endian_at(data + 4, 2);
             }
-            offset = end;
-        } else if (*block == ',') {
-            if (!holds(survey, offset, GIF_DESCRIPTOR_BYTES))
-                return;
-            frame.pixels_start = offset + GIF_DESCRIPTOR_BYTES + gif_palette_bytes(block[9]);
-            if (!(offset = frame.bytes.end = skip_gif_blocks(survey, frame.pixels_start + 1)))
-                return;
-            layout->transparent |= gif_frame_uncovers(layout, block, control_flags);
+        } else if (block.kind == GIF_IMAGE) {
+            frame.pixels_start = block.pixels_start;
+            frame.bytes.end = block.end;
+            layout->transparent |= gif_frame_uncovers(layout, data, control_flags);
             add_frame(survey, frame);
-            frame = (struct animation_frame){.bytes.start = offset, .delay_den = 100};
+            frame = (struct animation_frame){.bytes.start = block.end, .delay_den = 100};
             control_flags = 0;
-        } else if (!*block && offset == frame.bytes.start) {
-            frame.bytes.start = ++offset; /* some writers end a frame twice */
+        } else if (!block.kind && block.start == frame.bytes.start) {
+            frame.bytes.start = block.end; /* some writers end a frame twice */
         } else {
             layout->state = ANIMATION_DAMAGED;
             return;
         }
     }
-    layout->unterminated = offset == survey->size && offset == frame.bytes.start;
-    if (offset < survey->size || layout->unterminated)
+    layout->unterminated = block.start == survey->size && block.start == frame.bytes.start;
+    if (block.kind == GIF_TRAILER || layout->unterminated)
         layout->state = ANIMATION_WHOLE;
 }
 

@@ -7,8 +7,6 @@
 
 #include "media/format.h"
 
-#pragma GCC visibility push(hidden)
-
 struct byte_range {
     size_t start, end;
 };
@@ -36,7 +34,5 @@ struct animation_layout {
 /* `frames` is NULL, or has room for the count that an earlier call gave. */
 struct animation_layout animation_layout_of(enum format_id kind, const uint8_t *bytes, size_t size,
                                             struct animation_frame *frames);
-
-#pragma GCC visibility pop
 
 #endif

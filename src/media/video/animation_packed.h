@@ -5,11 +5,7 @@
 
 #include "media/video/animation_decoder.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Leaves a bare frame, GRAY8 or RGBA, in decoder->picture. Returns 0 or an AVERROR. */
 int packed_decode(struct animation_decoder *decoder, const struct animation_frame *frame);
-
-#pragma GCC visibility pop
 
 #endif

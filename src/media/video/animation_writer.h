@@ -7,8 +7,6 @@
 #include "media/video/scaler.h"
 #include "media/video/timeline.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, must not be moved, and needs animation_writer_close() after a failure too. */
 struct animation_writer {
     const struct animation_format *format;
@@ -42,7 +40,5 @@ int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct
 int animation_writer_finish(struct animation_writer *writer);
 
 void animation_writer_close(struct animation_writer *writer);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 struct audio_converter;
 
 /* Converts `source` to AAC or Opus, and describes the result in `target`. The caller releases *out
@@ -21,7 +19,5 @@ int audio_converter_receive(struct audio_converter *converter, AVPacket *packet)
 
 /* Accepts NULL. */
 void audio_converter_close(struct audio_converter *converter);
-
-#pragma GCC visibility pop
 
 #endif

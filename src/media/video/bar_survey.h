@@ -4,12 +4,8 @@
 
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Narrows the source's crop to what lies between the bars. No frame is lost to it, even of a pipe.
  */
 int bar_survey_crop(struct video_input *input);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 #include "media/video/coding.h"
 #include "media/video/pixel_format.h"
 
-#pragma GCC visibility push(hidden)
-
 struct codec_choice {
     const AVCodec *codec;
     const struct encoder_recipe *recipe; /* NULL for an encoder that we know nothing of */
@@ -23,7 +21,5 @@ int codec_choose(struct codec_choice *choice, const struct destination *destinat
 /* Sets quality and speed in a context that has its size and is not yet open. */
 int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
                     const struct destination *destination, const struct video_coding *source);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 
 #include "media/video/pixel_format.h"
 
-#pragma GCC visibility push(hidden)
-
 /* How frames were coded, which their encoder follows as far as it can. */
 struct video_coding {
     enum AVCodecID codec;
@@ -39,7 +37,5 @@ static inline bool coding_has_fields(const struct video_coding *coding)
 }
 
 void coding_release(struct video_coding *coding);
-
-#pragma GCC visibility pop
 
 #endif

@@ -5,8 +5,6 @@
 #include "media/format.h"
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 struct container {
     const char *muxer;
     const char *options; /* for the muxer, as key=value:key=value */
@@ -23,7 +21,5 @@ struct container {
 
 /* `format` is a video format, but no animation: those have writers of their own and no muxer. */
 const struct container *container_of(const struct format *format);
-
-#pragma GCC visibility pop
 
 #endif

@@ -5,8 +5,6 @@
 #include "media/video/input.h"
 #include "media/video/timeline.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs decoder_close() after a failure too. */
 struct decoder {
     const struct video_input *input;
@@ -30,7 +28,5 @@ int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time);
 int decoder_conclude(const struct decoder *decoder);
 
 void decoder_close(struct decoder *decoder);
-
-#pragma GCC visibility pop
 
 #endif

@@ -7,8 +7,6 @@
 #include "media/video/timeline.h"
 #include "media/video/truncation.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, must not be moved, and needs demuxer_close() after a failure too. */
 struct demuxer {
     struct source *source;
@@ -43,7 +41,5 @@ void demuxer_close(struct demuxer *demuxer);
 
 /* For AVCodecContext.max_pixels. */
 int64_t decoder_pixel_limit(const struct source *source);
-
-#pragma GCC visibility pop
 
 #endif

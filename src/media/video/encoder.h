@@ -7,8 +7,6 @@
 #include "media/video/scaler.h"
 #include "media/video/timeline.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs encoder_close() after a failure too. */
 struct encoder {
     struct reporter *reporter;
@@ -36,7 +34,5 @@ int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time);
 int encoder_receive(struct encoder *encoder, AVPacket *packet);
 
 void encoder_close(struct encoder *encoder);
-
-#pragma GCC visibility pop
 
 #endif

@@ -1,18 +1,18 @@
 #include "media/video/encoder_alpha.h"
 
-#include "media/planes.h"
-#include "media/samples.h"
+#include "core/picture.h"
+#include "media/convert.h"
 
 enum { ALPHA_PLANE = 3 };
 
 static unsigned sample_at(const sc_picture *picture, int plane, int x, int y)
 {
-    return sample_get(picture_row(picture, plane, y), picture->depth, x);
+    return sample_get(sc_picture_row(picture, plane, y), picture->depth, x);
 }
 
 static void set_sample(sc_picture *picture, int plane, int x, int y, unsigned value)
 {
-    sample_set(picture_row(picture, plane, y), picture->depth, x, value);
+    sample_set(sc_picture_row(picture, plane, y), picture->depth, x, value);
 }
 
 static unsigned white_of(const sc_picture *picture, int plane)
@@ -44,8 +44,9 @@ bool alpha_flatten_on_white(sc_picture *picture)
     bool transparent = false;
     for (int plane = 0; plane < ALPHA_PLANE; plane++) {
         const unsigned white = white_of(picture, plane);
-        for (int y = 0; y < picture_plane_height(picture, plane); y++) {
-            for (int x = 0; x < picture_plane_width(picture, plane); x++) {
+        const struct sc_plane samples = sc_picture_plane(picture, plane);
+        for (int y = 0; y < samples.height; y++) {
+            for (int x = 0; x < samples.width; x++) {
                 const unsigned alpha = least_alpha(picture, plane, x, y);
                 if (alpha == opaque)
                     continue;

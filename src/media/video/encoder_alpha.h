@@ -6,15 +6,11 @@
 
 #include "seamcarve.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Lays the colours over white, and says whether anything was transparent. */
 bool alpha_flatten_on_white(sc_picture *picture);
 
 /* Gives hidden pixels the colour of a visible neighbour, so that subsampling cannot mix their own
  * into an edge. The picture must not be subsampled yet. */
 void alpha_extend_edges(sc_picture *picture);
-
-#pragma GCC visibility pop
 
 #endif

@@ -5,8 +5,6 @@
 #include "media/media.h"
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* In ticks of the picture's time base, counted from the input's origin. */
 struct excerpt {
     bool is_part;       /* or else it is all of the video, and nothing is trimmed */
@@ -26,7 +24,5 @@ void excerpt_settle(struct excerpt *excerpt, int64_t first_frame_start);
 
 /* How long the excerpt has a picture, if that runs from `first` to `end`. */
 int64_t excerpt_overlap(const struct excerpt *excerpt, int64_t first, int64_t end);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,14 +6,10 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Keeps FFmpeg from printing. Any thread, any number of times. */
 void ffmpeg_silence(void);
 
 /* From now on, counts the errors that the demuxer logs. `count` must outlive it. */
 void ffmpeg_count_errors(AVFormatContext *demuxer, atomic_int *count);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 #include "media/video/ffmpeg.h"
 #include "seamcarve.h"
 
-#pragma GCC visibility push(hidden)
-
 /* The parity of a field's rows. */
 enum field { FIELD_TOP, FIELD_BOTTOM };
 
@@ -27,7 +25,5 @@ AVFrame *field_expand(const AVFrame *frame, enum field field);
 
 /* Copies one field between frames of the same size and planar format. */
 void field_weave(AVFrame *target, const AVFrame *source, enum field field);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* With pixels that are not cleared. Returns 0, or an AVERROR and leaves *out NULL. */
 int frame_new(AVFrame **out, int width, int height, enum AVPixelFormat format);
 
@@ -22,7 +20,5 @@ static inline uint8_t *frame_rgba_at(const AVFrame *rgba, int x, int y)
 /* Compresses it as a file of its own, with the encoder's `options` as key=value:key=value.
  * Returns 0, or an AVERROR and leaves *out NULL. */
 int frame_compress(AVPacket **out, const AVFrame *frame, enum AVCodecID id, const char *options);
-
-#pragma GCC visibility pop
 
 #endif

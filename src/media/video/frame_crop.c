@@ -1,6 +1,6 @@
 #include "media/video/frame_crop.h"
 
-#include "media/samples.h"
+#include "media/convert.h"
 
 /* Where a rectangle begins along one axis of a plane. */
 struct offset {
@@ -25,13 +25,13 @@ static inline void shift_chroma(const sc_picture *target, const sc_picture *sour
     const struct offset across = offset_of(rect.x, source->chroma_shift_x);
     const struct offset down = offset_of(rect.y, source->chroma_shift_y);
     const unsigned shift = across.shift + down.shift;
-    const int last_x = picture_plane_width(source, plane) - 1;
-    const int last_y = picture_plane_height(source, plane) - 1;
-    const int width = picture_plane_width(target, plane);
-    for (int y = 0; y < picture_plane_height(target, plane); y++) {
-        const uint8_t *upper = picture_row(source, plane, down.whole + y);
-        const uint8_t *lower = picture_row(source, plane, FFMIN(down.whole + y + 1, last_y));
-        uint8_t *row = picture_row(target, plane, y);
+    const int last_x = sc_picture_plane(source, plane).width - 1;
+    const int last_y = sc_picture_plane(source, plane).height - 1;
+    const int width = sc_picture_plane(target, plane).width;
+    for (int y = 0; y < sc_picture_plane(target, plane).height; y++) {
+        const uint8_t *upper = sc_picture_row(source, plane, down.whole + y);
+        const uint8_t *lower = sc_picture_row(source, plane, FFMIN(down.whole + y + 1, last_y));
+        uint8_t *row = sc_picture_row(target, plane, y);
         for (int x = 0; x < width; x++) {
             const int left = across.whole + x, right = FFMIN(left + 1, last_x);
             const unsigned sum = blend(
@@ -49,11 +49,11 @@ static sc_picture *copy_with_shifted_chroma(const sc_picture *whole, struct pixe
     sc_picture *copy;
     if (sc_picture_alloc(&copy, &part) != SC_OK)
         return NULL;
-    for (int plane = 0; plane < picture_planes(copy); plane++) {
+    for (int plane = 0; plane < sc_plane_count(copy); plane++) {
         if (plane != 1 && plane != 2)
             for (int y = 0; y < rect.height; y++)
-                memcpy(picture_row(copy, plane, y), picture_row(&part, plane, y),
-                       (size_t)rect.width * (size_t)picture_pixel_bytes(copy));
+                memcpy(sc_picture_row(copy, plane, y), sc_picture_row(&part, plane, y),
+                       (size_t)rect.width * (size_t)sc_pixel_size(copy));
         else if (copy->depth > 8)
             shift_chroma(copy, whole, plane, rect, 16);
         else

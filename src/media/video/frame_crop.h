@@ -5,12 +5,8 @@
 #include "media/crop.h"
 #include "media/video/pixel_format.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Takes `frame`, and gives NULL when out of memory. Pixels are copied only where the rectangle
  * begins inside a sample of chroma, which is then interpolated so as to stay with its luma. */
 AVFrame *frame_crop(AVFrame *frame, const struct frame_layout *layout, struct pixel_rect rect);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/decoder.h"
 
-#pragma GCC visibility push(hidden)
-
 struct timed_frame {
     AVFrame *frame;
     struct span time;
@@ -44,7 +42,5 @@ int frame_reader_next(struct frame_reader *reader, struct timed_frame *out);
 int frame_reader_conclude(const struct frame_reader *reader);
 
 void frame_reader_close(struct frame_reader *reader);
-
-#pragma GCC visibility pop
 
 #endif

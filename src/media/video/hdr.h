@@ -6,8 +6,6 @@
 
 #include "media/video/coding.h"
 
-#pragma GCC visibility push(hidden)
-
 static inline bool hdr_is_signalled(const struct video_coding *coding)
 {
     return coding->transfer == AVCOL_TRC_SMPTE2084 || coding->transfer == AVCOL_TRC_ARIB_STD_B67;
@@ -22,7 +20,5 @@ struct hdr_syntax {
 /* Appends ":key=value" for each thing that `coding` has. */
 void hdr_append_parameters(AVBPrint *parameters, const struct hdr_syntax *syntax,
                            const struct video_coding *coding);
-
-#pragma GCC visibility pop
 
 #endif

@@ -9,8 +9,6 @@
 #include "media/video/excerpt.h"
 #include "media/video/packet_feed.h"
 
-#pragma GCC visibility push(hidden)
-
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
 struct video_input {
     struct reporter *reporter;
@@ -99,7 +97,5 @@ static inline int64_t video_input_duration(const struct video_input *input)
 {
     return av_rescale_q(input->duration_us, AV_TIME_BASE_Q, input->time_base);
 }
-
-#pragma GCC visibility pop
 
 #endif

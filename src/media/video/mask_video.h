@@ -4,8 +4,6 @@
 
 #include "media/module.h"
 
-#pragma GCC visibility push(hidden)
-
 struct mask_video;
 
 /* As struct video_module describes it. Its state is input->mask. */
@@ -13,7 +11,5 @@ int mask_video_frame_at(struct video_input *input, int64_t time_us, struct video
 
 /* Accepts NULL. */
 void mask_video_close(struct mask_video *mask);
-
-#pragma GCC visibility pop
 
 #endif

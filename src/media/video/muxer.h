@@ -5,8 +5,6 @@
 #include "media/destination.h"
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs muxer_close() after a failure too. */
 struct muxer {
     const struct destination *destination;
@@ -33,7 +31,5 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet);
 int muxer_finish(struct muxer *muxer);
 
 void muxer_close(struct muxer *muxer);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 #include "media/video/ffmpeg.h"
 #include "media/video/queue.h"
 
-#pragma GCC visibility push(hidden)
-
 struct video_input;
 
 struct packet_store {
@@ -43,7 +41,5 @@ void packet_feed_destroy(struct packet_feed *feed);
 
 /* For a queue of packets. */
 void packet_free_item(void *item);
-
-#pragma GCC visibility pop
 
 #endif

@@ -6,8 +6,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* A pixel with less alpha than this is transparent, and any other is opaque. */
 #define PALETTE_LEAST_OPAQUE 128
 
@@ -25,7 +23,5 @@ AVFrame *palette_apply(struct palette *palette, const AVFrame *rgba, bool needs_
 
 /* Whether palette_apply() would be exact. */
 bool palette_is_enough(const AVFrame *rgba, bool needs_transparent);
-
-#pragma GCC visibility pop
 
 #endif

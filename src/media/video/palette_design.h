@@ -4,8 +4,6 @@
 
 #include "media/video/palette.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Colours are counted and looked up by small cells of the colour cube. */
 enum { PALETTE_CELL_SIDE = 4, PALETTE_CELLS = 64 * 64 * 64 };
 
@@ -25,7 +23,5 @@ int palette_nearest(const struct palette *palette, const uint8_t rgb[3]);
 
 /* At most 255 colours for the opaque pixels, of which there must be some. False: out of memory. */
 bool palette_design(struct palette *palette, const AVFrame *rgba);
-
-#pragma GCC visibility pop
 
 #endif

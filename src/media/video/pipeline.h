@@ -5,10 +5,6 @@
 #include "media/job.h"
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 int pipeline_run(struct video_input *input, const struct media_job *job);
-
-#pragma GCC visibility pop
 
 #endif

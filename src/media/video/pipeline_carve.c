@@ -2,11 +2,6 @@
 #include "media/video/fields.h"
 #include "media/video/pipeline_stages.h"
 
-static int fail_carving(struct pipeline *pipeline, int status)
-{
-    return fail_input(pipeline->job->reporter, "%s", sc_strerror(status));
-}
-
 /* Takes every picture of `result`, even when it fails. */
 static int adopt_products(struct pipeline *pipeline, struct parcel *parcel, const sc_result *result)
 {
@@ -42,7 +37,7 @@ static int forward_oldest(struct pipeline *pipeline)
     const sc_result *result;
     const int status = sc_stream_pull(pipeline->carve.stream, &result);
     if (status != SC_OK)
-        return status == SC_END ? 0 : fail_carving(pipeline, status);
+        return status == SC_END ? 0 : fail_library(pipeline->job->reporter, status);
 
     struct parcel *parcel = queue_pop(&pipeline->carve.held);
     av_frame_free(&parcel->source);
@@ -78,7 +73,7 @@ static int carve_parcel(struct pipeline *pipeline, struct parcel *parcel)
     while ((status = sc_stream_push_frame(pipeline->carve.stream, &frame)) == SC_AGAIN)
         if (forward_oldest(pipeline) < 0)
             return -1;
-    return status == SC_OK ? 0 : fail_carving(pipeline, status);
+    return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
 }
 
 int carve_stage_open(struct pipeline *pipeline)
@@ -89,7 +84,7 @@ int carve_stage_open(struct pipeline *pipeline)
     const sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
     const sc_picture shape = picture_shape(&pipeline->input->cropped);
     const int status = sc_stream_open(&pipeline->carve.stream, &shape, &params);
-    return status == SC_OK ? 0 : fail_carving(pipeline, status);
+    return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
 }
 
 int carve_stage_run(struct pipeline *pipeline)

@@ -19,8 +19,6 @@
 #include "media/video/preparer.h"
 #include "media/video/writer.h"
 
-#pragma GCC visibility push(hidden)
-
 struct parcel {
     AVFrame *source;                     /* until it is carved; NULL with only sound */
     AVFrame *products[MAX_DESTINATIONS]; /* afterwards */
@@ -86,7 +84,5 @@ void write_stage_close(struct pipeline *pipeline);
 
 /* Whether any result wants this stream of the input. Any thread, once the stage is open. */
 bool write_stage_carries(const struct pipeline *pipeline, int stream_index);
-
-#pragma GCC visibility pop
 
 #endif

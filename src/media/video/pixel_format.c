@@ -2,7 +2,7 @@
 
 #include <libswscale/swscale.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 
 static bool is_rgb(enum AVPixelFormat format)
 {
@@ -113,7 +113,7 @@ enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture)
         {AV_PIX_FMT_GRAY8, AV_PIX_FMT_YA8, AV_PIX_FMT_RGB24, AV_PIX_FMT_RGBA},
         {AV_PIX_FMT_GRAY16, AV_PIX_FMT_YA16, AV_PIX_FMT_RGB48, AV_PIX_FMT_RGBA64},
     };
-    return by_depth_and_channels[picture->depth > 8][picture_channels(picture) - 1];
+    return by_depth_and_channels[picture->depth > 8][sc_channel_count(picture) - 1];
 }
 
 sc_picture picture_shape(const struct frame_layout *layout)

@@ -7,8 +7,6 @@
 #include "media/video/ffmpeg.h"
 #include "seamcarve.h"
 
-#pragma GCC visibility push(hidden)
-
 /* All that decides what a frame's bytes mean. */
 struct frame_layout {
     int width, height;
@@ -39,7 +37,5 @@ sc_picture picture_shape(const struct frame_layout *layout);
 sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *layout);
 /* Also for packed RGB. Takes `picture`, even when it returns NULL for lack of memory. */
 AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format);
-
-#pragma GCC visibility pop
 
 #endif

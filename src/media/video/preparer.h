@@ -6,8 +6,6 @@
 #include "media/video/input.h"
 #include "media/video/scaler.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs preparer_close() after a failure too. */
 struct preparer {
     const struct video_input *input;
@@ -30,7 +28,5 @@ int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *picture
 int preparer_make_upright(struct preparer *preparer, AVFrame **frame);
 
 void preparer_close(struct preparer *preparer);
-
-#pragma GCC visibility pop
 
 #endif

@@ -7,8 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#pragma GCC visibility push(hidden)
-
 /* For a queue whose length is limited by something else. */
 #define QUEUE_UNBOUNDED SIZE_MAX
 
@@ -34,7 +32,5 @@ void *queue_pop(struct queue *queue);
 void queue_finish(struct queue *queue);
 /* Releases everyone who waits, now or later. */
 void queue_abort(struct queue *queue);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 struct raw_stream {
     int width, height;
     enum AVPixelFormat format;
@@ -19,7 +17,5 @@ int raw_stream_describe(struct video_input *input, const struct raw_stream *raw)
 
 /* Fills a blank packet with all but its time. Returns false when out of memory. */
 bool raw_stream_pack(AVPacket *packet, const AVFrame *picture);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/pixel_format.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and always converts to the same layout. */
 struct scaler {
     struct SwsContext *context;
@@ -18,7 +16,5 @@ int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_la
                    const struct frame_layout *to);
 
 void scaler_release(struct scaler *scaler);
-
-#pragma GCC visibility pop
 
 #endif

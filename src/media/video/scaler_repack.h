@@ -4,14 +4,10 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* From RGB, a palette or full-range grey, to RGB of the same depth. */
 bool repack_is_possible(enum AVPixelFormat from, enum AVPixelFormat to);
 
 /* For the size of `target`. Alpha that the source lacks is opaque. */
 void repack(AVFrame *target, const AVFrame *source, enum AVPixelFormat source_format);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Must not be moved. */
 struct scout {
     struct report_channel channel;
@@ -26,7 +24,5 @@ int scout_close(struct scout *scout, const struct video_input *input);
 /* Makes input->duration_us that of the picture itself, where the input can be read twice. Headers
  * may have none, or that of a longer sound. */
 int scout_measure_duration(struct video_input *input);
-
-#pragma GCC visibility pop
 
 #endif

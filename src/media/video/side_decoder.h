@@ -4,11 +4,7 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Returns 0 or an AVERROR. The caller frees *out, after a failure too. */
 int side_decoder_open(AVCodecContext **out, const AVStream *source);
-
-#pragma GCC visibility pop
 
 #endif

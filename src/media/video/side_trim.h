@@ -5,14 +5,10 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* With `keeps_lead_in`, for a container that can hide it, a little sound before zero is kept: a
  * decoder needs it to give the first samples. */
 bool trim_sound_start(AVPacket *packet, const AVStream *stream, bool keeps_lead_in);
 
 bool trim_end(AVPacket *packet, const AVStream *stream, int64_t end);
-
-#pragma GCC visibility pop
 
 #endif

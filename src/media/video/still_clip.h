@@ -5,14 +5,10 @@
 #include "media/module.h"
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* As struct video_module describes it. */
 int still_clip_animate(const struct video_still *still, const struct media_job *job);
 
 /* In place of av_read_frame(), returning as packet_feed_read() does. */
 int still_clip_read(struct video_input *input, AVPacket *packet);
-
-#pragma GCC visibility pop
 
 #endif

@@ -4,12 +4,8 @@
 
 #include "media/still.h"
 
-#pragma GCC visibility push(hidden)
-
 extern const struct still_reader still_gif_reader, still_bmp_reader, still_pnm_reader,
     still_rare_jpeg_reader;
 extern const struct still_writer still_gif_writer, still_bmp_writer, still_pnm_writer;
-
-#pragma GCC visibility pop
 
 #endif

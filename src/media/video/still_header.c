@@ -1,11 +1,12 @@
 #include "media/video/still_header.h"
 
 #include <ctype.h>
-#include <libavutil/intreadwrite.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/bytes.h"
+#include <libavutil/intreadwrite.h>
+
+#include "media/gif_blocks.h"
 
 #define METRES_IN_AN_INCH 0.0254
 
@@ -24,25 +25,19 @@ static void expect_bytes(struct still_header *header, int64_t expected, size_t s
 
 static bool parse_gif(struct still_header *header, const uint8_t *file, size_t size)
 {
-    enum { SCREEN_SIZE = 13, IMAGE_SIZE = 10, EXTENSION = '!', IMAGE = ',' };
+
     header->cut_short = true;
-    if (size < SCREEN_SIZE)
+    if (size < GIF_HEADER_BYTES)
         return false;
     header->width = AV_RL16(file + 6);
     header->height = AV_RL16(file + 8);
-    for (size_t at = SCREEN_SIZE + gif_palette_bytes(file[10]); at + IMAGE_SIZE < size;) {
-        const int kind = file[at];
-        if (kind == EXTENSION || kind == IMAGE) {
-            at += kind == IMAGE ? IMAGE_SIZE + gif_palette_bytes(file[at + 9]) + 1 : 2;
-            while (at < size && file[at])
-                at += file[at] + 1u;
-            at++;
-        }
-        if (kind != EXTENSION) {
-            header->cut_short = at > size;
-            break;
-        }
-    }
+    struct gif_walker walker;
+    gif_walk_memory(&walker, file, size);
+    struct gif_block block;
+    do
+        block = gif_next_block(&walker);
+    while (block.kind == GIF_EXTENSION);
+    header->cut_short = !block.end || block.start + GIF_DESCRIPTOR_BYTES >= size;
     /* The decoder reads whole blocks, of up to this many bytes. */
     header->missing_bytes = header->cut_short ? UINT8_MAX + 1 : 0;
     return true;

@@ -5,8 +5,6 @@
 #include "media/format.h"
 #include "media/metadata.h"
 
-#pragma GCC visibility push(hidden)
-
 struct still_header {
     int64_t width, height;
     bool cut_short;
@@ -22,7 +20,5 @@ struct still_header {
 /* For GIF, BMP, PNM and JPEG. False if the file has no size; `cut_short` may then say why. */
 bool still_header_parse(struct still_header *header, enum format_id format, const uint8_t *file,
                         size_t size);
-
-#pragma GCC visibility pop
 
 #endif

@@ -1,8 +1,8 @@
 /* A still file is one packet to its decoder, so no demuxer is involved. */
 #include <libswscale/swscale.h>
 
+#include "core/picture.h"
 #include "media/input_cursor.h"
-#include "media/planes.h"
 #include "media/video/ffmpeg.h"
 #include "media/video/ffmpeg_log.h"
 #include "media/video/frame.h"
@@ -172,7 +172,7 @@ static void look_up_greys(const sc_picture *picture, const AVFrame *frame)
     const uint32_t *palette = (const uint32_t *)frame->data[1];
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *indices = frame_row(frame, 0, y);
-        uint8_t *row = picture_row(picture, 0, y);
+        uint8_t *row = sc_picture_row(picture, 0, y);
         for (int x = 0; x < picture->width; x++)
             row[x] = (uint8_t)palette[indices[x]];
     }

@@ -1,9 +1,10 @@
 /* An encoder's one packet is the still file, or nearly, so no muxer is involved. */
-#include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <strings.h>
 
-#include "media/samples.h"
+#include <libavutil/intreadwrite.h>
+
+#include "media/convert.h"
 #include "media/video/ffmpeg_log.h"
 #include "media/video/frame.h"
 #include "media/video/palette.h"
@@ -60,7 +61,7 @@ enum { LOST_COLOUR = 1 << 0, LOST_ALPHA = 1 << 1, LOST_GREYS = 1 << 2 };
 
 static void load_rgba(unsigned rgba[4], const sc_picture *picture, const uint8_t *row, int x)
 {
-    const int channels = picture_channels(picture), first = x * channels;
+    const int channels = sc_channel_count(picture), first = x * channels;
     for (int c = 0; c < 3; c++)
         rgba[c] = sample_get(row, picture->depth, first + (picture->colour == SC_GREY ? 0 : c));
     rgba[3] = picture->flags & SC_ALPHA ? sample_get(row, picture->depth, first + channels - 1)
@@ -93,7 +94,7 @@ static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
     const bool bilevel = frame->format == AV_PIX_FMT_MONOWHITE;
     unsigned lost = 0;
     for (int y = 0; y < picture->height; y++) {
-        const uint8_t *in = picture_row(picture, 0, y);
+        const uint8_t *in = sc_picture_row(picture, 0, y);
         uint8_t *out = frame_row(frame, 0, y);
         if (bilevel)
             memset(out, 0, (size_t)frame->linesize[0]);
@@ -230,7 +231,7 @@ static int write_pnm(const struct destination *destination, const sc_picture *pi
         {AV_PIX_FMT_GRAY16BE, AV_PIX_FMT_YA16BE, AV_PIX_FMT_RGB48BE, AV_PIX_FMT_RGBA64BE},
     };
     const enum AVCodecID id = choose_pnm_codec(destination->output->path, picture);
-    const int channels = id == AV_CODEC_ID_PAM   ? picture_channels(picture)
+    const int channels = id == AV_CODEC_ID_PAM   ? sc_channel_count(picture)
                          : id == AV_CODEC_ID_PPM ? 3
                                                  : 1;
     AVFrame *frame =

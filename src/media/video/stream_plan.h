@@ -5,8 +5,6 @@
 #include "media/destination.h"
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 struct track {
     AVStream *stream; /* of the output; NULL when no packets are to be written */
     AVRational source_time_base;
@@ -28,7 +26,5 @@ int stream_plan_make(AVFormatContext *output, struct track *tracks,
 /* The options that the planned `output` needs. Returns 0 or an AVERROR. */
 int stream_plan_options(AVDictionary **options, const AVFormatContext *output,
                         const struct destination *destination);
-
-#pragma GCC visibility pop
 
 #endif

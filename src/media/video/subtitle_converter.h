@@ -4,8 +4,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 struct subtitle_converter;
 
 /* Describes the result in `target`. The caller releases *out with subtitle_converter_close(), after
@@ -20,7 +18,5 @@ int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *p
 
 /* Accepts NULL. */
 void subtitle_converter_close(struct subtitle_converter *converter);
-
-#pragma GCC visibility pop
 
 #endif

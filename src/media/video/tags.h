@@ -4,8 +4,6 @@
 
 #include "media/video/input.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Leaves out what describes the old container. */
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip);
 
@@ -18,7 +16,5 @@ void tags_drop_timecodes(AVFormatContext *target);
 
 /* Those in the excerpt, cut to it. With `strip`, of their tags only the title is kept. */
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);
-
-#pragma GCC visibility pop
 
 #endif

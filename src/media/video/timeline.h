@@ -6,8 +6,6 @@
 
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* In ticks of the stream's time base. */
 struct span {
     int64_t start, duration;
@@ -38,7 +36,5 @@ struct splicer {
 };
 
 void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet);
-
-#pragma GCC visibility pop
 
 #endif

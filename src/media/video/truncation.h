@@ -5,8 +5,6 @@
 #include "media/source.h"
 #include "media/video/ffmpeg.h"
 
-#pragma GCC visibility push(hidden)
-
 /* What is remembered of the latest packet. */
 struct last_packet {
     int64_t end; /* in the file; 0 when there was none */
@@ -24,7 +22,5 @@ bool truncation_in_index(const struct source *source, AVFormatContext *container
 /* What shows only once all `size` bytes have been read. For pipes too. */
 bool truncation_at_end(const struct source *source, const AVInputFormat *format,
                        struct last_packet last, int64_t size);
-
-#pragma GCC visibility pop
 
 #endif

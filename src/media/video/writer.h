@@ -6,8 +6,6 @@
 #include "media/video/encoder.h"
 #include "media/video/muxer.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Starts zeroed, and needs writer_close() after a failure too. One whose destination has no file
  * accepts every call and does nothing. */
 struct writer {
@@ -31,7 +29,5 @@ int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time);
 int writer_finish(struct writer *writer);
 
 void writer_close(struct writer *writer);
-
-#pragma GCC visibility pop
 
 #endif

@@ -1,9 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
+
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-#include "media/planes.h"
+#include "core/picture.h"
 #include "media/webp/still_codec.h"
 
 /* Values of WebPBitstreamFeatures.format, which libwebp leaves unnamed. */
@@ -97,11 +98,11 @@ static int decode_frame(struct still_input *input, WebPDecoderConfig *config)
 {
     const struct webp_decoder *decoder = input->decoder;
     const sc_picture *picture = &input->picture;
-    const size_t pixel_bytes = (size_t)picture_pixel_bytes(picture);
+    const size_t pixel_bytes = (size_t)sc_pixel_size(picture);
     config->output.colorspace = picture->flags & SC_ALPHA ? MODE_RGBA : MODE_RGB;
     config->output.is_external_memory = 1;
     config->output.u.RGBA = (WebPRGBABuffer){
-        .rgba = picture_row(picture, 0, decoder->frame_y) + decoder->frame_x * pixel_bytes,
+        .rgba = sc_picture_row(picture, 0, decoder->frame_y) + decoder->frame_x * pixel_bytes,
         .stride = (int)picture->stride[0],
         .size = (size_t)picture->stride[0] * (picture->height - decoder->frame_y) -
                 decoder->frame_x * pixel_bytes,

@@ -1,6 +1,6 @@
 /* Limits on processors and memory, from /proc and both versions of control groups.
  * They are plain files: a system without them has no known limit. */
-#include "cli/machine_limits.h"
+#include "platform/machine_limits.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -70,7 +70,7 @@ static int64_t cpus_v2(const char *group)
     return whole_cpus(read_number(group, "cpu.max"), read_field(group, "cpu.max", "", true));
 }
 
-/* Cached files count as used, but give way. */
+/* The page cache counts as used, but the kernel can reclaim it, so it is subtracted. */
 static int64_t room_below(const char *group, const char *limit_name, const char *usage_name,
                           const char *const cache_keys[2])
 {
@@ -98,8 +98,8 @@ static int64_t memory_v2(const char *group)
 
 typedef int64_t group_reader(const char *group);
 
-/* Every ancestor's limit applies. In a container the mount may be the group itself, whatever its
- * path is said to be; going up ends there too. */
+/* Every ancestor's limit applies. In a container the mount point may be the group itself,
+ * whatever path /proc gives, and walking up reaches it all the same. */
 static int64_t least_up_to_mount(const char *root, const char *mount, char *group,
                                  group_reader *read_limit)
 {
@@ -150,12 +150,12 @@ static int64_t group_limit(const char *root, const char *controller, group_reade
     return limit;
 }
 
-int64_t machine_cpu_quota(const char *root)
+int64_t sc_cpu_quota(const char *root)
 {
     return group_limit(root, "cpu", cpus_v1, cpus_v2);
 }
 
-int64_t machine_free_memory(const char *root)
+int64_t sc_available_memory(const char *root)
 {
     const int64_t available = read_field(root, "proc/meminfo", "MemAvailable:", false);
     return least(available < 0 ? INT64_MAX : available * KIB,
@@ -171,7 +171,7 @@ static int64_t room_in_rlimit(const char *root, int resource, const char *usage_
                    or_zero(read_field(root, "proc/self/status", usage_key, false)) * KIB);
 }
 
-int64_t machine_free_address_space(const char *root)
+int64_t sc_available_address_space(const char *root)
 {
     return least(room_in_rlimit(root, RLIMIT_AS, "VmSize:"),
                  room_in_rlimit(root, RLIMIT_DATA, "VmData:"));
