@@ -96,7 +96,10 @@ def save(frames: Array, stem: Path) -> Path:
         write_photo(path, frames[0])
         return path
     path = stem.with_suffix(".mkv")
-    raw, coded = ("gray16le", "gray16le") if frames.dtype == np.uint16 else ("bgr24", "yuv420p")
+    raw = coded = "gray16le"
+    if frames.dtype == np.uint8:
+        # FFmpeg subsamples chroma differently from BGR, by enough to move the scores.
+        frames, raw, coded = frames[..., ::-1], "rgb24", "yuv420p"
     described = ["-f", "rawvideo", "-pix_fmt", raw, "-s", str(size_of(frames[0])), "-r", FRAME_RATE]
     _ffmpeg([*described, "-i", "-", "-c:v", "ffv1", "-pix_fmt", coded, path], frames.tobytes())
     return path
