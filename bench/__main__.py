@@ -28,6 +28,7 @@ def part_names(text: str) -> list[str]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--seamcarve", type=Path, default=Path("build/seamcarve"))
+    parser.add_argument("--baseline", type=Path, help="an earlier seamcarve, to time against")
     parser.add_argument("--ladder", type=Path, default=Path("build/ladder"))
     parser.add_argument("--convert", default="convert", help="ImageMagick's convert")
     parser.add_argument("--cache", type=Path, default=Path("build/bench"))
@@ -45,6 +46,7 @@ def make_setup(arguments: argparse.Namespace, scratch: Path) -> Setup:
         clip = arguments.corpus / CORPUS_CLIP
     return Setup(
         seamcarve=arguments.seamcarve.resolve(),
+        baseline=arguments.baseline.resolve() if arguments.baseline else None,
         ladder=arguments.ladder.resolve(),
         inputs=Inputs(arguments.convert, arguments.cache),
         photos=arguments.photos or photos,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from bench import peers, rungs, targets
+from bench import peers, rungs
 from bench.results import Plot
 from bench.table import Point
 
@@ -37,8 +37,8 @@ def _headings(title: str, subtitle: str, machine: str) -> Iterator[str]:
 def _ladder(plot: Plot) -> Iterator[str]:
     subtitle = f"Times faster than scalar: {rungs.SIZE}, narrowed by a third"
     yield from _headings("The ladder", subtitle, plot.machine)
-    left, right, published = 130, 360, targets.PUBLISHED_SPEED_UP
-    scale = (right - left) / max(published, *(point.x for point in plot.points))
+    left, right = 130, 360
+    scale = (right - left) / max(point.x for point in plot.points)
     pitch = (BOTTOM - TOP) / len(plot.points)
     for index, point in enumerate(plot.points):
         y, end = TOP + (index + 0.5) * pitch, left + point.x * scale
@@ -46,9 +46,6 @@ def _ladder(plot: Plot) -> Iterator[str]:
         yield _text(left - 8, y, point.series, "end")
         yield _path([(left, y), (end, y)], colour, 'stroke-width="16"')
         yield _text(end + 5, y, f"{point.x:.{1 if point.x < 10 else 0}f}", colour=colour)
-    x = left + published * scale
-    yield _path([(x, TOP), (x, BOTTOM)], ORANGE, 'stroke-dasharray="4 3"')
-    yield _text(x, BOTTOM + 12, f"published: {published}", "middle", ORANGE)
 
 
 def _log_place(value: float, low: float, high: float, start: float, end: float) -> float:

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 
-from bench import batches, photos, rungs, sizes, targets, toolset
+from bench import batches, photos, release, rungs, sizes, targets, toolset
 from bench.inputs import FFMPEG
 from bench.measure import Command, Contender, race, wall_milliseconds
 from bench.setup import CRF, PRESET, Setup
@@ -64,6 +64,7 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
     "huge": ("A 100-megapixel JPEG narrowed by a third", sizes.huge),
     "ladder": (f"The ladder: {rungs.SIZE} grey, narrowed by a third by its gradient", rungs.ladder),
     "video": (f"1080p to 66%, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
+    "release": ("JPEGs and 1080p video to 66%, against the first release", release.release),
     "memory": ("1080p at ten times the length, against ourselves on the clip once", memory),
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),
     "tools": ("A flat 2048x1708 picture with a mask, against a photo; sizes", toolset.tools),

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from typing import Any
 
-from bench import machine, targets
+from bench import machine
 from bench.inputs import Size
 from bench.measure import run
 from bench.setup import Setup
@@ -19,7 +19,7 @@ Run = dict[str, Any]
 
 
 def _line(*cells: str) -> str:
-    return "{:<20} {:>11} {:>11} {:>11} {:>11} {:>9} {:>9}  {}".format(*cells).rstrip()
+    return "{:<20} {:>11} {:>11} {:>11} {:>11} {:>9} {:>9}".format(*cells)
 
 
 def _median_run(runs: list[Run]) -> Run:
@@ -55,14 +55,13 @@ def ladder(setup: Setup) -> Iterator[Finding]:
     for each in runs:
         runs_of.setdefault(each["rung"], []).append(each)
 
-    yield _line("rung", "gradient", "table", "resize", "total", "speed-up", "energy", "")
+    yield _line("rung", "gradient", "table", "resize", "total", "speed-up", "energy")
     baseline = _median_run(runs_of["scalar"])["total_ms"]
     for rung, own in runs_of.items():
         median = _median_run(own)
         times = (median[f"{stage}_ms"] for stage in ("gradient", "table", "resize", "total"))
         cells = ("fused" if time is None else f"{time:.1f} ms" for time in times)
         speed_up = baseline / median["total_ms"]
-        remark = f"published: {targets.PUBLISHED_SPEED_UP}x" if rung == TOP_RUNG else ""
-        yield _line(rung, *cells, f"{speed_up:.1f}x", _energy(own), remark)
+        yield _line(rung, *cells, f"{speed_up:.1f}x", _energy(own))
         yield Point(rung, speed_up, median["total_ms"])
     yield from _notes(conditions)

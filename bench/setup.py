@@ -15,6 +15,7 @@ PRESET, CRF = "veryfast", "20"
 @dataclass(frozen=True)
 class Setup:
     seamcarve: Path
+    baseline: Path | None  # an earlier build of the command
     ladder: Path
     inputs: Inputs
     photos: Sequence[Path]

@@ -40,8 +40,8 @@ HUGE_MEMORY = 3
 # and this many times the time of 10 megapixels.
 HUGE_TIME_VARIANTS = (Variant(DEFAULT_LOOK, 13), Variant("--classic"))
 
-# What the ladder's top rung is published to gain. It is shown, not judged.
-PUBLISHED_SPEED_UP = 32
+# At most this many times the first release's time. A tenth is what runs differ by.
+RELEASE_VARIANTS = (Variant(DEFAULT_LOOK, 1.3), Variant("--classic", 1.1))
 
 # At most this many times the wall time of ffmpeg's plain scale.
 VIDEO_VARIANTS = (

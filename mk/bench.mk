@@ -1,8 +1,26 @@
 LADDER_OBJECTS := $(call objects,$(wildcard bench/ladder/*.c))
 
-bench: all $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=)
+# The part `release` times the command against BASELINE, which is the first release unless given.
+FIRST_RELEASE := 79d5d0193f176a269ca57c499d2bf054a6b0e95c
+FIRST_RELEASE_TREE := $(BUILD)/first-release
+FIRST_RELEASE_COMMAND := $(FIRST_RELEASE_TREE)/build/seamcarve
+ifneq ($(and $(filter bench,$(MAKECMDGOALS)),$(findstring release,$(or $(ONLY),release))),)
+BASELINE ?= $(shell git cat-file -e $(FIRST_RELEASE) 2>/dev/null && echo $(FIRST_RELEASE_COMMAND))
+bench: $(if $(filter $(FIRST_RELEASE_COMMAND),$(BASELINE)),first-release)
+endif
+
+$(FIRST_RELEASE_TREE)/Makefile:
+	@mkdir -p $(@D)
+	$(call step,GIT) git archive $(FIRST_RELEASE) | tar -xm -C $(@D)
+
+# It gets the same compiler, flags and switches as this build.
+first-release: $(FIRST_RELEASE_TREE)/Makefile
+	$(call step,MAKE) $(MAKE) $(if $(QUIET),-s) -C $(FIRST_RELEASE_TREE) BUILD=build all
+
+bench: all $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=; BASELINE=)
 	$(PYTHON) -m bench --seamcarve $(BUILD)/seamcarve --ladder $(BUILD)/ladder --cache $(BUILD)/bench \
 	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
+	    $(if $(BASELINE),--baseline '$(BASELINE)') \
 	    $(if $(PHOTOS),--photos $(PHOTOS)) $(if $(CLIP),--clip '$(CLIP)') $(if $(ONLY),--only $(ONLY))
 
 # Debian's NumPy and OpenCV are for Debian's Python, which need not be the first on the PATH.
@@ -26,4 +44,4 @@ test-programs gpu-test-programs: $(BUILD)/ladder
 $(BUILD)/tests/test_counters: $(call objects,bench/ladder/counters.c)
 EMULATED_SUITES += $(BUILD)/emulated:tests/gpu/ladder.bats
 
-.PHONY: bench quality
+.PHONY: bench first-release quality

@@ -33,6 +33,11 @@ print(*(Row("", "", n, 1, "ms", "ratio", 12, 8).missed for n in (7.9, 8, 12, 12.
     [ "$output" = "True False False True" ]
 }
 
+@test "with no earlier build to time against, that part says that it is skipped" {
+    run -0 bench_python -m bench --seamcarve "$SEAMCARVE" --convert "$CONVERT" --cache . --only release
+    [[ $output == *"against the first release"$'\n'"skipped: "*BASELINE=* ]]
+}
+
 @test "the chart is drawn from saved results, and a damaged one is named" {
     mkdir results
     jq -n '{machine: "R&D", points: [{series: "all together", x: 64, y: 1}]}' >results/ladder.json
@@ -40,7 +45,7 @@ print(*(Row("", "", n, 1, "ms", "ratio", 12, 8).missed for n in (7.9, 8, 12, 12.
     bench_python -m bench --cache . --only chart
     run -0 bench_python -c 'from xml.etree.ElementTree import parse
 print(*parse("performance.svg").getroot().itertext())'
-    [[ $output == *"R&D"*"all together"*64*"published: 32"*"100 ms"*default* ]]
+    [[ $output == *"R&D"*"all together"*64*"100 ms"*default* ]]
 
     echo '{' >results/growth.json
     run -2 bench_python -m bench --cache . --only chart
