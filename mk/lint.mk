@@ -1,5 +1,6 @@
 C_FILES = $(shell find bench include samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
-SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh $(filter-out %.py,$(wildcard scripts/*)) \
+SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh \
+               $(filter-out %.py scripts/check-includes,$(wildcard scripts/*)) \
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
@@ -26,7 +27,8 @@ lint-shell:
 lint-python:
 	$(LINT_PATH) ruff check --quiet
 	$(LINT_PATH) ruff format --quiet --diff
-	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench scripts/*.py
+	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench scripts/*.py \
+	    scripts/check-includes
 
 # groff warns but still succeeds.
 lint-man:

@@ -1,7 +1,9 @@
-# Each folder in src/media is a module, loaded only by a job that needs its libraries. It is built
-# if pkg-config finds them. Its switch, set to 0, leaves it out; set to 1, it insists.
-ALL_MODULES := $(patsubst src/media/%/,%,$(sort $(dir $(wildcard src/media/*/*.c))))
+# A module is a folder of src/media/modules, loaded only by a job that needs its libraries. It is
+# built if pkg-config finds them. Its switch, set to 0, leaves it out; set to 1, it insists.
+ALL_MODULES := heif tiff video webp
+module_folder = src/media/modules/$(or $($(1)_FOLDER),$(1))
 
+video_FOLDER := ffmpeg
 video_SWITCH := FFMPEG
 video_LIBRARY := FFmpeg
 video_GIVES := video, animations, GIF, BMP or PNM
@@ -36,7 +38,6 @@ ABSENT_MODULES := $(filter-out $(MODULES),$(ALL_MODULES))
 why_absent = $(if $(filter 0,$(call switch_of,$(1))),$($(1)_SWITCH)=0,not found by pkg-config)
 LACKS += $(foreach module,$(ABSENT_MODULES), \
              '$($(module)_LIBRARY) ($(call why_absent,$(module))): no $($(module)_GIVES)')
-IS_SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 
 # The command would load a module left by an earlier build.
 all: $(MODULES:%=$(BUILD)/modules/%.so)
@@ -50,9 +51,10 @@ module_libs = $(if $($(1)_PREFIX), \
                   $(shell $(PKG_CONFIG) --libs $($(1)_PACKAGES)))
 
 define MODULE_RULES
-$(BUILD)/obj/src/media/$(1)/%.o: SC_CPPFLAGS += $$(call module_cflags,$(1))
-$(BUILD)/modules/$(1).so: $(call objects,$(wildcard src/media/$(1)/*.c))
+$(BUILD)/obj/$(call module_folder,$(1))/%.o: SC_CPPFLAGS += $$(call module_cflags,$(1))
+$(BUILD)/obj/$(call module_folder,$(1))/%.o: SC_CFLAGS += -fvisibility=hidden
+$(BUILD)/modules/$(1).so: $(call objects,$(call sources_in,$(call module_folder,$(1))))
 	@mkdir -p $$(@D)
-	$$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(call module_libs,$(1)) -lm -o $$@
+	$$(call step,LD) $$(CC) $$(SC_LDFLAGS) $$(LDFLAGS) -shared $$^ $$(call module_libs,$(1)) -lm -o $$@
 endef
 $(foreach module,$(MODULES),$(eval $(call MODULE_RULES,$(module))))

@@ -44,8 +44,8 @@ test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micr
 
 test-programs: all $(UNIT_TESTS)
 
-$(BUILD)/tests/test_limits: $(call objects,src/cli/budget.c)
-$(BUILD)/tests/test_icc: $(call objects,src/media/icc.c src/media/metadata.c)
+$(BUILD)/tests/test_limits: $(call objects,src/cli/batch/budget.c)
+$(BUILD)/tests/test_icc: $(call objects,src/media/metadata/icc.c src/media/metadata/metadata.c)
 $(BUILD)/tests/test_icc: SC_LDFLAGS += -Wl,--wrap=malloc,--wrap=realloc,--no-as-needed \
     $(shell $(PKG_CONFIG) --libs lcms2)
 

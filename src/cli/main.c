@@ -1,14 +1,44 @@
 #include <errno.h>
+#include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/batch.h"
-#include "cli/help.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/plan.h"
-#include "cli/signals.h"
-#include "cli/version.h"
+#include "cli/args/options.h"
+#include "cli/args/parse.h"
+#include "cli/batch/batch.h"
+#include "cli/report/help.h"
+#include "cli/report/message.h"
+#include "media/io/output_file.h"
+#include "media/types.h"
+
+/* Dying of the same signal, not exiting, is what tells a shell loop to stop as well. */
+static void clean_up_and_die(int number)
+{
+    output_files_discard_unfinished();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* From now on, a signal that ends the process leaves no unfinished output behind. */
+static void install_signal_handlers(void)
+{
+    /* Crashes too: some codec libraries abort when memory runs out. */
+    static const int fatal[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE, SIGQUIT, SIGALRM, SIGXCPU,
+                                SIGUSR1, SIGUSR2, SIGABRT, SIGSEGV, SIGBUS,  SIGFPE,  SIGILL};
+    struct sigaction action = {.sa_handler = clean_up_and_die};
+    sigfillset(&action.sa_mask);
+
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        /* nohup and background jobs start us with some ignored, and mean it. A sanitizer may have
+         * handlers. */
+        struct sigaction inherited;
+        if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+            sigaction(fatal[i], &action, NULL);
+    }
+    /* Passing `ulimit -f` then fails the write, and is reported like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+}
 
 enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
@@ -53,14 +83,9 @@ static enum exit_status carve_all(const struct options *options)
         message_set_level(SC_LOG_ERROR);
     else if (options->verbose)
         message_set_level(SC_LOG_INFO);
-    signals_install();
+    install_signal_handlers();
 
-    struct plan plan;
-    if (!plan_make(&plan, options))
-        return STATUS_FAILED;
-    const bool done = batch_run(&plan, options);
-    plan_free(&plan);
-    return done ? flush_standard_output() : STATUS_FAILED;
+    return batch_run(options) ? flush_standard_output() : STATUS_FAILED;
 }
 
 /* The first thread's stack grows on demand, and under `ulimit -v` a failure to grow is a crash. */

@@ -26,7 +26,7 @@ void convert_ycbcr_to_rgb(sc_picture *picture)
 }
 
 /* The inline row functions get a constant depth, so that each depth has a loop of its own. */
-static inline void mix_inks(uint8_t *row, int width, bool inverted, int depth)
+static inline void cmyk_row_to_rgb(uint8_t *row, int width, bool inverted, int depth)
 {
     const uint32_t full = (1U << depth) - 1, to_lightness = inverted ? 0 : full;
     for (int x = 0; x < width; x++) {
@@ -42,9 +42,9 @@ void convert_cmyk_to_rgb(sc_picture *picture, bool inverted)
 {
     for (int y = 0; y < picture->height; y++) {
         if (picture->depth > 8)
-            mix_inks(sc_picture_row(picture, 0, y), picture->width, inverted, 16);
+            cmyk_row_to_rgb(sc_picture_row(picture, 0, y), picture->width, inverted, 16);
         else
-            mix_inks(sc_picture_row(picture, 0, y), picture->width, inverted, 8);
+            cmyk_row_to_rgb(sc_picture_row(picture, 0, y), picture->width, inverted, 8);
     }
     picture->flags &= ~(unsigned)SC_ALPHA;
 }

@@ -1,5 +1,6 @@
 #include "media/format.h"
 
+#include <stddef.h>
 #include <string.h>
 #include <strings.h>
 

@@ -2,7 +2,21 @@
 #ifndef MEDIA_FORMAT_H
 #define MEDIA_FORMAT_H
 
-#include "media/media.h"
+#include <stdbool.h>
+
+struct media_format {
+    const char *name;              /* for --format and --stats */
+    const char *const *extensions; /* without the dot, the usual one first; NULL ends it */
+    bool photo, video;             /* what it can hold; with both, its video is an animation */
+};
+
+/* Formats that can be written. Both ignore case, and return NULL for no match. */
+const struct media_format *media_format_by_name(const char *name); /* or by an extension */
+const struct media_format *media_format_by_path(const char *path);
+/* The formats in turn, for help texts; NULL past the last. */
+const struct media_format *media_format_at(int index);
+/* Whether it is the format that writes nothing. Accepts NULL, which is not. */
+bool media_format_is_null(const struct media_format *format);
 
 enum format_id {
     FORMAT_JPEG,

@@ -1,6 +1,18 @@
 #include "media/input_file.h"
 
-#include "media/sniff.h"
+#include "media/io/sniff.h"
+#include "media/jpeg/codec.h"
+#include "media/png/codec.h"
+
+/* NULL on failure. */
+static const struct still_reader *still_reader_for(struct reporter *reporter, enum format_id id)
+{
+    if (id == FORMAT_JPEG || id == FORMAT_PNG)
+        return id == FORMAT_JPEG ? &still_jpeg_reader : &still_png_reader;
+    const struct still_module *module =
+        module_load_still(reporter, format_of(format_by_id(id))->still_module);
+    return module ? module->readers[id] : NULL;
+}
 
 int input_file_read_header(struct input_file *file)
 {

@@ -3,7 +3,7 @@
 #define MEDIA_INPUT_FILE_H
 
 #include "media/module.h"
-#include "media/still.h"
+#include "media/still/input.h"
 
 /* Starts zeroed, and must not be moved. */
 struct input_file {

@@ -2,8 +2,8 @@
 #ifndef MEDIA_JOB_H
 #define MEDIA_JOB_H
 
-#include "media/destination.h"
-#include "media/guides.h"
+#include "media/destinations.h"
+#include "media/mask/frame_inputs.h"
 #include "platform/platform.h"
 
 struct media_job {
@@ -11,7 +11,7 @@ struct media_job {
     /* Ready for reporter_adopt_params(): with sizes, views, masks, removal and maps. */
     const sc_params *params;
     const struct destinations *destinations;
-    struct guides *guides;
+    struct frame_inputs *frame_inputs;
     bool square_pixels, ramp; /* as in struct media_task */
     struct media_report *report;
 };

@@ -4,14 +4,15 @@
 #include <stdlib.h>
 
 #include "media/input_file.h"
-#include "media/regions.h"
+#include "media/mask/set.h"
+#include "media/still_carve.h"
 
 struct media_input {
     struct report_channel channel;
     struct reporter reporter;
     struct input_file file;
-    struct side_inputs masks;
-    struct regions regions;
+
+    struct mask_set masks;
 };
 
 int media_probe_module(const char *name, struct media_error *error)
@@ -54,12 +55,12 @@ const struct media_info *media_info(const struct media_input *input)
 int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
                       sc_removal *removal, struct media_error *error)
 {
-    input->masks = (struct side_inputs){regions, count};
-    if (regions_open(&input->regions, &input->file, regions, count)) {
+
+    if (mask_set_open(&input->masks, &input->file, regions, count)) {
         *error = input->channel.error;
         return -1;
     }
-    *removal = input->regions.removal;
+    *removal = input->masks.removal;
     return 0;
 }
 
@@ -77,18 +78,18 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         .ramp = task->ramp,
         .report = report,
     };
-    const struct guide_sources sources = {
+    const struct frame_sources sources = {
         .reporter = &input->reporter,
         .input = &file->info,
-        .regions = &input->regions,
+        .masks = &input->masks,
         .map_path = task->use_map,
         .saved_maps = destinations->map.file,
     };
-    int status = guides_open(&job.guides, &sources, &params);
+    int status = frame_inputs_open(&job.frame_inputs, &sources, &params);
     if (!status)
         status = file->video ? file->video_module->carve(file->video, &job)
                              : still_carve(&file->still, &job);
-    guides_close(job.guides);
+    frame_inputs_close(job.frame_inputs);
     return status;
 }
 
@@ -96,7 +97,7 @@ static int run_task(struct media_input *input, const struct media_task *task,
                     struct media_report *report)
 {
     struct destinations destinations;
-    if (destinations_open(&destinations, &input->channel, &input->file.info, task, input->masks))
+    if (destinations_open(&destinations, &input->channel, &input->file.info, task, &input->masks))
         return -1;
     /* A codec library can swallow the failure of a callback, such as a write. */
     if (fill_destinations(input, task, &destinations, report) || input->channel.failed) {
@@ -120,7 +121,7 @@ void media_close(struct media_input *input)
 {
     if (!input)
         return;
-    regions_close(&input->regions);
+    mask_set_close(&input->masks);
     input_file_close(&input->file);
     report_channel_destroy(&input->channel);
     free(input);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/still.h"
 #include "platform/platform.h"
 
 /* SVT-AV1 prints a banner unless the environment says otherwise, and the environment can only be
@@ -55,25 +54,4 @@ const struct video_module *module_load_video(struct reporter *reporter)
 const struct still_module *module_load_still(struct reporter *reporter, const char *name)
 {
     return module_load_table(reporter, name, "seamcarve_still_module");
-}
-
-static const struct still_module *module_for(struct reporter *reporter, enum format_id format)
-{
-    return module_load_still(reporter, format_of(format_by_id(format))->still_module);
-}
-
-const struct still_reader *still_reader_for(struct reporter *reporter, enum format_id format)
-{
-    if (format == FORMAT_JPEG || format == FORMAT_PNG)
-        return format == FORMAT_JPEG ? &still_jpeg_reader : &still_png_reader;
-    const struct still_module *module = module_for(reporter, format);
-    return module ? module->reader(format) : NULL;
-}
-
-const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id format)
-{
-    if (format == FORMAT_JPEG || format == FORMAT_PNG)
-        return format == FORMAT_JPEG ? &still_jpeg_writer : &still_png_writer;
-    const struct still_module *module = module_for(reporter, format);
-    return module ? module->writer(format) : NULL;
 }

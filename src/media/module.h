@@ -2,10 +2,13 @@
 #ifndef MEDIA_MODULE_H
 #define MEDIA_MODULE_H
 
-#include "media/job.h"
-#include "media/metadata.h"
-#include "media/source.h"
+#include "media/reporter.h"
 
+/* Marks a module's table. Modules are compiled with every other symbol hidden. */
+#define MODULE_EXPORT __attribute__((visibility("default")))
+
+struct media_job;
+struct source;
 struct video_input;
 
 /* A frame of a video that is read for its pixels alone, as a mask is. */
@@ -37,13 +40,16 @@ struct video_module {
     int (*animate)(const struct video_still *still, const struct media_job *job);
 };
 
-/* What a module with still codecs exports under the name seamcarve_still_module. Both give NULL for
- * a format that is not theirs. */
+/* What a module with still codecs exports under the name seamcarve_still_module. Entries are
+ * NULL for the formats that it lacks. */
 struct still_module {
     const char *version;
-    const struct still_reader *(*reader)(enum format_id format);
-    const struct still_writer *(*writer)(enum format_id format);
+    const struct still_reader *readers[FORMAT_COUNT];
+    const struct still_writer *writers[FORMAT_COUNT];
 };
+
+/* The names of the modules in turn, whether built or not; NULL past the last. */
+const char *media_module_at(int index);
 
 /* These give NULL on failure. A module stays loaded until the process ends, and every
  * table starts with its version. */
@@ -51,9 +57,5 @@ const void *module_load_table(struct reporter *reporter, const char *name, const
 const struct video_module *module_load_video(struct reporter *reporter);
 
 const struct still_module *module_load_still(struct reporter *reporter, const char *name);
-
-/* For any format that holds photos, built in or not. */
-const struct still_reader *still_reader_for(struct reporter *reporter, enum format_id format);
-const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id format);
 
 #endif

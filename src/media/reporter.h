@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "core/util/common.h"
-#include "media/media.h"
+#include "media/types.h"
 
 /* What all the reporters of one input share. */
 struct report_channel {

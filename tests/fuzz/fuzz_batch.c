@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/file_list.h"
-#include "cli/naming.h"
+#include "cli/args/template.h"
+#include "cli/batch/file_list.h"
+#include "cli/batch/naming.h"
 #include "cli/path.h"
-#include "cli/template.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,9 +1,9 @@
 /* The same bytes as an EXIF block and as an XMP packet. */
 #include <stdlib.h>
 
-#include "media/exif.h"
-#include "media/orientation.h"
-#include "media/xmp.h"
+#include "media/metadata/exif.h"
+#include "media/metadata/orientation.h"
+#include "media/metadata/xmp.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

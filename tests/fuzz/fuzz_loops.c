@@ -1,7 +1,7 @@
 /* The loop counts, delays and frame boundaries of GIF, APNG and animated WebP. */
 #include <stdlib.h>
 
-#include "media/video/animation_layout.c"
+#include "media/modules/ffmpeg/animation/layout.c"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/number.h"
-#include "cli/options.h"
+#include "cli/args/parse.h"
+#include "cli/args/values.h"
 
 enum { MAX_ARGUMENTS = 16 };
 
@@ -61,35 +61,35 @@ static void check_values(const struct options *options)
     require(!options->destination != !options->output_path);
 }
 
-static void check_target(const struct size_request *request, const struct size_basis *basis,
+static void check_target(const struct size_options *asked, const struct size_basis *basis,
                          const struct size_target *target)
 {
     const struct size source = {basis->source->width, basis->source->height};
     const struct size carved = target->carved;
     require(fits_in((struct size){1, 1}, carved));
 
-    if (request->aspect.across || request->slot.width) {
+    if (asked->aspect.across || asked->slot.width) {
         require(carved.width == source.width || carved.height == source.height);
-        require(request->grow ? fits_in(source, carved) : fits_in(carved, source));
-    } else if (request->keep) {
+        require(asked->grow ? fits_in(source, carved) : fits_in(carved, source));
+    } else if (asked->keep) {
         require(same_size(carved, source));
-    } else if (!request->widths.count && !request->heights.count) {
+    } else if (!asked->widths.count && !asked->heights.count) {
         require(fits_in(carved, basis->after_removal));
     }
 
-    if (request->slot.width)
-        require(same_size(target->written, request->slot));
+    if (asked->slot.width)
+        require(same_size(target->written, asked->slot));
     else
-        require(same_size(target->written, request->scale_back ? source : carved));
+        require(same_size(target->written, asked->scale_back ? source : carved));
 }
 
-static void check_sizes(const struct size_request *request, const struct size_basis *basis)
+static void check_sizes(const struct size_options *asked, const struct size_basis *basis)
 {
     struct size_target targets[SC_MOST_SIZES];
-    const int count = size_resolve(request, basis, targets);
-    require(count >= 1 && count <= size_count(request));
+    const int count = size_resolve(asked, basis, targets);
+    require(count >= 1 && count <= size_count(asked));
     for (int i = 0; i < count; i++) {
-        check_target(request, basis, &targets[i]);
+        check_target(asked, basis, &targets[i]);
         for (int earlier = 0; earlier < i; earlier++)
             require(!same_size(targets[earlier].named, targets[i].named));
     }

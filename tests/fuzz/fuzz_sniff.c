@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "media/io.h"
-#include "media/sniff.h"
+#include "media/io/io.h"
+#include "media/io/sniff.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,4 +1,4 @@
-# --help, the man page and both completions, against src/cli/option_table.c.
+# --help, the man page and both completions, against src/cli/args/option_table.c.
 # The completions are typed into real shells, where Escape and * inserts every match.
 
 load ../cli/helpers
@@ -18,7 +18,7 @@ table() {
         kind = $4 == "NULL" ? "flag" : $4
         if ($2 != "0") print "-" $2, kind
         if ($3 != "NULL") print "--" $3, kind
-    }' "$ROOT/src/cli/option_table.c"
+    }' "$ROOT/src/cli/args/option_table.c"
 }
 
 # A line for each option that takes one of a few words: OPTION WORD...

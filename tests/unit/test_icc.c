@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/icc.h"
+#include "media/metadata/icc.h"
 #include "support.h"
 
 enum { PIXELS = 16 };

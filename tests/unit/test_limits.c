@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli/budget.h"
+#include "cli/batch/budget.h"
 #include "fake_tree.h"
 #include "platform/machine_limits.h"
 #include "support.h"

@@ -1,0 +1,312 @@
+#include "cli/args/option_table.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/args/options.h"
+#include "cli/args/values.h"
+
+static const char *energy_choice(int index)
+{
+    static const char *const names[] = {"forward", "gradient", NULL};
+    return names[index];
+}
+
+static const char *temporal_choice(int index)
+{
+    static const char *const names[] = {"steady", "off", NULL};
+    return names[index];
+}
+
+static const char *backend_choice(int index)
+{
+    return sc_backend_name((enum sc_backend_id)index);
+}
+
+static const char *simd_choice(int index)
+{
+    return sc_simd_name((enum sc_simd)index);
+}
+
+static const char *format_choice(int index)
+{
+    const struct media_format *format = media_format_at(index);
+    return format ? format->name : NULL;
+}
+
+static int find_choice(const struct value_type *type, const char *text)
+{
+    for (int i = 0; type->choice(i); i++)
+        if (strcmp(type->choice(i), text) == 0)
+            return i;
+    return -1;
+}
+
+static bool parse_flag(const struct value_type *type, const char *text, void *field)
+{
+    (void)type, (void)text;
+    *(bool *)field = true;
+    return true;
+}
+
+static bool parse_name(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    *(const char **)field = text;
+    return *text != '\0';
+}
+
+static bool parse_whole(const struct value_type *type, const char *text, void *field)
+{
+    return number_parse(text, type->min, type->max, field);
+}
+
+static bool parse_lengths(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return value_parse_lengths(text, field);
+}
+
+static bool parse_pixel_count(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return number_parse_count(text, field);
+}
+
+static bool parse_aspect(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return value_parse_aspect(text, field);
+}
+
+static bool parse_slot(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return value_parse_size(text, field);
+}
+
+static bool parse_region(const struct value_type *type, const char *text, void *field)
+{
+    struct media_region region = {.remove = type->enumerator};
+    if (!value_resembles_rect(text))
+        region.mask_path = text;
+    else if (!value_parse_rect(text, &region.rect))
+        return false;
+    struct region_list *regions = field;
+    if (regions->count < MAX_REGIONS)
+        regions->items[regions->count] = region;
+    regions->count++;
+    return *text && !media_is_standard_stream(text);
+}
+
+static bool parse_crop(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct media_reading *reading = field;
+    reading->crop = strcmp(text, "auto") == 0 ? MEDIA_CROP_BARS : MEDIA_CROP_RECT;
+    return reading->crop == MEDIA_CROP_BARS || value_parse_rect(text, &reading->crop_rect);
+}
+
+/* LENGTH, START+LENGTH or START+ */
+static bool parse_time(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct media_reading *reading = field;
+    reading->start_us = reading->length_us = 0;
+    if (strchr(text, '+')) {
+        text = number_scan_time(text, &reading->start_us);
+        if (!text || *text++ != '+')
+            return false;
+        if (!*text)
+            return true;
+    }
+    text = number_scan_time(text, &reading->length_us);
+    return text && !*text && reading->length_us > 0;
+}
+
+static bool parse_shard(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct shard *shard = field;
+    text = number_scan_whole(text, INT_MAX - 1, &shard->index);
+    return text && *text == '/' && number_parse(text + 1, shard->index + 1, INT_MAX, &shard->count);
+}
+
+/* For a field of sc_params in which 0 would ask for the default. */
+static bool parse_share(const struct value_type *type, const char *text, void *field)
+{
+    int *share = field;
+    if (!parse_whole(type, text, share))
+        return false;
+    if (*share == 0)
+        *share = SC_ZERO;
+    return true;
+}
+
+_Static_assert(sizeof(enum sc_look) == sizeof(int), "enums are stored through int pointers");
+
+static bool parse_enum(const struct value_type *type, const char *text, void *field)
+{
+    const int index = text ? find_choice(type, text) : 0;
+    if (index >= 0)
+        *(int *)field = type->enumerator + index;
+    return index >= 0;
+}
+
+static bool parse_format(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    const struct media_format *format = media_format_by_name(text);
+    *(const struct media_format **)field = format;
+    return format != NULL;
+}
+
+static const struct value_type flag = {.parse = parse_flag};
+static const struct value_type name = {parse_name, .expected = "a name"};
+static const struct value_type lengths = {
+    parse_lengths,
+    .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64"};
+static const struct value_type slot = {parse_slot,
+                                       .expected = "a size in pixels such as 1080x1350"};
+static const char region_forms[] = "a mask file, or WxH+X+Y in pixels or percentages";
+static const struct value_type protected_region = {parse_region, .expected = region_forms};
+static const struct value_type removed_region = {parse_region, .expected = region_forms,
+                                                 .enumerator = true};
+static const struct value_type crop = {parse_crop,
+                                       .expected = "WxH+X+Y in pixels or percentages, or auto"};
+static const struct value_type time_span = {
+    parse_time, .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
+static const struct value_type shard = {parse_shard, .expected = "K/N, with K from 0 to N-1"};
+static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
+static const struct value_type pixel_count = {parse_pixel_count,
+                                              .expected = "a count such as 2000000, 50M or 1.5G"};
+static const struct value_type share = {parse_share, .min = 0, .max = 100};
+static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
+static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
+static const struct value_type ignore_faces = {parse_enum, .enumerator = SC_FACES_IGNORE};
+static const struct value_type energy = {parse_enum, .choice = energy_choice,
+                                         .enumerator = SC_ENERGY_FORWARD};
+static const struct value_type temporal = {parse_enum, .choice = temporal_choice,
+                                           .enumerator = SC_TEMPORAL_STEADY};
+static const struct value_type backend = {parse_enum, .choice = backend_choice,
+                                          .enumerator = SC_BACKEND_AUTO};
+static const struct value_type simd = {parse_enum, .choice = simd_choice,
+                                       .enumerator = SC_SIMD_AUTO};
+static const struct value_type format = {parse_format, .choice = format_choice};
+static const struct value_type quality = {parse_whole, .min = 1, .max = 100};
+static const struct value_type crf = {parse_whole, .min = 0, .max = 63};
+static const struct value_type threads = {parse_whole, .min = 1, .max = 1024};
+
+#define FIELD(member) offsetof(struct options, member)
+
+const struct option_spec option_table[] = {
+    {"Size", 'w', "width", "N|N%", &lengths, FIELD(size.widths),
+     "carve to this width, or to each of a comma list"},
+    {"Size", 'h', "height", "N|N%", &lengths, FIELD(size.heights),
+     "carve to this height, or to each of a comma list"},
+    {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspect),
+     "carve the side that is too long for this shape"},
+    {"Size", 's', "size", "WxH", &slot, FIELD(size.slot),
+     "carve to this shape and scale to exactly this size"},
+    {"Size", 0, "grow", NULL, &flag, FIELD(size.grow),
+     "with -a or -s, lengthen the short side instead"},
+
+    {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
+     "the textbook algorithm, whose pixels never change"},
+    {"Look", 0, "energy", "NAME", &energy, FIELD(params.energy),
+     "what a seam costs (default: forward)"},
+    {"Look", 0, "rigidity", "0..100", &share, FIELD(params.rigidity),
+     "lower lets seams bend round subjects (default: 100)"},
+    {"Look", 0, "amount", "0..100", &share, FIELD(params.amount),
+     "share carved; the rest is scaled (default: 100)"},
+    {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
+     "keep a video's carving still (default: steady)"},
+    {"Look", 0, "scale-back", NULL, &flag, FIELD(size.scale_back),
+     "scale the result back to the input's size"},
+    {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
+
+    {"Regions", 0, "protect", "REGION", &protected_region, FIELD(regions),
+     "keep a mask file's region or WxH+X+Y; repeatable"},
+    {"Regions", 0, "remove", "REGION", &removed_region, FIELD(regions),
+     "carve such a region away; needs no size"},
+    {"Regions", 0, "keep-size", NULL, &flag, FIELD(size.keep),
+     "after --remove, grow back to the input's size"},
+    {"Regions", 0, "faces", NULL, &protect_faces, FIELD(params.faces),
+     "leave faces untouched while anything else can give"},
+    {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces"},
+
+    {"Input", 0, "crop", "WxH+X+Y", &crop, FIELD(reading),
+     "use only this part; auto trims black bars"},
+    {"Input", 0, "time", "[START+]LEN", &time_span, FIELD(reading),
+     "use only this much, in seconds or [H:]M:S"},
+    {"Input", 0, "salvage", NULL, &flag, FIELD(reading.salvage),
+     "carve what decodes of a damaged file"},
+    {"Input", 0, "max-pixels", "N", &pixel_count, FIELD(reading.max_pixels),
+     "refuse larger pictures (default: 500M)"},
+
+    {"Output", 0, "format", "NAME", &format, FIELD(output.format),
+     "write this format, whatever the extension"},
+    {"Output", 0, "quality", "N", &quality, FIELD(output.quality),
+     "photo quality, 1 to 100 (default: the input's)"},
+    {"Output", 0, "codec", "NAME", &name, FIELD(output.codec),
+     "video codec (default: the input's, if it fits)"},
+    {"Output", 0, "crf", "N", &crf, FIELD(output.crf),
+     "video quality, lower is better (default: x264's 20)"},
+    {"Output", 0, "preset", "NAME", &name, FIELD(output.preset),
+     "video encoder speed, such as veryfast or slow"},
+    {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
+    {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
+     "leave out metadata, but keep the colours right"},
+
+    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
+     "also write what counts as important, in bright"},
+    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),
+     "also write what width (red) and height (blue) lost"},
+    {"Inspect", 0, "save-map", "FILE", &name, FIELD(save_map),
+     "also write the seams that were found"},
+    {"Inspect", 0, "use-map", "FILE", &name, FIELD(use_map),
+     "carve by saved seams, without searching"},
+
+    {"Batch", 'o', NULL, "DEST", &name, FIELD(destination),
+     "a folder, or a template with {name} {ext} {w} {h}"},
+    {"Batch", 'r', NULL, NULL, &flag, FIELD(batch.recursive),
+     "enter subfolders too, and mirror them in DEST"},
+    {"Batch", 0, "files-from", "LIST", &name, FIELD(batch.files_from),
+     "read input names from a file, or - for standard input"},
+    {"Batch", 'u', "update", NULL, &flag, FIELD(batch.update),
+     "make only what is missing or older than its input"},
+    {"Batch", 0, "shard", "K/N", &shard, FIELD(batch.shard), "do part K of N, counting from 0"},
+    {"Batch", 'n', "dry-run", NULL, &flag, FIELD(batch.dry_run),
+     "list what would be made, and write nothing"},
+
+    {"Machine", 0, "backend", "NAME", &backend, FIELD(params.backend),
+     "carve on the CPU, a GPU or both (default: auto)"},
+    {"Machine", 0, "simd", "LEVEL", &simd, FIELD(params.simd), "instruction set (default: auto)"},
+    {"Machine", 'j', NULL, "N", &threads, FIELD(params.threads),
+     "threads (default: one for each CPU)"},
+
+    {"Manners", 'f', "force", NULL, &flag, FIELD(output.overwrite), "replace existing outputs"},
+    {"Manners", 'q', NULL, NULL, &flag, FIELD(quiet), "print errors only"},
+    {"Manners", 'v', NULL, NULL, &flag, FIELD(verbose), "say what is done to each file"},
+    {"Manners", 0, "stats", NULL, &flag, FIELD(stats),
+     "print a JSON line for each file on standard error"},
+    {"Manners", 0, "version", NULL, &flag, FIELD(version),
+     "print the version and what works on this machine"},
+    {"Manners", 0, "help", NULL, &flag, FIELD(help), "print this help (also -h alone)"},
+    {0},
+};
+
+void value_type_describe(const struct value_type *type, char *text, size_t size)
+{
+    if (type->expected) {
+        snprintf(text, size, "%s", type->expected);
+    } else if (type->choice) {
+        size_t used = (size_t)snprintf(text, size, "%s", type->choice(0));
+        for (int i = 1; type->choice(i) && used < size; i++)
+            used += (size_t)snprintf(text + used, size - used, "%s%s",
+                                     type->choice(i + 1) ? ", " : " or ", type->choice(i));
+    } else {
+        snprintf(text, size, "a whole number from %d to %d", type->min, type->max);
+    }
+}

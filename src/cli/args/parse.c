@@ -1,0 +1,94 @@
+/* Not getopt_long(): it keeps global state, and accepts abbreviations that a later option would
+ * make ambiguous in someone's script. */
+#include "cli/args/parse.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/args/option_table.h"
+
+struct parser {
+    struct options *options;
+    char **next, **end; /* the arguments not yet read */
+    struct usage_error *error;
+};
+
+/* `attached` is a value written in the same argument as the option, or NULL. */
+static bool apply(struct parser *parser, const struct option_spec *spec, const char *spelling,
+                  const char *attached)
+{
+    const char *value = attached;
+    if (!spec->placeholder && value)
+        return usage_refuse(parser->error, "%s takes no value", spelling);
+    if (spec->placeholder && !value) {
+        if (parser->next == parser->end)
+            return usage_refuse(parser->error, "%s needs a value (%s)", spelling,
+                                spec->placeholder);
+        value = *parser->next++;
+    }
+    if (spec->type->parse(spec->type, value, (char *)parser->options + spec->offset))
+        return true;
+
+    char expected[256];
+    value_type_describe(spec->type, expected, sizeof expected);
+    return usage_refuse(parser->error, "%s '%.100s': expected %s", spelling, value, expected);
+}
+
+/* --name, --name VALUE or --name=VALUE */
+static bool parse_long(struct parser *parser, const char *argument)
+{
+    const size_t length = strcspn(argument, "=");
+    char spelling[64];
+    snprintf(spelling, sizeof spelling, "%.*s", (int)length, argument);
+    for (const struct option_spec *spec = option_table; spec->group; spec++)
+        if (spec->name && strcmp(spec->name, spelling + 2) == 0)
+            return apply(parser, spec, spelling, argument[length] ? argument + length + 1 : NULL);
+    return usage_refuse(parser->error, "unknown option %s; see --help", spelling);
+}
+
+/* -f, -fq, -w VALUE or -fwVALUE */
+static bool parse_letters(struct parser *parser, const char *argument)
+{
+    for (const char *letter = argument + 1; *letter; letter++) {
+        const char spelling[] = {'-', *letter, '\0'};
+        const struct option_spec *spec = option_table;
+        while (spec->group && spec->letter != *letter)
+            spec++;
+        if (!spec->group)
+            return usage_refuse(parser->error, "unknown option %s; see --help", spelling);
+        if (spec->placeholder)
+            return apply(parser, spec, spelling, letter[1] ? letter + 1 : NULL);
+        if (!apply(parser, spec, spelling, NULL))
+            return false;
+    }
+    return true;
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)
+{
+    *options = (struct options){.params = SC_PARAMS(), .output.crf = -1, .inputs = argv + 1};
+    if (argc == 2 && strcmp(argv[1], "-h") == 0) {
+        options->help = true;
+        return true;
+    }
+
+    struct parser parser = {options, argv + 1, argv + argc, error};
+    bool only_operands = false;
+    while (parser.next < parser.end) {
+        char *argument = *parser.next++;
+        if (only_operands || argument[0] != '-' || !argument[1])
+            options->inputs[options->input_count++] = argument;
+        else if (strcmp(argument, "--") == 0)
+            only_operands = true;
+        else if (!(argument[1] == '-' ? parse_long : parse_letters)(&parser, argument))
+            return false;
+    }
+    if (options->help || options->version)
+        return true;
+
+    if (!options->destination && options->input_count == 2)
+        options->output_path = options->inputs[--options->input_count];
+    options->output.overwrite |= options->batch.update;
+    options->size.scale_back |= options->ramp;
+    return usage_check(options, error);
+}

@@ -1,0 +1,57 @@
+/* From the sizes a user asks for to pixels. These functions are pure. */
+#ifndef CLI_ARGS_SIZE_H
+#define CLI_ARGS_SIZE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "media/types.h"
+
+/* Fixed-point values count millionths. */
+#define NUMBER_ONE INT64_C(1000000)
+
+struct size {
+    int64_t width, height;
+};
+
+struct length_list {
+    struct media_length items[SC_MOST_SIZES];
+    int count; /* 0 leaves the axis alone */
+};
+
+/* A display aspect. */
+struct aspect {
+    int64_t across, down;
+};
+
+/* At most one of the lists, `aspect`, `slot` and `keep` is given; the others are zero. */
+struct size_options {
+    struct length_list widths, heights;
+    struct aspect aspect;
+    struct size slot; /* -s */
+    bool keep;        /* --keep-size */
+    bool grow, scale_back;
+};
+
+/* What the options are measured against. */
+struct size_basis {
+    const struct media_info *source;
+    struct size after_removal; /* the source's size if nothing is removed */
+    bool even;                 /* a side that is worked out is even, as video encoders want */
+};
+
+/* Every side is at least 1, and may be far more than can be made. */
+struct size_target {
+    struct size carved, written;
+    struct size named; /* what {w} and {h} stand for */
+};
+
+/* How many sizes are asked for, before any turn out equal. */
+int size_count(const struct size_options *options);
+
+/* Gives every width with every height, in the order asked, leaving out repeats. Returns how many.
+ * size_count() must not be above SC_MOST_SIZES. */
+int size_resolve(const struct size_options *options, const struct size_basis *basis,
+                 struct size_target targets[SC_MOST_SIZES]);
+
+#endif

@@ -1,0 +1,173 @@
+#include "cli/args/usage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "cli/args/template.h"
+#include "cli/path.h"
+
+bool usage_refuse(struct usage_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* One of the options given that mean nothing without -o, or NULL. */
+static const char *batch_option_given(const struct batch_options *batch)
+{
+    if (batch->files_from)
+        return "--files-from";
+    if (batch->shard.count)
+        return "--shard";
+    return batch->recursive ? "-r" : NULL;
+}
+
+static bool check_operands(const struct options *options, struct usage_error *error)
+{
+    const char *batch_option = batch_option_given(&options->batch);
+    if (batch_option && !options->destination)
+        return usage_refuse(error, "%s is for a batch, and needs -o DEST", batch_option);
+    if (!options->destination && !options->output_path)
+        return usage_refuse(error, "expected IN OUT, or -o DEST IN...; see --help");
+    if (options->input_count == 0 && !options->batch.files_from)
+        return usage_refuse(error, "no input given");
+    if (options->output_path && !*options->output_path)
+        return usage_refuse(error, "a file name is empty");
+    for (int i = 0; i < options->input_count; i++) {
+        if (options->destination && media_is_standard_stream(options->inputs[i]))
+            return usage_refuse(error, "standard input has no name to use in -o; use - OUT");
+        if (!*options->inputs[i])
+            return usage_refuse(error, "a file name is empty");
+    }
+    return true;
+}
+
+static bool check_size(const struct options *options, struct usage_error *error)
+{
+    const struct size_options *size = &options->size;
+    const bool has_length = size->widths.count || size->heights.count;
+    const bool has_shape = size->aspect.across || size->slot.width;
+    const bool removes = options_remove_a_region(options);
+    if (size->aspect.across && size->slot.width)
+        return usage_refuse(error, "-a cannot be combined with -s");
+    if (has_length && has_shape)
+        return usage_refuse(error, "%s cannot be combined with -w or -h",
+                            size->slot.width ? "-s" : "-a");
+    if (size->keep && !removes)
+        return usage_refuse(error, "--keep-size needs --remove; did you mean --scale-back?");
+    if (size->keep && (has_length || has_shape))
+        return usage_refuse(error, "--keep-size cannot be combined with -w, -h, -a or -s");
+    if (size->grow && !has_shape)
+        return usage_refuse(error, "--grow needs -a or -s; -w and -h enlarge without it");
+    if (!has_length && !has_shape && !removes)
+        return usage_refuse(error, "no size given: use -w, -h, -a, -s or --remove");
+    if (size_count(size) > SC_MOST_SIZES)
+        return usage_refuse(error, "-w and -h combine into %d sizes; the most is %d",
+                            size_count(size), SC_MOST_SIZES);
+    return true;
+}
+
+/* `name` is OUT or a template whose extension is spelt out, or else NULL. */
+static bool check_format(const struct options *options, const char *name, struct usage_error *error)
+{
+    const struct media_format *format = options->output.format;
+    if (!format && name && *path_extension(name)) {
+        format = media_format_by_path(name);
+        if (!format)
+            return usage_refuse(
+                error, "%.300s: cannot write this extension; change it or use --format", name);
+    }
+    if (options->ramp && format && !format->video)
+        return usage_refuse(error, "--ramp makes moving pictures, which %s cannot hold; try gif",
+                            format->name);
+    return true;
+}
+
+/* `fields` are the placeholders in the outputs' name. */
+static bool check_sizes_have_names(const struct options *options, unsigned fields,
+                                   struct usage_error *error)
+{
+    if (media_format_is_null(options->output.format))
+        return true;
+    if (options->size.widths.count > 1 && !(fields & TEMPLATE_WIDTH))
+        return usage_refuse(error, "several widths need {w} in -o, as in -o '{name}-{w}.{ext}'");
+    if (options->size.heights.count > 1 && !(fields & TEMPLATE_HEIGHT))
+        return usage_refuse(error, "several heights need {h} in -o, as in -o '{name}-{h}.{ext}'");
+    return true;
+}
+
+static bool check_output_path(const struct options *options, struct usage_error *error)
+{
+    const char *path = options->output_path;
+    unsigned fields;
+    if (!template_check(path, &fields) && fields)
+        return usage_refuse(error, "%.300s: placeholders work only in -o DEST", path);
+    return check_sizes_have_names(options, 0, error) && check_format(options, path, error);
+}
+
+static bool check_destination(const struct options *options, struct usage_error *error)
+{
+    const char *text = options->destination;
+    unsigned fields, in_extension;
+    const char *fault = template_check(text, &fields);
+    if (fault)
+        return usage_refuse(error, "%.300s: %s", text, fault);
+    if (media_is_standard_stream(text))
+        return usage_refuse(error,
+                            "-o takes a folder or a template; for standard output, use IN -");
+    if (!fields && *path_extension(text) && media_format_by_path(text))
+        return usage_refuse(
+            error, "%.300s: -o takes a folder or a template; for one file, use IN OUT", text);
+
+    template_check(path_extension(text), &in_extension);
+    return check_sizes_have_names(options, fields, error) &&
+           check_format(options, fields && !in_extension ? text : NULL, error);
+}
+
+/* For an option that names one file, which each input of a batch would overwrite. */
+static bool check_one_input(const struct options *options, const char *option,
+                            struct usage_error *error)
+{
+    if (options->batch.files_from)
+        return usage_refuse(error, "%s takes one input, not --files-from", option);
+    if (options->input_count > 1)
+        return usage_refuse(error, "%s takes one input, not %d", option, options->input_count);
+    if (options->destination && path_is_folder(options->inputs[0]))
+        return usage_refuse(error, "%s takes one input, not a folder", option);
+    return true;
+}
+
+static bool check_views(const struct options *options, struct usage_error *error)
+{
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++) {
+        const char *path = options->view_paths[view];
+        if (!path)
+            continue;
+        if (!check_one_input(options, view == MEDIA_ENERGY ? "--show-energy" : "--show-seams",
+                             error))
+            return false;
+        if (*path_extension(path) && !media_format_by_path(path))
+            return usage_refuse(error, "%.300s: cannot write this extension", path);
+    }
+    return true;
+}
+
+static bool check_maps(const struct options *options, struct usage_error *error)
+{
+    if (options->save_map && options->use_map)
+        return usage_refuse(error, "--save-map cannot be combined with --use-map");
+    return !options->save_map || check_one_input(options, "--save-map", error);
+}
+
+bool usage_check(const struct options *options, struct usage_error *error)
+{
+    if (options->regions.count > MAX_REGIONS)
+        return usage_refuse(error, "%d regions, and the most is %d; paint them into one mask",
+                            options->regions.count, MAX_REGIONS);
+    return check_operands(options, error) && check_size(options, error) &&
+           (options->destination ? check_destination : check_output_path)(options, error) &&
+           check_views(options, error) && check_maps(options, error);
+}

@@ -1,0 +1,152 @@
+#include "cli/args/values.h"
+
+#include <limits.h>
+#include <stddef.h>
+#include <string.h>
+
+enum { MAX_TIME_TERM = 100000000, MAX_TIME_TERMS = 3 };
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool starts_with_decimals(const char *text)
+{
+    return text[0] == '.' && is_digit(text[1]);
+}
+
+const char *number_scan_whole(const char *text, int max, int *out)
+{
+    if (!is_digit(*text))
+        return NULL;
+    int64_t value = 0;
+    for (; is_digit(*text); text++) {
+        value = value * 10 + (*text - '0');
+        if (value > max)
+            return NULL;
+    }
+    *out = (int)value;
+    return text;
+}
+
+const char *number_scan_fixed(const char *text, int max, int64_t *millionths)
+{
+    int whole = 0;
+    if (!starts_with_decimals(text) && !(text = number_scan_whole(text, max, &whole)))
+        return NULL;
+    int64_t value = whole * NUMBER_ONE;
+    if (starts_with_decimals(text)) {
+        int64_t place = NUMBER_ONE;
+        for (text++; is_digit(*text); text++) {
+            place /= 10;
+            value += (*text - '0') * place;
+        }
+    }
+    if (value > max * NUMBER_ONE)
+        return NULL;
+    *millionths = value;
+    return text;
+}
+
+bool number_parse(const char *text, int min, int max, int *out)
+{
+    const char *rest = number_scan_whole(text, max, out);
+    return rest && !*rest && *out >= min;
+}
+
+bool number_parse_count(const char *text, int64_t *out)
+{
+    int64_t millionths;
+    const char *unit = number_scan_fixed(text, INT_MAX, &millionths);
+    if (!unit || (*unit && unit[1]))
+        return false;
+    if (!*unit && millionths % NUMBER_ONE == 0)
+        *out = millionths / NUMBER_ONE;
+    else if (*unit == 'M' || *unit == 'G')
+        *out = millionths * (*unit == 'G' ? 1000 : 1);
+    else
+        return false;
+    return *out > 0;
+}
+
+const char *number_scan_time(const char *text, int64_t *microseconds)
+{
+    *microseconds = 0;
+    for (int i = 0; i < MAX_TIME_TERMS; i++, text++) {
+        int64_t term;
+        text = number_scan_fixed(text, MAX_TIME_TERM, &term);
+        if (!text || (i > 0 && term >= 60 * NUMBER_ONE))
+            return NULL;
+        *microseconds = *microseconds * 60 + term;
+        if (*text != ':')
+            return text;
+        if (term % NUMBER_ONE)
+            return NULL;
+    }
+    return NULL;
+}
+
+enum { MAX_SIZE_PERCENT = 1000000, MAX_RECT_PERCENT = 100, MAX_ASPECT_TERM = SC_MAX_SIDE };
+
+/* Returns what follows the length, or NULL if there is none. */
+static const char *scan_length(const char *text, int max_percent, struct media_length *out)
+{
+    const char *rest = number_scan_fixed(text, max_percent, &out->value);
+    out->is_percentage = rest && *rest == '%';
+    if (out->is_percentage)
+        return rest + 1;
+    int pixels = 0;
+    rest = number_scan_whole(text, SC_MAX_SIDE, &pixels);
+    out->value = pixels;
+    return rest;
+}
+
+bool value_parse_lengths(const char *text, struct length_list *out)
+{
+    for (out->count = 0; out->count < SC_MOST_SIZES; text++) {
+        struct media_length *length = &out->items[out->count++];
+        text = scan_length(text, MAX_SIZE_PERCENT, length);
+        if (!text || !length->value)
+            return false;
+        if (*text != ',')
+            return !*text;
+    }
+    return false;
+}
+
+bool value_parse_aspect(const char *text, struct aspect *out)
+{
+    text = number_scan_fixed(text, MAX_ASPECT_TERM, &out->across);
+    if (!text || *text != ':')
+        return false;
+    text = number_scan_fixed(text + 1, MAX_ASPECT_TERM, &out->down);
+    return text && !*text && out->across && out->down;
+}
+
+bool value_parse_size(const char *text, struct size *out)
+{
+    int width, height;
+    text = number_scan_whole(text, SC_MAX_SIDE, &width);
+    if (!text || !width || *text != 'x' || !number_parse(text + 1, 1, SC_MAX_SIDE, &height))
+        return false;
+    *out = (struct size){width, height};
+    return true;
+}
+
+bool value_parse_rect(const char *text, struct media_rect *out)
+{
+    struct media_length *const terms[] = {&out->width, &out->height, &out->x, &out->y};
+    static const char endings[] = {'x', '+', '+', '\0'};
+    for (size_t i = 0; i < sizeof endings; i++) {
+        text = scan_length(text, MAX_RECT_PERCENT, terms[i]);
+        if (!text || *text++ != endings[i])
+            return false;
+    }
+    return out->width.value && out->height.value;
+}
+
+bool value_resembles_rect(const char *text)
+{
+    return strpbrk(text, "x,") && !text[strspn(text, "0123456789.%x+-,")];
+}

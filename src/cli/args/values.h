@@ -1,0 +1,41 @@
+/* Numbers, lengths, shapes and rectangles as a user writes them. Numbers are strictly decimal, with
+ * no sign, space, exponent or locale. */
+#ifndef CLI_ARGS_VALUES_H
+#define CLI_ARGS_VALUES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "cli/args/size.h"
+#include "media/types.h"
+
+/* Each reads a number of at most `max` from the start of `text` and returns what follows it, or
+ * NULL if there is none. Decimals past the sixth are dropped, and ".5" is "0.5". */
+const char *number_scan_whole(const char *text, int max, int *out);
+const char *number_scan_fixed(const char *text, int max, int64_t *millionths);
+
+/* Reads a text that is one whole number from `min` to `max`. */
+bool number_parse(const char *text, int min, int max, int *out);
+
+/* "2000000", "50M" or "1.5G"; at least 1. */
+bool number_parse_count(const char *text, int64_t *out);
+
+/* Like the scans above, for a time: "90", "2.5", "1:30" or "1:02:03.5". */
+const char *number_scan_time(const char *text, int64_t *microseconds);
+
+/* "1280", "66.67%" or "50%,66%,800". */
+bool value_parse_lengths(const char *text, struct length_list *out);
+
+/* "16:9" or "2.39:1". */
+bool value_parse_aspect(const char *text, struct aspect *out);
+
+/* "1080x1350". */
+bool value_parse_size(const char *text, struct size *out);
+
+/* "300x200+40+0"; each term may be a percentage instead. */
+bool value_parse_rect(const char *text, struct media_rect *out);
+
+/* Whether a text is meant as a rectangle, well written or not, rather than as a file's name. */
+bool value_resembles_rect(const char *text);
+
+#endif

@@ -1,0 +1,195 @@
+#include "cli/batch/batch.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "cli/batch/clashes.h"
+#include "cli/batch/inputs.h"
+#include "cli/batch/job.h"
+#include "cli/batch/probe.h"
+#include "cli/batch/skip.h"
+#include "cli/path.h"
+#include "cli/report/message.h"
+#include "core/util/thread_pool.h"
+#include "platform/machine_limits.h"
+#include "seamcarve.h"
+
+struct batch {
+    struct naming naming;
+    struct budget budget;
+    int workers;
+    struct job_list to_do; /* with those that are refused, in the order of the inputs */
+    size_t up_to_date;
+    struct job_context context;
+    struct progress progress;
+    atomic_size_t failures;
+};
+
+/* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
+#define ADDRESSES_PER_WORKER (INT64_C(512) << 20)
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The usual soft limit of 1024 is too few for hundreds of cores that each write several sizes. */
+static void allow_many_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max;
+    (void)setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/* Uses as many workers as -j asks for or the machine allows. */
+static void share_machine(struct batch *batch, int threads, size_t files)
+{
+    const int cores = threads ? threads : (int)least(sc_cpu_count(), sc_cpu_quota(""));
+    int64_t bytes = INT64_MAX;
+    batch->workers = 1;
+    if (files > 1) {
+        allow_many_open_files();
+        const int64_t addresses = sc_available_address_space("");
+        /* Estimates can be too low, and other programs need memory too. */
+        bytes = least(sc_available_memory("") / 4 * 3, addresses / 2);
+        if (addresses >= ADDRESSES_PER_WORKER)
+            batch->workers = (int)least(cores, addresses / ADDRESSES_PER_WORKER);
+    }
+    budget_init(&batch->budget, cores, bytes, files);
+}
+
+static bool writes_files(const struct options *options)
+{
+    return !media_format_is_null(options->output.format);
+}
+
+static bool check_operands(struct naming *naming, const struct options *options)
+{
+    if (!naming_init(naming, options)) {
+        message(SC_LOG_ERROR, "-o", "%s", strerror(ENAMETOOLONG));
+        return false;
+    }
+    if (writes_files(options) && !options->destination &&
+        file_facts_of(options->output_path).kind == FILE_FOLDER) {
+        message(SC_LOG_ERROR, options->output_path, "is a folder; use -o to write into it");
+        return false;
+    }
+    if (!options->destination && file_facts_of(options->inputs[0]).kind == FILE_FOLDER) {
+        message(SC_LOG_ERROR, options->inputs[0], "is a folder; use -o DEST to carve its files");
+        return false;
+    }
+    return true;
+}
+
+static bool has_any_job(const struct job_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->jobs[i].state != JOB_PASSED_OVER)
+            return true;
+    return false;
+}
+
+/* Clashes come before shards and -u, so that a batch fails alike however it is split or resumed. */
+static bool choose_jobs(struct batch *batch, const struct options *options)
+{
+    struct job_list *list = &batch->to_do;
+    inputs_pass_over_masks(list, options);
+    if (list->count > 1 && !inputs_check_shared(options))
+        return false;
+    if (!probe_inputs(list, &batch->naming, &batch->budget, batch->workers) ||
+        (writes_files(options) && !clashes_resolve(list))) {
+        message(SC_LOG_ERROR, NULL, "out of memory");
+        return false;
+    }
+    if (!has_any_job(list))
+        message(SC_LOG_WARNING, NULL, "found no photos or video%s",
+                options->batch.recursive || !options->input_count
+                    ? ""
+                    : " (-r looks in the folders below)");
+    for (size_t i = 0; i < list->count; i++)
+        if (!shard_has(options->batch.shard, &list->jobs[i]))
+            list->jobs[i].state = JOB_PASSED_OVER;
+    if (options->batch.update && writes_files(options))
+        batch->up_to_date = update_pass_over_finished(list, options);
+    job_list_compact(list);
+    return true;
+}
+
+/* Done first, so that a folder that cannot be made is one error and not one for each file. */
+static bool make_output_folder(const struct batch *batch, const struct options *options)
+{
+    if (!writes_files(options) || !batch->to_do.count)
+        return true;
+    const char *folder = batch->naming.folder;
+    const int cause =
+        options->batch.dry_run ? path_check_parents(folder) : path_make_parents(folder);
+    if (cause)
+        message(SC_LOG_ERROR, options->destination, "cannot create the folder: %s",
+                strerror(cause));
+    return !cause;
+}
+
+static const char *output_folder(const struct batch *batch, const struct options *options)
+{
+    if (!options->destination || !writes_files(options))
+        return "";
+    return *batch->naming.folder ? batch->naming.folder : ".";
+}
+
+static void run_job(void *opaque, int index, int share)
+{
+    (void)share;
+    struct batch *batch = opaque;
+    if (!job_run(&batch->to_do.jobs[index], &batch->context, &batch->progress))
+        batch->failures++;
+}
+
+static void print_closing_count(const struct batch *batch, const struct options *options)
+{
+    const size_t failures = batch->failures;
+    const bool is_dry = options->batch.dry_run;
+    FILE *to = message_begin_line();
+    fprintf(to, "%zu %s, ", batch->to_do.count - failures, is_dry ? "to carve" : "carved");
+    if (options->batch.update)
+        fprintf(to, "%zu up to date, ", batch->up_to_date);
+    fprintf(to, "%zu %s", failures, is_dry ? "would fail" : "failed");
+    message_end_line();
+}
+
+static bool run_jobs(struct batch *batch, const struct options *options)
+{
+    const size_t count = batch->to_do.count;
+    const bool is_dry = options->batch.dry_run;
+    struct options for_each = *options;
+    for_each.params.streams = (int64_t)count;
+    batch->context = (struct job_context){&for_each, &batch->naming, &batch->budget, count};
+
+    progress_start(&batch->progress, count, !options->quiet && !is_dry);
+    /* A dry run takes one file at a time, so that its lines come in order. */
+    sc_parallel_for_once((int)count, is_dry ? 1 : batch->workers, run_job, batch);
+    progress_stop(&batch->progress);
+
+    if (options->destination && !options->quiet && isatty(STDERR_FILENO))
+        print_closing_count(batch, options);
+    return batch->failures == 0;
+}
+
+bool batch_run(const struct options *options)
+{
+    struct batch batch = {0};
+    if (!check_operands(&batch.naming, options))
+        return false;
+    const bool gathered = inputs_gather(&batch.to_do, options, output_folder(&batch, options),
+                                        batch.naming.fields != 0);
+    share_machine(&batch, options->params.threads, batch.to_do.count);
+    const bool done = gathered && choose_jobs(&batch, options) &&
+                      make_output_folder(&batch, options) && run_jobs(&batch, options);
+    budget_destroy(&batch.budget);
+    job_list_free(&batch.to_do);
+    return done;
+}

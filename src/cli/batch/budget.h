@@ -1,0 +1,47 @@
+/* Shares processors and memory between the files that are worked on at once. */
+#ifndef CLI_BATCH_BUDGET_H
+#define CLI_BATCH_BUDGET_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct budget {
+    int cores;
+    int64_t bytes;
+    size_t files; /* in the whole batch, whichever shard or run they fall to */
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    int cores_taken, holders;
+    int64_t bytes_taken;
+    uint64_t next_ticket, now_serving;
+};
+
+/* What is known of a file before it is decoded. */
+struct workload {
+    int64_t source_pixels, result_pixels; /* of one frame; all results together */
+    bool is_moving;
+    bool has_costly_encoder;
+};
+
+struct grant {
+    int threads; /* that the file may start */
+    int cores;   /* that those are expected to keep busy */
+    int64_t bytes;
+};
+
+void budget_init(struct budget *budget, int cores, int64_t bytes, size_t files);
+void budget_destroy(struct budget *budget);
+
+/* What a file should get, as one of `files_to_do`. */
+struct grant budget_estimate(const struct budget *budget, const struct workload *workload,
+                             size_t files_to_do);
+
+/* Waits until it fits, or until no other file holds anything. Files are served in turn, so small
+ * ones cannot starve a large one. */
+void budget_take(struct budget *budget, const struct grant *grant);
+void budget_return(struct budget *budget, const struct grant *grant);
+
+#endif

@@ -1,0 +1,29 @@
+/* What planning needs to know of a file. Links are followed. */
+#ifndef CLI_BATCH_FILE_FACTS_H
+#define CLI_BATCH_FILE_FACTS_H
+
+#include <stdbool.h>
+#include <sys/stat.h>
+
+enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL };
+
+struct file_facts {
+    enum file_kind kind; /* the rest is zero if it is absent */
+    bool has_hard_links;
+    dev_t device;
+    ino_t inode;
+    struct timespec modified;
+};
+
+/* "-" is special. For one that is absent, errno says why. */
+struct file_facts file_facts_of(const char *path);
+
+/* Orders by identity, as for qsort(). */
+int file_compare(const struct file_facts *a, const struct file_facts *b);
+
+/* An absent file is not the same as any. */
+bool file_is_same(const struct file_facts *a, const struct file_facts *b);
+
+bool file_is_older(const struct file_facts *a, const struct file_facts *b);
+
+#endif

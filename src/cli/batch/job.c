@@ -1,0 +1,190 @@
+#include "cli/batch/job.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/batch/file_facts.h"
+#include "cli/path.h"
+#include "cli/report/message.h"
+#include "cli/report/stats.h"
+#include "media/types.h"
+#include "platform/platform.h"
+
+enum { MAX_OUTPUTS = SC_MOST_SIZES + MEDIA_VIEW_COUNT + 1 };
+
+static int list_outputs(const char *paths[MAX_OUTPUTS], const struct media_task *task)
+{
+    int count = 0;
+    for (int i = 0; i < task->params.size_count; i++)
+        paths[count++] =
+            media_format_is_null(task->results[i].format) ? "(nothing)" : task->results[i].path;
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
+        if (task->views[view].path)
+            paths[count++] = task->views[view].path;
+    if (task->save_map)
+        paths[count++] = task->save_map;
+    return count;
+}
+
+/* Prints "INPUT -> OUTPUT" on standard output for each file that would be written, or fails as
+ * media_carve() would if one is in the way. */
+static bool print_dry_run(const char *input, const struct media_task *task,
+                          struct media_error *error)
+{
+    const char *paths[MAX_OUTPUTS];
+    const int count = list_outputs(paths, task);
+    for (int i = 0; i < count; i++) {
+        const enum file_kind kind = file_facts_of(paths[i]).kind;
+        if (kind == FILE_FOLDER || (kind == FILE_REGULAR && !task->results[0].overwrite)) {
+            error->path = paths[i];
+            snprintf(error->cause, sizeof error->cause, "%s",
+                     kind == FILE_FOLDER ? "is a folder" : "already exists (-f replaces it)");
+            return false;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        escape_for_terminal(stdout, input);
+        fputs(" -> ", stdout);
+        escape_for_terminal(stdout, paths[i]);
+        putchar('\n');
+    }
+    return true;
+}
+
+struct running_job {
+    const struct job *job;
+    const struct job_context *context;
+    struct media_listener listener;
+    struct file_task task;
+    struct progress_share share;
+    struct file_stats stats;
+    struct media_error error;
+};
+
+static void on_log(void *opaque, enum sc_log_level level, const char *text)
+{
+    const struct running_job *run = opaque;
+    message(level, run->job->input, "%s", text);
+}
+
+/* A device that has failed one file of a batch is likely to fail them all. */
+static void on_fallback(void *opaque, const char *text)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    on_log(opaque, atomic_flag_test_and_set(&warned) ? SC_LOG_INFO : SC_LOG_WARNING, text);
+}
+
+static void on_progress(void *opaque, int64_t frames_done, double fraction)
+{
+    struct running_job *run = opaque;
+    progress_update(&run->share, frames_done, fraction);
+}
+
+static bool make_folders(struct running_job *run)
+{
+    const struct options *options = run->context->options;
+    if (!options->destination || media_format_is_null(options->output.format))
+        return true;
+    const struct path_list *outputs = &run->task.outputs;
+    for (int i = 0; i < outputs->count; i++) {
+        const int cause = path_make_parents(outputs->paths[i]);
+        if (cause) {
+            run->error.path = outputs->paths[i];
+            snprintf(run->error.cause, sizeof run->error.cause, "cannot create its folder: %s",
+                     strerror(cause));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool open_and_carve(struct running_job *run)
+{
+    struct file_task *task = &run->task;
+    if (!task_prepare(task, run->job, run->context, &run->listener, &run->error))
+        return false;
+    const struct media_task *media_task = &task->media;
+    run->stats.source = *media_info(task->input);
+    run->stats.task = media_task;
+    run->stats.output = media_task->results[0].path;
+    if (run->context->options->batch.dry_run)
+        return print_dry_run(run->job->input, media_task, &run->error);
+    return make_folders(run) &&
+           media_carve(task->input, media_task, &run->stats.report, &run->error) == 0;
+}
+
+static void describe_backend(const char *input, const sc_stats *carving)
+{
+    char split[160] = "";
+    if (strcmp(carving->backend, sc_backend_name(SC_BACKEND_CPU)) != 0)
+        snprintf(
+            split, sizeof split, "; upload %.1f, kernels %.1f, search %.1f, download %.1f ms",
+            (double)carving->upload_ns / SC_NS_PER_MS, (double)carving->kernel_ns / SC_NS_PER_MS,
+            (double)carving->search_ns / SC_NS_PER_MS, (double)carving->download_ns / SC_NS_PER_MS);
+    message(SC_LOG_INFO, input, "backend %s (%s)%s", carving->backend, carving->backend_reason,
+            split);
+}
+
+static void describe_result(const struct file_stats *stats)
+{
+    const struct media_report *report = &stats->report;
+    char others[32] = "";
+    if (stats->task->params.size_count > 1)
+        snprintf(others, sizeof others, " and %d more", stats->task->params.size_count - 1);
+    message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s%s",
+            stats->source.width, stats->source.height, report->width, report->height,
+            report->carving.frames, report->carving.frames == 1 ? "" : "s",
+            (double)stats->total_ns / SC_NS_PER_SECOND, stats->output, others);
+}
+
+static void report_failure(struct running_job *run)
+{
+    const struct job *job = run->job;
+    const char *blamed = run->error.path;
+    run->stats.error = run->error.cause;
+    if (job->state == JOB_REFUSED) {
+        blamed = job->blamed;
+        run->stats.error = job->refusal ? job->refusal : "out of memory";
+    }
+    message(SC_LOG_ERROR, blamed ? blamed : job->input, "%s", run->stats.error);
+}
+
+/* For one that fails before its results are named. */
+static const char *expected_output(const struct job *job, const struct options *options)
+{
+    if (job->outputs.count)
+        return job->outputs.paths[0];
+    return options->destination ? options->destination : options->output_path;
+}
+
+bool job_run(const struct job *job, const struct job_context *context, struct progress *progress)
+{
+    const struct options *options = context->options;
+    struct running_job run = {
+        .job = job,
+        .context = context,
+        .listener = {.opaque = &run,
+                     .log = on_log,
+                     .fallback = on_fallback,
+                     .progress = on_progress},
+        .share = {.progress = progress},
+        .stats = {.input = job->input, .output = expected_output(job, options)},
+    };
+    const int64_t start_ns = sc_clock_ns();
+    const bool done = job->state == JOB_TO_DO && open_and_carve(&run);
+    run.stats.total_ns = sc_clock_ns() - start_ns - run.task.waited_ns;
+
+    if (!done) {
+        report_failure(&run);
+    } else if (!options->batch.dry_run) {
+        describe_backend(job->input, &run.stats.report.carving);
+        describe_result(&run.stats);
+    }
+    if (options->stats && !options->batch.dry_run)
+        stats_print(&run.stats);
+    task_release(&run.task);
+    progress_finish_file(&run.share);
+    return done;
+}

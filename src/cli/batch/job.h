@@ -1,0 +1,11 @@
+/* One input, carved into its outputs. */
+#ifndef CLI_BATCH_JOB_H
+#define CLI_BATCH_JOB_H
+
+#include "cli/batch/task.h"
+#include "cli/report/progress.h"
+
+/* Reports its own failure, progress and statistics. Jobs may run on separate threads. */
+bool job_run(const struct job *job, const struct job_context *context, struct progress *progress);
+
+#endif

@@ -1,0 +1,102 @@
+#include "cli/batch/naming.h"
+
+#include <stdio.h>
+
+#include "cli/args/template.h"
+#include "cli/path.h"
+
+const struct media_format *naming_default_format(const struct options *options,
+                                                 const struct media_info *source)
+{
+    return options->ramp && !source->format->video ? media_format_by_name("mp4") : source->format;
+}
+
+/* `path` is a name whose extension may decide it, or NULL. */
+static const struct media_format *result_format(const struct options *options, const char *path,
+                                                const struct media_info *source)
+{
+    const struct media_format *format = options->output.format;
+    if (!format && path)
+        format = media_format_by_path(path);
+    return format ? format : naming_default_format(options, source);
+}
+
+bool naming_init(struct naming *naming, const struct options *options)
+{
+    *naming = (struct naming){.options = options};
+    const char *text = options->destination;
+    if (!text)
+        return true;
+    template_check(text, &naming->fields);
+    const char *ending = naming->fields ? "" : *path_name(text) ? "/{name}.{ext}" : "{name}.{ext}";
+    if (snprintf(naming->pattern, PATH_MAX, "%s%s", text, ending) >= PATH_MAX)
+        return false;
+
+    char fixed[PATH_MAX];
+    snprintf(fixed, sizeof fixed, "%.*s", (int)template_fixed_length(naming->pattern),
+             naming->pattern);
+    return template_expand(naming->folder, PATH_MAX, fixed,
+                           &(struct template_values){"", "", 0, 0});
+}
+
+/* An output keeps its input's extension, unless that would be a lie. NULL if the content decides.
+ */
+static const char *known_extension(const struct naming *naming, const struct job *job)
+{
+    const struct options *options = naming->options;
+    if (options->output.format)
+        return options->output.format->extensions[0];
+    const char *own = path_extension(job->relative);
+    if (!*own)
+        return naming->fields ? NULL : own;
+    const struct media_format *format = media_format_by_path(own);
+    return format && (format->video || !options->ramp) ? own + 1 : NULL;
+}
+
+bool naming_needs_header(const struct naming *naming, const struct job *job)
+{
+    return naming->options->destination &&
+           (naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT) || !known_extension(naming, job));
+}
+
+static bool expand(char path[PATH_MAX], const struct naming *naming, const struct job *job,
+                   const struct media_info *source, struct size size)
+{
+    if (!naming->options->destination)
+        return snprintf(path, PATH_MAX, "%s", naming->options->output_path) < PATH_MAX;
+
+    const char *own = path_extension(job->relative), *extension = known_extension(naming, job);
+    if (!extension && source)
+        extension = result_format(naming->options, NULL, source)->extensions[0];
+    else if (!extension)
+        extension = *own ? own + 1 : own;
+    char name[PATH_MAX];
+    const struct template_values values = {name, extension, size.width, size.height};
+    if (snprintf(name, PATH_MAX, "%.*s", (int)(own - job->relative), job->relative) >= PATH_MAX ||
+        !template_expand(path, PATH_MAX, naming->pattern, &values))
+        return false;
+    if (media_is_standard_stream(path))
+        snprintf(path, PATH_MAX, "./-");
+    return true;
+}
+
+const struct media_format *naming_format(const struct naming *naming, const struct job *job,
+                                         const struct media_info *source)
+{
+    char path[PATH_MAX];
+    const bool fits = expand(path, naming, job, source, (struct size){1, 1});
+    return result_format(naming->options, fits ? path : NULL, source);
+}
+
+bool naming_add(struct path_list *outputs, const struct naming *naming, const struct job *job,
+                const struct media_info *source, struct size size, struct media_error *error)
+{
+    char path[PATH_MAX];
+    const bool fits = expand(path, naming, job, source, size);
+    if (fits && path_list_add(outputs, path))
+        return true;
+    error->path = job->input;
+    snprintf(error->cause, sizeof error->cause, "%s",
+             fits ? "out of memory" : "the name of its output would be too long");
+    return false;
+}

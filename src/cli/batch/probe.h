@@ -1,0 +1,14 @@
+/* Learns which of the files found are photos or video, and what each input's outputs will be
+ * called. Reads a header only where the name does not tell. */
+#ifndef CLI_BATCH_PROBE_H
+#define CLI_BATCH_PROBE_H
+
+#include "cli/batch/budget.h"
+#include "cli/batch/job_list.h"
+#include "cli/batch/naming.h"
+
+/* Returns false when out of memory. */
+bool probe_inputs(struct job_list *list, const struct naming *naming, struct budget *budget,
+                  int workers);
+
+#endif

@@ -1,0 +1,213 @@
+#include "cli/batch/task.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/args/options.h"
+#include "platform/platform.h"
+
+/* The Output options are meant for the result, and might not suit a view's format. */
+static struct media_output describe_view(const char *path, const struct options *options,
+                                         const struct media_info *source)
+{
+    const struct media_format *named = path ? media_format_by_path(path) : NULL;
+    return (struct media_output){.path = path,
+                                 .format = named ? named : naming_default_format(options, source),
+                                 .overwrite = options->output.overwrite,
+                                 .crf = -1};
+}
+
+static bool check_limits(struct size size, const struct media_info *source,
+                         const struct media_reading *reading, struct media_error *error)
+{
+    const int64_t max_pixels = reading->max_pixels ? reading->max_pixels : MEDIA_DEFAULT_MAX_PIXELS;
+    char limit[80];
+    if (size.width > SC_MAX_SIDE || size.height > SC_MAX_SIDE)
+        snprintf(limit, sizeof limit, "a side can have at most %d pixels", SC_MAX_SIDE);
+    else if (size.width * size.height > max_pixels)
+        snprintf(limit, sizeof limit, "over %" PRId64 " pixels; see --max-pixels", max_pixels);
+    else
+        return true;
+    error->path = NULL;
+    snprintf(error->cause, sizeof error->cause,
+             "cannot enlarge %dx%d to %" PRId64 "x%" PRId64 ": %s", source->width, source->height,
+             size.width, size.height, limit);
+    return false;
+}
+
+static sc_size describe_size(const struct size_target *target)
+{
+    sc_size size = {.width = (int)target->carved.width, .height = (int)target->carved.height};
+    if (target->written.width != size.width || target->written.height != size.height) {
+        size.scaled_width = (int)target->written.width;
+        size.scaled_height = (int)target->written.height;
+    }
+    return size;
+}
+
+static void describe_task(struct file_task *task, int size_count, const struct options *options,
+                          const struct media_info *source)
+{
+    task->media = (struct media_task){.params = options->params,
+                                      .results = task->results,
+                                      .save_map = options->save_map,
+                                      .use_map = options->use_map,
+                                      .square_pixels = options->size.slot.width != 0,
+                                      .ramp = options->ramp};
+    task->media.params.sizes = task->sizes;
+    task->media.params.size_count = size_count;
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
+        task->media.views[view] = describe_view(options->view_paths[view], options, source);
+}
+
+/* Fills in all but the paths of the results. Reads masks, but decodes and writes nothing else.
+ * A failure may leave error->path NULL, which stands for the input. */
+static bool resolve_task(struct file_task *task, struct media_input *input,
+                         const struct media_format *format, const struct options *options,
+                         struct media_error *error)
+{
+    const struct media_info *source = media_info(input);
+    const struct region_list *regions = &options->regions;
+    sc_removal removal = {.width = source->width, .height = source->height};
+    if (regions->count &&
+        media_set_regions(input, regions->items, regions->count, &removal, error) != 0)
+        return false;
+
+    const struct size_basis basis = {
+        .source = source,
+        .after_removal = {removal.width, removal.height},
+        /* An animation can have any size; only video encoders want an even one. */
+        .even = !(media_format_is_null(format) ? naming_default_format(options, source) : format)
+                     ->photo,
+    };
+    struct size_target targets[SC_MOST_SIZES];
+    const int count = size_resolve(&options->size, &basis, targets);
+    for (int i = 0; i < count; i++) {
+        if (!check_limits(targets[i].carved, source, &options->reading, error) ||
+            !check_limits(targets[i].written, source, &options->reading, error))
+            return false;
+        task->sizes[i] = describe_size(&targets[i]);
+        task->named[i] = targets[i].named;
+        task->results[i] = options->output;
+        task->results[i].format = format;
+    }
+    describe_task(task, count, options, source);
+    return true;
+}
+
+static int64_t source_pixels(const struct media_info *source)
+{
+    return (int64_t)source->width * source->height;
+}
+
+static int64_t result_pixels(const struct file_task *task)
+{
+    int64_t pixels = 0;
+    for (int i = 0; i < task->media.params.size_count; i++) {
+        const sc_size *size = &task->sizes[i];
+        pixels += (int64_t)size->width * size->height;
+        pixels += (int64_t)size->scaled_width * size->scaled_height;
+    }
+    return pixels;
+}
+
+/* These are video encoders, even for one picture. */
+static bool has_costly_encoder(const struct media_format *format)
+{
+    return strcmp(format->name, "avif") == 0 || strcmp(format->name, "heic") == 0;
+}
+
+/* Gives back before it takes more, so that two files never wait for each other. */
+static void reserve(struct file_task *task, const struct job_context *context,
+                    const struct workload *workload)
+{
+    const struct grant grant = budget_estimate(context->budget, workload, context->files_to_do);
+    if (task->budget && grant.bytes <= task->grant.bytes)
+        return;
+    if (task->budget)
+        budget_return(task->budget, &task->grant);
+    const int64_t start_ns = sc_clock_ns();
+    budget_take(context->budget, &grant);
+    task->waited_ns += sc_clock_ns() - start_ns;
+    task->budget = context->budget;
+    task->grant = grant;
+}
+
+static struct workload guess_workload(const struct media_input *input,
+                                      const struct options *options)
+{
+    const struct media_info *source = media_info(input);
+    return (struct workload){.source_pixels = source_pixels(source),
+                             .is_moving = source->video || options->ramp};
+}
+
+/* The whole picture is decoded, and --crop auto does that in media_open(). */
+static void reserve_for_uncropped(struct file_task *task, const struct job *job,
+                                  const struct job_context *context, struct workload *workload)
+{
+    struct media_reading whole = context->options->reading;
+    whole.crop = MEDIA_CROP_NONE;
+    struct media_input *input;
+    struct media_error error;
+    if (media_open(&input, job->input, &whole, NULL, &error) != 0)
+        return;
+    *workload = guess_workload(input, context->options);
+    media_close(input);
+    reserve(task, context, workload);
+}
+
+static bool open_and_resolve(struct file_task *task, const struct job *job,
+                             const struct job_context *context,
+                             const struct media_listener *listener, struct media_error *error)
+{
+    const struct options *options = context->options;
+    struct workload workload = {0};
+    if (options->reading.crop && context->budget->files > 1 && job->file.kind == FILE_REGULAR)
+        reserve_for_uncropped(task, job, context, &workload);
+    if (media_open(&task->input, job->input, &options->reading, listener, error) != 0)
+        return false;
+    if (!workload.source_pixels)
+        workload = guess_workload(task->input, options);
+    if (options->regions.count)
+        reserve(task, context, &workload);
+
+    const struct media_format *format =
+        naming_format(context->naming, job, media_info(task->input));
+    if (!resolve_task(task, task->input, format, options, error))
+        return false;
+    workload.result_pixels = result_pixels(task);
+    workload.has_costly_encoder = has_costly_encoder(format);
+    reserve(task, context, &workload);
+    task->media.params.threads = task->grant.threads;
+    return true;
+}
+
+static bool name_results(struct file_task *task, const struct job *job, const struct naming *naming,
+                         struct media_error *error)
+{
+
+    for (int i = 0; i < task->media.params.size_count; i++) {
+        if (!naming_add(&task->outputs, naming, job, media_info(task->input), task->named[i],
+                        error))
+            return false;
+        task->results[i].path = task->outputs.paths[i];
+    }
+    return true;
+}
+
+bool task_prepare(struct file_task *task, const struct job *job, const struct job_context *context,
+                  const struct media_listener *listener, struct media_error *error)
+{
+    *task = (struct file_task){0};
+    return open_and_resolve(task, job, context, listener, error) &&
+           name_results(task, job, context->naming, error);
+}
+
+void task_release(struct file_task *task)
+{
+    media_close(task->input);
+    path_list_free(&task->outputs);
+    if (task->budget)
+        budget_return(task->budget, &task->grant);
+}

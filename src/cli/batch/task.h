@@ -1,0 +1,37 @@
+/* Gets an input ready to be carved: opens it, takes its share of the budget, resolves its sizes and
+ * names its results. Probing does the same, to learn the names. */
+#ifndef CLI_BATCH_TASK_H
+#define CLI_BATCH_TASK_H
+
+#include "cli/batch/budget.h"
+#include "cli/batch/naming.h"
+#include "media/media.h"
+
+/* What the jobs of a run share. */
+struct job_context {
+    const struct options *options;
+    const struct naming *naming;
+    struct budget *budget;
+    size_t files_to_do;
+};
+
+/* It points into itself, so it must not be moved. */
+struct file_task {
+    struct media_input *input; /* NULL if its header could not be read */
+    struct media_task media;   /* complete, with paths and threads */
+    sc_size sizes[SC_MOST_SIZES];
+    struct size named[SC_MOST_SIZES]; /* what {w} and {h} stand for */
+    struct media_output results[SC_MOST_SIZES];
+    struct path_list outputs;
+    struct budget *budget; /* NULL until there is a grant */
+    struct grant grant;
+    int64_t waited_ns;
+};
+
+/* May wait for other files to finish. task_release() is due after a failure too, and
+ * error->path is valid until then. */
+bool task_prepare(struct file_task *task, const struct job *job, const struct job_context *context,
+                  const struct media_listener *listener, struct media_error *error);
+void task_release(struct file_task *task);
+
+#endif

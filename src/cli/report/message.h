@@ -1,0 +1,33 @@
+/* All output to standard error goes through here, so that lines from several threads and the
+ * progress bar never mix. */
+#ifndef CLI_REPORT_MESSAGE_H
+#define CLI_REPORT_MESSAGE_H
+
+#include <stdio.h>
+
+#include "core/util/common.h"
+#include "seamcarve.h"
+
+/* File names are arbitrary bytes. Control codes and bytes that are not UTF-8 become \xNN. */
+void escape_for_terminal(FILE *to, const char *text);
+
+/* Writes a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD. */
+void escape_for_json(FILE *to, const char *text);
+
+/* Call before anything is printed. */
+void message_init(void);
+
+/* Messages less urgent than `level` are dropped. Call before starting threads. */
+void message_set_level(enum sc_log_level level);
+
+/* Prints "seamcarve: FILE: text" as one line, with control codes escaped. `file` may be NULL. */
+void message(enum sc_log_level level, const char *file, const char *format, ...) SC_PRINTF(3);
+
+/* Lends standard error for one line, which message_end_line() ends. */
+FILE *message_begin_line(void);
+void message_end_line(void);
+
+/* Shows a line that the next output replaces. For terminals only; "" erases it. */
+void message_show_status(const char *text);
+
+#endif

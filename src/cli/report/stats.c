@@ -1,0 +1,77 @@
+#include "cli/report/stats.h"
+
+#include <inttypes.h>
+
+#include "cli/report/message.h"
+#include "platform/platform.h"
+
+static void put_text(FILE *to, const char *key, const char *value)
+{
+    fprintf(to, ",\"%s\":", key);
+    escape_for_json(to, value);
+}
+
+static void put_count(FILE *to, const char *key, int64_t value)
+{
+    fprintf(to, ",\"%s\":%" PRId64, key, value);
+}
+
+static void put_milliseconds(FILE *to, const char *key, int64_t ns)
+{
+    fprintf(to, ",\"%s\":%.3f", key, (double)ns / SC_NS_PER_MS);
+}
+
+static void put_outputs(FILE *to, const struct media_task *task)
+{
+    fputs(",\"outputs\":[", to);
+    for (int i = 0; i < task->params.size_count; i++) {
+        const sc_size *size = &task->params.sizes[i];
+        fputs(i ? ",{\"output\":" : "{\"output\":", to);
+        escape_for_json(to, task->results[i].path);
+        put_count(to, "width", size->scaled_width ? size->scaled_width : size->width);
+        put_count(to, "height", size->scaled_height ? size->scaled_height : size->height);
+        fputc('}', to);
+    }
+    fputc(']', to);
+}
+
+static void put_result(FILE *to, const struct file_stats *stats)
+{
+    const struct media_report *report = &stats->report;
+    put_text(to, "format", stats->task->results[0].format->name);
+    put_count(to, "input_width", stats->source.width);
+    put_count(to, "input_height", stats->source.height);
+    put_count(to, "output_width", report->width);
+    put_count(to, "output_height", report->height);
+    put_outputs(to, stats->task);
+    put_count(to, "frames", report->carving.frames);
+    put_count(to, "searches", report->carving.searches);
+    put_text(to, "backend", report->carving.backend);
+    put_text(to, "backend_reason", report->carving.backend_reason);
+    put_text(to, "simd", report->carving.simd);
+    put_count(to, "threads", report->carving.threads);
+    put_milliseconds(to, "decode_ms", report->decode_ns);
+    put_milliseconds(to, "analyse_ms", report->carving.analyse_ns);
+    put_milliseconds(to, "search_ms", report->carving.search_ns);
+    put_milliseconds(to, "apply_ms", report->carving.apply_ns);
+    put_milliseconds(to, "upload_ms", report->carving.upload_ns);
+    put_milliseconds(to, "kernels_ms", report->carving.kernel_ns);
+    put_milliseconds(to, "download_ms", report->carving.download_ns);
+    put_milliseconds(to, "encode_ms", report->encode_ns);
+    put_milliseconds(to, "total_ms", stats->total_ns);
+}
+
+void stats_print(const struct file_stats *stats)
+{
+    FILE *to = message_begin_line();
+    fputs("{\"version\":", to);
+    escape_for_json(to, sc_version());
+    put_text(to, "input", stats->input);
+    put_text(to, "output", stats->output);
+    if (stats->error)
+        put_text(to, "error", stats->error);
+    else
+        put_result(to, stats);
+    fputc('}', to);
+    message_end_line();
+}

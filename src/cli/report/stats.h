@@ -1,0 +1,20 @@
+/* --stats. Scripts depend on its keys: add to them, and to the man page, but never rename one. */
+#ifndef CLI_REPORT_STATS_H
+#define CLI_REPORT_STATS_H
+
+#include <stdint.h>
+
+#include "media/types.h"
+
+struct file_stats {
+    const char *input, *output;
+    const char *error; /* NULL on success; otherwise the fields below are ignored */
+    const struct media_task *task;
+    struct media_info source;
+    struct media_report report;
+    int64_t total_ns;
+};
+
+void stats_print(const struct file_stats *stats);
+
+#endif

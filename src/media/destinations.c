@@ -1,0 +1,208 @@
+#include "media/destinations.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "media/jpeg/codec.h"
+#include "media/module.h"
+#include "media/png/codec.h"
+
+/* NULL on failure. */
+static const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id id)
+{
+    if (id == FORMAT_JPEG || id == FORMAT_PNG)
+        return id == FORMAT_JPEG ? &still_jpeg_writer : &still_png_writer;
+    const struct still_module *module =
+        module_load_still(reporter, format_of(format_by_id(id))->still_module);
+    return module ? module->writers[id] : NULL;
+}
+
+static bool is_same_existing_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Returns the name within the folder. */
+static const char *split_path(const char *path, char folder[PATH_MAX])
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+/* However they are spelled, and whether or not the file exists yet. */
+static bool name_same_file(const char *a, const char *b)
+{
+    char folder_a[PATH_MAX], folder_b[PATH_MAX];
+    return is_same_existing_file(a, b) ||
+           (!strcmp(split_path(a, folder_a), split_path(b, folder_b)) &&
+            is_same_existing_file(folder_a, folder_b));
+}
+
+static struct destination *destination_at(struct destinations *destinations, int index)
+{
+    return index < destinations->count ? &destinations->of[index] : &destinations->map;
+}
+
+/* Standard input and standard output share a name and nothing else. */
+static bool would_replace(const struct destination *destination, const char *read_path)
+{
+    const char *path = destination->output->path;
+    return read_path && !media_is_standard_stream(path) && !media_is_standard_stream(read_path) &&
+           name_same_file(path, read_path);
+}
+
+static int check_path(struct destinations *destinations, int index, const struct media_task *task,
+                      const struct mask_set *masks)
+{
+    const struct destination *destination = destination_at(destinations, index);
+    struct reporter *reporter = destination->reporter;
+    /* Carving a file in place can be meant; replacing it with a diagram, or with one of several
+     * sizes, cannot. */
+    if ((index > 0 || destinations->result_count > 1) &&
+        would_replace(destination, reporter->channel->input_path))
+        return fail_output(reporter, "is the input");
+    if (would_replace(destination, task->use_map))
+        return fail_output(reporter, "is the seam map that is used");
+    for (int i = 0; i < masks->region_count; i++)
+        if (would_replace(destination, masks->regions[i].mask_path))
+            return fail_output(reporter, "is a mask");
+    for (int earlier = 0; earlier < index; earlier++) {
+        const struct destination *other = &destinations->of[earlier];
+        if (other->file && name_same_file(destination->output->path, other->output->path))
+            return fail_output(reporter, "is named as two outputs");
+    }
+    return 0;
+}
+
+static int check_format(struct destination *destination, const struct media_info *input, bool ramp)
+{
+    const struct media_format *format = destination->output->format;
+    struct reporter *reporter = destination->reporter;
+    if (ramp && !input->video)
+        return format->video ? 0
+                             : fail_output(reporter,
+                                           "--ramp makes an animation, which cannot be written as "
+                                           "%s; try gif, webp or mp4",
+                                           format->name);
+    if (!(input->video ? format->video : format->photo))
+        return fail_output(reporter, "a %s cannot be written as %s; try %s",
+                           input->video ? "video" : "photo", format->name, input->format->name);
+    if (input->video)
+        return 0;
+
+    /* A module that is missing is the output's trouble, not the input's. */
+    struct reporter blames_output = {reporter->channel, .side_input_path = reporter->output_path};
+    const struct still_writer *writer = still_writer_for(&blames_output, destination->format->id);
+    if (!writer)
+        return -1;
+    destination->still_writer = writer;
+    if (destination->width > writer->max_side || destination->height > writer->max_side)
+        return fail_output(reporter, "%dx%d is too large for %s (at most %d a side)",
+                           destination->width, destination->height, format->name, writer->max_side);
+    return 0;
+}
+
+static int first_given(int scaled, int carved, int source)
+{
+    return scaled ? scaled : carved ? carved : source;
+}
+
+static void describe(struct destinations *destinations, int index, struct report_channel *channel,
+                     const struct media_info *input, const struct media_task *task)
+{
+    const int view = index - destinations->result_count;
+    const struct media_output *output = view < 0                  ? &task->results[index]
+                                        : view < MEDIA_VIEW_COUNT ? &task->views[view]
+                                                                  : &destinations->map_output;
+    const sc_size size = view < 0 ? task->params.sizes[index] : (sc_size){0};
+    destinations->reporters[index] =
+        (struct reporter){.channel = channel, .output_path = output->path};
+    *destination_at(destinations, index) = (struct destination){
+        .reporter = &destinations->reporters[index],
+        .output = output,
+        .format =
+            format_of(output->path && output->format ? output->format : format_by_id(FORMAT_NULL)),
+        .width = first_given(size.scaled_width, size.width, input->width),
+        .height = first_given(size.scaled_height, size.height, input->height),
+        .threads = task->params.threads,
+        .is_view = view >= 0,
+        .is_repeat = view < 0 && index > 0 && output->format == task->results[0].format,
+    };
+}
+
+int destinations_open(struct destinations *destinations, struct report_channel *channel,
+                      const struct media_info *input, const struct media_task *task,
+                      const struct mask_set *masks)
+{
+    *destinations = (struct destinations){
+        .result_count = task->params.size_count,
+        .count = task->params.size_count + MEDIA_VIEW_COUNT,
+        .map_output = {.path = task->save_map, .overwrite = task->results[0].overwrite},
+    };
+    for (int index = 0; index <= destinations->count; index++) {
+        describe(destinations, index, channel, input, task);
+        struct destination *destination = destination_at(destinations, index);
+        const struct media_output *output = destination->output;
+        const bool is_map = destination == &destinations->map;
+        if (!output->path || (!is_map && destination->format->id == FORMAT_NULL))
+            continue;
+        if ((!is_map && check_format(destination, input, task->ramp)) ||
+            check_path(destinations, index, task, masks) ||
+            output_file_create(&destination->file, output->path, output->overwrite,
+                               destination->reporter)) {
+            destinations_discard(destinations);
+            return -1;
+        }
+    }
+    return 0;
+}
+
+/* The first result goes last: it may replace the input, which a failed job must leave as it was. */
+int destinations_commit(struct destinations *destinations)
+{
+    const char *created[MAX_DESTINATIONS + 1];
+    int created_count = 0, status = 0;
+    for (int index = destinations->count; index >= 0; index--) {
+        const struct destination *destination = destination_at(destinations, index);
+        if (!destination->file)
+            continue;
+        const bool is_new = !output_file_is_stream(destination->file) &&
+                            access(destination->output->path, F_OK) != 0;
+        if (status)
+            output_file_discard(destination->file);
+        else if (!(status = output_file_commit(destination->file)) && is_new)
+            created[created_count++] = destination->output->path;
+    }
+    while (status && created_count)
+        unlink(created[--created_count]);
+    return status;
+}
+
+void destinations_discard(struct destinations *destinations)
+{
+    for (int index = 0; index <= destinations->count; index++)
+        output_file_discard(destination_at(destinations, index)->file);
+}
+
+unsigned destinations_views(const struct destinations *destinations)
+{
+    const struct destination *views = &destinations->of[destinations->result_count];
+    return (views[MEDIA_ENERGY].file ? SC_VIEW_ENERGY : 0) |
+           (views[MEDIA_SEAMS].file ? SC_VIEW_SEAMS : 0);
+}
+
+sc_picture *destinations_picture(const struct destinations *destinations, int index,
+                                 const sc_result *result)
+{
+    const int view = index - destinations->result_count;
+    if (view >= 0)
+        return view == MEDIA_ENERGY ? result->energy_view : result->seams_view;
+    return index ? result->pictures[index] : result->picture;
+}

@@ -1,0 +1,36 @@
+/* The files that one input becomes: checked and begun together, and named together. */
+#ifndef MEDIA_DESTINATIONS_H
+#define MEDIA_DESTINATIONS_H
+
+#include "media/io/destination.h"
+#include "media/mask/set.h"
+#include "media/reporter.h"
+
+#define MAX_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
+
+/* It points into itself, so it must not be moved. */
+struct destinations {
+    /* A result for each of sc_params.sizes, and then every enum media_view, wanted or not. */
+    struct destination of[MAX_DESTINATIONS];
+    int result_count, count;
+    struct destination map; /* frame_inputs_release() writes it */
+    struct media_output map_output;
+    struct reporter reporters[MAX_DESTINATIONS + 1];
+};
+
+/* Borrows `channel` and `task`. No output may replace a file of `masks`. On success the caller ends
+ * with a commit or a discard. */
+int destinations_open(struct destinations *destinations, struct report_channel *channel,
+                      const struct media_info *input, const struct media_task *task,
+                      const struct mask_set *masks);
+int destinations_commit(struct destinations *destinations);
+void destinations_discard(struct destinations *destinations);
+
+/* The views that are written, as for sc_params.views. */
+unsigned destinations_views(const struct destinations *destinations);
+
+/* The picture of a result that belongs in of[index]; NULL for a view that was not asked for. */
+sc_picture *destinations_picture(const struct destinations *destinations, int index,
+                                 const sc_result *result);
+
+#endif

@@ -1,0 +1,30 @@
+/* Walks the blocks of a GIF, in memory or in a file. Any bytes are safe. */
+#ifndef MEDIA_IO_GIF_BLOCKS_H
+#define MEDIA_IO_GIF_BLOCKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { GIF_HEADER_BYTES = 13, GIF_DESCRIPTOR_BYTES = 10 };
+enum { GIF_NO_MORE_BYTES = -1, GIF_EXTENSION = '!', GIF_IMAGE = ',', GIF_TRAILER = ';' };
+
+struct gif_block {
+    int kind; /* its first byte; one that starts no extension or image is a block by itself */
+    size_t start, end;   /* `end` is 0 if the file ends inside the block */
+    size_t pixels_start; /* of an image: where its LZW data begins */
+};
+
+struct gif_walker {
+    size_t next;           /* the offset of the next block */
+    const uint8_t *window; /* the file's bytes from `window_start` up to `window_end` */
+    size_t window_start, window_end;
+    int fd; /* refills the window; -1 if that is the whole file */
+    uint8_t buffer[4096];
+};
+
+void gif_walk_memory(struct gif_walker *walker, const uint8_t *bytes, size_t size);
+void gif_walk_file(struct gif_walker *walker, int fd);
+
+struct gif_block gif_next_block(struct gif_walker *walker);
+
+#endif

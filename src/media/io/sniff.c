@@ -1,0 +1,144 @@
+#include "media/io/sniff.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "media/bytes.h"
+#include "media/io/gif_blocks.h"
+#include "media/io/io.h"
+
+#define HAS(offset, bytes) has(head, size, offset, bytes, sizeof(bytes) - 1)
+
+static bool has(const uint8_t *head, size_t size, size_t offset, const char *bytes, size_t count)
+{
+    return size >= offset + count && !memcmp(head + offset, bytes, count);
+}
+
+/* An ISO file lists every standard that it follows. */
+static bool has_brand(const uint8_t *head, size_t size, const char *brand)
+{
+    if (!HAS(4, "ftyp"))
+        return false;
+    for (size_t offset = 8; offset < size && offset < big_endian_at(head, 4); offset += 4)
+        if (has(head, size, offset, brand, 4))
+            return true;
+    return false;
+}
+
+static bool is_bmp(const uint8_t *head, size_t size)
+{
+    /* Two letters prove little, so the length of the second header must be plausible too. */
+    return HAS(0, "BM") && HAS(15, "\0\0\0") && head[14] >= 12 && head[14] <= 124;
+}
+
+enum format_id sniff_kind(const uint8_t *head, size_t size)
+{
+    if (HAS(0, "\xff\xd8\xff"))
+        return FORMAT_JPEG;
+    /* Only the letters, so that libpng can name the damage when the rest is mangled. */
+    if (HAS(1, "PNG") || HAS(12, "IHDR"))
+        return FORMAT_PNG;
+    if (HAS(0, "GIF8"))
+        return FORMAT_GIF;
+    if (HAS(0, "RIFF") && HAS(8, "WEBP"))
+        return FORMAT_WEBP;
+    if (HAS(0, "II*\0") || HAS(0, "MM\0*") || HAS(0, "II+\0") || HAS(0, "MM\0+"))
+        return FORMAT_TIFF;
+    if (is_bmp(head, size))
+        return FORMAT_BMP;
+    if (size >= 3 && head[0] == 'P' && head[1] >= '1' && head[1] <= '7' && isspace(head[2]))
+        return FORMAT_PNM;
+    /* An AVIF sequence is an MP4 as well, and is read as one. */
+    if (HAS(4, "ftypavis"))
+        return FORMAT_NULL;
+    if (has_brand(head, size, "avif"))
+        return FORMAT_AVIF;
+    if (has_brand(head, size, "mif1") || has_brand(head, size, "heic") ||
+        has_brand(head, size, "heix"))
+        return FORMAT_HEIC;
+    return FORMAT_NULL;
+}
+
+bool sniff_needs_seeking(const uint8_t *head, size_t size)
+{
+    return HAS(4, "ftyp") || HAS(4, "moov") || HAS(4, "mdat") || HAS(4, "free") || HAS(4, "wide") ||
+           HAS(4, "skip") || HAS(0, "RIFF") || HAS(0, "\x06\x0e\x2b\x34") /* MXF */;
+}
+
+static bool gif_has_second_image(int fd)
+{
+    struct gif_walker walker;
+    gif_walk_file(&walker, fd);
+    for (int images = 0; images < 2;) {
+        const int kind = gif_next_block(&walker).kind;
+        if (kind != GIF_IMAGE && kind != GIF_EXTENSION)
+            return false;
+        images += kind == GIF_IMAGE;
+    }
+    return true;
+}
+
+static bool png_has_second_frame(int fd)
+{
+    uint8_t chunk[12];
+    for (int64_t offset = 8; pread(fd, chunk, sizeof chunk, offset) == sizeof chunk;
+         offset += (int64_t)big_endian_at(chunk, 4) + 12) {
+        if (!memcmp(chunk + 4, "acTL", 4))
+            return big_endian_at(chunk + 8, 4) > 1;
+        if (!memcmp(chunk + 4, "IDAT", 4) || !isalpha(chunk[4]))
+            break;
+    }
+    return false;
+}
+
+static bool webp_is_animated(int fd)
+{
+    enum { FLAGS_OFFSET = 20, ANIMATED = 0x02 };
+    uint8_t head[FLAGS_OFFSET + 1];
+    const size_t size = sizeof head;
+    return pread(fd, head, size, 0) == (ssize_t)size && HAS(12, "VP8X") &&
+           head[FLAGS_OFFSET] & ANIMATED;
+}
+
+bool sniff_is_animation(enum format_id kind, int fd)
+{
+    switch (kind) {
+    case FORMAT_GIF:
+        return gif_has_second_image(fd);
+    case FORMAT_PNG:
+        return png_has_second_frame(fd);
+    case FORMAT_WEBP:
+        return webp_is_animated(fd);
+    default:
+        return false;
+    }
+}
+
+bool sniff_has_media_name(const char *name)
+{
+    /* Not ts and mts, which TypeScript has too. */
+    static const char *const only_read[] = {"3g2",  "3gp", "asf", "avi", "dv", "flv", "ivf", "m2ts",
+                                            "mpeg", "mpg", "mxf", "ogv", "rm", "vob", "wmv"};
+    const char *dot = strrchr(name, '.');
+    /* On a foreign disk, macOS keeps the attributes of NAME in ._NAME. */
+    if (!dot || dot == name || strncmp(name, "._", 2) == 0)
+        return false;
+    for (size_t i = 0; i < sizeof only_read / sizeof *only_read; i++)
+        if (strcasecmp(dot + 1, only_read[i]) == 0)
+            return true;
+    return media_format_by_path(name) != NULL;
+}
+
+bool sniff_is_still_file(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    uint8_t head[SNIFF_HEAD_BYTES];
+    const ptrdiff_t size = io_read(fd, head, sizeof head);
+    close(fd);
+    return size > 0 && sniff_kind(head, (size_t)size) != FORMAT_NULL;
+}

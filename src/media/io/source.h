@@ -1,0 +1,59 @@
+/* The bytes of an input, from a file or a pipe, and the rules for reading it. */
+#ifndef MEDIA_IO_SOURCE_H
+#define MEDIA_IO_SOURCE_H
+
+#include "media/crop.h"
+#include "media/io/sniff.h"
+#include "media/reporter.h"
+
+struct source {
+    struct reporter *reporter;
+    struct media_reading rules;
+    struct crop crop; /* what the rules come to: set by the flow that opens it, for the masks */
+    /* Stills and animations always come as a regular file, which is at offset 0 until it is read.
+     * So does any video that needs seeking. */
+    int fd;
+    bool is_pipe;
+    int64_t size; /* 0 for a pipe */
+    /* A still format, which may turn out to be an animation, or FORMAT_NULL for anything else. */
+    enum format_id kind;
+    uint8_t head[SNIFF_HEAD_BYTES];
+    size_t head_size, head_given;
+};
+
+/* "-" is standard input. source_close() is due after a failure too. */
+int source_open(struct source *source, const char *path, const struct media_reading *rules,
+                struct reporter *reporter);
+void source_close(struct source *source);
+
+/* As read(), from the first byte on, and never interrupted. */
+ptrdiff_t source_read(struct source *source, void *bytes, size_t size);
+
+/* Goes back to the first byte. A pipe can only if this is called before anything is read of it, and
+ * is a regular file from then on. */
+int source_rewind(struct source *source);
+
+/* Reads exactly that much of a regular file. */
+int source_read_at(struct source *source, void *bytes, size_t size, int64_t offset);
+
+/* The whole of a regular file, from malloc(); NULL on failure. */
+uint8_t *source_read_all(struct source *source);
+
+/* Refuses a size that is past the limits. Every reader calls it before it allocates for one. */
+int source_check_size(const struct source *source, int64_t width, int64_t height);
+
+/* Opens an unlinked file for reading and writing, or fails. */
+int source_scratch_file(struct reporter *reporter);
+
+/* A position in a regular file, for libraries that read and seek through callbacks. */
+struct input_cursor {
+    const struct source *source;
+    int64_t position;
+    bool pads;    /* what lies past the end reads as zeros, so that what precedes it is decoded */
+    bool overran; /* something past the end was asked for */
+};
+
+/* The count of bytes read, which is short only at the end, or -1 with the failure reported. */
+ptrdiff_t input_cursor_read(struct input_cursor *cursor, void *bytes, size_t size);
+
+#endif

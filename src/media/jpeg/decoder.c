@@ -1,0 +1,163 @@
+#include "media/jpeg/decoder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <jerror.h>
+
+#include "media/jpeg/markers.h"
+
+/* Each scan of a progressive file is a pass over the whole picture, however few bytes it has. */
+enum { MAX_SCANS = 500 };
+
+/* libjpeg-turbo's fast Huffman decoder only runs while 512 bytes for each block of an MCU are
+ * buffered, which with the 4 KiB of jpeg_stdio_src() is a quarter of the time. */
+enum { READ_BUFFER_SIZE = 128 * 1024 };
+
+enum { MARKER_SIZE = 2, MARKER_LOSSLESS_FRAME = 0xc3 };
+
+_Noreturn static void stop(struct jpeg_decoder *decoder, enum jpeg_stop reason)
+{
+    decoder->stop = reason;
+    longjmp(decoder->on_stop, 1);
+}
+
+/* Returns only when salvaging. */
+static void report_damage(struct jpeg_decoder *decoder)
+{
+    char message[JMSG_LENGTH_MAX] = "";
+    if (!decoder->ran_out)
+        decoder->errors.format_message((j_common_ptr)decoder, message);
+    const char *cause = decoder->ran_out ? "is cut short" : "cannot decode JPEG: ";
+    if (decoder->has_header ? still_damage(decoder->input, "%s%s", cause, message)
+                            : fail_input(decoder->input->reporter, "%s%s", cause, message))
+        stop(decoder, JPEG_STOP_FAILED);
+}
+
+static void on_error(j_common_ptr jpeg)
+{
+    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
+    const int code = jpeg->err->msg_code, detail = jpeg->err->msg_parm.i[0];
+    if (code == JERR_OUT_OF_MEMORY) {
+        fail_no_memory(decoder->input->reporter);
+        stop(decoder, JPEG_STOP_FAILED);
+    }
+    const bool is_lossless = code == JERR_SOF_UNSUPPORTED && detail == MARKER_LOSSLESS_FRAME;
+    if (!decoder->has_header && !decoder->ran_out &&
+        (is_lossless || (code == JERR_BAD_PRECISION && detail == 12))) {
+        decoder->input->metadata.lossless = is_lossless;
+        stop(decoder, JPEG_STOP_UNSUPPORTED);
+    }
+    report_damage(decoder);
+    stop(decoder, JPEG_STOP_DAMAGED);
+}
+
+/* libjpeg only warns when it has lost pixels and paints them grey. */
+static void on_message(j_common_ptr jpeg, int level)
+{
+    const int code = jpeg->err->msg_code;
+    if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+                      code == JWRN_ARITH_BAD_CODE || code == JWRN_MUST_RESYNC))
+        report_damage((struct jpeg_decoder *)jpeg);
+}
+
+/* Called before each step of decoding. */
+static void on_progress(j_common_ptr jpeg)
+{
+    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
+    if (decoder->jpeg.input_scan_number > MAX_SCANS) {
+        fail_input(decoder->input->reporter, "has more than %d progressive scans", MAX_SCANS);
+        stop(decoder, JPEG_STOP_FAILED);
+    }
+    if (!decoder->ran_out)
+        decoder->valid_end = decoder->offset - (int64_t)decoder->source.bytes_in_buffer -
+                             (decoder->jpeg.unread_marker ? MARKER_SIZE : 0);
+}
+
+/* At the end it supplies the closing marker, which some writers leave out of a whole picture.
+ * Huffman decoding complains if that comes too soon; arithmetic decoding cannot tell. */
+static boolean refill_source(j_decompress_ptr jpeg)
+{
+    struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
+    const int64_t remaining = decoder->end - decoder->offset;
+    ssize_t count =
+        pread(decoder->input->fd, decoder->buffer,
+              remaining < READ_BUFFER_SIZE ? (size_t)remaining : READ_BUFFER_SIZE, decoder->offset);
+    if (count < 0) {
+        fail_input_errno(decoder->input->reporter, "cannot read", errno);
+        stop(decoder, JPEG_STOP_FAILED);
+    }
+    decoder->offset += count;
+    if (!count) {
+        decoder->ran_out = true;
+        if (!decoder->has_header || jpeg->arith_code)
+            report_damage(decoder);
+        decoder->buffer[0] = 0xff;
+        decoder->buffer[1] = JPEG_EOI;
+        count = MARKER_SIZE;
+    }
+    jpeg->src->next_input_byte = decoder->buffer;
+    jpeg->src->bytes_in_buffer = (size_t)count;
+    return TRUE;
+}
+
+static void skip_source(j_decompress_ptr jpeg, long count)
+{
+    size_t remaining = count > 0 ? (size_t)count : 0;
+    while (remaining > jpeg->src->bytes_in_buffer) {
+        remaining -= jpeg->src->bytes_in_buffer;
+        refill_source(jpeg);
+    }
+    jpeg->src->next_input_byte += remaining;
+    jpeg->src->bytes_in_buffer -= remaining;
+}
+
+static void leave_source_alone(j_decompress_ptr jpeg)
+{
+    (void)jpeg;
+}
+
+struct jpeg_decoder *jpeg_decoder_new(struct still_input *input)
+{
+    struct jpeg_decoder *decoder = calloc(1, sizeof *decoder);
+    if (!decoder || !(decoder->buffer = malloc(READ_BUFFER_SIZE))) {
+        free(decoder);
+        return NULL;
+    }
+    decoder->input = input;
+    decoder->jpeg.err = jpeg_std_error(&decoder->errors);
+    decoder->errors.error_exit = on_error;
+    decoder->errors.emit_message = on_message;
+    decoder->monitor.progress_monitor = on_progress;
+    return decoder;
+}
+
+void jpeg_decoder_free(struct jpeg_decoder *decoder)
+{
+    jpeg_destroy_decompress(&decoder->jpeg);
+    free(decoder->buffer);
+    free(decoder);
+}
+
+void jpeg_decoder_read_header(struct jpeg_decoder *decoder, int64_t size)
+{
+    j_decompress_ptr jpeg = &decoder->jpeg;
+    decoder->offset = decoder->valid_end = 0;
+    decoder->end = size;
+    decoder->has_header = decoder->ran_out = false;
+    decoder->source = (struct jpeg_source_mgr){
+        .init_source = leave_source_alone,
+        .fill_input_buffer = refill_source,
+        .skip_input_data = skip_source,
+        .resync_to_restart = jpeg_resync_to_restart,
+        .term_source = leave_source_alone,
+    };
+    jpeg_destroy_decompress(jpeg);
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &decoder->monitor;
+    jpeg->src = &decoder->source;
+    markers_enable(jpeg);
+    jpeg_read_header(jpeg, TRUE);
+    decoder->has_header = true;
+}

@@ -1,0 +1,76 @@
+#include "media/mask/file.h"
+
+#include "media/mask/fit.h"
+#include "media/mask/weights.h"
+
+static int fail_to_fit(struct mask_file *mask, const struct source *input)
+{
+    const struct media_info *info = &mask->file.info;
+    const struct crop *crop = &input->crop;
+    const char *path = input->reporter->channel->input_path;
+    if (crop_keeps_all(crop))
+        return fail_input(
+            &mask->reporter,
+            "a mask of %dx%d does not have the proportions of the %dx%d picture in %s", info->width,
+            info->height, crop->full_width, crop->full_height, path);
+    return fail_input(&mask->reporter,
+                      "a mask of %dx%d does not have the proportions of the %dx%d picture, or of "
+                      "the %dx%d that it is cropped from, in %s",
+                      info->width, info->height, crop->kept.width, crop->kept.height,
+                      crop->full_width, crop->full_height, path);
+}
+
+int mask_file_open(struct mask_file *mask, const char *path, const struct source *input)
+{
+    *mask = (struct mask_file){
+        .reporter = {.channel = input->reporter->channel, .side_input_path = path},
+        .until_us = INT64_MIN,
+    };
+    struct input_file *file = &mask->file;
+    const struct media_reading rules = {.max_pixels = input->rules.max_pixels};
+    if (source_open(&file->source, path, &rules, &mask->reporter) || source_rewind(&file->source) ||
+        input_file_read_header(file))
+        return -1;
+    return mask_find_fit(&mask->fit, &input->crop, file->info.width, file->info.height)
+               ? 0
+               : fail_to_fit(mask, input);
+}
+
+void mask_file_close(struct mask_file *mask)
+{
+    sc_picture_free(mask->weights);
+    input_file_close(&mask->file);
+}
+
+static int read_weights(struct mask_file *mask, int64_t time_us)
+{
+    struct input_file *file = &mask->file;
+    struct video_frame frame = {.until_us = INT64_MAX};
+    if (file->video ? file->video_module->frame_at(file->video, time_us, &frame)
+                    : still_decode(&file->still, true))
+        return -1;
+    sc_picture_free(mask->weights);
+    mask->weights = mask_weights(file->video ? &frame.picture : &file->still.picture,
+                                 !file->still.metadata.lossless);
+    mask->until_us = frame.until_us > time_us ? frame.until_us : time_us + 1;
+    return mask->weights ? 0 : fail_no_memory(&mask->reporter);
+}
+
+int mask_file_merge(struct mask_file *mask, int64_t time_us, const sc_picture *merged)
+{
+    if (time_us >= mask->until_us && read_weights(mask, time_us))
+        return -1;
+    const int peak = mask_merge(merged, mask->weights, &mask->fit);
+    if (peak > mask->peak)
+        mask->peak = peak;
+    return peak < 0 ? fail_no_memory(&mask->reporter) : 0;
+}
+
+int mask_file_rewind(struct mask_file *mask)
+{
+    struct input_file *file = &mask->file;
+    file->video_module->close(file->video);
+    file->video = NULL;
+    mask->until_us = INT64_MIN;
+    return source_rewind(&file->source) ? -1 : input_file_read_header(file);
+}

@@ -1,0 +1,108 @@
+#include "media/mask/frame_inputs.h"
+
+#include <stdlib.h>
+
+#include "media/io/map_file.h"
+
+/* What can go once a frame has been pulled: its map, and the masks that only earlier frames had. */
+struct pending_frame {
+    struct pending_frame *next;
+    struct blob map;
+    sc_picture *replaced_masks[MASK_USES];
+};
+
+struct frame_inputs {
+    struct reporter *reporter;
+    struct mask_set *masks;
+    struct output_file *saved_maps;
+    bool uses_maps;
+    struct map_file maps;
+    struct blob first_map;
+    int64_t frames_attached;
+    struct pending_frame *oldest, *newest;
+};
+
+static int use_maps(struct frame_inputs *inputs, const char *path, const struct media_info *input,
+                    sc_params *params)
+{
+    inputs->uses_maps = true;
+    inputs->reporter->channel->map_path = path;
+    if (map_file_open(&inputs->maps, path, input, inputs->reporter->channel) ||
+        map_file_read(&inputs->maps, &inputs->first_map))
+        return -1;
+    params->map = inputs->first_map.bytes;
+    params->map_size = inputs->first_map.size;
+    return 0;
+}
+
+int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sources,
+                      sc_params *params)
+{
+    struct frame_inputs *inputs = *out = calloc(1, sizeof *inputs);
+    if (!inputs)
+        return fail_no_memory(sources->reporter);
+    struct mask_set *masks = inputs->masks = sources->masks;
+    inputs->reporter = sources->reporter;
+    inputs->saved_maps = sources->saved_maps;
+    if (sources->map_path)
+        mask_set_close(masks);
+
+    params->protect = masks->layers[MASK_PROTECT].fixed;
+    params->remove = masks->layers[MASK_REMOVE].fixed;
+    params->removal = mask_set_removes_any(masks) ? &masks->removal : NULL;
+    params->saves_maps = inputs->saved_maps != NULL;
+    params->map = NULL;
+    params->map_size = 0;
+    return sources->map_path ? use_maps(inputs, sources->map_path, sources->input, params) : 0;
+}
+
+static void free_oldest(struct frame_inputs *inputs)
+{
+    struct pending_frame *pending = inputs->oldest;
+    inputs->oldest = pending->next;
+    blob_clear(&pending->map);
+    for (int use = 0; use < MASK_USES; use++)
+        sc_picture_free(pending->replaced_masks[use]);
+    free(pending);
+}
+
+void frame_inputs_close(struct frame_inputs *inputs)
+{
+    if (!inputs)
+        return;
+    while (inputs->oldest)
+        free_oldest(inputs);
+    blob_clear(&inputs->first_map);
+    if (inputs->uses_maps)
+        map_file_close(&inputs->maps);
+    free(inputs);
+}
+
+int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame)
+{
+    struct pending_frame *pending = calloc(1, sizeof *pending);
+    if (!pending)
+        return fail_no_memory(inputs->reporter);
+    *(inputs->oldest ? &inputs->newest->next : &inputs->oldest) = pending;
+    inputs->newest = pending;
+
+    /* The first map is in the parameters, where a lone one serves every frame. */
+    const bool has_own_map = inputs->frames_attached++ && inputs->maps.count > 1;
+    if ((has_own_map && map_file_read(&inputs->maps, &pending->map)) ||
+        mask_set_advance(inputs->masks, frame->time_us, pending->replaced_masks))
+        return -1;
+    frame->map = pending->map.bytes;
+    frame->map_size = pending->map.size;
+    frame->protect = inputs->masks->layers[MASK_PROTECT].current;
+    frame->remove = inputs->masks->layers[MASK_REMOVE].current;
+    return 0;
+}
+
+int frame_inputs_release(struct frame_inputs *inputs, const sc_result *result)
+{
+    const int status = inputs->saved_maps
+                           ? output_file_write(inputs->saved_maps, result->map, result->map_size)
+                           : 0;
+    free_oldest(inputs);
+    return status;
+}

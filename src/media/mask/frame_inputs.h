@@ -1,0 +1,40 @@
+/* What steers the carving of each frame besides its pixels: masks and saved seam maps. One thread
+ * at a time, which is the one that drives the stream:
+ *
+ *     sc_frame frame = SC_FRAME(.picture = &picture, .time_us = time_us);
+ *     frame_inputs_attach(inputs, &frame), once, and then sc_stream_push_frame() until it is taken
+ *     sc_stream_pull(stream, &result), and then frame_inputs_release(inputs, result)
+ *
+ * Close the stream before the job returns, and whatever is still lent is released. Failures are
+ * reported. */
+#ifndef MEDIA_MASK_FRAME_INPUTS_H
+#define MEDIA_MASK_FRAME_INPUTS_H
+
+#include "media/io/output_file.h"
+#include "media/mask/set.h"
+
+struct frame_inputs;
+
+/* All borrowed. */
+struct frame_sources {
+    struct reporter *reporter;
+    const struct media_info *input;
+    struct mask_set *masks;         /* emptied if there is a map, which takes their place */
+    const char *map_path;           /* of the maps that are used, or NULL */
+    struct output_file *saved_maps; /* or NULL */
+};
+
+/* Sets the masks, the removal and the maps in `params`. frame_inputs_close() is due after a failure
+ * too, and accepts NULL. */
+int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sources,
+                      sc_params *params);
+void frame_inputs_close(struct frame_inputs *inputs);
+
+/* Gives the next picture that is pushed, be it a frame or a field, its masks and map. Its time_us
+ * counts from the start of the part that is read. */
+int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame);
+
+/* Takes back what the oldest picture was lent, and appends its result's map to the map file. */
+int frame_inputs_release(struct frame_inputs *inputs, const sc_result *result);
+
+#endif

@@ -1,0 +1,246 @@
+#include "media/mask/set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/picture.h"
+#include "media/mask/weights.h"
+
+/* Containers round times differently, Matroska to a millisecond, so the mask of a frame can seem to
+ * start a little after it. */
+enum { TIME_SLACK_US = 2000 };
+
+/* Forged timestamps are cut to this, so that sums of times cannot overflow. */
+#define LATEST_US (INT64_MAX / 4)
+
+struct moving_mask {
+    struct moving_mask *next;
+    struct mask_file mask;
+};
+
+static struct reporter *reporter_of(const struct mask_set *masks)
+{
+    return masks->input->source.reporter;
+}
+
+static sc_picture *blank_mask(const struct mask_set *masks)
+{
+    sc_picture *mask = mask_blank(masks->input->info.width, masks->input->info.height);
+    if (!mask)
+        fail_no_memory(reporter_of(masks));
+    return mask;
+}
+
+static const sc_picture *fixed_mask(struct mask_set *masks, struct mask_layer *layer)
+{
+    if (!layer->fixed)
+        layer->fixed = blank_mask(masks);
+    return layer->fixed;
+}
+
+/* ---- Mask videos ---- */
+
+static int64_t bounded(int64_t time_us)
+{
+    return time_us < 0 ? 0 : time_us > LATEST_US ? LATEST_US : time_us;
+}
+
+static int64_t mask_time(const struct mask_set *masks, int64_t time_us)
+{
+    return bounded(masks->input->source.rules.start_us) + bounded(time_us) + TIME_SLACK_US;
+}
+
+static int64_t next_change(const struct mask_layer *layer)
+{
+    int64_t soonest = INT64_MAX;
+    for (const struct moving_mask *moving = layer->moving; moving; moving = moving->next)
+        if (moving->mask.until_us < soonest)
+            soonest = moving->mask.until_us;
+    return soonest;
+}
+
+static bool masks_are_equal(const sc_picture *a, const sc_picture *b)
+{
+    for (int y = 0; y < a->height; y++)
+        if (memcmp(sc_picture_row(a, 0, y), sc_picture_row(b, 0, y), (size_t)a->width) != 0)
+            return false;
+    return true;
+}
+
+static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64_t mask_time_us,
+                         sc_picture **replaced)
+{
+    if (mask_time_us < next_change(layer))
+        return 0;
+    sc_picture *merged = blank_mask(masks);
+    if (!merged)
+        return -1;
+    if (layer->fixed)
+        sc_picture_copy(merged, layer->fixed);
+    int status = 0;
+    for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next)
+        status = mask_file_merge(&moving->mask, mask_time_us, merged);
+
+    if (status || (layer->current && masks_are_equal(layer->current, merged))) {
+        sc_picture_free(merged);
+        return status;
+    }
+    *replaced = layer->current;
+    layer->current = merged;
+    return 0;
+}
+
+int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES])
+{
+    replaced[MASK_PROTECT] = replaced[MASK_REMOVE] = NULL;
+    for (int use = 0; use < MASK_USES; use++)
+        if (masks->layers[use].moving &&
+            advance_layer(masks, &masks->layers[use], mask_time(masks, time_us), &replaced[use]))
+            return -1;
+    return 0;
+}
+
+/* ---- Removal ---- */
+
+/* NULL if there is no region of that use. */
+static const sc_picture *mask_of(const struct mask_set *masks, enum mask_use use)
+{
+    const struct mask_layer *layer = &masks->layers[use];
+    return layer->current ? layer->current : layer->fixed;
+}
+
+static void check_removes_something(struct mask_file *mask)
+{
+    if (!mask->peak)
+        reporter_log(&mask->reporter, SC_LOG_WARNING, "marks nothing to remove");
+    else if (mask->peak < SC_MASK_FULL)
+        reporter_log(&mask->reporter, SC_LOG_INFO,
+                     "is nowhere white, so what it marks only gives way sooner");
+}
+
+static int measure_masks(struct mask_set *masks)
+{
+    const int status = sc_measure_removal(&masks->removal, mask_of(masks, MASK_REMOVE),
+                                          mask_of(masks, MASK_PROTECT));
+    if (status == SC_ENOMEM)
+        return fail_no_memory(reporter_of(masks));
+    return status == SC_OK
+               ? 0
+               : fail_input(reporter_of(masks), "nothing would be left once the region is removed");
+}
+
+/* The time of the input at which a mask next changes, or -1 if none does while it is read. */
+static int64_t next_time_to_measure(const struct mask_set *masks)
+{
+    const struct input_file *input = masks->input;
+    const int64_t protect = next_change(&masks->layers[MASK_PROTECT]);
+    const int64_t remove = next_change(&masks->layers[MASK_REMOVE]);
+    const int64_t change = protect < remove ? protect : remove;
+    const int64_t length =
+        input->info.duration_us ? input->info.duration_us : input->source.rules.length_us;
+    const int64_t time_us = change - mask_time(masks, 0);
+    return time_us >= LATEST_US || (length && time_us + 2 * TIME_SLACK_US >= length) ? -1 : time_us;
+}
+
+/* Every frame loses as many seams as the worst needs, so mask videos are read through first. */
+static int measure_removal(struct mask_set *masks)
+{
+    for (int64_t time_us = 0; time_us >= 0; time_us = next_time_to_measure(masks)) {
+        sc_picture *replaced[MASK_USES];
+        const int status = mask_set_advance(masks, time_us, replaced);
+        const bool is_new = !time_us || replaced[MASK_PROTECT] || replaced[MASK_REMOVE];
+        sc_picture_free(replaced[MASK_PROTECT]);
+        sc_picture_free(replaced[MASK_REMOVE]);
+        if (status || (is_new && measure_masks(masks)))
+            return -1;
+    }
+    for (int use = 0; use < MASK_USES; use++) {
+        for (struct moving_mask *moving = masks->layers[use].moving; moving;
+             moving = moving->next) {
+            if (use == MASK_REMOVE)
+                check_removes_something(&moving->mask);
+            if (mask_file_rewind(&moving->mask))
+                return -1;
+        }
+    }
+    return 0;
+}
+
+/* ---- Reading ---- */
+
+static int add_rect(struct mask_set *masks, struct mask_layer *layer,
+                    const struct media_region *region)
+{
+    const struct media_info *info = &masks->input->info;
+    struct pixel_rect rect;
+    if (!rect_in_pixels(&rect, &region->rect, info->width, info->height))
+        return fail_input(reporter_of(masks), "a rectangle to %s is outside the %dx%d picture",
+                          region->remove ? "remove" : "protect", info->width, info->height);
+    const sc_picture *mask = fixed_mask(masks, layer);
+    if (!mask)
+        return -1;
+    for (int y = rect.y; y < rect.y + rect.height; y++)
+        memset(sc_picture_row(mask, 0, y) + rect.x, UINT8_MAX, (size_t)rect.width);
+    return 0;
+}
+
+static void drop_latest_mask(struct mask_layer *layer)
+{
+    struct moving_mask *latest = layer->moving;
+    layer->moving = latest->next;
+    mask_file_close(&latest->mask);
+    free(latest);
+}
+
+/* Only opening a mask tells whether it moves, and by then it must be where it stays. */
+static int add_mask(struct mask_set *masks, struct mask_layer *layer,
+                    const struct media_region *region)
+{
+    struct moving_mask *latest = malloc(sizeof *latest);
+    if (!latest)
+        return fail_no_memory(reporter_of(masks));
+    latest->next = layer->moving;
+    layer->moving = latest;
+    struct mask_file *mask = &latest->mask;
+    if (mask_file_open(mask, region->mask_path, &masks->input->source))
+        return -1;
+    if (mask->file.video && masks->input->video)
+        return 0;
+
+    const sc_picture *fixed = fixed_mask(masks, layer);
+    if (!fixed || mask_file_merge(mask, 0, fixed))
+        return -1;
+    if (region->remove)
+        check_removes_something(mask);
+    drop_latest_mask(layer);
+    return 0;
+}
+
+int mask_set_open(struct mask_set *masks, const struct input_file *input,
+                  const struct media_region *list, int count)
+{
+    masks->input = input;
+    masks->regions = list;
+    masks->region_count = count;
+    for (const struct media_region *region = list; count--; region++) {
+        struct mask_layer *layer = &masks->layers[region->remove ? MASK_REMOVE : MASK_PROTECT];
+        if ((region->mask_path ? add_mask : add_rect)(masks, layer, region))
+            return -1;
+    }
+    if (mask_set_removes_any(masks))
+        return measure_removal(masks);
+    masks->removal = (sc_removal){.width = input->info.width, .height = input->info.height};
+    return 0;
+}
+
+void mask_set_close(struct mask_set *masks)
+{
+    for (int use = 0; use < MASK_USES; use++) {
+        struct mask_layer *layer = &masks->layers[use];
+        while (layer->moving)
+            drop_latest_mask(layer);
+        sc_picture_free(layer->fixed);
+        sc_picture_free(layer->current);
+    }
+    *masks = (struct mask_set){0};
+}

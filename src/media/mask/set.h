@@ -1,0 +1,41 @@
+/* An input's rectangles and masks, merged into one mask to protect and one to remove. */
+#ifndef MEDIA_MASK_SET_H
+#define MEDIA_MASK_SET_H
+
+#include "media/mask/file.h"
+
+enum mask_use { MASK_PROTECT, MASK_REMOVE, MASK_USES };
+
+struct moving_mask;
+
+/* All the regions of one use. */
+struct mask_layer {
+    sc_picture *fixed;          /* rectangles and photos; NULL without any */
+    struct moving_mask *moving; /* a list of the mask videos */
+    sc_picture *current;        /* with those: all of it, as of the latest mask_set_advance() */
+};
+
+/* Starts zeroed, which is no regions. */
+struct mask_set {
+    const struct input_file *input;
+    const struct media_region *regions; /* borrowed */
+    int region_count;
+    struct mask_layer layers[MASK_USES];
+    sc_removal removal;
+};
+
+/* Reads them, and measures the removal. mask_set_close() is due after a failure too. */
+int mask_set_open(struct mask_set *masks, const struct input_file *input,
+                  const struct media_region *list, int count);
+void mask_set_close(struct mask_set *masks);
+
+/* Brings each `current` up to a time in the part of the input that is read. The caller gets the
+ * masks that this replaces, or NULL, after a failure too. */
+int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES]);
+
+static inline bool mask_set_removes_any(const struct mask_set *masks)
+{
+    return masks->layers[MASK_REMOVE].fixed || masks->layers[MASK_REMOVE].moving;
+}
+
+#endif

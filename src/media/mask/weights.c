@@ -1,0 +1,174 @@
+#include "media/mask/weights.h"
+
+#include <string.h>
+
+#include "core/picture.h"
+
+enum {
+    /* How far a JPEG of ordinary quality rings beside an edge from black to white. */
+    CODEC_NOISE = 40,
+    /* Rows are worked on in runs of a constant length, which compilers vectorise. */
+    RUN = 256,
+};
+
+static sc_picture *allocate(int width, int height)
+{
+    const sc_picture shape = {.width = width, .height = height, .colour = SC_GREY, .depth = 8};
+    sc_picture *mask;
+    return sc_picture_alloc(&mask, &shape) == SC_OK ? mask : NULL;
+}
+
+sc_picture *mask_blank(int width, int height)
+{
+    sc_picture *mask = allocate(width, height);
+    for (int y = 0; mask && y < height; y++)
+        memset(sc_picture_row(mask, 0, y), 0, (size_t)width);
+    return mask;
+}
+
+static uint8_t larger(uint8_t a, uint8_t b)
+{
+    return a > b ? a : b;
+}
+
+static uint8_t smaller(uint8_t a, uint8_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint8_t saturate(int value)
+{
+    return (uint8_t)(value < 0 ? 0 : value > UINT8_MAX ? UINT8_MAX : value);
+}
+
+static int run_length(const sc_picture *picture, int left)
+{
+    return picture->width - left < RUN ? picture->width - left : RUN;
+}
+
+/* Gives the top 8 bits of one channel, for each pixel of a run. */
+static void load_run(uint8_t *restrict run, const sc_picture *picture, int channel, int left, int y)
+{
+    const struct sc_plane plane = sc_picture_channel(picture, channel);
+    const int shift = plane.shift_x;
+    const ptrdiff_t step = picture->flags & SC_PACKED ? sc_channel_count(picture) : 1;
+    const ptrdiff_t first = (left >> shift) * step;
+    const uint8_t *row = sc_plane_row(&plane, y >> plane.shift_y);
+    const int count = run_length(picture, left), low_bits = picture->depth - 8;
+    if (low_bits)
+        for (int x = 0; x < count; x++)
+            run[x] = (uint8_t)(((const uint16_t *)row)[first + (x >> shift) * step] >> low_bits);
+    else if (step == 1 && !shift)
+        memcpy(run, row + first, (size_t)count);
+    else
+        for (int x = 0; x < count; x++)
+            run[x] = row[first + (x >> shift) * step];
+}
+
+static void weigh_by_alpha(uint8_t *weights, const sc_picture *painted, int left, int y)
+{
+    load_run(weights, painted, sc_channel_count(painted) - 1, left, y);
+}
+
+static void widen_range(uint8_t levels[RUN])
+{
+    for (int x = 0; x < RUN; x++)
+        levels[x] = saturate(((levels[x] - 16) * 298 + 128) >> 8);
+}
+
+/* BT.601's, since it matters little here which matrix it really was. */
+static void ycbcr_to_rgb(uint8_t channels[3][RUN])
+{
+    for (int x = 0; x < RUN; x++) {
+        const int luma = channels[0][x], cb = channels[1][x] - 128, cr = channels[2][x] - 128;
+        channels[0][x] = saturate(luma + (179 * cr >> 7));
+        channels[1][x] = saturate(luma - ((44 * cb + 91 * cr) >> 7));
+        channels[2][x] = saturate(luma + (227 * cb >> 7));
+    }
+}
+
+/* Colourfulness counts double, so that the dark reds and greens of segmentation tools are full. */
+static void weigh_by_colour(uint8_t *restrict weights, const sc_picture *painted, int left, int y,
+                            uint8_t noise)
+{
+    uint8_t channels[3][RUN] = {0};
+    const int colours = painted->colour == SC_GREY ? 1 : 3;
+    for (int channel = 0; channel < colours; channel++)
+        load_run(channels[channel], painted, channel, left, y);
+    if (painted->flags & SC_LIMITED_RANGE)
+        widen_range(channels[0]);
+    if (painted->colour == SC_YCBCR)
+        ycbcr_to_rgb(channels);
+    for (int channel = colours; channel < 3; channel++)
+        memcpy(channels[channel], channels[0], RUN);
+
+    for (int x = 0; x < RUN; x++) {
+        const uint8_t high = larger(larger(channels[0][x], channels[1][x]), channels[2][x]);
+        const uint8_t spread =
+            high - smaller(smaller(channels[0][x], channels[1][x]), channels[2][x]);
+        const uint8_t weight = larger(high, spread + smaller(spread, UINT8_MAX - spread));
+        weights[x] = high < noise ? 0 : weight;
+    }
+}
+
+static void drop_noise(uint8_t weights[RUN], uint8_t noise)
+{
+    const uint8_t nearly_full = UINT8_MAX - noise;
+    for (int x = 0; x < RUN; x++)
+        weights[x] = weights[x] < noise ? 0 : weights[x] > nearly_full ? UINT8_MAX : weights[x];
+}
+
+/* Editors give white on black an alpha channel too, which then says nothing. */
+static bool is_painted_on_transparent(const sc_picture *painted)
+{
+    uint8_t alpha[RUN], lowest = UINT8_MAX;
+    memset(alpha, UINT8_MAX, RUN);
+    for (int y = 0; painted->flags & SC_ALPHA && y < painted->height; y++) {
+        for (int left = 0; left < painted->width; left += RUN) {
+            weigh_by_alpha(alpha, painted, left, y);
+            for (int x = 0; x < RUN; x++)
+                lowest = smaller(lowest, alpha[x]);
+        }
+        if (lowest < SC_MASK_FULL)
+            return true;
+    }
+    return false;
+}
+
+static bool repeats_row_above(const sc_picture *picture, int y)
+{
+    for (int i = 0; y && i < sc_plane_count(picture); i++) {
+        const struct sc_plane plane = sc_picture_plane(picture, i);
+        if (memcmp(sc_plane_row(&plane, y >> plane.shift_y),
+                   sc_plane_row(&plane, (y - 1) >> plane.shift_y),
+                   (size_t)plane.width * (size_t)plane.pixel_size) != 0)
+            return false;
+    }
+    return y > 0;
+}
+
+sc_picture *mask_weights(const sc_picture *painted, bool is_lossy)
+{
+    sc_picture *mask = allocate(painted->width, painted->height);
+    if (!mask)
+        return NULL;
+    const bool by_alpha = is_painted_on_transparent(painted);
+    const uint8_t noise = is_lossy ? CODEC_NOISE : 0;
+    uint8_t weights[RUN] = {0};
+    for (int y = 0; y < mask->height; y++) {
+        uint8_t *row = sc_picture_row(mask, 0, y);
+        if (repeats_row_above(painted, y)) {
+            memcpy(row, sc_picture_row(mask, 0, y - 1), (size_t)mask->width);
+            continue;
+        }
+        for (int left = 0; left < mask->width; left += RUN) {
+            if (by_alpha)
+                weigh_by_alpha(weights, painted, left, y);
+            else
+                weigh_by_colour(weights, painted, left, y, noise);
+            drop_noise(weights, noise);
+            memcpy(row + left, weights, (size_t)run_length(mask, left));
+        }
+    }
+    return mask;
+}

@@ -1,0 +1,245 @@
+#include "media/metadata/exif.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <libexif/exif-data.h>
+
+/* libexif reads and writes a block as a JPEG holds it. */
+static const char PREFIX[6] = "Exif\0";
+
+enum { UNIT_INCH = 2, UNIT_CENTIMETRE = 3, COLOUR_SPACE_SRGB = 1, UPRIGHT = 1 };
+enum { ENTRY_SIZE = 12, INLINE_VALUE_SIZE = 4 };
+
+static const ExifTag stale_tags[] = {
+    EXIF_TAG_IMAGE_WIDTH,       EXIF_TAG_IMAGE_LENGTH,      EXIF_TAG_PIXEL_X_DIMENSION,
+    EXIF_TAG_PIXEL_Y_DIMENSION, EXIF_TAG_SUBJECT_AREA,      EXIF_TAG_SUBJECT_LOCATION,
+    EXIF_TAG_STRIP_OFFSETS,     EXIF_TAG_STRIP_BYTE_COUNTS, EXIF_TAG_ROWS_PER_STRIP,
+    EXIF_TAG_SUB_IFDS,          EXIF_TAG_PADDING,
+};
+
+/* libexif goes on without whatever it has no memory for, and its allocators take no argument. */
+static _Thread_local bool out_of_memory;
+
+static void *allocate(ExifLong size)
+{
+    void *block = calloc(size ? size : 1, 1);
+    out_of_memory |= !block;
+    return block;
+}
+
+static void *reallocate(void *block, ExifLong size)
+{
+    void *resized = realloc(block, size ? size : 1);
+    out_of_memory |= !resized;
+    return resized;
+}
+
+/* NULL when out of memory. */
+static ExifData *parse(const struct blob *exif)
+{
+    /* libexif looks no further than a JPEG segment could reach. */
+    const unsigned size = exif->size < UINT16_MAX ? (unsigned)exif->size : UINT16_MAX;
+    out_of_memory = false;
+    ExifMem *memory = exif_mem_new(allocate, reallocate, free);
+    ExifData *data = exif_data_new_mem(memory);
+    exif_mem_unref(memory);
+    uint8_t *segment = allocate(sizeof PREFIX + size);
+    if (data && segment) {
+        exif_data_unset_option(data, EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
+        exif_data_unset_option(data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+        exif_data_set_option(data, EXIF_DATA_OPTION_DONT_CHANGE_MAKER_NOTE);
+        memcpy(segment, PREFIX, sizeof PREFIX);
+        memcpy(segment + sizeof PREFIX, exif->bytes, size);
+        exif_data_load_data(data, segment, sizeof PREFIX + size);
+    }
+    free(segment);
+    if (!out_of_memory)
+        return data;
+    exif_data_unref(data);
+    return NULL;
+}
+
+static ExifEntry *find(ExifData *data, ExifIfd ifd, ExifTag tag, ExifFormat format)
+{
+    ExifEntry *entry = exif_content_get_entry(data->ifd[ifd], tag);
+    return entry && entry->format == format && entry->size >= exif_format_get_size(format) ? entry
+                                                                                           : NULL;
+}
+
+static double read_resolution(ExifData *data, ExifTag tag)
+{
+    const ExifByteOrder order = exif_data_get_byte_order(data);
+    const ExifEntry *entry = find(data, EXIF_IFD_0, tag, EXIF_FORMAT_RATIONAL);
+    const ExifEntry *units = find(data, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT);
+    const int unit = units ? exif_get_short(units->data, order) : UNIT_INCH;
+    if (!entry || (unit != UNIT_INCH && unit != UNIT_CENTIMETRE))
+        return 0;
+    const ExifRational value = exif_get_rational(entry->data, order);
+    return value.denominator ? (unit == UNIT_INCH ? 1 : 2.54) * value.numerator / value.denominator
+                             : 0;
+}
+
+static bool is_adobe_rgb(ExifData *data)
+{
+    const ExifEntry *rules =
+        find(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_INTEROPERABILITY_INDEX, EXIF_FORMAT_ASCII);
+    const ExifEntry *space = find(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, EXIF_FORMAT_SHORT);
+    return rules && rules->size >= 3 && !memcmp(rules->data, "R03", 3) && space &&
+           exif_get_short(space->data, exif_data_get_byte_order(data)) != COLOUR_SPACE_SRGB;
+}
+
+bool exif_read_facts(const struct blob *exif, struct exif_facts *facts)
+{
+    *facts = (struct exif_facts){0};
+    if (!exif->size)
+        return true;
+    ExifData *data = parse(exif);
+    if (!data)
+        return false;
+    const double x = read_resolution(data, EXIF_TAG_X_RESOLUTION);
+    const double y = read_resolution(data, EXIF_TAG_Y_RESOLUTION);
+    if (x > 0 && y > 0)
+        facts->density = (struct density){.x = x, .y = y};
+    facts->is_adobe_rgb = is_adobe_rgb(data);
+    exif_data_unref(data);
+    return true;
+}
+
+static void remove_tag(ExifContent *content, ExifTag tag)
+{
+    exif_content_remove_entry(content, exif_content_get_entry(content, tag));
+}
+
+static void remove_all(ExifContent *content)
+{
+    for (unsigned i = content->count; i > 0; i--)
+        exif_content_remove_entry(content, content->entries[i - 1]);
+}
+
+/* A tag that is absent stays so, and one of the wrong type goes. */
+static void replace_short(ExifData *data, ExifIfd ifd, ExifTag tag, ExifShort value)
+{
+    ExifEntry *entry = find(data, ifd, tag, EXIF_FORMAT_SHORT);
+    if (entry)
+        exif_set_short(entry->data, exif_data_get_byte_order(data), value);
+    else
+        remove_tag(data->ifd[ifd], tag);
+}
+
+static void swap_tags(ExifContent *content, ExifTag first_tag, ExifTag second_tag)
+{
+    ExifEntry *first = exif_content_get_entry(content, first_tag);
+    ExifEntry *second = exif_content_get_entry(content, second_tag);
+    if (first && second) {
+        first->tag = second_tag;
+        second->tag = first_tag;
+    }
+}
+
+static void equalise_resolution(ExifData *data)
+{
+    const ExifEntry *x = find(data, EXIF_IFD_0, EXIF_TAG_X_RESOLUTION, EXIF_FORMAT_RATIONAL);
+    ExifEntry *y = find(data, EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION, EXIF_FORMAT_RATIONAL);
+    if (x && y)
+        memcpy(y->data, x->data, exif_format_get_size(EXIF_FORMAT_RATIONAL));
+}
+
+static void edit(ExifData *data, struct exif_changes changes)
+{
+    remove_all(data->ifd[EXIF_IFD_1]);
+    free(data->data); /* the thumbnail */
+    data->data = NULL;
+    data->size = 0;
+    for (size_t i = 0; i < sizeof stale_tags / sizeof *stale_tags; i++) {
+        remove_tag(data->ifd[EXIF_IFD_0], stale_tags[i]);
+        remove_tag(data->ifd[EXIF_IFD_EXIF], stale_tags[i]);
+    }
+    remove_tag(data->ifd[EXIF_IFD_INTEROPERABILITY], EXIF_TAG_RELATED_IMAGE_WIDTH);
+    remove_tag(data->ifd[EXIF_IFD_INTEROPERABILITY], EXIF_TAG_RELATED_IMAGE_LENGTH);
+    remove_tag(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_ORIENTATION);
+    replace_short(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, UPRIGHT);
+    if (changes.transposed)
+        swap_tags(data->ifd[EXIF_IFD_0], EXIF_TAG_X_RESOLUTION, EXIF_TAG_Y_RESOLUTION);
+    if (changes.made_square)
+        equalise_resolution(data);
+    if (changes.made_srgb) {
+        replace_short(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, COLOUR_SPACE_SRGB);
+        remove_all(data->ifd[EXIF_IFD_INTEROPERABILITY]);
+    }
+}
+
+static void save(ExifData *data, struct blob *exif)
+{
+    uint8_t *segment = NULL;
+    unsigned size = 0;
+    exif_data_save_data(data, &segment, &size);
+    if (size <= sizeof PREFIX || !blob_set(exif, segment + sizeof PREFIX, size - sizeof PREFIX))
+        out_of_memory = true;
+    free(segment);
+}
+
+/* Where the value of an entry lies in a block; 0 if nowhere. */
+static size_t offset_of(const struct blob *exif, const ExifEntry *entry)
+{
+    enum { ENOUGH_TO_TELL = 256 };
+    const size_t compared = entry->size < ENOUGH_TO_TELL ? entry->size : ENOUGH_TO_TELL;
+    for (size_t offset = 0; offset + entry->size <= exif->size; offset++)
+        if (!memcmp(exif->bytes + offset, entry->data, compared))
+            return offset;
+    return 0;
+}
+
+static bool add_padding(ExifContent *content, size_t size)
+{
+    ExifEntry *entry = exif_entry_new();
+    if (!entry)
+        return false;
+    entry->tag = EXIF_TAG_PADDING;
+    entry->format = EXIF_FORMAT_UNDEFINED;
+    entry->components = entry->size = (unsigned)size;
+    if ((entry->data = calloc(size, 1)))
+        exif_content_add_entry(content, entry);
+    exif_entry_unref(entry);
+    return exif_content_get_entry(content, EXIF_TAG_PADDING);
+}
+
+/* Many makers' notes point into themselves by offsets from the start of the block, so they only
+ * stay readable where they were. Padding takes the place of what was removed before them. */
+static void save_with_note_in_place(ExifData *data, struct blob *exif)
+{
+    const ExifEntry *note = find(data, EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE, EXIF_FORMAT_UNDEFINED);
+    const size_t old_offset = note ? offset_of(exif, note) : 0;
+    save(data, exif);
+    const size_t new_offset = note ? offset_of(exif, note) : 0;
+    if (old_offset <= new_offset + ENTRY_SIZE + INLINE_VALUE_SIZE)
+        return;
+    if (add_padding(data->ifd[EXIF_IFD_0], old_offset - new_offset - ENTRY_SIZE))
+        save(data, exif);
+    else
+        out_of_memory = true;
+}
+
+static bool has_entries(const ExifData *data)
+{
+    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
+        if (data->ifd[ifd]->count)
+            return true;
+    return false;
+}
+
+bool exif_refresh(struct blob *exif, struct exif_changes changes)
+{
+    if (!exif->size)
+        return true;
+    ExifData *data = parse(exif);
+    if (!data)
+        return false;
+    edit(data, changes);
+    if (has_entries(data))
+        save_with_note_in_place(data, exif);
+    else
+        blob_clear(exif);
+    exif_data_unref(data);
+    return !out_of_memory;
+}

@@ -1,0 +1,23 @@
+/* EXIF blocks, from their TIFF header on. */
+#ifndef MEDIA_METADATA_EXIF_H
+#define MEDIA_METADATA_EXIF_H
+
+#include "media/metadata/metadata.h"
+
+/* What became of the pixels, apart from being carved and turned upright. */
+struct exif_changes {
+    bool transposed, made_srgb, made_square;
+};
+
+/* What a block says of the stored pixels. */
+struct exif_facts {
+    struct density density;
+    bool is_adobe_rgb; /* cameras say so here, and embed no profile */
+};
+
+/* Both give false only when out of memory; damage loses just the tags that it touches. */
+bool exif_read_facts(const struct blob *exif, struct exif_facts *facts);
+/* Removes all that describes the old pixels, and empties `exif` if nothing is left. */
+bool exif_refresh(struct blob *exif, struct exif_changes changes);
+
+#endif

@@ -1,0 +1,39 @@
+#include "media/metadata/metadata.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool blob_set(struct blob *blob, const void *bytes, size_t size)
+{
+    uint8_t *copy = NULL;
+    if (size) {
+        if (!(copy = malloc(size)))
+            return false;
+        memcpy(copy, bytes, size);
+    }
+    free(blob->bytes);
+    *blob = (struct blob){copy, size};
+    return true;
+}
+
+void blob_clear(struct blob *blob)
+{
+    free(blob->bytes);
+    *blob = (struct blob){0};
+}
+
+bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata)
+{
+    *copy = *metadata;
+    copy->icc = copy->exif = copy->xmp = (struct blob){0};
+    return blob_set(&copy->icc, metadata->icc.bytes, metadata->icc.size) &&
+           blob_set(&copy->exif, metadata->exif.bytes, metadata->exif.size) &&
+           blob_set(&copy->xmp, metadata->xmp.bytes, metadata->xmp.size);
+}
+
+void metadata_release(struct still_metadata *metadata)
+{
+    blob_clear(&metadata->icc);
+    blob_clear(&metadata->exif);
+    blob_clear(&metadata->xmp);
+}

@@ -1,0 +1,65 @@
+/* All that travels from a still reader to a writer beside the pixels. */
+#ifndef MEDIA_METADATA_METADATA_H
+#define MEDIA_METADATA_METADATA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct blob {
+    uint8_t *bytes; /* from malloc(); NULL when there are none */
+    size_t size;
+};
+
+/* The code points of ITU-T H.273 that describe RGB pixels. Readers undo matrix and range. */
+struct cicp {
+    bool present;
+    uint8_t primaries, transfer;
+};
+
+/* Of the pixels as stored when a reader sets it, and as written when a writer gets it. */
+struct density {
+    double x, y;      /* pixels in an inch; 0: unknown */
+    bool is_relative; /* only their ratio means anything */
+};
+
+/* How a JPEG was compressed, so that the result can be compressed alike. */
+struct jpeg_coding {
+    int component_count; /* 0: not from a JPEG, or from one whose components were converted */
+    struct jpeg_component_coding {
+        int sampling_x, sampling_y;
+        uint16_t quantisation[64]; /* row by row */
+    } components[3];
+};
+
+/* PNG's older ways to describe colour without a profile, in its own units. */
+struct png_colour {
+    bool has_srgb, has_gamma, has_chromaticities;
+    bool has_cicp, is_narrow_range; /* the code points came from a PNG, and said this too */
+    int srgb_intent;
+    int32_t gamma, chromaticities[8];
+};
+
+/* A writer stores what it is given as it is: by then the profile fits the pixels, EXIF and XMP
+ * describe the result, and whatever the writer does not take or --strip removes is gone. */
+struct still_metadata {
+    struct blob icc;
+    struct blob exif; /* from the TIFF header on, without "Exif\0\0" */
+    struct blob xmp;
+    struct cicp cicp; /* outranks the profile; a reader leaves it out where its format does not */
+    struct density density;
+    bool lossless;        /* the source was compressed without loss */
+    int significant_bits; /* of 16-bit samples that were widened from fewer; otherwise 0 */
+    struct jpeg_coding jpeg;
+    struct png_colour png;
+};
+
+/* Replaces the content with a copy, or with nothing if `size` is 0. False when out of memory. */
+bool blob_set(struct blob *blob, const void *bytes, size_t size);
+void blob_clear(struct blob *blob);
+
+/* False when out of memory; metadata_release() is due all the same. */
+bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata);
+void metadata_release(struct still_metadata *metadata);
+
+#endif

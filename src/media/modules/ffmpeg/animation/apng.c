@@ -1,0 +1,177 @@
+/* Writes APNG. FFmpeg compresses what changed in each frame as a PNG, whose chunks are renamed.
+ * Its own APNG writer compresses each frame six ways, and can neither store a delay of zero nor
+ * count the frames in a pipe. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <libavutil/intreadwrite.h>
+
+#include "media/io/io.h"
+#include "media/io/source.h"
+#include "media/modules/ffmpeg/animation/apng_chunk.h"
+#include "media/modules/ffmpeg/animation/format.h"
+
+struct apng_writer {
+    const struct animation_header *header;
+    struct reporter *reporter;
+    int spool; /* holds the frames, since their count comes before them */
+    uint32_t frame_count, sequence;
+};
+
+/* Of a chunk that is known to be whole. */
+static size_t chunk_size(const uint8_t *chunk)
+{
+    return (size_t)AV_RB32(chunk) + CHUNK_OVERHEAD;
+}
+
+static bool chunk_is_among(const uint8_t *chunk, const char *tags)
+{
+    for (; *tags; tags += 4)
+        if (!memcmp(chunk + 4, tags, 4))
+            return true;
+    return false;
+}
+
+static int copy_chunks(const struct apng_writer *writer, const uint8_t *chunks, size_t size,
+                       const char *tags)
+{
+    for (size_t at = 0; at < size; at += chunk_size(chunks + at))
+        if (chunk_is_among(chunks + at, tags) &&
+            output_file_write(writer->header->destination->file, chunks + at,
+                              chunk_size(chunks + at)))
+            return -1;
+    return 0;
+}
+
+/* All but IDAT get the next sequence number before their data. */
+static int spool_chunk(struct apng_writer *writer, const char tag[4], const uint8_t *data,
+                       size_t size)
+{
+    const size_t prefix_size = memcmp(tag, "IDAT", 4) != 0 ? SEQUENCE_BYTES : 0;
+    uint8_t head[8 + SEQUENCE_BYTES], checksum[4];
+    AV_WB32(head, prefix_size + size);
+    memcpy(head + 4, tag, 4);
+    AV_WB32(head + 8, writer->sequence);
+    writer->sequence += prefix_size > 0;
+    AV_WB32(checksum, extend_checksum(extend_checksum(0, head + 4, 4 + prefix_size), data, size));
+    if (io_write_all(writer->spool, head, 8 + prefix_size) ||
+        io_write_all(writer->spool, data, size) ||
+        io_write_all(writer->spool, checksum, sizeof checksum))
+        return fail_output_errno(writer->reporter, "cannot write a temporary file", errno);
+    return 0;
+}
+
+static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct area area,
+                       AVRational delay)
+{
+    if (delay.num > UINT16_MAX || delay.den > UINT16_MAX)
+        av_reduce(&delay.num, &delay.den, delay.num, delay.den, UINT16_MAX);
+    uint8_t control[22] = {0}; /* ends with: no disposal, no blending */
+    AV_WB32(control, area.right - area.left);
+    AV_WB32(control + 4, area.bottom - area.top);
+    AV_WB32(control + 8, area.left);
+    AV_WB32(control + 12, area.top);
+    AV_WB16(control + 16, delay.num);
+    AV_WB16(control + 18, delay.den);
+    if (spool_chunk(writer, "fcTL", control, sizeof control))
+        return -1;
+    for (const uint8_t *chunk = png->data + PNG_SIGNATURE_BYTES; chunk < png->data + png->size;
+         chunk += chunk_size(chunk))
+        if (chunk_is_among(chunk, "IDAT") &&
+            spool_chunk(writer, writer->frame_count ? "fdAT" : "IDAT", chunk + 8, AV_RB32(chunk)))
+            return -1;
+    writer->frame_count++;
+    return 0;
+}
+
+static int write_header(const struct apng_writer *writer, const AVPacket *png)
+{
+    const struct animation_header *header = writer->header;
+    const bool strip = header->destination->output->strip;
+    if (output_file_write(header->destination->file, png->data, PNG_SIGNATURE_BYTES) ||
+        copy_chunks(writer, png->data + PNG_SIGNATURE_BYTES,
+                    (size_t)png->size - PNG_SIGNATURE_BYTES, "IHDRiCCP"))
+        return -1;
+    return copy_chunks(writer, header->png_chunks, header->png_chunks_size,
+                       strip ? "sRGBgAMAcHRMcICP" : "sRGBgAMAcHRMcICPpHYstEXtzTXt");
+}
+
+static bool attach_profile(AVFrame *frame, const struct animation_header *header)
+{
+    if (!header->icc_profile)
+        return true;
+    AVFrameSideData *profile =
+        av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, header->icc_size);
+    if (profile)
+        memcpy(profile->data, header->icc_profile, header->icc_size);
+    return profile;
+}
+
+static int put_frame(void *state, const struct animation_step *step)
+{
+    struct apng_writer *writer = state;
+    const struct area changed = animation_changed_area(step);
+    AVFrame *part = animation_crop(step->frame, changed);
+    AVPacket *png = NULL;
+    if (part && (step->previous || attach_profile(part, writer->header)))
+        png = animation_compress(writer->reporter, AV_CODEC_ID_PNG, "pred=mixed", part);
+    else
+        fail_no_memory(writer->reporter);
+    const bool failed = !png || (!step->previous && write_header(writer, png)) ||
+                        spool_frame(writer, png, changed, step->delay);
+    av_packet_free(&png);
+    av_frame_free(&part);
+    return failed ? -1 : 0;
+}
+
+static int open_apng(void *state, const struct animation_header *header)
+{
+    struct apng_writer *writer = state;
+    writer->header = header;
+    writer->reporter = header->destination->reporter;
+    writer->spool = source_scratch_file(writer->reporter);
+    return writer->spool < 0 ? -1 : 0;
+}
+
+static int finish_apng(void *state)
+{
+    static const uint8_t end[] = {0, 0, 0, 0, 'I', 'E', 'N', 'D', 0xae, 0x42, 0x60, 0x82};
+    const struct apng_writer *writer = state;
+    struct output_file *file = writer->header->destination->file;
+    uint8_t control[20] = {0, 0, 0, 8, 'a', 'c', 'T', 'L'};
+    AV_WB32(control + 8, writer->frame_count);
+    AV_WB32(control + 12, writer->header->plays);
+    AV_WB32(control + 16, extend_checksum(0, control + 4, 12));
+    if (output_file_write(file, control, sizeof control))
+        return -1;
+
+    uint8_t buffer[1 << 16];
+    ptrdiff_t count = lseek(writer->spool, 0, SEEK_SET);
+    while (count >= 0 && (count = io_read(writer->spool, buffer, sizeof buffer)) > 0)
+        if (output_file_write(file, buffer, (size_t)count))
+            return -1;
+    if (count < 0)
+        return fail_output_errno(writer->reporter, "cannot read a temporary file", errno);
+    return output_file_write(file, end, sizeof end);
+}
+
+static void close_apng(void *state)
+{
+    const struct apng_writer *writer = state;
+    if (writer->spool >= 0)
+        close(writer->spool);
+}
+
+const struct animation_format animation_apng = {
+    .name = "APNG",
+    .max_side = INT_MAX,
+    .shortest_delay_ms = 11,
+    .keeps_short_delays = true,
+    .holds_profile = true,
+    .state_size = sizeof(struct apng_writer),
+    .open = open_apng,
+    .put = put_frame,
+    .finish = finish_apng,
+    .close = close_apng,
+};

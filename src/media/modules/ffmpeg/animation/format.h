@@ -1,0 +1,69 @@
+/* What the writers of GIF, APNG and animated WebP provide, and what they share. */
+#ifndef MEDIA_FFMPEG_ANIMATION_FORMAT_H
+#define MEDIA_FFMPEG_ANIMATION_FORMAT_H
+
+#include "media/io/destination.h"
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+/* All that is known before the first frame. */
+struct animation_header {
+    const struct destination *destination;
+    int width, height;
+    int plays;                  /* 0: for ever */
+    bool transparent;           /* some pixel may be */
+    bool soft_edges;            /* the source may have partial transparency of its own */
+    bool lossless;              /* the source is, so any difference between frames is meant */
+    const uint8_t *icc_profile; /* or NULL */
+    size_t icc_size;
+    const uint8_t *png_chunks; /* those before the frames of a source that is an APNG */
+    size_t png_chunks_size;
+};
+
+/* Whole pictures, in a packed format. */
+struct animation_step {
+    const AVFrame *previous, *frame, *next; /* NULL before the first and after the last */
+    AVRational delay;                       /* in seconds */
+};
+
+struct animation_format {
+    const char *name;
+    int max_side;
+    int ticks_per_second;    /* 0: a delay may be any fraction */
+    int shortest_delay_ms;   /* browsers play anything shorter as a tenth of a second */
+    bool keeps_short_delays; /* where an animation has them */
+    bool only_rgba, holds_profile;
+    /* The state starts as `state_size` zeros, and close() is due after a failure too. */
+    size_t state_size;
+    int (*open)(void *state, const struct animation_header *header);
+    int (*put)(void *state, const struct animation_step *step);
+    int (*finish)(void *state);
+    void (*close)(void *state);
+};
+
+extern const struct animation_format animation_gif, animation_apng, animation_webp;
+
+/* Right and bottom lie just outside. All zero is empty. */
+struct area {
+    int left, top, right, bottom;
+};
+
+static inline void area_include(struct area *area, int x, int y)
+{
+    if (!area->right)
+        *area = (struct area){x, y, x + 1, y + 1};
+    else
+        *area = (struct area){FFMIN(area->left, x), FFMIN(area->top, y), FFMAX(area->right, x + 1),
+                              FFMAX(area->bottom, y + 1)};
+}
+
+/* Where the step's frame differs from the one before; at least a pixel. */
+struct area animation_changed_area(const struct animation_step *step);
+
+/* A frame that shares the pixels of `area`; NULL when out of memory. */
+AVFrame *animation_crop(const AVFrame *frame, struct area area);
+
+/* Compresses one picture as a file of its own. NULL on failure. */
+AVPacket *animation_compress(struct reporter *reporter, enum AVCodecID id, const char *options,
+                             const AVFrame *picture);
+
+#endif

@@ -1,0 +1,277 @@
+/* Writes animated GIF. Only pixels that change are painted, so the rest cannot flicker, and each
+ * frame has all 256 colours for those. FFmpeg does the LZW, but not the rest: it leaves trails
+ * where an opaque frame precedes a transparent one. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <libavutil/intreadwrite.h>
+
+#include "media/modules/ffmpeg/animation/format.h"
+#include "media/modules/ffmpeg/animation/layout.h"
+#include "media/modules/ffmpeg/animation/palette.h"
+#include "media/modules/ffmpeg/frame.h"
+
+enum disposal { KEEP = 1, CLEAR = 2, RESTORE = 3 };
+
+enum {
+    NOISE_LEVELS = 4, /* a lossy source's still parts vary by about this much */
+    DITHER_PERIOD = 8,
+    HAS_PALETTE = 0x80,
+};
+
+struct gif_writer {
+    const struct animation_header *header;
+    struct reporter *reporter;
+    int tolerance;
+    AVFrame *canvas; /* for each pixel on the screen, the source's colour when it was painted */
+    AVFrame *paint;  /* the pixels of the frame in hand, transparent where they do not change */
+    struct palette palette;
+    uint32_t global_colours[AVPALETTE_COUNT];
+    int global_size_code;
+    bool warned_of_soft_edges;
+};
+
+static bool is_opaque(const uint8_t *pixel)
+{
+    return pixel[3] >= PALETTE_MIN_OPAQUE;
+}
+
+static bool needs_painting(const struct gif_writer *writer, const uint8_t *shown,
+                           const uint8_t *wanted)
+{
+    return is_opaque(wanted) &&
+           (!is_opaque(shown) || abs(shown[0] - wanted[0]) > writer->tolerance ||
+            abs(shown[1] - wanted[1]) > writer->tolerance ||
+            abs(shown[2] - wanted[2]) > writer->tolerance);
+}
+
+/* Fills writer->paint, and returns the part that is not transparent. */
+static struct area find_changes(struct gif_writer *writer, const AVFrame *frame)
+{
+    struct area changed = {0};
+    bool soft = false;
+    for (int y = 0; y < frame->height; y++) {
+        for (int x = 0; x < frame->width; x++) {
+            const uint8_t *wanted = frame_rgba_at(frame, x, y);
+            const bool changes =
+                needs_painting(writer, frame_rgba_at(writer->canvas, x, y), wanted);
+            AV_WN32(frame_rgba_at(writer->paint, x, y), changes ? AV_RN32(wanted) : 0);
+            if (changes)
+                area_include(&changed, x, y);
+            soft |= wanted[3] && wanted[3] < 255;
+        }
+    }
+    if (soft && writer->header->soft_edges && !writer->warned_of_soft_edges) {
+        reporter_log(writer->reporter, SC_LOG_WARNING,
+                     "GIF cannot hold partial transparency; edges become hard");
+        writer->warned_of_soft_edges = true;
+    }
+    return changed;
+}
+
+/* Painting cannot make a pixel transparent, so the frame before must clear it, and `area` grows to
+ * allow that. Going back to the earlier picture spares the colours that a sprite would uncover. */
+static enum disposal choose_disposal(const struct gif_writer *writer,
+                                     const struct animation_step *step, struct area *area)
+{
+    struct area cleared = *area;
+    bool must_clear = false, can_restore = step->previous && writer->header->lossless;
+    int64_t restoring_saves = 0;
+    for (int y = 0; step->next && y < step->frame->height; y++) {
+        for (int x = 0; x < step->frame->width; x++) {
+            const uint8_t *before = frame_rgba_at(writer->canvas, x, y);
+            const uint8_t *now = frame_rgba_at(step->frame, x, y),
+                          *next = frame_rgba_at(step->next, x, y);
+            if (is_opaque(next)) {
+                restoring_saves +=
+                    needs_painting(writer, now, next) - needs_painting(writer, before, next);
+            } else if (is_opaque(now)) {
+                must_clear = true;
+                can_restore &= !is_opaque(before);
+                area_include(&cleared, x, y);
+            }
+        }
+    }
+    if (can_restore && restoring_saves > 0)
+        return RESTORE;
+    *area = cleared;
+    return must_clear ? CLEAR : KEEP;
+}
+
+static void update_canvas(struct gif_writer *writer, struct area area, enum disposal disposal)
+{
+    for (int y = area.top; y < area.bottom && disposal != RESTORE; y++) {
+        for (int x = area.left; x < area.right; x++) {
+            const uint8_t *painted = frame_rgba_at(writer->paint, x, y);
+            if (disposal == CLEAR || is_opaque(painted))
+                AV_WN32(frame_rgba_at(writer->canvas, x, y),
+                        disposal == CLEAR ? 0 : AV_RN32(painted));
+        }
+    }
+}
+
+/* NULL when out of memory. */
+static AVFrame *index_area(struct gif_writer *writer, const struct animation_step *step,
+                           struct area area, enum disposal disposal)
+{
+    /* Some readers clear to transparent only after a frame that has such an entry, and some allow
+     * transparency only if the first frame has one. */
+    const bool needs_entry = disposal == CLEAR;
+    const bool wants_entry = needs_entry || (!step->previous && writer->header->transparent);
+    AVFrame *changes = animation_crop(writer->paint, area);
+    AVFrame *whole = animation_crop(step->frame, area), *indexed = NULL;
+    if (changes && whole) {
+        /* Without the entry that skips pixels, there is room for one more colour. */
+        const bool repaint = writer->header->lossless && !palette_is_enough(changes, wants_entry) &&
+                             palette_is_enough(whole, needs_entry);
+        indexed = repaint ? palette_apply(&writer->palette, whole, needs_entry)
+                          : palette_apply(&writer->palette, changes, wants_entry);
+    }
+    av_frame_free(&changes);
+    av_frame_free(&whole);
+    return indexed;
+}
+
+static int write_bytes(const struct gif_writer *writer, const void *bytes, size_t size)
+{
+    return output_file_write(writer->header->destination->file, bytes, size);
+}
+
+/* A table has 2 << code entries. */
+static int write_palette(const struct gif_writer *writer, int size_code)
+{
+    uint8_t table[3 * AVPALETTE_COUNT];
+    for (int i = 0; i < AVPALETTE_COUNT; i++)
+        AV_WB24(table + 3 * i, writer->palette.colours[i]);
+    return write_bytes(writer, table, (size_t)6 << size_code);
+}
+
+static int write_header(struct gif_writer *writer, int size_code, int background)
+{
+    const struct animation_header *header = writer->header;
+    uint8_t screen[13] = "GIF89a", looping[19] = "!\xff\x0bNETSCAPE2.0\x03\x01";
+    AV_WL16(screen + 6, header->width);
+    AV_WL16(screen + 8, header->height);
+    screen[10] = (uint8_t)(HAS_PALETTE | 0x70 | size_code); /* 8 bits for each channel */
+    screen[11] = (uint8_t)background;
+    AV_WL16(looping + 16, header->plays ? FFMIN(header->plays - 1, UINT16_MAX) : 0);
+    memcpy(writer->global_colours, writer->palette.colours, AVPALETTE_SIZE);
+    writer->global_size_code = size_code;
+    if (write_bytes(writer, screen, sizeof screen) || write_palette(writer, size_code))
+        return -1;
+    return header->plays == 1 ? 0 : write_bytes(writer, looping, sizeof looping);
+}
+
+static int write_frame_header(struct gif_writer *writer, const struct animation_step *step,
+                              struct area area, enum disposal disposal)
+{
+    const struct palette *palette = &writer->palette;
+    const bool transparent = palette->count < AVPALETTE_COUNT && !palette->colours[palette->count];
+    const int transparent_entry = transparent ? palette->count : 0;
+    const int size_code = av_log2((unsigned)(palette->count + transparent - 1));
+    if (!step->previous && write_header(writer, size_code, transparent_entry))
+        return -1;
+    const bool own_palette =
+        memcmp(palette->colours, writer->global_colours, AVPALETTE_SIZE) != 0 ||
+        size_code > writer->global_size_code;
+
+    uint8_t control[8] = "!\xf9\x04", descriptor[10] = ",";
+    control[3] = (uint8_t)(disposal << 2 | transparent);
+    AV_WL16(control + 4, FFMIN(av_rescale(step->delay.num, 100, step->delay.den), UINT16_MAX));
+    control[6] = (uint8_t)transparent_entry;
+    AV_WL16(descriptor + 1, area.left);
+    AV_WL16(descriptor + 3, area.top);
+    AV_WL16(descriptor + 5, area.right - area.left);
+    AV_WL16(descriptor + 7, area.bottom - area.top);
+    descriptor[9] = (uint8_t)(own_palette ? HAS_PALETTE | size_code : 0);
+    if (write_bytes(writer, control, sizeof control) ||
+        write_bytes(writer, descriptor, sizeof descriptor))
+        return -1;
+    return own_palette ? write_palette(writer, size_code) : 0;
+}
+
+static int write_pixels(const struct gif_writer *writer, const AVFrame *indexed)
+{
+    AVPacket *gif = animation_compress(writer->reporter, AV_CODEC_ID_GIF, "gifflags=0", indexed);
+    if (!gif)
+        return -1;
+    struct animation_frame image;
+    const size_t size = (size_t)gif->size;
+    int status = -1;
+    if (animation_layout_of(FORMAT_GIF, gif->data, size, NULL).frame_count == 1) {
+        animation_layout_of(FORMAT_GIF, gif->data, size, &image);
+        status = write_bytes(writer, gif->data + image.pixels_start,
+                             image.bytes.end - image.pixels_start);
+    } else {
+        fail_output(writer->reporter, "gif failed: it gave no picture");
+    }
+    av_packet_free(&gif);
+    return status;
+}
+
+static int put_frame(void *state, const struct animation_step *step)
+{
+    struct gif_writer *writer = state;
+    struct area area = find_changes(writer, step->frame);
+    if (!step->previous)
+        area = animation_changed_area(step);
+    const enum disposal disposal = choose_disposal(writer, step, &area);
+    if (!area.right)
+        area_include(&area, 0, 0);
+    /* The dither's pattern stays in step with the canvas. */
+    area.left -= area.left % DITHER_PERIOD;
+    area.top -= area.top % DITHER_PERIOD;
+
+    AVFrame *indexed = index_area(writer, step, area, disposal);
+    if (!indexed)
+        return fail_no_memory(writer->reporter);
+    const bool failed =
+        write_frame_header(writer, step, area, disposal) || write_pixels(writer, indexed);
+    av_frame_free(&indexed);
+    update_canvas(writer, area, disposal);
+    return failed ? -1 : 0;
+}
+
+static AVFrame *transparent_frame(int width, int height)
+{
+    AVFrame *frame;
+    if (frame_new(&frame, width, height, AV_PIX_FMT_RGBA) >= 0)
+        memset(frame->data[0], 0, (size_t)frame->linesize[0] * (size_t)height);
+    return frame;
+}
+
+static int open_gif(void *state, const struct animation_header *header)
+{
+    struct gif_writer *writer = state;
+    writer->header = header;
+    writer->reporter = header->destination->reporter;
+    writer->tolerance = header->lossless ? 0 : NOISE_LEVELS;
+    writer->canvas = transparent_frame(header->width, header->height);
+    writer->paint = transparent_frame(header->width, header->height);
+    return writer->canvas && writer->paint ? 0 : fail_no_memory(writer->reporter);
+}
+
+static int finish_gif(void *state)
+{
+    return write_bytes(state, ";", 1);
+}
+
+static void close_gif(void *state)
+{
+    struct gif_writer *writer = state;
+    av_frame_free(&writer->canvas);
+    av_frame_free(&writer->paint);
+}
+
+const struct animation_format animation_gif = {
+    .name = "GIF",
+    .max_side = UINT16_MAX,
+    .ticks_per_second = 100,
+    .shortest_delay_ms = 20,
+    .only_rgba = true,
+    .state_size = sizeof(struct gif_writer),
+    .open = open_gif,
+    .put = put_frame,
+    .finish = finish_gif,
+    .close = close_gif,
+};

@@ -1,0 +1,27 @@
+/* Reduces 8-bit RGBA to the 256 colours of a GIF. */
+#ifndef MEDIA_FFMPEG_ANIMATION_PALETTE_H
+#define MEDIA_FFMPEG_ANIMATION_PALETTE_H
+
+#include <stdbool.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+/* A pixel with less alpha than this is transparent, and any other is opaque. */
+#define PALETTE_MIN_OPAQUE 128
+
+/* Starts zeroed. Given again for the next frame, it stays as it is while it serves nearly as well
+ * as a new one would, so that colours do not flicker. */
+struct palette {
+    uint32_t colours[AVPALETTE_COUNT]; /* 0xAARRGGBB, as in a PAL8 frame */
+    int count;                         /* of opaque ones; a transparent one comes next */
+};
+
+/* Gives a PAL8 frame for an RGBA one, or NULL when out of memory. It is exact if there are at most
+ * 256 colours, transparency being one, and dithered otherwise. With `needs_transparent` there is a
+ * transparent entry even if no pixel uses it. */
+AVFrame *palette_apply(struct palette *palette, const AVFrame *rgba, bool needs_transparent);
+
+/* Whether palette_apply() would be exact. */
+bool palette_is_enough(const AVFrame *rgba, bool needs_transparent);
+
+#endif

@@ -1,0 +1,71 @@
+/* Writes animated WebP, through the module that has libwebp. */
+#include "media/modules/ffmpeg/animation/decoder.h"
+#include "media/modules/ffmpeg/animation/format.h"
+#include "media/modules/ffmpeg/frame.h"
+
+struct webp_writer {
+    const struct animation_header *header;
+    const struct webp_animation_module *module;
+    struct WebPMux *mux;
+};
+
+static int open_webp(void *state, const struct animation_header *header)
+{
+    struct webp_writer *writer = state;
+    struct reporter *reporter = header->destination->reporter;
+    writer->header = header;
+    if (!(writer->module = animation_load_webp(reporter)))
+        return -1;
+    return (writer->mux = writer->module->encoder_open()) ? 0 : fail_no_memory(reporter);
+}
+
+static int put_frame(void *state, const struct animation_step *step)
+{
+    const struct webp_writer *writer = state;
+    const struct destination *destination = writer->header->destination;
+    const AVFrame *frame = step->frame;
+    const struct area changed = animation_changed_area(step);
+    const int left = changed.left & ~1, top = changed.top & ~1;
+    const struct webp_patch patch = {
+        .rgba = frame_row(frame, 0, top) + left * 4,
+        .stride = frame->linesize[0],
+        .left = left,
+        .top = top,
+        .width = changed.right - left,
+        .height = changed.bottom - top,
+        .delay_ms = av_clipl_int32(av_rescale(step->delay.num, 1000, step->delay.den)),
+        .lossless = writer->header->lossless && !destination->output->quality,
+    };
+    return writer->module->encode(writer->mux, destination, &patch);
+}
+
+static int finish_webp(void *state)
+{
+    const struct webp_writer *writer = state;
+    const struct animation_header *header = writer->header;
+    const struct webp_animation_header webp_header = {header->width, header->height, header->plays,
+                                                      header->icc_profile, header->icc_size};
+    return writer->module->write(writer->mux, header->destination, &webp_header);
+}
+
+static void close_webp(void *state)
+{
+    const struct webp_writer *writer = state;
+    if (writer->mux)
+        writer->module->encoder_close(writer->mux);
+}
+
+const struct animation_format animation_webp = {
+    .name = "WebP",
+    .max_side = WEBP_ANIMATION_MAX_SIDE,
+    .ticks_per_second = 1000,
+    .shortest_delay_ms = 11,
+    .keeps_short_delays = true,
+    .only_rgba = true,
+    .holds_profile = true,
+    .state_size = sizeof(struct webp_writer),
+    .open = open_webp,
+    .put = put_frame,
+    .finish = finish_webp,
+    .close = close_webp,
+};

@@ -1,0 +1,90 @@
+#include "media/modules/ffmpeg/coding.h"
+
+#include <string.h>
+
+#include "media/modules/ffmpeg/frame.h"
+
+static void adopt_mastering_display(struct video_coding *coding, struct side_data side)
+{
+    if (coding->has_mastering_display || side.size < sizeof coding->mastering_display)
+        return;
+    memcpy(&coding->mastering_display, side.bytes, sizeof coding->mastering_display);
+    coding->has_mastering_display = true;
+}
+
+static void adopt_content_light(struct video_coding *coding, struct side_data side)
+{
+    if (coding->has_content_light || side.size < sizeof coding->content_light)
+        return;
+    memcpy(&coding->content_light, side.bytes, sizeof coding->content_light);
+    coding->has_content_light = true;
+}
+
+static int adopt_profile(struct video_coding *coding, struct side_data side)
+{
+    if (coding->icc_profile || !side.size)
+        return 0;
+    if (!(coding->icc_profile = av_memdup(side.bytes, side.size)))
+        return AVERROR(ENOMEM);
+    coding->icc_size = side.size;
+    return 0;
+}
+
+/* Whatever FFmpeg's manual says, its muxers and encoders use "TB" for top field first. */
+static enum AVFieldOrder display_order(enum AVFieldOrder order)
+{
+    return order == AV_FIELD_TB ? AV_FIELD_TT : order == AV_FIELD_BT ? AV_FIELD_BB : order;
+}
+
+int coding_from_stream(struct video_coding *coding, const AVStream *stream)
+{
+    const AVCodecParameters *coded = stream->codecpar;
+    coding->codec = coded->codec_id;
+    coding->profile = coded->profile;
+    coding->format = coded->format;
+    coding->range = coded->color_range;
+    coding->matrix = coded->color_space;
+    coding->primaries = coded->color_primaries;
+    coding->transfer = coded->color_trc;
+    coding->chroma_location = coded->chroma_location;
+    coding->field_order = display_order(coded->field_order);
+    adopt_mastering_display(
+        coding, compat_stream_side_data(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA));
+    adopt_content_light(coding, compat_stream_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL));
+    return adopt_profile(coding, compat_stream_side_data(stream, AV_PKT_DATA_ICC_PROFILE));
+}
+
+static struct side_data frame_side_data(const AVFrame *frame, enum AVFrameSideDataType type)
+{
+    const AVFrameSideData *side = av_frame_get_side_data(frame, type);
+    return side ? (struct side_data){side->data, side->size} : (struct side_data){0};
+}
+
+/* By the pixels, since decoders may leave the entries that a file lacks transparent. */
+static enum AVPixelFormat format_of_palette(const AVFrame *frame)
+{
+    const uint32_t *colours = (const uint32_t *)frame->data[1];
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++)
+            if (colours[frame_row(frame, 0, y)[x]] >> 24 != UINT8_MAX)
+                return AV_PIX_FMT_RGBA;
+    return AV_PIX_FMT_RGB24;
+}
+
+int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
+{
+    if (first_frame->format == AV_PIX_FMT_PAL8)
+        coding->format = format_of_palette(first_frame);
+    const enum AVFieldOrder order = compat_field_order(first_frame);
+    if (order != AV_FIELD_PROGRESSIVE)
+        coding->field_order = order;
+    adopt_mastering_display(coding,
+                            frame_side_data(first_frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA));
+    adopt_content_light(coding, frame_side_data(first_frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL));
+    return adopt_profile(coding, frame_side_data(first_frame, AV_FRAME_DATA_ICC_PROFILE));
+}
+
+void coding_release(struct video_coding *coding)
+{
+    av_freep(&coding->icc_profile);
+}

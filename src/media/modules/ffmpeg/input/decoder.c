@@ -1,0 +1,111 @@
+#include "media/modules/ffmpeg/input/decoder.h"
+
+/* More than this, and more than one packet in four, is no longer a few bad packets. */
+enum { FEW_DAMAGED_FRAMES = 8 };
+
+int decoder_open(struct decoder *decoder, const struct video_input *input, int threads)
+{
+    decoder->input = input;
+    decoder->timeline = timeline_start(
+        input->time_base, av_rescale_q(1, av_inv_q(input->frame_rate), input->time_base));
+
+    AVCodecContext *context = decoder->context = avcodec_alloc_context3(input->codec);
+    if (!context || avcodec_parameters_to_context(context, input->stream->codecpar) < 0)
+        return fail_no_memory(input->reporter);
+    context->pkt_timebase = input->time_base;
+    context->thread_count = threads;
+    context->max_pixels = decoder_pixel_limit(input->source);
+    const int status = avcodec_open2(context, input->codec, NULL);
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(input->reporter);
+    if (status < 0)
+        return fail_input(input->reporter, "cannot start the %s decoder: %s", input->codec->name,
+                          av_err2str(status));
+    return 0;
+}
+
+/* A few bad packets are ordinary in a capture, so only a lack of memory ends the job. */
+static int tolerate_damage(struct decoder *decoder, int status)
+{
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(decoder->input->reporter);
+    /* What comes before the first key frame is not expected to decode. */
+    decoder->damaged += decoder->frames || !decoder->starts_between_keys;
+    return 0;
+}
+
+int decoder_send(struct decoder *decoder, const AVPacket *packet)
+{
+    decoder->draining = !packet;
+    if (packet && !decoder->packets++)
+        decoder->starts_between_keys = !decoder->input->animation &&
+                                       !(packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD));
+    const int status = avcodec_send_packet(decoder->context, packet);
+    return status < 0 ? tolerate_damage(decoder, status) : 0;
+}
+
+/* Returns 1 with a frame, 0 without, or -1. */
+static int receive_despite_damage(struct decoder *decoder, AVFrame *frame)
+{
+    /* Each decoding thread may report one error; a decoder that reports more is stuck. */
+    for (int errors = 0; errors <= decoder->context->thread_count + 1; errors++) {
+        const int status = avcodec_receive_frame(decoder->context, frame);
+        if (status >= 0)
+            return 1;
+        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+            break;
+        if (tolerate_damage(decoder, status))
+            return -1;
+    }
+    return 0;
+}
+
+int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
+{
+    const struct video_input *input = decoder->input;
+    *out = NULL;
+    AVFrame *frame = av_frame_alloc();
+    if (!frame)
+        return fail_no_memory(input->reporter);
+    const int status = receive_despite_damage(decoder, frame);
+    if (status <= 0) {
+        av_frame_free(&frame);
+        return status;
+    }
+    decoder->frames++;
+    decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
+    const struct span stamped = {
+        video_input_time(input, input->stream, frame->best_effort_timestamp),
+        compat_frame_duration(frame)};
+    *time = timeline_place(&decoder->timeline, stamped);
+    *out = frame;
+    return 0;
+}
+
+int decoder_conclude(const struct decoder *decoder)
+{
+    const struct video_input *input = decoder->input;
+    if (!decoder->frames)
+        return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
+    /* An animation is a file that someone made, never a capture that lost a packet. */
+    const bool much_damage = input->animation ? decoder->damaged > 0
+                                              : decoder->damaged > FEW_DAMAGED_FRAMES &&
+                                                    decoder->damaged > decoder->packets / 4;
+    if (much_damage && !input->source->rules.salvage)
+        return fail_input(input->reporter,
+                          "is damaged: %" PRId64 " of %" PRId64
+                          " frames do not decode (--salvage carves what does)",
+                          FFMIN(decoder->damaged, decoder->packets), decoder->packets);
+    if (decoder->starts_between_keys)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "starts between key frames; its first frames are missing or spoilt");
+    if (decoder->damaged && !input->demuxer.cut_short)
+        reporter_log(input->reporter, SC_LOG_WARNING, "damaged frames in the video: %" PRId64,
+                     decoder->damaged);
+    return 0;
+}
+
+void decoder_close(struct decoder *decoder)
+{
+    avcodec_free_context(&decoder->context);
+}

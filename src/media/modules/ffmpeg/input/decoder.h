@@ -1,0 +1,32 @@
+/* Turns an input's packets into frames, each with its time, and judges their damage. */
+#ifndef MEDIA_FFMPEG_INPUT_DECODER_H
+#define MEDIA_FFMPEG_INPUT_DECODER_H
+
+#include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/timeline.h"
+
+/* Starts zeroed, and needs decoder_close() after a failure too. */
+struct decoder {
+    const struct video_input *input;
+    AVCodecContext *context;
+    struct timeline timeline;
+    bool draining;
+    int64_t packets, frames, damaged;
+    bool starts_between_keys;
+};
+
+/* `threads` is as AVCodecContext.thread_count. */
+int decoder_open(struct decoder *decoder, const struct video_input *input, int threads);
+
+/* NULL marks the end. Call decoder_receive() until it gives no frame before sending again. */
+int decoder_send(struct decoder *decoder, const AVPacket *packet);
+
+/* On success *out is the caller's frame, or NULL for none now. */
+int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time);
+
+/* After the last frame: warns of a little damage, and fails for much. */
+int decoder_conclude(const struct decoder *decoder);
+
+void decoder_close(struct decoder *decoder);
+
+#endif

@@ -1,0 +1,246 @@
+#include "media/modules/ffmpeg/input/demuxer.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <libavutil/avstring.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+enum { IO_BUFFER_SIZE = 64 * 1024, CANCEL_CHECK_MS = 100, MAX_ERRORS_IN_A_ROW = 64 };
+
+/* Only containers that hold their own data: playlists would open other files and the network. */
+static const char video_containers[] = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,nut,yuv4mpegpipe,"
+                                       "ivf,mxf,dv,rm,wtv,h264,hevc,m4v,mpegvideo,obu,av1";
+static const char sound_containers[] = "wav,w64,mp3,flac,aac,ac3,eac3,aiff,caf,au,amr,wv";
+
+#define CUT_SHORT "is cut short (--salvage carves what is there)"
+
+/* Whoever feeds the pipe may be idle for ever, and must not keep a failed job waiting. */
+static bool wait_for_pipe(const struct demuxer *demuxer)
+{
+    const struct source *source = demuxer->source;
+    struct pollfd pipe = {.fd = source->fd, .events = POLLIN};
+    while (!demuxer->cancelled)
+        if (source->head_given < source->head_size || poll(&pipe, 1, CANCEL_CHECK_MS))
+            return true;
+    return false;
+}
+
+static int read_bytes(void *opaque, uint8_t *bytes, int size)
+{
+    struct demuxer *demuxer = opaque;
+    if (demuxer->source->is_pipe && !wait_for_pipe(demuxer))
+        return AVERROR(demuxer->read_error = ECANCELED);
+    const ptrdiff_t count =
+        demuxer->source->is_pipe
+            ? source_read(demuxer->source, bytes, (size_t)size)
+            : pread(demuxer->source->fd, bytes, (size_t)size, demuxer->position);
+    if (count < 0)
+        return AVERROR(demuxer->read_error = errno);
+    demuxer->position += count;
+    return count ? (int)count : AVERROR_EOF;
+}
+
+static int64_t seek_bytes(void *opaque, int64_t offset, int whence)
+{
+    struct demuxer *demuxer = opaque;
+    if (whence & AVSEEK_SIZE)
+        return demuxer->source->size;
+    whence &= ~AVSEEK_FORCE;
+    const int64_t base = whence == SEEK_CUR   ? demuxer->position
+                         : whence == SEEK_END ? demuxer->source->size
+                                              : 0;
+    const int64_t position = av_sat_add64(base, offset);
+    /* No file is that long, and pread() would call it an error of ours. */
+    if (position < 0 || position > INT64_MAX / 2)
+        return AVERROR(EINVAL);
+    return demuxer->position = position;
+}
+
+static int refuse_to_open(AVFormatContext *container, AVIOContext **io, const char *url, int flags,
+                          AVDictionary **options)
+{
+    (void)container, (void)io, (void)url, (void)flags, (void)options;
+    return AVERROR(EPERM);
+}
+
+/* Fails if the machine is to blame for `status`, rather than the file. */
+static int check_machine(const struct demuxer *demuxer, int status)
+{
+    struct reporter *reporter = demuxer->source->reporter;
+    if (demuxer->read_error)
+        return fail_input_errno(reporter, "cannot read", demuxer->read_error);
+    return status == AVERROR(ENOMEM) ? fail_no_memory(reporter) : 0;
+}
+
+/* FFmpeg never learns the file's name, so only content counts and no name is special. */
+static int recognise(struct demuxer *demuxer, const AVInputFormat **format)
+{
+    struct reporter *reporter = demuxer->source->reporter;
+    uint8_t *buffer = av_malloc(IO_BUFFER_SIZE);
+    if (buffer)
+        demuxer->io = avio_alloc_context(buffer, IO_BUFFER_SIZE, 0, demuxer, read_bytes, NULL,
+                                         demuxer->source->is_pipe ? NULL : seek_bytes);
+    if (!demuxer->io) {
+        av_free(buffer);
+        return fail_no_memory(reporter);
+    }
+    const int status = av_probe_input_buffer2(demuxer->io, format, "", NULL, 0, 0);
+    if (check_machine(demuxer, status))
+        return -1;
+    if (status >= 0 && av_match_list((*format)->name, sound_containers, ',') > 0)
+        return fail_input(reporter, "has no video, only sound or data");
+    if (status < 0 || av_match_list((*format)->name, video_containers, ',') <= 0)
+        return fail_input(reporter, "is not a photo or video in a supported format");
+    return 0;
+}
+
+/* FFmpeg counts padding too, and its refusal reads as damage. So it is only a backstop against
+ * large allocations, and anything of ordinary size is left to source_check_size(). */
+int64_t decoder_pixel_limit(const struct source *source)
+{
+    const int64_t limit = av_clip64(source->rules.max_pixels, 4096 * INT64_C(4096), INT_MAX);
+    return FFMIN(limit + limit / 8, INT_MAX);
+}
+
+static int check_declared_sizes(const struct source *source, const AVFormatContext *container)
+{
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVCodecParameters *coded = container->streams[i]->codecpar;
+        if (coded->codec_type == AVMEDIA_TYPE_VIDEO && coded->width > 0 && coded->height > 0 &&
+            !(container->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
+            source_check_size(source, coded->width, coded->height))
+            return -1;
+    }
+    return 0;
+}
+
+/* Returns 0 or an AVERROR. */
+static int analyse_streams(const struct source *source, AVFormatContext *container)
+{
+    const unsigned count = container->nb_streams;
+    AVDictionary **options = count ? av_calloc(count, sizeof(AVDictionary *)) : NULL;
+    if (count && !options)
+        return AVERROR(ENOMEM);
+    int status = 0;
+    for (unsigned i = 0; i < count && status >= 0; i++)
+        status = av_dict_set_int(&options[i], "max_pixels", decoder_pixel_limit(source), 0);
+    if (status >= 0)
+        status = avformat_find_stream_info(container, options);
+    for (unsigned i = 0; i < count; i++)
+        av_dict_free(&options[i]);
+    av_free(options);
+    return status;
+}
+
+static int fail_opening(const struct demuxer *demuxer, int status)
+{
+    struct reporter *reporter = demuxer->source->reporter;
+    if (check_machine(demuxer, status))
+        return -1;
+    if (demuxer->cut_short)
+        return fail_input(reporter, "is cut short, and its header or index is lost");
+    return fail_input(reporter, "is damaged or cut short: %s", av_err2str(status));
+}
+
+int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source)
+{
+    demuxer->source = source;
+    const AVInputFormat *format = NULL;
+    if (recognise(demuxer, &format))
+        return -1;
+    demuxer->cut_short = truncation_in_structure(source, format);
+
+    if (!(*container = avformat_alloc_context()))
+        return fail_no_memory(source->reporter);
+    (*container)->pb = demuxer->io;
+    (*container)->io_open = refuse_to_open;
+    /* The usual 5 s miss a picture that comes later than the sound. The limit in bytes stays. */
+    (*container)->max_analyze_duration = 60 * (int64_t)AV_TIME_BASE;
+    int status = avformat_open_input(container, "", format, NULL);
+    if (status < 0)
+        return fail_opening(demuxer, status);
+    demuxer->cut_short |= truncation_in_index(source, *container);
+    if (demuxer->cut_short && !source->rules.salvage)
+        return fail_input(source->reporter, CUT_SHORT);
+    if (check_declared_sizes(source, *container))
+        return -1;
+
+    /* These skip to the next sound place in the file, and tell only the log. */
+    if (av_match_list(format->name, "matroska,nut", ',') > 0)
+        ffmpeg_count_errors(*container, &demuxer->errors);
+    status = analyse_streams(source, *container);
+    return status < 0 ? fail_opening(demuxer, status) : 0;
+}
+
+static void warn_of_skipping(const struct demuxer *demuxer)
+{
+    reporter_log(demuxer->source->reporter, SC_LOG_WARNING,
+                 "is damaged; skipped what cannot be read");
+}
+
+static int conclude(struct demuxer *demuxer, const AVFormatContext *container, int status)
+{
+    const struct source *source = demuxer->source;
+    const bool gave_up = status != AVERROR_EOF && !avio_feof(demuxer->io);
+    if (!gave_up)
+        demuxer->cut_short |= truncation_at_end(source, container->iformat, demuxer->last,
+                                                source->is_pipe ? demuxer->position : source->size);
+    if (gave_up && !source->rules.salvage)
+        return fail_input(source->reporter, "is damaged: %s (--salvage carves what decodes)",
+                          av_err2str(status));
+    if (demuxer->cut_short && !source->rules.salvage)
+        return fail_input(source->reporter, CUT_SHORT);
+
+    if (demuxer->cut_short)
+        reporter_log(source->reporter, SC_LOG_WARNING, "is cut short; carved what is there");
+    else if (gave_up || demuxer->errors)
+        warn_of_skipping(demuxer);
+    return 0;
+}
+
+int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet)
+{
+    int status;
+    for (int errors = 0; (status = av_read_frame(container, packet)) < 0; errors++) {
+        if (check_machine(demuxer, status))
+            return -1;
+        if (status == AVERROR_EOF || errors == MAX_ERRORS_IN_A_ROW)
+            return conclude(demuxer, container, status);
+        demuxer->errors += status != AVERROR(EAGAIN);
+    }
+    demuxer->last = last_packet_of(packet);
+    if (container->iformat->flags & AVFMT_TS_DISCONT)
+        splicer_adjust(&demuxer->splicer, container->streams[packet->stream_index], packet);
+    return 1;
+}
+
+bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,
+                  int64_t stamp, int flags)
+{
+    const int status = av_seek_frame(container, stream_index, stamp, flags);
+    demuxer->splicer = (struct splicer){0};
+    demuxer->errors = 0;
+    return status >= 0;
+}
+
+void demuxer_leave_early(const struct demuxer *demuxer)
+{
+    if (demuxer->errors)
+        warn_of_skipping(demuxer);
+}
+
+void demuxer_cancel(struct demuxer *demuxer)
+{
+    demuxer->cancelled = true;
+}
+
+void demuxer_close(struct demuxer *demuxer)
+{
+    if (demuxer->io)
+        av_freep(&demuxer->io->buffer);
+    avio_context_free(&demuxer->io);
+}

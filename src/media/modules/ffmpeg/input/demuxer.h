@@ -1,0 +1,45 @@
+/* Reads the packets of a container from a source, and from nothing else. */
+#ifndef MEDIA_FFMPEG_INPUT_DEMUXER_H
+#define MEDIA_FFMPEG_INPUT_DEMUXER_H
+
+#include <stdatomic.h>
+
+#include "media/modules/ffmpeg/input/truncation.h"
+#include "media/modules/ffmpeg/timeline.h"
+
+/* Starts zeroed, must not be moved, and needs demuxer_close() after a failure too. */
+struct demuxer {
+    struct source *source;
+    AVIOContext *io;
+    int64_t position; /* its own, so that two can read one file */
+    int read_error;   /* an errno value */
+    atomic_bool cancelled;
+
+    struct splicer splicer;
+    struct last_packet last;
+    atomic_int errors; /* places where data had to be skipped */
+    bool cut_short;
+};
+
+/* The caller releases *container with avformat_close_input() before demuxer_close(). */
+int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source);
+
+/* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
+int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet);
+
+/* As av_seek_frame(). Damage that was met before is forgotten. */
+bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,
+                  int64_t stamp, int flags);
+
+/* In place of reading to the end: warns of the damage so far. */
+void demuxer_leave_early(const struct demuxer *demuxer);
+
+/* Makes a read that waits on a pipe fail, now or later. Any thread. */
+void demuxer_cancel(struct demuxer *demuxer);
+
+void demuxer_close(struct demuxer *demuxer);
+
+/* For AVCodecContext.max_pixels. */
+int64_t decoder_pixel_limit(const struct source *source);
+
+#endif

@@ -1,0 +1,139 @@
+#include "media/modules/ffmpeg/input/frame_reader.h"
+
+#include "media/modules/ffmpeg/input/packet_feed.h"
+#include "platform/platform.h"
+
+int frame_reader_open(struct frame_reader *reader, struct video_input *input, int threads,
+                      struct reader_hooks hooks)
+{
+    reader->input = input;
+    reader->hooks = hooks;
+    if (!(reader->packet = av_packet_alloc()))
+        return fail_no_memory(input->reporter);
+    return decoder_open(&reader->decoder, input, threads);
+}
+
+/* NULL drains the decoder. */
+static int decode_packet(struct frame_reader *reader, const AVPacket *packet)
+{
+    const int64_t start = sc_clock_ns();
+    const int status = decoder_send(&reader->decoder, packet);
+    reader->decode_ns += sc_clock_ns() - start;
+    return status;
+}
+
+static int read_packet(struct frame_reader *reader)
+{
+    AVPacket *packet = reader->packet;
+    int status = packet_feed_read(reader->input, packet);
+    if (status <= 0)
+        return status ? -1 : decode_packet(reader, NULL);
+    if (packet->stream_index == reader->input->stream->index)
+        /* An empty packet repeats a frame, but would tell the decoder to drain. */
+        status = packet->size ? decode_packet(reader, packet) : 0;
+    else if (reader->hooks.take_side_packet)
+        status = reader->hooks.take_side_packet(reader->hooks.opaque, packet);
+    av_packet_unref(packet);
+    return FFMIN(status, 0);
+}
+
+/* Gives no frame at the end, or to pause. */
+static int decode_frame(struct frame_reader *reader, struct timed_frame *out)
+{
+    const struct reader_hooks *hooks = &reader->hooks;
+    for (;;) {
+        const int64_t start = sc_clock_ns();
+        const int status = decoder_receive(&reader->decoder, &out->frame, &out->time);
+        reader->decode_ns += sc_clock_ns() - start;
+        if (status || out->frame || reader->decoder.draining ||
+            (hooks->should_pause && hooks->should_pause(hooks->opaque)))
+            return status;
+        if (read_packet(reader))
+            return -1;
+    }
+}
+
+/* An end that is more than a frame off does not describe this frame. */
+static int64_t last_duration(const struct video_input *input, struct span time)
+{
+    const int64_t end = video_input_time(input, input->stream, input->declared_end);
+    const int64_t duration = av_sat_sub64(end, time.start);
+    return duration > 0 && duration - time.duration < time.duration ? duration : time.duration;
+}
+
+/* `replaced_at` is when the frame leaves the screen. Returns false if it is not in the excerpt. */
+static bool cut_to_excerpt(struct frame_reader *reader, struct timed_frame *frame,
+                           int64_t replaced_at)
+{
+    struct excerpt *excerpt = &reader->input->excerpt;
+    const int64_t start = frame->time.start;
+    if (!reader->has_given_first) {
+        reader->picture_end = replaced_at;
+        if (replaced_at <= excerpt->start + (frame->is_last ? 0 : excerpt->slack))
+            return false;
+        excerpt_settle(excerpt, start);
+    }
+    frame->is_last |= replaced_at >= av_sat_sub64(excerpt->end, excerpt->slack);
+    reader->has_given_last = reader->input->feed->picture_is_complete = frame->is_last;
+
+    const bool is_cut = start < excerpt->start || frame->is_last;
+    const int64_t end = is_cut ? replaced_at : av_sat_add64(start, frame->time.duration);
+    frame->time = (struct span){av_sat_sub64(FFMAX(start, excerpt->start), excerpt->start),
+                                excerpt_overlap(excerpt, start, end)};
+    return frame->time.duration > 0;
+}
+
+static bool admit(struct frame_reader *reader, struct timed_frame *frame)
+{
+    if (!frame->frame || reader->has_given_last)
+        return false;
+    frame->is_last = reader->ended;
+    if (frame->is_last)
+        frame->time.duration = last_duration(reader->input, frame->time);
+    const int64_t replaced_at = frame->is_last
+                                    ? av_sat_add64(frame->time.start, frame->time.duration)
+                                    : reader->waiting.time.start;
+    if (reader->input->excerpt.is_part && !cut_to_excerpt(reader, frame, replaced_at))
+        return false;
+    reader->has_given_first = true;
+    return true;
+}
+
+int frame_reader_next(struct frame_reader *reader, struct timed_frame *out)
+{
+    *out = (struct timed_frame){0};
+    while (!reader->ended) {
+        struct timed_frame next = {0};
+        if (decode_frame(reader, &next))
+            return -1;
+        if (!next.frame && !reader->decoder.draining)
+            break;
+        reader->ended = !next.frame;
+        *out = reader->waiting;
+        reader->waiting = next;
+        if (admit(reader, out))
+            break;
+        av_frame_free(&out->frame);
+    }
+    return 0;
+}
+
+int frame_reader_conclude(const struct frame_reader *reader)
+{
+    const struct video_input *input = reader->input;
+    if (reader->has_given_first || (!reader->decoder.frames && !reader->has_given_last))
+        return decoder_conclude(&reader->decoder);
+    if (reader->has_given_last)
+        return fail_input(input->reporter, "--time ends before its picture begins");
+    const int64_t end = av_sat_sub64(reader->picture_end, input->excerpt.lead);
+    return fail_input(input->reporter, "--time starts at %g s, but it ends at %g s",
+                      (double)input->source->rules.start_us / AV_TIME_BASE,
+                      (double)end * av_q2d(input->time_base));
+}
+
+void frame_reader_close(struct frame_reader *reader)
+{
+    decoder_close(&reader->decoder);
+    av_packet_free(&reader->packet);
+    av_frame_free(&reader->waiting.frame);
+}

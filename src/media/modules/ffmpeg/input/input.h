@@ -1,0 +1,93 @@
+/* The state of an open video, and conversions between its time bases. */
+#ifndef MEDIA_FFMPEG_INPUT_INPUT_H
+#define MEDIA_FFMPEG_INPUT_INPUT_H
+
+#include "media/io/source.h"
+#include "media/metadata/orientation.h"
+#include "media/modules/ffmpeg/animation/reader.h"
+#include "media/modules/ffmpeg/coding.h"
+#include "media/modules/ffmpeg/input/demuxer.h"
+#include "media/modules/ffmpeg/input/excerpt.h"
+
+/* While a job runs, only the decoding thread may touch `container` and `stream`. */
+struct video_input {
+    struct reporter *reporter;
+    struct source *source;
+    struct demuxer demuxer;
+    /* Either may take the demuxer's place. */
+    struct animation *animation;
+    const AVPacket *still; /* a photo that is given as every frame */
+    struct packet_feed *feed;
+    struct mask_video *mask; /* NULL unless it is read as one */
+    AVFormatContext *container;
+    AVStream *stream;
+    const AVCodec *codec;
+
+    struct video_coding coding;
+    struct orientation orientation;
+    struct frame_layout stored, upright, cropped; /* in the format that is carved */
+    bool is_lossless;
+
+    AVRational time_base, frame_rate; /* the rate is nominal: never time frames by it */
+    struct excerpt excerpt;
+    int64_t duration_us, frame_estimate; /* of the excerpt; 0 when unknown */
+    /* The earliest picture or sound, from which every stream is timed. */
+    int64_t origin;
+    AVRational origin_time_base;
+    int64_t declared_end; /* of the last frame, in the stream's own time; may be AV_NOPTS_VALUE */
+};
+
+bool video_input_has_stream(const struct video_input *input, enum AVMediaType type);
+
+/* Whether decoding can begin with this packet of the picture, and give all from `time` on. */
+bool video_input_is_random_access(const struct video_input *input, const AVPacket *packet,
+                                  int64_t time);
+
+/* A bare stream has none: its frames can only be counted from the first. */
+static inline bool video_input_has_stamps(const struct video_input *input)
+{
+    return !(input->container->iformat->flags & AVFMT_NOTIMESTAMPS);
+}
+
+static inline int64_t video_input_origin(const struct video_input *input, AVRational time_base)
+{
+    return av_rescale_q(input->origin, input->origin_time_base, time_base);
+}
+
+/* The stamp that becomes zero in the output. */
+static inline int64_t video_input_zero(const struct video_input *input, AVRational time_base)
+{
+    return av_sat_add64(video_input_origin(input, time_base),
+                        av_rescale_q(input->excerpt.start, input->time_base, time_base));
+}
+
+/* How long the output may run; INT64_MAX when there is no limit. */
+static inline int64_t video_input_limit(const struct video_input *input, AVRational time_base)
+{
+    const struct excerpt *excerpt = &input->excerpt;
+    return excerpt->end == INT64_MAX
+               ? INT64_MAX
+               : av_rescale_q(excerpt->end - excerpt->start, input->time_base, time_base);
+}
+
+/* The rest give ticks of the picture's time base. This one counts a stamp of any stream from the
+ * origin, and leaves AV_NOPTS_VALUE as it is. */
+static inline int64_t video_input_time(const struct video_input *input, const AVStream *stream,
+                                       int64_t stamp)
+{
+    return av_rescale_q_rnd(timeline_shift(stamp, video_input_origin(input, stream->time_base)),
+                            stream->time_base, input->time_base,
+                            AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
+}
+
+static inline int64_t video_input_ticks(const struct video_input *input, int seconds)
+{
+    return av_rescale_q_rnd(seconds, (AVRational){1, 1}, input->time_base, AV_ROUND_UP);
+}
+
+static inline int64_t video_input_duration(const struct video_input *input)
+{
+    return av_rescale_q(input->duration_us, AV_TIME_BASE_Q, input->time_base);
+}
+
+#endif

@@ -1,0 +1,324 @@
+#include "media/modules/ffmpeg/input/open.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <libavutil/avstring.h>
+#include <libavutil/dovi_meta.h>
+#include <libavutil/parseutils.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/modules/ffmpeg/input/mask_video.h"
+#include "media/modules/ffmpeg/input/packet_feed.h"
+#include "media/modules/ffmpeg/input/seek.h"
+
+enum { MAX_BELIEVABLE_FRAME_RATE = 480 };
+
+static bool is_demuxed_by(const struct video_input *input, const char *name)
+{
+    return !input->animation && av_match_name(name, input->container->iformat->name);
+}
+
+static bool has_brand(const struct video_input *input, const char *brand)
+{
+    const AVDictionaryEntry *tag = av_dict_get(input->container->metadata, "major_brand", NULL, 0);
+    return tag && !strcmp(tag->value, brand);
+}
+
+static bool is_moving_picture(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+static bool is_lossless(const struct video_input *input)
+{
+    if (input->animation)
+        return !animation_layout(input->animation)->lossy;
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(input->coding.codec);
+    return codec && codec->props & AV_CODEC_PROP_LOSSLESS && !(codec->props & AV_CODEC_PROP_LOSSY);
+}
+
+static AVStream *main_picture(const struct video_input *input)
+{
+    AVFormatContext *container = input->container;
+    /* An AVIF sequence may list a still first, and its alpha last. */
+    if (has_brand(input, "avis"))
+        for (unsigned i = 0; i < container->nb_streams; i++)
+            if (is_moving_picture(container->streams[i]) && container->streams[i]->nb_frames > 1)
+                return container->streams[i];
+    const int best = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    if (best >= 0 && is_moving_picture(container->streams[best]))
+        return container->streams[best];
+    for (unsigned i = 0; i < container->nb_streams; i++)
+        if (is_moving_picture(container->streams[i]))
+            return container->streams[i];
+    return NULL;
+}
+
+static int choose_stream(struct video_input *input)
+{
+    input->stream = input->animation ? input->container->streams[0] : main_picture(input);
+    if (!input->stream)
+        return fail_input(input->reporter, "has no video, only sound or data");
+
+    const AVCodecParameters *coded = input->stream->codecpar;
+    if (!(input->codec = avcodec_find_decoder(coded->codec_id)))
+        return fail_input(input->reporter, "no decoder for its video (%s)",
+                          avcodec_get_name(coded->codec_id));
+    const bool has_size = coded->width > 0 && coded->height > 0;
+    if (has_size && source_check_size(input->source, coded->width, coded->height))
+        return -1;
+    if (!has_size || !av_pix_fmt_desc_get(coded->format))
+        return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
+    if (coding_from_stream(&input->coding, input->stream) < 0)
+        return fail_no_memory(input->reporter);
+    return 0;
+}
+
+/* Dolby's data describes the old frames, so it is never passed on. Most files do without. */
+static void warn_if_dolby_vision_is_needed(const struct video_input *input)
+{
+    const struct side_data side = compat_stream_side_data(input->stream, AV_PKT_DATA_DOVI_CONF);
+    const AVDOVIDecoderConfigurationRecord *record = side.bytes;
+    if (record && !record->dv_bl_signal_compatibility_id)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "its colours will be wrong: they depend on Dolby Vision, which is not kept");
+}
+
+/* WebM keeps alpha beside the frames, where only libvpx looks for it. */
+static void prefer_decoder_with_alpha(struct video_input *input)
+{
+    const AVDictionaryEntry *mode = av_dict_get(input->stream->metadata, "alpha_mode", NULL, 0);
+    const enum AVCodecID id = input->codec->id;
+    if (!mode || strcmp(mode->value, "1") != 0 || input->coding.format != AV_PIX_FMT_YUV420P ||
+        (id != AV_CODEC_ID_VP8 && id != AV_CODEC_ID_VP9))
+        return;
+    const AVCodec *libvpx =
+        avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : "libvpx");
+    if (libvpx) {
+        input->codec = libvpx;
+        input->coding.format = AV_PIX_FMT_YUVA420P;
+    }
+}
+
+/* The matrix shows the stored point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y). */
+static struct orientation orientation_from_matrix(struct side_data matrix)
+{
+    const int32_t *m = matrix.bytes;
+    if (matrix.size < 9 * sizeof *m)
+        return (struct orientation){0};
+    if (llabs(m[1]) > llabs(m[0]))
+        return (struct orientation){.transpose = true, .mirror_x = m[3] < 0, .mirror_y = m[1] < 0};
+    return (struct orientation){.mirror_x = m[0] < 0, .mirror_y = m[4] < 0};
+}
+
+static void describe_picture(struct video_input *input)
+{
+    const AVCodecParameters *coded = input->stream->codecpar;
+    const struct frame_layout layout = layout_from_tags(
+        coded->width, coded->height, input->coding.format, coded->color_range, coded->color_space);
+    input->coding.format = layout.format;
+    input->orientation =
+        orientation_from_matrix(compat_stream_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX));
+    input->stored = input->upright = layout_in_format(
+        layout, pixel_format_for_carving(layout.format, input->orientation.transpose));
+    AVRational aspect = av_guess_sample_aspect_ratio(input->container, input->stream, NULL);
+    if (input->orientation.transpose) {
+        FFSWAP(int, input->upright.width, input->upright.height);
+        aspect = aspect.num ? av_inv_q(aspect) : aspect;
+    }
+    input->upright.pixel_aspect = aspect;
+    input->is_lossless = is_lossless(input);
+}
+
+static bool is_believable_rate(AVRational rate)
+{
+    return rate.num > 0 && rate.den > 0 && av_q2d(rate) <= MAX_BELIEVABLE_FRAME_RATE;
+}
+
+static void find_origin(struct video_input *input)
+{
+    input->origin_time_base = input->time_base;
+    bool found = false;
+    for (unsigned i = 0; i < input->container->nb_streams; i++) {
+        const AVStream *stream = input->container->streams[i];
+        if (stream->start_time == AV_NOPTS_VALUE ||
+            (stream != input->stream && stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO))
+            continue;
+        if (!found || av_compare_ts(stream->start_time, stream->time_base, input->origin,
+                                    input->origin_time_base) < 0) {
+            input->origin = stream->start_time;
+            input->origin_time_base = stream->time_base;
+            found = true;
+        }
+    }
+}
+
+/* Of the picture. Matroska's header counts from time zero to the end of the longest track,
+ * and a pipe cannot be measured instead. FFmpeg tags each track with where it ends. */
+static int64_t declared_length_us(const struct video_input *input)
+{
+    const AVStream *stream = input->stream;
+    if (stream->duration > 0)
+        return av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q);
+    const int64_t whole_us = input->container->duration;
+    const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "DURATION", NULL, 0);
+    int64_t end_us;
+    if (!input->source->is_pipe || !tag || stream->start_time < 0 ||
+        av_parse_time(&end_us, tag->value, true) < 0 || end_us > whole_us)
+        return whole_us;
+    const int64_t start_us = av_rescale_q(stream->start_time, stream->time_base, AV_TIME_BASE_Q);
+    return start_us >= 0 && end_us > start_us ? end_us - start_us : whole_us;
+}
+
+static void describe_timing(struct video_input *input)
+{
+    AVStream *stream = input->stream;
+    const AVRational guessed = av_guess_frame_rate(input->container, stream, NULL);
+    input->time_base = stream->time_base;
+    input->frame_rate = is_believable_rate(guessed)                  ? guessed
+                        : is_believable_rate(stream->avg_frame_rate) ? stream->avg_frame_rate
+                                                                     : (AVRational){30, 1};
+    input->duration_us = FFMAX(declared_length_us(input), 0);
+    input->frame_estimate = stream->nb_frames > 0 ? stream->nb_frames
+                                                  : av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
+                                                                 av_inv_q(input->frame_rate));
+    find_origin(input);
+    /* An edit list may end in the middle of a frame, or after the last. */
+    const bool end_is_exact = is_demuxed_by(input, "mov") && !input->demuxer.cut_short &&
+                              stream->start_time != AV_NOPTS_VALUE && stream->duration > 0;
+    input->declared_end =
+        end_is_exact ? av_sat_add64(stream->start_time, stream->duration) : AV_NOPTS_VALUE;
+}
+
+static int cut_to_time(struct video_input *input)
+{
+    const int64_t stamp = input->stream->start_time;
+    const int64_t first =
+        stamp == AV_NOPTS_VALUE ? 0 : video_input_time(input, input->stream, stamp);
+    const struct excerpt *excerpt = &input->excerpt;
+    input->excerpt =
+        excerpt_from_rules(&input->source->rules, input->time_base, input->frame_rate, first);
+    if (seek_before_excerpt(input) || packet_feed_start(input))
+        return -1;
+    if (!excerpt->is_part || (!input->duration_us && excerpt->end == INT64_MAX))
+        return 0;
+
+    const int64_t whole_us = input->duration_us;
+    const int64_t end = whole_us ? av_sat_add64(first, video_input_duration(input)) : INT64_MAX;
+    input->duration_us =
+        av_rescale_q(excerpt_overlap(excerpt, first, end), input->time_base, AV_TIME_BASE_Q);
+    input->frame_estimate =
+        whole_us ? av_rescale(input->frame_estimate, input->duration_us, whole_us)
+                 : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->frame_rate));
+    return 0;
+}
+
+static int cut_to_crop(struct video_input *input)
+{
+    struct source *source = input->source;
+    if (crop_resolve(&source->crop, &source->rules, input->upright.width, input->upright.height,
+                     input->reporter))
+        return -1;
+    input->cropped = input->upright;
+    input->cropped.width = source->crop.kept.width;
+    input->cropped.height = source->crop.kept.height;
+    return 0;
+}
+
+/* The demuxer keeps the document type to itself; it is in the first few bytes. */
+static bool declares_webm(const struct source *source)
+{
+    for (size_t i = 0; i + 4 <= FFMIN(source->head_size, 64); i++)
+        if (!memcmp(source->head + i, "webm", 4))
+            return true;
+    return false;
+}
+
+static enum format_id own_format(const struct video_input *input)
+{
+    if (input->animation)
+        return input->source->kind;
+    if (is_demuxed_by(input, "yuv4mpegpipe"))
+        return FORMAT_Y4M;
+    if (is_demuxed_by(input, "nut"))
+        return FORMAT_NUT;
+    if (is_demuxed_by(input, "matroska"))
+        return declares_webm(input->source) ? FORMAT_WEBM : FORMAT_MKV;
+    if (is_demuxed_by(input, "mov") &&
+        (has_brand(input, "qt  ") ||
+         !av_dict_get(input->container->metadata, "major_brand", NULL, 0)))
+        return FORMAT_MOV;
+    return FORMAT_MP4;
+}
+
+static int open_container(struct video_input *input)
+{
+    const enum format_id kind = input->source->kind;
+    if (kind == FORMAT_GIF || kind == FORMAT_PNG || kind == FORMAT_WEBP)
+        return animation_open(&input->animation, &input->container, input->source);
+    return demuxer_open(&input->demuxer, &input->container, input->source);
+}
+
+struct video_input *video_input_alloc(struct source *source)
+{
+    ffmpeg_silence();
+    struct video_input *input = calloc(1, sizeof *input);
+    if (!input || !(input->feed = packet_feed_new())) {
+        free(input);
+        fail_no_memory(source->reporter);
+        return NULL;
+    }
+    input->reporter = source->reporter;
+    input->source = source;
+
+    return input;
+}
+
+int video_input_describe(struct video_input *input)
+{
+    if (choose_stream(input))
+        return -1;
+    warn_if_dolby_vision_is_needed(input);
+    prefer_decoder_with_alpha(input);
+    describe_picture(input);
+    describe_timing(input);
+    return cut_to_time(input) ? -1 : cut_to_crop(input);
+}
+
+int video_input_open(struct video_input **out, struct source *source)
+{
+    struct video_input *input = *out = video_input_alloc(source);
+    return !input || open_container(input) || video_input_describe(input) ? -1 : 0;
+}
+
+struct media_info video_input_info(const struct video_input *input)
+{
+
+    const AVRational declared = input->cropped.pixel_aspect;
+    const AVRational aspect = declared.num ? declared : (AVRational){1, 1};
+    return (struct media_info){
+        .width = input->cropped.width,
+        .height = input->cropped.height,
+        .aspect_num = aspect.num,
+        .aspect_den = aspect.den,
+        .video = true,
+        .frames = input->frame_estimate,
+        .duration_us = input->duration_us,
+        .format = format_by_id(own_format(input)),
+    };
+}
+
+void video_input_close(struct video_input *input)
+{
+    if (!input)
+        return;
+    mask_video_close(input->mask);
+    packet_feed_free(input->feed);
+    animation_close(input->animation);
+    avformat_close_input(&input->container);
+    demuxer_close(&input->demuxer);
+    coding_release(&input->coding);
+    free(input);
+}

@@ -1,0 +1,32 @@
+/* Makes decoded frames into pictures that can be carved: upright, progressive, cropped, and all of
+ * one size and format. A frame that is so already is passed on untouched. */
+#ifndef MEDIA_FFMPEG_INPUT_PREPARER_H
+#define MEDIA_FFMPEG_INPUT_PREPARER_H
+
+#include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/scaler.h"
+
+/* Starts zeroed, and needs preparer_close() after a failure too. */
+struct preparer {
+    const struct video_input *input;
+    struct scaler scaler;
+    enum AVFieldOrder stored_order; /* what the stream declares */
+    bool frames_declare_fields;     /* so one that does not is progressive */
+    bool keeps_fields;
+    bool warned_of_size, warned_of_fields;
+};
+
+/* Settles input->coding, which encoders may read from then on. `first_frame` may be NULL. */
+int preparer_open(struct preparer *preparer, struct video_input *input, const AVFrame *first_frame);
+
+/* Takes `frame`. Gives the caller one picture, or with keeps_fields one for each field in the order
+ * of time. Those not given, as after a failure, are NULL. */
+int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *pictures[2]);
+
+/* Only replaces *frame with one of the layout input->upright, or with NULL after a failure. For
+ * this, setting `input` is all the opening that a preparer needs. */
+int preparer_make_upright(struct preparer *preparer, AVFrame **frame);
+
+void preparer_close(struct preparer *preparer);
+
+#endif

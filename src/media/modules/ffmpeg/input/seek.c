@@ -1,0 +1,105 @@
+#include "media/modules/ffmpeg/input/seek.h"
+
+enum {
+    /* What begins this long before the start may still be heard, or be on the screen. */
+    SOUND_MARGIN_SECONDS = 1,
+    SUBTITLE_MARGIN_SECONDS = 30,
+    /* Without an index a seek lands between key frames, and is tried again from further back. */
+    MAX_RETREAT_SECONDS = 256,
+    CLOCK_SAMPLES = 16,
+};
+
+bool seek_is_possible(const struct video_input *input)
+{
+    return !input->source->is_pipe && !input->animation && video_input_has_stamps(input);
+}
+
+bool seek_roughly(struct video_input *input, int64_t time)
+{
+    const int64_t stamp = av_sat_add64(time, video_input_origin(input, input->time_base));
+    return demuxer_seek(&input->demuxer, input->container, input->stream->index, stamp,
+                        AVSEEK_FLAG_BACKWARD);
+}
+
+/* Reads on to a packet of picture that has a time. Failures are left to the real reading. */
+static bool read_picture(struct video_input *input, AVPacket *packet, int64_t *time)
+{
+    do {
+        av_packet_unref(packet);
+        if (av_read_frame(input->container, packet) < 0)
+            return false;
+        *time = packet->dts == AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    } while (packet->stream_index != input->stream->index || *time == AV_NOPTS_VALUE);
+    *time = video_input_time(input, input->stream, *time);
+    return true;
+}
+
+/* Where broadcasts were joined the clock jumps, and its stamps are not the times that are meant. */
+static bool clock_runs_evenly(struct video_input *input, AVPacket *packet)
+{
+    const int64_t usual_step = video_input_duration(input) / CLOCK_SAMPLES;
+    int64_t previous = 0;
+    for (int i = 1; i < CLOCK_SAMPLES; i++) {
+        int64_t time;
+        if (!demuxer_seek(&input->demuxer, input->container, -1,
+                          input->source->size / CLOCK_SAMPLES * i, AVSEEK_FLAG_BYTE) ||
+            !read_picture(input, packet, &time) || time < previous ||
+            (time - previous) / 4 > usual_step)
+            return false;
+        previous = time;
+    }
+    return previous / CLOCK_SAMPLES <= usual_step;
+}
+
+static bool finds_random_access_point(struct video_input *input, AVPacket *packet)
+{
+    for (int64_t time; read_picture(input, packet, &time) && time <= input->excerpt.start;)
+        if (video_input_is_random_access(input, packet, input->excerpt.start))
+            return true;
+    return false;
+}
+
+static bool seek_and_verify(struct video_input *input, int64_t time, AVPacket *packet)
+{
+    if (input->container->iformat->flags & AVFMT_TS_DISCONT && !clock_runs_evenly(input, packet))
+        return false;
+    for (int retreat = 0; retreat <= MAX_RETREAT_SECONDS; retreat = FFMAX(4 * retreat, 4)) {
+        const int64_t target = time - video_input_ticks(input, retreat);
+        if (target <= 0 || !seek_roughly(input, target))
+            break;
+        if (finds_random_access_point(input, packet))
+            return seek_roughly(input, target);
+    }
+    return false;
+}
+
+int seek_before_excerpt(struct video_input *input)
+{
+    int64_t time = input->excerpt.start;
+    if (input->duration_us)
+        time = FFMIN(time, video_input_duration(input));
+    time -= video_input_ticks(input, video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE)
+                                         ? SUBTITLE_MARGIN_SECONDS
+                                         : SOUND_MARGIN_SECONDS);
+    if (time <= 0 || !seek_is_possible(input))
+        return 0;
+    AVPacket *packet = av_packet_alloc();
+    if (!packet)
+        return fail_no_memory(input->reporter);
+    const bool has_arrived = seek_and_verify(input, time, packet);
+    av_packet_free(&packet);
+    if (has_arrived)
+        return 0;
+
+    /* No kind of seek finds the very beginning of every container. */
+    const int index = input->stream->index;
+    avformat_close_input(&input->container);
+    demuxer_close(&input->demuxer);
+    input->demuxer = (struct demuxer){0};
+    if (demuxer_open(&input->demuxer, &input->container, input->source))
+        return -1;
+    if ((unsigned)index >= input->container->nb_streams)
+        return fail_input(input->reporter, "changed while it was read");
+    input->stream = input->container->streams[index];
+    return 0;
+}

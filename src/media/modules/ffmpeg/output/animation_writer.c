@@ -1,0 +1,185 @@
+#include "media/modules/ffmpeg/output/animation_writer.h"
+
+#include "media/modules/ffmpeg/animation/reader.h"
+
+const struct animation_format *animation_format_of(const struct format *format)
+{
+    return format->id == FORMAT_GIF    ? &animation_gif
+           : format->id == FORMAT_PNG  ? &animation_apng
+           : format->id == FORMAT_WEBP ? &animation_webp
+                                       : NULL;
+}
+
+static enum AVPixelFormat packed_format(const struct animation_format *format,
+                                        enum AVPixelFormat carved)
+{
+    const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(carved);
+    const bool deep = description->comp[0].depth > 8;
+    if (format->only_rgba)
+        return AV_PIX_FMT_RGBA;
+    if (pixel_format_has_alpha(carved))
+        return deep ? AV_PIX_FMT_RGBA64BE : AV_PIX_FMT_RGBA;
+    if (description->nb_components == 1)
+        return deep ? AV_PIX_FMT_GRAY16BE : AV_PIX_FMT_GRAY8;
+    return deep ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGB24;
+}
+
+static void describe(struct animation_writer *writer, const struct destination *destination,
+                     const struct video_input *input)
+{
+    struct animation_header *header = &writer->header;
+    const bool turns_to_rgb =
+        av_pix_fmt_desc_get(writer->carved.format)->nb_components == 1 && writer->format->only_rgba;
+    *header = (struct animation_header){
+        .destination = destination,
+        .width = writer->carved.width,
+        .height = writer->carved.height,
+        .plays = input->animation ? animation_layout(input->animation)->plays : 0,
+        .transparent = pixel_format_has_alpha(writer->carved.format),
+        .soft_edges = input->source->kind != FORMAT_GIF,
+        .lossless = input->is_lossless,
+    };
+    if (destination->is_view)
+        return;
+    if (writer->format->holds_profile && !turns_to_rgb) {
+        header->icc_profile = input->coding.icc_profile;
+        header->icc_size = input->coding.icc_size;
+    }
+    if (input->animation) {
+        const struct byte_range chunks = animation_layout(input->animation)->header;
+        header->png_chunks = animation_bytes(input->animation) + chunks.start;
+        header->png_chunks_size = chunks.end - chunks.start;
+    }
+}
+
+static void warn_if(bool lost, const struct animation_writer *writer, const char *what)
+{
+    if (lost)
+        reporter_log(writer->header.destination->reporter, SC_LOG_WARNING, "%s cannot hold %s",
+                     writer->format->name, what);
+}
+
+static void warn_of_losses(const struct animation_writer *writer, const struct video_input *input)
+{
+    const struct destination *destination = writer->header.destination;
+    const struct media_output *output = destination->output;
+    const AVRational aspect = writer->carved.pixel_aspect;
+    warn_if(!output->no_audio && video_input_has_stream(input, AVMEDIA_TYPE_AUDIO), writer,
+            "sound; it is left out");
+    warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
+            "subtitles; they are left out");
+    warn_if(coding_is_hdr(&input->coding), writer, "HDR; the colours will look flat");
+    warn_if(input->coding.icc_profile && !writer->header.icc_profile, writer,
+            "the colour profile; it is left out");
+    warn_if(aspect.num && aspect.num != aspect.den, writer,
+            "the shape of a pixel; it will show as square");
+    warn_if(writer->format->only_rgba && input->animation &&
+                animation_layout(input->animation)->deep,
+            writer, "16 bits; writing 8");
+    if (output->codec || output->preset || output->crf >= 0)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "%s has no effect on %s",
+                     output->codec    ? "--codec"
+                     : output->preset ? "--preset"
+                                      : "--crf",
+                     writer->format->name);
+}
+
+static void choose_clock(struct animation_writer *writer, const struct video_input *input)
+{
+    const struct animation_format *format = writer->format;
+    writer->source_time_base = input->time_base;
+    writer->source_start = input->excerpt.start;
+    writer->time_base =
+        format->ticks_per_second ? (AVRational){1, format->ticks_per_second} : input->time_base;
+    writer->shortest_delay =
+        input->animation && format->keeps_short_delays
+            ? 1
+            : av_rescale_q_rnd(format->shortest_delay_ms, (AVRational){1, 1000}, writer->time_base,
+                               AV_ROUND_UP);
+    if (input->source->kind == writer->header.destination->format->id)
+        writer->same_kind = input->animation;
+}
+
+int animation_writer_open(struct animation_writer *writer, const struct destination *destination,
+                          const struct video_input *input, const struct frame_layout *carved)
+{
+    const struct animation_format *format = animation_format_of(destination->format);
+    if (FFMAX(carved->width, carved->height) > format->max_side)
+        return fail_output(destination->reporter,
+                           "%dx%d is too large for %s, which takes %d a side", carved->width,
+                           carved->height, format->name, format->max_side);
+    if (!(writer->state = av_mallocz(format->state_size)))
+        return fail_no_memory(destination->reporter);
+    writer->format = format;
+    writer->carved = *carved;
+    writer->packed = layout_in_format(*carved, packed_format(format, carved->format));
+    writer->packed.full_range = true;
+    describe(writer, destination, input);
+    choose_clock(writer, input);
+    if (!destination->is_view)
+        warn_of_losses(writer, input);
+    return format->open(writer->state, &writer->header);
+}
+
+static int write_held(struct animation_writer *writer, const AVFrame *next, int64_t end)
+{
+    struct animation_step step = {writer->previous, writer->held, next, {0, 1}};
+    if (!writer->same_kind ||
+        !animation_stored_delay(writer->same_kind, writer->held_source_time, &step.delay)) {
+        const int ticks = av_clipl_int32(av_sat_sub64(end, writer->held_start));
+        av_reduce(&step.delay.num, &step.delay.den,
+                  FFMAX(ticks, writer->shortest_delay) * writer->time_base.num,
+                  writer->time_base.den, INT_MAX);
+    }
+    return writer->format->put(writer->state, &step);
+}
+
+/* Times are rounded, not delays, so that no error builds up. */
+int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct span time)
+{
+    struct reporter *reporter = writer->header.destination->reporter;
+    int64_t start = av_rescale_q(time.start, writer->source_time_base, writer->time_base);
+    writer->end = av_rescale_q(av_sat_add64(time.start, time.duration), writer->source_time_base,
+                               writer->time_base);
+    const int64_t earliest = av_sat_add64(writer->held_start, writer->shortest_delay);
+    if (writer->held && start < earliest) {
+        start = earliest;
+        if (start >= writer->end) {
+            warn_if(!writer->dropped_frames, writer,
+                    "so many frames a second; some are left out, and the speed is kept");
+            writer->dropped_frames = true;
+            av_frame_free(&frame);
+            return 0;
+        }
+    }
+
+    int status = scaler_conform(&writer->scaler, &frame, &writer->carved, &writer->packed);
+    if (status < 0)
+        status = fail_output(reporter, "cannot convert frames: %s", av_err2str(status));
+    else if (writer->held)
+        status = write_held(writer, frame, start);
+    av_frame_free(&writer->previous);
+    writer->previous = writer->held;
+    writer->held = frame;
+    writer->held_start = start;
+    writer->held_source_time =
+        (struct span){av_sat_add64(time.start, writer->source_start), time.duration};
+    return status;
+}
+
+int animation_writer_finish(struct animation_writer *writer)
+{
+    if (!writer->held)
+        return fail_input(writer->header.destination->reporter, "has no frames");
+    return write_held(writer, NULL, writer->end) ? -1 : writer->format->finish(writer->state);
+}
+
+void animation_writer_close(struct animation_writer *writer)
+{
+    if (writer->state)
+        writer->format->close(writer->state);
+    av_freep(&writer->state);
+    scaler_release(&writer->scaler);
+    av_frame_free(&writer->previous);
+    av_frame_free(&writer->held);
+}

@@ -1,0 +1,185 @@
+#include "media/modules/ffmpeg/output/audio_converter.h"
+
+#include <stdbool.h>
+
+#include <libavutil/audio_fifo.h>
+#include <libswresample/swresample.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+/* The one rate that both AAC and Opus take. */
+enum { SAMPLE_RATE = 48000, AAC_BITS_PER_CHANNEL = 96000, OPUS_BITS_PER_CHANNEL = 64000 };
+
+struct audio_converter {
+    AVCodecContext *decoder, *encoder;
+    SwrContext *resampler;
+    AVAudioFifo *samples; /* resampled, and waiting to fill one of the encoder's frames */
+    AVFrame *decoded, *scratch;
+    int64_t next_pts; /* of the first sample waiting */
+    bool input_ended;
+};
+
+static int open_encoder(struct audio_converter *converter, enum AVCodecID id, int channels)
+{
+    const bool opus = id == AV_CODEC_ID_OPUS;
+    const AVCodec *codec = avcodec_find_encoder_by_name(opus ? "libopus" : "aac");
+    if (!codec)
+        return AVERROR_ENCODER_NOT_FOUND;
+    AVCodecContext *encoder = converter->encoder = avcodec_alloc_context3(codec);
+    if (!encoder)
+        return AVERROR(ENOMEM);
+    /* Mono, stereo, 5.1 or 7.1: the layouts that both codecs and all players know. */
+    channels = channels <= 2 ? channels : channels <= 6 ? 6 : 8;
+    av_channel_layout_default(&encoder->ch_layout, channels);
+    encoder->sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
+    encoder->sample_rate = SAMPLE_RATE;
+    encoder->time_base = (AVRational){1, SAMPLE_RATE};
+    encoder->bit_rate = channels * (opus ? OPUS_BITS_PER_CHANNEL : AAC_BITS_PER_CHANNEL);
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    return avcodec_open2(encoder, codec, NULL);
+}
+
+int audio_converter_open(struct audio_converter **out, const AVStream *source, enum AVCodecID codec,
+                         AVCodecParameters *target)
+{
+    struct audio_converter *converter = *out = av_mallocz(sizeof *converter);
+    if (!converter)
+        return AVERROR(ENOMEM);
+    converter->next_pts = AV_NOPTS_VALUE;
+    int status = ffmpeg_open_decoder(&converter->decoder, source);
+    if (status >= 0)
+        status = open_encoder(converter, codec, source->codecpar->ch_layout.nb_channels);
+    if (status < 0)
+        return status;
+
+    const AVCodecContext *encoder = converter->encoder;
+    converter->resampler = swr_alloc();
+    converter->samples = av_audio_fifo_alloc(encoder->sample_fmt, encoder->ch_layout.nb_channels,
+                                             encoder->frame_size);
+    converter->decoded = av_frame_alloc();
+    converter->scratch = av_frame_alloc();
+    if (!converter->resampler || !converter->samples || !converter->decoded || !converter->scratch)
+        return AVERROR(ENOMEM);
+    return avcodec_parameters_from_context(target, encoder);
+}
+
+static AVFrame *blank_scratch(struct audio_converter *converter)
+{
+    AVFrame *frame = converter->scratch;
+    av_frame_unref(frame);
+    frame->format = converter->encoder->sample_fmt;
+    frame->sample_rate = SAMPLE_RATE;
+    av_channel_layout_default(&frame->ch_layout, converter->encoder->ch_layout.nb_channels);
+    return frame;
+}
+
+/* NULL drains the resampler. */
+static int resample(struct audio_converter *converter, const AVFrame *decoded)
+{
+    AVFrame *resampled = blank_scratch(converter);
+    int status = swr_convert_frame(converter->resampler, resampled, decoded);
+    if (status == AVERROR_INPUT_CHANGED) { /* broadcasts switch between stereo and 5.1 */
+        swr_close(converter->resampler);
+        status = swr_convert_frame(converter->resampler, resampled, decoded);
+    }
+    if (status < 0 || !resampled->nb_samples)
+        return status;
+    return av_audio_fifo_write(converter->samples, (void **)resampled->extended_data,
+                               resampled->nb_samples);
+}
+
+/* Samples are counted rather than stamped, so a gap in the input has to be made up for: a short
+ * one with silence, and a long one, which would cost memory, with a jump. */
+static int keep_in_step(struct audio_converter *converter, int64_t stamp)
+{
+    if (stamp == AV_NOPTS_VALUE && converter->next_pts != AV_NOPTS_VALUE)
+        return 0;
+    const int64_t start =
+        stamp == AV_NOPTS_VALUE
+            ? 0
+            : av_rescale_q(stamp, converter->decoder->pkt_timebase, converter->encoder->time_base);
+    if (converter->next_pts == AV_NOPTS_VALUE)
+        converter->next_pts = start;
+    const int64_t gap =
+        av_sat_sub64(start, converter->next_pts) - (int64_t)av_audio_fifo_size(converter->samples);
+    if (gap < SAMPLE_RATE / 25)
+        return 0;
+    if (gap > 10 * SAMPLE_RATE) {
+        converter->next_pts += gap;
+        return 0;
+    }
+    AVFrame *silence = blank_scratch(converter);
+    silence->nb_samples = (int)gap;
+    const int status = av_frame_get_buffer(silence, 0);
+    if (status < 0)
+        return status;
+    av_samples_set_silence(silence->extended_data, 0, silence->nb_samples,
+                           silence->ch_layout.nb_channels, silence->format);
+    return av_audio_fifo_write(converter->samples, (void **)silence->extended_data,
+                               silence->nb_samples);
+}
+
+int audio_converter_send(struct audio_converter *converter, const AVPacket *packet)
+{
+    AVFrame *decoded = converter->decoded;
+    int status = avcodec_send_packet(converter->decoder, packet);
+    if (status == AVERROR(ENOMEM))
+        return status;
+    while ((status = avcodec_receive_frame(converter->decoder, decoded)) >= 0) {
+        if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
+            av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
+        if ((status = keep_in_step(converter, decoded->best_effort_timestamp)) < 0 ||
+            (status = resample(converter, decoded)) < 0)
+            return status;
+    }
+    if (status == AVERROR(ENOMEM))
+        return status;
+    converter->input_ended = !packet;
+    if (packet || !swr_is_initialized(converter->resampler))
+        return 0;
+    status = resample(converter, NULL);
+    return FFMIN(status, 0);
+}
+
+static int feed_encoder(struct audio_converter *converter)
+{
+    const int waiting = av_audio_fifo_size(converter->samples);
+    if (waiting < converter->encoder->frame_size && !converter->input_ended)
+        return AVERROR(EAGAIN);
+    if (!waiting)
+        return avcodec_send_frame(converter->encoder, NULL);
+
+    AVFrame *frame = blank_scratch(converter);
+    frame->nb_samples = FFMIN(waiting, converter->encoder->frame_size);
+    const int status = av_frame_get_buffer(frame, 0);
+    if (status < 0)
+        return status;
+    av_audio_fifo_read(converter->samples, (void **)frame->extended_data, frame->nb_samples);
+    frame->pts = converter->next_pts;
+    converter->next_pts += frame->nb_samples;
+    return avcodec_send_frame(converter->encoder, frame);
+}
+
+int audio_converter_receive(struct audio_converter *converter, AVPacket *packet)
+{
+    int status;
+    while ((status = avcodec_receive_packet(converter->encoder, packet)) == AVERROR(EAGAIN))
+        if ((status = feed_encoder(converter)) < 0)
+            return status;
+    packet->time_base = converter->encoder->time_base;
+    return status;
+}
+
+void audio_converter_close(struct audio_converter *converter)
+{
+    if (!converter)
+        return;
+    avcodec_free_context(&converter->decoder);
+    avcodec_free_context(&converter->encoder);
+    swr_free(&converter->resampler);
+    if (converter->samples)
+        av_audio_fifo_free(converter->samples);
+    av_frame_free(&converter->decoded);
+    av_frame_free(&converter->scratch);
+    av_free(converter);
+}

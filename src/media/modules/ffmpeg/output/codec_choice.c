@@ -1,0 +1,341 @@
+#include "media/modules/ffmpeg/output/codec_choice.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include <libavutil/avstring.h>
+#include <libavutil/bprint.h>
+
+#include "media/modules/ffmpeg/coding.h"
+#include "media/modules/ffmpeg/output/container.h"
+
+/* How an encoder's own parameters spell the data, which FFmpeg 5.1 does not pass on. */
+struct hdr_syntax {
+    const char *display_key, *light_key; /* NULL: it has no such parameters */
+    bool fractions;                      /* rather than the standard's whole units */
+};
+
+/* SMPTE ST 2086 counts chromaticity and luminance in these parts. */
+enum { CHROMATICITY_PARTS = 50000, LUMINANCE_PARTS = 10000 };
+
+static void append_pair(AVBPrint *parameters, const struct hdr_syntax *syntax, const char *label,
+                        const AVRational pair[2], int parts)
+{
+    double value[2];
+    for (int i = 0; i < 2; i++)
+        value[i] = pair[i].den ? av_q2d(pair[i]) : 0;
+    if (syntax->fractions)
+        av_bprintf(parameters, "%s(%.5f,%.5f)", label, value[0], value[1]);
+    else
+        av_bprintf(parameters, "%s(%.0f,%.0f)", label, value[0] * parts, value[1] * parts);
+}
+
+/* Appends ":key=value" for each thing that `coding` has. */
+static void hdr_append_parameters(AVBPrint *parameters, const struct hdr_syntax *syntax,
+                                  const struct video_coding *coding)
+{
+    const AVMasteringDisplayMetadata *display = &coding->mastering_display;
+    if (!syntax->display_key)
+        return;
+    if (coding->has_mastering_display && display->has_primaries && display->has_luminance) {
+        av_bprintf(parameters, ":%s=", syntax->display_key);
+        append_pair(parameters, syntax, "G", display->display_primaries[1], CHROMATICITY_PARTS);
+        append_pair(parameters, syntax, "B", display->display_primaries[2], CHROMATICITY_PARTS);
+        append_pair(parameters, syntax, "R", display->display_primaries[0], CHROMATICITY_PARTS);
+        append_pair(parameters, syntax, "WP", display->white_point, CHROMATICITY_PARTS);
+        append_pair(parameters, syntax, "L",
+                    (const AVRational[]){display->max_luminance, display->min_luminance},
+                    LUMINANCE_PARTS);
+    }
+    if (coding->has_content_light)
+        av_bprintf(parameters, ":%s=%u,%u", syntax->light_key, coding->content_light.MaxCLL,
+                   coding->content_light.MaxFALL);
+}
+
+/* x264's names serve every codec, so that one --preset suits a batch of mixed ones. */
+static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
+                                      "medium",    "slow",      "slower",   "veryslow", "placebo"};
+enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5, VIEW_PRESET = 2 };
+
+struct encoder_info {
+    const char *codec, *encoder;
+    const char *options;      /* always set, as key=value:key=value */
+    int default_crf, max_crf; /* the default looks about like x264's 20; 0, 0: there is no CRF */
+    const char *speed_option; /* NULL: there are no presets */
+    bool numbered_speeds;     /* the option takes `speeds` in place of the names */
+    int8_t speeds[PRESET_COUNT];
+    bool needs_whole_chroma;
+    bool codes_fields;
+    uint8_t shortest_side;
+    bool is_restricted; /* only chosen for pictures of 64 a side or more, in a format that it has */
+    const char *parameters_option, *parameters; /* the library's own, each as :key=value */
+    struct hdr_syntax hdr;
+};
+
+/* The encoders of one codec are in order of preference. */
+/* clang-format off */
+static const struct encoder_info known_encoders[] = {
+    {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true, .codes_fields = true,
+     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false}},
+    {"h264", "libx264rgb", "", 20, 51, "preset", .codes_fields = true, .is_restricted = true},
+    {"hevc", "libx265", "", 22, 51, "preset", .needs_whole_chroma = true, .shortest_side = 16,
+     .parameters_option = "x265-params", .parameters = ":log-level=none",
+     .hdr = {"master-display", "max-cll", false}},
+    {"vp9", "libvpx-vp9", "row-mt=1", 28, 63, "cpu-used",
+     .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
+    {"av1", "libsvtav1", "", 28, 63, "preset", .needs_whole_chroma = true, .is_restricted = true,
+     .parameters_option = "svtav1-params", .hdr = {"mastering-display", "content-light", true},
+     .numbered_speeds = true, .speeds = {12, 12, 11, 10, 9, 8, 6, 5, 4, 2}},
+    {"av1", "libaom-av1", "row-mt=1", 26, 63, "cpu-used",
+     .numbered_speeds = true, .speeds = {8, 8, 8, 7, 7, 6, 5, 4, 3, 1}},
+    {"prores", "prores_ks", .options = "vendor=apl0", .codes_fields = true},
+    {"ffv1", "ffv1", .options = "", .codes_fields = true},
+};
+/* clang-format on */
+
+/* The raw encoder takes anything, so the list is that of the y4m muxer. */
+static const enum AVPixelFormat y4m_formats[] = {
+    AV_PIX_FMT_YUV420P,   AV_PIX_FMT_YUV422P,   AV_PIX_FMT_YUV444P,   AV_PIX_FMT_YUV411P,
+    AV_PIX_FMT_YUV420P10, AV_PIX_FMT_YUV422P10, AV_PIX_FMT_YUV444P10, AV_PIX_FMT_YUV420P12,
+    AV_PIX_FMT_YUV422P12, AV_PIX_FMT_YUV444P12, AV_PIX_FMT_YUV420P16, AV_PIX_FMT_YUV422P16,
+    AV_PIX_FMT_YUV444P16, AV_PIX_FMT_GRAY8,     AV_PIX_FMT_GRAY10,    AV_PIX_FMT_GRAY12,
+    AV_PIX_FMT_GRAY16,    AV_PIX_FMT_GRAY9,     AV_PIX_FMT_YUV420P9,  AV_PIX_FMT_YUV422P9,
+    AV_PIX_FMT_YUV444P9,  AV_PIX_FMT_YUV420P14, AV_PIX_FMT_YUV422P14, AV_PIX_FMT_YUV444P14,
+    AV_PIX_FMT_NONE,
+};
+
+static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
+                                         enum AVPixelFormat wanted)
+{
+    if (!formats)
+        return wanted;
+    for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++)
+        if (*format == wanted)
+            return wanted;
+    return avcodec_find_best_pix_fmt_of_list(formats, wanted, pixel_format_has_alpha(wanted), NULL);
+}
+
+/* What plays everywhere, except that HDR would band in 8 bits. */
+static enum AVPixelFormat fallback_format(const struct video_coding *source, const char *codec)
+{
+    if (coding_is_hdr(source))
+        return AV_PIX_FMT_YUV420P10;
+    return pixel_format_has_alpha(source->format) && !strcmp(codec, "vp9") ? AV_PIX_FMT_YUVA420P
+                                                                           : AV_PIX_FMT_YUV420P;
+}
+
+/* `name` is a codec's or an encoder's. Leaves choice->codec NULL if there is none. */
+static void find_encoder(struct codec_choice *choice, const char *name, enum AVPixelFormat wanted,
+                         int shortest_side)
+{
+    *choice = (struct codec_choice){0};
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(known_encoders); i++) {
+        const struct encoder_info *info = &known_encoders[i];
+        const bool named = !strcasecmp(name, info->encoder);
+        if (!named && strcasecmp(name, info->codec) != 0)
+            continue;
+        const AVCodec *codec = avcodec_find_encoder_by_name(info->encoder);
+        if (!codec)
+            continue;
+        const enum AVPixelFormat format = nearest_format(compat_pixel_formats(codec), wanted);
+        if (named || !info->is_restricted || (format == wanted && shortest_side >= 64)) {
+            *choice = (struct codec_choice){codec, info, format,
+                                            .needs_whole_chroma = info->needs_whole_chroma};
+            return;
+        }
+    }
+    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    if (codec && codec->type == AVMEDIA_TYPE_VIDEO) {
+        choice->codec = codec;
+        choice->format = nearest_format(compat_pixel_formats(codec), wanted);
+    }
+}
+
+static int choose_by_name(struct codec_choice *choice, const struct destination *destination,
+                          const struct video_coding *source, enum AVPixelFormat wanted,
+                          int shortest_side)
+{
+    const struct container *container = container_of(destination->format);
+    const char *name = destination->output->codec;
+    find_encoder(choice, strcasecmp(name, "h265") ? name : "hevc", wanted, shortest_side);
+    if (!choice->codec)
+        return fail_output(destination->reporter,
+                           "unknown codec '%s'; try h264, hevc, vp9, av1, prores, ffv1 or the name "
+                           "of an FFmpeg video encoder",
+                           name);
+    const enum AVCodecID id = choice->codec->id;
+    /* Few players show a lossy codec's RGB, which a GIF or a screen capture would otherwise get. */
+    if (choice->info && choice->info->max_crf && id != source->codec &&
+        choice->format == AV_PIX_FMT_GBRP)
+        choice->format = AV_PIX_FMT_YUV420P;
+    const bool fits = choice->info || container->raw
+                          ? av_match_name(avcodec_get_name(id), container->kept_codecs)
+                          : avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
+                                                 FF_COMPLIANCE_NORMAL);
+    if (!fits)
+        return fail_output(destination->reporter, "%s cannot hold %s video",
+                           destination->output->format->name, avcodec_get_name(id));
+    return 0;
+}
+
+static enum AVPixelFormat raw_format(const struct container *container, enum AVPixelFormat own)
+{
+    /* Few programs read y4m with alpha, so only a source that is just that gets it. */
+    const bool held =
+        container->raw ? own == AV_PIX_FMT_YUVA444P : avcodec_pix_fmt_to_codec_tag(own) != 0;
+    return held ? own : nearest_format(y4m_formats, own);
+}
+
+static int choose_encoder(struct codec_choice *choice, const struct destination *destination,
+                          const struct video_coding *source, const struct frame_layout *carved)
+{
+    const struct container *container = container_of(destination->format);
+    const int shortest_side = FFMIN(carved->width, carved->height);
+    const enum AVPixelFormat own_format = pixel_format_for_carving(source->format, false);
+    if (destination->output->codec)
+        return choose_by_name(choice, destination, source, own_format, shortest_side);
+
+    const char *own_codec = avcodec_get_name(source->codec);
+    const bool is_rgb_h264 = source->codec == AV_CODEC_ID_H264 && own_format == AV_PIX_FMT_GBRP;
+    const char *fallback = container->fallback_codec;
+    choice->codec = NULL;
+    if (av_match_name(own_codec, container->kept_codecs))
+        find_encoder(choice, is_rgb_h264 ? "libx264rgb" : own_codec, own_format, shortest_side);
+    if (!choice->codec || (choice->info && shortest_side < choice->info->shortest_side))
+        find_encoder(choice, fallback, fallback_format(source, fallback), shortest_side);
+    if (!choice->codec)
+        return fail_output(destination->reporter, "this FFmpeg has no %s encoder; try --codec",
+                           fallback);
+    if (container->untagged)
+        choice->format = raw_format(container, own_format);
+    return 0;
+}
+
+static bool can_code_fields(const struct codec_choice *choice, const struct frame_layout *carved)
+{
+    /* x264 needs whole rows of chroma in each field. */
+    const int rows = 2 << av_pix_fmt_desc_get(choice->format)->log2_chroma_h;
+    return choice->info && choice->info->codes_fields &&
+           (choice->codec->id != AV_CODEC_ID_H264 || carved->height % rows == 0);
+}
+
+int codec_choose(struct codec_choice *choice, const struct destination *destination,
+                 const struct video_coding *source, const struct frame_layout *carved)
+{
+    if (choose_encoder(choice, destination, source, carved))
+        return -1;
+    if (choice->codec->id == AV_CODEC_ID_VP9 && choice->format == AV_PIX_FMT_YUVA420P &&
+        !container_of(destination->format)->holds_vp9_alpha)
+        choice->format = AV_PIX_FMT_YUV420P;
+    choice->codes_fields = coding_has_fields(source) && can_code_fields(choice, carved);
+    return 0;
+}
+
+static bool has_option(AVCodecContext *context, const char *name)
+{
+    return av_opt_find(context, name, NULL, 0, AV_OPT_SEARCH_CHILDREN);
+}
+
+static void warn_unused(const AVCodecContext *context, const struct destination *destination,
+                        const char *option)
+{
+    reporter_log(destination->reporter, SC_LOG_WARNING, "%s has no effect on %s video", option,
+                 container_of(destination->format)->raw ? "raw"
+                                                        : avcodec_get_name(context->codec_id));
+}
+
+static int set_quality(AVCodecContext *context, const struct encoder_info *info,
+                       const struct destination *destination)
+{
+    const int asked = destination->output->crf;
+    if (!has_option(context, "crf")) {
+        if (asked >= 0)
+            warn_unused(context, destination, "--crf");
+        if (!info) { /* the older encoders' way to constant quality */
+            context->flags |= AV_CODEC_FLAG_QSCALE;
+            context->global_quality = 3 * FF_QP2LAMBDA;
+        }
+        return 0;
+    }
+    if (info && asked > info->max_crf)
+        return fail_output(destination->reporter, "--crf %d is out of range: %s takes 0 to %d",
+                           asked, info->codec, info->max_crf);
+    const int crf = asked >= 0 ? asked : info ? info->default_crf : 20;
+    context->bit_rate = 0;
+    if (av_opt_set_int(context, "crf", crf, AV_OPT_SEARCH_CHILDREN) < 0)
+        return fail_output(destination->reporter, "--crf %d is out of range for %s", crf,
+                           context->codec->name);
+    return 0;
+}
+
+static int set_foreign_preset(AVCodecContext *context, const struct destination *destination)
+{
+    const char *asked = destination->output->preset;
+    if (asked && !has_option(context, "preset"))
+        warn_unused(context, destination, "--preset");
+    else if (asked && av_opt_set(context, "preset", asked, AV_OPT_SEARCH_CHILDREN) < 0)
+        return fail_output(destination->reporter, "unknown preset '%s' for %s", asked,
+                           context->codec->name);
+    return 0;
+}
+
+static int set_preset(AVCodecContext *context, const struct encoder_info *info,
+                      const struct destination *destination)
+{
+    const char *asked = destination->output->preset;
+    int preset = asked ? 0 : destination->is_view ? VIEW_PRESET : DEFAULT_PRESET;
+    while (asked && preset < PRESET_COUNT && strcasecmp(asked, presets[preset]) != 0)
+        preset++;
+    /* Checked here because x264 would print its own complaint. */
+    if (preset == PRESET_COUNT)
+        return fail_output(destination->reporter,
+                           "unknown preset '%s'; try ultrafast, superfast, veryfast, faster, fast, "
+                           "medium, slow, slower or veryslow",
+                           asked);
+    if (info->numbered_speeds)
+        av_opt_set_int(context->priv_data, info->speed_option, info->speeds[preset], 0);
+    else if (info->speed_option)
+        av_opt_set(context->priv_data, info->speed_option, presets[preset], 0);
+    else if (asked)
+        warn_unused(context, destination, "--preset");
+    return 0;
+}
+
+static int set_parameters(AVCodecContext *context, const struct encoder_info *info,
+                          const struct destination *destination, const struct video_coding *source)
+{
+    AVBPrint text;
+    av_bprint_init(&text, 0, AV_BPRINT_SIZE_AUTOMATIC);
+    av_bprintf(&text, "%s", info->parameters ? info->parameters : "");
+    hdr_append_parameters(&text, &info->hdr, source);
+    if (text.len &&
+        av_opt_set(context->priv_data, info->parameters_option, text.str + 1, 0) == AVERROR(ENOMEM))
+        return fail_no_memory(destination->reporter);
+    return 0;
+}
+
+int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
+                    const struct destination *destination, const struct video_coding *source)
+{
+    const struct encoder_info *info = choice->info;
+    if (set_quality(context, info, destination))
+        return -1;
+    if (!info)
+        return set_foreign_preset(context, destination);
+
+    /* An option that this release of FFmpeg lacks is only a missed speed-up. */
+    if (*info->options)
+        av_opt_set_from_string(context->priv_data, info->options, NULL, "=", ":");
+    /* For ProRes, the profile is the quality. */
+    if (context->codec_id == AV_CODEC_ID_PRORES && source->codec == AV_CODEC_ID_PRORES &&
+        source->profile >= 0)
+        av_opt_set_int(context->priv_data, "profile", source->profile, 0);
+    /* Version 3 has slices, and so threads, but needs room for them. */
+    if (context->codec_id == AV_CODEC_ID_FFV1 && FFMIN(context->width, context->height) >= 16)
+        context->level = 3;
+    if (choice->codes_fields)
+        context->flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    if (set_parameters(context, info, destination, source))
+        return -1;
+    return set_preset(context, info, destination);
+}

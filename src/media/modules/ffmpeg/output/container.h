@@ -1,0 +1,25 @@
+/* What each video format that we write is called in FFmpeg, and what belongs in it. */
+#ifndef MEDIA_FFMPEG_OUTPUT_CONTAINER_H
+#define MEDIA_FFMPEG_OUTPUT_CONTAINER_H
+
+#include "media/format.h"
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+struct container {
+    const char *muxer;
+    const char *options; /* for the muxer, as key=value:key=value */
+    /* FFmpeg's names of the codecs that an input keeps here, and the one that others become. */
+    const char *kept_codecs, *fallback_codec;
+    enum AVCodecID fallback_audio; /* AV_CODEC_ID_NONE: holds no sound */
+    bool raw;                      /* uncompressed frames at a fixed rate */
+    bool untagged;                 /* has no place for a matrix, primaries or a transfer curve */
+    bool only_limited_range;       /* nor for a range */
+    bool tags_fields;              /* has a place for the field order of any codec */
+    bool hides_lead_in;            /* sound before zero, with an edit list */
+    bool holds_vp9_alpha;          /* which travels beside the frames */
+};
+
+/* `format` is a video format, but no animation: those have writers of their own and no muxer. */
+const struct container *container_of(const struct format *format);
+
+#endif

@@ -1,0 +1,260 @@
+#include "media/modules/ffmpeg/output/encoder.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "media/modules/ffmpeg/output/alpha.h"
+#include "media/modules/ffmpeg/output/codec_choice.h"
+#include "media/modules/ffmpeg/output/container.h"
+
+/* A view is ordinary video that plays anywhere, even where its source is HDR or ProRes. */
+static const struct video_coding view_coding = {
+    .codec = AV_CODEC_ID_NONE,
+    .format = AV_PIX_FMT_YUV420P,
+    .range = AVCOL_RANGE_MPEG,
+    .matrix = AVCOL_SPC_BT709,
+    .primaries = AVCOL_PRI_BT709,
+    .transfer = AVCOL_TRC_BT709,
+};
+
+static int choose_layouts(struct encoder *encoder, const struct codec_choice *choice,
+                          const struct frame_layout *carved)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(choice->format);
+    const char *codec = avcodec_get_name(choice->codec->id);
+    struct frame_layout kept = *carved;
+    if (choice->needs_whole_chroma) {
+        kept.width -= kept.width % (1 << format->log2_chroma_w);
+        kept.height -= kept.height % (1 << format->log2_chroma_h);
+    }
+    if (!kept.width || !kept.height)
+        return fail_output(encoder->reporter, "%dx%d is too small for %s", carved->width,
+                           carved->height, codec);
+    if (kept.width != carved->width || kept.height != carved->height)
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s cannot store the odd size %dx%d; writing %dx%d", codec, carved->width,
+                     carved->height, kept.width, kept.height);
+    encoder->carved = kept;
+    encoder->coded = layout_in_format(kept, choice->format);
+    return 0;
+}
+
+/* Where the file cannot say what its samples mean, they become what a reader will assume. */
+static void suit_untagged(struct encoder *encoder, const struct destination *destination,
+                          const struct video_coding *source)
+{
+    const struct container *container = container_of(destination->format);
+    const char *name = destination->output->format->name;
+    struct frame_layout *coded = &encoder->coded;
+    if (!container->untagged || destination->output->codec)
+        return;
+    if (coding_is_hdr(source))
+        reporter_log(encoder->reporter, SC_LOG_WARNING, "%s cannot hold the HDR tags", name);
+    if (picture_shape(coded).colour != SC_YCBCR)
+        return;
+    if (encoder->carved.matrix == AVCOL_SPC_RGB)
+        coded->matrix = AVCOL_SPC_SMPTE170M;
+    if (coded->full_range && container->only_limited_range) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s cannot mark video as full range; converting it to limited", name);
+        coded->full_range = false;
+    }
+}
+
+static void describe_fields(struct encoder *encoder, const struct destination *destination,
+                            const struct codec_choice *choice, const struct video_coding *source)
+{
+    if (!coding_has_fields(source))
+        return;
+    encoder->scaler.by_fields = true;
+    if (choice->codes_fields || container_of(destination->format)->tags_fields)
+        encoder->context->field_order = source->field_order;
+    else
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s in %s cannot mark %dx%d as interlaced; the fields are kept, unmarked",
+                     avcodec_get_name(choice->codec->id), destination->output->format->name,
+                     encoder->coded.width, encoder->coded.height);
+}
+
+static void describe_stream(struct encoder *encoder, const struct video_input *input,
+                            const struct video_coding *source)
+{
+    AVCodecContext *context = encoder->context;
+    const struct frame_layout *coded = &encoder->coded;
+    context->width = coded->width;
+    context->height = coded->height;
+    context->pix_fmt = coded->format;
+    context->sample_aspect_ratio = coded->pixel_aspect;
+    context->colorspace = coded->matrix;
+    context->color_primaries = source->primaries;
+    context->color_trc = source->transfer;
+    context->chroma_sample_location = source->chroma_location;
+    context->color_range = coded->full_range ? AVCOL_RANGE_JPEG
+                           : coded->matrix == source->matrix && !encoder->carved.full_range
+                               ? source->range /* which may be unspecified */
+                               : AVCOL_RANGE_MPEG;
+    /* Without a rate, x264 would take it from the time base and declare too high a level. */
+    context->framerate = input->frame_rate;
+    context->time_base = encoder->fixed_rate ? av_inv_q(input->frame_rate) : input->time_base;
+    /* MP4 times reordered frames by their decoding, which would lose an animation's last delay. */
+    if (input->animation)
+        context->max_b_frames = 0;
+}
+
+int encoder_open(struct encoder *encoder, const struct destination *destination,
+                 const struct video_input *input, const struct frame_layout *carved, int threads)
+{
+    const struct container *container = container_of(destination->format);
+    encoder->reporter = destination->reporter;
+    encoder->fixed_rate = container->raw;
+    encoder->source_time_base = input->time_base;
+    const struct video_coding *source = destination->is_view ? &view_coding : &input->coding;
+    struct codec_choice choice;
+    if (codec_choose(&choice, destination, source, carved) ||
+        choose_layouts(encoder, &choice, carved))
+        return -1;
+
+    AVCodecContext *context = encoder->context = avcodec_alloc_context3(choice.codec);
+    if (!context)
+        return fail_no_memory(destination->reporter);
+    suit_untagged(encoder, destination, source);
+    describe_stream(encoder, input, source);
+    describe_fields(encoder, destination, &choice, source);
+    context->thread_count = threads;
+    const AVOutputFormat *muxer = av_guess_format(container->muxer, NULL, NULL);
+    if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
+        context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if (codec_configure(context, &choice, destination, source))
+        return -1;
+
+    const char *format = av_get_pix_fmt_name(context->pix_fmt);
+    const int status = avcodec_open2(context, choice.codec, NULL);
+    if (status < 0)
+        return fail_output(destination->reporter, "%s cannot encode %dx%d %s: %s",
+                           choice.codec->name, context->width, context->height, format,
+                           av_err2str(status));
+    reporter_log(destination->reporter, SC_LOG_INFO, "encoding %s with %s", format,
+                 choice.codec->name);
+    return 0;
+}
+
+static int remember_time(struct encoder *encoder, struct span time)
+{
+    struct span *pending = av_fast_realloc(encoder->pending, &encoder->pending_bytes,
+                                           (size_t)(encoder->pending_count + 1) * sizeof *pending);
+    if (!pending)
+        return AVERROR(ENOMEM);
+    encoder->pending = pending;
+    /* A frame lasts until the next; its own claim is only needed for the last. */
+    if (encoder->pending_count) {
+        struct span *previous = &pending[encoder->pending_count - 1];
+        previous->duration = FFMIN(previous->duration, av_sat_sub64(time.start, previous->start));
+    }
+    pending[encoder->pending_count++] = time;
+    return 0;
+}
+
+static int64_t recall_duration(struct encoder *encoder, int64_t start)
+{
+    struct span *pending = encoder->pending;
+    for (int i = 0; i < encoder->pending_count; i++) {
+        if (pending[i].start == start) {
+            const int64_t duration = pending[i].duration;
+            encoder->pending_count--;
+            memmove(pending + i, pending + i + 1,
+                    (size_t)(encoder->pending_count - i) * sizeof *pending);
+            return duration;
+        }
+    }
+    return 0;
+}
+
+static void label_frame(AVFrame *frame, const AVCodecContext *context, int64_t start)
+{
+    frame->pts = start;
+    frame->width = context->width; /* drops an odd line, if that is needed */
+    frame->height = context->height;
+    frame->quality = context->global_quality;
+    frame->sample_aspect_ratio = context->sample_aspect_ratio;
+    frame->color_range = context->color_range;
+    frame->colorspace = context->colorspace;
+    frame->color_primaries = context->color_primaries;
+    frame->color_trc = context->color_trc;
+    frame->chroma_location = context->chroma_sample_location;
+    compat_set_field_order(frame, context->field_order);
+}
+
+static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
+{
+    if (!pixel_format_has_alpha(encoder->carved.format))
+        return;
+    sc_picture picture = picture_of_frame(frame, &encoder->carved);
+    if (pixel_format_has_alpha(encoder->coded.format)) {
+        if (!picture.chroma_shift_x && av_pix_fmt_desc_get(encoder->coded.format)->log2_chroma_w)
+            alpha_extend_edges(&picture);
+    } else if (alpha_flatten_on_white(&picture) && !encoder->warned_of_transparency) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "the output cannot hold transparency; it becomes white");
+        encoder->warned_of_transparency = true;
+    }
+}
+
+static int fail_encoding(const struct encoder *encoder, int status)
+{
+    return fail_output(encoder->reporter, "%s failed: %s", encoder->context->codec->name,
+                       av_err2str(status));
+}
+
+/* Every frame is written once, so a source whose rate varies is retimed. */
+static struct span time_at_fixed_rate(struct encoder *encoder, struct span time)
+{
+    if (!encoder->frames)
+        encoder->first_start = time.start;
+    const double due =
+        ((double)time.start - (double)encoder->first_start) * av_q2d(encoder->source_time_base);
+    const double period = av_q2d(encoder->context->time_base);
+    const double drift = fabs(due - (double)encoder->frames * period);
+    if (drift > FFMAX(2 * period, 0.25) && !encoder->warned_of_drift) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "y4m cannot hold a varying frame rate; the frames are evenly spaced");
+        encoder->warned_of_drift = true;
+    }
+    return (struct span){encoder->frames, 1};
+}
+
+int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
+{
+    int status = 0;
+    if (frame) {
+        if (encoder->fixed_rate)
+            time = time_at_fixed_rate(encoder, time);
+        encoder->frames++;
+        prepare_alpha(encoder, frame);
+        status = scaler_conform(&encoder->scaler, &frame, &encoder->carved, &encoder->coded);
+        if (status >= 0)
+            status = remember_time(encoder, time);
+        label_frame(frame, encoder->context, time.start);
+    }
+    if (status >= 0)
+        status = avcodec_send_frame(encoder->context, frame);
+    av_frame_free(&frame);
+    return status < 0 ? fail_encoding(encoder, status) : 0;
+}
+
+int encoder_receive(struct encoder *encoder, AVPacket *packet)
+{
+    const int status = avcodec_receive_packet(encoder->context, packet);
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+        return 0;
+    if (status < 0)
+        return fail_encoding(encoder, status);
+    packet->duration = recall_duration(encoder, packet->pts);
+    return 1;
+}
+
+void encoder_close(struct encoder *encoder)
+{
+    avcodec_free_context(&encoder->context);
+    scaler_release(&encoder->scaler);
+    av_freep(&encoder->pending);
+}

@@ -1,0 +1,38 @@
+/* Turns carved frames into packets that have their frames' times. */
+#ifndef MEDIA_FFMPEG_OUTPUT_ENCODER_H
+#define MEDIA_FFMPEG_OUTPUT_ENCODER_H
+
+#include "media/io/destination.h"
+#include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/scaler.h"
+#include "media/modules/ffmpeg/timeline.h"
+
+/* Starts zeroed, and needs encoder_close() after a failure too. */
+struct encoder {
+    struct reporter *reporter;
+    AVCodecContext *context;
+    struct scaler scaler;
+    struct frame_layout carved, coded; /* both at the size that is written */
+    bool fixed_rate, warned_of_transparency, warned_of_drift;
+    AVRational source_time_base;
+    int64_t first_start;
+    int64_t frames;
+    /* Encoders forget durations, so these are the times of the frames still inside, in order. */
+    struct span *pending;
+    int pending_count;
+    unsigned pending_bytes;
+};
+
+/* For frames of the layout `carved`. `threads` is as AVCodecContext.thread_count. */
+int encoder_open(struct encoder *encoder, const struct destination *destination,
+                 const struct video_input *input, const struct frame_layout *carved, int threads);
+
+/* Takes `frame`; NULL marks the end. Call encoder_receive() until it returns 0 before the next. */
+int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time);
+
+/* Returns 1 with a packet in the context's time base, 0 for none now, or -1. */
+int encoder_receive(struct encoder *encoder, AVPacket *packet);
+
+void encoder_close(struct encoder *encoder);
+
+#endif

@@ -1,0 +1,287 @@
+#include "media/modules/ffmpeg/output/muxer.h"
+
+#include <libavutil/avstring.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/modules/ffmpeg/output/audio_converter.h"
+#include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/subtitle_converter.h"
+#include "media/modules/ffmpeg/output/tracks.h"
+
+/* Trimming cuts sound and subtitles to an excerpt. A packet's times count from its start, in the
+ * time base of `stream`. The trim functions return false if nothing of the packet is left. */
+
+/* Uncompressed sound can be cut at any sample. For other streams this is 0. */
+static int bytes_per_instant(const AVCodecParameters *coded)
+{
+    const char *name = avcodec_get_name(coded->codec_id);
+    if (!av_strstart(name, "pcm_", NULL) || strstr(name, "planar") || coded->sample_rate <= 0)
+        return 0;
+    return av_get_exact_bits_per_sample(coded->codec_id) / 8 * coded->ch_layout.nb_channels;
+}
+
+/* Of the packet's first `ticks`. */
+static int pcm_bytes(const AVPacket *packet, const AVStream *stream, int64_t ticks)
+{
+    const int unit = bytes_per_instant(stream->codecpar);
+    const int64_t samples =
+        av_rescale_q(ticks, stream->time_base, (AVRational){1, stream->codecpar->sample_rate});
+    return unit > 0 ? (int)av_clip64(samples, 0, packet->size / unit) * unit : 0;
+}
+
+/* With `keeps_lead_in`, for a container that can hide it, a little sound before zero is kept: a
+ * decoder needs it to give the first samples. */
+static bool trim_sound_start(AVPacket *packet, const AVStream *stream, bool keeps_lead_in)
+{
+    if (packet->pts == AV_NOPTS_VALUE || packet->pts >= 0)
+        return true;
+    if (bytes_per_instant(stream->codecpar) <= 0) {
+        const int64_t end = av_sat_add64(packet->pts, packet->duration);
+        return keeps_lead_in && av_sat_add64(end, packet->duration) > 0;
+    }
+    const int cut = pcm_bytes(packet, stream, -packet->pts);
+    packet->data += cut;
+    packet->size -= cut;
+    packet->duration = FFMAX(av_sat_add64(packet->duration, packet->pts), 0);
+    packet->pts = packet->dts = 0;
+    return packet->size > 0;
+}
+
+static bool trim_end(AVPacket *packet, const AVStream *stream, int64_t end)
+{
+    const int64_t room = av_sat_sub64(end, packet->pts);
+    if (room <= 0)
+        return false;
+    if (packet->duration <= room)
+        return true;
+    packet->duration = room;
+    if (bytes_per_instant(stream->codecpar) > 0)
+        packet->size = pcm_bytes(packet, stream, room);
+    return packet->size > 0;
+}
+
+enum { STREAM_BUFFER_SIZE = 64 * 1024 };
+
+static int check_write(const struct muxer *muxer, int status)
+{
+    struct reporter *reporter = muxer->destination->reporter;
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(reporter);
+    return status < 0 ? fail_output(reporter, "cannot write: %s", av_err2str(status)) : 0;
+}
+
+/* A failure is on record, with its true cause, before FFmpeg hears of it. */
+static int write_to_stream(void *file, compat_written_bytes bytes, int size)
+{
+    return output_file_write(file, bytes, (size_t)size) ? AVERROR(EIO) : size;
+}
+
+/* These two return 0 or an AVERROR. */
+static int open_stream(struct muxer *muxer)
+{
+    AVFormatContext *context = muxer->context;
+    uint8_t *buffer = av_malloc(STREAM_BUFFER_SIZE);
+    if (buffer)
+        context->pb = avio_alloc_context(buffer, STREAM_BUFFER_SIZE, 1, muxer->destination->file,
+                                         NULL, write_to_stream, NULL);
+    if (!context->pb) {
+        av_free(buffer);
+        return AVERROR(ENOMEM);
+    }
+    context->flags |= AVFMT_FLAG_CUSTOM_IO;
+    return 0;
+}
+
+/* By name, because moving an MP4's index to the front opens it a second time. */
+static int open_file(struct muxer *muxer)
+{
+    AVFormatContext *context = muxer->context;
+    av_free(context->url);
+    context->url = av_asprintf("file:%s", output_file_temporary_path(muxer->destination->file));
+    return context->url ? avio_open(&context->pb, context->url, AVIO_FLAG_WRITE) : AVERROR(ENOMEM);
+}
+
+static int close_output(AVFormatContext *context)
+{
+    if (!(context->flags & AVFMT_FLAG_CUSTOM_IO))
+        return avio_closep(&context->pb);
+    if (context->pb)
+        av_freep(&context->pb->buffer);
+    avio_context_free(&context->pb);
+    return 0;
+}
+
+static int write_header(struct muxer *muxer, const struct video_input *input)
+{
+    const struct destination *destination = muxer->destination;
+    AVDictionary *options = NULL;
+    int status = tracks_muxer_options(&options, muxer->context, destination);
+    if (status >= 0)
+        status = output_file_is_stream(destination->file) ? open_stream(muxer) : open_file(muxer);
+    if (status >= 0)
+        status = avformat_write_header(muxer->context, &options);
+    av_dict_free(&options);
+
+    /* Only now are the streams' time bases settled. */
+    for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
+        struct track *track = &muxer->tracks[i];
+        if (track->stream) {
+            track->timeline = timeline_start(track->stream->time_base, 1);
+            track->limit = video_input_limit(input, track->stream->time_base);
+        }
+    }
+    return check_write(muxer, status);
+}
+
+int muxer_open(struct muxer *muxer, const struct destination *destination,
+               const struct video_input *input, const AVCodecContext *video_encoder)
+{
+    const unsigned stream_count = input->container->nb_streams;
+    const char *name = container_of(destination->format)->muxer;
+    muxer->destination = destination;
+    if (check_write(muxer, avformat_alloc_output_context2(&muxer->context, NULL, name, NULL)))
+        return -1;
+    muxer->context->flags |= AVFMT_FLAG_BITEXACT; /* no random identifiers: runs repeat */
+    muxer->tracks = av_calloc(stream_count, sizeof *muxer->tracks);
+    muxer->converted = av_packet_alloc();
+    if (!muxer->tracks || !muxer->converted)
+        return fail_no_memory(destination->reporter);
+    muxer->track_count = (int)stream_count;
+    muxer->trims = input->excerpt.is_part;
+    muxer->video_track = input->stream->index;
+    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder))
+        return -1;
+    return write_header(muxer, input);
+}
+
+bool muxer_carries(const struct muxer *muxer, int stream_index)
+{
+    return stream_index < muxer->track_count && muxer->tracks[stream_index].stream;
+}
+
+static int write_packet(struct muxer *muxer, const struct track *track, AVPacket *packet)
+{
+    packet->stream_index = track->stream->index;
+    packet->time_base = track->stream->time_base;
+    packet->pos = -1;
+    return check_write(muxer, av_interleaved_write_frame(muxer->context, packet));
+}
+
+int muxer_write_video(struct muxer *muxer, AVPacket *packet)
+{
+    const struct track *track = &muxer->tracks[muxer->video_track];
+    av_packet_rescale_ts(packet, track->source_time_base, track->stream->time_base);
+    return write_packet(muxer, track, packet);
+}
+
+static int write_within_limit(struct muxer *muxer, const struct track *track, AVPacket *packet)
+{
+    if (!muxer->trims || trim_end(packet, track->stream, track->limit))
+        return write_packet(muxer, track, packet);
+    av_packet_unref(packet);
+    return 0;
+}
+
+static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packet,
+                       AVRational time_base)
+{
+    av_packet_rescale_ts(packet, time_base, track->stream->time_base);
+    const bool keeps_lead_in = container_of(muxer->destination->format)->hides_lead_in;
+    if (muxer->trims && !trim_sound_start(packet, track->stream, keeps_lead_in)) {
+        av_packet_unref(packet);
+        return 0;
+    }
+    const struct span stamped = {packet->pts, packet->duration};
+    packet->pts = packet->dts = timeline_place(&track->timeline, stamped).start;
+    return write_within_limit(muxer, track, packet);
+}
+
+/* NULL drains the converter. */
+static int convert_audio(struct muxer *muxer, struct track *track, const AVPacket *packet)
+{
+    AVPacket *converted = muxer->converted;
+    int status = audio_converter_send(track->audio_converter, packet);
+    while (status >= 0 &&
+           (status = audio_converter_receive(track->audio_converter, converted)) >= 0)
+        if (write_audio(muxer, track, converted, converted->time_base))
+            return -1;
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+        return 0;
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(muxer->destination->reporter);
+    return fail_input(muxer->destination->reporter, "cannot convert its sound: %s",
+                      av_err2str(status));
+}
+
+/* Subtitles may overlap and start together, but never out of order nor before zero. */
+static int write_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)
+{
+    av_packet_rescale_ts(packet, track->source_time_base, track->stream->time_base);
+    if (packet->pts == AV_NOPTS_VALUE)
+        packet->pts = track->latest_start;
+    if (packet->pts < 0 && packet->duration > 0 && (packet->duration += packet->pts) <= 0) {
+        av_packet_unref(packet);
+        return 0;
+    }
+    packet->pts = packet->dts = track->latest_start = FFMAX(packet->pts, track->latest_start);
+    return write_within_limit(muxer, track, packet);
+}
+
+static int convert_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)
+{
+    const int status =
+        subtitle_converter_convert(track->subtitle_converter, packet, muxer->converted);
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(muxer->destination->reporter);
+    muxer->lost_subtitles += status < 0;
+    return muxer->converted->size ? write_subtitle(muxer, track, muxer->converted) : 0;
+}
+
+int muxer_write_side(struct muxer *muxer, AVPacket *packet)
+{
+    struct track *track = &muxer->tracks[packet->stream_index];
+    if (track->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+        packet->pts = packet->dts = packet->duration = 0;
+        return write_packet(muxer, track, packet);
+    }
+    packet->pts = timeline_shift(packet->pts, track->origin);
+    packet->dts = timeline_shift(packet->dts, track->origin);
+    if (track->audio_converter)
+        return convert_audio(muxer, track, packet);
+    if (track->subtitle_converter)
+        return convert_subtitle(muxer, track, packet);
+    /* Of what an edit list hides, only the part before zero is needed: it primes the decoder. */
+    if (packet->flags & AV_PKT_FLAG_DISCARD && packet->pts >= 0)
+        return 0;
+    if (track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        return write_subtitle(muxer, track, packet);
+    return write_audio(muxer, track, packet, track->source_time_base);
+}
+
+int muxer_finish(struct muxer *muxer)
+{
+    for (int i = 0; i < muxer->track_count; i++) {
+        struct track *track = &muxer->tracks[i];
+        if (track->stream && track->audio_converter && convert_audio(muxer, track, NULL))
+            return -1;
+    }
+    if (muxer->lost_subtitles)
+        reporter_log(muxer->destination->reporter, SC_LOG_WARNING,
+                     "subtitles that could not be converted: %" PRId64, muxer->lost_subtitles);
+    if (check_write(muxer, av_write_trailer(muxer->context)))
+        return -1;
+    return check_write(muxer, close_output(muxer->context));
+}
+
+void muxer_close(struct muxer *muxer)
+{
+    for (int i = 0; i < muxer->track_count; i++) {
+        audio_converter_close(muxer->tracks[i].audio_converter);
+        subtitle_converter_close(muxer->tracks[i].subtitle_converter);
+    }
+    av_freep(&muxer->tracks);
+    av_packet_free(&muxer->converted);
+    if (muxer->context)
+        close_output(muxer->context);
+    avformat_free_context(muxer->context);
+}

@@ -1,0 +1,22 @@
+/* Rewrites text subtitles in another codec. Functions return 0 or an AVERROR. */
+#ifndef MEDIA_FFMPEG_OUTPUT_SUBTITLE_CONVERTER_H
+#define MEDIA_FFMPEG_OUTPUT_SUBTITLE_CONVERTER_H
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+struct subtitle_converter;
+
+/* Describes the result in `target`. The caller releases *out with subtitle_converter_close(), after
+ * a failure too. */
+int subtitle_converter_open(struct subtitle_converter **out, const AVStream *source,
+                            enum AVCodecID codec, AVCodecParameters *target);
+
+/* Fills the blank packet `converted`, with times in the source's time base. It stays blank if there
+ * is nothing to show. AVERROR_INVALIDDATA loses only this subtitle. */
+int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet,
+                               AVPacket *converted);
+
+/* Accepts NULL. */
+void subtitle_converter_close(struct subtitle_converter *converter);
+
+#endif

@@ -1,0 +1,91 @@
+#include "media/modules/ffmpeg/output/tags.h"
+
+#include <libavutil/avstring.h>
+
+/* Keys match by their start, since Matroska appends a language. */
+static bool is_listed(const char *key, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (av_stristart(key, *prefixes, NULL))
+            return true;
+    return false;
+}
+
+enum list_use { ALL_BUT_THESE, ONLY_THESE };
+
+static int copy_tags(AVDictionary **target, const AVDictionary *source, enum list_use use,
+                     const char *const *prefixes)
+{
+    for (const AVDictionaryEntry *tag = NULL;
+         (tag = av_dict_get(source, "", tag, AV_DICT_IGNORE_SUFFIX));)
+        if (is_listed(tag->key, prefixes) == (use == ONLY_THESE) &&
+            av_dict_set(target, tag->key, tag->value, 0) < 0)
+            return AVERROR(ENOMEM);
+    return 0;
+}
+
+int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip)
+{
+    static const char *const stale[] = {"major_brand", "minor_version", "compatible_brands",
+                                        "encoder", NULL};
+    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, stale);
+}
+
+int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip)
+{
+    static const char *const needed[] = {"language", "filename", "mimetype", NULL};
+    static const char *const stale_in_copy[] = {"duration", "vendor_id", NULL};
+    static const char *const stale_when_altered[] = {
+        "duration",    "vendor_id",       "encoder", "bps",
+        "number_of_",  "_statistics_",    "rotate",  "alpha_mode",
+        "stereo_mode", "variant_bitrate", NULL};
+    target->disposition = source->disposition;
+    if (strip)
+        return copy_tags(&target->metadata, source->metadata, ONLY_THESE, needed);
+    return copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE,
+                     altered ? stale_when_altered : stale_in_copy);
+}
+
+void tags_drop_timecodes(AVFormatContext *target)
+{
+    av_dict_set(&target->metadata, "timecode", NULL, 0);
+    for (unsigned i = 0; i < target->nb_streams; i++)
+        av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
+}
+
+int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)
+{
+    static const char *const title[] = {"title", NULL};
+    const AVFormatContext *source = input->container;
+    if (!source->nb_chapters)
+        return 0;
+    if (!(target->chapters = av_calloc(source->nb_chapters, sizeof(AVChapter *))))
+        return AVERROR(ENOMEM);
+
+    for (unsigned i = 0; i < source->nb_chapters; i++) {
+        const AVChapter *old = source->chapters[i];
+        /* An origin before zero is a sound encoder's lead-in, which chapters take no note of. */
+        const int64_t origin = FFMAX(video_input_zero(input, old->time_base), 0);
+        const int64_t limit = video_input_limit(input, old->time_base);
+        const int64_t start = av_sat_sub64(old->start, origin),
+                      end = av_sat_sub64(old->end, origin);
+        /* Moving the cut to a frame must not leave a sliver of the neighbouring chapter. */
+        const int64_t sliver = av_rescale_q(input->excerpt.slack + input->excerpt.lead,
+                                            input->time_base, old->time_base);
+        if (input->excerpt.is_part && ((start < 0 && end <= sliver) || start >= limit - sliver))
+            continue;
+        AVChapter *chapter = av_mallocz(sizeof *chapter);
+        if (!chapter)
+            return AVERROR(ENOMEM);
+        target->chapters[target->nb_chapters++] = chapter;
+        chapter->id = target->nb_chapters;
+        chapter->time_base = old->time_base;
+        chapter->start = start > sliver || !input->excerpt.is_part ? FFMAX(start, 0) : 0;
+        chapter->end = FFMAX(FFMIN(end, limit), chapter->start);
+        const int status = strip ? copy_tags(&chapter->metadata, old->metadata, ONLY_THESE, title)
+                                 : av_dict_copy(&chapter->metadata, old->metadata, 0);
+        if (status < 0)
+            return status;
+    }
+    return 0;
+}

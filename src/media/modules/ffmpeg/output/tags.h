@@ -1,0 +1,20 @@
+/* Carries tags and chapters over to the output. Functions return 0 or AVERROR(ENOMEM). */
+#ifndef MEDIA_FFMPEG_OUTPUT_TAGS_H
+#define MEDIA_FFMPEG_OUTPUT_TAGS_H
+
+#include "media/modules/ffmpeg/input/input.h"
+
+/* Leaves out what describes the old container. */
+int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip);
+
+/* Leaves out what describes the old packets if they are `altered`. Even with `strip`, keeps what a
+ * player needs to choose a track or to use an attachment. */
+int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip);
+
+/* For an output that does not begin where its input did. */
+void tags_drop_timecodes(AVFormatContext *target);
+
+/* Those in the excerpt, cut to it. With `strip`, of their tags only the title is kept. */
+int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);
+
+#endif

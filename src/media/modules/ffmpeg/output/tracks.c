@@ -1,0 +1,389 @@
+#include "media/modules/ffmpeg/output/tracks.h"
+
+#include <string.h>
+
+#include <libavutil/avstring.h>
+
+#include "media/modules/ffmpeg/output/audio_converter.h"
+#include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/subtitle_converter.h"
+#include "media/modules/ffmpeg/output/tags.h"
+
+enum loss {
+    LOST_VIDEO,
+    LOST_SOUND,
+    LOST_SUBTITLES,
+    LOST_COVER,
+    LOST_ATTACHMENT,
+    LOST_DATA,
+    LOST_CHAPTER,
+    LOSS_COUNT,
+};
+
+static const char *const loss_names[LOSS_COUNT] = {
+    "other video track", "sound track", "subtitle track", "cover picture",
+    "attachment",        "data stream", "chapter",
+};
+
+/* Functions that take one return 0 or an AVERROR. */
+struct track_builder {
+    AVFormatContext *output;
+    struct track *tracks;
+    const struct destination *destination;
+    const struct video_input *input;
+    unsigned losses[LOSS_COUNT];
+};
+
+static bool is_mp4_family(const struct destination *destination)
+{
+    return destination->format->id == FORMAT_MP4 || destination->format->id == FORMAT_MOV;
+}
+
+static bool has_cover(const AVFormatContext *output)
+{
+    for (unsigned i = 0; i < output->nb_streams; i++)
+        if (output->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+            return true;
+    return false;
+}
+
+int tracks_muxer_options(AVDictionary **options, const AVFormatContext *output,
+                         const struct destination *destination)
+{
+    int status =
+        av_dict_parse_string(options, container_of(destination->format)->options, "=", ":", 0);
+    if (status < 0 || !is_mp4_family(destination))
+        return status;
+    /* The index waits for the first fragment, so that it can hold edit lists and describe AC-3. */
+    if (output_file_is_stream(destination->file))
+        status = av_dict_set(options, "movflags",
+                             "+frag_keyframe+empty_moov+delay_moov+default_base_moof", 0);
+    /* Phones name their tags freely, which takes a table that has no room for a cover. */
+    if (status >= 0 && av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX) &&
+        !has_cover(output))
+        status = av_dict_set(options, "movflags", "+use_metadata_tags", AV_DICT_APPEND);
+    return status;
+}
+
+static int copy_parameters(AVStream *target, const AVCodecParameters *coded, AVRational time_base)
+{
+    const int status = avcodec_parameters_copy(target->codecpar, coded);
+    target->codecpar->codec_tag = 0; /* each container has its own */
+    target->time_base = time_base;
+    return status;
+}
+
+static int write_trial_header(AVFormatContext *trial, const AVCodecParameters *coded,
+                              AVRational time_base)
+{
+    AVStream *stream = avformat_new_stream(trial, NULL);
+    if (!stream || copy_parameters(stream, coded, time_base) < 0 ||
+        avio_open_dyn_buf(&trial->pb) < 0)
+        return AVERROR(ENOMEM);
+    return avformat_write_header(trial, NULL);
+}
+
+/* Returns 1 if the container takes such a stream, 0 if not, or AVERROR(ENOMEM).
+ * avformat_query_codec() says yes to some streams that the muxer then refuses, such as Opus in
+ * MOV, so a header is written to memory to be sure. */
+static int accepts(const struct track_builder *builder, const AVCodecParameters *coded,
+                   AVRational time_base)
+{
+    const AVOutputFormat *format = builder->output->oformat;
+    if (coded->codec_id == AV_CODEC_ID_NONE ||
+        !avformat_query_codec(format, coded->codec_id, FF_COMPLIANCE_NORMAL))
+        return 0;
+    /* FFmpeg would put Vorbis in an MP4, but few other players would find it there. */
+    if (coded->codec_id == AV_CODEC_ID_VORBIS && is_mp4_family(builder->destination))
+        return 0;
+    AVFormatContext *trial = NULL;
+    if (avformat_alloc_output_context2(&trial, format, NULL, NULL) < 0)
+        return AVERROR(ENOMEM);
+    const int status = write_trial_header(trial, coded, time_base);
+    AVIOContext *memory = trial->pb;
+    avformat_free_context(trial);
+    if (memory) {
+        uint8_t *bytes;
+        avio_close_dyn_buf(memory, &bytes);
+        av_free(bytes);
+    }
+    return status == AVERROR(ENOMEM) ? status : status >= 0;
+}
+
+static int lose(struct track_builder *builder, enum loss loss)
+{
+    builder->losses[loss]++;
+    return 0;
+}
+
+static int add_track(struct track_builder *builder, const AVStream *source,
+                     const AVCodecParameters *coded, AVRational time_base)
+{
+    struct track *track = &builder->tracks[source->index];
+    const struct destination *destination = builder->destination;
+    track->source_time_base = source->time_base;
+    track->origin = video_input_zero(builder->input, source->time_base);
+    if (!(track->stream = avformat_new_stream(builder->output, NULL)) ||
+        copy_parameters(track->stream, coded, time_base) < 0)
+        return AVERROR(ENOMEM);
+    const bool is_altered = coded != source->codecpar || builder->input->excerpt.is_part;
+    return tags_copy_for_stream(track->stream, source, is_altered,
+                                destination->output->strip || destination->is_view);
+}
+
+static int copy_track(struct track_builder *builder, const AVStream *source)
+{
+    return add_track(builder, source, source->codecpar, source->time_base);
+}
+
+/* Only what still holds of the new frames: never Dolby Vision, a crop or a rotation. */
+static int describe_colours(AVStream *stream, const struct video_coding *coding)
+{
+    int status = 0;
+    if (coding->has_mastering_display)
+        status = compat_add_side_data(
+            stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
+            (struct side_data){&coding->mastering_display, sizeof coding->mastering_display});
+    if (!status && coding->has_content_light)
+        status = compat_add_side_data(
+            stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
+            (struct side_data){&coding->content_light, sizeof coding->content_light});
+    if (!status && coding->icc_profile)
+        status = compat_add_side_data(stream, AV_PKT_DATA_ICC_PROFILE,
+                                      (struct side_data){coding->icc_profile, coding->icc_size});
+    return status;
+}
+
+static int add_video(struct track_builder *builder, const AVCodecContext *encoder,
+                     AVCodecParameters *coded)
+{
+    const AVStream *source = builder->input->stream;
+    if (avcodec_parameters_from_context(coded, encoder) < 0 ||
+        add_track(builder, source, coded, encoder->time_base) < 0)
+        return AVERROR(ENOMEM);
+    struct track *track = &builder->tracks[source->index];
+    AVStream *stream = track->stream;
+    track->source_time_base = encoder->time_base;
+    stream->avg_frame_rate = encoder->framerate;
+    stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
+    stream->codecpar->codec_tag = encoder->codec_tag;
+    /* Apple's players refuse HEVC under FFmpeg's default tag. */
+    if (encoder->codec_id == AV_CODEC_ID_HEVC && is_mp4_family(builder->destination))
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    return builder->destination->is_view ? 0 : describe_colours(stream, &builder->input->coding);
+}
+
+static void note_conversion(const struct track_builder *builder, const AVStream *source,
+                            enum AVCodecID codec)
+{
+    reporter_log(builder->destination->reporter, SC_LOG_INFO,
+                 "%s cannot hold %s; converting it to %s",
+                 builder->destination->output->format->name,
+                 avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));
+}
+
+static int add_audio(struct track_builder *builder, const AVStream *source,
+                     AVCodecParameters *converted)
+{
+    const enum AVCodecID fallback = container_of(builder->destination->format)->fallback_audio;
+    const AVCodecParameters *coded = source->codecpar;
+    if (builder->destination->output->no_audio)
+        return 0;
+    /* A broadcast may announce a track that has no packets. */
+    if (fallback == AV_CODEC_ID_NONE || coded->sample_rate <= 0 ||
+        coded->ch_layout.nb_channels <= 0)
+        return lose(builder, LOST_SOUND);
+    int status = accepts(builder, coded, source->time_base);
+    if (status)
+        return status < 0 ? status : copy_track(builder, source);
+
+    status = audio_converter_open(&builder->tracks[source->index].audio_converter, source, fallback,
+                                  converted);
+    /* Phones add spatial sound in codecs of their own, beside a track that anyone can play. */
+    if (status == AVERROR_DECODER_NOT_FOUND)
+        return lose(builder, LOST_SOUND);
+    if (status < 0) {
+        if (status != AVERROR(ENOMEM))
+            fail_input(builder->destination->reporter,
+                       "cannot convert its %s sound for %s (try --no-audio): %s",
+                       avcodec_get_name(coded->codec_id),
+                       builder->destination->output->format->name, av_err2str(status));
+        return status;
+    }
+    note_conversion(builder, source, fallback);
+    return add_track(builder, source, converted, (AVRational){1, converted->sample_rate});
+}
+
+static enum AVCodecID text_codec_for(const struct format *format)
+{
+    switch (format->id) {
+    case FORMAT_MP4:
+    case FORMAT_MOV:
+        return AV_CODEC_ID_MOV_TEXT;
+    case FORMAT_MKV:
+        return AV_CODEC_ID_SUBRIP;
+    case FORMAT_WEBM:
+        return AV_CODEC_ID_WEBVTT;
+    case FORMAT_NUT:
+        return AV_CODEC_ID_TEXT;
+    default:
+        return AV_CODEC_ID_NONE;
+    }
+}
+
+static int add_subtitles(struct track_builder *builder, const AVStream *source,
+                         AVCodecParameters *converted)
+{
+    const enum AVCodecID fallback = text_codec_for(builder->destination->format);
+    if (fallback == AV_CODEC_ID_NONE)
+        return lose(builder, LOST_SUBTITLES);
+    int status = accepts(builder, source->codecpar, source->time_base);
+    if (status)
+        return status < 0 ? status : copy_track(builder, source);
+
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    if (!codec || !(codec->props & AV_CODEC_PROP_TEXT_SUB))
+        return lose(builder, LOST_SUBTITLES);
+    status = subtitle_converter_open(&builder->tracks[source->index].subtitle_converter, source,
+                                     fallback, converted);
+    if (status < 0)
+        return status == AVERROR(ENOMEM) ? status : lose(builder, LOST_SUBTITLES);
+    note_conversion(builder, source, fallback);
+    return add_track(builder, source, converted, source->time_base);
+}
+
+/* As a stream, Matroska would take it for a second video. */
+static int attach_cover(struct track_builder *builder, const AVStream *source)
+{
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    const AVPacket *picture = &source->attached_pic;
+    if (!codec || !codec->mime_types || !picture->size)
+        return lose(builder, LOST_COVER);
+    AVStream *stream = avformat_new_stream(builder->output, NULL);
+    if (!stream || tags_copy_for_stream(stream, source, false, builder->destination->output->strip))
+        return AVERROR(ENOMEM);
+    AVCodecParameters *file = stream->codecpar;
+    stream->disposition = 0;
+    file->codec_type = AVMEDIA_TYPE_ATTACHMENT;
+    if (!(file->extradata = av_mallocz((size_t)picture->size + AV_INPUT_BUFFER_PADDING_SIZE)))
+        return AVERROR(ENOMEM);
+    memcpy(file->extradata, picture->data, (size_t)picture->size);
+    file->extradata_size = picture->size;
+
+    char name[32] = "cover.";
+    av_strlcat(name, codec->id == AV_CODEC_ID_MJPEG ? "jpg" : codec->name, sizeof name);
+    const int status = av_dict_set(&stream->metadata, "filename", name, AV_DICT_DONT_OVERWRITE);
+    return status < 0 ? status
+                      : av_dict_set(&stream->metadata, "mimetype", codec->mime_types[0], 0);
+}
+
+static int add_cover(struct track_builder *builder, const AVStream *source)
+{
+    const struct destination *destination = builder->destination;
+    const AVCodecParameters *coded = source->codecpar;
+    if (destination->format->id == FORMAT_MKV)
+        return attach_cover(builder, source);
+    if (destination->format->id != FORMAT_MP4 || output_file_is_stream(destination->file) ||
+        coded->width <= 0 || coded->height <= 0 ||
+        !av_match_name(avcodec_get_name(coded->codec_id), "mjpeg,png,bmp"))
+        return lose(builder, LOST_COVER);
+    const int status = copy_track(builder, source);
+    if (status >= 0)
+        builder->tracks[source->index].stream->disposition = AV_DISPOSITION_ATTACHED_PIC;
+    return status;
+}
+
+static int add_attachment(struct track_builder *builder, const AVStream *source)
+{
+    if (builder->destination->format->id != FORMAT_MKV ||
+        !av_dict_get(source->metadata, "filename", NULL, 0) ||
+        !av_dict_get(source->metadata, "mimetype", NULL, 0))
+        return lose(builder, LOST_ATTACHMENT);
+    const int status = copy_track(builder, source);
+    builder->tracks[source->index].stream = NULL; /* it is all in the header */
+    return status;
+}
+
+/* Nothing is lost with these: muxers make them anew from the timecode tag and the chapters, and
+ * hints for streaming describe the old packets. */
+static bool is_derived(const struct track_builder *builder, const AVStream *source)
+{
+    const uint32_t tag = source->codecpar->codec_tag;
+    return tag == MKTAG('t', 'm', 'c', 'd') || tag == MKTAG('r', 't', 'p', ' ') ||
+           (builder->input->container->nb_chapters &&
+            (tag == MKTAG('t', 'e', 'x', 't') || tag == MKTAG('t', 'x', '3', 'g')));
+}
+
+static int add_side_stream(struct track_builder *builder, const AVStream *source,
+                           AVCodecParameters *scratch)
+{
+    switch (source->codecpar->codec_type) {
+    case AVMEDIA_TYPE_AUDIO:
+        return add_audio(builder, source, scratch);
+    case AVMEDIA_TYPE_SUBTITLE:
+        return add_subtitles(builder, source, scratch);
+    case AVMEDIA_TYPE_VIDEO:
+        return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
+                                                                 : lose(builder, LOST_VIDEO);
+    case AVMEDIA_TYPE_ATTACHMENT:
+        return add_attachment(builder, source);
+    default:
+        return is_derived(builder, source) ? 0 : lose(builder, LOST_DATA);
+    }
+}
+
+/* These go last, so that the tracks are numbered without gaps. */
+static bool is_embedded_file(const AVStream *source)
+{
+    return source->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT ||
+           source->disposition & AV_DISPOSITION_ATTACHED_PIC;
+}
+
+static int add_all_but_video(struct track_builder *builder, AVCodecParameters *scratch)
+{
+    const AVFormatContext *source = builder->input->container;
+    const bool strip = builder->destination->output->strip;
+    int status = tags_copy_for_file(builder->output, source, strip);
+    for (int files = 0; files <= 1; files++)
+        for (unsigned i = 0; status >= 0 && i < source->nb_streams; i++)
+            if (source->streams[i] != builder->input->stream &&
+                is_embedded_file(source->streams[i]) == files)
+                status = add_side_stream(builder, source->streams[i], scratch);
+    if (container_of(builder->destination->format)->raw)
+        builder->losses[LOST_CHAPTER] = source->nb_chapters;
+    else if (status >= 0)
+        status = tags_copy_chapters(builder->output, builder->input, strip);
+    return status;
+}
+
+static void warn_of_losses(const struct track_builder *builder)
+{
+    char list[256] = "";
+    for (int loss = 0; loss < LOSS_COUNT; loss++)
+        if (builder->losses[loss])
+            av_strlcatf(list, sizeof list, "%s%u %s%s", *list ? ", " : "", builder->losses[loss],
+                        loss_names[loss], builder->losses[loss] > 1 ? "s" : "");
+    if (*list)
+        reporter_log(builder->destination->reporter, SC_LOG_WARNING, "left out of the %s: %s",
+                     builder->destination->output->format->name, list);
+}
+
+int tracks_create(AVFormatContext *output, struct track *tracks,
+                  const struct destination *destination, const struct video_input *input,
+                  const AVCodecContext *video_encoder)
+{
+    struct track_builder builder = {
+        .output = output, .tracks = tracks, .destination = destination, .input = input};
+    AVCodecParameters *scratch = avcodec_parameters_alloc();
+    int status = scratch ? add_video(&builder, video_encoder, scratch) : AVERROR(ENOMEM);
+    if (status >= 0 && !destination->is_view)
+        status = add_all_but_video(&builder, scratch);
+    avcodec_parameters_free(&scratch);
+    /* Any other cause is on record already, and only the first counts. */
+    if (status < 0)
+        return fail_no_memory(destination->reporter);
+    if (input->source->rules.start_us)
+        tags_drop_timecodes(output);
+    warn_of_losses(&builder);
+    return 0;
+}

@@ -1,0 +1,30 @@
+/* Decides what becomes of each of the input's streams: copied, converted or left out. */
+#ifndef MEDIA_FFMPEG_OUTPUT_TRACKS_H
+#define MEDIA_FFMPEG_OUTPUT_TRACKS_H
+
+#include "media/io/destination.h"
+#include "media/modules/ffmpeg/input/input.h"
+
+struct track {
+    AVStream *stream; /* of the output; NULL when no packets are to be written */
+    AVRational source_time_base;
+    int64_t origin; /* the stamp that becomes zero */
+    int64_t limit;  /* where it is cut off, in the output's time base */
+    /* Both NULL when packets are copied. */
+    struct audio_converter *audio_converter;
+    struct subtitle_converter *subtitle_converter;
+    struct timeline timeline; /* of sound, in the output's time base */
+    int64_t latest_start;     /* of a subtitle, likewise */
+};
+
+/* Adds the streams, tags and chapters to `output`, and warns once of all that is left out. `tracks`
+ * has a zeroed entry for each of the input's streams, whose converters are the caller's. */
+int tracks_create(AVFormatContext *output, struct track *tracks,
+                  const struct destination *destination, const struct video_input *input,
+                  const AVCodecContext *video_encoder);
+
+/* The options that the planned `output` needs. Returns 0 or an AVERROR. */
+int tracks_muxer_options(AVDictionary **options, const AVFormatContext *output,
+                         const struct destination *destination);
+
+#endif

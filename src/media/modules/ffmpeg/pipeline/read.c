@@ -1,0 +1,136 @@
+/* The stage that turns the input into items that are ready to be carved. */
+#include <stdlib.h>
+
+#include "media/modules/ffmpeg/input/prescan.h"
+#include "media/modules/ffmpeg/pipeline/stages.h"
+
+enum {
+    /* Several seconds of compressed sound: more than files put between two frames. */
+    MAX_SIDE_PACKETS_PER_ITEM = 256,
+    /* Minutes of sound. If no frame has come by then, the writers open without one. */
+    MAX_SIDE_PACKETS_BEFORE_OPENING = 16384,
+};
+
+static int dispatch_item(struct pipeline *pipeline, AVFrame *frame, struct span time, int ramp)
+{
+    struct read_stage *stage = &pipeline->read;
+    struct pipeline_item *item = malloc(sizeof *item);
+    if (!item) {
+        av_frame_free(&frame);
+        return fail_no_memory(pipeline->job->reporter);
+    }
+    *item = (struct pipeline_item){.source = frame,
+                                   .time = time,
+                                   .ramp = ramp,
+                                   .side_packets_before = stage->side_packets_read};
+    stage->side_packets_announced = stage->side_packets_read;
+    return pipeline_push(pipeline, &pipeline->decoded, item);
+}
+
+static int dispatch_side_packet(void *opaque, const AVPacket *packet)
+{
+    struct pipeline *pipeline = opaque;
+    struct read_stage *stage = &pipeline->read;
+    if (stage->writers_open && !write_stage_carries(pipeline, packet->stream_index))
+        return 0;
+    AVPacket *reference = av_packet_clone(packet);
+    if (!reference)
+        return fail_no_memory(pipeline->job->reporter);
+    if (pipeline_push(pipeline, &pipeline->side_packets, reference))
+        return -1;
+    stage->side_packets_read++;
+    if (!stage->writers_open ||
+        stage->side_packets_read - stage->side_packets_announced < MAX_SIDE_PACKETS_PER_ITEM)
+        return 0;
+    return dispatch_item(pipeline, NULL, (struct span){0}, 0);
+}
+
+static bool must_open_writers(void *opaque)
+{
+    const struct read_stage *stage = &((struct pipeline *)opaque)->read;
+    return !stage->writers_open && stage->side_packets_read >= MAX_SIDE_PACKETS_BEFORE_OPENING;
+}
+
+/* A frame is as far along as its start is between the first frame's and the latest that its
+ * duration allows. That never decreases, even where durations vary. */
+static int ramp_of(const struct pipeline *pipeline, const struct timed_frame *frame)
+{
+    const struct video_input *input = pipeline->input;
+    const int64_t elapsed = av_sat_sub64(frame->time.start, pipeline->read.first_start);
+    const int64_t length = av_sat_sub64(video_input_duration(input), frame->time.duration);
+    if (!pipeline->job->ramp || frame->is_last || (elapsed && elapsed >= length))
+        return SC_RAMP_FULL;
+    const int ramp = elapsed > 0 ? (int)av_rescale(elapsed, SC_RAMP_FULL, length) : 0;
+    return ramp ? ramp : SC_ZERO;
+}
+
+static int dispatch_frame(struct pipeline *pipeline)
+{
+    struct read_stage *stage = &pipeline->read;
+    struct span time = stage->next.time;
+    if (stage->first_start == AV_NOPTS_VALUE)
+        stage->first_start = time.start;
+    const int ramp = ramp_of(pipeline, &stage->next);
+
+    AVFrame *pictures[2];
+    const int64_t start = sc_clock_ns();
+    const int status = preparer_convert(&stage->preparer, stage->next.frame, pictures);
+    stage->next.frame = NULL;
+    stage->prepare_ns += sc_clock_ns() - start;
+
+    if (status || dispatch_item(pipeline, pictures[0], time, ramp)) {
+        av_frame_free(&pictures[1]);
+        return -1;
+    }
+    time.start = av_sat_add64(time.start, time.duration / 2);
+    return pictures[1] ? dispatch_item(pipeline, pictures[1], time, ramp) : 0;
+}
+
+static int find_ramp_length(struct video_input *input)
+{
+    if (prescan_duration(input))
+        return -1;
+    if (input->source->is_pipe && !input->duration_us)
+        return fail_input(input->reporter,
+                          "--ramp needs its length, which the pipe does not tell; add --time");
+    return 0;
+}
+
+int read_stage_open(struct pipeline *pipeline, int codec_threads)
+{
+    struct read_stage *stage = &pipeline->read;
+    struct video_input *input = pipeline->input;
+    const struct reader_hooks hooks = {pipeline, dispatch_side_packet, must_open_writers};
+    stage->first_start = AV_NOPTS_VALUE;
+    if (frame_reader_open(&stage->reader, input, codec_threads, hooks) ||
+        frame_reader_next(&stage->reader, &stage->next))
+        return -1;
+    if (!stage->next.frame && stage->reader.ended)
+        return frame_reader_conclude(&stage->reader);
+    input->excerpt.is_settled = true; /* the writers are about to rely on it */
+    if (pipeline->job->ramp && find_ramp_length(input))
+        return -1;
+    return preparer_open(&stage->preparer, input, stage->next.frame);
+}
+
+int read_stage_run(struct pipeline *pipeline)
+{
+    struct read_stage *stage = &pipeline->read;
+    stage->writers_open = true;
+    while (stage->next.frame || !frame_reader_next(&stage->reader, &stage->next)) {
+        if (!stage->next.frame)
+            return frame_reader_conclude(&stage->reader);
+        if (dispatch_frame(pipeline))
+            break;
+    }
+    return -1;
+}
+
+void read_stage_close(struct pipeline *pipeline)
+{
+    struct read_stage *stage = &pipeline->read;
+    pipeline->job->report->decode_ns += stage->reader.decode_ns + stage->prepare_ns;
+    av_frame_free(&stage->next.frame);
+    preparer_close(&stage->preparer);
+    frame_reader_close(&stage->reader);
+}

@@ -1,0 +1,89 @@
+/*     read thread  --decoded-->  calling thread (the library's stream)  --carved-->  write thread
+ *          `------------------------------ side_packets ---------------------------------^
+ *
+ * Sound waits in `side_packets` for however long the stream holds its frames. Each frame says how
+ * many side packets were read before it, and the writer takes that many first, which keeps the
+ * input's interleaving. That queue never blocks the reader, so it cannot deadlock. It is bounded
+ * all the same: after a long run of sound with no frame, an item without one goes down the line,
+ * overtakes the frames that are held and lets the sound out.
+ *
+ * The first frame is read before the writers are opened, since only it tells all that they need.
+ * An interlaced frame goes through the stream as two items, and is woven again as it leaves. */
+#ifndef MEDIA_FFMPEG_PIPELINE_STAGES_H
+#define MEDIA_FFMPEG_PIPELINE_STAGES_H
+
+#include <stdatomic.h>
+
+#include "media/job.h"
+#include "media/modules/ffmpeg/input/frame_reader.h"
+#include "media/modules/ffmpeg/input/preparer.h"
+#include "media/modules/ffmpeg/output/writer.h"
+#include "media/modules/ffmpeg/queue.h"
+
+struct pipeline_item {
+    AVFrame *source;                    /* until it is carved; NULL with only sound */
+    AVFrame *outputs[MAX_DESTINATIONS]; /* afterwards */
+    struct span time;
+    int ramp; /* as in sc_frame */
+    int64_t side_packets_before;
+};
+
+struct read_stage {
+    struct frame_reader reader;
+    struct preparer preparer;
+    bool writers_open;
+    struct timed_frame next; /* decoded, and not yet passed on */
+    int64_t first_start;     /* of any frame; AV_NOPTS_VALUE until one is passed on */
+    int64_t side_packets_read, side_packets_announced;
+    int64_t prepare_ns;
+};
+
+struct carve_stage {
+    sc_stream *stream;
+    struct queue held;                 /* items whose pixels the stream has borrowed */
+    struct pipeline_item *first_field; /* carved, and waiting for the second */
+};
+
+struct write_stage {
+    struct writer *writers; /* one for each destination; sound goes into the results */
+    int64_t side_packets_written, frames_written;
+};
+
+struct pipeline {
+    const struct media_job *job;
+    struct video_input *input;
+    struct queue decoded, carved, side_packets;
+    atomic_bool failed;
+    /* Each is changed only by its own thread. */
+    struct read_stage read;
+    struct carve_stage carve;
+    struct write_stage write;
+};
+
+void item_free(void *opaque);
+
+/* Takes `item`. */
+int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item);
+
+static inline int pipeline_pictures_per_frame(const struct pipeline *pipeline)
+{
+    return pipeline->read.preparer.keeps_fields ? 2 : 1;
+}
+
+/* The stages open in this order. Each needs its close after a failure too, and if never opened. */
+int read_stage_open(struct pipeline *pipeline, int codec_threads);
+int read_stage_run(struct pipeline *pipeline);
+void read_stage_close(struct pipeline *pipeline);
+
+int carve_stage_open(struct pipeline *pipeline);
+int carve_stage_run(struct pipeline *pipeline);
+void carve_stage_close(struct pipeline *pipeline);
+
+int write_stage_open(struct pipeline *pipeline, int codec_threads);
+int write_stage_run(struct pipeline *pipeline);
+void write_stage_close(struct pipeline *pipeline);
+
+/* Whether any result wants this stream of the input. Any thread, once the stage is open. */
+bool write_stage_carries(const struct pipeline *pipeline, int stream_index);
+
+#endif

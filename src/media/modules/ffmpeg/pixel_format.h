@@ -1,0 +1,41 @@
+/* Between FFmpeg's frames and the library's pictures, without copying a pixel. */
+#ifndef MEDIA_FFMPEG_PIXEL_FORMAT_H
+#define MEDIA_FFMPEG_PIXEL_FORMAT_H
+
+#include <stdbool.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+#include "seamcarve.h"
+
+/* All that decides what a frame's bytes mean. */
+struct frame_layout {
+    int width, height;
+    enum AVPixelFormat format; /* never one of the "yuvj" aliases */
+    bool full_range;
+    enum AVColorSpace matrix;
+    AVRational pixel_aspect; /* 0:1 when unknown */
+};
+
+/* A layout from what a stream or a frame declares. */
+struct frame_layout layout_from_tags(int width, int height, enum AVPixelFormat format,
+                                     enum AVColorRange range, enum AVColorSpace matrix);
+
+/* What `layout` becomes when converted to `format`. */
+struct frame_layout layout_in_format(struct frame_layout layout, enum AVPixelFormat format);
+
+/* The nearest format that an sc_picture can describe: `format` itself if possible.
+ * One that is to be transposed must be subsampled alike on both axes. */
+enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool transposed);
+
+/* For grey or RGB of 8 or 16 bits. */
+enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture);
+
+bool pixel_format_has_alpha(enum AVPixelFormat format);
+
+/* These take only formats given by pixel_format_for_carving(). */
+sc_picture picture_shape(const struct frame_layout *layout);
+sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *layout);
+/* Also for packed RGB. Takes `picture`, even when it returns NULL for lack of memory. */
+AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format);
+
+#endif

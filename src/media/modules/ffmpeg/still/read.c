@@ -1,0 +1,233 @@
+/* A still file is one packet to its decoder, so no demuxer is involved. */
+#include "media/modules/ffmpeg/still/read.h"
+
+#include <libswscale/swscale.h>
+
+#include "core/picture.h"
+#include "media/io/source.h"
+#include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/modules/ffmpeg/frame.h"
+#include "media/modules/ffmpeg/pixel_format.h"
+#include "media/modules/ffmpeg/still/header.h"
+
+/* FFmpeg pads a frame before it counts its pixels, and swscale may write past a row's end. */
+enum { FRAME_PADDING = 128, ROW_PADDING = 16 };
+
+#define MAX_PACKET_SIZE (INT_MAX - AV_INPUT_BUFFER_PADDING_SIZE)
+
+struct packet_decoder {
+    struct still_header header;
+    AVPacket *packet;
+    AVCodecContext *codec;
+    AVFrame *frame;
+};
+
+static const char *format_name(const struct still_input *input)
+{
+    const enum format_id format = input->reader->format;
+    return format == FORMAT_GIF   ? "GIF"
+           : format == FORMAT_BMP ? "BMP"
+           : format == FORMAT_PNM ? "PNM"
+                                  : "JPEG";
+}
+
+static enum AVCodecID codec_id(enum format_id format)
+{
+    /* Each of the PNM decoders reads the whole family. */
+    return format == FORMAT_GIF   ? AV_CODEC_ID_GIF
+           : format == FORMAT_BMP ? AV_CODEC_ID_BMP
+           : format == FORMAT_PNM ? AV_CODEC_ID_PAM
+                                  : AV_CODEC_ID_MJPEG;
+}
+
+static int read_header(struct still_input *input)
+{
+    ffmpeg_silence();
+    struct packet_decoder *decoder = input->decoder = av_mallocz(sizeof *decoder);
+    if (input->source->size >= MAX_PACKET_SIZE)
+        return fail_input(input->reporter, "a %s file of 2 GB is too large", format_name(input));
+    const size_t size = (size_t)input->source->size;
+    if (!decoder || !(decoder->packet = av_packet_alloc()) ||
+        av_new_packet(decoder->packet, (int)size) < 0)
+        return fail_no_memory(input->reporter);
+    uint8_t *file = decoder->packet->data;
+    if (input_cursor_read(&(struct input_cursor){.source = input->source}, file, size) < 0)
+        return -1;
+
+    struct still_header *header = &decoder->header;
+    if (!still_header_parse(header, input->reader->format, file, size))
+        return header->cut_short ? fail_input(input->reporter, "is cut short")
+                                 : fail_input(input->reporter, "damaged %s: its header is invalid",
+                                              format_name(input));
+    if (source_check_size(input->source, header->width, header->height))
+        return -1;
+    input->picture.width = (int)header->width;
+    input->picture.height = (int)header->height;
+    input->metadata.lossless = header->lossless;
+    if (header->density.x > 0)
+        input->metadata.density = header->density;
+    if (!header->icc_size)
+        return 0;
+    return still_keep(input, &input->metadata.icc, file + header->icc_offset, header->icc_size);
+}
+
+/* The decoders of uncompressed formats refuse a short file outright. Returns 0 or an AVERROR. */
+static int pad_missing_bytes(AVPacket *packet, const struct still_header *header)
+{
+    const int size = packet->size;
+    /* A plain PNM need not end in the space that ends its last number. */
+    const int64_t added = header->missing_bytes + header->is_text;
+    if (added > MAX_PACKET_SIZE - size || av_grow_packet(packet, (int)added) < 0)
+        return AVERROR(ENOMEM);
+    for (int i = 0; i < added; i++)
+        packet->data[size + i] = !header->is_text ? 0 : i % 2 ? '0' : ' ';
+    return 0;
+}
+
+static int decode_packet(struct packet_decoder *decoder, enum format_id format, bool strict)
+{
+    const AVCodec *codec = avcodec_find_decoder(codec_id(format));
+    if (!codec)
+        return AVERROR_DECODER_NOT_FOUND;
+    avcodec_free_context(&decoder->codec);
+    if (!(decoder->codec = avcodec_alloc_context3(codec)))
+        return AVERROR(ENOMEM);
+    const struct still_header *header = &decoder->header;
+    decoder->codec->max_pixels =
+        FFMIN((header->width + FRAME_PADDING) * (header->height + FRAME_PADDING), INT_MAX);
+    decoder->codec->err_recognition = strict ? AV_EF_EXPLODE : 0;
+    int status = avcodec_open2(decoder->codec, codec, NULL);
+    if (status >= 0)
+        status = avcodec_send_packet(decoder->codec, decoder->packet);
+    if (status >= 0)
+        status = avcodec_receive_frame(decoder->codec, decoder->frame);
+    return status;
+}
+
+static int decode(struct still_input *input)
+{
+    struct packet_decoder *decoder = input->decoder;
+    const struct still_header *header = &decoder->header;
+    const enum format_id format = input->reader->format;
+    if (header->cut_short && still_damage(input, "is cut short"))
+        return -1;
+    if (!(decoder->frame = av_frame_alloc()) || pad_missing_bytes(decoder->packet, header))
+        return fail_no_memory(input->reporter);
+
+    int status = decode_packet(decoder, format, true);
+    if (status == AVERROR_INVALIDDATA && input->source->rules.salvage) {
+        status = decode_packet(decoder, format, false);
+        if (status >= 0)
+            status = still_damage(input, "damaged %s: its pixels are corrupt", format_name(input));
+    }
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(input->reporter);
+    if (status < 0)
+        return fail_input(input->reporter, "cannot decode %s: %s", format_name(input),
+                          av_err2str(status));
+    if (decoder->frame->width != header->width || decoder->frame->height != header->height)
+        return fail_input(input->reporter, "is damaged: its picture is not of the declared size");
+    av_packet_unref(decoder->packet);
+    return 0;
+}
+
+static bool has_grey_palette(const AVFrame *frame)
+{
+    const uint32_t *palette = (const uint32_t *)frame->data[1];
+    for (int i = 0; i < AVPALETTE_COUNT; i++)
+        if ((palette[i] & 0xffffff) != (palette[i] & 0xff) * 0x010101)
+            return false;
+    return true;
+}
+
+/* The GIF decoder gives alpha whether or not the file has any. */
+static bool has_transparent_pixel(const AVFrame *frame)
+{
+    for (int y = 0; y < frame->height; y++) {
+        const uint32_t *row = (const uint32_t *)(frame_row(frame, 0, y));
+        for (int x = 0; x < frame->width; x++)
+            if (row[x] >> 24 != UINT8_MAX)
+                return true;
+    }
+    return false;
+}
+
+static void choose_layout(sc_picture *picture, const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(frame->format);
+    bool grey = descriptor->nb_components <= 2, alpha = descriptor->flags & AV_PIX_FMT_FLAG_ALPHA;
+    if (frame->format == AV_PIX_FMT_PAL8) {
+        grey = has_grey_palette(frame);
+        alpha = false;
+    } else if (frame->format == AV_PIX_FMT_RGB32) {
+        alpha = has_transparent_pixel(frame);
+    }
+    picture->colour = grey ? SC_GREY : SC_RGB;
+    picture->flags = SC_PACKED | (alpha ? SC_ALPHA : 0);
+    picture->depth = descriptor->comp[0].depth > 8 ? 16 : 8;
+}
+
+static void look_up_greys(const sc_picture *picture, const AVFrame *frame)
+{
+    const uint32_t *palette = (const uint32_t *)frame->data[1];
+    for (int y = 0; y < picture->height; y++) {
+        const uint8_t *indices = frame_row(frame, 0, y);
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int x = 0; x < picture->width; x++)
+            row[x] = (uint8_t)palette[indices[x]];
+    }
+}
+
+static int convert_frame(struct still_input *input, const AVFrame *frame)
+{
+    const sc_picture *picture = &input->picture;
+    if (frame->format == AV_PIX_FMT_PAL8 && picture->colour == SC_GREY) {
+        look_up_greys(picture, frame);
+        return 0;
+    }
+    struct SwsContext *scaler =
+        sws_getContext(frame->width, frame->height, frame->format, frame->width, frame->height,
+                       pixel_format_of_packed(picture),
+                       SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND, NULL, NULL, NULL);
+    if (!scaler)
+        return fail_input(input->reporter, "cannot convert its %s pixels",
+                          av_get_pix_fmt_name(frame->format));
+    /* JPEG's matrix and range. */
+    const int *matrix = sws_getCoefficients(SWS_CS_ITU601);
+    sws_setColorspaceDetails(scaler, matrix, true, matrix, true, 0, 1 << 16, 1 << 16);
+    const int rows =
+        sws_scale(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
+                  (uint8_t *[4]){picture->plane[0]}, (int[4]){(int)picture->stride[0]});
+    sws_freeContext(scaler);
+    return rows == frame->height ? 0 : fail_no_memory(input->reporter);
+}
+
+static int read_pixels(struct still_input *input, bool allow_planes)
+{
+    (void)allow_planes;
+    const struct packet_decoder *decoder = input->decoder;
+    if (decode(input))
+        return -1;
+    sc_picture *picture = &input->picture;
+    choose_layout(picture, decoder->frame);
+    const int bits = decoder->header.bits;
+    input->metadata.significant_bits = picture->depth == 16 && bits > 8 && bits < 16 ? bits : 0;
+    if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height))
+        return -1;
+    return convert_frame(input, decoder->frame);
+}
+
+static void close_decoder(void *opaque)
+{
+    struct packet_decoder *decoder = opaque;
+    av_frame_free(&decoder->frame);
+    avcodec_free_context(&decoder->codec);
+    av_packet_free(&decoder->packet);
+    av_free(decoder);
+}
+
+const struct still_reader still_gif_reader = {FORMAT_GIF, read_header, read_pixels, close_decoder};
+const struct still_reader still_bmp_reader = {FORMAT_BMP, read_header, read_pixels, close_decoder};
+const struct still_reader still_pnm_reader = {FORMAT_PNM, read_header, read_pixels, close_decoder};
+const struct still_reader still_rare_jpeg_reader = {FORMAT_JPEG, read_header, read_pixels,
+                                                    close_decoder};

@@ -1,0 +1,82 @@
+#include "media/modules/ffmpeg/timeline.h"
+
+struct timeline timeline_start(AVRational time_base, int64_t usual_duration)
+{
+    return (struct timeline){
+        .ticks_per_second = FFMAX(time_base.den / time_base.num, 1),
+        .previous.duration = FFMAX(usual_duration, 1),
+    };
+}
+
+int64_t timeline_shift(int64_t stamp, int64_t origin)
+{
+    return stamp == AV_NOPTS_VALUE ? stamp : av_sat_sub64(stamp, origin);
+}
+
+static int64_t place_start(struct timeline *timeline, int64_t stamp)
+{
+    const struct span previous = timeline->previous;
+    if (!timeline->started)
+        return stamp == AV_NOPTS_VALUE ? 0 : stamp;
+    const int64_t expected = av_sat_add64(previous.start, previous.duration);
+    if (stamp == AV_NOPTS_VALUE)
+        return expected;
+
+    const int64_t start = av_sat_add64(stamp, timeline->correction);
+    if (start > previous.start)
+        return start;
+    /* A small step back is jitter, and must not delay all that follows. */
+    if (av_sat_sub64(previous.start, start) < timeline->ticks_per_second / 2 + 1)
+        return av_sat_add64(previous.start, 1);
+    /* A large one is a new clock, as where two recordings were joined. */
+    timeline->correction = av_sat_sub64(expected, stamp);
+    return expected;
+}
+
+struct span timeline_place(struct timeline *timeline, struct span stamped)
+{
+    struct span placed = {place_start(timeline, stamped.start), stamped.duration};
+    if (placed.duration <= 0)
+        placed.duration = timeline->started
+                              ? FFMAX(av_sat_sub64(placed.start, timeline->previous.start), 1)
+                              : timeline->previous.duration;
+    timeline->started = true;
+    timeline->previous = placed;
+    return placed;
+}
+
+static bool continues(const struct splicer *splicer, int64_t time_us, int64_t offset_us)
+{
+    /* Far more than streams are ever out of step within a file. */
+    const int64_t leap_us = 10 * (int64_t)AV_TIME_BASE;
+    const int64_t step = av_sat_sub64(av_sat_add64(time_us, offset_us), splicer->end_us);
+    return step > -leap_us && step < leap_us;
+}
+
+void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet)
+{
+    const enum AVMediaType type = stream->codecpar->codec_type;
+    int64_t offset_us = splicer->offset_us;
+    if (packet->dts != AV_NOPTS_VALUE &&
+        (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
+        const int64_t time_us = av_rescale_q(packet->dts, stream->time_base, AV_TIME_BASE_Q);
+        if (splicer->started && !continues(splicer, time_us, offset_us)) {
+            /* Packets of the old clock may trail the first of the new. */
+            if (continues(splicer, time_us, splicer->previous_offset_us)) {
+                offset_us = splicer->previous_offset_us;
+            } else {
+                splicer->previous_offset_us = offset_us;
+                offset_us = splicer->offset_us = av_sat_sub64(splicer->end_us, time_us);
+            }
+        }
+        const int64_t end_us =
+            av_sat_add64(av_sat_add64(time_us, offset_us),
+                         av_rescale_q(packet->duration, stream->time_base, AV_TIME_BASE_Q));
+        splicer->end_us = splicer->started ? FFMAX(splicer->end_us, end_us) : end_us;
+        splicer->started = true;
+    }
+    const int64_t origin =
+        av_sat_sub64(0, av_rescale_q(offset_us, AV_TIME_BASE_Q, stream->time_base));
+    packet->pts = timeline_shift(packet->pts, origin);
+    packet->dts = timeline_shift(packet->dts, origin);
+}

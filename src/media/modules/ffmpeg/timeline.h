@@ -1,0 +1,40 @@
+/* Makes the time stamps of one stream complete and increasing. Sound ones pass unchanged. */
+#ifndef MEDIA_FFMPEG_TIMELINE_H
+#define MEDIA_FFMPEG_TIMELINE_H
+
+#include <stdbool.h>
+
+#include "media/modules/ffmpeg/ffmpeg.h"
+
+/* In ticks of the stream's time base. */
+struct span {
+    int64_t start, duration;
+};
+
+struct timeline {
+    int64_t ticks_per_second;
+    int64_t correction; /* added to stamps since the clock last jumped back */
+    bool started;
+    struct span previous;
+};
+
+/* `usual_duration` stands in until the stream has shown one of its own. */
+struct timeline timeline_start(AVRational time_base, int64_t usual_duration);
+
+/* The start may be AV_NOPTS_VALUE and the duration 0. The result has a duration of at least 1. */
+struct span timeline_place(struct timeline *timeline, struct span stamped);
+
+/* Moves a stamp, which may be AV_NOPTS_VALUE, so that the origin is at zero. */
+int64_t timeline_shift(int64_t stamp, int64_t origin);
+
+/* Closes the leaps that a broadcast's clock makes where recordings were joined, by the same amount
+ * in every stream. Starts zeroed. */
+struct splicer {
+    bool started;
+    int64_t end_us;                        /* of all packets so far, once adjusted */
+    int64_t offset_us, previous_offset_us; /* since the last leap, and before it */
+};
+
+void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet);
+
+#endif

@@ -1,0 +1,307 @@
+#include "media/modules/heif/read.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "media/bytes.h"
+#include "media/convert.h"
+#include "media/io/source.h"
+
+/* A codec that fails to load is reported when it is needed. */
+static void load_codecs(void)
+{
+    heif_init(NULL);
+}
+
+struct heif_context *libheif_new_context(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_codecs);
+    return heif_context_alloc();
+}
+
+/* Far more than a picture has: EXIF, XMP and a maker's notes. */
+enum { MAX_METADATA_BLOCKS = 16 };
+
+struct heif_decoder {
+    struct input_cursor cursor;
+    struct heif_context *context;
+    struct heif_image_handle *handle;
+    struct heif_image *image;
+};
+
+static int64_t tell(void *opaque)
+{
+    const struct input_cursor *cursor = opaque;
+    return cursor->position;
+}
+
+static int read_bytes(void *bytes, size_t size, void *cursor)
+{
+    return input_cursor_read(cursor, bytes, size) != (ptrdiff_t)size;
+}
+
+static int seek(int64_t position, void *opaque)
+{
+    struct input_cursor *cursor = opaque;
+    cursor->position = position;
+    return 0;
+}
+
+static enum heif_reader_grow_status reach(int64_t size, void *opaque)
+{
+    struct input_cursor *cursor = opaque;
+    if (size <= cursor->source->size)
+        return heif_reader_grow_status_size_reached;
+    cursor->overran = true;
+    return cursor->pads ? heif_reader_grow_status_size_reached
+                        : heif_reader_grow_status_size_beyond_eof;
+}
+
+static const struct heif_reader callbacks = {1, tell, read_bytes, seek, reach};
+
+static int fail_decoding(struct still_input *input, struct heif_error error)
+{
+    const struct heif_decoder *decoder = input->decoder;
+    const char *name = input->reader->format == FORMAT_AVIF ? "AVIF" : "HEIC";
+    if (error.code == heif_error_Memory_allocation_error &&
+        error.subcode != heif_suberror_Security_limit_exceeded)
+        return fail_no_memory(input->reporter);
+    if (decoder->cursor.overran && error.subcode == heif_suberror_End_of_data)
+        return fail_input(input->reporter, "is cut short");
+    return fail_input(input->reporter, "cannot decode %s: %.*s", name,
+                      (int)strcspn(error.message, "\n"), error.message);
+}
+
+static int read_profile(struct still_input *input, const struct heif_image_handle *handle)
+{
+    struct blob *icc = &input->metadata.icc;
+    const size_t size = heif_image_handle_get_raw_color_profile_size(handle);
+    if (!size)
+        return 0;
+    if (!(icc->bytes = malloc(size)))
+        return fail_no_memory(input->reporter);
+    icc->size = size;
+    const struct heif_error error = heif_image_handle_get_raw_color_profile(handle, icc->bytes);
+    return error.code ? fail_decoding(input, error) : 0;
+}
+
+/* Viewers show all of these as sRGB. */
+static bool is_srgb_transfer(enum heif_transfer_characteristics transfer)
+{
+    return transfer == heif_transfer_characteristic_IEC_61966_2_1 ||
+           transfer == heif_transfer_characteristic_unspecified ||
+           transfer == heif_transfer_characteristic_ITU_R_BT_709_5 ||
+           transfer == heif_transfer_characteristic_ITU_R_BT_601_6;
+}
+
+static void read_code_points(struct still_metadata *metadata, const struct heif_decoder *decoder)
+{
+    struct heif_color_profile_nclx *nclx;
+    if (heif_image_handle_get_nclx_color_profile(decoder->handle, &nclx).code &&
+        heif_image_get_nclx_color_profile(decoder->image, &nclx).code)
+        return;
+    /* Nothing declares a file lossless, but only such a file has reason to keep RGB. */
+    metadata->lossless = nclx->matrix_coefficients == heif_matrix_coefficients_RGB_GBR;
+    const int primaries = nclx->color_primaries == heif_color_primaries_unspecified
+                              ? heif_color_primaries_ITU_R_BT_709_5
+                              : nclx->color_primaries;
+    const int transfer = is_srgb_transfer(nclx->transfer_characteristics)
+                             ? heif_transfer_characteristic_IEC_61966_2_1
+                             : nclx->transfer_characteristics;
+    const bool is_srgb = primaries == heif_color_primaries_ITU_R_BT_709_5 &&
+                         transfer == heif_transfer_characteristic_IEC_61966_2_1;
+    if (!is_srgb && !metadata->icc.size)
+        metadata->cicp = (struct cicp){true, (uint8_t)primaries, (uint8_t)transfer};
+    heif_nclx_color_profile_free(nclx);
+}
+
+/* The block starts with the distance to the TIFF header. libheif has turned the pixels already. */
+static int keep_exif(struct still_input *input, const uint8_t *block, size_t size)
+{
+    if (size < 4)
+        return 0;
+    const size_t gap = big_endian_at(block, 4);
+    if (gap >= size - 4)
+        return 0;
+    return still_keep_exif(input, block + 4 + gap, size - 4 - gap, EXIF_DOES_NOT_TURN_PIXELS);
+}
+
+static int read_metadata_block(struct still_input *input, const struct heif_image_handle *handle,
+                               heif_item_id id)
+{
+    const bool is_exif = !strcmp(heif_image_handle_get_metadata_type(handle, id), "Exif");
+    const bool is_xmp =
+        !strcmp(heif_image_handle_get_metadata_content_type(handle, id), "application/rdf+xml");
+    const size_t size = heif_image_handle_get_metadata_size(handle, id);
+    if (!size || !(is_exif || is_xmp))
+        return 0;
+    uint8_t *block = malloc(size);
+    if (!block)
+        return fail_no_memory(input->reporter);
+    const struct heif_error error = heif_image_handle_get_metadata(handle, id, block);
+    const int status = error.code ? fail_decoding(input, error)
+                       : is_exif  ? keep_exif(input, block, size)
+                                  : still_keep(input, &input->metadata.xmp, block, size);
+    free(block);
+    return status;
+}
+
+/* HEVC decodes as far as its data goes. An AV1 decoder gives all or nothing. */
+static bool can_salvage(const struct still_input *input)
+{
+    return input->source->rules.salvage && input->reader->format == FORMAT_HEIC;
+}
+
+static struct heif_error find_main_picture(struct heif_decoder *decoder)
+{
+    if (decoder->context)
+        heif_context_free(decoder->context);
+    if (!(decoder->context = libheif_new_context()))
+        return (struct heif_error){.code = heif_error_Memory_allocation_error};
+    const struct heif_error error =
+        heif_context_read_from_reader(decoder->context, &callbacks, &decoder->cursor, NULL);
+    return error.code ? error
+                      : heif_context_get_primary_image_handle(decoder->context, &decoder->handle);
+}
+
+static int read_header(struct still_input *input)
+{
+    struct heif_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
+    if (!decoder)
+        return fail_no_memory(input->reporter);
+    decoder->cursor.source = input->source;
+    struct heif_error error = find_main_picture(decoder);
+    if (error.subcode == heif_suberror_End_of_data && can_salvage(input)) {
+        decoder->cursor = (struct input_cursor){.source = input->source, .pads = true};
+        error = find_main_picture(decoder);
+    }
+    if (error.code)
+        return fail_decoding(input, error);
+    input->picture.width = heif_image_handle_get_width(decoder->handle);
+    input->picture.height = heif_image_handle_get_height(decoder->handle);
+    /* All of a cropped picture is decoded. */
+    if (source_check_size(input->source, heif_image_handle_get_ispe_width(decoder->handle),
+                          heif_image_handle_get_ispe_height(decoder->handle)))
+        return -1;
+
+    const int pictures = heif_context_get_number_of_top_level_images(decoder->context);
+    if (pictures > 1)
+        reporter_log(input->reporter, SC_LOG_WARNING, "only the main one of %d pictures is carved",
+                     pictures);
+    heif_item_id blocks[MAX_METADATA_BLOCKS];
+    const int count = heif_image_handle_get_list_of_metadata_block_IDs(decoder->handle, NULL,
+                                                                       blocks, MAX_METADATA_BLOCKS);
+    for (int i = 0; i < count; i++)
+        if (read_metadata_block(input, decoder->handle, blocks[i]))
+            return -1;
+    return read_profile(input, decoder->handle);
+}
+
+static int decode(struct still_input *input, bool alpha, bool deep)
+{
+    static const enum heif_chroma layouts[2][2] = {
+        {heif_chroma_interleaved_RGB, heif_chroma_interleaved_RGBA},
+        {heif_chroma_interleaved_RRGGBB_BE, heif_chroma_interleaved_RRGGBBAA_BE},
+    };
+    struct heif_decoder *decoder = input->decoder;
+    /* libheif finds the last box by reading past it. */
+    decoder->cursor.overran = false;
+    decoder->cursor.pads = can_salvage(input);
+    const struct heif_error error = heif_decode_image(
+        decoder->handle, &decoder->image, heif_colorspace_RGB, layouts[deep][alpha], NULL);
+    if (error.code && decoder->cursor.overran)
+        return fail_input(input->reporter, "is cut short");
+    if (error.code)
+        return fail_decoding(input, error);
+    if (heif_image_get_width(decoder->image, heif_channel_interleaved) != input->picture.width ||
+        heif_image_get_height(decoder->image, heif_channel_interleaved) != input->picture.height)
+        return fail_input(input->reporter, "is damaged: its picture is not of the declared size");
+    return decoder->cursor.overran ? still_damage(input, "is cut short") : 0;
+}
+
+/* libheif does not tell that a picture is grey, but a grey profile fits nothing else. */
+static bool has_grey_profile(const struct blob *icc)
+{
+    enum { COLOUR_SPACE_OFFSET = 16 };
+    return icc->size >= COLOUR_SPACE_OFFSET + 4 &&
+           !memcmp(icc->bytes + COLOUR_SPACE_OFFSET, "GRAY", 4);
+}
+
+static void copy_row(uint8_t *out, const uint8_t *in, const sc_picture *picture, int bits)
+{
+    const int channels = sc_channel_count(picture);
+    if (bits == 8 && picture->colour == SC_RGB) {
+        memcpy(out, in, (size_t)picture->width * channels);
+        return;
+    }
+    const int stored_channels = picture->flags & SC_ALPHA ? 4 : 3;
+    const int step = picture->colour == SC_GREY ? 3 : 1;
+    for (int x = 0; x < picture->width; x++) {
+        for (int c = 0; c < channels; c++) {
+            const int i = x * stored_channels + c * step;
+            const unsigned value = bits > 8 ? in[2 * i] << 8 | in[2 * i + 1] : in[i];
+            sample_set(out, picture->depth, x * channels + c,
+                       sample_rescale(value, bits, picture->depth));
+        }
+    }
+}
+
+static int read_pixels(struct still_input *input, bool allow_planes)
+{
+    (void)allow_planes;
+    const struct heif_decoder *decoder = input->decoder;
+    const bool alpha = heif_image_handle_has_alpha_channel(decoder->handle);
+    const bool deep = heif_image_handle_get_luma_bits_per_pixel(decoder->handle) > 8;
+    if (decode(input, alpha, deep))
+        return -1;
+    read_code_points(&input->metadata, decoder);
+
+    int stride;
+    const uint8_t *pixels =
+        heif_image_get_plane_readonly(decoder->image, heif_channel_interleaved, &stride);
+    const int bits =
+        deep ? heif_image_get_bits_per_pixel_range(decoder->image, heif_channel_interleaved) : 8;
+    if (!pixels || (deep && (bits <= 8 || bits > 16)))
+        return fail_input(input->reporter, "is damaged: its picture is not of the declared depth");
+    input->metadata.significant_bits = deep && bits < 16 ? bits : 0;
+
+    sc_picture *picture = &input->picture;
+    picture->colour = has_grey_profile(&input->metadata.icc) ? SC_GREY : SC_RGB;
+    picture->flags = SC_PACKED | (alpha ? SC_ALPHA : 0);
+    picture->depth = deep ? 16 : 8;
+    if (still_allocate(input, picture->width, picture->height))
+        return -1;
+    for (int y = 0; y < picture->height; y++)
+        copy_row(sc_picture_row(picture, 0, y), pixels + (ptrdiff_t)y * stride, picture, bits);
+    if (alpha && heif_image_handle_is_premultiplied_alpha(decoder->handle))
+        samples_unpremultiply(picture);
+    return 0;
+}
+
+static void close_decoder(void *opaque)
+{
+    struct heif_decoder *decoder = opaque;
+    if (decoder->image)
+        heif_image_release(decoder->image);
+    if (decoder->handle)
+        heif_image_handle_release(decoder->handle);
+    if (decoder->context)
+        heif_context_free(decoder->context);
+    free(decoder);
+}
+
+const struct still_reader still_avif_reader = {
+    .format = FORMAT_AVIF,
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};
+
+const struct still_reader still_heic_reader = {
+    .format = FORMAT_HEIC,
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};

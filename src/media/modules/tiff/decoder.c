@@ -1,0 +1,367 @@
+/* The pixels of a TIFF page, from strips or tiles. */
+#include "media/modules/tiff/decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "media/convert.h"
+#include "media/modules/tiff/unpack.h"
+
+enum { INKS = 4, MAX_SAMPLES_PER_PIXEL = 64, USUAL_MAX_TILE_SIDE = 2048 };
+
+struct page {
+    struct still_input *input;
+    TIFF *tiff;
+    uint16_t photometric, samples_per_pixel;
+    struct sample_type type;
+    bool planar, premultiplied;
+    int colour_samples;
+    int alpha_sample; /* -1: none */
+    uint16_t *palette[3];
+    int palette_shift;
+    int chunk_width, chunk_height; /* of a tile, or of the single rows that strips are read in */
+    uint8_t *chunk;
+    uint16_t *samples;     /* a row of a chunk */
+    sc_picture *ink_alpha; /* which has no place beside four inks */
+};
+
+/* 0 for a model that only libtiff's conversion to 8-bit RGBA knows. */
+static int count_colour_samples(const struct page *page)
+{
+    uint16_t ink_set = INKSET_CMYK;
+    switch (page->photometric) {
+    case PHOTOMETRIC_MINISWHITE:
+    case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_PALETTE:
+        return 1;
+    case PHOTOMETRIC_RGB:
+        return 3;
+    case PHOTOMETRIC_SEPARATED:
+        TIFFGetField(page->tiff, TIFFTAG_INKSET, &ink_set);
+        return ink_set == INKSET_CMYK ? INKS : 0;
+    default:
+        return 0;
+    }
+}
+
+static void find_alpha(struct page *page)
+{
+    uint16_t count = 0, *kinds = NULL;
+    TIFFGetField(page->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    page->alpha_sample = -1;
+    for (int i = 0; i < count && page->colour_samples + i < page->samples_per_pixel; i++) {
+        if (kinds[i] != EXTRASAMPLE_UNSPECIFIED) {
+            page->alpha_sample = page->colour_samples + i;
+            page->premultiplied = kinds[i] == EXTRASAMPLE_ASSOCALPHA;
+            return;
+        }
+    }
+}
+
+static void read_layout(struct page *page, int compression)
+{
+    TIFF *tiff = page->tiff;
+    uint16_t configuration;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &page->samples_per_pixel);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &page->type.bits);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &page->type.format);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &configuration);
+    page->planar = configuration == PLANARCONFIG_SEPARATE && page->samples_per_pixel > 1;
+    if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &page->photometric))
+        page->photometric = page->samples_per_pixel >= 3 ? PHOTOMETRIC_RGB
+                            : page->type.bits == 1       ? PHOTOMETRIC_MINISWHITE
+                                                         : PHOTOMETRIC_MINISBLACK;
+    if (page->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG &&
+        !page->planar && TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
+        page->photometric = PHOTOMETRIC_RGB;
+    page->colour_samples = count_colour_samples(page);
+    find_alpha(page);
+}
+
+static int measure_chunks(struct page *page)
+{
+    const sc_picture *picture = &page->input->picture;
+    page->chunk_width = picture->width;
+    page->chunk_height = 1;
+    if (!TIFFIsTiled(page->tiff))
+        return 0;
+    uint32_t width = 0, height = 0;
+    TIFFGetField(page->tiff, TIFFTAG_TILEWIDTH, &width);
+    TIFFGetField(page->tiff, TIFFTAG_TILELENGTH, &height);
+    /* A tile is decoded whole, however little of it the picture uses. */
+    if (!width || !height || (width > USUAL_MAX_TILE_SIDE && width > 2u * picture->width) ||
+        (height > USUAL_MAX_TILE_SIDE && height > 2u * picture->height))
+        return fail_input(page->input->reporter, "damaged TIFF: tiles of %ux%u in a %dx%d picture",
+                          width, height, picture->width, picture->height);
+    page->chunk_width = (int)width;
+    page->chunk_height = (int)height;
+    return 0;
+}
+
+static int read_palette(struct page *page)
+{
+    uint16_t **palette = page->palette;
+    if (page->type.bits > 16 ||
+        !TIFFGetField(page->tiff, TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2]))
+        return fail_input(page->input->reporter, "damaged TIFF: its palette is missing");
+    /* Some programs store 8-bit entries without widening them. */
+    for (int i = 0; i < 1 << page->type.bits; i++)
+        if ((palette[0][i] | palette[1][i] | palette[2][i]) > UINT8_MAX)
+            page->palette_shift = 8;
+    return 0;
+}
+
+static int allocate(struct page *page)
+{
+    struct still_input *input = page->input;
+    sc_picture *picture = &input->picture;
+    const bool indexed = page->palette[0], inks = page->colour_samples == INKS;
+    const int bits = unpacked_bits(page->type);
+    picture->colour = page->colour_samples == 1 && !indexed ? SC_GREY : SC_RGB;
+    picture->flags = SC_PACKED | (page->alpha_sample >= 0 || inks ? SC_ALPHA : 0);
+    picture->depth = bits > 8 && !indexed ? 16 : 8;
+    input->metadata.significant_bits = picture->depth == 16 && bits < 16 ? bits : 0;
+    if (still_allocate(input, picture->width, picture->height))
+        return -1;
+
+    if (inks && page->alpha_sample >= 0) {
+        const sc_picture shape = {.width = picture->width,
+                                  .height = picture->height,
+                                  .colour = SC_GREY,
+                                  .flags = SC_PACKED,
+                                  .depth = 16};
+        if (sc_picture_alloc(&page->ink_alpha, &shape) != SC_OK)
+            return fail_no_memory(input->reporter);
+        memset(page->ink_alpha->plane[0], 0xff, (size_t)page->ink_alpha->stride[0] * shape.height);
+    }
+    const size_t row_samples =
+        (size_t)page->chunk_width * (page->planar ? 1 : page->samples_per_pixel);
+    const tmsize_t chunk_size =
+        TIFFIsTiled(page->tiff) ? TIFFTileSize(page->tiff) : TIFFScanlineSize(page->tiff);
+    if (chunk_size < (tmsize_t)((row_samples * page->type.bits + 7) / 8 * page->chunk_height))
+        return fail_input(input->reporter, "damaged TIFF: its tags contradict each other");
+    page->chunk = calloc(1, (size_t)chunk_size);
+    page->samples = calloc(row_samples, sizeof *page->samples);
+    return page->chunk && page->samples ? 0 : fail_no_memory(input->reporter);
+}
+
+/* Where the pixels of one row of a chunk go. */
+struct span {
+    int x, y, length;
+};
+
+static void store_channel(const sc_picture *picture, int channel, struct span span,
+                          const uint16_t *samples, int step, int bits, bool inverted)
+{
+    uint8_t *row = sc_picture_row(picture, 0, span.y);
+    const int channels = sc_channel_count(picture), depth = picture->depth;
+    const unsigned flip = inverted ? (1u << bits) - 1 : 0;
+    for (int i = 0; i < span.length; i++)
+        sample_set(row, depth, (span.x + i) * channels + channel,
+                   sample_rescale(samples[i * step] ^ flip, bits, depth));
+}
+
+static void store_indexed(const struct page *page, struct span span, const uint16_t *indices,
+                          int step)
+{
+    const sc_picture *picture = &page->input->picture;
+    const int channels = sc_channel_count(picture);
+    uint8_t *pixel = sc_picture_row(picture, 0, span.y) + span.x * channels;
+    for (int i = 0; i < span.length; i++, pixel += channels)
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)(page->palette[c][indices[i * step]] >> page->palette_shift);
+}
+
+static bool is_stored_as_is(const struct page *page)
+{
+    const sc_picture *picture = &page->input->picture;
+    return !page->planar && !page->palette[0] && page->photometric != PHOTOMETRIC_MINISWHITE &&
+           page->type.format == SAMPLEFORMAT_UINT && page->type.bits == picture->depth &&
+           page->samples_per_pixel == sc_channel_count(picture);
+}
+
+static void store_span(const struct page *page, const uint8_t *row, int plane, struct span span)
+{
+    const sc_picture *picture = &page->input->picture;
+    if (is_stored_as_is(page)) {
+        const size_t pixel_bytes = (size_t)sc_pixel_size(picture);
+        memcpy(sc_picture_row(picture, 0, span.y) + span.x * pixel_bytes, row,
+               span.length * pixel_bytes);
+        return;
+    }
+    const int step = page->planar ? 1 : page->samples_per_pixel, bits = unpacked_bits(page->type);
+    unpack_samples(page->samples, row, span.length * step, page->type);
+    for (int i = 0; i < step; i++) {
+        const int sample = plane + i;
+        const uint16_t *samples = page->samples + i;
+        if (sample == page->alpha_sample) {
+            const sc_picture *target = page->ink_alpha ? page->ink_alpha : picture;
+            store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, false);
+        } else if (sample < page->colour_samples && page->palette[0]) {
+            store_indexed(page, span, samples, step);
+        } else if (sample < page->colour_samples) {
+            store_channel(picture, sample, span, samples, step, bits,
+                          page->photometric == PHOTOMETRIC_MINISWHITE);
+        }
+    }
+}
+
+/* Gives 0 if decoding may go on. */
+static int check_damage(struct still_input *input, bool decoded)
+{
+    const struct tiff_decoder *decoder = input->decoder;
+    if (decoder->cursor.overran)
+        return still_damage(input, "is cut short");
+    if (decoded)
+        return 0;
+    return still_damage(input, "damaged TIFF: %s",
+                        decoder->error.text[0] ? decoder->error.text : "its pixels are corrupt");
+}
+
+static int read_tiles(const struct page *page, int plane)
+{
+    const sc_picture *picture = &page->input->picture;
+    const tmsize_t row_size = TIFFTileRowSize(page->tiff);
+    for (int top = 0; top < picture->height; top += page->chunk_height) {
+        for (int x = 0; x < picture->width; x += page->chunk_width) {
+            const bool decoded = TIFFReadTile(page->tiff, page->chunk, x, top, 0, plane) >= 0;
+            if (check_damage(page->input, decoded))
+                return -1;
+            const int rows = decoded ? sc_min(page->chunk_height, picture->height - top) : 0;
+            const int length = sc_min(page->chunk_width, picture->width - x);
+            for (int y = 0; y < rows; y++)
+                store_span(page, page->chunk + y * row_size, plane,
+                           (struct span){x, top + y, length});
+        }
+    }
+    return 0;
+}
+
+static int read_strips(const struct page *page, int plane)
+{
+    const sc_picture *picture = &page->input->picture;
+    uint32_t strip_rows = UINT32_MAX;
+    TIFFGetField(page->tiff, TIFFTAG_ROWSPERSTRIP, &strip_rows);
+    bool decoded = true;
+    for (int y = 0; y < picture->height; y++) {
+        /* After damage, only a new strip makes sense again. */
+        if (!decoded && y % strip_rows)
+            continue;
+        decoded = TIFFReadScanline(page->tiff, page->chunk, y, plane) >= 0;
+        if (check_damage(page->input, decoded))
+            return -1;
+        if (decoded)
+            store_span(page, page->chunk, plane, (struct span){0, y, picture->width});
+    }
+    return 0;
+}
+
+static int attach_alpha(struct still_input *input, const sc_picture *alpha)
+{
+    sc_picture *opaque_storage = input->storage, *picture = &input->picture;
+    const sc_picture opaque = *picture;
+    input->storage = NULL;
+    picture->flags |= SC_ALPHA;
+    const int status = still_allocate(input, picture->width, picture->height);
+    const size_t colour_bytes = (size_t)sc_pixel_size(&opaque);
+    for (int y = 0; !status && y < picture->height; y++) {
+        for (int x = 0; x < picture->width; x++)
+            memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
+                   sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
+        store_channel(picture, 3, (struct span){0, y, picture->width},
+                      (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, false);
+    }
+    sc_picture_free(opaque_storage);
+    return status;
+}
+
+static int read_samples(struct page *page)
+{
+    struct still_input *input = page->input;
+    if (page->samples_per_pixel < page->colour_samples || !unpack_knows(page->type))
+        return fail_input(input->reporter, "TIFF with %d samples of %d bits is not supported",
+                          page->samples_per_pixel, page->type.bits);
+    if ((page->photometric == PHOTOMETRIC_PALETTE && read_palette(page)) || allocate(page))
+        return -1;
+    for (int plane = 0; plane < (page->planar ? page->samples_per_pixel : 1); plane++)
+        if (TIFFIsTiled(page->tiff) ? read_tiles(page, plane) : read_strips(page, plane))
+            return -1;
+    if (page->type.format == SAMPLEFORMAT_IEEEFP || page->type.bits > 16)
+        reporter_log(input->reporter, SC_LOG_WARNING, "its %d-bit %s samples become 16-bit ones",
+                     page->type.bits,
+                     page->type.format == SAMPLEFORMAT_IEEEFP ? "floating-point" : "integer");
+
+    if (page->colour_samples == INKS) {
+        if (still_convert_cmyk(input, false))
+            return -1;
+        return page->ink_alpha ? attach_alpha(input, page->ink_alpha) : 0;
+    }
+    if (page->premultiplied)
+        samples_unpremultiply(&input->picture);
+    return 0;
+}
+
+/* libtiff has filled the picture's storage with words of ABGR. */
+static void drop_alpha_from_words(sc_picture *picture)
+{
+    for (int y = 0; y < picture->height; y++) {
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int x = 0; x < picture->width; x++) {
+            uint32_t word;
+            memcpy(&word, row + 4 * x, sizeof word);
+            memcpy(row + 3 * x, (uint8_t[]){TIFFGetR(word), TIFFGetG(word), TIFFGetB(word)}, 3);
+        }
+    }
+    picture->flags = SC_PACKED;
+}
+
+/* Uncompressed YCbCr, old-style JPEG, Lab and LogLuv. */
+static int read_converted(const struct page *page)
+{
+    struct still_input *input = page->input;
+    TIFFRGBAImage image;
+    char cause[1024]; /* as libtiff's interface requires */
+    if (!TIFFRGBAImageBegin(&image, page->tiff, !input->source->rules.salvage, cause))
+        return fail_input(input->reporter, "this kind of TIFF is not supported: %s", cause);
+    /* Its turning cannot transpose, so all of that is left to the flow. */
+    image.orientation = image.req_orientation = ORIENTATION_TOPLEFT;
+    if (page->photometric != PHOTOMETRIC_YCBCR)
+        blob_clear(&input->metadata.icc);
+
+    sc_picture *picture = &input->picture;
+    picture->colour = SC_RGB;
+    picture->flags = SC_PACKED | SC_ALPHA;
+    picture->depth = 8;
+    int status = still_allocate(input, picture->width, picture->height);
+    if (!status) {
+        const struct tiff_decoder *decoder = input->decoder;
+        /* Its rows have no padding. */
+        picture->stride[0] = (ptrdiff_t)picture->width * 4;
+        const bool decoded =
+            TIFFRGBAImageGet(&image, picture->plane[0], picture->width, picture->height);
+        status = check_damage(input, decoded && !decoder->error.text[0]);
+    }
+    TIFFRGBAImageEnd(&image);
+    if (!status)
+        drop_alpha_from_words(picture);
+    return status;
+}
+
+int tiff_decode_pixels(struct still_input *input)
+{
+    struct tiff_decoder *decoder = input->decoder;
+    struct page page = {.input = input, .tiff = decoder->tiff};
+    read_layout(&page, decoder->compression);
+    if (page.samples_per_pixel > MAX_SAMPLES_PER_PIXEL)
+        return fail_input(input->reporter, "TIFF with %d samples in a pixel is not supported",
+                          page.samples_per_pixel);
+    if (measure_chunks(&page))
+        return -1;
+    decoder->error.text[0] = '\0';
+    decoder->cursor.pads = input->source->rules.salvage;
+    const int status = page.colour_samples ? read_samples(&page) : read_converted(&page);
+    free(page.chunk);
+    free(page.samples);
+    sc_picture_free(page.ink_alpha);
+    return status;
+}

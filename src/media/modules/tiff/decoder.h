@@ -1,0 +1,18 @@
+/* What the parts of the TIFF reader share. */
+#ifndef MEDIA_TIFF_DECODER_H
+#define MEDIA_TIFF_DECODER_H
+
+#include "media/modules/tiff/client.h"
+#include "media/still/input.h"
+
+struct tiff_decoder {
+    struct input_cursor cursor;
+    struct tiff_message error;
+    TIFF *tiff;
+    uint16_t compression;
+};
+
+/* Decodes the current directory into input->picture. */
+int tiff_decode_pixels(struct still_input *input);
+
+#endif

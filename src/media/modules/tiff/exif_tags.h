@@ -1,0 +1,20 @@
+/* Between the tags of a TIFF file and the block of EXIF that other formats carry. libtiff knows
+ * only some EXIF tags, and rounds their fractions, so the EXIF and GPS directories go around it. */
+#ifndef MEDIA_TIFF_EXIF_TAGS_H
+#define MEDIA_TIFF_EXIF_TAGS_H
+
+#include "media/modules/tiff/client.h"
+#include "media/still/input.h"
+
+/* Gathers the current page's descriptive tags into the input's metadata. */
+int exif_tags_read(struct still_input *input, TIFF *tiff);
+
+static inline bool exif_tags_are_big_endian(const struct blob *exif)
+{
+    return exif->size && exif->bytes[0] == 'M';
+}
+
+/* `tiff` is a classic file in the block's byte order, of which only the header is in `memory`. */
+bool exif_tags_write(TIFF *tiff, struct tiff_memory *memory, const struct blob *exif);
+
+#endif

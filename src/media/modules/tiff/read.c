@@ -1,0 +1,117 @@
+#include "media/modules/tiff/read.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "media/modules/tiff/decoder.h"
+#include "media/modules/tiff/exif_tags.h"
+
+#define CENTIMETRES_IN_AN_INCH 2.54
+
+static struct orientation read_orientation(TIFF *tiff)
+{
+    uint16_t tag = ORIENTATION_TOPLEFT;
+    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &tag);
+    return orientation_from_tag(tag);
+}
+
+static struct density read_density(TIFF *tiff)
+{
+    float x = 0, y = 0;
+    uint16_t unit = RESUNIT_INCH;
+    TIFFGetField(tiff, TIFFTAG_XRESOLUTION, &x);
+    TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
+    TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
+    if (!(x > 0 && y > 0 && isfinite(x) && isfinite(y)))
+        return (struct density){0};
+    const double scale = unit == RESUNIT_CENTIMETER ? CENTIMETRES_IN_AN_INCH : 1;
+    return (struct density){x * scale, y * scale, unit == RESUNIT_NONE};
+}
+
+static int keep_tag(struct still_input *input, struct blob *blob, TIFF *tiff, uint32_t tag)
+{
+    uint32_t size;
+    void *bytes;
+    return TIFFGetField(tiff, tag, &size, &bytes) ? still_keep(input, blob, bytes, size) : 0;
+}
+
+/* Thumbnails and the levels of a pyramid are no loss. It leaves the first page current. */
+static bool find_further_page(TIFF *tiff, bool *found)
+{
+    *found = false;
+    if (TIFFLastDirectory(tiff))
+        return true;
+    while (!*found && TIFFReadDirectory(tiff)) {
+        uint32_t type = 0;
+        TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &type);
+        *found = !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+    }
+    return TIFFSetDirectory(tiff, 0);
+}
+
+static int read_metadata(struct still_input *input, const struct tiff_decoder *decoder)
+{
+    struct still_metadata *metadata = &input->metadata;
+    TIFF *tiff = decoder->tiff;
+    input->orientation = read_orientation(tiff);
+    metadata->density = read_density(tiff);
+    metadata->lossless =
+        decoder->compression != COMPRESSION_JPEG && decoder->compression != COMPRESSION_OJPEG;
+    if (keep_tag(input, &metadata->icc, tiff, TIFFTAG_ICCPROFILE) ||
+        keep_tag(input, &metadata->xmp, tiff, TIFFTAG_XMLPACKET))
+        return -1;
+    return exif_tags_read(input, tiff);
+}
+
+static int read_header(struct still_input *input)
+{
+    struct tiff_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
+    if (!decoder)
+        return fail_no_memory(input->reporter);
+    decoder->cursor.source = input->source;
+    TIFF *tiff = decoder->tiff = tiff_open_input(&decoder->cursor, &decoder->error);
+    bool has_further_page;
+    if (!tiff || !find_further_page(tiff, &has_further_page))
+        return decoder->cursor.overran
+                   ? fail_input(input->reporter, "is cut short")
+                   : fail_input(input->reporter, "damaged TIFF: %s", decoder->error.text);
+
+    uint32_t width = 0, height = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    if (source_check_size(input->source, width, height))
+        return -1;
+    input->picture.width = (int)width;
+    input->picture.height = (int)height;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &decoder->compression);
+    if (!TIFFIsCODECConfigured(decoder->compression))
+        return fail_input(input->reporter, "TIFF compression %d is not supported",
+                          decoder->compression);
+    /* A tag's value or a later page is missing. */
+    if (decoder->cursor.overran && still_damage(input, "is cut short"))
+        return -1;
+    if (has_further_page)
+        reporter_log(input->reporter, SC_LOG_WARNING, "only the first page is carved");
+    return read_metadata(input, decoder);
+}
+
+static int read_pixels(struct still_input *input, bool allow_planes)
+{
+    (void)allow_planes;
+    return tiff_decode_pixels(input);
+}
+
+static void close_decoder(void *opaque)
+{
+    struct tiff_decoder *decoder = opaque;
+    if (decoder->tiff)
+        TIFFClose(decoder->tiff);
+    free(decoder);
+}
+
+const struct still_reader still_tiff_reader = {
+    .format = FORMAT_TIFF,
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};

@@ -1,0 +1,137 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "media/convert.h"
+#include "media/module.h"
+#include "media/modules/tiff/exif_tags.h"
+#include "media/modules/tiff/read.h"
+#include "media/still/output.h"
+
+/* After the predictor, Deflate's fastest level does nearly as well as its others. */
+enum { DEFLATE_LEVEL = 1, STRIP_BYTES = 256 * 1024 };
+
+/* Classic offsets have 32 bits, and noise grows a little when it is compressed. */
+#define MAX_CLASSIC_BYTES INT64_C(4000000000)
+
+static size_t row_bytes(const sc_picture *picture, bool bilevel)
+{
+    const size_t width = (size_t)picture->width;
+    return bilevel ? (width + 7) / 8 : width * sc_pixel_size(picture);
+}
+
+static bool set_layout(TIFF *tiff, const sc_picture *picture, bool bilevel)
+{
+    const int photometric = bilevel                      ? PHOTOMETRIC_MINISWHITE
+                            : picture->colour == SC_GREY ? PHOTOMETRIC_MINISBLACK
+                                                         : PHOTOMETRIC_RGB;
+    const uint16_t alpha = EXTRASAMPLE_UNASSALPHA;
+    return TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, picture->width) &&
+           TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, picture->height) &&
+           TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bilevel ? 1 : picture->depth) &&
+           TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, sc_channel_count(picture)) &&
+           TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric) &&
+           TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
+           (!(picture->flags & SC_ALPHA) || TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha));
+}
+
+static bool set_compression(TIFF *tiff, bool bilevel)
+{
+    if (bilevel)
+        return TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_CCITTFAX4);
+    return TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) &&
+           TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, DEFLATE_LEVEL) &&
+           TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+}
+
+static bool set_blob(TIFF *tiff, uint32_t tag, const struct blob *blob)
+{
+    return !blob->size || TIFFSetField(tiff, tag, (uint32_t)blob->size, blob->bytes);
+}
+
+static bool set_density(TIFF *tiff, const struct density *density)
+{
+    return density->x <= 0 || density->y <= 0 ||
+           (TIFFSetField(tiff, TIFFTAG_XRESOLUTION, density->x) &&
+            TIFFSetField(tiff, TIFFTAG_YRESOLUTION, density->y) &&
+            TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT,
+                         density->is_relative ? RESUNIT_NONE : RESUNIT_INCH));
+}
+
+static void pack_black_bits(uint8_t *bits, const uint8_t *row, int width)
+{
+    memset(bits, 0, ((size_t)width + 7) / 8);
+    for (int x = 0; x < width; x++)
+        bits[x / 8] |= !row[x] << (7 - x % 8);
+}
+
+/* Through a copy, since a strip has no padding and libtiff changes what it is given. */
+static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_picture *picture,
+                         bool bilevel)
+{
+    const size_t size = row_bytes(picture, bilevel);
+    const int fitting_rows = (int)(STRIP_BYTES / size) + 1;
+    const int strip_rows = fitting_rows < picture->height ? fitting_rows : picture->height;
+    uint8_t *strip = malloc(size * strip_rows);
+    memory->exhausted |= !strip;
+    bool written = strip && TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, strip_rows);
+    for (int y = 0; written && y < picture->height; y++) {
+        uint8_t *row = strip + y % strip_rows * size;
+        if (bilevel)
+            pack_black_bits(row, sc_picture_row(picture, 0, y), picture->width);
+        else
+            memcpy(row, sc_picture_row(picture, 0, y), size);
+        if ((y + 1) % strip_rows == 0 || y + 1 == picture->height)
+            written = TIFFWriteEncodedStrip(tiff, y / strip_rows, strip, row + size - strip) >= 0;
+    }
+    free(strip);
+    return written;
+}
+
+static int write_tiff(const struct destination *destination, const sc_picture *picture,
+                      const struct still_metadata *metadata)
+{
+    const bool bilevel = samples_are_bilevel(picture);
+    const bool big = (int64_t)row_bytes(picture, bilevel) * picture->height > MAX_CLASSIC_BYTES;
+    const char *mode = big ? "w8" : exif_tags_are_big_endian(&metadata->exif) ? "wb" : "wl";
+    if (big && metadata->exif.size)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "EXIF is not kept in a BigTIFF file");
+
+    struct tiff_memory memory = {0};
+    struct tiff_message error = {0};
+    TIFF *tiff = tiff_open_memory(&memory, mode, &error);
+    const bool encoded = tiff && set_layout(tiff, picture, bilevel) &&
+                         set_compression(tiff, bilevel) && set_density(tiff, &metadata->density) &&
+                         set_blob(tiff, TIFFTAG_ICCPROFILE, &metadata->icc) &&
+                         set_blob(tiff, TIFFTAG_XMLPACKET, &metadata->xmp) &&
+                         (big || exif_tags_write(tiff, &memory, &metadata->exif)) &&
+                         write_strips(tiff, &memory, picture, bilevel) && TIFFWriteDirectory(tiff);
+    if (tiff)
+        TIFFClose(tiff);
+
+    int status;
+    if (encoded && !memory.exhausted)
+        status = output_file_write(destination->file, memory.bytes, memory.size);
+    else if (memory.exhausted || !error.text[0])
+        status = fail_no_memory(destination->reporter);
+    else
+        status = fail_output(destination->reporter, "cannot write TIFF: %s", error.text);
+    free(memory.bytes);
+    return status;
+}
+
+static const struct still_writer still_tiff_writer = {
+    .takes_grey = true,
+    .takes_alpha = true,
+    .takes_16_bits = true,
+    .takes_icc = true,
+    .takes_exif = true,
+    .takes_xmp = true,
+    .max_side = SC_MAX_SIDE,
+    .write = write_tiff,
+};
+
+MODULE_EXPORT const struct still_module seamcarve_still_module = {
+    .version = SC_VERSION,
+    .readers = {[FORMAT_TIFF] = &still_tiff_reader},
+    .writers = {[FORMAT_TIFF] = &still_tiff_writer},
+};

@@ -1,0 +1,50 @@
+/* What modules/webp.so exports under the name seamcarve_webp_animation, for the video module.
+ * Pictures are packed 8-bit RGBA. */
+#ifndef MEDIA_WEBP_ANIMATION_H
+#define MEDIA_WEBP_ANIMATION_H
+
+#include <stddef.h>
+
+#include "media/io/destination.h"
+
+#define WEBP_ANIMATION_MAX_SIDE 16383
+
+/* A part of the canvas that replaces what was there. */
+struct webp_patch {
+    const uint8_t *rgba;
+    int stride;
+    int left, top; /* even */
+    int width, height;
+    int delay_ms;
+    bool lossless;
+};
+
+struct webp_animation_header {
+    int width, height;
+    int plays;                  /* 0: for ever */
+    const uint8_t *icc_profile; /* or NULL */
+    size_t icc_size;
+};
+
+struct WebPAnimDecoder;
+struct WebPMux;
+
+struct webp_animation_module {
+    const char *version;
+
+    /* Borrows `bytes`. NULL if they are damaged, or memory is short. */
+    struct WebPAnimDecoder *(*decoder_open)(const uint8_t *bytes, size_t size);
+    /* The whole canvas, unpadded and valid until the next call; NULL on failure. */
+    const uint8_t *(*decode)(struct WebPAnimDecoder *decoder);
+    void (*decoder_close)(struct WebPAnimDecoder *decoder);
+
+    /* NULL when out of memory. The frames are held, compressed, until write(). */
+    struct WebPMux *(*encoder_open)(void);
+    int (*encode)(struct WebPMux *mux, const struct destination *destination,
+                  const struct webp_patch *patch);
+    int (*write)(struct WebPMux *mux, const struct destination *destination,
+                 const struct webp_animation_header *header);
+    void (*encoder_close)(struct WebPMux *mux);
+};
+
+#endif

@@ -1,0 +1,169 @@
+#include "media/modules/webp/read.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <webp/decode.h>
+#include <webp/demux.h>
+
+#include "core/picture.h"
+
+/* Values of WebPBitstreamFeatures.format, which libwebp leaves unnamed. */
+enum { BITSTREAM_LOSSLESS = 2 };
+
+struct webp_decoder {
+    uint8_t *file;
+    WebPDemuxer *demuxer; /* NULL if the chunks are damaged, though the pixels may not be */
+    bool cut_short;
+    /* The whole file, unless that is an animation of one frame, which may not fill its canvas. */
+    WebPData frame;
+    int frame_x, frame_y;
+};
+
+static const char *describe(VP8StatusCode status)
+{
+    return status == VP8_STATUS_SUSPENDED || status == VP8_STATUS_NOT_ENOUGH_DATA
+               ? "is cut short"
+               : "damaged WebP: its picture cannot be decoded";
+}
+
+static int fail_decoding(struct still_input *input, VP8StatusCode status)
+{
+    return status == VP8_STATUS_OUT_OF_MEMORY ? fail_no_memory(input->reporter)
+                                              : fail_input(input->reporter, "%s", describe(status));
+}
+
+static WebPData find_chunk(const WebPDemuxer *demuxer, const char *name)
+{
+    WebPChunkIterator chunks;
+    if (!WebPDemuxGetChunk(demuxer, name, 1, &chunks))
+        return (WebPData){0};
+    const WebPData chunk = chunks.chunk;
+    WebPDemuxReleaseChunkIterator(&chunks);
+    return chunk;
+}
+
+static int read_metadata(struct still_input *input, const WebPDemuxer *demuxer)
+{
+    const WebPData icc = find_chunk(demuxer, "ICCP"), exif = find_chunk(demuxer, "EXIF"),
+                   xmp = find_chunk(demuxer, "XMP ");
+    if (still_keep(input, &input->metadata.icc, icc.bytes, icc.size) ||
+        still_keep(input, &input->metadata.xmp, xmp.bytes, xmp.size))
+        return -1;
+    return exif.size ? still_keep_exif(input, exif.bytes, exif.size, EXIF_TURNS_PIXELS) : 0;
+}
+
+static bool select_first_frame(struct webp_decoder *decoder)
+{
+    WebPIterator frames;
+    if (!WebPDemuxGetFrame(decoder->demuxer, 1, &frames))
+        return false;
+    decoder->frame = frames.fragment;
+    decoder->frame_x = frames.x_offset;
+    decoder->frame_y = frames.y_offset;
+    WebPDemuxReleaseIterator(&frames);
+    return true;
+}
+
+static int read_header(struct still_input *input)
+{
+    struct webp_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
+    if (!decoder)
+        return fail_no_memory(input->reporter);
+    if (!(decoder->file = source_read_all(input->source)))
+        return -1;
+    decoder->frame = (WebPData){decoder->file, (size_t)input->source->size};
+
+    WebPBitstreamFeatures features;
+    const VP8StatusCode status = WebPGetFeatures(decoder->file, decoder->frame.size, &features);
+    if (status != VP8_STATUS_OK)
+        return fail_decoding(input, status);
+    input->picture.width = features.width;
+    input->picture.height = features.height;
+
+    WebPDemuxState state;
+    decoder->demuxer = WebPDemuxPartial(&decoder->frame, &state);
+    decoder->cut_short = state == WEBP_DEMUX_PARSING_HEADER || state == WEBP_DEMUX_PARSED_HEADER;
+    if (features.has_animation && !select_first_frame(decoder))
+        return fail_decoding(input, decoder->cut_short ? VP8_STATUS_NOT_ENOUGH_DATA
+                                                       : VP8_STATUS_BITSTREAM_ERROR);
+    if (decoder->demuxer)
+        return read_metadata(input, decoder->demuxer);
+    reporter_log(input->reporter, SC_LOG_WARNING,
+                 "its WebP chunks are damaged; no metadata is kept");
+    return 0;
+}
+
+/* Incrementally, since that leaves the rows that came before any damage. */
+static int decode_frame(struct still_input *input, WebPDecoderConfig *config)
+{
+    const struct webp_decoder *decoder = input->decoder;
+    const sc_picture *picture = &input->picture;
+    const size_t pixel_bytes = (size_t)sc_pixel_size(picture);
+    config->output.colorspace = picture->flags & SC_ALPHA ? MODE_RGBA : MODE_RGB;
+    config->output.is_external_memory = 1;
+    config->output.u.RGBA = (WebPRGBABuffer){
+        .rgba = sc_picture_row(picture, 0, decoder->frame_y) + decoder->frame_x * pixel_bytes,
+        .stride = (int)picture->stride[0],
+        .size = (size_t)picture->stride[0] * (picture->height - decoder->frame_y) -
+                decoder->frame_x * pixel_bytes,
+    };
+    WebPIDecoder *incremental = WebPIDecode(NULL, 0, config);
+    if (!incremental)
+        return fail_no_memory(input->reporter);
+    VP8StatusCode status = WebPIUpdate(incremental, decoder->frame.bytes, decoder->frame.size);
+    int rows = 0;
+    WebPIDecGetRGB(incremental, &rows, NULL, NULL, NULL);
+    WebPIDelete(incremental);
+
+    if (status == VP8_STATUS_OK && decoder->cut_short)
+        status = VP8_STATUS_NOT_ENOUGH_DATA;
+    if (status == VP8_STATUS_OK)
+        return 0;
+    return rows && status != VP8_STATUS_OUT_OF_MEMORY ? still_damage(input, "%s", describe(status))
+                                                      : fail_decoding(input, status);
+}
+
+static int read_pixels(struct still_input *input, bool allow_planes)
+{
+    (void)allow_planes;
+    const struct webp_decoder *decoder = input->decoder;
+    WebPDecoderConfig config;
+    if (!WebPInitDecoderConfig(&config))
+        return fail_input(input->reporter, "libwebp is not the version that was built against");
+    const WebPBitstreamFeatures *frame = &config.input;
+    const VP8StatusCode status =
+        WebPGetFeatures(decoder->frame.bytes, decoder->frame.size, &config.input);
+    if (status != VP8_STATUS_OK)
+        return fail_decoding(input, status);
+    input->metadata.lossless = frame->format == BITSTREAM_LOSSLESS;
+
+    sc_picture *picture = &input->picture;
+    if (decoder->frame_x + frame->width > picture->width ||
+        decoder->frame_y + frame->height > picture->height)
+        return fail_decoding(input, VP8_STATUS_BITSTREAM_ERROR);
+    const bool has_margin = frame->width < picture->width || frame->height < picture->height;
+    picture->colour = SC_RGB;
+    picture->flags = SC_PACKED | (frame->has_alpha || has_margin ? SC_ALPHA : 0);
+    picture->depth = 8;
+    if (still_allocate(input, picture->width, picture->height))
+        return -1;
+    if (has_margin)
+        memset(picture->plane[0], 0, (size_t)picture->stride[0] * picture->height);
+    return decode_frame(input, &config);
+}
+
+static void close_decoder(void *opaque)
+{
+    struct webp_decoder *decoder = opaque;
+    WebPDemuxDelete(decoder->demuxer);
+    free(decoder->file);
+    free(decoder);
+}
+
+const struct still_reader still_webp_reader = {
+    .format = FORMAT_WEBP,
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};

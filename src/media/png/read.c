@@ -1,0 +1,184 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/picture.h"
+#include "media/io/io.h"
+#include "media/png/chunks.h"
+#include "media/png/codec.h"
+
+enum { SALVAGE_PIECE_SIZE = 64 };
+
+struct png_decoder {
+    png_structp png;
+    png_infop info;
+    bool has_rows;      /* there is something to salvage */
+    bool out_of_memory; /* libpng would only warn, and go on without the profile */
+    char last_warning[80];
+    /* libpng asks for a few bytes at a time. */
+    size_t position, filled;
+    uint8_t buffer[32 * 1024];
+};
+
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    struct png_decoder *decoder = png_get_mem_ptr(png);
+    void *memory = malloc(size);
+    decoder->out_of_memory |= !memory;
+    return memory;
+}
+
+static void deallocate(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
+}
+
+_Noreturn static void stop_at_damage(png_structp png, const char *cause, const char *detail)
+{
+    struct still_input *input = png_get_error_ptr(png);
+    const struct png_decoder *decoder = input->decoder;
+    if (decoder->out_of_memory)
+        fail_no_memory(input->reporter);
+    else if (decoder->has_rows)
+        still_damage(input, "%s%s", cause, detail);
+    else
+        fail_input(input->reporter, "%s%s", cause, detail);
+    png_longjmp(png, 1);
+}
+
+static void on_error(png_structp png, const char *message)
+{
+    const struct still_input *input = png_get_error_ptr(png);
+    const struct png_decoder *decoder = input->decoder;
+    /* Which field is wrong was said in the warning just before. */
+    if (!strcmp(message, "Invalid IHDR data") && *decoder->last_warning)
+        message = decoder->last_warning;
+    else if (!strcmp(message, "IEND: out of place"))
+        message = "it has no pixel data";
+    stop_at_damage(png, "damaged PNG: ", message);
+}
+
+static void on_warning(png_structp png, const char *message)
+{
+    struct still_input *input = png_get_error_ptr(png);
+    struct png_decoder *decoder = input->decoder;
+    snprintf(decoder->last_warning, sizeof decoder->last_warning, "%s", message);
+    reporter_log(input->reporter, SC_LOG_INFO, "%s", message);
+}
+
+static void read_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    struct still_input *input = png_get_io_ptr(png);
+    struct png_decoder *decoder = input->decoder;
+    while (size) {
+        if (decoder->position == decoder->filled) {
+            const ptrdiff_t count = io_read(input->fd, decoder->buffer, sizeof decoder->buffer);
+            if (count < 0)
+                stop_at_damage(png, "cannot read: ", strerror(errno));
+            if (!count)
+                stop_at_damage(png, "is cut short", "");
+            decoder->position = 0;
+            decoder->filled = (size_t)count;
+        }
+        const size_t available = decoder->filled - decoder->position;
+        const size_t taken = size < available ? size : available;
+        memcpy(bytes, decoder->buffer + decoder->position, taken);
+        decoder->position += taken;
+        bytes += taken;
+        size -= taken;
+    }
+}
+
+static int read_header(struct still_input *input)
+{
+    struct png_decoder *const decoder = input->decoder = calloc(1, sizeof *decoder);
+    if (!decoder)
+        return fail_no_memory(input->reporter);
+    decoder->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, input, on_error, on_warning,
+                                            decoder, allocate, deallocate);
+    decoder->info = png_create_info_struct(decoder->png);
+    if (!decoder->info)
+        return fail_no_memory(input->reporter);
+    if (setjmp(png_jmpbuf(decoder->png)))
+        return -1;
+
+    png_structp png = decoder->png;
+    png_infop info = decoder->info;
+    png_set_read_fn(png, input, read_bytes);
+    /* The flow has limits of its own, and names them. */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* What libpng has read of a piece that the file ends in is lost. */
+    if (input->source->rules.salvage)
+        png_set_compression_buffer_size(png, SALVAGE_PIECE_SIZE);
+    chunks_enable(input, png);
+    png_read_info(png, info);
+    input->picture.width = (int)png_get_image_width(png, info);
+    input->picture.height = (int)png_get_image_height(png, info);
+    input->metadata.lossless = true;
+    return chunks_read_early(input, png, info);
+}
+
+static int decode_rows(struct still_input *input, struct png_decoder *decoder)
+{
+    png_structp png = decoder->png;
+    png_infop info = decoder->info;
+    png_set_expand(png);
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        png_set_swap(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+
+    sc_picture *picture = &input->picture;
+    const int type = png_get_color_type(png, info);
+    picture->colour = type & PNG_COLOR_MASK_COLOR ? SC_RGB : SC_GREY;
+    picture->flags = SC_PACKED | (type & PNG_COLOR_MASK_ALPHA ? SC_ALPHA : 0);
+    picture->depth = png_get_bit_depth(png, info);
+    if (still_allocate(input, picture->width, picture->height))
+        return -1;
+
+    /* A row for display has the pixels of early passes repeated, in case no later one comes. */
+    const bool for_display = input->source->rules.salvage;
+    for (int pass = 0; pass < passes; pass++) {
+        for (int y = 0; y < picture->height; y++) {
+            png_bytep row = sc_picture_row(picture, 0, y);
+            png_read_row(png, for_display ? NULL : row, for_display ? row : NULL);
+            decoder->has_rows = true;
+        }
+    }
+    png_read_end(png, info);
+    return 0;
+}
+
+static int try_decode_rows(struct still_input *input, struct png_decoder *decoder)
+{
+    if (setjmp(png_jmpbuf(decoder->png)))
+        return input->salvaged ? 0 : -1;
+    return decode_rows(input, decoder);
+}
+
+static int read_pixels(struct still_input *input, bool allow_planes)
+{
+    (void)allow_planes;
+    struct png_decoder *decoder = input->decoder;
+    if (try_decode_rows(input, decoder))
+        return -1;
+    if (decoder->out_of_memory)
+        return fail_no_memory(input->reporter);
+    return chunks_read_late(input, decoder->png, decoder->info);
+}
+
+static void close_decoder(void *opaque)
+{
+    struct png_decoder *decoder = opaque;
+    png_destroy_read_struct(&decoder->png, &decoder->info, NULL);
+    free(decoder);
+}
+
+const struct still_reader still_png_reader = {
+    .format = FORMAT_PNG,
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};

@@ -1,0 +1,146 @@
+#include <stdlib.h>
+
+#include <libdeflate.h>
+
+#include "core/picture.h"
+#include "media/png/chunks.h"
+#include "media/png/codec.h"
+
+/* The Up filter and libdeflate's fastest level: libpng's defaults would take far longer than the
+ * carving, and zlib's fastest level takes twice as long for a file of the same size. */
+enum { COMPRESSION_LEVEL = 1, DATA_CHUNK_SIZE = 1 << 20 };
+
+struct deflated {
+    uint8_t *bytes;
+    size_t size;
+};
+
+/* Samples of 16 bits are stored with their high byte first. */
+static void filter_row(uint8_t *restrict filtered, const uint8_t *row, const uint8_t *above,
+                       size_t size, bool swap)
+{
+    if (swap)
+        for (size_t i = 0; i < size; i += 2) {
+            filtered[i] = (uint8_t)(row[i + 1] - above[i + 1]);
+            filtered[i + 1] = (uint8_t)(row[i] - above[i]);
+        }
+    else
+        for (size_t i = 0; i < size; i++)
+            filtered[i] = (uint8_t)(row[i] - above[i]);
+}
+
+/* The bytes are NULL if memory ran out. */
+static struct deflated deflate_rows(const sc_picture *picture)
+{
+    const size_t row_size = (size_t)picture->width * (size_t)sc_pixel_size(picture);
+    const size_t size = (row_size + 1) * (size_t)picture->height;
+    const bool swap = picture->depth > 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
+    uint8_t *filtered = malloc(size), *zeros = calloc(row_size, 1);
+    struct deflated deflated = {.size = libdeflate_zlib_compress_bound(compressor, size)};
+    if (compressor && filtered && zeros && (deflated.bytes = malloc(deflated.size))) {
+        for (int y = 0; y < picture->height; y++) {
+            uint8_t *line = filtered + (row_size + 1) * (size_t)y;
+            line[0] = PNG_FILTER_VALUE_UP;
+            filter_row(line + 1, sc_picture_row(picture, 0, y),
+                       y ? sc_picture_row(picture, 0, y - 1) : zeros, row_size, swap);
+        }
+        deflated.size =
+            libdeflate_zlib_compress(compressor, filtered, size, deflated.bytes, deflated.size);
+    }
+    libdeflate_free_compressor(compressor);
+    free(filtered);
+    free(zeros);
+    return deflated;
+}
+
+static void on_error(png_structp png, const char *message)
+{
+    fail_output(png_get_error_ptr(png), "cannot write PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+/* libpng would only warn, and go on without the profile. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    void *memory = malloc(size);
+    *(bool *)png_get_mem_ptr(png) |= !memory;
+    return memory;
+}
+
+static void deallocate(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
+}
+
+static void on_warning(png_structp png, const char *message)
+{
+    reporter_log(png_get_error_ptr(png), SC_LOG_INFO, "%s", message);
+}
+
+static void write_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    if (output_file_write(png_get_io_ptr(png), bytes, size))
+        png_longjmp(png, 1);
+}
+
+/* Nothing is buffered, but libpng's own flush would take the file for a FILE. */
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+static void encode(png_structp png, png_infop info, const sc_picture *picture,
+                   const struct still_metadata *metadata, struct deflated rows)
+{
+    const int type = (picture->colour == SC_RGB ? PNG_COLOR_MASK_COLOR : 0) |
+                     (picture->flags & SC_ALPHA ? PNG_COLOR_MASK_ALPHA : 0);
+    png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
+                 picture->depth, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+                 PNG_FILTER_TYPE_BASE);
+    chunks_write(png, info, metadata, png_get_error_ptr(png));
+    for (size_t at = 0; at < rows.size; at += DATA_CHUNK_SIZE)
+        png_write_chunk(png, (png_const_bytep) "IDAT", rows.bytes + at,
+                        rows.size - at < DATA_CHUNK_SIZE ? rows.size - at : DATA_CHUNK_SIZE);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+}
+
+static int try_encode(png_structp png, png_infop info, const sc_picture *picture,
+                      const struct still_metadata *metadata, struct deflated rows)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return -1;
+    encode(png, info, picture, metadata, rows);
+    return 0;
+}
+
+static int write_png(const struct destination *destination, const sc_picture *picture,
+                     const struct still_metadata *metadata)
+{
+    bool out_of_memory = false;
+    png_structp png =
+        png_create_write_struct_2(PNG_LIBPNG_VER_STRING, destination->reporter, on_error,
+                                  on_warning, &out_of_memory, allocate, deallocate);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
+    const struct deflated rows = deflate_rows(picture);
+    const int status = info && rows.bytes ? try_encode(png, info, picture, metadata, rows)
+                                          : fail_no_memory(destination->reporter);
+    free(rows.bytes);
+    png_destroy_write_struct(&png, &info);
+    return out_of_memory ? fail_no_memory(destination->reporter) : status;
+}
+
+const struct still_writer still_png_writer = {
+    .takes_grey = true,
+    .takes_icc = true,
+    .takes_cicp = true,
+    .takes_alpha = true,
+    .takes_16_bits = true,
+    .takes_png_colour = true,
+    .takes_exif = true,
+    .takes_xmp = true,
+    .max_side = SC_MAX_SIDE,
+    .write = write_png,
+};

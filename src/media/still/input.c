@@ -1,0 +1,190 @@
+#include "media/still/input.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/picture.h"
+#include "media/bars.h"
+#include "media/convert.h"
+#include "media/metadata/icc.h"
+#include "platform/platform.h"
+
+/* The size depends on the pixels, so they are decoded early: not as planes, since neither the
+ * writers nor the offsets are known yet. */
+static int trim_bars(struct still_input *input)
+{
+    if (still_decode(input, false))
+        return -1;
+    struct bars bars = {0};
+    bars_examine(&bars, &input->picture);
+    struct crop *crop = &input->source->crop;
+    crop->kept = bars_content(&bars, crop->full_width, crop->full_height);
+    input->picture = picture_part(&input->picture, crop->kept);
+    return 0;
+}
+
+int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
+               struct media_info *info)
+{
+    *input = (struct still_input){
+        .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
+    const sc_picture *stored = &input->picture;
+    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height))
+        return -1;
+    const bool transpose = input->orientation.transpose;
+    if (crop_resolve(&source->crop, &source->rules, transpose ? stored->height : stored->width,
+                     transpose ? stored->width : stored->height, input->reporter) ||
+        (source->rules.crop == MEDIA_CROP_BARS && trim_bars(input)))
+        return -1;
+    *info = (struct media_info){
+        .width = source->crop.kept.width,
+        .height = source->crop.kept.height,
+        .aspect_num = 1,
+        .aspect_den = 1,
+        .frames = 1,
+        .format = format_by_id(reader->format),
+    };
+    return 0;
+}
+
+static void close_decoder(struct still_input *input)
+{
+    if (input->decoder)
+        input->reader->close(input->decoder);
+    input->decoder = NULL;
+}
+
+void still_release_pixels(struct still_input *input)
+{
+    sc_picture_free(input->storage);
+    input->storage = NULL;
+}
+
+static void transpose_jpeg_coding(struct jpeg_coding *coding)
+{
+    for (int c = 0; c < coding->component_count; c++) {
+        struct jpeg_component_coding *turned = &coding->components[c];
+        const struct jpeg_component_coding stored = *turned;
+        turned->sampling_x = stored.sampling_y;
+        turned->sampling_y = stored.sampling_x;
+        for (int i = 0; i < 64; i++)
+            turned->quantisation[i] = stored.quantisation[i % 8 * 8 + i / 8];
+    }
+}
+
+static int turn_upright(struct still_input *input)
+{
+    if (orientation_is_upright(input->orientation))
+        return 0;
+    sc_picture *upright = orientation_apply(&input->picture, input->orientation);
+    if (!upright)
+        return fail_no_memory(input->reporter);
+    still_release_pixels(input);
+    input->storage = upright;
+    input->picture = *upright;
+    if (input->orientation.transpose)
+        transpose_jpeg_coding(&input->metadata.jpeg);
+    return 0;
+}
+
+int still_decode(struct still_input *input, bool allow_planes)
+{
+    if (input->is_decoded)
+        return 0;
+    const int64_t start = sc_clock_ns();
+    if (input->reader->read_pixels(input, allow_planes))
+        return -1;
+    close_decoder(input);
+    if (turn_upright(input))
+        return -1;
+    input->picture = picture_part(&input->picture, input->source->crop.kept);
+    input->is_decoded = true;
+    input->decode_ns = sc_clock_ns() - start;
+    return 0;
+}
+
+void still_close(struct still_input *input)
+{
+    close_decoder(input);
+    still_release_pixels(input);
+    metadata_release(&input->metadata);
+}
+
+static void fill_with_grey(const sc_picture *picture)
+{
+    const int pixel_bytes = sc_pixel_size(picture), alpha_bytes = picture->depth > 8 ? 2 : 1;
+    for (int plane = 0; plane < sc_plane_count(picture); plane++) {
+        const int width = sc_picture_plane(picture, plane).width;
+        for (int y = 0; y < sc_picture_plane(picture, plane).height; y++) {
+            uint8_t *row = sc_picture_row(picture, plane, y);
+            memset(row, 0x80, (size_t)width * (size_t)pixel_bytes);
+            if (picture->flags & SC_ALPHA)
+                for (int x = 1; x <= width; x++)
+                    memset(row + x * pixel_bytes - alpha_bytes, 0xff, (size_t)alpha_bytes);
+        }
+    }
+}
+
+int still_allocate(struct still_input *input, int padded_width, int padded_height)
+{
+    sc_picture *picture = &input->picture, padded = *picture;
+    padded.width = padded_width;
+    padded.height = padded_height;
+    const int status = sc_picture_alloc(&input->storage, &padded);
+    if (status != SC_OK)
+        return fail_input(input->reporter, "cannot hold %dx%d pixels: %s", picture->width,
+                          picture->height, sc_strerror(status));
+    memcpy(picture->plane, input->storage->plane, sizeof picture->plane);
+    memcpy(picture->stride, input->storage->stride, sizeof picture->stride);
+    if (input->source->rules.salvage)
+        fill_with_grey(input->storage);
+    return 0;
+}
+
+int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size)
+{
+    return blob_set(blob, bytes, size) ? 0 : fail_no_memory(input->reporter);
+}
+
+int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
+                    enum exif_orientation_use use)
+{
+    const uint8_t *tiff = bytes;
+    if (size >= 6 && !memcmp(tiff, "Exif\0", 6)) {
+        tiff += 6;
+        size -= 6;
+    }
+    if (use == EXIF_TURNS_PIXELS)
+        input->orientation = orientation_from_exif(tiff, size);
+    return still_keep(input, &input->metadata.exif, tiff, size);
+}
+
+int still_convert_cmyk(struct still_input *input, bool inverted)
+{
+    struct blob *icc = &input->metadata.icc;
+    const enum icc_status status = icc_space_of(icc) == ICC_CMYK
+                                       ? icc_convert_to_srgb(icc, &input->picture, inverted)
+                                       : ICC_UNUSABLE;
+    if (status == ICC_NO_MEMORY)
+        return fail_no_memory(input->reporter);
+    if (status == ICC_UNUSABLE)
+        convert_cmyk_to_rgb(&input->picture, inverted);
+    blob_clear(icc);
+    return 0;
+}
+
+int still_damage(struct still_input *input, const char *format, ...)
+{
+    char cause[sizeof input->reporter->channel->error.cause];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (!input->source->rules.salvage)
+        return fail_input(input->reporter, "%s", cause);
+    if (!input->salvaged)
+        reporter_log(input->reporter, SC_LOG_WARNING, "%s; carving what could be decoded", cause);
+    input->salvaged = true;
+    return 0;
+}

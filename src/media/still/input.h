@@ -1,0 +1,72 @@
+/* Reading a photo: what the reader of a format provides, and what all readers share. */
+#ifndef MEDIA_STILL_INPUT_H
+#define MEDIA_STILL_INPUT_H
+
+#include "core/picture.h"
+#include "media/io/source.h"
+#include "media/metadata/metadata.h"
+#include "media/metadata/orientation.h"
+
+/* A reader fills this in; still_close() releases it however far that got. */
+struct still_input {
+    const struct still_reader *reader;
+    void *decoder; /* the reader's own */
+    struct reporter *reporter;
+    struct source *source;
+    int fd;
+    bool salvaged;                  /* damage was found, and has been warned of */
+    struct orientation orientation; /* final once the header is read */
+    struct still_metadata metadata;
+    sc_picture picture;  /* as stored; it has only a size until it is decoded */
+    sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
+    bool is_decoded;     /* and then `picture` is upright */
+    int64_t decode_ns;
+};
+
+struct still_reader {
+    enum format_id format;
+    /* Sets the picture's size, which the flow checks against the limits before it asks for more. */
+    int (*read_header)(struct still_input *input);
+    /* Gives packed grey or RGB of 8 or 16 bits, with straight alpha if any. Only the JPEG reader
+     * gives 8-bit YCbCr, and as planes only if allowed. */
+    int (*read_pixels)(struct still_input *input, bool allow_planes);
+    void (*close)(void *decoder);
+};
+
+/* `input` starts zeroed, borrows `source`, and needs still_close() after a failure too. */
+int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
+               struct media_info *info);
+/* Makes `picture` upright and cropped, unless that has been done. */
+int still_decode(struct still_input *input, bool allow_planes);
+
+/* Frees `picture` early. */
+void still_release_pixels(struct still_input *input);
+
+void still_close(struct still_input *input);
+
+/* ---- For readers. Those that return int give 0, or -1 with the failure reported. ---- */
+
+/* Gives input->picture, whose format is set, planes of at least the padded size. When salvaging
+ * they start out mid-grey and opaque, for whatever is never decoded. */
+int still_allocate(struct still_input *input, int padded_width, int padded_height);
+
+/* Copies bytes into the metadata's `icc` or `xmp`. */
+int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size);
+
+enum exif_orientation_use { EXIF_TURNS_PIXELS, EXIF_DOES_NOT_TURN_PIXELS };
+
+/* Copies an EXIF block, with or without "Exif\0\0" before it, and sets the orientation by it unless
+ * the format has its own. What is not EXIF is ignored. */
+int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
+                    enum exif_orientation_use use);
+
+/* Turns the picture from four inks of 8 or 16 bits, described as packed RGB with alpha, into sRGB:
+ * through the metadata's profile if that is for inks. The profile is dropped. `inverted` inks, as
+ * in Adobe's JPEG files, are 0 at their fullest. */
+int still_convert_cmyk(struct still_input *input, bool inverted);
+
+/* Reports damage to the pixels, as a phrase such as "is cut short". It is a failure unless
+ * salvaging; then it warns, the first time, and the reader goes on or stops with what it has. */
+int still_damage(struct still_input *input, const char *format, ...) SC_PRINTF(2);
+
+#endif

@@ -1,0 +1,222 @@
+#include "media/still/output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "media/convert.h"
+#include "media/metadata/icc.h"
+#include "media/metadata/xmp.h"
+
+struct conversion {
+    const struct destination *destination;
+    const struct still_writer *writer;
+    sc_picture *picture;
+    struct still_metadata *metadata;
+    struct exif_changes changes;
+    char losses[200]; /* gathered, so that there is one warning */
+};
+
+static void note_loss(struct conversion *conversion, const char *loss)
+{
+    const size_t used = strlen(conversion->losses);
+    snprintf(conversion->losses + used, sizeof conversion->losses - used, "%s%s",
+             used ? " or " : "", loss);
+}
+
+static enum icc_space space_of(const sc_picture *picture)
+{
+    return picture->colour == SC_GREY ? ICC_GREY : ICC_RGB;
+}
+
+static enum icc_space written_space(const struct conversion *conversion)
+{
+    return conversion->writer->takes_grey ? space_of(conversion->picture) : ICC_RGB;
+}
+
+/* Viewers ignore such a profile, and some writers refuse it. */
+static void drop_unfitting_profile(struct conversion *conversion)
+{
+    struct blob *icc = &conversion->metadata->icc;
+    icc_trim(icc);
+    if (icc->size && icc_space_of(icc) != space_of(conversion->picture)) {
+        reporter_log(conversion->destination->reporter, SC_LOG_INFO,
+                     "the colour profile is damaged or for other pixels, and is left out");
+        blob_clear(icc);
+    }
+}
+
+static enum icc_status convert_to_srgb(struct conversion *conversion, const char *loss)
+{
+    struct still_metadata *metadata = conversion->metadata;
+    enum icc_status status = ICC_DONE;
+    if (!icc_is_srgb(&metadata->icc)) {
+        if (conversion->picture->colour == SC_YCBCR)
+            convert_ycbcr_to_rgb(conversion->picture);
+        status = icc_convert_to_srgb(&metadata->icc, conversion->picture, false);
+        conversion->changes.made_srgb = status == ICC_DONE;
+        note_loss(conversion, status == ICC_DONE ? loss : "the colour profile (left out)");
+    }
+    blob_clear(&metadata->icc);
+    metadata->png = (struct png_colour){0};
+    return status;
+}
+
+/* A profile that we made is only worth its bytes if it says something other than sRGB. */
+static enum icc_status keep_unless_srgb(struct blob *icc, enum icc_status made)
+{
+    if (made == ICC_DONE && icc_is_srgb(icc))
+        blob_clear(icc);
+    return made;
+}
+
+static bool keeps_cicp(const struct conversion *conversion)
+{
+    const struct still_metadata *metadata = conversion->metadata;
+    /* Few readers of PNG know cICP, so a PNG gains it only where no profile would do. */
+    return conversion->writer->takes_cicp &&
+           (!conversion->writer->takes_png_colour || metadata->png.has_cicp ||
+            cicp_is_hdr(metadata->cicp));
+}
+
+/* Says with a profile what the input said in a way that the output lacks. */
+static enum icc_status describe_by_profile(struct conversion *conversion, bool is_adobe_rgb)
+{
+    const struct still_writer *writer = conversion->writer;
+    struct still_metadata *metadata = conversion->metadata;
+    const struct png_colour *png = &metadata->png;
+    struct blob *icc = &metadata->icc;
+    const enum icc_space space = space_of(conversion->picture);
+    const struct cicp cicp = metadata->cicp;
+    if (cicp.present && keeps_cicp(conversion))
+        return ICC_DONE;
+    metadata->cicp.present = false;
+
+    if (cicp_is_hdr(cicp)) {
+        const enum icc_status status = icc_from_cicp(icc, cicp, space);
+        return status == ICC_DONE ? convert_to_srgb(conversion, "HDR (tone-mapped to sRGB)")
+                                  : status;
+    }
+    if (icc->size || png->has_srgb)
+        return ICC_DONE;
+    if (cicp.present)
+        return keep_unless_srgb(icc, icc_from_cicp(icc, cicp, space));
+    /* Many viewers ignore these chunks, so they are no reason to change pixels. */
+    if (png->has_gamma || png->has_chromaticities)
+        return writer->takes_icc && !writer->takes_png_colour
+                   ? keep_unless_srgb(icc, icc_from_png(icc, png, space))
+                   : ICC_DONE;
+    if (is_adobe_rgb && space == ICC_RGB)
+        return icc_adobe_rgb(icc);
+    return ICC_DONE;
+}
+
+static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
+{
+    struct still_metadata *metadata = conversion->metadata;
+    struct blob *icc = &metadata->icc;
+    drop_unfitting_profile(conversion);
+    enum icc_status status = describe_by_profile(conversion, is_adobe_rgb);
+    if (status == ICC_NO_MEMORY)
+        return fail_no_memory(conversion->destination->reporter);
+
+    if (icc->size && conversion->writer->takes_icc &&
+        icc_space_of(icc) != written_space(conversion) && icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
+        return fail_no_memory(conversion->destination->reporter);
+    if (icc->size &&
+        (!conversion->writer->takes_icc || icc_space_of(icc) != written_space(conversion))) {
+        if (metadata->cicp.present)
+            blob_clear(icc);
+        else
+            status = convert_to_srgb(conversion, "the colour profile (converted to sRGB)");
+    }
+    if (icc->size && conversion->destination->output->strip && icc_is_srgb(icc))
+        blob_clear(icc);
+    return status == ICC_NO_MEMORY ? fail_no_memory(conversion->destination->reporter) : 0;
+}
+
+static void fit_samples(struct conversion *conversion)
+{
+    const struct still_writer *writer = conversion->writer;
+    sc_picture *picture = conversion->picture;
+    if (picture->colour == SC_YCBCR && !writer->takes_ycbcr)
+        convert_ycbcr_to_rgb(picture);
+    if (picture->depth > 8 && !writer->takes_16_bits) {
+        if (convert_to_8_bits(picture))
+            note_loss(conversion, "more than 8 bits (rounded)");
+        conversion->metadata->significant_bits = 0;
+    }
+    if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
+        note_loss(conversion, "transparency (flattened on white)");
+}
+
+static int fit_tags(struct conversion *conversion, struct density exif_density)
+{
+    const struct still_writer *writer = conversion->writer;
+    struct still_metadata *metadata = conversion->metadata;
+    if (conversion->destination->output->strip) {
+        blob_clear(&metadata->exif);
+        blob_clear(&metadata->xmp);
+        metadata->density = (struct density){0};
+        return 0;
+    }
+    struct density *density = &metadata->density;
+    if (!(density->x > 0 && density->y > 0))
+        *density = exif_density;
+    if (conversion->changes.transposed)
+        *density = (struct density){density->y, density->x, density->is_relative};
+    if (conversion->changes.made_square)
+        density->y = density->x;
+
+    if (!exif_refresh(&metadata->exif, conversion->changes))
+        return fail_no_memory(conversion->destination->reporter);
+    metadata->xmp.size = xmp_remove_stale(metadata->xmp.bytes, metadata->xmp.size);
+    if (metadata->exif.size && !writer->takes_exif) {
+        note_loss(conversion, "EXIF (left out)");
+        blob_clear(&metadata->exif);
+    }
+    if (metadata->xmp.size && !writer->takes_xmp)
+        note_loss(conversion, "XMP (left out)");
+    if (!metadata->xmp.size || !writer->takes_xmp)
+        blob_clear(&metadata->xmp);
+    return 0;
+}
+
+static int write_fitted(const struct conversion *conversion)
+{
+    const struct destination *destination = conversion->destination;
+    if (conversion->picture->colour != SC_GREY || conversion->writer->takes_grey)
+        return conversion->writer->write(destination, conversion->picture, conversion->metadata);
+    sc_picture *rgb = convert_grey_to_rgb(conversion->picture);
+    if (!rgb)
+        return fail_no_memory(destination->reporter);
+    const int status = conversion->writer->write(destination, rgb, conversion->metadata);
+    sc_picture_free(rgb);
+    return status;
+}
+
+int still_write(const struct destination *destination, sc_picture *picture,
+                struct still_metadata *metadata, struct exif_changes changes)
+{
+    struct conversion conversion = {
+        .destination = destination,
+        .writer = destination->still_writer,
+        .picture = picture,
+        .metadata = metadata,
+        .changes = changes,
+    };
+    struct exif_facts facts;
+    if (!exif_read_facts(&metadata->exif, &facts))
+        return fail_no_memory(destination->reporter);
+    /* While the EXIF stays in a JPEG, every viewer makes of it what it did before. */
+    const bool stays_as_it_was = metadata->jpeg.component_count && conversion.writer->takes_ycbcr &&
+                                 !destination->output->strip;
+    if (fit_colour(&conversion, facts.is_adobe_rgb && !stays_as_it_was))
+        return -1;
+    fit_samples(&conversion);
+    if (fit_tags(&conversion, facts.density) || write_fitted(&conversion))
+        return -1;
+    if (*conversion.losses && !destination->is_repeat)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "%s cannot hold %s",
+                     destination->output->format->name, conversion.losses);
+    return 0;
+}

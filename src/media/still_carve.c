@@ -1,0 +1,116 @@
+/* Each picture is freed as soon as the next exists, since peak memory limits how many files of a
+ * batch run at once. */
+#include "media/still_carve.h"
+
+#include "media/convert.h"
+#include "media/module.h"
+#include "media/still/output.h"
+
+enum { DEFAULT_RAMP_US = 3000000 };
+
+static int forward_progress(void *reporter, int permille)
+{
+    reporter_progress(reporter, 0, permille / 1000.0);
+    return 0;
+}
+
+static int carve_frame(sc_stream *stream, const sc_picture *picture, const struct media_job *job,
+                       sc_picture *outputs[MAX_DESTINATIONS])
+{
+    sc_frame frame = SC_FRAME(.picture = picture);
+    if (frame_inputs_attach(job->frame_inputs, &frame))
+        return -1;
+    const sc_result *result;
+    int status = sc_stream_push_frame(stream, &frame);
+    if (status == SC_OK) {
+        sc_stream_flush(stream);
+        status = sc_stream_pull(stream, &result);
+    }
+    if (status != SC_OK)
+        return fail_library(job->reporter, status);
+    for (int index = 0; index < job->destinations->count; index++)
+        outputs[index] = destinations_picture(job->destinations, index, result);
+    const int settled = frame_inputs_release(job->frame_inputs, result);
+    job->report->carving = *sc_stream_stats(stream);
+    return settled;
+}
+
+/* Gives a picture for each destination, after a failure too. */
+static int carve_picture(struct still_input *input, const struct media_job *job,
+                         sc_picture *outputs[MAX_DESTINATIONS])
+{
+    sc_params params = reporter_adopt_params(job->reporter, job->params, 1);
+    if (job->reporter->channel->listener.progress)
+        params.progress = forward_progress;
+    sc_stream *stream;
+    const int opened = sc_stream_open(&stream, &input->picture, &params);
+    const int status = opened == SC_OK ? carve_frame(stream, &input->picture, job, outputs)
+                                       : fail_library(job->reporter, opened);
+    sc_stream_close(stream);
+    still_release_pixels(input);
+    return status;
+}
+
+static int encode(const struct still_input *input, const struct media_job *job,
+                  const struct destination *destination, sc_picture picture)
+{
+    /* A view's colours are its own, so the photo's profile would misdescribe them. */
+    struct still_metadata metadata = {0};
+    const struct exif_changes changes = {.transposed = input->orientation.transpose,
+                                         .made_square = job->square_pixels};
+    const int status = destination->is_view || metadata_copy(&metadata, &input->metadata)
+                           ? still_write(destination, &picture, &metadata, changes)
+                           : fail_no_memory(job->reporter);
+    metadata_release(&metadata);
+    return status;
+}
+
+static bool results_take_planes(const struct destinations *destinations)
+{
+    for (int index = 0; index < destinations->result_count; index++) {
+        const struct still_writer *writer = destinations->of[index].still_writer;
+        if (writer && !writer->takes_ycbcr)
+            return false;
+    }
+    return true;
+}
+
+static int animate(struct still_input *input, const struct media_job *job)
+{
+    const struct video_module *video = module_load_video(job->reporter);
+    if (!video)
+        return -1;
+    if (input->picture.colour == SC_YCBCR)
+        convert_ycbcr_to_rgb(&input->picture);
+    const int64_t length_us = input->source->rules.length_us;
+    const struct video_still still = {&input->picture, &input->metadata,
+                                      length_us ? length_us : DEFAULT_RAMP_US};
+    return video->animate(&still, job);
+}
+
+int still_carve(struct still_input *input, const struct media_job *job)
+{
+    const struct destinations *destinations = job->destinations;
+    struct media_report *report = job->report;
+    if (still_decode(input, !job->ramp && results_take_planes(destinations)))
+        return -1;
+    report->decode_ns = input->decode_ns;
+    if (job->ramp)
+        return animate(input, job);
+
+    sc_picture *outputs[MAX_DESTINATIONS] = {0};
+    int status = carve_picture(input, job, outputs);
+    const int64_t start = sc_clock_ns();
+    /* The first result goes last: it may be a stream, where a failure cannot be taken back. */
+    for (int index = destinations->count - 1; index >= 0; index--) {
+        if (!status && outputs[index] && destinations->of[index].still_writer)
+            status = encode(input, job, &destinations->of[index], *outputs[index]);
+        sc_picture_free(outputs[index]);
+    }
+    report->encode_ns = sc_clock_ns() - start;
+    report->width = destinations->of[0].width;
+    report->height = destinations->of[0].height;
+    if (!status)
+        reporter_progress(job->reporter, 1, 1.0);
+    return status;
+}

@@ -1,0 +1,109 @@
+/* What the command and src/media tell each other: see media.h. */
+#ifndef MEDIA_TYPES_H
+#define MEDIA_TYPES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "media/format.h"
+#include "seamcarve.h"
+
+/* Functions that can fail return 0 or -1, and on -1 say which file and why. */
+struct media_error {
+    const char *path; /* the input's or an output's, as the caller gave it */
+    char cause[256];  /* one line, without the path */
+};
+
+/* An input as a viewer shows it, once it is cropped and cut to time. */
+struct media_info {
+    int width, height;
+    int aspect_num, aspect_den;        /* the shape of a pixel; 1:1 when square or unknown */
+    bool video;                        /* animations too */
+    int64_t frames;                    /* an estimate for video; 0 when unknown */
+    int64_t duration_us;               /* likewise */
+    const struct media_format *format; /* what to write when nothing else is asked for */
+};
+
+/* A distance along one side of a picture. */
+struct media_length {
+    int64_t value; /* pixels, or millionths of a per cent of that side */
+    bool is_percentage;
+};
+
+struct media_rect {
+    struct media_length width, height, x, y;
+};
+
+enum media_crop { MEDIA_CROP_NONE, MEDIA_CROP_RECT, MEDIA_CROP_BARS };
+
+struct media_region {
+    const char *mask_path; /* NULL for `rect` */
+    struct media_rect rect;
+    bool remove; /* or else protect */
+};
+
+/* Above a 200-megapixel photo, and far below what a few forged bytes can claim. */
+#define MEDIA_DEFAULT_MAX_PIXELS 500000000
+
+/* How inputs are read. */
+struct media_reading {
+    bool salvage;       /* carve what decodes of a damaged file, with a warning */
+    int64_t max_pixels; /* in a picture or frame; 0: MEDIA_DEFAULT_MAX_PIXELS */
+    enum media_crop crop;
+    struct media_rect crop_rect;
+    int64_t start_us, length_us; /* the part of a video that is read; a length of 0: the rest */
+};
+
+/* Whether a path stands for standard input or output. */
+static inline bool media_is_standard_stream(const char *path)
+{
+    return path[0] == '-' && !path[1];
+}
+
+enum media_view { MEDIA_ENERGY, MEDIA_SEAMS, MEDIA_VIEW_COUNT };
+
+struct media_output {
+    const char *path; /* NULL: a view that is not wanted */
+    const struct media_format *format;
+    bool overwrite;
+    int quality;        /* 1 to 100; 0 keeps the input's */
+    const char *codec;  /* NULL: chosen from the input and the container */
+    const char *preset; /* NULL: the encoder's usual one */
+    int crf;            /* negative: the default */
+    bool no_audio;
+    bool strip; /* leave out all metadata but what the colours need */
+};
+
+/* All that is to be made of one input. */
+struct media_task {
+    /* With `sizes`, which the caller has checked against media_reading.max_pixels. The callbacks,
+     * `frames`, `views`, masks and maps are replaced. */
+    sc_params params;
+    const struct media_output *results; /* one for each size */
+    struct media_output views[MEDIA_VIEW_COUNT];
+    const char *save_map, *use_map; /* paths, or NULL */
+    bool square_pixels;             /* results have them, whatever the input has */
+    /* From no carving to all of it over the input's length. A photo becomes an animation of
+     * media_reading.length_us, or else of three seconds. */
+    bool ramp;
+};
+
+/* It may be NULL, and so may each member. Calls may come from any thread, but one at a time for an
+ * input. */
+struct media_listener {
+    void *opaque;
+    /* Warnings and information; a failure goes to struct media_error instead. */
+    void (*log)(void *opaque, enum sc_log_level level, const char *message);
+    /* The library's warning that it has left a GPU for the CPU, which is no fault of the input. */
+    void (*fallback)(void *opaque, const char *message);
+    /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
+    void (*progress)(void *opaque, int64_t frames_done, double fraction);
+};
+
+struct media_report {
+    int width, height; /* of the first result, as written */
+    sc_stats carving;
+    int64_t decode_ns, encode_ns;
+};
+
+#endif
