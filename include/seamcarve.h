@@ -188,7 +188,8 @@ typedef struct sc_params {
 
     /* Masks for every frame that brings none of its own; borrowed until the stream is closed. */
     const sc_picture *protect, *remove;
-    /* Needed if frames bring masks to remove; otherwise measured from `remove`. Copied. */
+    /* Needed if frames bring masks to remove; otherwise measured from `remove`. Copied. If it has
+     * seams to take, every frame needs a mask to remove, its own or `remove`; it may be blank. */
     const sc_removal *removal;
 
     int saves_maps; /* non-zero: each result comes with its seam map */

@@ -143,6 +143,7 @@ static int cheapest_end(const struct sc_search *search)
     return best;
 }
 
+/* Two tables meeting midway save at most 45%, but the tie rule needs all optimal seams followed. */
 int sc_search_trace(const struct sc_search *search, struct sc_piece *seam, struct sc_span bands,
                     int x)
 {
@@ -165,6 +166,7 @@ void sc_search_close_gap(const struct sc_search *search, int b, struct sc_piece 
     struct sc_search_band *band = &search->bands[b];
     struct sc_band *view = &band->view;
     int width = search->width;
+    /* Slabs of columns would halve these moves, but copying their borders costs as much. */
     bool from_left = piece.column < width / 2;
     search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,
                                from_left);
@@ -199,6 +201,7 @@ void sc_search_update(struct sc_search *search, const struct sc_piece *seam, int
     struct sc_span start =
         b ? (struct sc_span){sc_min(changed->first, x - 1), sc_max(changed->end, x + 1)}
           : (struct sc_span){x - SC_BAND_ROWS - 1, x + SC_BAND_ROWS + 1};
+    /* Adding a constant where costs changed evenly, not recomputing, saves at most a tenth. */
     *changed =
         search->active->update(band, (struct sc_span){sc_max(start.first - band->rows, 0),
                                                       sc_min(start.end + band->rows, band->width)});

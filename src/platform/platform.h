@@ -1,5 +1,5 @@
-/* What the library and the command need of the operating system beyond plain POSIX. Everything
- * that is specific to Linux is in this folder. */
+/* What the library and the command need of the operating system beyond plain POSIX. Limits that
+ * are read from /proc and /sys are in machine_limits.h. */
 #ifndef SC_PLATFORM_PLATFORM_H
 #define SC_PLATFORM_PLATFORM_H
 
