@@ -21,8 +21,8 @@ struct packet_feed {
     bool picture_is_complete; /* set by whoever decodes it */
     bool *has_passed_end;     /* for each stream that the header had */
     unsigned stream_count;
-    int64_t overrun; /* how far beyond the end the latest packet of any stream is */
     bool ended;
+    int64_t overrun; /* how far beyond the end the latest packet of any stream is */
     int64_t still_frames_given;
 
     /* Packets that are read while this is set are given a second time once it is not. */

@@ -5,10 +5,6 @@
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 
-/* Takes `frame`, and gives NULL when out of memory. Pixels are copied only where the rectangle
- * begins inside a sample of chroma, which is then interpolated so as to stay with its luma. */
-AVFrame *frame_crop(AVFrame *frame, const struct frame_layout *layout, struct pixel_rect rect);
-
 /* Where a rectangle begins along one axis of a plane. */
 struct offset {
     int whole;
@@ -69,7 +65,10 @@ static sc_picture *copy_with_shifted_chroma(const sc_picture *whole, struct pixe
     return copy;
 }
 
-AVFrame *frame_crop(AVFrame *frame, const struct frame_layout *layout, struct pixel_rect rect)
+/* Takes `frame`, and gives NULL when out of memory. Pixels are copied only where the rectangle
+ * begins inside a sample of chroma, which is then interpolated so as to stay with its luma. */
+static AVFrame *frame_crop(AVFrame *frame, const struct frame_layout *layout,
+                           struct pixel_rect rect)
 {
     const sc_picture whole = picture_of_frame(frame, layout);
     if (offset_of(rect.x, whole.chroma_shift_x).fraction ||
@@ -140,10 +139,11 @@ static int make_upright(struct preparer *preparer, AVFrame *frame,
         frame ? scaler_conform(&preparer->scaler, &frame, layout, &input->stored) : AVERROR(ENOMEM);
     if (status < 0) {
         av_frame_free(&frame);
-        return status == AVERROR(ENOMEM)
-                   ? fail_no_memory(input->reporter)
-                   : fail_input(input->reporter, "cannot convert %s frames: %s",
-                                av_get_pix_fmt_name(layout->format), av_err2str(status));
+        if (status == AVERROR(ENOMEM))
+            return fail_no_memory(input->reporter);
+        fail_input(input->reporter, "cannot convert %s frames: %s",
+                   av_get_pix_fmt_name(layout->format), av_err2str(status));
+        return -1;
     }
     if (orientation_is_upright(input->orientation)) {
         *out = frame;
