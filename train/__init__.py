@@ -1,0 +1,1 @@
+"""Trains the subject model. See docs/model.md."""
