@@ -1,6 +1,6 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
 # V=1 prints each command in full.
-# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, TIFF=0 or CUDA=0 leaves that part out.
+# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, TIFF=0, CUDA=0 or MODEL=0 leaves that out.
 BUILD ?= build
 # Under a sanitizer, -O2 takes several times as long to compile.
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
@@ -37,6 +37,8 @@ SC_CFLAGS = -std=c11 -pthread -fPIC $(WARNINGS)
 # GCC 12 can rewrite a loop's addresses as offsets from null, then take the stores for unreachable
 # and drop the call to their function. It did so in squeeze.c; `make test-arm` shows it.
 SC_CFLAGS += -fno-delete-null-pointer-checks
+# Plans are priced in floating point, which must round alike on every machine.
+SC_CFLAGS += -ffp-contract=off -fno-math-errno
 SC_LDFLAGS := -pthread
 ifdef SANITIZE
 SANITIZER_CFLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -65,7 +67,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 18
 
 .PHONY: all still-packages demo clean help
-include mk/deps.mk mk/faces.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
+include mk/deps.mk mk/faces.mk mk/model.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
 include mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 

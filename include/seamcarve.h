@@ -120,6 +120,17 @@ enum sc_look {
     SC_LOOK_CLASSIC, /* the textbook algorithm; its pixels never change */
 };
 
+/* How the default look reaches a size. Enlarging never trims, and nothing protected is trimmed. */
+enum sc_method {
+    /* A saved map's. Without one, auto; but warp with `amount`, `rigidity` or a first frame that is
+     * ramped, and for a size that is scaled back to the source's. */
+    SC_METHOD_DEFAULT,
+    SC_METHOD_AUTO,  /* whichever mix of the others distorts least and loses least */
+    SC_METHOD_SEAMS, /* whole seams, steered round the subject; nothing is trimmed */
+    SC_METHOD_WARP,  /* a smooth squeeze; nothing is trimmed */
+    SC_METHOD_CROP,  /* a window on the subject; nothing is deformed */
+};
+
 enum sc_energy { SC_ENERGY_DEFAULT, SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT };
 
 enum sc_faces {
@@ -131,14 +142,15 @@ enum sc_faces {
 
 enum sc_temporal {
     SC_TEMPORAL_DEFAULT, /* steady, except for the classic look */
-    SC_TEMPORAL_STEADY,  /* looks ahead, and changes the carving seldom and slowly */
+    SC_TEMPORAL_STEADY,  /* looks ahead, holds a carving, and moves its window gently */
     SC_TEMPORAL_OFF,     /* every frame on its own */
+    SC_TEMPORAL_LIVE, /* follows smoothly with no look-ahead: a frame can be pulled once pushed */
 };
 
 /* Pictures that explain a result: 8-bit packed RGB, at the size of the source. */
 enum sc_view {
-    SC_VIEW_ENERGY = 1 << 0, /* bright where it costs much to take pixels */
-    SC_VIEW_SEAMS = 1 << 1,  /* the source in grey, tinted where pixels were taken */
+    SC_VIEW_ENERGY = 1 << 0, /* bright on the subject; for the classic look, on edges */
+    SC_VIEW_SEAMS = 1 << 1,  /* the source in grey, tinted where pixels were taken or trimmed */
 };
 
 /* For a number that really is to be zero, since 0 asks for the default. */
@@ -195,13 +207,23 @@ typedef struct sc_params {
     int saves_maps; /* non-zero: each result comes with its seam map */
     /* Carve by saved maps, without searching. This is the first frame's, and serves for every frame
      * that brings none of its own; borrowed until the stream is closed. Masks are then ignored, and
-     * the map decides look, energy, rigidity, amount, faces and temporal. */
+     * the map decides look, energy, rigidity, amount, faces and temporal, and the method unless
+     * that is given. A classic map ignores it. */
     const void *map;
     size_t map_size;
 
     /* If set, it gets the warning that SC_BACKEND_AUTO has left a failed GPU for the CPU, in place
      * of `log`. It is called as `log` is, and at most once for a stream. */
     void (*fallback)(void *opaque, const char *message);
+
+    enum sc_method method; /* must be 0 for the classic look */
+    /* In place of the built-in subject map, for every frame that brings none of its own: a mask
+     * that is bright on what matters. Borrowed like the others; not for the classic look. */
+    const sc_picture *importance;
+
+    /* Non-zero: results have a map and no pictures, and no frame is held for the look-ahead. Not
+     * for the classic look. See sc_stream_foresee(). */
+    int64_t analyses_only;
 } sc_params;
 
 #ifndef __cplusplus
@@ -252,6 +274,11 @@ typedef struct sc_stats {
     /* On a device: copies, and the kernels that are part of analyse_ns and apply_ns. */
     int64_t upload_ns, kernel_ns, download_ns;
     int64_t searches; /* how often a picture was examined for seams */
+    /* Of the first size. A static string: "classic", or the method that most frames got, which is
+     * never auto. A warp or seams that were also trimmed have a window of less than 1. */
+    const char *method;
+    double window;     /* the mean share of the source that is shown */
+    double distortion; /* the subject's mean: 0 if it keeps its shape, 1 if it is flattened */
 } sc_stats;
 
 /* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
@@ -278,6 +305,7 @@ typedef struct sc_frame {
     /* How much of the carving this frame gets, from SC_ZERO (none) to SC_RAMP_FULL (the default).
      * Its results have their usual size all the same: scaling does the rest. */
     int64_t ramp;
+    const sc_picture *importance; /* as `protect` */
 } sc_frame;
 
 #ifndef __cplusplus
@@ -286,6 +314,19 @@ typedef struct sc_frame {
 
 /* As sc_stream_push(). With something to remove, a steady stream searches before it returns. */
 int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame);
+
+/* Frames are large and maps are small. A stream that was opened with a map can be given those of
+ * later frames early, and then looks as far ahead without holding the frames. A second pass over a
+ * video, by a stream with `analyses_only`, makes such maps.
+ *
+ * Gives the map of the first frame that has none yet; it is copied. Call it before each push until
+ * it returns SC_AGAIN, which takes nothing. A NULL map says that there are no more frames,
+ * which a later map takes back. */
+int sc_stream_foresee(sc_stream *stream, const void *map, size_t map_size);
+
+/* Whether frames of this shape, `interval_us` apart, are too large for a stream to hold as many as
+ * the default look would look ahead. */
+int sc_needs_foresight(const sc_picture *shape, int64_t interval_us);
 
 /* Says that no more frames will be pushed. */
 void sc_stream_flush(sc_stream *stream);
@@ -313,6 +354,9 @@ void sc_stream_close(sc_stream *stream);
  * release's. The rest is checked when the map is used. */
 int sc_map_header(const void *header, uint64_t *map_size, int *width, int *height);
 
+/* The time_us of the frame that a map was made of, from a header that sc_map_header() accepts. */
+int64_t sc_map_time(const void *header);
+
 /* ---- The build and the machine ---- */
 
 /* SC_VERSION of the library that is running. */
@@ -326,6 +370,9 @@ const char *sc_simd_name(enum sc_simd level);
 
 /* Whether this build and CPU can run the level. */
 int sc_simd_supported(enum sc_simd level);
+
+/* "default", "auto", "seams", "warp" or "crop"; NULL past the last method. */
+const char *sc_method_name(enum sc_method method);
 
 /* "auto", "cpu", "het" or "gpu"; NULL past the last backend. */
 const char *sc_backend_name(enum sc_backend_id backend);

@@ -90,18 +90,31 @@ static int check_look(struct sc_context *context)
     sc_params *params = &context->params;
     if ((unsigned)params->look > SC_LOOK_CLASSIC)
         return sc_fail(context, SC_EINVAL, "unknown look %d", (int)params->look);
+    if (!sc_method_name(params->method))
+        return sc_fail(context, SC_EINVAL, "unknown method %d", (int)params->method);
+    if (params->look == SC_LOOK_CLASSIC && !params->map && (params->method || params->importance))
+        return sc_fail(context, SC_EINVAL, "the classic look takes no method and no importance");
     if ((unsigned)params->energy > SC_ENERGY_GRADIENT)
         return sc_fail(context, SC_EINVAL, "unknown energy %d", (int)params->energy);
     if ((unsigned)params->faces > SC_FACES_PROTECT)
         return sc_fail(context, SC_EINVAL, "unknown face mode %d", (int)params->faces);
-    if ((unsigned)params->temporal > SC_TEMPORAL_OFF)
+    if ((unsigned)params->temporal > SC_TEMPORAL_LIVE)
         return sc_fail(context, SC_EINVAL, "unknown temporal mode %d", (int)params->temporal);
     if (params->views & ~(unsigned)(SC_VIEW_ENERGY | SC_VIEW_SEAMS))
         return sc_fail(context, SC_EINVAL, "unknown views %#x", params->views);
     if (!is_percentage(params->rigidity) || !is_percentage(params->amount))
         return sc_fail(context, SC_EINVAL, "rigidity %d and amount %d must be 0 to 100",
                        params->rigidity, params->amount);
-
+    if (params->analyses_only && (params->look == SC_LOOK_CLASSIC || params->map))
+        return sc_fail(context, SC_EINVAL, "only the default look, with no map, can just analyse");
+    params->saves_maps |= params->analyses_only != 0;
+    if (params->temporal == SC_TEMPORAL_LIVE) {
+        params->temporal = SC_TEMPORAL_STEADY;
+        context->frames_ahead = 1;
+    }
+    context->asked.method = params->method;
+    context->asked.rigidity = params->rigidity;
+    context->asked.amount = params->amount;
     return SC_OK;
 }
 

@@ -17,6 +17,11 @@ struct sc_context {
     enum sc_axis removed_axis;
     int removed_seams;
     sc_picture remains; /* the shape once they are gone */
+    struct {
+        enum sc_method method;
+        int rigidity, amount;
+    } asked; /* by the caller or the map, as in sc_params */
+    bool is_ramped, deforms_on_purpose;
     const struct sc_planner *planner;
     unsigned detectors; /* enum sc_detector */
     int frames_ahead;   /* that a steady plan may look at */
@@ -24,7 +29,7 @@ struct sc_context {
     struct sc_thread_pool *pool; /* made once the backend is known */
     struct sc_picture_pool *pictures;
     pthread_mutex_t callback_lock;
-    atomic_bool cancelled, warned_of_no_room;
+    atomic_bool cancelled, warned_of_no_room, warned_of_subject;
     char fault[200]; /* the first thing that went wrong with a device; under callback_lock */
 };
 

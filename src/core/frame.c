@@ -5,6 +5,7 @@
 
 #include "core/analyse/masks.h"
 #include "core/plan/warp_mesh.h"
+#include "core/render/join.h"
 #include "core/saved_map.h"
 #include "core/views.h"
 
@@ -13,9 +14,16 @@ static int take_masks(struct sc_frame_state *state, struct sc_context *context,
 {
     const sc_picture *protect = frame->protect ? frame->protect : context->params.protect;
     const sc_picture *remove = frame->remove ? frame->remove : context->params.remove;
-    const char *fault = sc_mask_fault(protect, context->shape.width, context->shape.height);
-    if (fault || (fault = sc_mask_fault(remove, context->shape.width, context->shape.height)))
-        return sc_fail(context, SC_EINVAL, "%s", fault);
+    const sc_picture *importance =
+        frame->importance ? frame->importance : context->params.importance;
+    const sc_picture *masks[] = {protect, remove, importance};
+    for (int i = 0; i < 3; i++) {
+        const char *fault = sc_mask_fault(masks[i], context->shape.width, context->shape.height);
+        if (fault)
+            return sc_fail(context, SC_EINVAL, "%s", fault);
+    }
+    if (importance && !(context->detectors & SC_DETECT_SUBJECT))
+        return sc_fail(context, SC_EINVAL, "the classic look takes no importance");
     if (!remove && context->removed_seams)
         return sc_fail(context, SC_EINVAL, "a frame has no mask of what to remove");
     if (remove && !context->params.removal)
@@ -24,16 +32,16 @@ static int take_masks(struct sc_frame_state *state, struct sc_context *context,
         state->protect = *protect;
     if (remove)
         state->remove = *remove;
+    if (importance)
+        state->importance = *importance;
     return SC_OK;
 }
 
-static int take_map(struct sc_frame_state *state, struct sc_context *context, const sc_frame *frame)
+int sc_frame_read_map(struct sc_frame_state *state, struct sc_context *context, const void *map,
+                      size_t size)
 {
-    const sc_params *params = &context->params;
     struct sc_map_settings settings = {0};
-    int status =
-        sc_read_map(context, &settings, &state->saved, frame->map ? frame->map : params->map,
-                    frame->map ? frame->map_size : params->map_size);
+    int status = sc_read_map(context, &settings, &state->saved, map, size);
     /* Steady plans depend on time, and a second layer's clock may differ. */
     state->time_us = settings.time_us;
     return status;
@@ -41,9 +49,8 @@ static int take_map(struct sc_frame_state *state, struct sc_context *context, co
 
 int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, const sc_frame *frame)
 {
-    *state =
-        (struct sc_frame_state){.time_us = frame->time_us,
-                                .ramp = frame->ramp ? sc_max((int)frame->ramp, 0) : SC_RAMP_FULL};
+    const sc_params *params = &context->params;
+    state->ramp = frame->ramp ? sc_max((int)frame->ramp, 0) : SC_RAMP_FULL;
     const char *fault =
         frame->picture ? sc_frame_fault(frame->picture, &context->shape) : "a frame has no picture";
     if (frame->ramp < SC_ZERO || frame->ramp > SC_RAMP_FULL)
@@ -53,8 +60,12 @@ int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, cons
     if (fault)
         return sc_fail(context, SC_EINVAL, "%s", fault);
     state->source = *frame->picture;
-    return context->params.map ? take_map(state, context, frame)
-                               : take_masks(state, context, frame);
+    if (state->saved.from_map)
+        return SC_OK;
+    state->time_us = frame->time_us;
+    return frame->map    ? sc_frame_read_map(state, context, frame->map, frame->map_size)
+           : params->map ? sc_frame_read_map(state, context, params->map, params->map_size)
+                         : take_masks(state, context, frame);
 }
 
 static struct sc_plan begin_plan(struct sc_worker *worker, struct sc_frame_state *state,
@@ -66,7 +77,7 @@ static struct sc_plan begin_plan(struct sc_worker *worker, struct sc_frame_state
                             .size_index = size_index,
                             .ramp = state->ramp,
                             .geometry = sc_geometry_of(picture),
-                            .picture = {*picture},
+                            .picture.picture = *picture,
                             .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
 }
 
@@ -74,6 +85,26 @@ static void end_plan(struct sc_plan *plan)
 {
     sc_canvas_clear(&plan->picture);
     sc_canvas_clear(&plan->mask);
+}
+
+static int blend_joins(struct sc_worker *worker, struct sc_frame_state *state)
+{
+    struct sc_context *context = worker->context;
+    int status = state->mask ? sc_find_locks(worker, &state->saved, state->mask) : SC_OK;
+    const struct sc_record *record =
+        sc_saved_locks(&state->saved, state->remains, context->removed_axis);
+    const struct sc_lock *locks = record ? record->data : NULL;
+    size_t length = (size_t)sc_length_along(state->remains, context->removed_axis);
+    uint8_t *is_locked = sc_buffer_reserve(&worker->scratch, length);
+    if (status || !is_locked)
+        return status ? status : sc_no_memory(context);
+    memset(is_locked, 0, length);
+    for (int i = 0; record && i < record->count; i++)
+        memset(is_locked + locks[i].first, 1, (size_t)(locks[i].end - locks[i].first));
+    struct sc_step removal = sc_removal_step(context, &state->saved);
+    return sc_blend_joins(state->remains, &removal, is_locked, &worker->planning)
+               ? SC_OK
+               : sc_no_memory(context);
 }
 
 int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
@@ -91,43 +122,15 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
         status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->remains);
     if (!status && state->mask)
         status = sc_render_result(worker, &plan.mask, &plan.geometry, &mask);
+    if (!status && state->importance.width) {
+        struct sc_canvas canvas = {.picture = state->importance, .on_cpu = true};
+        status = sc_render_result(worker, &canvas, &plan.geometry, &state->importance_left);
+        sc_canvas_clear(&canvas);
+    }
     end_plan(&plan);
     sc_picture_free(state->mask);
     state->mask = mask;
-    return status;
-}
-
-static int recall_analysis(struct sc_context *context, const struct sc_frame_state *state,
-                           struct sc_analysis *analysis)
-{
-    const sc_picture *shape = &context->remains;
-    const struct sc_record *known =
-        sc_record_at(&state->saved, sc_key_for(SC_RECORD_ANALYSIS, shape, SC_AXIS_WIDTH));
-    if (!known)
-        return sc_fail(context, SC_EINVAL, "the seam map has frames of different looks");
-    analysis->grid = sc_grid_for(shape->width, shape->height);
-    analysis->has_constraints = known->flags & SC_RECORD_HAS_CONSTRAINTS;
-    analysis->has_regions = known->flags & SC_RECORD_HAS_REGIONS;
-    uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
-    for (size_t i = 0, count = (size_t)known->count; i < 3; i++)
-        memcpy(planes[i], (const uint8_t *)known->data + i * count, count);
-    return SC_OK;
-}
-
-static int record_analysis(struct sc_context *context, struct sc_frame_state *state,
-                           const struct sc_analysis *analysis)
-{
-    struct sc_record *record = sc_add_record(
-        &state->saved, sc_key_for(SC_RECORD_ANALYSIS, &context->remains, SC_AXIS_WIDTH),
-        sc_cell_count(analysis->grid));
-    if (!record)
-        return sc_no_memory(context);
-    record->flags = (analysis->has_constraints ? SC_RECORD_HAS_CONSTRAINTS : 0) |
-                    (analysis->has_regions ? SC_RECORD_HAS_REGIONS : 0);
-    const uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
-    for (size_t i = 0, count = (size_t)record->count; i < 3; i++)
-        memcpy((uint8_t *)record->data + i * count, planes[i], count);
-    return SC_OK;
+    return status || !worker->context->planner->blends_joins ? status : blend_joins(worker, state);
 }
 
 static bool every_size_has_room(const struct sc_context *context,
@@ -143,25 +146,48 @@ static bool every_size_has_room(const struct sc_context *context,
     return true;
 }
 
+int sc_frame_recall(struct sc_frame_state *state, struct sc_context *context,
+                    struct sc_analysis *analysis)
+{
+    return sc_recall_analysis(analysis, &state->saved, &context->remains)
+               ? SC_OK
+               : sc_fail(context, SC_EINVAL, "the seam map has frames of different looks");
+}
+
 int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
                      struct sc_analysis *analysis)
 {
     struct sc_context *context = worker->context;
     if (state->saved.from_map)
-        return recall_analysis(context, state, analysis);
+        return sc_frame_recall(state, context, analysis);
     worker->stats->searches++;
-    int status = sc_analyse(worker, analysis, sc_frame_picture(state));
+    analysis->miniature = NULL;
+    if (analysis->has_constraints && context->detectors & SC_DETECT_SUBJECT) {
+        int cells = sc_cell_count(sc_grid_for(context->remains.width, context->remains.height));
+        const struct sc_record *record = sc_add_record(
+            &state->saved, sc_key_for(SC_RECORD_MINIATURE, &context->remains, SC_AXIS_WIDTH),
+            cells * SC_CELL_PIXELS * SC_CELL_PIXELS);
+        if (!record)
+            return sc_no_memory(context);
+        analysis->miniature = record->data;
+    }
+    const sc_picture *importance = state->importance.width ? &state->importance : NULL;
+    int status = sc_analyse(worker, analysis, sc_frame_picture(state),
+                            state->importance_left ? state->importance_left : importance);
     if (!status && state->mask) {
         sc_mark_regions(analysis, state->mask);
-        status = sc_find_locks(worker, &state->saved, state->mask);
+        if (!sc_record_at(&state->saved, sc_key_for(SC_RECORD_LOCKS, state->mask, SC_AXIS_WIDTH)))
+            status = sc_find_locks(worker, &state->saved, state->mask);
         /* The frame may now be held for seconds, and only whole seams would need its mask. */
         if (!status && every_size_has_room(context, state)) {
             sc_picture_free(state->mask);
             state->mask = NULL;
         }
     }
-    return status || !context->params.saves_maps ? status
-                                                 : record_analysis(context, state, analysis);
+    if (!status && context->params.saves_maps &&
+        !sc_save_analysis(&state->saved, analysis, &context->remains))
+        status = sc_no_memory(context);
+    return status;
 }
 
 static void release_inputs(struct sc_frame_state *state)
@@ -169,7 +195,8 @@ static void release_inputs(struct sc_frame_state *state)
     sc_saved_analysis_clear(&state->saved);
     sc_picture_free(state->remains);
     sc_picture_free(state->mask);
-    state->remains = state->mask = NULL;
+    sc_picture_free(state->importance_left);
+    state->remains = state->mask = state->importance_left = NULL;
 }
 
 static int conclude(struct sc_context *context, struct sc_frame_state *state)
@@ -183,6 +210,7 @@ static int conclude(struct sc_context *context, struct sc_frame_state *state)
                                        .time_us = state->time_us,
                                        .frames_ahead = context->frames_ahead,
                                        .look = params->look,
+                                       .method = params->method,
                                        .energy = params->energy,
                                        .faces = params->faces,
                                        .temporal = is_photo ? SC_TEMPORAL_OFF : params->temporal,
@@ -219,7 +247,8 @@ struct scratch {
 
 static int lay_out_alone(struct sc_worker *worker, struct scratch *scratch, const sc_size *size)
 {
-    struct sc_lookahead ahead = {.frames = {&scratch->analysis}, .count = 1, .is_whole = true};
+    struct sc_lookahead ahead = {
+        .frames = {&scratch->analysis}, .count = 1, .is_whole = true, .is_alone = true};
     int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
     int status =
         worker->context->planner->lay_out(worker, &scratch->layout, size, &ahead, scratch->track);
@@ -232,6 +261,8 @@ static int make_result(struct sc_worker *worker, struct sc_frame_state *state, i
 {
     struct sc_plan plan = begin_plan(worker, state, index);
     plan.layout = layout;
+    if (!index)
+        state->outcome = layout ? layout->outcome : (struct sc_outcome){.window = 1};
     int status = worker->context->planner->plan(&plan);
     sc_canvas_clear(&plan.mask);
     if (!status)
@@ -259,18 +290,18 @@ int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
     const struct sc_planner *planner = context->planner;
     struct scratch *alone = NULL;
     int status = SC_OK;
-    if (planner->lay_out && !layouts) {
+    if (planner->lay_out && !analysis) {
         if (!(alone = sc_buffer_reserve(&worker->frame, sizeof *alone + planner->track_size)))
             return sc_no_memory(context);
-        alone->analysis =
-            (struct sc_analysis){.grid = {1, 1}, .change.is_cut = true, .has_constraints = true};
+        alone->analysis = (struct sc_analysis){
+            .grid = {1, 1}, .change.is_cut = true, .has_subject = true, .has_constraints = true};
         analysis = &alone->analysis;
         if (needs_analysis(context))
             status = sc_frame_analyse(worker, state, &alone->analysis);
     }
     if (!status && analysis)
         status = sc_progress(context, 500);
-    for (int i = 0; i < context->size_count && !status; i++) {
+    for (int i = 0; i < context->size_count && !status && !context->params.analyses_only; i++) {
         if (alone)
             status = lay_out_alone(worker, alone, &context->sizes[i]);
         if (!status)

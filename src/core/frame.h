@@ -6,14 +6,16 @@
 #include "core/plan/removal.h"
 
 struct sc_frame_state {
-    sc_picture source, protect, remove; /* borrowed; a mask that is absent has no width */
+    sc_picture source, protect, remove,
+        importance; /* borrowed; a mask that is absent has no width */
     int64_t time_us;
     int ramp;
     bool is_only_frame;
     struct sc_saved_analysis saved;
-    sc_picture *remains; /* of the source after a removal, or NULL */
-    sc_picture *mask;    /* at that size, or NULL */
+    sc_picture *remains;                /* of the source after a removal, or NULL */
+    sc_picture *mask, *importance_left; /* at that size, or NULL */
 
+    struct sc_outcome outcome; /* of the first size */
     sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view;
     void *map;
     size_t map_size;
@@ -24,22 +26,31 @@ static inline const sc_picture *sc_frame_picture(const struct sc_frame_state *st
     return state->remains ? state->remains : &state->source;
 }
 
-/* Checks what the caller pushed, and reads its map. sc_frame_clear() is due whatever this returns.
- */
+/* Fills a zeroed state from a map. sc_frame_clear() is due whatever this returns. */
+int sc_frame_read_map(struct sc_frame_state *state, struct sc_context *context, const void *map,
+                      size_t size);
+
+/* Checks what the caller pushed, and reads its map. The state is zeroed or has had a map.
+ * sc_frame_clear() is due whatever this returns. */
 int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, const sc_frame *frame);
 
 /* Makes the mask, and removes what is marked. `memory` is NULL for a frame on its own. */
 int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
                      struct sc_removal_memory *memory);
 
-/* Completes an analysis whose has_constraints is set, from the picture and its mask or else from
- * the map.
+/* Completes an analysis whose has_subject and has_constraints are set, from the picture and its
+ * mask or else from the map.
  */
 int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
                      struct sc_analysis *analysis);
 
+/* Likewise, for a frame that has a map. */
+int sc_frame_recall(struct sc_frame_state *state, struct sc_context *context,
+                    struct sc_analysis *analysis);
+
 /* Plans and renders each size, and then releases all but the results. `layouts` has one for each
- * size, made from `analysis` among others. If both are NULL, the frame stands on its own. */
+ * size, made from `analysis` among others. If both are NULL, the frame stands on its own. A stream
+ * that only analyses makes no size. */
 int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
                    const struct sc_analysis *analysis, const struct sc_layout *layouts);
 

@@ -35,6 +35,12 @@ const char *sc_simd_name(enum sc_simd level)
     return (unsigned)level < sizeof names / sizeof *names ? names[level] : NULL;
 }
 
+const char *sc_method_name(enum sc_method method)
+{
+    static const char *const names[] = {"default", "auto", "seams", "warp", "crop"};
+    return (unsigned)method < sizeof names / sizeof *names ? names[method] : NULL;
+}
+
 const char *sc_backend_name(enum sc_backend_id backend)
 {
     static const char *const names[] = {"auto", "cpu", "het", "gpu"};

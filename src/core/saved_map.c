@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/saliency.h"
 #include "core/analyse/timeline.h"
 #include "core/backend/order.h"
 
-#define VERSION 1
+#define VERSION 2
 #define MAGIC "\x89SCMAP\r\n"
 /* Enough for SC_MOST_SIZES, and few enough that looking one up is no work. */
 #define MAX_RECORDS 1024
@@ -25,7 +26,8 @@ enum {
     AT_TEMPORAL,
     AT_RIGIDITY,
     AT_AMOUNT,
-    AT_FRAMES_AHEAD
+    AT_FRAMES_AHEAD,
+    AT_METHOD
 };
 enum {
     AT_KIND,
@@ -100,7 +102,8 @@ void *sc_write_map(size_t *size, const struct sc_map_settings *settings,
         return NULL;
     memcpy(map, MAGIC, sizeof MAGIC - 1);
     put(map + AT_VERSION, 4, VERSION);
-    put(map + AT_FRAMES_AHEAD, 2, (uint64_t)settings->frames_ahead);
+    map[AT_FRAMES_AHEAD] = (uint8_t)settings->frames_ahead;
+    map[AT_METHOD] = (uint8_t)settings->method;
     put(map + AT_WIDTH, 4, (uint64_t)settings->width);
     put(map + AT_HEIGHT, 4, (uint64_t)settings->height);
     put(map + AT_TIME, 8, (uint64_t)settings->time_us);
@@ -137,6 +140,11 @@ int sc_map_header(const void *header, uint64_t *map_size, int *width, int *heigh
     return *map_size >= SC_MAP_HEADER_SIZE && *width > 0 && *height > 0 ? SC_OK : SC_EINVAL;
 }
 
+int64_t sc_map_time(const void *header)
+{
+    return (int64_t)get((const uint8_t *)header + AT_TIME, 8);
+}
+
 static bool is_within(int value, int low, int high)
 {
     return value >= low && value <= high;
@@ -144,8 +152,9 @@ static bool is_within(int value, int low, int high)
 
 static bool read_settings(struct sc_map_settings *settings, const uint8_t *map)
 {
-    settings->time_us = (int64_t)get(map + AT_TIME, 8);
-    settings->frames_ahead = (int)get(map + AT_FRAMES_AHEAD, 2);
+    settings->time_us = sc_map_time(map);
+    settings->frames_ahead = map[AT_FRAMES_AHEAD];
+    settings->method = map[AT_METHOD];
     settings->look = map[AT_LOOK];
     settings->energy = map[AT_ENERGY];
     settings->faces = map[AT_FACES];
@@ -153,7 +162,7 @@ static bool read_settings(struct sc_map_settings *settings, const uint8_t *map)
     settings->rigidity = map[AT_RIGIDITY];
     settings->amount = map[AT_AMOUNT];
     return is_within(settings->frames_ahead, 1, SC_MAX_FRAMES_AHEAD) &&
-           map[AT_LOOK] <= SC_LOOK_CLASSIC &&
+           map[AT_LOOK] <= SC_LOOK_CLASSIC && map[AT_METHOD] <= SC_METHOD_CROP &&
            is_within(map[AT_ENERGY], SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT) &&
            is_within(map[AT_FACES], SC_FACES_IGNORE, SC_FACES_PROTECT) &&
            is_within(map[AT_TEMPORAL], SC_TEMPORAL_STEADY, SC_TEMPORAL_OFF) &&
@@ -164,7 +173,7 @@ static bool is_sound_analysis(const struct sc_record *record)
 {
     const uint8_t *constraints = (const uint8_t *)record->data + 2 * (size_t)record->count;
     for (int i = 0; i < record->count; i++)
-        if (constraints[i] > SC_CONSTRAINT_FIRST)
+        if (constraints[i] > SC_CONSTRAINT_PROTECTED)
             return false;
     return record->count == sc_cell_count(sc_grid_for(record->key.length, record->key.rows));
 }
@@ -207,18 +216,42 @@ static bool are_sound_locks(const struct sc_record *record)
     return true;
 }
 
+static bool is_sound_miniature(const struct sc_record *record)
+{
+    return record->count == SC_CELL_PIXELS * SC_CELL_PIXELS *
+                                sc_cell_count(sc_grid_for(record->key.length, record->key.rows));
+}
+
+static bool are_sound_lines(const struct sc_record *record)
+{
+    return record->count <= SC_MAX_LINES;
+}
+
+/* Version 1 of the default look knew only the warp, and its importance was the colour cues'. */
+static void migrate(struct sc_map_settings *settings, const struct sc_saved_analysis *saved)
+{
+    settings->method = SC_METHOD_WARP;
+    for (struct sc_record *record = saved->first; record; record = record->next) {
+        if (record->key.kind != SC_RECORD_ANALYSIS)
+            continue;
+        record->flags |= SC_RECORD_HAS_SUBJECT;
+        uint8_t *importance = (uint8_t *)record->data + record->count;
+        for (int i = 0; i < record->count; i++)
+            importance[i] = (uint8_t)sc_importance_of_cues(importance[i]);
+    }
+}
+
 /* Moves *at past the record. */
 static int read_record(struct sc_saved_analysis *saved, const uint8_t **at, const uint8_t *end)
 {
     static bool (*const is_sound[])(const struct sc_record *) = {
-        [SC_RECORD_ANALYSIS] = is_sound_analysis,
-        [SC_RECORD_ORDER] = is_sound_order,
-        [SC_RECORD_REMOVAL] = is_sound_removal,
-        [SC_RECORD_LOCKS] = are_sound_locks,
+        [SC_RECORD_ANALYSIS] = is_sound_analysis,   [SC_RECORD_ORDER] = is_sound_order,
+        [SC_RECORD_REMOVAL] = is_sound_removal,     [SC_RECORD_LOCKS] = are_sound_locks,
+        [SC_RECORD_MINIATURE] = is_sound_miniature, [SC_RECORD_LINES] = are_sound_lines,
     };
     const uint8_t *bytes = *at;
     if (end - bytes < RECORD_HEADER_SIZE ||
-        !is_within(bytes[AT_KIND], SC_RECORD_ANALYSIS, SC_RECORD_LOCKS) ||
+        !is_within(bytes[AT_KIND], SC_RECORD_ANALYSIS, SC_RECORD_LINES) ||
         bytes[AT_AXIS] > SC_AXIS_HEIGHT)
         return SC_EINVAL;
     struct sc_record_key key = {bytes[AT_KIND], bytes[AT_AXIS], get_side(bytes + AT_LENGTH),
@@ -257,6 +290,8 @@ int sc_read_map(struct sc_context *context, struct sc_map_settings *settings,
     const uint8_t *at = map + (status ? size : SC_MAP_HEADER_SIZE);
     for (int count = 0; !status && at < map + size; count++)
         status = count < MAX_RECORDS ? read_record(saved, &at, map + size) : SC_EINVAL;
+    if (!status && get(map + AT_VERSION, 4) == 1 && settings->look == SC_LOOK_DEFAULT)
+        migrate(settings, saved);
     if (status == SC_ENOMEM)
         return sc_no_memory(context);
     return status ? sc_fail(context, status, "the seam map is damaged") : SC_OK;

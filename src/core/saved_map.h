@@ -11,6 +11,7 @@ struct sc_map_settings {
     int64_t time_us;
     int frames_ahead;
     enum sc_look look;
+    enum sc_method method;
     enum sc_energy energy;
     enum sc_faces faces;
     enum sc_temporal temporal;

@@ -91,8 +91,14 @@ static int follow_map(struct sc_context *context)
     params->energy = settings.energy;
     params->faces = settings.faces;
     params->temporal = settings.temporal;
-    params->rigidity = settings.rigidity ? settings.rigidity : SC_ZERO;
-    params->amount = settings.amount ? settings.amount : SC_ZERO;
+    /* Rigidity goes with the method that it was saved for. */
+    bool is_as_saved = settings.look == SC_LOOK_CLASSIC ||
+                       (settings.method && (!params->method || params->method == settings.method));
+    context->asked.method = params->method ? params->method : settings.method;
+    context->asked.rigidity = !is_as_saved ? 0 : settings.rigidity ? settings.rigidity : SC_ZERO;
+    context->asked.amount = settings.amount == 100 ? 0
+                            : settings.amount      ? settings.amount
+                                                   : SC_ZERO;
     return SC_OK;
 }
 
@@ -107,6 +113,6 @@ int sc_settle_sizes(struct sc_context *context)
     *(context->removed_axis == SC_AXIS_WIDTH ? &remains->width : &remains->height) -=
         context->removed_seams;
     if (!context->frames_ahead)
-        context->frames_ahead = sc_frames_ahead(&context->shape, context->removed_seams ? 2 : 1);
+        context->frames_ahead = sc_frames_ahead(context);
     return SC_OK;
 }

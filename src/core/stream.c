@@ -7,6 +7,7 @@
 
 #include "core/backend/choice.h"
 #include "core/frame.h"
+#include "core/plan/planner.h"
 #include "core/sizes.h"
 #include "core/util/thread_pool.h"
 
@@ -17,7 +18,7 @@ struct frame {
     struct sc_task task; /* first, so that the task leads back here */
     struct sc_workers *workers;
     struct sc_frame_state state;
-    bool is_prepared;
+    bool is_prepared, is_queued;
     struct sc_analysis *analysis;    /* NULL for a frame on its own */
     const struct sc_layout *layouts; /* NULL until it is laid out */
     void *tag;
@@ -37,14 +38,16 @@ struct sc_stream {
     char *tracks;                 /* the planner's memory for each size */
     struct sc_removal_memory removal;
 
-    /* Counts of frames. A ready one needs no further input; a started one has its last task. */
-    int64_t pushed, ready, analysed, started, pulled;
-    bool flushed;
+    /* Counts of frames. A known one was pushed or foreseen; a ready one needs no further input; a
+     * started one has its last task. */
+    int64_t known, pushed, ready, analysed, started, pulled;
+    bool knows_all, flushed;
     int failure;
     sc_result result;
     sc_picture *pictures[SC_MOST_SIZES]; /* and the map, of that result */
     void *map;
     sc_stats stats;
+    int64_t frames_by_method[SC_METHOD_CROP + 1];
 };
 
 static struct frame *frame_at(const sc_stream *stream, int64_t number)
@@ -60,16 +63,18 @@ static void work_on_frame(struct sc_task *task)
         return;
     int status = frame->is_prepared ? SC_OK : sc_frame_prepare(worker, &frame->state, NULL);
     frame->is_prepared = true;
-    if (!status)
-        status = frame->analysis && !frame->layouts
-                     ? sc_frame_analyse(worker, &frame->state, frame->analysis)
-                     : sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
+    bool is_first_pass = frame->analysis && !frame->layouts;
+    if (!status && is_first_pass)
+        status = sc_frame_analyse(worker, &frame->state, frame->analysis);
+    if (!status && (!is_first_pass || worker->context->params.analyses_only))
+        status = sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
     frame->status = status;
     sc_workers_give_back(worker);
 }
 
 static void queue_frame(sc_stream *stream, struct frame *frame)
 {
+    frame->is_queued = true;
     if (stream->context.params.frames == 1)
         sc_thread_pool_defer(stream->context.pool, &frame->task);
     else
@@ -82,13 +87,17 @@ static int start(sc_stream *stream)
     int status = sc_choose_backend(&stream->dispatch, context, &context->shape);
     if (status)
         return status;
-    stream->stats =
-        (sc_stats){.simd = sc_simd_name(context->params.simd), .threads = context->params.threads};
+    stream->stats = (sc_stats){.simd = sc_simd_name(context->params.simd),
+                               .threads = context->params.threads,
+                               .method = "classic"};
+    if (context->detectors)
+        stream->stats.method = sc_method_name(SC_METHOD_WARP);
     sc_dispatch_describe(&stream->dispatch, &stream->stats);
     stream->capacity = stream->in_flight = stream->dispatch.frames_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
         /* As many again are being analysed, so that planning seldom waits for one. */
-        stream->capacity = 2 * stream->in_flight + context->frames_ahead;
+        stream->capacity =
+            2 * stream->in_flight + (context->params.analyses_only ? 0 : context->frames_ahead);
         stream->timeline = sc_timeline_create(context, stream->capacity);
         stream->layouts =
             malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->layouts);
@@ -140,40 +149,92 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
         return sc_fail(context, SC_EINVAL, "a frame was not made by SC_FRAME()");
     if (!sc_adopt_struct(&known, sizeof known, given, given->size))
         return sc_fail(context, SC_EUNSUPPORTED, "a frame needs a newer libseamcarve");
-    *frame =
-        (struct frame){.task.run = work_on_frame, .workers = &stream->workers, .tag = known.tag};
+    if (!stream->pushed && known.ramp && known.ramp != SC_RAMP_FULL) {
+        context->is_ramped = true;
+        sc_choose_planner(context);
+    }
+    frame->tag = known.tag;
     int status = sc_frame_init(&frame->state, context, &known);
     if (!status && stream->timeline && context->removed_seams && !context->params.map)
         status = remove_in_turn(stream, frame);
-    if (status)
-        sc_frame_clear(&frame->state);
     return status;
+}
+
+static struct frame *add_frame(sc_stream *stream)
+{
+    struct frame *frame = frame_at(stream, stream->known++);
+    *frame = (struct frame){.task.run = work_on_frame, .workers = &stream->workers};
+    return frame;
+}
+
+static bool is_full(const sc_stream *stream)
+{
+    return stream->known - stream->pulled == stream->capacity;
+}
+
+/* Whether a frame that is known needs no later one. */
+static bool sees_enough(const sc_stream *stream, int64_t number)
+{
+    return !stream->timeline || stream->knows_all ||
+           sc_timeline_horizon(stream->timeline, number) <= stream->known;
+}
+
+static void count_ready(sc_stream *stream)
+{
+    if (!stream->timeline || stream->context.params.analyses_only)
+        stream->started = stream->ready = stream->pushed;
+    while (stream->ready < stream->pushed && sees_enough(stream, stream->ready))
+        stream->ready++;
+}
+
+int sc_stream_foresee(sc_stream *stream, const void *map, size_t map_size)
+{
+    struct sc_context *context = &stream->context;
+    if (stream->failure)
+        return stream->failure;
+    if (!context->params.map || stream->flushed)
+        return stream->failure = sc_fail(context, SC_EINVAL,
+                                         "a map was foreseen after the flush, or by a stream that "
+                                         "was opened without one");
+    if (map && (is_full(stream) ||
+                (stream->known > stream->pushed && sees_enough(stream, stream->pushed))))
+        return SC_AGAIN;
+    stream->knows_all = !map;
+    if (map) {
+        struct frame *frame = add_frame(stream);
+        if ((stream->failure = sc_frame_read_map(&frame->state, context, map, map_size)))
+            return stream->failure;
+        if (stream->timeline) {
+            frame->analysis = sc_timeline_add(stream->timeline, frame->state.time_us);
+            stream->failure = sc_frame_recall(&frame->state, context, frame->analysis);
+        }
+    }
+    if (!stream->failure)
+        count_ready(stream);
+    return stream->failure;
 }
 
 int sc_stream_push_frame(sc_stream *stream, const sc_frame *frame)
 {
     if (stream->failure)
         return stream->failure;
-    if (stream->flushed)
-        return stream->failure =
-                   sc_fail(&stream->context, SC_EINVAL, "a frame came after the flush");
-    if (stream->pushed - stream->pulled == stream->capacity ||
+    bool is_foreseen = stream->pushed < stream->known;
+    if (stream->flushed || (stream->knows_all && !is_foreseen))
+        return stream->failure = sc_fail(&stream->context, SC_EINVAL, "a frame came after the %s",
+                                         stream->flushed ? "flush" : "last map");
+    if ((!is_foreseen && is_full(stream)) ||
         stream->ready - stream->pulled >= 2 * stream->in_flight)
         return SC_AGAIN;
 
-    struct frame *slot = frame_at(stream, stream->pushed);
+    struct frame *slot = is_foreseen ? frame_at(stream, stream->pushed) : add_frame(stream);
     if ((stream->failure = take_frame(stream, slot, frame)))
         return stream->failure;
     stream->pushed++;
-    if (stream->timeline) {
+    if (stream->timeline && !is_foreseen)
         slot->analysis = sc_timeline_add(stream->timeline, slot->state.time_us);
-        while (stream->ready < stream->pushed &&
-               sc_timeline_horizon(stream->timeline, stream->ready) <= stream->pushed)
-            stream->ready++;
-    } else {
-        stream->started = stream->ready = stream->pushed;
-    }
-    queue_frame(stream, slot);
+    count_ready(stream);
+    if (!stream->timeline || !is_foreseen)
+        queue_frame(stream, slot);
     return SC_OK;
 }
 
@@ -185,14 +246,15 @@ int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us
 
 void sc_stream_flush(sc_stream *stream)
 {
-    stream->flushed = true;
+    stream->flushed = stream->knows_all = true;
     stream->ready = stream->pushed;
 }
 
 static int wait_for_frame(sc_stream *stream, int64_t number)
 {
     struct frame *frame = frame_at(stream, number);
-    sc_thread_pool_wait(stream->context.pool, &frame->task);
+    if (frame->is_queued)
+        sc_thread_pool_wait(stream->context.pool, &frame->task);
     return frame->status;
 }
 
@@ -215,6 +277,7 @@ static int lay_out_next_frame(sc_stream *stream)
     const struct sc_planner *planner = stream->context.planner;
     struct sc_lookahead ahead;
     sc_timeline_look_ahead(stream->timeline, stream->started, &ahead);
+    frame->state.is_only_frame = ahead.is_alone = stream->knows_all && stream->known == 1;
     for (int i = 0; i < stream->context.size_count && !status; i++)
         status = planner->lay_out(worker, &layouts[i], &stream->context.sizes[i], &ahead,
                                   stream->tracks + i * planner->track_size);
@@ -223,10 +286,22 @@ static int lay_out_next_frame(sc_stream *stream)
     if (status)
         return status;
     frame->layouts = layouts;
-    frame->state.is_only_frame = stream->flushed && stream->pushed == 1;
     stream->started++;
     queue_frame(stream, frame);
     return SC_OK;
+}
+
+static void count_outcome(sc_stream *stream, struct sc_outcome outcome)
+{
+    sc_stats *stats = &stream->stats;
+    stats->frames++;
+    stats->window += (outcome.window - stats->window) / (double)stats->frames;
+    stats->distortion += (outcome.distortion - stats->distortion) / (double)stats->frames;
+    int64_t count = ++stream->frames_by_method[outcome.method];
+    for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_CROP; other++)
+        if (stream->frames_by_method[other] > count)
+            return;
+    stats->method = outcome.method ? sc_method_name(outcome.method) : "classic";
 }
 
 static void hand_over(sc_stream *stream, const struct frame *frame)
@@ -265,7 +340,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
         return stream->flushed ? SC_END : SC_AGAIN;
 
     struct frame *frame = frame_at(stream, stream->pulled++);
-    stream->stats.frames++;
+    count_outcome(stream, frame->state.outcome);
     sc_move_times(&stream->stats, &frame->stats);
     hand_over(stream, frame);
     *out = &stream->result;
@@ -282,7 +357,7 @@ void sc_stream_close(sc_stream *stream)
     if (!stream)
         return;
     stream->context.cancelled = true;
-    for (; stream->pulled < stream->pushed; stream->pulled++) {
+    for (; stream->pulled < stream->known; stream->pulled++) {
         wait_for_frame(stream, stream->pulled);
         sc_frame_clear(&frame_at(stream, stream->pulled)->state);
     }
@@ -307,6 +382,7 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
         stream->context.params.frames = 1;
         stream->context.params.views = 0;
         stream->context.params.saves_maps = 0;
+        stream->context.params.analyses_only = 0;
         stream->context.size_count = 1;
         status = sc_stream_push(stream, source, 0, NULL);
     }

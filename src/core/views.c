@@ -13,9 +13,9 @@ static int importance_at(const struct sc_analysis *analysis, struct sc_between r
     for (int i = 0; i < 4; i++) {
         int cell = (i / 2 ? rows.second : rows.first) * analysis->grid.columns +
                    (i % 2 ? columns.second : columns.first);
-        corner[i] = analysis->constraint[cell] >= SC_CONSTRAINT_FAIR
+        corner[i] = analysis->constraint[cell] >= SC_CONSTRAINT_TEXT
                         ? 255
-                        : sc_min(analysis->importance[cell] * 3 / 2, 255);
+                        : analysis->importance[cell] * 7 / 8;
     }
     return sc_interpolate(sc_interpolate(corner[0], corner[1], columns.weight),
                           sc_interpolate(corner[2], corner[3], columns.weight), rows.weight);
@@ -43,30 +43,48 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
     }
 }
 
-/* Where each source pixel of a row lands, and how much it is changed, from 0 to 255. */
+#define TRIMMED 255
+
+/* Where each source pixel of a row lands, and how much it is changed, from 0 to TRIMMED. */
 struct fate {
     int32_t x;
     uint8_t change;
 };
 
-static void find_fates(struct fate *fates, const struct sc_step *step, int y)
+static void select_fates(struct fate *fates, const struct sc_selection *selection, int y)
 {
-    const struct sc_selection *selection = &step->selection;
-    const struct sc_mesh *mesh = &step->mesh;
-    for (int from = 0, x = 0; selection->kept && from < selection->source_width; from++) {
+    for (int from = 0, x = 0; from < selection->source_width; from++) {
         bool stays = sc_selection_keeps(sc_selection_row(selection, y), from);
-        fates[from] = (struct fate){sc_min(x, selection->width - 1), stays ? 0 : 255};
+        fates[from] = (struct fate){sc_min(x, selection->width - 1), stays ? 0 : TRIMMED - 1};
         x += stays;
     }
-    for (int x = 0, from = 0; !selection->kept && x < mesh->width; x++) {
-        struct sc_between rows = sc_locate(y, mesh->height, mesh->rows);
+}
+
+static void resample_fates(struct fate *fates, const struct sc_step *step, int y)
+{
+    const struct sc_mesh *mesh = &step->mesh;
+    struct sc_between rows = sc_locate(y, mesh->height, mesh->rows);
+
+    for (int x = 0, from = sc_mesh_edge(mesh, rows, 0) / SC_SUBPIXEL; x < mesh->width; x++) {
         int start = sc_mesh_edge(mesh, rows, x), end = sc_mesh_edge(mesh, rows, x + 1);
         int64_t span =
             step->carved ? (int64_t)(end - start) * mesh->width / step->carved : SC_SUBPIXEL;
         int same = (int)(span > SC_SUBPIXEL ? 255 * SC_SUBPIXEL / span : 255 * span / SC_SUBPIXEL);
         for (; from < mesh->source_width && from * SC_SUBPIXEL + SC_SUBPIXEL / 2 < end; from++)
-            fates[from] = (struct fate){x, (uint8_t)(255 - same)};
+            fates[from] = (struct fate){x, (uint8_t)sc_min(255 - same, TRIMMED - 1)};
     }
+}
+
+static void find_fates(struct fate *fates, int length, const struct sc_step *step, int y)
+{
+    for (int from = 0; from < length; from++)
+        fates[from] = (struct fate){0, TRIMMED};
+    if (step->kind == SC_STEP_SELECT)
+        select_fates(fates, &step->selection, y);
+    else if (step->kind == SC_STEP_RESAMPLE)
+        resample_fates(fates, step, y);
+    for (int x = 0; x < step->window.width; x++)
+        fates[step->window.first + x] = (struct fate){x, 0};
 }
 
 /* Changes are a picture of two bytes a pixel, one for each axis. This takes those of a step's
@@ -74,8 +92,9 @@ static void find_fates(struct fate *fates, const struct sc_step *step, int y)
 static int pull_back(struct sc_worker *worker, sc_picture **changes, const struct sc_step *step)
 {
     enum sc_axis axis = step->axis;
-    int length = step->selection.kept ? step->selection.source_width : step->mesh.source_width;
-    int rows = step->selection.kept ? step->selection.height : step->mesh.height;
+    /* Of these, only the step's own kind is not zero. */
+    int length = step->window.source_width + step->selection.source_width + step->mesh.source_width;
+    int rows = step->window.height + step->selection.height + step->mesh.height;
     sc_picture shape = {.width = length, .height = rows, .flags = SC_ALPHA | SC_PACKED, .depth = 8},
                *earlier;
     if (axis == SC_AXIS_HEIGHT)
@@ -86,7 +105,7 @@ static int pull_back(struct sc_worker *worker, sc_picture **changes, const struc
     struct sc_plane to = sc_picture_plane(earlier, 0);
     struct sc_plane from = *changes ? sc_picture_plane(*changes, 0) : (struct sc_plane){0};
     for (int y = 0; y < rows; y++) {
-        find_fates(fates, step, y);
+        find_fates(fates, length, step, y);
         for (int x = 0; x < length; x++) {
             uint8_t *pixel = memset(sc_pixel_along(&to, axis, x, y), 0, 2);
             if (from.data)
@@ -113,8 +132,14 @@ static int draw_seams(struct sc_worker *worker, const sc_picture *view, const st
     for (int y = 0; y < view->height && !status; y++) {
         uint8_t *pixel = sc_plane_row(&target, y);
         for (int x = 0; x < view->width; x++, pixel += 3) {
-            int red = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_WIDTH] * 3 / 4 : 0;
-            int blue = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_HEIGHT] * 3 / 4 : 0;
+            int red = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_WIDTH] : 0;
+            int blue = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_HEIGHT] : 0;
+            if (red == TRIMMED || blue == TRIMMED) {
+                memset(pixel, sc_plane_row(luma, y)[x] / 4, 3);
+                continue;
+            }
+            red = red * 255 / (TRIMMED - 1) * 3 / 4;
+            blue = blue * 255 / (TRIMMED - 1) * 3 / 4;
             int grey = sc_plane_row(luma, y)[x] * (255 - sc_max(red, blue)) / 255;
             pixel[0] = (uint8_t)(grey + red);
             pixel[1] = (uint8_t)(grey + blue / 3);
@@ -142,11 +167,14 @@ int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture 
                    const struct sc_analysis *analysis)
 {
     const struct sc_context *context = worker->context;
-    struct sc_analysis own = {.has_constraints = true};
+    struct sc_analysis own = {.has_subject = true, .has_constraints = true};
     struct sc_plane luma;
     int status = begin_view(worker, out, &luma, source);
-    if (!status && !analysis && (context->detectors || context->params.faces != SC_FACES_IGNORE)) {
-        status = sc_analyse(worker, &own, source);
+    /* Most frames of a video have no subject map of their own. */
+    bool lacks_subject = !analysis || (context->detectors && !analysis->has_subject);
+    if (!status && lacks_subject &&
+        (context->detectors || context->params.faces != SC_FACES_IGNORE)) {
+        status = sc_analyse(worker, &own, source, NULL);
         analysis = &own;
     }
     if (!status)

@@ -40,6 +40,10 @@ static void stretch_row(const struct sc_plane *target, int y, const struct sc_pa
     bool across = pass->axis == SC_AXIS_WIDTH;
     int64_t cells = across ? pass->weights->width : pass->weights->height;
     int cell_rows = across ? pass->weights->height : pass->weights->width;
+    if (across && cells == target->width && cell_rows == target->height) {
+        memcpy(row, sc_plane_row(pass->weights, y), (size_t)target->width);
+        return;
+    }
     if (y && sc_part_start(y, target->height, cell_rows) ==
                  sc_part_start(y - 1, target->height, cell_rows)) {
         memcpy(row, row - target->stride, (size_t)target->width);

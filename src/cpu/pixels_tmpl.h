@@ -78,13 +78,14 @@ static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
     top_bits(luma, picture, SC_REDUCE_LUMA, y);
 }
 
-static void ink_row(uint8_t *restrict ink, const uint8_t *restrict luma, int width)
+static void ink_row(uint8_t *restrict ink, const uint8_t *restrict luma, int width,
+                    uint8_t contrast)
 {
     ink[0] = ink[width - 1] = 0;
     for (int x = 1; x < width - 1; x++) {
         uint8_t west = luma[x - 1], east = luma[x + 1];
         uint8_t high = west > east ? west : east, low = west < east ? west : east;
-        ink[x] = (uint8_t) - ((uint8_t)(high - low) > SC_INK_CONTRAST);
+        ink[x] = (uint8_t) - ((uint8_t)(high - low) > contrast);
     }
 }
 

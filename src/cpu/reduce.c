@@ -30,7 +30,8 @@ static const uint8_t *bytes_of_row(const struct job *job, int y, uint8_t *scratc
         job->kernels->top_bits(scratch, job->source, what, y);
     if (what != SC_REDUCE_INK)
         return row;
-    job->kernels->ink(scratch + INK_ROW * job->row_size, row, job->plane.width);
+    job->kernels->ink(scratch + INK_ROW * job->row_size, row, job->plane.width,
+                      (uint8_t)sc_ink_contrast(job->source));
     return scratch + INK_ROW * job->row_size;
 }
 

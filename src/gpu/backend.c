@@ -206,7 +206,7 @@ static int reduce(struct sc_queue *opaque, const sc_picture *source,
     for (int i = 0; i < count && !queue->calls.status; i++) {
         int what = reductions[i].what;
         struct sc_reduce_job job = {bytes_of(&queue->source, what), reductions[i].target,
-                                    what == SC_REDUCE_INK};
+                                    what == SC_REDUCE_INK ? sc_ink_contrast(source) : 0};
         job.target.data = memory;
         memory += plane_size(&job.target);
         SC_TRY(&queue->calls, sc_launch_reduce, &job, queue->stream);

@@ -32,7 +32,7 @@ cudaError_t sc_launch_luma(const struct sc_luma_job *job, cudaStream_t stream);
 struct sc_reduce_job {
     struct sc_byte_source source;
     struct sc_plane target;
-    bool ink;
+    int ink_contrast; /* 0 unless it is ink that is averaged */
 };
 cudaError_t sc_launch_reduce(const struct sc_reduce_job *job, cudaStream_t stream);
 

@@ -46,12 +46,13 @@ cudaError_t sc_launch_luma(const sc_luma_job *job, cudaStream_t stream)
                   stream);
 }
 
-__device__ __forceinline__ static int ink_at(const sc_byte_source &source, int x, int y)
+__device__ __forceinline__ static int ink_at(const sc_byte_source &source, int x, int y,
+                                             int contrast)
 {
     if (x == 0 || x == source.channels[0].width - 1)
         return 0;
     int gradient = byte_at(source, x + 1, y) - byte_at(source, x - 1, y);
-    return sc_max(gradient, -gradient) > SC_INK_CONTRAST ? 255 : 0;
+    return sc_max(gradient, -gradient) > contrast ? 255 : 0;
 }
 
 __global__ static void reduce_kernel(sc_reduce_job job)
@@ -67,7 +68,8 @@ __global__ static void reduce_kernel(sc_reduce_job job)
     uint32_t sum = 0, count = (uint32_t)(right - left) * (uint32_t)(bottom - top);
     for (int y = top; y < bottom; y++)
         for (int x = left; x < right; x++)
-            sum += (uint32_t)(job.ink ? ink_at(job.source, x, y) : byte_at(job.source, x, y));
+            sum += (uint32_t)(job.ink_contrast ? ink_at(job.source, x, y, job.ink_contrast)
+                                               : byte_at(job.source, x, y));
     *address_of(job.target, cell.x, cell.y) = (uint8_t)((sum + count / 2) / count);
 }
 

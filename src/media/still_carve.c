@@ -30,9 +30,9 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
         return fail_library(job->reporter, status);
     for (int index = 0; index < job->destinations->count; index++)
         outputs[index] = destinations_picture(job->destinations, index, result);
-    const int settled = frame_inputs_release(job->frame_inputs, result);
+    frame_inputs_release(job->frame_inputs);
     job->report->carving = *sc_stream_stats(stream);
-    return settled;
+    return frame_inputs_save_map(job->frame_inputs, result);
 }
 
 /* Gives a picture for each destination, after a failure too. */

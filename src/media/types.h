@@ -36,10 +36,12 @@ struct media_rect {
 
 enum media_crop { MEDIA_CROP_NONE, MEDIA_CROP_RECT, MEDIA_CROP_BARS };
 
+enum mask_use { MASK_PROTECT, MASK_REMOVE, MASK_IMPORTANCE, MASK_USES };
+
 struct media_region {
     const char *mask_path; /* NULL for `rect` */
     struct media_rect rect;
-    bool remove; /* or else protect */
+    enum mask_use use; /* importance is always a file */
 };
 
 /* Above a 200-megapixel photo, and far below what a few forged bytes can claim. */

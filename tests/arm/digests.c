@@ -129,6 +129,7 @@ static void carve_clip(uint64_t *seed)
                 set_sample(frames[i], 0, x + 16 * i, y + 40, portrait[y][x]);
     }
     carve_in_both_looks("clip", frames, CLIP_FRAMES, SC_PARAMS(.width = 212));
+    carve("seams", frames, CLIP_FRAMES, SC_PARAMS(.width = 212, .method = SC_METHOD_SEAMS));
     carve_in_both_looks("face", frames, 1, SC_PARAMS(.width = 120, .faces = SC_FACES_PROTECT));
     for (int i = 0; i < CLIP_FRAMES; i++)
         sc_picture_free(frames[i]);

@@ -24,3 +24,19 @@ check_folder() {
 @test "corpus: every video" {
     check_folder video
 }
+
+# quality_floor SET WIDTH FIGURE=N...: a little under the figures in docs/quality.md.
+quality_floor() {
+    need_corpus
+    local limits=("${@:3}")
+    PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT "${QUALITY_PYTHON:-/usr/bin/python3}" -m bench.quality \
+        --seamcarve "$SEAMCARVE" framing "$CORPUS/$1" --width "$2" "${limits[@]/#/--at-least=}"
+}
+
+@test "corpus: objects are framed cleanly, with more scene than a crop has" {
+    quality_floor objects 0.66 clean=0.91 subject=0.97 scene=0.83 width=0.92
+}
+
+@test "corpus: cluttered scenes are framed cleanly in a narrow window" {
+    quality_floor scenes 0.4 clean=0.76 scene=0.44 width=0.92
+}

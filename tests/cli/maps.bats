@@ -16,7 +16,7 @@ load photo_helpers
 
 @test "what a format cannot hold is warned of once for all sizes" {
     make_photo in.png -alpha set -channel A -evaluate set 50%
-    run -0 "$SEAMCARVE" -w 30,45 -o 'out-{w}.jpg' in.png
+    run -0 "$SEAMCARVE" --amount 0 -w 30,45 -o 'out-{w}.jpg' in.png
     warned_once 'transparency (flattened on white)'
 }
 

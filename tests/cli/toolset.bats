@@ -133,7 +133,7 @@ resizes() {
 @test "three widths take one search, and each equals its own single run" {
     "$CONVERT" "$SAMPLES/rocket.jpg" -resize '100x66!' in.png
     for look in "${LOOKS[@]}"; do
-        "$SEAMCARVE" -f "$look" --stats -w 50%,66%,80% -o '{name}-{w}.{ext}' in.png 2>stats
+        "$SEAMCARVE" -q -f "$look" --stats -w 50%,66%,80% -o '{name}-{w}.{ext}' in.png 2>stats
         [ "$(jq .searches stats)" = 1 ]
         [ "$(jq -r '.outputs[] | "\(.output) \(.width)x\(.height)"' stats | xargs)" = \
             "in-50.png 50x66 in-66.png 66x66 in-80.png 80x66" ]

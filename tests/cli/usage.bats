@@ -121,7 +121,7 @@ refused() {
 
 @test "a bad value is answered with what would do" {
     refused "--energy 'x': expected forward or gradient" --energy x
-    refused "--temporal 'x': expected steady or off" --temporal x
+    refused "--temporal 'x': expected steady, off or live" --temporal x
     refused "--rigidity '101': expected a whole number from 0 to 100" --rigidity 101
     refused "--amount '50%': expected a whole number from 0 to 100" --amount 50%
     refused "--backend 'tpu': expected auto, cpu, het or gpu" --backend tpu

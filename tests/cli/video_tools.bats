@@ -151,7 +151,7 @@ patch_clip() {
     "$SEAMCARVE" -w 40 --time 1 --use-map in.map "$CLIP" mapped40.mkv
     cmp searched40.mkv mapped40.mkv
     run "$SEAMCARVE" -w 30 --use-map in.map "$CLIP" longer.mkv
-    failed_with 1 'in.map: has seam maps for only 10 frames of *clip.mkv'
+    failed_with 1 'in.map: has seam maps for only 10 frames of *clip.mkv, from 0 s to 0.9 s'
     [ ! -e longer.mkv ]
 }
 

@@ -46,6 +46,22 @@ static void check_rect(const struct media_rect *rect)
     check_length(rect->y, 0);
 }
 
+static void check_look(const struct options *options)
+{
+    int importance_files = 0;
+    for (int i = 0; i < options->regions.count; i++) {
+        const struct media_region *region = &options->regions.items[i];
+        importance_files += region->use == MASK_IMPORTANCE;
+        require(region->use != MASK_IMPORTANCE || region->mask_path);
+    }
+    const sc_params *params = &options->params;
+    require(importance_files <= 1 && sc_method_name(params->method));
+    if (params->look == SC_LOOK_CLASSIC)
+        require(params->method == SC_METHOD_DEFAULT && !importance_files);
+    else if (options->size.scale_back && !options->use_map)
+        require(params->method != SC_METHOD_DEFAULT);
+}
+
 static void check_values(const struct options *options)
 {
     const struct media_reading *reading = &options->reading;
@@ -103,6 +119,7 @@ static int from_one_to(int most, uint32_t number)
 static void check_options(const struct options *options, const struct odd_source *odd)
 {
     check_values(options);
+    check_look(options);
     const struct media_info source = {.width = from_one_to(SC_MAX_SIDE, odd->width),
                                       .height = from_one_to(SC_MAX_SIDE, odd->height),
                                       .aspect_num = from_one_to(INT32_MAX, odd->aspect_num),

@@ -154,7 +154,7 @@ static void faces_favoured_and_protected(void **state)
     sc_picture_free(portrait);
 }
 
-static void default_look_with_straight_and_bent_seams(void **state)
+static void every_method_with_straight_and_bent_seams(void **state)
 {
     (void)state;
     static const int rigidities[] = {0, SC_ZERO, 100, 20};
@@ -162,7 +162,8 @@ static void default_look_with_straight_and_bent_seams(void **state)
     for (int i = 0; i < 24; i++) {
         int width = random_between(&seed, 20, 90), height = random_between(&seed, 20, 90);
         sc_picture shape = random_shape(&seed, width, height);
-        sc_params params = SC_PARAMS(.rigidity = rigidities[i % 4], .energy = energies[i / 12]);
+        sc_params params = SC_PARAMS(.rigidity = rigidities[i % 4], .energy = energies[i / 12],
+                                     .method = (enum sc_method)(i % 5));
         check_photo(&seed, shape, i % 5 ? PATTERN_SCENE : PATTERN_NOISE,
                     shrunk(&seed, shape, 16, i, params));
     }
@@ -238,7 +239,7 @@ int main(void)
         cmocka_unit_test(classic_in_every_format_and_pattern),
         cmocka_unit_test(classic_with_rigidity_and_amount),
         cmocka_unit_test(faces_favoured_and_protected),
-        cmocka_unit_test(default_look_with_straight_and_bent_seams),
+        cmocka_unit_test(every_method_with_straight_and_bent_seams),
         cmocka_unit_test(costs_that_overflow_16_bits),
         cmocka_unit_test(rows_wider_than_a_block_and_than_shared_memory),
         cmocka_unit_test(views),

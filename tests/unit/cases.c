@@ -83,6 +83,8 @@ void test_case_draw(struct test_case *test_case, uint64_t *seed, int longest_sid
     params->temporal = (enum sc_temporal)random_below(seed, 3);
     params->rigidity = random_below(seed, 4) ? 0 : random_between(seed, 1, 99);
     params->amount = random_below(seed, 4) ? 0 : random_between(seed, 1, 99);
+    if (params->look == SC_LOOK_DEFAULT)
+        params->method = (enum sc_method)random_below(seed, SC_METHOD_CROP + 1);
 }
 
 void test_case_free(struct test_case *test_case)

@@ -190,8 +190,8 @@ static void check_ink_and_blend(const struct sc_kernels *plain, const struct sc_
     uint16_t expected[MAX_WIDTH + 1] = {0}, actual[MAX_WIDTH + 1] = {0};
     int16_t weights[MAX_ROWS];
     random_bytes(seed, rows, sizeof rows);
-    plain->ink((uint8_t *)expected, (uint8_t *)rows, width);
-    fast->ink((uint8_t *)actual, (uint8_t *)rows, width);
+    plain->ink((uint8_t *)expected, (uint8_t *)rows, width, 96);
+    fast->ink((uint8_t *)actual, (uint8_t *)rows, width, 96);
     plain->add_row(expected, (uint8_t *)rows, width);
     fast->add_row(actual, (uint8_t *)rows, width);
     assert_memory_equal(actual, expected, sizeof actual);

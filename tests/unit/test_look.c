@@ -1,6 +1,27 @@
 /* The default look on single pictures. */
+#include "core/analyse/saved_analysis.h"
+#include "core/saved_map.h"
 #include "scenes.h"
 #include "support.h"
+
+/* By way of a saved map. */
+static void analyse_or_fail(struct sc_analysis *analysis, const sc_picture *picture)
+{
+    sc_stream *stream;
+    const sc_result *result;
+    assert_int_equal(sc_stream_open(&stream, picture, &SC_PARAMS(.analyses_only = 1)), SC_OK);
+    assert_int_equal(sc_stream_push(stream, picture, 0, NULL), SC_OK);
+    assert_int_equal(sc_stream_pull(stream, &result), SC_OK);
+    assert_null(result->picture);
+    struct sc_context context = {.shape = *picture};
+    struct sc_map_settings settings;
+    struct sc_saved_analysis saved = {0};
+    assert_int_equal(sc_read_map(&context, &settings, &saved, result->map, result->map_size),
+                     SC_OK);
+    assert_true(sc_recall_analysis(analysis, &saved, picture));
+    sc_saved_analysis_clear(&saved);
+    sc_stream_close(stream);
+}
 
 static void assert_round(struct box disc, int diameter)
 {
@@ -27,6 +48,19 @@ static void a_centred_disc_stays_round_and_centred(void **state)
         }
         sc_picture_free(scene);
     }
+}
+
+static void seams_leave_a_centred_disc_centred(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_background(640, 360);
+    draw_disc(scene, 320, 180, 60);
+    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 422, .method = SC_METHOD_SEAMS));
+    struct box disc = find_subject(result, 0, 422);
+    assert_round(disc, 120);
+    assert_in_range(disc.left + disc.width / 2, 211 - 21, 211 + 21);
+    sc_picture_free(result);
+    sc_picture_free(scene);
 }
 
 static bool is_dark(const sc_picture *picture, int x, int y)
@@ -68,6 +102,74 @@ static void subjects_at_both_edges_survive_and_a_line_stays_whole(void **state)
         }
 }
 
+static void two_small_subjects_far_apart_both_survive_at_9_16(void **state)
+{
+    (void)state;
+    for (int radius = 12; radius <= 28; radius += 8) {
+        sc_picture *scene = flat_background(640, 360);
+        draw_disc(scene, 70, 200, radius);
+        draw_disc(scene, 560, 150, radius);
+        sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 202));
+        assert_round(find_subject(result, 0, 101), 2 * radius);
+        assert_round(find_subject(result, 101, 202), 2 * radius);
+        sc_picture_free(result);
+        sc_picture_free(scene);
+    }
+}
+
+static void limited_range_is_judged_as_the_full_range_it_stands_for(void **state)
+{
+    (void)state;
+
+    sc_picture *limited = blank_picture(grey_shape(64, 48)), *full = blank_picture(*limited),
+               *views[3];
+    for (int i = 0; i < 64 * 48; i++) {
+        /* Blocks, so that averaging and expanding commute. */
+        int x = i % 64, y = i / 64;
+        unsigned level = abs(x / 4 - 5) < 3 && abs(y / 4 - 6) < 3 ? 2 : 1;
+        set_sample(limited, 0, x, y, 16 + 73 * level);
+        set_sample(full, 0, x, y, 85 * level);
+    }
+    struct sc_analysis *found = calloc(3, sizeof *found);
+    for (int i = 0; i < 3; i++) {
+        views[i] = i ? limited : full;
+        limited->flags = i == 1 ? SC_LIMITED_RANGE : 0;
+        analyse_or_fail(&found[i], views[i]);
+    }
+    size_t cells = (size_t)sc_cell_count(found->grid);
+    assert_memory_equal(found[1].luma, found[0].luma, cells);
+    assert_memory_equal(found[1].importance, found[0].importance, cells);
+    assert_memory_not_equal(found[2].luma, found[0].luma, cells);
+    free(found);
+    free_pictures(views, 2);
+}
+
+static void a_slanting_line_is_found_and_a_disc_has_no_long_one(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_background(640, 360);
+    struct sc_analysis found;
+    draw_disc(scene, 500, 100, 70);
+    analyse_or_fail(&found, scene);
+    for (int i = 0; i < found.line_count; i++)
+        for (int axis = 0; axis < 2; axis++)
+            assert_in_range(abs(found.lines[i].ends[0][axis] - found.lines[i].ends[1][axis]) *
+                                (axis ? 360 : 640) / SC_LINE_UNIT,
+                            0, 70);
+    for (int x = 0; x < 400; x++)
+        for (int y = 100 + x / 2; y < 360; y++)
+            set_sample(scene, 1, x, y, 60);
+    analyse_or_fail(&found, scene);
+    assert_true(found.line_count >= 1);
+    for (int end = 0; end < 2; end++) {
+        int x = found.lines[0].ends[end][0] * 640 / SC_LINE_UNIT,
+            y = found.lines[0].ends[end][1] * 360 / SC_LINE_UNIT;
+        assert_in_range(y, 97 + x / 2, 103 + x / 2);
+        assert_true(x < 15 || x > 385);
+    }
+    sc_picture_free(scene);
+}
+
 static void a_subject_is_copied_not_filtered(void **state)
 {
     (void)state;
@@ -90,9 +192,11 @@ static void with_no_room_left_subjects_are_squeezed_alike(void **state)
     sc_picture *scene = flat_background(600, 300);
     for (int i = 0; i < 3; i++)
         draw_disc(scene, 100 + 200 * i, 150, 80);
-    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 180));
-    for (int i = 0; i < 3; i++)
-        assert_in_range(find_subject(result, 60 * i, 60 * i + 60).width, 46, 58);
+    sc_picture *result = carve_or_fail(scene, SC_PARAMS(.width = 180, .method = SC_METHOD_WARP));
+    int middle = find_subject(result, 60, 120).width;
+    assert_in_range(middle, 46, 60);
+    for (int i = 0; i < 3; i += 2)
+        assert_in_range(find_subject(result, 60 * i, 60 * i + 60).width, middle - 2, middle + 2);
     sc_picture_free(result);
     sc_picture_free(scene);
 }
@@ -194,6 +298,8 @@ static sc_params random_look(uint64_t *seed, const sc_picture *shape)
     params.amount = random_below(seed, 2) ? 0 : random_between(seed, SC_ZERO, 100);
     params.faces = (enum sc_faces)random_below(seed, 4);
     params.temporal = (enum sc_temporal)random_below(seed, 3);
+    if (params.look == SC_LOOK_DEFAULT)
+        params.method = (enum sc_method)random_below(seed, SC_METHOD_CROP + 1);
     params.energy = (enum sc_energy)random_below(seed, 3);
     return params;
 }
@@ -230,7 +336,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_centred_disc_stays_round_and_centred),
+        cmocka_unit_test(seams_leave_a_centred_disc_centred),
         cmocka_unit_test(subjects_at_both_edges_survive_and_a_line_stays_whole),
+        cmocka_unit_test(two_small_subjects_far_apart_both_survive_at_9_16),
+        cmocka_unit_test(limited_range_is_judged_as_the_full_range_it_stands_for),
+        cmocka_unit_test(a_slanting_line_is_found_and_a_disc_has_no_long_one),
         cmocka_unit_test(a_subject_is_copied_not_filtered),
         cmocka_unit_test(with_no_room_left_subjects_are_squeezed_alike),
         cmocka_unit_test(amount_shares_the_work_with_a_plain_scale),

@@ -1,18 +1,32 @@
 /* The default look over time. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "scenes.h"
 #include "support.h"
 
-enum { WIDTH = 320, HEIGHT = 180, NARROWED = 212, RADIUS = 25, FRAMES = 100, INTERVAL = 80000 };
+enum {
+    WIDTH = 320,
+    HEIGHT = 180,
+    NARROWED = 212,
+    UPRIGHT = 102,
+    RADIUS = 25,
+    FRAMES = 100,
+    INTERVAL = 80000
+};
 
 struct clip {
     sc_picture *frames[FRAMES], *results[FRAMES];
 };
 
+static void carve_with(struct clip *clip, sc_params params)
+{
+    carve_clip_or_fail(clip->results, clip->frames, FRAMES, INTERVAL, params);
+}
+
 static void carve(struct clip *clip)
 {
-    carve_clip_or_fail(clip->results, clip->frames, FRAMES, INTERVAL, SC_PARAMS(.width = NARROWED));
+    carve_with(clip, SC_PARAMS(.width = NARROWED));
 }
 
 static void release(struct clip *clip)
@@ -23,7 +37,7 @@ static void release(struct clip *clip)
 
 static struct box subject_in(const struct clip *clip, int frame)
 {
-    return find_subject(clip->results[frame], 0, NARROWED);
+    return find_subject(clip->results[frame], 0, clip->results[frame]->width);
 }
 
 static void assert_same_top(const struct clip *clip, int frame, int other)
@@ -33,7 +47,7 @@ static void assert_same_top(const struct clip *clip, int frame, int other)
     assert_same_picture(&a, &b);
 }
 
-static void a_fixed_camera_never_moves_the_background(void **state)
+static void a_warp_never_moves_a_fixed_background(void **state)
 {
     (void)state;
     struct clip clip;
@@ -41,7 +55,7 @@ static void a_fixed_camera_never_moves_the_background(void **state)
         clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 1, 0);
         draw_disc(clip.frames[i], 4 * i - 40, 110, RADIUS);
     }
-    carve(&clip);
+    carve_with(&clip, SC_PARAMS(.width = NARROWED, .method = SC_METHOD_WARP));
     for (int i = 1; i < FRAMES; i++)
         assert_same_top(&clip, i, 0);
     /* Nor is the passer-by crushed where the carving was made without it. */
@@ -105,6 +119,242 @@ static void a_fade_from_black_is_carved_for_what_it_reveals(void **state)
     release(&clip);
 }
 
+static void nothing_moves_while_a_fixed_camera_s_subject_fits(void **state)
+{
+    (void)state;
+    for (enum sc_method method = SC_METHOD_AUTO; method <= SC_METHOD_CROP; method++) {
+        struct clip clip;
+        for (int i = 0; i < FRAMES; i++) {
+            clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 9, 0);
+            draw_disc(clip.frames[i], 80 + 2 * abs(i % 30 - 15), 110, RADIUS);
+        }
+        carve_with(&clip, SC_PARAMS(.width = NARROWED, .method = method));
+        for (int i = 1; i < FRAMES; i++) {
+            assert_same_top(&clip, i, 0);
+            assert_in_range(subject_in(&clip, i).width, 2 * RADIUS * 9 / 10, 2 * RADIUS + 1);
+        }
+        release(&clip);
+    }
+}
+
+static void two_talkers_far_apart_both_stay_in_an_upright_frame(void **state)
+{
+    (void)state;
+    enum { HEAD = 17 };
+    struct clip clip;
+    for (int i = 0; i < FRAMES; i++) {
+        clip.frames[i] = flat_background(WIDTH, HEIGHT);
+        draw_disc(clip.frames[i], 45 + i / 3 % 3, 90 + i % 4, HEAD);
+        draw_disc(clip.frames[i], 275 - i / 5 % 3, 80 - i % 3, HEAD);
+    }
+    carve_with(&clip, SC_PARAMS(.width = UPRIGHT));
+    for (int i = 0; i < 2 * FRAMES; i++) {
+        int first = i % 2 * UPRIGHT / 2;
+        assert_in_range(find_subject(clip.results[i / 2], first, first + UPRIGHT / 2).width,
+                        2 * HEAD * 9 / 10, 2 * HEAD + 1);
+    }
+    release(&clip);
+}
+
+/* Blue in the top four rows adds up to three times the column. Without noise, rounding would hide
+ * parts of a pixel. */
+static void draw_ruler(const sc_picture *scene)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < 4 * WIDTH; i++)
+        set_sample(scene, 2, i / 4, i % 4,
+                   (unsigned)((i / 4 * 3 + i % 4) / 4 + random_below(&seed, 8)));
+}
+
+static void a_crossing_subject_is_followed_without_a_jolt(void **state)
+{
+    (void)state;
+    for (int live = 0; live < 2; live++) {
+        struct clip clip;
+        int places[FRAMES] = {0};
+        for (int i = 0; i < FRAMES; i++) {
+            clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 10, 0);
+            draw_disc(clip.frames[i], 50 + 9 * i / 4, 100, 20);
+            draw_ruler(clip.frames[i]);
+        }
+        carve_with(&clip, SC_PARAMS(.width = UPRIGHT,
+                                    .temporal = live ? SC_TEMPORAL_LIVE : SC_TEMPORAL_STEADY));
+        for (int i = 0; i < FRAMES; i++) {
+            assert_in_range(subject_in(&clip, i).width, live ? 30 : 36, 41);
+            for (int n = 0; n < 4 * UPRIGHT; n++)
+                places[i] += (int)get_sample(clip.results[i], 2, n / 4, n % 4);
+            /* The speed changes by half a pixel a frame at most, unless it has to catch up. */
+            if (i >= 2)
+                assert_in_range(abs(places[i] - 2 * places[i - 1] + places[i - 2]), 0,
+                                (live ? 9 : 3) * UPRIGHT / 2);
+        }
+        release(&clip);
+    }
+}
+
+static void a_live_frame_can_be_pulled_at_once(void **state)
+{
+    (void)state;
+    sc_stream *stream;
+    const sc_result *result;
+    sc_picture *frame = flat_background(WIDTH, HEIGHT);
+    assert_int_equal(
+        sc_stream_open(&stream, frame, &SC_PARAMS(.width = UPRIGHT, .temporal = SC_TEMPORAL_LIVE)),
+        SC_OK);
+    for (int64_t i = 0; i < 10; i++) {
+        assert_int_equal(sc_stream_push(stream, frame, i * INTERVAL, NULL), SC_OK);
+        assert_int_equal(sc_stream_pull(stream, &result), SC_OK);
+        sc_picture_free(result->picture);
+    }
+    sc_stream_close(stream);
+    sc_picture_free(frame);
+}
+
+static void a_cut_moves_the_window_at_once_and_a_flash_does_not(void **state)
+{
+    (void)state;
+    struct clip clip;
+    for (int i = 0; i < FRAMES; i++) {
+        bool is_flash = i % 50 == 20 || i == 21;
+        clip.frames[i] = is_flash && i < 50
+                             ? flat_background(WIDTH, HEIGHT)
+                             : blotchy_background(WIDTH, HEIGHT, is_flash ? 20 : 11 + i / 50, 0);
+        if (!is_flash)
+            draw_disc(clip.frames[i], (i < 50 ? 50 : 260) + (i % 50 > 20 ? 6 : 0), 100, RADIUS);
+    }
+    carve_with(&clip, SC_PARAMS(.width = UPRIGHT));
+    for (int i = 0; i < FRAMES; i++) {
+        if (i % 50 == 20 || i == 21)
+            continue;
+        assert_in_range(subject_in(&clip, i).width, 2 * RADIUS * 9 / 10, 2 * RADIUS + 1);
+        sc_picture a = sc_picture_part(clip.results[i], 0, 0, UPRIGHT, 40),
+                   b = sc_picture_part(clip.results[i / 50 * 50], 0, 0, UPRIGHT, 40);
+        assert_same_picture(&a, &b);
+    }
+    release(&clip);
+}
+
+static void a_caption_across_the_whole_width_stays_readable(void **state)
+{
+    (void)state;
+    enum { STROKES = 50, PITCH = 6 };
+    struct clip clip;
+    for (int i = 0; i < FRAMES; i++) {
+        clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 13, i);
+        draw_disc(clip.frames[i], 100 + i / 2, 70, RADIUS);
+        for (int n = 0; n < 3 * 10 * STROKES * PITCH; n++)
+            if (n / 30 % PITCH < PITCH / 2)
+                set_sample(clip.frames[i], n % 3, 10 + n / 30, 155 + n / 3 % 10, 255);
+    }
+    carve(&clip);
+    for (int i = 0; i < FRAMES; i++) {
+        int strokes = 0;
+        for (int x = 0; x < NARROWED; x++)
+            strokes += get_sample(clip.results[i], 2, x, 160) >= 200 &&
+                       (!x || get_sample(clip.results[i], 2, x - 1, 160) < 200);
+        assert_int_equal(strokes, STROKES);
+    }
+    release(&clip);
+}
+
+/* White on columns first <= x < end. */
+static sc_picture *band_mask(int first, int end)
+{
+    sc_picture *mask = blank_picture(grey_shape(160, 90));
+    for (int i = 0; i < 160 * 90; i++)
+        set_sample(mask, 0, i % 160, i / 160, i % 160 >= first && i % 160 < end ? 255 : 0);
+    return mask;
+}
+
+static void held_seams_make_way_for_a_region_that_appears(void **state)
+{
+    (void)state;
+    uint64_t seed = 2;
+    sc_picture *frame = make_picture(&seed, grey_shape(160, 90), PATTERN_NOISE);
+    /* So wide a subject leaves part of the work to an even squeeze. */
+    sc_picture *masks[2] = {band_mask(0, 0), band_mask(70, 90)}, *importance = band_mask(15, 145);
+    sc_stream *stream;
+    assert_int_equal(
+        sc_stream_open(&stream, frame,
+                       &SC_PARAMS(.width = 110, .method = SC_METHOD_SEAMS,
+                                  .temporal = SC_TEMPORAL_LIVE, .importance = importance)),
+        SC_OK);
+    for (int64_t i = 0; i < 6; i++) {
+        const sc_result *result;
+        assert_int_equal(
+            sc_stream_push_frame(stream, &SC_FRAME(.picture = frame, .time_us = i * INTERVAL,
+                                                   .protect = masks[i >= 3])),
+            SC_OK);
+        assert_int_equal(sc_stream_pull(stream, &result), SC_OK);
+        bool is_intact = false;
+        for (int x = 0; x <= 90; x++)
+            is_intact |= !memcmp(sc_picture_row(result->picture, 0, 40) + x,
+                                 sc_picture_row(frame, 0, 40) + 70, 20);
+        assert_true(is_intact || i < 3);
+        sc_picture_free(result->picture);
+    }
+    sc_stream_close(stream);
+    free_pictures((sc_picture *[]){frame, masks[0], masks[1], importance}, 4);
+}
+
+static void the_narrowest_window_has_room_for_its_path(void **state)
+{
+    (void)state;
+    for (int width = 508; width <= 514; width += 2) {
+        sc_picture *frame = blotchy_background(width, 16, 1, 0), *results[2];
+        carve_clip_or_fail(results, (sc_picture *[]){frame, frame}, 2, INTERVAL,
+                           SC_PARAMS(.width = 1));
+        assert_same_picture(results[1], results[0]);
+        free_pictures((sc_picture *[]){frame, results[0], results[1]}, 3);
+    }
+}
+
+static void a_held_still_gives_identical_frames(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int round = 0; round < 12; round++) {
+        sc_picture *frames[50], *results[50];
+        frames[0] = make_picture(&seed, random_shape(&seed, 160, 90), PATTERN_SCENE);
+        for (int i = 1; i < 50; i++)
+            frames[i] = frames[0];
+        carve_clip_or_fail(results, frames, 50, INTERVAL,
+                           SC_PARAMS(.width = random_between(&seed, 40, 200),
+                                     .height = round % 3 ? 90 : 60,
+                                     .method = SC_METHOD_AUTO + round % 4));
+        for (int i = 1; i < 50; i++)
+            assert_same_picture(results[i], results[0]);
+        free_pictures(results, 50);
+        sc_picture_free(frames[0]);
+    }
+}
+
+static void every_method_gives_the_same_at_any_level_and_thread_count(void **state)
+{
+    (void)state;
+    enum { COUNT = 30 };
+    sc_picture *frames[COUNT], *expected[COUNT], *actual[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        frames[i] = blotchy_background(160, 90, 14 + i / 22, 3 * i);
+        draw_disc(frames[i], 20 + 4 * i, 50, 15);
+    }
+    for (enum sc_method method = SC_METHOD_AUTO; method <= SC_METHOD_CROP; method++) {
+        sc_params params = SC_PARAMS(.width = 70, .height = 80, .method = method,
+                                     .simd = SC_SIMD_SCALAR, .threads = 1);
+        carve_clip_or_fail(expected, frames, COUNT, 200000, params);
+        FOR_EACH_SIMD_LEVEL (level) {
+            params.simd = level;
+            params.threads++;
+            carve_clip_or_fail(actual, frames, COUNT, 200000, params);
+            for (int i = 0; i < COUNT; i++)
+                assert_same_picture(actual[i], expected[i]);
+            free_pictures(actual, COUNT);
+        }
+        free_pictures(expected, COUNT);
+    }
+    free_pictures(frames, COUNT);
+}
+
 static void one_frame_is_carved_as_a_photo(void **state)
 {
     (void)state;
@@ -122,10 +372,20 @@ static void one_frame_is_carved_as_a_photo(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_fixed_camera_never_moves_the_background),
+        cmocka_unit_test(a_warp_never_moves_a_fixed_background),
         cmocka_unit_test(a_moving_camera_follows_its_subject_smoothly),
         cmocka_unit_test(a_cut_starts_afresh),
         cmocka_unit_test(a_fade_from_black_is_carved_for_what_it_reveals),
+        cmocka_unit_test(nothing_moves_while_a_fixed_camera_s_subject_fits),
+        cmocka_unit_test(two_talkers_far_apart_both_stay_in_an_upright_frame),
+        cmocka_unit_test(a_crossing_subject_is_followed_without_a_jolt),
+        cmocka_unit_test(a_live_frame_can_be_pulled_at_once),
+        cmocka_unit_test(a_cut_moves_the_window_at_once_and_a_flash_does_not),
+        cmocka_unit_test(a_caption_across_the_whole_width_stays_readable),
+        cmocka_unit_test(held_seams_make_way_for_a_region_that_appears),
+        cmocka_unit_test(the_narrowest_window_has_room_for_its_path),
+        cmocka_unit_test(a_held_still_gives_identical_frames),
+        cmocka_unit_test(every_method_gives_the_same_at_any_level_and_thread_count),
         cmocka_unit_test(one_frame_is_carved_as_a_photo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

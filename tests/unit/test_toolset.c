@@ -1,15 +1,18 @@
 /* Enlarging, regions, lists of sizes and ramps. */
+#include <string.h>
+
 #include "cases.h"
 #include "support.h"
 
 #define FOR_EACH_LOOK(look)                                                                        \
     for (enum sc_look look = SC_LOOK_DEFAULT; (look) <= SC_LOOK_CLASSIC; (look)++)
 
+/* Those about a protected region. */
 static void count_warnings(void *count, enum sc_log_level level, const char *message)
 {
     if (level == SC_LOG_ERROR)
         print_error("%s\n", message);
-    *(int *)count += level == SC_LOG_WARNING;
+    *(int *)count += level == SC_LOG_WARNING && strstr(message, "protected");
 }
 
 static bool holds_box_at(const sc_picture *result, int left, int top, const sc_picture *source,

@@ -15,8 +15,13 @@ static const char *energy_choice(int index)
 
 static const char *temporal_choice(int index)
 {
-    static const char *const names[] = {"steady", "off", NULL};
+    static const char *const names[] = {"steady", "off", "live", NULL};
     return names[index];
+}
+
+static const char *method_choice(int index)
+{
+    return sc_method_name((enum sc_method)(SC_METHOD_AUTO + index));
 }
 
 static const char *backend_choice(int index)
@@ -86,17 +91,34 @@ static bool parse_slot(const struct value_type *type, const char *text, void *fi
     return value_parse_size(text, field);
 }
 
+static void add_region(struct region_list *regions, struct media_region region)
+{
+    if (regions->count < MAX_REGIONS)
+        regions->items[regions->count] = region;
+    regions->count++;
+}
+
 static bool parse_region(const struct value_type *type, const char *text, void *field)
 {
-    struct media_region region = {.remove = type->enumerator};
+    struct media_region region = {.use = (enum mask_use)type->enumerator};
     if (!value_resembles_rect(text))
         region.mask_path = text;
     else if (!value_parse_rect(text, &region.rect))
         return false;
+    add_region(field, region);
+    return *text && !media_is_standard_stream(text);
+}
+
+/* Unlike regions, these do not add up: the last one given wins. */
+static bool parse_importance(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
     struct region_list *regions = field;
-    if (regions->count < MAX_REGIONS)
-        regions->items[regions->count] = region;
-    regions->count++;
+    const int earlier = region_list_find(regions, MASK_IMPORTANCE);
+    if (earlier >= 0)
+        regions->items[earlier].mask_path = text;
+    else
+        add_region(regions, (struct media_region){.mask_path = text, .use = MASK_IMPORTANCE});
     return *text && !media_is_standard_stream(text);
 }
 
@@ -170,9 +192,12 @@ static const struct value_type lengths = {
 static const struct value_type slot = {parse_slot,
                                        .expected = "a size in pixels such as 1080x1350"};
 static const char region_forms[] = "a mask file, or WxH+X+Y in pixels or percentages";
-static const struct value_type protected_region = {parse_region, .expected = region_forms};
+static const struct value_type protected_region = {parse_region, .expected = region_forms,
+                                                   .enumerator = MASK_PROTECT};
 static const struct value_type removed_region = {parse_region, .expected = region_forms,
-                                                 .enumerator = true};
+                                                 .enumerator = MASK_REMOVE};
+static const struct value_type importance = {parse_importance,
+                                             .expected = "a grey picture or video file"};
 static const struct value_type crop = {parse_crop,
                                        .expected = "WxH+X+Y in pixels or percentages, or auto"};
 static const struct value_type time_span = {
@@ -185,6 +210,8 @@ static const struct value_type share = {parse_share, .min = 0, .max = 100};
 static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
 static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
 static const struct value_type ignore_faces = {parse_enum, .enumerator = SC_FACES_IGNORE};
+static const struct value_type method = {parse_enum, .choice = method_choice,
+                                         .enumerator = SC_METHOD_AUTO};
 static const struct value_type energy = {parse_enum, .choice = energy_choice,
                                          .enumerator = SC_ENERGY_FORWARD};
 static const struct value_type temporal = {parse_enum, .choice = temporal_choice,
@@ -212,12 +239,14 @@ const struct option_spec option_table[] = {
     {"Size", 0, "grow", NULL, &flag, FIELD(size.grow),
      "with -a or -s, lengthen the short side instead"},
 
+    {"Look", 0, "method", "NAME", &method, FIELD(params.method),
+     "seams and warp never crop (default: auto)"},
     {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
      "the textbook algorithm, whose pixels never change"},
     {"Look", 0, "energy", "NAME", &energy, FIELD(params.energy),
      "what a seam costs (default: forward)"},
     {"Look", 0, "rigidity", "0..100", &share, FIELD(params.rigidity),
-     "lower lets seams bend round subjects (default: 100)"},
+     "lower lets seams bend round subjects; 100 is straight"},
     {"Look", 0, "amount", "0..100", &share, FIELD(params.amount),
      "share carved; the rest is scaled (default: 100)"},
     {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
@@ -230,6 +259,8 @@ const struct option_spec option_table[] = {
      "keep a mask file's region or WxH+X+Y; repeatable"},
     {"Regions", 0, "remove", "REGION", &removed_region, FIELD(regions),
      "carve such a region away; needs no size"},
+    {"Regions", 0, "importance", "FILE", &importance, FIELD(regions),
+     "a grey picture or video, bright on what matters"},
     {"Regions", 0, "keep-size", NULL, &flag, FIELD(size.keep),
      "after --remove, grow back to the input's size"},
     {"Regions", 0, "faces", NULL, &protect_faces, FIELD(params.faces),
@@ -260,9 +291,9 @@ const struct option_spec option_table[] = {
      "leave out metadata, but keep the colours right"},
 
     {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
-     "also write what counts as important, in bright"},
+     "also write the subject map: bright on what matters"},
     {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),
-     "also write what width (red) and height (blue) lost"},
+     "also write what was carved (red, blue) or trimmed"},
     {"Inspect", 0, "save-map", "FILE", &name, FIELD(save_map),
      "also write the seams that were found"},
     {"Inspect", 0, "use-map", "FILE", &name, FIELD(use_map),

@@ -20,6 +20,7 @@ struct batch_options {
 
 enum { MAX_REGIONS = 256 };
 
+/* With the file of --importance, which is read as the masks are. */
 struct region_list {
     struct media_region items[MAX_REGIONS];
     int count; /* above MAX_REGIONS only on wrong usage */
@@ -43,12 +44,18 @@ struct options {
     bool quiet, verbose, stats, help, version;
 };
 
+/* The index of the first region of this use, or -1. */
+static inline int region_list_find(const struct region_list *regions, enum mask_use use)
+{
+    for (int i = 0; i < regions->count && i < MAX_REGIONS; i++)
+        if (regions->items[i].use == use)
+            return i;
+    return -1;
+}
+
 static inline bool options_remove_a_region(const struct options *options)
 {
-    for (int i = 0; i < options->regions.count; i++)
-        if (options->regions.items[i].remove)
-            return true;
-    return false;
+    return region_list_find(&options->regions, MASK_REMOVE) >= 0;
 }
 
 #endif

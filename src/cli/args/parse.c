@@ -64,6 +64,17 @@ static bool parse_letters(struct parser *parser, const char *argument)
     return true;
 }
 
+static void apply_implications(struct options *options)
+{
+    options->output.overwrite |= options->batch.update;
+    options->size.scale_back |= options->ramp;
+    /* Scaling back must not trim unasked, and with -s the library cannot tell it by the sizes. */
+    sc_params *params = &options->params;
+    if (options->size.scale_back && params->method == SC_METHOD_DEFAULT &&
+        params->look != SC_LOOK_CLASSIC && !options->use_map)
+        params->method = SC_METHOD_WARP;
+}
+
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)
 {
     *options = (struct options){.params = SC_PARAMS(), .output.crf = -1, .inputs = argv + 1};
@@ -88,7 +99,6 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
 
     if (!options->destination && options->input_count == 2)
         options->output_path = options->inputs[--options->input_count];
-    options->output.overwrite |= options->batch.update;
-    options->size.scale_back |= options->ramp;
+    apply_implications(options);
     return usage_check(options, error);
 }

@@ -70,6 +70,17 @@ static bool check_size(const struct options *options, struct usage_error *error)
     return true;
 }
 
+static bool check_look(const struct options *options, struct usage_error *error)
+{
+    if (options->params.look != SC_LOOK_CLASSIC)
+        return true;
+    if (options->params.method != SC_METHOD_DEFAULT)
+        return usage_refuse(error, "--classic cannot be combined with --method");
+    if (region_list_find(&options->regions, MASK_IMPORTANCE) >= 0)
+        return usage_refuse(error, "--classic cannot be combined with --importance");
+    return true;
+}
+
 /* `name` is OUT or a template whose extension is spelt out, or else NULL. */
 static bool check_format(const struct options *options, const char *name, struct usage_error *error)
 {
@@ -168,6 +179,7 @@ bool usage_check(const struct options *options, struct usage_error *error)
         return usage_refuse(error, "%d regions, and the most is %d; paint them into one mask",
                             options->regions.count, MAX_REGIONS);
     return check_operands(options, error) && check_size(options, error) &&
+           check_look(options, error) &&
            (options->destination ? check_destination : check_output_path)(options, error) &&
            check_views(options, error) && check_maps(options, error);
 }

@@ -7,6 +7,10 @@ enum {
     COSTLY_ENCODER_BYTES_PER_PIXEL = 128,
     VIDEO_BYTES_PER_PIXEL = 128,
     VIDEO_BYTES_PER_PIXEL_AND_THREAD = 6,
+    /* Three seconds of the deepest frames, up to what a stream holds. A second reading of the file,
+     * which then takes their place, needs less. */
+    LOOKAHEAD_BYTES_PER_PIXEL = 720,
+    MAX_LOOKAHEAD_BYTES = 400 << 20,
 };
 
 /* Past these, a video's threads mostly wait for each other. */
@@ -53,9 +57,11 @@ static struct grant estimate_video(const struct budget *budget, const struct wor
     return (struct grant){
         .threads = threads,
         .cores = (int)clamp(threads / 2, 1, MAX_CORES_BUSY_WITH_A_VIDEO),
-        .bytes = BYTES_PER_FILE +
-                 (workload->source_pixels + workload->result_pixels) *
-                     (VIDEO_BYTES_PER_PIXEL + (int64_t)threads * VIDEO_BYTES_PER_PIXEL_AND_THREAD),
+        .bytes =
+            BYTES_PER_FILE +
+            clamp(workload->source_pixels * LOOKAHEAD_BYTES_PER_PIXEL, 0, MAX_LOOKAHEAD_BYTES) +
+            (workload->source_pixels + workload->result_pixels) *
+                (VIDEO_BYTES_PER_PIXEL + (int64_t)threads * VIDEO_BYTES_PER_PIXEL_AND_THREAD),
     };
 }
 

@@ -65,7 +65,9 @@ struct running_job {
 
 static void on_log(void *opaque, enum sc_log_level level, const char *text)
 {
-    const struct running_job *run = opaque;
+    struct running_job *run = opaque;
+    if (level == SC_LOG_WARNING && run->context->options->stats)
+        stats_add_warning(&run->stats, text);
     message(level, run->job->input, "%s", text);
 }
 
@@ -127,6 +129,13 @@ static void describe_backend(const char *input, const sc_stats *carving)
             split);
 }
 
+static void describe_method(const char *input, const sc_stats *carving)
+{
+    if (carving->method)
+        message(SC_LOG_INFO, input, "method %s, showing %.0f%% of the picture", carving->method,
+                100 * carving->window);
+}
+
 static void describe_result(const struct file_stats *stats)
 {
     const struct media_report *report = &stats->report;
@@ -180,11 +189,13 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         report_failure(&run);
     } else if (!options->batch.dry_run) {
         describe_backend(job->input, &run.stats.report.carving);
+        describe_method(job->input, &run.stats.report.carving);
         describe_result(&run.stats);
     }
     if (options->stats && !options->batch.dry_run)
         stats_print(&run.stats);
     task_release(&run.task);
+    stats_release(&run.stats);
     progress_finish_file(&run.share);
     return done;
 }

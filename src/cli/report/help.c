@@ -45,8 +45,8 @@ void help_print(FILE *to)
           "       seamcarve [options] -o DEST IN...\n"
           "\n"
           "Change the shape of photos and video while their subjects keep theirs. It finds\n"
-          "what is important (colour contrast, shapes, detail, faces, motion) and squeezes\n"
-          "the seams in between.\n",
+          "the subject, carves round it for as long as that does not show, and trims what\n"
+          "is left. With --method warp or seams, nothing is trimmed.\n",
           to);
 
     const char *group = "";
@@ -61,6 +61,7 @@ void help_print(FILE *to)
           "Examples:\n"
           "  seamcarve -w 66% in.mp4 out.mp4\n"
           "  seamcarve -a 1:1 -o square *.jpg\n"
+          "  seamcarve -a 9:16 --method crop in.mp4 upright.mp4\n"
           "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
           "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
           "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"

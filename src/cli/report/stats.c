@@ -1,9 +1,39 @@
 #include "cli/report/stats.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cli/report/message.h"
 #include "platform/platform.h"
+
+struct warning {
+    struct warning *next;
+    char text[];
+};
+
+void stats_add_warning(struct file_stats *stats, const char *text)
+{
+    const size_t size = strlen(text) + 1;
+    struct warning *warning = malloc(sizeof *warning + size);
+    if (!warning)
+        return;
+    warning->next = NULL;
+    memcpy(warning->text, text, size);
+    struct warning **end = &stats->warnings;
+    while (*end)
+        end = &(*end)->next;
+    *end = warning;
+}
+
+void stats_release(struct file_stats *stats)
+{
+    while (stats->warnings) {
+        struct warning *oldest = stats->warnings;
+        stats->warnings = oldest->next;
+        free(oldest);
+    }
+}
 
 static void put_text(FILE *to, const char *key, const char *value)
 {
@@ -19,6 +49,24 @@ static void put_count(FILE *to, const char *key, int64_t value)
 static void put_milliseconds(FILE *to, const char *key, int64_t ns)
 {
     fprintf(to, ",\"%s\":%.3f", key, (double)ns / SC_NS_PER_MS);
+}
+
+/* Printed from whole numbers, so that neither a locale nor a NaN can spoil the JSON. */
+static void put_share(FILE *to, const char *key, double share)
+{
+    const int thousandths = share >= 1 ? 1000 : share > 0 ? (int)(share * 1000 + 0.5) : 0;
+    fprintf(to, ",\"%s\":%d.%03d", key, thousandths / 1000, thousandths % 1000);
+}
+
+static void put_warnings(FILE *to, const struct warning *warnings)
+{
+    fputs(",\"warnings\":[", to);
+    for (const struct warning *warning = warnings; warning; warning = warning->next) {
+        escape_for_json(to, warning->text);
+        if (warning->next)
+            fputc(',', to);
+    }
+    fputc(']', to);
 }
 
 static void put_outputs(FILE *to, const struct media_task *task)
@@ -46,6 +94,9 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_outputs(to, stats->task);
     put_count(to, "frames", report->carving.frames);
     put_count(to, "searches", report->carving.searches);
+    put_text(to, "method", report->carving.method ? report->carving.method : "");
+    put_share(to, "window", report->carving.window);
+    put_share(to, "distortion", report->carving.distortion);
     put_text(to, "backend", report->carving.backend);
     put_text(to, "backend_reason", report->carving.backend_reason);
     put_text(to, "simd", report->carving.simd);
@@ -72,6 +123,7 @@ void stats_print(const struct file_stats *stats)
         put_text(to, "error", stats->error);
     else
         put_result(to, stats);
+    put_warnings(to, stats->warnings);
     fputc('}', to);
     message_end_line();
 }

@@ -6,15 +6,22 @@
 
 #include "media/types.h"
 
+struct warning;
+
 struct file_stats {
     const char *input, *output;
-    const char *error; /* NULL on success; otherwise the fields below are ignored */
+    struct warning *warnings; /* a list, oldest first */
+    const char *error;        /* NULL on success; otherwise the fields below are ignored */
     const struct media_task *task;
     struct media_info source;
     struct media_report report;
     int64_t total_ns;
 };
 
+/* Keeps a copy of the text until stats_release(), unless memory is short. */
+void stats_add_warning(struct file_stats *stats, const char *text);
+
 void stats_print(const struct file_stats *stats);
+void stats_release(struct file_stats *stats);
 
 #endif

@@ -3,37 +3,59 @@
 #define SC_CORE_ANALYSE_ANALYSIS_H
 
 #include "core/analyse/grid.h"
+#include "core/analyse/lines.h"
 #include "core/backend/worker.h"
 
 /* For sc_context.detectors. Faces go by sc_params.faces. */
-enum sc_detector { SC_DETECT_SUBJECT = 1 << 0 /* importance, text, outlines and movement */ };
+enum sc_detector { SC_DETECT_SUBJECT = 1 << 0 /* importance, text and lines */ };
 
-/* Some things are ruined by an uneven squeeze however small they are, so they put a constraint on
- * every seam through them, apart from their importance. */
+/* From this importance up, a cell is more likely subject than not. */
+#define SC_SUBJECT_IMPORTANCE 128
+
+/* What a cell shows that is ruined by an uneven squeeze or a cut, however small it is. These
+ * numbers are in map files. */
 enum sc_constraint {
     SC_CONSTRAINT_NONE,
-    SC_CONSTRAINT_OUTLINE, /* as the next, unless a clear subject needs the room */
-    SC_CONSTRAINT_FAIR,    /* squeezed little more than by a plain scale */
-    SC_CONSTRAINT_EQUAL,   /* squeezed no more than the most important thing in the picture */
-    SC_CONSTRAINT_FIRST,   /* squeezed last of all */
+    SC_CONSTRAINT_OUTLINE, /* perhaps part of something: a lone thing, or the end of a text */
+    SC_CONSTRAINT_TEXT,
+    SC_CONSTRAINT_FACE,
+    SC_CONSTRAINT_PROTECTED,
 };
 
 /* How a frame of a video differs from the one before. */
 struct sc_change {
     bool is_cut;
-    int travel; /* roughly how far the picture's detail has moved, in 256ths of a cell */
+    bool is_blank; /* it shows nothing of its shot: black, or lost in a flash */
+    int novelty;   /* what no pan explains: the mean change, in 256ths of the contrast */
+    int travel;    /* roughly how far the picture's detail has moved, in 256ths of a cell */
 };
 
 struct sc_analysis {
     struct sc_grid grid;
     int64_t time;            /* in a timeline: microseconds, always rising */
     struct sc_change change; /* likewise */
-    bool has_constraints;    /* they cost more to find, so most frames of a video go without */
-    bool has_regions;        /* masks give constraints in any frame */
+    /* Most frames of a video go without what is slow to find. */
+    bool has_subject;     /* importance and heads */
+    bool has_constraints; /* faces, text, lines and the miniature */
+    bool is_given;        /* the importance is the user's */
+    bool has_regions;     /* masks give constraints in any frame */
     uint8_t luma[SC_MAX_CELLS], importance[SC_MAX_CELLS], constraint[SC_MAX_CELLS];
+    int line_count;
+    struct sc_segment lines[SC_MAX_LINES];
+    uint8_t *miniature; /* borrowed, or NULL: luma, with SC_CELL_PIXELS to a cell's side */
 };
 
-/* Runs the stream's detectors on one picture. The caller sets has_constraints. */
-int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source);
+/* The finest luma that there is. */
+static inline struct sc_plane sc_analysis_luma(const struct sc_analysis *analysis)
+{
+    int scale = analysis->miniature ? SC_CELL_PIXELS : 1;
+    return sc_byte_plane(analysis->miniature ? analysis->miniature : (uint8_t *)analysis->luma,
+                         analysis->grid.columns * scale, analysis->grid.rows * scale);
+}
+
+/* Runs the stream's detectors on one picture. The caller sets has_subject and has_constraints, and
+ * `miniature` if it is to be kept. `importance` is the user's subject map, or NULL. */
+int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source,
+               const sc_picture *importance);
 
 #endif

@@ -8,8 +8,9 @@
 #define SC_MAX_CELLS 8192
 #define SC_MAX_CELLS_ALONG 256
 
-/* The side of a cell in the miniature in which faces are sought. */
+/* The side of a cell in the miniature, the luma in which faces, lines and seams are sought. */
 #define SC_CELL_PIXELS 4
+#define SC_MAX_MINIATURE (SC_MAX_CELLS * SC_CELL_PIXELS * SC_CELL_PIXELS)
 
 struct sc_grid {
     int columns, rows;

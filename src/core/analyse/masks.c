@@ -78,7 +78,7 @@ static void mark_cell(struct sc_analysis *analysis, int cell, struct extremes va
         importance = importance * values.low / SC_MASK_NEUTRAL;
     analysis->importance[cell] = (uint8_t)importance;
     if (values.high == SC_MASK_PROTECT)
-        analysis->constraint[cell] = SC_CONSTRAINT_FIRST;
+        analysis->constraint[cell] = SC_CONSTRAINT_PROTECTED;
     else if (!rise && values.low <= 3 * SC_MASK_NEUTRAL / 4)
         analysis->constraint[cell] = SC_CONSTRAINT_NONE;
 }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/analyse/saliency.h"
-
 /* Luma is brought to this mean deviation about 128, so that a fade changes nothing. */
 #define CONTRAST 32
 /* A frame with less deviation than this, in 16ths of a level, shows nothing. */
@@ -11,6 +9,11 @@
 /* How far the camera is followed from frame to frame, as a part of the frame. */
 #define PAN_DIVISOR 12
 #define BLOCK 4
+#define MOVEMENT_NOISE 6
+/* For each multiple of the typical movement. */
+#define MOVER_IMPORTANCE 48
+/* Unrelated frames have about 360. */
+#define CUT_NOVELTY 192
 
 /* Returns false for a blank frame. */
 static bool normalise(uint8_t *normal, const struct sc_analysis *analysis)
@@ -74,7 +77,7 @@ static void weigh_movers(struct sc_analysis *analysis, const uint8_t *now, const
                          struct shift pan)
 {
     struct sc_grid grid = analysis->grid;
-    int16_t cue[SC_MAX_CELLS] = {0}, total[SC_MAX_CELLS] = {0};
+    int16_t cue[SC_MAX_CELLS] = {0};
     int count = sc_cell_count(grid), columns = grid.columns;
     for (int y = sc_max(1 - pan.y, 0); y < sc_min(grid.rows - 1 - pan.y, grid.rows); y++) {
         int offset = pan.y * columns + pan.x;
@@ -88,9 +91,16 @@ static void weigh_movers(struct sc_analysis *analysis, const uint8_t *now, const
         }
     }
     sc_grid_blur(cue, cue, grid, 2);
-    sc_add_cue(total, cue, count, 2 * SC_TYPICAL_IMPORTANCE / 3, 8);
+    /* Only what stands out counts: under a moving camera much moves a little. */
+    uint64_t squares = 0;
     for (int i = 0; i < count; i++)
-        analysis->importance[i] = (uint8_t)sc_min(analysis->importance[i] + total[i], 255);
+        squares += (uint32_t)(cue[i] * cue[i]);
+    int typical = sc_max(sc_square_root(squares / (unsigned)count), MOVEMENT_NOISE);
+    for (int i = 0; i < count; i++)
+        analysis->importance[i] =
+            (uint8_t)sc_min(analysis->importance[i] +
+                                sc_max(MOVER_IMPORTANCE * (cue[i] - 3 * typical) / typical, 0),
+                            255);
 }
 
 /* A shift by one cell changes a frame by as much as it differs from its own shifted copy. */
@@ -100,21 +110,43 @@ static int find_travel(const uint8_t *now, const uint8_t *before, struct sc_grid
     return 256 * try_shift(now, before, grid, 0, 0).difference / sc_max(one_cell, 1);
 }
 
-struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before,
-                                 bool weigh_motion)
+struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before)
 {
     uint8_t normal[2][SC_MAX_CELLS];
     bool visible = normalise(normal[0], now);
     /* Nothing is seen to jump after a blank frame, so a fade from black starts afresh. */
     if (!normalise(normal[1], before) || !visible)
-        return (struct sc_change){.is_cut = visible};
+        return (struct sc_change){.is_cut = visible, .is_blank = !visible};
     struct shift pan = find_pan(normal[0], normal[1], now->grid);
-    /* Unrelated frames differ by about 1.4 times their deviation. */
-    if (pan.difference > 256 * CONTRAST * 3 / 4)
-        return (struct sc_change){.is_cut = true};
-    if (weigh_motion)
+    struct sc_change change = {.is_cut = pan.difference > CONTRAST * CUT_NOVELTY,
+                               .novelty = pan.difference / CONTRAST};
+    if (!change.is_cut && now->has_subject && !now->is_given)
         weigh_movers(now, normal[0], normal[1], pan);
-    return (struct sc_change){.travel = find_travel(normal[0], normal[1], now->grid)};
+    if (!change.is_cut)
+        change.travel = find_travel(normal[0], normal[1], now->grid);
+    return change;
+}
+
+/* Movement leaves the histogram as it was. */
+static bool has_other_tones(const struct sc_analysis *now, const struct sc_analysis *before)
+{
+    int counts[16] = {0}, moved = 0, cells = sc_cell_count(now->grid);
+    for (int i = 0; i < cells; i++) {
+        counts[now->luma[i] / 16]++;
+        counts[before->luma[i] / 16]--;
+    }
+    for (int i = 0; i < 16; i++)
+        moved += abs(counts[i]);
+    return 2 * moved > cells;
+}
+
+bool sc_stands_out_as_cut(const struct sc_analysis *now, const struct sc_analysis *before,
+                          int recent)
+{
+    int novelty = now->change.novelty;
+    if (now->change.is_cut)
+        return !novelty || novelty > CUT_NOVELTY + 2 * recent / 3 || has_other_tones(now, before);
+    return 3 * novelty > 2 * CUT_NOVELTY && novelty > 5 * recent;
 }
 
 bool sc_is_same_view(const struct sc_analysis *earlier, const struct sc_analysis *later)

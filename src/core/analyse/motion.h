@@ -4,9 +4,12 @@
 
 #include "core/analyse/analysis.h"
 
-/* With `weigh_motion`, what has moved against the background becomes more important in `now`. */
-struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before,
-                                 bool weigh_motion);
+/* What has moved against the background becomes more important in `now`. */
+struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before);
+
+/* A second opinion on a cut, for a frame whose predecessors had up to `recent` novelty. */
+bool sc_stands_out_as_cut(const struct sc_analysis *now, const struct sc_analysis *before,
+                          int recent);
 
 /* Whether much of the detail of `earlier` stands in the same place in `later`. */
 bool sc_is_same_view(const struct sc_analysis *earlier, const struct sc_analysis *later);

@@ -12,7 +12,14 @@
 #define NOISE (2 * FINE)
 #define CUE_COUNT 3
 
-void sc_add_cue(int16_t *total, const int16_t *cue, int count, int typical, int noise)
+/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
+ * cells, and at least LONE_EDGE levels. */
+#define LONE_RATIO 6
+#define LONE_RADIUS 8
+#define LONE_EDGE 16
+
+/* Scales the cue so that its root mean square is `typical`, as if that were at least `noise`. */
+static void add_cue(int16_t *total, const int16_t *cue, int count, int typical, int noise)
 {
     uint64_t squares = 0;
     for (int i = 0; i < count; i++)
@@ -101,7 +108,9 @@ static void add_row_contrast(int16_t *cue, const int16_t *channel, struct sc_gri
     int columns = grid.columns, end = sc_max(columns / 12, 1);
     for (int y = 0; y < grid.rows; y++, cue += columns, channel += columns) {
         int left = mean(channel, end), right = mean(channel + columns - end, end);
-        int low = sc_min(left, right), high = sc_max(left, right);
+        /* Both ends may be subjects. */
+        int whole = mean(channel, columns), low = sc_min(sc_min(left, right), whole),
+            high = sc_max(sc_max(left, right), whole);
         for (int x = 0; x < columns; x++)
             cue[x] = (int16_t)(cue[x] + sc_max(sc_max(low - channel[x], channel[x] - high), 0));
     }
@@ -137,7 +146,7 @@ void sc_find_salient(uint8_t *importance, const struct sc_cell_colours *colours,
     }
     memset(total, 0, sizeof scratch->total);
     for (int cue = 0; cue < CUE_COUNT; cue++)
-        sc_add_cue(total, scratch->cues[cue], count, SC_TYPICAL_IMPORTANCE, NOISE);
+        add_cue(total, scratch->cues[cue], count, SC_TYPICAL_IMPORTANCE, NOISE);
     sc_grid_blur(total, total, grid, 1);
 
     /* The top and bottom of a frame hold sky, ceiling and floor more often than a subject. */
@@ -147,4 +156,23 @@ void sc_find_salient(uint8_t *importance, const struct sc_cell_colours *colours,
         for (int i = y * grid.columns; i < (y + 1) * grid.columns; i++)
             importance[i] = (uint8_t)sc_min(total[i] * factor >> 16, 255);
     }
+}
+
+void sc_mark_lone_things(uint8_t *constraint, const uint8_t *luma, struct sc_grid grid)
+{
+    enum { LEVEL = 16, MARGIN = 2 };
+    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
+    int columns = grid.columns, count = sc_cell_count(grid);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++)
+            edges[row + x] = (int16_t)(LEVEL * sc_difference_across(luma + row, x, columns));
+    sc_grid_blur(around, edges, grid, LONE_RADIUS);
+    sc_grid_blur(edges, edges, grid, 1);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++) {
+            if (edges[row + x] <= sc_max(LEVEL * LONE_EDGE, LONE_RATIO * around[row + x]))
+                continue;
+            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
+                constraint[row + i] = (uint8_t)sc_max(constraint[row + i], SC_CONSTRAINT_OUTLINE);
+        }
 }

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_ANALYSE_SALIENCY_H
 #define SC_CORE_ANALYSE_SALIENCY_H
 
-#include "core/analyse/grid.h"
+#include "core/analyse/analysis.h"
 
 /* The importance of a cell that is typical of its picture; a subject has two or three times it. */
 #define SC_TYPICAL_IMPORTANCE 48
@@ -21,8 +21,13 @@ struct sc_saliency_scratch {
 void sc_find_salient(uint8_t *importance, const struct sc_cell_colours *colours,
                      struct sc_grid grid, struct sc_saliency_scratch *scratch);
 
-/* Adds a cue to `total`, scaled so that its root mean square is `typical`. One whose root mean
- * square is under `noise` is scaled no more than that would be. */
-void sc_add_cue(int16_t *total, const int16_t *cue, int count, int typical, int noise);
+/* What sc_find_salient() gives, on the scale of a subject map. */
+static inline int sc_importance_of_cues(int cues)
+{
+    return sc_clamp((cues - SC_TYPICAL_IMPORTANCE) * 3, 0, 255);
+}
+
+/* Gives SC_CONSTRAINT_OUTLINE to small things on plain ground, such as a figure in the distance. */
+void sc_mark_lone_things(uint8_t *constraint, const uint8_t *luma, struct sc_grid grid);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/analyse/saved_analysis.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/backend/mesh.h"
 #include "core/backend/order.h"
@@ -14,6 +15,10 @@ uint64_t sc_record_size(struct sc_record_key key, int count)
         return (uint64_t)sc_order_size(key.rows, 1) * (uint64_t)count;
     case SC_RECORD_REMOVAL:
         return (uint64_t)sc_selection_size(key.length, 1) * (uint64_t)key.rows;
+    case SC_RECORD_MINIATURE:
+        return (uint64_t)count;
+    case SC_RECORD_LINES:
+        return sizeof(struct sc_segment) * (uint64_t)count;
     default:
         return sizeof(struct sc_lock) * (uint64_t)count;
     }
@@ -43,6 +48,51 @@ const struct sc_record *sc_record_at(const struct sc_saved_analysis *saved,
     while (record && !is_same_key(record->key, key))
         record = record->next;
     return record;
+}
+
+bool sc_save_analysis(struct sc_saved_analysis *saved, const struct sc_analysis *analysis,
+                      const sc_picture *shape)
+{
+    struct sc_record *record = sc_add_record(
+        saved, sc_key_for(SC_RECORD_ANALYSIS, shape, SC_AXIS_WIDTH), sc_cell_count(analysis->grid));
+    if (!record)
+        return false;
+    record->flags = (analysis->has_constraints ? SC_RECORD_HAS_CONSTRAINTS : 0) |
+                    (analysis->has_regions ? SC_RECORD_HAS_REGIONS : 0) |
+                    (analysis->has_subject ? SC_RECORD_HAS_SUBJECT : 0) |
+                    (analysis->is_given ? SC_RECORD_IS_GIVEN : 0);
+    const uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
+    for (size_t i = 0, count = (size_t)record->count; i < 3; i++)
+        memcpy((uint8_t *)record->data + i * count, planes[i], count);
+    if (analysis->line_count &&
+        (record = sc_add_record(saved, sc_key_for(SC_RECORD_LINES, shape, SC_AXIS_WIDTH),
+                                analysis->line_count)))
+        memcpy(record->data, analysis->lines, (size_t)record->count * sizeof *analysis->lines);
+    return record;
+}
+
+bool sc_recall_analysis(struct sc_analysis *analysis, const struct sc_saved_analysis *saved,
+                        const sc_picture *shape)
+{
+    const struct sc_record *record =
+        sc_record_at(saved, sc_key_for(SC_RECORD_ANALYSIS, shape, SC_AXIS_WIDTH));
+    if (!record)
+        return false;
+    analysis->grid = sc_grid_for(shape->width, shape->height);
+    analysis->has_subject = record->flags & SC_RECORD_HAS_SUBJECT;
+    analysis->has_constraints = record->flags & SC_RECORD_HAS_CONSTRAINTS;
+    analysis->is_given = record->flags & SC_RECORD_IS_GIVEN;
+    analysis->has_regions = record->flags & SC_RECORD_HAS_REGIONS;
+    uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
+    for (size_t i = 0, count = (size_t)record->count; i < 3; i++)
+        memcpy(planes[i], (const uint8_t *)record->data + i * count, count);
+    record = sc_record_at(saved, sc_key_for(SC_RECORD_MINIATURE, shape, SC_AXIS_WIDTH));
+    analysis->miniature = record ? record->data : NULL;
+    record = sc_record_at(saved, sc_key_for(SC_RECORD_LINES, shape, SC_AXIS_WIDTH));
+    analysis->line_count = record ? record->count : 0;
+    if (record)
+        memcpy(analysis->lines, record->data, (size_t)record->count * sizeof *analysis->lines);
+    return true;
 }
 
 void sc_saved_analysis_clear(struct sc_saved_analysis *saved)

@@ -3,20 +3,24 @@
 #ifndef SC_CORE_ANALYSE_SAVED_ANALYSIS_H
 #define SC_CORE_ANALYSE_SAVED_ANALYSIS_H
 
-#include "core/picture.h"
+#include "core/analyse/analysis.h"
 
 /* These numbers are in map files. */
 enum sc_record_kind {
-    SC_RECORD_ANALYSIS = 1, /* luma, importance and constraints, of `count` cells each */
-    SC_RECORD_ORDER = 2,    /* the pieces of `count` seams */
-    SC_RECORD_REMOVAL = 3,  /* the bits of a selection that takes `count` pixels from each row */
-    SC_RECORD_LOCKS = 4,    /* `count` of struct sc_lock, rising and apart */
+    SC_RECORD_ANALYSIS = 1,  /* luma, importance and constraints, of `count` cells each */
+    SC_RECORD_ORDER = 2,     /* the pieces of `count` seams */
+    SC_RECORD_REMOVAL = 3,   /* the bits of a selection that takes `count` pixels from each row */
+    SC_RECORD_LOCKS = 4,     /* `count` of struct sc_lock, rising and apart */
+    SC_RECORD_MINIATURE = 5, /* `count` bytes of luma */
+    SC_RECORD_LINES = 6,     /* `count` of struct sc_segment */
 };
 
 enum sc_record_flag {
     SC_RECORD_HAS_CONSTRAINTS = 1 << 0, /* of an analysis */
     SC_RECORD_HAS_REGIONS = 1 << 1,
     SC_RECORD_BLOCKED = 1 << 2, /* of an order: protected pixels leave no way for another seam */
+    SC_RECORD_HAS_SUBJECT = 1 << 3, /* of an analysis */
+    SC_RECORD_IS_GIVEN = 1 << 4,
 };
 
 /* Positions first <= x < end of an axis, each of which has a protected pixel in some row. */
@@ -70,6 +74,14 @@ static inline const struct sc_record *sc_saved_locks(const struct sc_saved_analy
     const struct sc_record *locks = sc_record_at(saved, sc_key_for(SC_RECORD_LOCKS, shape, axis));
     return locks && locks->count ? locks : NULL;
 }
+
+/* Adds all of the analysis of a picture of this shape but its miniature. False if out of memory. */
+bool sc_save_analysis(struct sc_saved_analysis *saved, const struct sc_analysis *analysis,
+                      const sc_picture *shape);
+
+/* False if there is none. The miniature is borrowed from the records. */
+bool sc_recall_analysis(struct sc_analysis *analysis, const struct sc_saved_analysis *saved,
+                        const sc_picture *shape);
 
 void sc_saved_analysis_clear(struct sc_saved_analysis *saved);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/saliency.h"
+
 /* Slopes are rows per column, in 64ths. */
 #define UNIT 64
 #define GENTLEST (UNIT / 5)
@@ -12,12 +14,6 @@
 #define WEAKEST_EDGE 24
 #define LONGEST_GAP 2
 #define MIN_CELLS 12
-
-/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
- * cells, and at least LONE_EDGE levels. */
-#define LONE_RATIO 6
-#define LONE_RADIUS 8
-#define LONE_EDGE 16
 
 struct edge {
     uint8_t x, y;
@@ -85,30 +81,10 @@ static void find_lines(uint8_t *lines, const uint8_t *luma, struct sc_grid grid)
         lines[x] = (uint8_t)sc_max(lines[x], lines[x - 1]);
 }
 
-/* A figure in the distance or a lamp post is too small to weigh much, but it would be missed. */
-static void mark_lone_things(uint8_t *constraint, const uint8_t *luma, struct sc_grid grid)
-{
-    enum { FINE = 16, MARGIN = 2 };
-    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
-    int columns = grid.columns, count = sc_cell_count(grid);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++)
-            edges[row + x] = (int16_t)(FINE * sc_difference_across(luma + row, x, columns));
-    sc_grid_blur(around, edges, grid, LONE_RADIUS);
-    sc_grid_blur(edges, edges, grid, 1);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++) {
-            if (edges[row + x] <= sc_max(FINE * LONE_EDGE, LONE_RATIO * around[row + x]))
-                continue;
-            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
-                constraint[row + i] = (uint8_t)sc_max(constraint[row + i], SC_CONSTRAINT_OUTLINE);
-        }
-}
-
 void sc_analyse_structure(uint8_t *constraint, uint8_t *lines, const uint8_t *luma,
                           struct sc_grid grid)
 {
-    mark_lone_things(constraint, luma, grid);
+    sc_mark_lone_things(constraint, luma, grid);
     if (lines)
         find_lines(lines, luma, grid);
 }

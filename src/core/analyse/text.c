@@ -19,6 +19,16 @@
 /* How many times less ink than the line its margins have. */
 #define MARGIN_RATIO 12
 
+/* The most by which the luma above a line may differ from that below, on average. */
+#define SAME_GROUND 40
+/* In the miniature, than the ground. */
+#define ROUGHER 5
+
+struct page {
+    struct sc_analysis *analysis;
+    const struct sc_plane *ink, *miniature;
+};
+
 /* Rows top <= y < bottom of the ink. */
 struct band {
     int top, bottom;
@@ -42,9 +52,36 @@ static int end_of_line(const struct sc_plane *ink, struct band band, int x, int 
     return x;
 }
 
-static void mark_line(struct sc_analysis *analysis, const struct sc_plane *ink, struct band band,
-                      int x, int length)
+static int roughness(const uint8_t *row, int first, int end)
 {
+    int sum = 0;
+    for (int i = first + 1; i < end; i++)
+        sum += abs(row[i] - row[i - 1]);
+    return sum;
+}
+
+/* A skyline has strokes and clear margins too, but it parts two different things. The margins of a
+ * band of gravel or netting are only a little too faint to be ink. */
+static bool stands_on_one_ground(const struct sc_plane *luma, struct band band, int x, int length)
+{
+    const uint8_t *above = sc_plane_row(luma, sc_max(band.top - STROKE_ENDS, 0));
+    const uint8_t *below =
+        sc_plane_row(luma, sc_min(band.bottom + STROKE_ENDS - 1, luma->height - 1));
+    int first = x * SC_CELL_PIXELS, end = first + length * SC_CELL_PIXELS, difference = 0,
+        strokes = 0;
+    for (int i = first; i < end; i++)
+        difference += abs(above[i] - below[i]);
+    for (int y = band.top; y < band.bottom; y++)
+        strokes += roughness(sc_plane_row(luma, y), first, end);
+    int ground = (roughness(above, first, end) + roughness(below, first, end)) / 2;
+    return difference <= SAME_GROUND * (end - first) &&
+           strokes >= ROUGHER * ground * (band.bottom - band.top);
+}
+
+static void mark_line(const struct page *page, struct band band, int x, int length)
+{
+    struct sc_analysis *analysis = page->analysis;
+    const struct sc_plane *ink = page->ink;
     int inked = 0, columns = analysis->grid.columns;
     for (int i = x; i < x + length; i++)
         inked += is_inked(ink, band, i);
@@ -57,7 +94,7 @@ static void mark_line(struct sc_analysis *analysis, const struct sc_plane *ink, 
              i++) {
             uint8_t *constraint = &analysis->constraint[y * columns + i];
             *constraint = (uint8_t)sc_max(*constraint, i >= first - 1 && i <= last + 1
-                                                           ? SC_CONSTRAINT_FAIR
+                                                           ? SC_CONSTRAINT_TEXT
                                                            : SC_CONSTRAINT_OUTLINE);
         }
 }
@@ -69,9 +106,10 @@ static int margin_ink(const int *profile, int y, int height)
 }
 
 /* `profile` sums each row's ink over `length` columns from `x`. */
-static void mark_lines_at(struct sc_analysis *analysis, const struct sc_plane *ink,
-                          const int *profile, int x, int length, int least_mean)
+static void mark_lines_at(const struct page *page, const int *profile, int x, int length,
+                          int least_mean)
 {
+    const struct sc_plane *ink = page->ink;
     for (int top = 0, bottom; top < ink->height; top = bottom + 1) {
         int sum = 0;
         for (bottom = top; bottom < ink->height && profile[bottom] >= least_mean / 2; bottom++)
@@ -79,16 +117,18 @@ static void mark_lines_at(struct sc_analysis *analysis, const struct sc_plane *i
         int height = bottom - top;
         if (height < LOWEST_LINE || height > TALLEST_LINE || sum < least_mean * height)
             continue;
+        struct band band = {top, bottom};
         int margin = sc_max(margin_ink(profile, top - 2, ink->height),
                             margin_ink(profile, bottom, ink->height));
-        if (margin * MARGIN_RATIO * height <= sum)
-            mark_line(analysis, ink, (struct band){top, bottom}, x, length);
+        if (margin * MARGIN_RATIO * height <= sum &&
+            stands_on_one_ground(page->miniature, band, x, length))
+            mark_line(page, band, x, length);
     }
 }
 
-static void mark_runs(struct sc_analysis *analysis, const struct sc_plane *ink, int length,
-                      int least_ink)
+static void mark_runs(const struct page *page, int length, int least_ink)
 {
+    const struct sc_plane *ink = page->ink;
     int profile[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS] = {0};
     for (int x = 0; x < ink->width; x++) {
         for (int y = 0; y < ink->height; y++) {
@@ -96,22 +136,21 @@ static void mark_runs(struct sc_analysis *analysis, const struct sc_plane *ink, 
             profile[y] += row[x] - (x >= length ? row[x - length] : 0);
         }
         if (x >= length - 1)
-            mark_lines_at(analysis, ink, profile, x - (length - 1), length, least_ink * length);
+            mark_lines_at(page, profile, x - (length - 1), length, least_ink * length);
     }
 }
 
-void sc_mark_text(struct sc_analysis *analysis, const struct sc_plane *ink)
+bool sc_mark_text(struct sc_analysis *analysis, const struct sc_plane *ink,
+                  const struct sc_plane *miniature)
 {
-    mark_runs(analysis, ink, PHRASE_CELLS, 2 * INKED);
-    mark_runs(analysis, ink, LABEL_CELLS, 3 * INKED);
+    const struct page page = {analysis, ink, miniature};
+    mark_runs(&page, PHRASE_CELLS, 2 * INKED);
+    mark_runs(&page, LABEL_CELLS, 3 * INKED);
     int constrained = 0;
     for (int i = 0; i < sc_cell_count(analysis->grid); i++)
-        constrained += analysis->constraint[i] == SC_CONSTRAINT_FAIR;
+        constrained += analysis->constraint[i] == SC_CONSTRAINT_TEXT;
     if (constrained * PAGE_SHARE < sc_cell_count(analysis->grid))
-        return;
-    /* Here the writing is the subject. */
-    mark_runs(analysis, ink, WORD_CELLS, INKED);
-    for (int i = 0; i < sc_cell_count(analysis->grid); i++)
-        if (analysis->constraint[i] == SC_CONSTRAINT_FAIR)
-            analysis->constraint[i] = SC_CONSTRAINT_EQUAL;
+        return false;
+    mark_runs(&page, WORD_CELLS, INKED);
+    return true;
 }

@@ -4,7 +4,9 @@
 
 #include "core/analyse/analysis.h"
 
-/* `ink` is a reduction of SC_REDUCE_INK with SC_CELL_PIXELS rows to a cell. */
-void sc_mark_text(struct sc_analysis *analysis, const struct sc_plane *ink);
+/* `ink` is a reduction of SC_REDUCE_INK with SC_CELL_PIXELS rows to a cell, like the miniature.
+ * Returns whether the picture is a page, whose subject is its writing. */
+bool sc_mark_text(struct sc_analysis *analysis, const struct sc_plane *ink,
+                  const struct sc_plane *miniature);
 
 #endif

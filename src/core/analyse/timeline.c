@@ -2,13 +2,16 @@
 
 #include "core/analyse/motion.h"
 
-#define LOOKAHEAD (4 * SC_SECOND)
+#define LOOKAHEAD (3 * SC_SECOND)
+#define CLASSIC_LOOKAHEAD (4 * SC_SECOND)
 #define MIN_FRAMES_AHEAD 4
-/* Frames that are held cost memory, and the time to fault it in. The larger sum is spent only if
- * the smaller would hold too few to follow a subject. */
+/* Frames that are held cost memory, and the time to fault it in. The classic look spends the larger
+ * sum only if the smaller would hold too few. */
 #define USUAL_BYTES_AHEAD ((size_t)192 << 20)
 #define MAX_BYTES_AHEAD ((size_t)400 << 20)
 #define ENOUGH_FRAMES_AHEAD 32
+#define BETWEEN_SUBJECTS (SC_SECOND / 9)
+#define LONGEST_FLASH (SC_SECOND / 3)
 #define BETWEEN_CONSTRAINTS (SC_SECOND / 2)
 /* For times that stand still or run backwards. */
 #define USUAL_FRAME (SC_SECOND / 30)
@@ -17,7 +20,10 @@ struct sc_timeline {
     const struct sc_context *context;
     int capacity;
     int64_t added, followed; /* counts of frames */
-    int64_t given_time, constraints_due;
+    int64_t given_time, subject_due, constraints_due;
+    int recent_novelty;
+    int64_t break_start;             /* the frame after `before_break`, or 0 */
+    struct sc_analysis before_break; /* the last before a cut or a blank frame */
     struct sc_analysis frames[];
 };
 
@@ -26,12 +32,31 @@ static struct sc_analysis *frame_at(const struct sc_timeline *timeline, int64_t 
     return (struct sc_analysis *)&timeline->frames[number % timeline->capacity];
 }
 
-int sc_frames_ahead(const sc_picture *shape, int copies)
+static bool follows_subjects(const struct sc_context *context)
 {
-    sc_picture frame = *shape;
-    size_t size = sc_picture_lay_out(&frame, NULL) * (size_t)copies;
+    return context->detectors & SC_DETECT_SUBJECT;
+}
+
+int sc_frames_ahead(const struct sc_context *context)
+{
+    sc_picture frame = context->shape;
+    size_t size = sc_picture_lay_out(&frame, NULL) * (context->removed_seams ? 2 : 1);
+    if (context->params.analyses_only)
+        return SC_MAX_FRAMES_AHEAD;
+    if (follows_subjects(context))
+        return sc_clamp((int)(MAX_BYTES_AHEAD / size), MIN_FRAMES_AHEAD, SC_MAX_FRAMES_AHEAD);
     int scarce = sc_clamp((int)(MAX_BYTES_AHEAD / size), MIN_FRAMES_AHEAD, ENOUGH_FRAMES_AHEAD);
     return sc_clamp((int)(USUAL_BYTES_AHEAD / size), scarce, SC_MAX_FRAMES_AHEAD);
+}
+
+int sc_needs_foresight(const sc_picture *shape, int64_t interval_us)
+{
+    sc_picture frame = *shape;
+    if (sc_shape_fault(shape))
+        return false;
+    int64_t held = (int64_t)(MAX_BYTES_AHEAD / sc_picture_lay_out(&frame, NULL));
+    return held < SC_MAX_FRAMES_AHEAD &&
+           held - 1 <= LOOKAHEAD / (interval_us > 0 ? interval_us : USUAL_FRAME);
 }
 
 struct sc_timeline *sc_timeline_create(const struct sc_context *context, int capacity)
@@ -58,7 +83,13 @@ struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_u
     }
     timeline->given_time = time_us;
     timeline->added++;
-    frame->has_constraints = frame->time >= timeline->constraints_due;
+    /* With no look-ahead, a cut needs its own subject at once. */
+    frame->has_subject =
+        frame->time >= timeline->subject_due || timeline->context->frames_ahead == 1;
+    if (frame->has_subject)
+        timeline->subject_due = frame->time + BETWEEN_SUBJECTS;
+    frame->has_constraints = frame->time >= timeline->constraints_due &&
+                             (frame->has_subject || !follows_subjects(timeline->context));
     if (frame->has_constraints)
         timeline->constraints_due = frame->time + BETWEEN_CONSTRAINTS;
     return frame;
@@ -66,12 +97,43 @@ struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_u
 
 int64_t sc_timeline_horizon(const struct sc_timeline *timeline, int64_t number)
 {
-    int64_t last_time = frame_at(timeline, number)->time + LOOKAHEAD;
+    int64_t last_time = frame_at(timeline, number)->time +
+                        (follows_subjects(timeline->context) ? LOOKAHEAD : CLASSIC_LOOKAHEAD);
     for (int64_t i = number; i < timeline->added; i++)
         if (frame_at(timeline, i)->time >= last_time ||
             i - number + 1 == timeline->context->frames_ahead)
             return i + 1;
     return timeline->added + 1;
+}
+
+/* A window jumps at a cut, so fast movement must not pass for one. */
+static void see_through_action(struct sc_timeline *timeline)
+{
+    struct sc_analysis *frame = frame_at(timeline, timeline->followed);
+    int recent = timeline->followed > 1 ? timeline->recent_novelty : frame->change.novelty;
+    frame->change.is_cut =
+        sc_stands_out_as_cut(frame, frame_at(timeline, timeline->followed - 1), recent);
+    timeline->recent_novelty =
+        sc_max(frame->change.novelty / (frame->change.is_cut ? 2 : 1), recent * 7 / 8);
+}
+
+/* A cut back to what was seen a moment ago was none. Frames before `oldest` are gone. */
+static void see_through_flash(struct sc_timeline *timeline, int64_t oldest)
+{
+    int64_t number = timeline->followed;
+    struct sc_analysis *frame = frame_at(timeline, number);
+    if (!frame->change.is_cut && !frame->change.is_blank)
+        return;
+    if (!timeline->break_start || frame->time - timeline->before_break.time > LONGEST_FLASH) {
+        timeline->before_break = *frame_at(timeline, number - 1);
+        timeline->break_start = number;
+    } else if (frame->change.is_cut && !sc_follow_frame(frame, &timeline->before_break).is_cut) {
+        for (int64_t i = timeline->break_start > oldest ? timeline->break_start : oldest;
+             i < number; i++)
+            frame_at(timeline, i)->change = (struct sc_change){.is_blank = true};
+        frame->change.is_cut = false;
+        timeline->break_start = 0;
+    }
 }
 
 void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number,
@@ -82,9 +144,12 @@ void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number,
          timeline->followed++) {
         struct sc_analysis *frame = frame_at(timeline, timeline->followed);
         frame->change = timeline->followed
-                            ? sc_follow_frame(frame, frame_at(timeline, timeline->followed - 1),
-                                              timeline->context->detectors & SC_DETECT_SUBJECT)
+                            ? sc_follow_frame(frame, frame_at(timeline, timeline->followed - 1))
                             : (struct sc_change){.is_cut = true};
+        if (timeline->followed && follows_subjects(timeline->context)) {
+            see_through_action(timeline);
+            see_through_flash(timeline, number);
+        }
     }
     ahead->count = 0;
     do

@@ -13,18 +13,20 @@ struct sc_lookahead {
     const struct sc_analysis *frames[SC_MAX_FRAMES_AHEAD];
     int count;
     bool is_whole; /* the shot ends with these */
+    bool is_alone; /* there is no other frame, as for a photo */
     int elapsed;   /* microseconds since the frame before */
 };
 
 struct sc_timeline;
 
-/* How many frames of this shape to look ahead, if so many copies of each are held. */
-int sc_frames_ahead(const sc_picture *shape, int copies);
+/* How many frames a stream may hold in order to look ahead. */
+int sc_frames_ahead(const struct sc_context *context);
 
 /* At most `capacity` frames will have been added and not finished with. Release it with free(). */
 struct sc_timeline *sc_timeline_create(const struct sc_context *context, int capacity);
 
-/* Adds the next frame. Returns its analysis, with has_constraints set, for the caller to complete.
+/* Adds the next frame. Returns its analysis, with has_subject and has_constraints set, for the
+ * caller to complete.
  */
 struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_us);
 

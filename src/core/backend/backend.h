@@ -4,6 +4,7 @@
 #define SC_CORE_BACKEND_BACKEND_H
 
 #include "core/backend/cascade.h"
+#include "core/backend/convolution.h"
 #include "core/backend/mesh.h"
 #include "core/backend/order.h"
 #include "core/backend/reduction.h"
@@ -50,6 +51,7 @@ struct sc_queue;
 /* The inner loops of the detectors, which always run on the CPU. */
 struct sc_analysis_kernels {
     sc_cascade_match *match_cascade;
+    sc_convolve *convolve;
 };
 
 /* What the queues of one stream share, and how much of it there is. */

@@ -9,7 +9,10 @@ enum { SC_REDUCE_LUMA = -1, SC_REDUCE_INK = -2 };
 
 /* Ink is 255 where the luma's gradient across, the difference between a pixel's left and right
  * neighbours, is more than this. It is 0 elsewhere, and in the first and last column. */
-#define SC_INK_CONTRAST 96
+static inline int sc_ink_contrast(const sc_picture *source)
+{
+    return source->flags & SC_LIMITED_RANGE && source->colour != SC_RGB ? 82 : 96;
+}
 
 #define SC_MAX_REDUCTIONS 6
 

@@ -16,8 +16,9 @@ void sc_workers_destroy(struct sc_workers *workers)
         sc_buffer_free(&worker->scratch);
         sc_buffer_free(&worker->faces);
         sc_buffer_free(&worker->frame);
-
-        sc_buffer_free(&worker->grid_order);
+        sc_buffer_free(&worker->tensors);
+        sc_buffer_free(&worker->planning);
+        sc_buffer_free(&worker->order);
         for (int step = 0; step < SC_MAX_STEPS; step++)
             sc_buffer_free(&worker->steps[step]);
         free(worker);

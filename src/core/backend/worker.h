@@ -13,7 +13,7 @@ struct sc_workers {
     struct sc_worker *idle;
 };
 
-/* From a source to a result: for each axis a scale, seams and a scale. */
+/* From a source to a result: for each axis a scale or a trim, seams and a scale. */
 #define SC_MAX_STEPS 6
 
 struct sc_worker {
@@ -21,7 +21,7 @@ struct sc_worker {
     struct sc_context *context;
     const struct sc_analysis_kernels *kernels;
     sc_stats *stats; /* the current task's */
-    struct sc_buffer scratch, frame, faces, grid_order, steps[SC_MAX_STEPS];
+    struct sc_buffer scratch, frame, faces, tensors, planning, order, steps[SC_MAX_STEPS];
     struct sc_worker *next;
 };
 

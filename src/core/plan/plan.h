@@ -4,8 +4,24 @@
 
 #include "core/analyse/saved_analysis.h"
 #include "core/analyse/timeline.h"
+#include "core/plan/cost.h"
+#include "core/plan/seam_set.h"
 #include "core/plan/warp.h"
 #include "core/render/render.h"
+
+/* What a layout does to a frame. */
+struct sc_outcome {
+    enum sc_method method;    /* the default, for the classic look */
+    float window, distortion; /* as in sc_stats */
+};
+
+/* Where the cells of a frame land in one result, by axis. That for height is of the picture that
+ * width leaves. Seams, where there are any, take the place of the warp. */
+struct sc_layout {
+    struct sc_outcome outcome;
+    struct sc_warp warps[2];
+    struct sc_seam_layout seams[2];
+};
 
 /* One size of one frame, while its geometry is being made. */
 struct sc_plan {
@@ -24,6 +40,9 @@ struct sc_planner {
     unsigned detectors; /* enum sc_detector */
     bool cuts_rigidly;  /* whole seams obey sc_params.rigidity; otherwise they wander, which hides
                            them best */
+
+    bool blends_joins;   /* that a removal leaves */
+    unsigned candidates; /* enum sc_candidate, for those that choose by price */
 
     /* Optional: decides from analyses alone where things go. A steady stream calls it for one frame
      * after another, with the same `track_size` bytes for each size, zeroed at first. For a frame

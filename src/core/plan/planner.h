@@ -4,7 +4,8 @@
 
 #include "core/plan/plan.h"
 
-/* Sets the context's planner, and the defaults that depend on it. */
+/* Sets the context's planner, and the defaults that depend on it. It may be called again before the
+ * first frame. */
 void sc_choose_planner(struct sc_context *context);
 
 #endif

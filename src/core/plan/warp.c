@@ -12,14 +12,33 @@ void sc_warp_evenly(struct sc_warp *warp, int source_width, int width)
 {
     warp->source_width = source_width;
     warp->width = width;
+    warp->first = 0;
+    warp->span = source_width * SC_SUBPIXEL;
     warp->grid = (struct sc_grid){1, 1};
     warp->knots[0] = 0;
     warp->knots[1] = width * SC_SUBPIXEL;
 }
 
+void sc_warp_share_out(const struct sc_warp *warp, int32_t *knots, const int32_t *losses,
+                       int carved)
+{
+    int columns = warp->grid.columns, left = warp->span - carved;
+    int64_t total = 0, before = 0;
+    for (int i = 0; i < columns; i++)
+        total += losses[i];
+    knots[0] = 0;
+    for (int i = 1; i <= columns; i++) {
+        before += losses[i - 1];
+        int64_t lost = total ? before * carved / total : sc_part_start(i, columns, carved);
+        int64_t knot =
+            (sc_warp_source(warp, i) - warp->first - lost) * warp->width * SC_SUBPIXEL / left;
+        knots[i] = sc_clamp((int)knot, knots[i - 1], warp->width * SC_SUBPIXEL);
+    }
+}
+
 static int shift_at(const struct sc_warp *warp, int index)
 {
-    return sc_warp_source(warp, index) - warp->knots[index];
+    return sc_warp_source(warp, index) - warp->first - warp->knots[index];
 }
 
 void sc_warp_snap(struct sc_warp *warp)
@@ -49,11 +68,4 @@ void sc_warp_snap(struct sc_warp *warp)
             knots[settled] += nudge;
         settled = end;
     }
-}
-
-void sc_layout_copy(struct sc_layout *target, const struct sc_layout *source)
-{
-    target->first = source->first;
-    for (int axis = 0; axis < 2; axis++)
-        sc_warp_copy(&target->warps[axis], &source->warps[axis]);
 }

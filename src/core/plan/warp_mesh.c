@@ -8,22 +8,27 @@ struct point {
 };
 
 /* Gap i is what lies before lock i. The first and the last may be empty. */
-static struct sc_lock gap_at(const struct sc_record *locks, int source_width, int i)
+static struct sc_lock gap_at(const struct sc_record *locks, struct sc_lock window, int i)
 {
-    const struct sc_lock *list = locks ? locks->data : NULL;
-    return (struct sc_lock){i ? list[i - 1].end : 0,
-                            locks && i < locks->count ? list[i].first : source_width};
+    const struct sc_lock *list = locks->data;
+    return (struct sc_lock){i ? list[i - 1].end : window.first,
+                            i < locks->count ? list[i].first : window.end};
+}
+
+static struct sc_lock window_of(const struct sc_warp *warp)
+{
+    return (struct sc_lock){warp->first / SC_SUBPIXEL, (warp->first + warp->span) / SC_SUBPIXEL};
 }
 
 struct gaps {
     int count, pixels; /* of those that are not empty */
 };
 
-static struct gaps count_gaps(const struct sc_record *locks)
+static struct gaps count_gaps(const struct sc_record *locks, struct sc_lock window)
 {
     struct gaps gaps = {0};
     for (int i = 0; i <= locks->count; i++) {
-        struct sc_lock gap = gap_at(locks, locks->key.length, i);
+        struct sc_lock gap = gap_at(locks, window, i);
         gaps.count += gap.end > gap.first;
         gaps.pixels += gap.end - gap.first;
     }
@@ -31,16 +36,27 @@ static struct gaps count_gaps(const struct sc_record *locks)
 }
 
 /* A mesh cannot skip, so each gap keeps a pixel. */
-bool sc_locks_have_room(const struct sc_record *locks, int width)
+bool sc_locks_have_room_in(const struct sc_record *locks, int first, int end, int width)
 {
-    struct gaps gaps = count_gaps(locks);
-    int change = width - locks->key.length;
+    struct gaps gaps = count_gaps(locks, (struct sc_lock){first, end});
+    int change = width - (end - first);
     return !change || (gaps.count && gaps.pixels + change >= gaps.count);
+}
+
+void sc_frame_locks(struct sc_warp *warp, const struct sc_record *locks)
+{
+    const struct sc_lock *list = locks->data;
+    int low = list[0].first, high = list[locks->count - 1].end;
+    int span = sc_max(warp->span / SC_SUBPIXEL, high - low);
+    int first = (warp->first + SC_SUBPIXEL) / (2 * SC_SUBPIXEL) * 2;
+    warp->first =
+        sc_clamp(first, high - span, sc_min(low, warp->source_width - span)) * SC_SUBPIXEL;
+    warp->span = span * SC_SUBPIXEL;
 }
 
 static int cell_at(const struct sc_warp *warp, int source)
 {
-    int cell = (int)((int64_t)source * warp->grid.columns / (warp->source_width * SC_SUBPIXEL));
+    int cell = (int)((int64_t)(source - warp->first) * warp->grid.columns / warp->span);
     cell = sc_min(cell, warp->grid.columns - 1);
     return cell + (cell + 1 < warp->grid.columns && sc_warp_source(warp, cell + 1) <= source);
 }
@@ -68,13 +84,14 @@ static int64_t warped_size(const struct sc_warp *warp, const int32_t *knots, str
 static void place_gaps(int32_t *ends, const struct sc_warp *warp, const struct sc_record *locks)
 {
     const int32_t *knots = warp->knots + warp->grid.rows / 2 * (warp->grid.columns + 1);
-    struct gaps left = count_gaps(locks);
-    int room = left.pixels + warp->width - warp->source_width;
+    struct sc_lock window = window_of(warp);
+    struct gaps left = count_gaps(locks, window);
+    int room = left.pixels + warp->width - (window.end - window.first);
     int64_t total = 0, before = 0;
     for (int i = 0; i <= locks->count; i++)
-        total += warped_size(warp, knots, gap_at(locks, warp->source_width, i));
+        total += warped_size(warp, knots, gap_at(locks, window, i));
     for (int i = 0, used = 0, had = 0; i <= locks->count; i++) {
-        struct sc_lock gap = gap_at(locks, warp->source_width, i);
+        struct sc_lock gap = gap_at(locks, window, i);
         before += warped_size(warp, knots, gap);
         had += gap.end - gap.first;
         if (gap.end > gap.first) {
@@ -84,7 +101,7 @@ static void place_gaps(int32_t *ends, const struct sc_warp *warp, const struct s
             used = left.count ? sc_clamp(wanted + ((wanted ^ had) & 1), used + 1, room - left.count)
                               : room;
         }
-        ends[i] = gap.end - had + used;
+        ends[i] = gap.end - window.first - had + used;
     }
 }
 
@@ -97,12 +114,19 @@ struct pen {
     struct point at;
 };
 
+/* A ramp has yet to trim this much of what lies outside the window. */
+static int untrimmed(const struct pen *pen, int outside)
+{
+    return sc_ramped(outside, 0, pen->finish.ramp);
+}
+
 static void draw_to(struct pen *pen, struct point to)
 {
     const struct sc_warp *warp = pen->warp;
-    int whole =
-        sc_ramped(warp->source_width * SC_SUBPIXEL, warp->width * SC_SUBPIXEL, pen->finish.ramp);
-    int64_t ramped = sc_ramped(to.source, to.target, pen->finish.ramp);
+    int before = untrimmed(pen, warp->first);
+    int after = untrimmed(pen, warp->source_width * SC_SUBPIXEL - warp->first - warp->span);
+    int whole = before + sc_ramped(warp->span, warp->width * SC_SUBPIXEL, pen->finish.ramp) + after;
+    int64_t ramped = before + sc_ramped(to.source - warp->first, to.target, pen->finish.ramp);
     to.target = (int)(ramped * pen->finish.width * SC_SUBPIXEL / whole);
     for (; pen->x < pen->finish.width && pen->x * SC_SUBPIXEL < to.target; pen->x++)
         pen->edges[pen->x] =
@@ -124,16 +148,25 @@ static void draw_gap(struct pen *pen, const int32_t *knots, struct point from, s
     draw_to(pen, to);
 }
 
-static void draw_row(struct pen pen, const int32_t *knots, const int32_t *gap_ends, int gaps)
+static void draw_row(struct pen pen, const int32_t *knots, const int32_t *gap_ends)
 {
-    for (int i = 0, shift = 0; i < gaps; i++) {
-        struct sc_lock gap = gap_at(pen.finish.locks, pen.warp->source_width, i);
+    const struct sc_warp *warp = pen.warp;
+    const struct sc_record *locks = pen.finish.locks;
+    struct point end = {warp->first + warp->span, warp->width * SC_SUBPIXEL};
+    pen.at.source = warp->first - untrimmed(&pen, warp->first);
+    if (!locks)
+        draw_gap(&pen, knots, (struct point){warp->first, 0}, end);
+    for (int i = 0, shift = -window_of(warp).first; locks && i <= locks->count; i++) {
+        struct sc_lock gap = gap_at(locks, window_of(warp), i);
         draw_gap(&pen, knots,
                  (struct point){gap.first * SC_SUBPIXEL, (gap.first + shift) * SC_SUBPIXEL},
                  (struct point){gap.end * SC_SUBPIXEL, gap_ends[i] * SC_SUBPIXEL});
         shift = gap_ends[i] - gap.end;
     }
-    pen.edges[pen.finish.width] = pen.warp->source_width * SC_SUBPIXEL;
+    int after = untrimmed(&pen, warp->source_width * SC_SUBPIXEL - end.source);
+    if (after)
+        draw_to(&pen, (struct point){end.source + after, end.target + after});
+    pen.edges[pen.finish.width] = end.source + after;
 }
 
 static int make_mesh(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
@@ -151,19 +184,44 @@ static int make_mesh(struct sc_mesh *mesh, struct sc_buffer *memory, const struc
         .rows = warp->grid.rows,
         .edges = gap_ends + gaps,
     };
-    gap_ends[0] = warp->width;
+
     if (finish.locks)
         place_gaps(gap_ends, warp, finish.locks);
     for (int row = 0; row < mesh->rows; row++)
         draw_row(
             (struct pen){warp, finish, .edges = mesh->edges + (size_t)row * (mesh->width + 1u)},
-            warp->knots + row * (warp->grid.columns + 1), gap_ends, gaps);
+            warp->knots + row * (warp->grid.columns + 1), gap_ends);
     return SC_OK;
+}
+
+/* Keeps from the backend what a straight mesh does not read. Returns true if nothing else is left
+ * to do. */
+static bool trim(struct sc_geometry *geometry, enum sc_axis axis, struct sc_mesh *mesh)
+{
+    int32_t *edges = mesh->edges;
+    int widest = 0, narrowest = INT32_MAX;
+    for (int x = 0; x < mesh->width; x++) {
+        widest = sc_max(widest, edges[x + 1] - edges[x]);
+        narrowest = sc_min(narrowest, edges[x + 1] - edges[x]);
+    }
+    int unit = 1 << (axis == SC_AXIS_WIDTH ? geometry->shape.chroma_shift_x
+                                           : geometry->shape.chroma_shift_y);
+    bool copies =
+        widest == SC_SUBPIXEL && narrowest == SC_SUBPIXEL && edges[0] % (unit * SC_SUBPIXEL) == 0;
+    int reach = copies ? 0 : 2 * unit * (widest / SC_SUBPIXEL + 2);
+    int first = sc_max(edges[0] / SC_SUBPIXEL - reach, 0) / unit * unit;
+    mesh->source_width =
+        sc_min(edges[mesh->width] / SC_SUBPIXEL + reach, mesh->source_width) - first;
+    for (int x = 0; x <= mesh->width; x++)
+        edges[x] -= first * SC_SUBPIXEL;
+    sc_add_trim(geometry, axis, first, mesh->source_width);
+    return copies;
 }
 
 int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *warp,
                  struct sc_finish finish)
 {
+    bool trims = warp->span < warp->source_width * SC_SUBPIXEL;
     int carved = sc_ramped(warp->source_width, warp->width, finish.ramp);
     bool carves = finish.ramp && warp->width != warp->source_width;
     if (!carves && finish.width == warp->source_width)
@@ -172,7 +230,8 @@ int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *
     if (make_mesh(&step.mesh, sc_step_memory(plan), warp,
                   sc_rows_along(&plan->geometry.shape, axis), finish))
         return sc_no_memory(plan->worker->context);
-    sc_add_step(&plan->geometry, step);
+    if (!trims || !trim(&plan->geometry, axis, &step.mesh))
+        sc_add_step(&plan->geometry, step);
     return SC_OK;
 }
 

@@ -1,6 +1,6 @@
 /* From a warp to the mesh that a backend applies. */
-#ifndef SC_CORE_RENDER_WARP_MESH_H
-#define SC_CORE_RENDER_WARP_MESH_H
+#ifndef SC_CORE_PLAN_WARP_MESH_H
+#define SC_CORE_PLAN_WARP_MESH_H
 
 #include "core/plan/plan.h"
 
@@ -16,10 +16,20 @@ static inline int sc_ramped(int from, int to, int ramp)
     return from + (int)((int64_t)(to - from) * ramp / SC_RAMP_FULL);
 }
 
-/* Whether the rest of the axis can take up the whole change to `width`. */
-bool sc_locks_have_room(const struct sc_record *locks, int width);
+/* Whether the rest of a window, from pixel `first` to before `end`, can take up the whole change to
+ * `width`. The window holds every lock. */
+bool sc_locks_have_room_in(const struct sc_record *locks, int first, int end, int width);
 
-/* Adds the step for a warp, unless nothing would change. Any locks must have room. */
+static inline bool sc_locks_have_room(const struct sc_record *locks, int width)
+{
+    return sc_locks_have_room_in(locks, 0, locks->key.length, width);
+}
+
+/* Moves a warp's window onto whole pixels and over every lock, and widens it if need be. */
+void sc_frame_locks(struct sc_warp *warp, const struct sc_record *locks);
+
+/* Adds the steps for a warp, unless nothing would change. Any locks must be framed and have room.
+ */
 int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *warp,
                  struct sc_finish finish);
 

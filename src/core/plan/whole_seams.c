@@ -25,17 +25,17 @@ struct weights {
 static int weigh(struct sc_plan *plan, struct weights *weights)
 {
     static const uint8_t by_constraint[] = {
-        [SC_CONSTRAINT_EQUAL] = FAVOURED_WEIGHT, [SC_CONSTRAINT_FIRST] = PROTECTED_WEIGHT};
-    struct sc_analysis analysis = {.has_constraints = true};
+        [SC_CONSTRAINT_FACE] = FAVOURED_WEIGHT, [SC_CONSTRAINT_PROTECTED] = PROTECTED_WEIGHT};
+    struct sc_analysis analysis = {.has_subject = true, .has_constraints = true};
     int status = sc_plan_catch_up(plan);
-    if (status || (status = sc_analyse(plan->worker, &analysis, &plan->picture.picture)))
+    if (status || (status = sc_analyse(plan->worker, &analysis, &plan->picture.picture, NULL)))
         return status;
     bool knows_subject = plan->worker->context->detectors & SC_DETECT_SUBJECT;
     weights->plane = sc_byte_plane(weights->cells, analysis.grid.columns, analysis.grid.rows);
     for (int i = 0; i < sc_cell_count(analysis.grid); i++) {
         int importance = knows_subject ? analysis.importance[i] : 0;
         weights->cells[i] = (uint8_t)sc_max(by_constraint[analysis.constraint[i]],
-                                            sc_min(importance * importance / 256, SUBJECT_WEIGHT));
+                                            importance * importance * SUBJECT_WEIGHT / (255 * 255));
     }
     return SC_OK;
 }
@@ -93,6 +93,10 @@ static int obtain_order(struct sc_plan *plan, struct sc_seam_goal goal, struct s
     key.after = goal.after;
     const struct sc_record *known = sc_record_at(plan->saved, key);
     if (!known || (known->count < order->seams && !(known->flags & SC_RECORD_BLOCKED))) {
+        if (plan->saved->from_map && goal.all_or_nothing) {
+            order->seams = 0;
+            return SC_OK;
+        }
         if (plan->saved->from_map)
             return sc_fail(context, SC_EINVAL,
                            "the seam map does not reach from %d to %d pixels %s", key.length,

@@ -5,6 +5,7 @@
 #include "core/backend/worker.h"
 
 enum sc_step_kind {
+    SC_STEP_TRIM, /* to a window on the picture, which costs no copy */
     SC_STEP_SELECT,
     SC_STEP_RESAMPLE,
     /* Whole seams that the backend both finds and removes, so that on a device only the result
@@ -12,10 +13,16 @@ enum sc_step_kind {
     SC_STEP_CARVE,
 };
 
+/* In pixels of one axis. `first` is a multiple of the subsampling. */
+struct sc_window {
+    int source_width, height, first, width;
+};
+
 /* A change of one axis. What it points to is borrowed. */
 struct sc_step {
     enum sc_step_kind kind;
     enum sc_axis axis;
+    struct sc_window window;
     struct sc_selection selection;
     struct sc_mesh mesh;
     int carved; /* the length that a mesh would give if it did not also scale; 0 if it only scales
@@ -23,14 +30,8 @@ struct sc_step {
     struct sc_pass carve;
 };
 
-/* In pixels. The corner is a multiple of the subsampling. */
-struct sc_window {
-    int x, y, width, height;
-};
-
 struct sc_geometry {
-    struct sc_window window;
-    struct sc_step steps[SC_MAX_STEPS]; /* of the window's pixels, in turn */
+    struct sc_step steps[SC_MAX_STEPS];
     int step_count;
     sc_picture shape; /* of the result so far, without planes */
 };
@@ -38,12 +39,13 @@ struct sc_geometry {
 /* One that changes nothing. */
 static inline struct sc_geometry sc_geometry_of(const sc_picture *source)
 {
-    return (struct sc_geometry){.window = {0, 0, source->width, source->height}, .shape = *source};
+    return (struct sc_geometry){.shape = *source};
 }
 
 static inline int sc_length_after(const struct sc_step *step, int before)
 {
     return step->kind == SC_STEP_CARVE    ? before - step->carve.seams
+           : step->kind == SC_STEP_TRIM   ? step->window.width
            : step->kind == SC_STEP_SELECT ? step->selection.width
                                           : step->mesh.width;
 }
@@ -53,6 +55,14 @@ static inline void sc_add_step(struct sc_geometry *geometry, struct sc_step step
     int *length = step.axis == SC_AXIS_WIDTH ? &geometry->shape.width : &geometry->shape.height;
     *length = sc_length_after(&step, *length);
     geometry->steps[geometry->step_count++] = step;
+}
+
+static inline void sc_add_trim(struct sc_geometry *geometry, enum sc_axis axis, int first,
+                               int width)
+{
+    struct sc_window window = {sc_length_along(&geometry->shape, axis),
+                               sc_rows_along(&geometry->shape, axis), first, width};
+    sc_add_step(geometry, (struct sc_step){SC_STEP_TRIM, axis, .window = window});
 }
 
 #endif

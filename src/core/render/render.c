@@ -8,6 +8,12 @@ static int apply_step(struct sc_worker *worker, struct sc_canvas *canvas,
     sc_picture shape = canvas->picture, *next;
     int *length = step->axis == SC_AXIS_WIDTH ? &shape.width : &shape.height;
     *length = sc_length_after(step, *length);
+    if (step->kind == SC_STEP_TRIM) {
+        int first = step->window.first, x = step->axis == SC_AXIS_WIDTH ? first : 0;
+        canvas->picture =
+            sc_picture_part(&canvas->picture, x, first - x, shape.width, shape.height);
+        return SC_OK;
+    }
     if (sc_picture_pool_take(worker->context->pictures, &next, &shape))
         return sc_fail(worker->context, SC_ENOMEM, "no memory for a %dx%d picture", shape.width,
                        shape.height);
@@ -35,11 +41,6 @@ static int apply_step(struct sc_worker *worker, struct sc_canvas *canvas,
 int sc_render(struct sc_worker *worker, struct sc_canvas *canvas,
               const struct sc_geometry *geometry)
 {
-    struct sc_window window = geometry->window;
-    if (!canvas->steps_done &&
-        (window.width < canvas->picture.width || window.height < canvas->picture.height))
-        canvas->picture =
-            sc_picture_part(&canvas->picture, window.x, window.y, window.width, window.height);
     int status = SC_OK;
     while (!status && canvas->steps_done < geometry->step_count)
         status = apply_step(worker, canvas, &geometry->steps[canvas->steps_done++]);
@@ -52,10 +53,15 @@ int sc_render_result(struct sc_worker *worker, struct sc_canvas *canvas,
     int status = sc_render(worker, canvas, geometry);
     if (status)
         return status;
-    if (!canvas->owned) {
-        if (sc_picture_pool_take(worker->context->pictures, &canvas->owned, &canvas->picture))
+    const sc_picture *shown = &canvas->picture;
+    if (!canvas->owned || canvas->owned->width != shown->width ||
+        canvas->owned->height != shown->height) {
+        sc_picture *copy;
+        if (sc_picture_pool_take(worker->context->pictures, &copy, shown))
             return sc_no_memory(worker->context);
-        sc_picture_copy(canvas->owned, &canvas->picture);
+        sc_picture_copy(copy, shown);
+        sc_picture_free(canvas->owned);
+        canvas->owned = copy;
     }
     *out = canvas->owned;
     *canvas = (struct sc_canvas){0};

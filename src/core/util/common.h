@@ -38,6 +38,22 @@ SC_ANYWHERE int sc_clamp(int value, int low, int high)
     return sc_min(sc_max(value, low), high);
 }
 
+/* Unlike fminf() and its kin, these are one instruction. */
+static inline float sc_minf(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float sc_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline float sc_clampf(float value, float low, float high)
+{
+    return sc_minf(sc_maxf(value, low), high);
+}
+
 SC_ANYWHERE int sc_div_up(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;

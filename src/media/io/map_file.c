@@ -1,14 +1,29 @@
 #include "media/io/map_file.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-/* Gives the size of the map at the offset, or -1. */
-static int64_t measure_next(struct map_file *file)
+/* Containers round times differently, Matroska to a millisecond. */
+enum { TIME_SLACK_US = 1500 };
+/* In a header; see docs/maps.md. */
+enum { AT_VERSION = 8 };
+
+/* Forged times are cut to this, so that sums of them cannot overflow. */
+#define LATEST_US (INT64_C(1) << 52)
+
+static int64_t bounded(double time_us)
+{
+    return (int64_t)fmin(fmax(time_us, -LATEST_US), LATEST_US);
+}
+
+/* Gives the size of the map at the offset, or -1, and its frame's time. */
+static int64_t measure_next(struct map_file *file, int64_t *time_us)
 {
     struct reporter *reporter = &file->reporter;
     const int64_t left = file->source.size - file->offset;
     uint8_t header[SC_MAP_HEADER_SIZE];
+    *time_us = 0;
     if (left < SC_MAP_HEADER_SIZE)
         return fail_input(reporter, file->offset ? "is cut short" : "is too short for a seam map");
     if (source_read_at(&file->source, header, sizeof header, file->offset))
@@ -24,7 +39,21 @@ static int64_t measure_next(struct map_file *file)
     if (width != file->width || height != file->height)
         return fail_input(reporter, "is a seam map for %dx%d, not for the %dx%d picture in %s",
                           width, height, file->width, file->height, reporter->channel->input_path);
+    file->counts_from_excerpt = header[AT_VERSION] == 1;
+    *time_us = bounded((double)sc_map_time(header));
     return size > (uint64_t)left ? fail_input(reporter, "is cut short") : (int64_t)size;
+}
+
+static void note_time(struct map_file *file, int64_t time_us)
+{
+    const int64_t step = time_us - file->last_us;
+    if (!file->count)
+        file->first_us = time_us;
+    if (file->count == 1 || step < file->shortest_step_us)
+        file->shortest_step_us = step;
+    if (file->count == 1 || step > file->longest_step_us)
+        file->longest_step_us = step;
+    file->last_us = time_us;
 }
 
 int map_file_open(struct map_file *file, const char *path, const struct media_info *input,
@@ -34,14 +63,17 @@ int map_file_open(struct map_file *file, const char *path, const struct media_in
         .reporter = {.channel = channel, .side_input_path = path},
         .width = input->width,
         .height = input->height,
+        .end_us = INT64_MAX,
     };
     if (source_open(&file->source, path, &(struct media_reading){0}, &file->reporter) ||
         source_rewind(&file->source))
         return -1;
     for (; file->offset < file->source.size; file->count++) {
-        const int64_t size = measure_next(file);
+        int64_t time_us;
+        const int64_t size = measure_next(file, &time_us);
         if (size < 0)
             return -1;
+        note_time(file, time_us);
         file->offset += size;
     }
     file->offset = 0;
@@ -53,12 +85,71 @@ void map_file_close(struct map_file *file)
     source_close(&file->source);
 }
 
+/* A second layer may have the same frames at another rate. Gives the time between maps if theirs
+ * is such a clock, or else 0. */
+static double foreign_step_us(const struct map_file *file, double own_step_us)
+{
+    const double span = (double)(file->last_us - file->first_us), steps = (double)(file->count - 1);
+    const bool are_even = file->longest_step_us - file->shortest_step_us <= TIME_SLACK_US;
+    return own_step_us > 0 && are_even && span > 0 &&
+                   fabs(span - steps * own_step_us) > TIME_SLACK_US
+               ? span / steps
+               : 0;
+}
+
+int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt)
+{
+    const double own_step = excerpt->interval_us / excerpt->maps_per_frame;
+    const double step = foreign_step_us(file, own_step), scale = step > 0 ? step / own_step : 1;
+    const double start = (double)excerpt->start_us * scale;
+    /* Such maps do not say where they began. If they are too few for the whole video up to the
+     * excerpt's end, they were saved for the excerpt. */
+    const double covered = (double)(file->last_us - file->first_us + 2 * file->longest_step_us);
+    if (file->counts_from_excerpt && covered < start + (double)excerpt->length_us * scale)
+        return 0;
+    const double delay = excerpt->is_opening ? fmax(start - (double)file->first_us, 0) : 0;
+    const int64_t start_us = bounded(start - delay + (step > 0 ? step / 2 : TIME_SLACK_US));
+    if (start_us < file->first_us || start_us - file->last_us >= file->longest_step_us)
+        return fail_input(&file->reporter,
+                          "has seam maps from %g s to %g s, but --time starts at %g s of %s",
+                          (double)file->first_us / scale / 1e6, (double)file->last_us / scale / 1e6,
+                          (double)excerpt->start_us / 1e6, file->reporter.channel->input_path);
+    if (excerpt->end_us < INT64_MAX)
+        file->end_us = bounded((double)excerpt->end_us * scale - delay);
+
+    int64_t found = 0;
+    file->offset = 0;
+    for (int64_t index = 0, time_us; index < file->count; index++) {
+        const int64_t size = measure_next(file, &time_us);
+        if (size < 0)
+            return -1;
+        if (time_us > start_us)
+            break;
+        if (index % excerpt->maps_per_frame == 0)
+            found = file->offset;
+        file->offset += size;
+    }
+    file->offset = found;
+    return 0;
+}
+
+int map_file_has_next(struct map_file *file)
+{
+    int64_t time_us;
+    if (file->offset == file->source.size)
+        return 0;
+    return measure_next(file, &time_us) < 0 ? -1 : time_us < file->end_us;
+}
+
 int map_file_read(struct map_file *file, struct blob *map)
 {
     if (file->offset == file->source.size)
-        return fail_input(&file->reporter, "has seam maps for only %" PRId64 " frames of %s",
-                          file->count, file->reporter.channel->input_path);
-    const int64_t size = measure_next(file);
+        return fail_input(&file->reporter,
+                          "has seam maps for only %" PRId64 " frames of %s, from %g s to %g s",
+                          file->count, file->reporter.channel->input_path,
+                          (double)file->first_us / 1e6, (double)file->last_us / 1e6);
+    int64_t time_us;
+    const int64_t size = measure_next(file, &time_us);
     if (size < 0)
         return -1;
     if (!(map->bytes = malloc((size_t)size)))

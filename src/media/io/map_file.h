@@ -11,7 +11,20 @@ struct map_file {
     struct source source;
     int width, height; /* of the picture that is carved */
     int64_t count;
-    int64_t offset; /* of the next map */
+    bool counts_from_excerpt; /* as version 1 does, and not from the start of the video */
+    int64_t offset;           /* of the next map */
+    int64_t first_us, last_us, shortest_step_us, longest_step_us; /* the frames' times */
+    int64_t end_us; /* maps from this time on are expected to go unused */
+};
+
+/* The part of a video that is carved, by the video's own clock. */
+struct map_excerpt {
+    int64_t start_us;   /* of its first frame */
+    int64_t end_us;     /* no frame begins from here on; may be INT64_MAX */
+    int64_t length_us;  /* 0 if unknown */
+    double interval_us; /* between frames; 0 if that is not known to be constant */
+    int maps_per_frame;
+    bool is_opening; /* it starts with the video, however late the clock says that is */
 };
 
 /* Checks that all the maps are there, and are for pictures of the input's size; their content is
@@ -19,6 +32,12 @@ struct map_file {
 int map_file_open(struct map_file *file, const char *path, const struct media_info *input,
                   struct report_channel *channel);
 void map_file_close(struct map_file *file);
+
+/* Goes to the map of the excerpt's first frame, and fails if there is none. */
+int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt);
+
+/* Returns 1 if the next map is there and within the excerpt, 0 if not, or -1. */
+int map_file_has_next(struct map_file *file);
 
 /* Gives the next map, for the caller to clear, after a failure too. Fails past the last. */
 int map_file_read(struct map_file *file, struct blob *map);

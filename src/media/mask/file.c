@@ -20,10 +20,13 @@ static int fail_to_fit(struct mask_file *mask, const struct source *input)
                       crop->full_width, crop->full_height, path);
 }
 
-int mask_file_open(struct mask_file *mask, const char *path, const struct source *input)
+int mask_file_open(struct mask_file *mask, const struct media_region *region,
+                   const struct source *input)
 {
+    const char *path = region->mask_path;
     *mask = (struct mask_file){
         .reporter = {.channel = input->reporter->channel, .side_input_path = path},
+        .use = region->use,
         .until_us = INT64_MIN,
     };
     struct input_file *file = &mask->file;
@@ -50,8 +53,9 @@ static int read_weights(struct mask_file *mask, int64_t time_us)
                     : still_decode(&file->still, true))
         return -1;
     sc_picture_free(mask->weights);
-    mask->weights = mask_weights(file->video ? &frame.picture : &file->still.picture,
-                                 !file->still.metadata.lossless);
+    /* In a map of importance, nearly black and nearly white are levels like any other. */
+    const bool drops_noise = !file->still.metadata.lossless && mask->use != MASK_IMPORTANCE;
+    mask->weights = mask_weights(file->video ? &frame.picture : &file->still.picture, drops_noise);
     mask->until_us = frame.until_us > time_us ? frame.until_us : time_us + 1;
     return mask->weights ? 0 : fail_no_memory(&mask->reporter);
 }

@@ -9,13 +9,15 @@ struct mask_file {
     struct reporter reporter;
     struct input_file file;
     struct crop fit;
+    enum mask_use use;
     sc_picture *weights; /* of the frame that was read last */
     int64_t until_us;    /* when another takes its place; INT64_MAX for never */
     int peak;            /* the greatest weight that it has laid on the picture */
 };
 
 /* Checks that it fits the picture of `input`. mask_file_close() is due after a failure too. */
-int mask_file_open(struct mask_file *mask, const char *path, const struct source *input);
+int mask_file_open(struct mask_file *mask, const struct media_region *region,
+                   const struct source *input);
 void mask_file_close(struct mask_file *mask);
 
 /* Raises `merged` to the mask as it is at that time, which never decreases. */

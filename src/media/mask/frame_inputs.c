@@ -2,12 +2,9 @@
 
 #include <stdlib.h>
 
-#include "media/io/map_file.h"
-
-/* What can go once a frame has been pulled: its map, and the masks that only earlier frames had. */
+/* What can go once a frame has been pulled: the masks that only earlier frames had. */
 struct pending_frame {
     struct pending_frame *next;
-    struct blob map;
     sc_picture *replaced_masks[MASK_USES];
 };
 
@@ -18,7 +15,6 @@ struct frame_inputs {
     bool uses_maps;
     struct map_file maps;
     struct blob first_map;
-    int64_t frames_attached;
     struct pending_frame *oldest, *newest;
 };
 
@@ -30,6 +26,7 @@ static int use_maps(struct frame_inputs *inputs, const char *path, const struct 
     if (map_file_open(&inputs->maps, path, input, inputs->reporter->channel) ||
         map_file_read(&inputs->maps, &inputs->first_map))
         return -1;
+    inputs->maps.offset = 0;
     params->map = inputs->first_map.bytes;
     params->map_size = inputs->first_map.size;
     return 0;
@@ -49,6 +46,7 @@ int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sou
 
     params->protect = masks->layers[MASK_PROTECT].fixed;
     params->remove = masks->layers[MASK_REMOVE].fixed;
+    params->importance = masks->layers[MASK_IMPORTANCE].fixed;
     params->removal = mask_set_removes_any(masks) ? &masks->removal : NULL;
     params->saves_maps = inputs->saved_maps != NULL;
     params->map = NULL;
@@ -56,11 +54,10 @@ int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sou
     return sources->map_path ? use_maps(inputs, sources->map_path, sources->input, params) : 0;
 }
 
-static void free_oldest(struct frame_inputs *inputs)
+void frame_inputs_release(struct frame_inputs *inputs)
 {
     struct pending_frame *pending = inputs->oldest;
     inputs->oldest = pending->next;
-    blob_clear(&pending->map);
     for (int use = 0; use < MASK_USES; use++)
         sc_picture_free(pending->replaced_masks[use]);
     free(pending);
@@ -71,11 +68,22 @@ void frame_inputs_close(struct frame_inputs *inputs)
     if (!inputs)
         return;
     while (inputs->oldest)
-        free_oldest(inputs);
+        frame_inputs_release(inputs);
     blob_clear(&inputs->first_map);
     if (inputs->uses_maps)
         map_file_close(&inputs->maps);
     free(inputs);
+}
+
+struct map_file *frame_inputs_maps(struct frame_inputs *inputs)
+{
+    return inputs->maps.count > 1 ? &inputs->maps : NULL;
+}
+
+bool frame_inputs_protect_any(const struct frame_inputs *inputs)
+{
+    const struct mask_layer *layer = &inputs->masks->layers[MASK_PROTECT];
+    return layer->fixed || layer->moving;
 }
 
 int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame)
@@ -86,23 +94,16 @@ int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame)
     *(inputs->oldest ? &inputs->newest->next : &inputs->oldest) = pending;
     inputs->newest = pending;
 
-    /* The first map is in the parameters, where a lone one serves every frame. */
-    const bool has_own_map = inputs->frames_attached++ && inputs->maps.count > 1;
-    if ((has_own_map && map_file_read(&inputs->maps, &pending->map)) ||
-        mask_set_advance(inputs->masks, frame->time_us, pending->replaced_masks))
+    if (mask_set_advance(inputs->masks, frame->time_us, pending->replaced_masks))
         return -1;
-    frame->map = pending->map.bytes;
-    frame->map_size = pending->map.size;
     frame->protect = inputs->masks->layers[MASK_PROTECT].current;
     frame->remove = inputs->masks->layers[MASK_REMOVE].current;
+    frame->importance = inputs->masks->layers[MASK_IMPORTANCE].current;
     return 0;
 }
 
-int frame_inputs_release(struct frame_inputs *inputs, const sc_result *result)
+int frame_inputs_save_map(const struct frame_inputs *inputs, const sc_result *result)
 {
-    const int status = inputs->saved_maps
-                           ? output_file_write(inputs->saved_maps, result->map, result->map_size)
-                           : 0;
-    free_oldest(inputs);
-    return status;
+    return inputs->saved_maps ? output_file_write(inputs->saved_maps, result->map, result->map_size)
+                              : 0;
 }

@@ -3,13 +3,14 @@
  *
  *     sc_frame frame = SC_FRAME(.picture = &picture, .time_us = time_us);
  *     frame_inputs_attach(inputs, &frame), once, and then sc_stream_push_frame() until it is taken
- *     sc_stream_pull(stream, &result), and then frame_inputs_release(inputs, result)
+ *     sc_stream_pull(stream, &result), and then frame_inputs_release(inputs)
  *
  * Close the stream before the job returns, and whatever is still lent is released. Failures are
  * reported. */
 #ifndef MEDIA_MASK_FRAME_INPUTS_H
 #define MEDIA_MASK_FRAME_INPUTS_H
 
+#include "media/io/map_file.h"
 #include "media/io/output_file.h"
 #include "media/mask/set.h"
 
@@ -30,11 +31,21 @@ int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sou
                       sc_params *params);
 void frame_inputs_close(struct frame_inputs *inputs);
 
-/* Gives the next picture that is pushed, be it a frame or a field, its masks and map. Its time_us
+/* The maps that are used, if each frame has its own. NULL for none, and for a lone one, which is in
+ * the parameters and serves every frame. */
+struct map_file *frame_inputs_maps(struct frame_inputs *inputs);
+
+/* Gives the next picture that is pushed, be it a frame or a field, its masks. Its time_us
  * counts from the start of the part that is read. */
 int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame);
 
-/* Takes back what the oldest picture was lent, and appends its result's map to the map file. */
-int frame_inputs_release(struct frame_inputs *inputs, const sc_result *result);
+/* Takes back what the oldest picture was lent. */
+void frame_inputs_release(struct frame_inputs *inputs);
+
+/* Appends the result's map to the map file, if any. This may be for another thread than the rest.
+ */
+int frame_inputs_save_map(const struct frame_inputs *inputs, const sc_result *result);
+
+bool frame_inputs_protect_any(const struct frame_inputs *inputs);
 
 #endif

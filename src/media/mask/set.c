@@ -90,17 +90,27 @@ static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64
     return 0;
 }
 
-int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES])
+/* Advances the first `uses` layers. */
+static int advance_layers(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced)
 {
-    replaced[MASK_PROTECT] = replaced[MASK_REMOVE] = NULL;
-    for (int use = 0; use < MASK_USES; use++)
+    for (int use = 0; use < uses; use++)
+        replaced[use] = NULL;
+    for (int use = 0; use < uses; use++)
         if (masks->layers[use].moving &&
             advance_layer(masks, &masks->layers[use], mask_time(masks, time_us), &replaced[use]))
             return -1;
     return 0;
 }
 
+int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES])
+{
+    return advance_layers(masks, MASK_USES, time_us, replaced);
+}
+
 /* ---- Removal ---- */
+
+/* Only the masks to protect and to remove decide how much is removed. */
+enum { MEASURED_USES = MASK_REMOVE + 1 };
 
 /* NULL if there is no region of that use. */
 static const sc_picture *mask_of(const struct mask_set *masks, enum mask_use use)
@@ -146,15 +156,15 @@ static int64_t next_time_to_measure(const struct mask_set *masks)
 static int measure_removal(struct mask_set *masks)
 {
     for (int64_t time_us = 0; time_us >= 0; time_us = next_time_to_measure(masks)) {
-        sc_picture *replaced[MASK_USES];
-        const int status = mask_set_advance(masks, time_us, replaced);
+        sc_picture *replaced[MEASURED_USES];
+        const int status = advance_layers(masks, MEASURED_USES, time_us, replaced);
         const bool is_new = !time_us || replaced[MASK_PROTECT] || replaced[MASK_REMOVE];
         sc_picture_free(replaced[MASK_PROTECT]);
         sc_picture_free(replaced[MASK_REMOVE]);
         if (status || (is_new && measure_masks(masks)))
             return -1;
     }
-    for (int use = 0; use < MASK_USES; use++) {
+    for (int use = 0; use < MEASURED_USES; use++) {
         for (struct moving_mask *moving = masks->layers[use].moving; moving;
              moving = moving->next) {
             if (use == MASK_REMOVE)
@@ -175,7 +185,8 @@ static int add_rect(struct mask_set *masks, struct mask_layer *layer,
     struct pixel_rect rect;
     if (!rect_in_pixels(&rect, &region->rect, info->width, info->height))
         return fail_input(reporter_of(masks), "a rectangle to %s is outside the %dx%d picture",
-                          region->remove ? "remove" : "protect", info->width, info->height);
+                          region->use == MASK_REMOVE ? "remove" : "protect", info->width,
+                          info->height);
     const sc_picture *mask = fixed_mask(masks, layer);
     if (!mask)
         return -1;
@@ -202,7 +213,7 @@ static int add_mask(struct mask_set *masks, struct mask_layer *layer,
     latest->next = layer->moving;
     layer->moving = latest;
     struct mask_file *mask = &latest->mask;
-    if (mask_file_open(mask, region->mask_path, &masks->input->source))
+    if (mask_file_open(mask, region, &masks->input->source))
         return -1;
     if (mask->file.video && masks->input->video)
         return 0;
@@ -210,7 +221,7 @@ static int add_mask(struct mask_set *masks, struct mask_layer *layer,
     const sc_picture *fixed = fixed_mask(masks, layer);
     if (!fixed || mask_file_merge(mask, 0, fixed))
         return -1;
-    if (region->remove)
+    if (region->use == MASK_REMOVE)
         check_removes_something(mask);
     drop_latest_mask(layer);
     return 0;
@@ -223,7 +234,7 @@ int mask_set_open(struct mask_set *masks, const struct input_file *input,
     masks->regions = list;
     masks->region_count = count;
     for (const struct media_region *region = list; count--; region++) {
-        struct mask_layer *layer = &masks->layers[region->remove ? MASK_REMOVE : MASK_PROTECT];
+        struct mask_layer *layer = &masks->layers[region->use];
         if ((region->mask_path ? add_mask : add_rect)(masks, layer, region))
             return -1;
     }

@@ -1,10 +1,8 @@
-/* An input's rectangles and masks, merged into one mask to protect and one to remove. */
+/* An input's rectangles and masks, merged into one mask for each use. */
 #ifndef MEDIA_MASK_SET_H
 #define MEDIA_MASK_SET_H
 
 #include "media/mask/file.h"
-
-enum mask_use { MASK_PROTECT, MASK_REMOVE, MASK_USES };
 
 struct moving_mask;
 

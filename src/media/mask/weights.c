@@ -147,13 +147,13 @@ static bool repeats_row_above(const sc_picture *picture, int y)
     return y > 0;
 }
 
-sc_picture *mask_weights(const sc_picture *painted, bool is_lossy)
+sc_picture *mask_weights(const sc_picture *painted, bool drops_noise)
 {
     sc_picture *mask = allocate(painted->width, painted->height);
     if (!mask)
         return NULL;
     const bool by_alpha = is_painted_on_transparent(painted);
-    const uint8_t noise = is_lossy ? CODEC_NOISE : 0;
+    const uint8_t noise = drops_noise ? CODEC_NOISE : 0;
     uint8_t weights[RUN] = {0};
     for (int y = 0; y < mask->height; y++) {
         uint8_t *row = sc_picture_row(mask, 0, y);

@@ -11,7 +11,7 @@
 /* Marks nothing. */
 sc_picture *mask_blank(int width, int height);
 
-/* Of a picture in any format. `is_lossy` takes what is nearly black or white to be meant so. */
-sc_picture *mask_weights(const sc_picture *painted, bool is_lossy);
+/* Of a picture in any format. With `drops_noise`, what is nearly black or white becomes so. */
+sc_picture *mask_weights(const sc_picture *painted, bool drops_noise);
 
 #endif

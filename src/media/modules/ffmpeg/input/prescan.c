@@ -7,20 +7,7 @@
 #include "media/modules/ffmpeg/input/preparer.h"
 #include "media/modules/ffmpeg/input/seek.h"
 
-/* Must not be moved. */
-struct prescan {
-    struct report_channel channel;
-    struct reporter reporter;
-    struct source source;
-    struct video_input *input;
-};
-
-enum prescan_range { PRESCAN_EXCERPT, PRESCAN_WHOLE };
-
-/* Opens a file a second time, silently. It does not crop, and leaves damage for the real pass to
- * report. Call prescan_close() after a failure too. */
-static int prescan_open(struct prescan *prescan, const struct video_input *input,
-                        enum prescan_range range)
+int prescan_open(struct prescan *prescan, const struct video_input *input, enum prescan_range range)
 {
     report_channel_init(&prescan->channel, NULL, NULL);
     prescan->reporter = (struct reporter){.channel = &prescan->channel};
@@ -34,8 +21,7 @@ static int prescan_open(struct prescan *prescan, const struct video_input *input
     return video_input_open(&prescan->input, &prescan->source);
 }
 
-/* Passes any failure on to `input`, and returns -1 for one. */
-static int prescan_close(struct prescan *prescan, const struct video_input *input)
+int prescan_close(struct prescan *prescan, const struct video_input *input)
 {
     video_input_close(prescan->input);
     const int status = prescan->channel.failed

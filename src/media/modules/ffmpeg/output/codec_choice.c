@@ -56,6 +56,7 @@ static void hdr_append_parameters(AVBPrint *parameters, const struct hdr_syntax 
 static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
                                       "medium",    "slow",      "slower",   "veryslow", "placebo"};
 enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5, VIEW_PRESET = 2 };
+enum { FULL_HD_PIXELS = 1920 * 1088 };
 
 struct encoder_info {
     const char *codec, *encoder;
@@ -69,6 +70,7 @@ struct encoder_info {
     uint8_t shortest_side;
     bool is_restricted; /* only chosen for pictures of 64 a side or more, in a format that it has */
     const char *parameters_option, *parameters; /* the library's own, each as :key=value */
+    const char *lean_parameters; /* added above 1080p, unless a preset is asked for */
     struct hdr_syntax hdr;
 };
 
@@ -76,7 +78,9 @@ struct encoder_info {
 /* clang-format off */
 static const struct encoder_info known_encoders[] = {
     {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true, .codes_fields = true,
-     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false}},
+     .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false},
+     /* The usual 44 frames of look-ahead would take most of a gigabyte at 4K. */
+     .lean_parameters = ":rc-lookahead=6:sync-lookahead=0:ref=2"},
     {"h264", "libx264rgb", "", 20, 51, "preset", .codes_fields = true, .is_restricted = true},
     {"hevc", "libx265", "", 22, 51, "preset", .needs_whole_chroma = true, .shortest_side = 16,
      .parameters_option = "x265-params", .parameters = ":log-level=none",
@@ -307,6 +311,9 @@ static int set_parameters(AVCodecContext *context, const struct encoder_info *in
     AVBPrint text;
     av_bprint_init(&text, 0, AV_BPRINT_SIZE_AUTOMATIC);
     av_bprintf(&text, "%s", info->parameters ? info->parameters : "");
+    if (info->lean_parameters && !destination->output->preset &&
+        (int64_t)context->width * context->height > FULL_HD_PIXELS)
+        av_bprintf(&text, "%s", info->lean_parameters);
     hdr_append_parameters(&text, &info->hdr, source);
     if (text.len &&
         av_opt_set(context->priv_data, info->parameters_option, text.str + 1, 0) == AVERROR(ENOMEM))

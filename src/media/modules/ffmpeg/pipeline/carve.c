@@ -1,4 +1,7 @@
 /* The stage that passes items through the library's stream. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -42,8 +45,11 @@ static int forward_oldest(struct pipeline *pipeline)
 
     struct pipeline_item *item = queue_pop(&pipeline->carve.held);
     av_frame_free(&item->source);
+    pipeline->carve.pulled++;
+    if (!pipeline->carve.has_foresight)
+        frame_inputs_release(pipeline->job->frame_inputs);
     if (adopt_outputs(pipeline, item, result) ||
-        frame_inputs_release(pipeline->job->frame_inputs, result)) {
+        frame_inputs_save_map(pipeline->job->frame_inputs, result)) {
         item_free(item);
         return -1;
     }
@@ -52,30 +58,90 @@ static int forward_oldest(struct pipeline *pipeline)
     return pipeline_push(pipeline, &pipeline->carved, item) ? -1 : 1;
 }
 
-/* From the start that was asked for, not the frame that it moved to, or masks would slip. */
-static int64_t mask_time_us(const struct video_input *input, int64_t start)
+/* Finds the excerpt among the saved maps, given its first picture. From there on they go by count,
+ * as they do for a whole video, since a second layer's clock may differ. */
+static int seek_in_maps(struct pipeline *pipeline, int64_t start)
 {
-    const int64_t ticks = av_sat_add64(start, input->excerpt.start - input->excerpt.lead);
-    return av_sat_sub64(av_rescale_q(ticks, input->time_base, AV_TIME_BASE_Q),
-                        input->source->rules.start_us);
+    const struct video_input *input = pipeline->input;
+    const struct excerpt *excerpt = &input->excerpt;
+    const double interval = 1 / av_q2d(input->frame_rate), tick = av_q2d(input->time_base);
+    const bool keeps_rate = fabs((double)pipeline->read.first_step * tick - interval) < 0.001;
+    const struct map_excerpt wanted = {
+        .start_us = pipeline_time_us(input, start),
+        .end_us = excerpt->end == INT64_MAX
+                      ? INT64_MAX
+                      : pipeline_time_us(input, excerpt->end - excerpt->slack - excerpt->start),
+        .length_us = input->duration_us,
+        .interval_us = keeps_rate ? interval * AV_TIME_BASE : 0,
+        .maps_per_frame = pipeline_pictures_per_frame(pipeline),
+        .is_opening = !input->source->rules.start_us,
+    };
+    return excerpt->is_part ? map_file_seek(pipeline->carve.map_file, &wanted) : 0;
+}
+
+/* Leaves next_map empty where no more pictures are expected. */
+static int fetch_map(struct pipeline *pipeline)
+{
+    struct carve_stage *stage = &pipeline->carve;
+    const bool is_needed = stage->foreseen == stage->pushed;
+    if (stage->map_file) {
+        const bool is_second_field = stage->foreseen % pipeline_pictures_per_frame(pipeline) &&
+                                     stage->map_file->offset < stage->map_file->source.size;
+        const int has_next = is_needed || is_second_field ? 1 : map_file_has_next(stage->map_file);
+        return has_next > 0 ? map_file_read(stage->map_file, &stage->next_map) : has_next;
+    }
+    struct blob *map = queue_pop(&pipeline->maps);
+    if (map)
+        stage->next_map = *map;
+    else if (pipeline->failed)
+        return -1;
+    else if (is_needed)
+        return fail_input(pipeline->job->reporter, "changed while it was read");
+    free(map);
+    return 0;
+}
+
+static int foresee(struct pipeline *pipeline)
+{
+    struct carve_stage *stage = &pipeline->carve;
+    for (struct blob *map = &stage->next_map; stage->has_foresight; stage->foreseen++) {
+        if (!map->bytes && fetch_map(pipeline))
+            return -1;
+        const int status = sc_stream_foresee(stage->stream, map->bytes, map->size);
+        if (status < 0)
+            return fail_library(pipeline->job->reporter, status);
+        if (status == SC_AGAIN || !map->bytes)
+            break;
+        blob_clear(map);
+    }
+    return 0;
 }
 
 static int carve_item(struct pipeline *pipeline, struct pipeline_item *item)
 {
+    struct carve_stage *stage = &pipeline->carve;
     const struct video_input *input = pipeline->input;
     if (!item->source)
         return pipeline_push(pipeline, &pipeline->carved, item);
     const sc_picture picture = picture_of_frame(item->source, &input->cropped);
-    sc_frame frame = SC_FRAME(.picture = &picture, .ramp = item->ramp,
-                              .time_us = mask_time_us(input, item->time.start));
-    if (pipeline_push(pipeline, &pipeline->carve.held, item) ||
-        frame_inputs_attach(pipeline->job->frame_inputs, &frame))
+    const int64_t start = item->time.start;
+    sc_frame frame = SC_FRAME(.picture = &picture, .ramp = item->ramp);
+    if (pipeline_push(pipeline, &stage->held, item) ||
+        (stage->map_file && !stage->pushed && seek_in_maps(pipeline, start)) ||
+        (!stage->has_foresight &&
+         pipeline_attach(pipeline, &frame, pipeline_time_us(input, start))))
         return -1;
-    int status;
-    while ((status = sc_stream_push_frame(pipeline->carve.stream, &frame)) == SC_AGAIN)
+    while (!foresee(pipeline)) {
+        const bool has_room = !stage->has_foresight ||
+                              stage->pushed - stage->pulled < pipeline_pictures_at_once(pipeline);
+        const int status = has_room ? sc_stream_push_frame(stage->stream, &frame) : SC_AGAIN;
+        stage->pushed += status == SC_OK;
+        if (status != SC_AGAIN)
+            return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
         if (forward_oldest(pipeline) < 0)
-            return -1;
-    return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
+            break;
+    }
+    return -1;
 }
 
 int carve_stage_open(struct pipeline *pipeline)
@@ -83,7 +149,13 @@ int carve_stage_open(struct pipeline *pipeline)
     const struct media_job *job = pipeline->job;
     const int64_t pictures =
         FFMIN(pipeline->input->frame_estimate, INT32_MAX) * pipeline_pictures_per_frame(pipeline);
-    const sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
+    sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
+    pipeline->carve.map_file = frame_inputs_maps(job->frame_inputs);
+    pipeline->carve.has_foresight = pipeline->analyse || pipeline->carve.map_file;
+    if (pipeline->analyse) {
+        params.map = analyse_stage_first_map(pipeline)->bytes;
+        params.map_size = analyse_stage_first_map(pipeline)->size;
+    }
     const sc_picture shape = picture_shape(&pipeline->input->cropped);
     const int status = sc_stream_open(&pipeline->carve.stream, &shape, &params);
     return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
@@ -112,6 +184,7 @@ void carve_stage_close(struct pipeline *pipeline)
         stats->frames /= pipeline_pictures_per_frame(pipeline);
     }
     sc_stream_close(stage->stream);
+    blob_clear(&stage->next_map);
     if (stage->first_field)
         item_free(stage->first_field);
 }

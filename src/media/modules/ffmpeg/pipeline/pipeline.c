@@ -2,11 +2,17 @@
 
 #include <stdlib.h>
 
+#include <libavutil/imgutils.h>
+
 #include "media/modules/ffmpeg/input/packet_feed.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
-/* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory. */
-enum { FRAMES_BETWEEN_STAGES = 3 };
+/* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory.
+ * Very large frames make do with one. */
+enum { FRAMES_BETWEEN_STAGES = 3, MAPS_BETWEEN_STAGES = 8 };
+
+/* A stream takes four frames for each thread, which at 4K and on many cores is gigabytes. */
+enum { BYTES_AT_ONCE = 48 << 20, FEWEST_PICTURES_AT_ONCE = 3 };
 
 void item_free(void *opaque)
 {
@@ -23,12 +29,29 @@ int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item)
     return queue_push(queue, item) ? fail_no_memory(pipeline->job->reporter) : 0;
 }
 
+int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t time_us)
+{
+    /* From the start that was asked for, not the frame that it moved to, or masks would slip. */
+    frame->time_us = av_sat_sub64(time_us, pipeline->input->source->rules.start_us);
+    const int status = frame_inputs_attach(pipeline->job->frame_inputs, frame);
+    frame->time_us = time_us;
+    return status;
+}
+
+int pipeline_pictures_at_once(const struct pipeline *pipeline)
+{
+    const struct frame_layout *layout = &pipeline->input->upright;
+    const int bytes = av_image_get_buffer_size(layout->format, layout->width, layout->height, 1);
+    return FFMAX(bytes > 0 ? BYTES_AT_ONCE / bytes : 0, FEWEST_PICTURES_AT_ONCE);
+}
+
 static void abort_pipeline(struct pipeline *pipeline)
 {
     pipeline->failed = true;
     demuxer_cancel(&pipeline->input->demuxer);
     queue_abort(&pipeline->decoded);
     queue_abort(&pipeline->carved);
+    queue_abort(&pipeline->maps);
 }
 
 static void *read_thread(void *opaque)
@@ -38,6 +61,15 @@ static void *read_thread(void *opaque)
         abort_pipeline(pipeline);
     queue_finish(&pipeline->side_packets);
     queue_finish(&pipeline->decoded);
+    return NULL;
+}
+
+static void *analyse_thread(void *opaque)
+{
+    struct pipeline *pipeline = opaque;
+    if (analyse_stage_run(pipeline))
+        abort_pipeline(pipeline);
+    queue_finish(&pipeline->maps);
     return NULL;
 }
 
@@ -54,18 +86,20 @@ static int open_stages(struct pipeline *pipeline)
     /* Given the whole machine, a codec knows best how many threads keep it busy. */
     const int threads = pipeline->job->params->threads;
     const int codec_threads = threads < sc_cpu_count() ? threads : 0;
-    if (read_stage_open(pipeline, codec_threads) || carve_stage_open(pipeline))
+    if (read_stage_open(pipeline, codec_threads) || analyse_stage_open(pipeline, codec_threads) ||
+        carve_stage_open(pipeline))
         return -1;
     return write_stage_open(pipeline, codec_threads);
 }
 
 static int run_stages(struct pipeline *pipeline)
 {
-    void *(*const stages[])(void *) = {read_thread, write_thread};
+    void *(*const stages[])(void *) = {read_thread, write_thread, analyse_thread};
+    const size_t count = FF_ARRAY_ELEMS(stages) - !pipeline->analyse;
     pthread_t threads[FF_ARRAY_ELEMS(stages)];
     size_t started = 0;
     int cause = 0;
-    while (started < FF_ARRAY_ELEMS(stages) &&
+    while (started < count &&
            !(cause = pthread_create(&threads[started], NULL, stages[started], pipeline)))
         started++;
 
@@ -73,6 +107,9 @@ static int run_stages(struct pipeline *pipeline)
               : carve_stage_run(pipeline))
         abort_pipeline(pipeline);
     queue_finish(&pipeline->carved);
+    /* There are maps left over only if the file changed between the two readings. */
+    for (void *map; pipeline->analyse && (map = queue_pop(&pipeline->maps));)
+        map_free_item(map);
     while (started)
         pthread_join(threads[--started], NULL);
     return pipeline->failed ? -1 : 0;
@@ -81,14 +118,20 @@ static int run_stages(struct pipeline *pipeline)
 int pipeline_run(struct video_input *input, const struct media_job *job)
 {
     struct pipeline pipeline = {.job = job, .input = input};
-    queue_init(&pipeline.decoded, FRAMES_BETWEEN_STAGES, item_free);
-    queue_init(&pipeline.carved, FRAMES_BETWEEN_STAGES, item_free);
+    const size_t between = pipeline_pictures_at_once(&pipeline) > 2 * FRAMES_BETWEEN_STAGES
+                               ? FRAMES_BETWEEN_STAGES
+                               : 1;
+    queue_init(&pipeline.decoded, between, item_free);
+    queue_init(&pipeline.carved, between, item_free);
     queue_init(&pipeline.carve.held, QUEUE_UNBOUNDED, item_free);
     queue_init(&pipeline.side_packets, QUEUE_UNBOUNDED, packet_free_item);
+    queue_init(&pipeline.maps, MAPS_BETWEEN_STAGES, map_free_item);
 
     const int status = open_stages(&pipeline) ? -1 : run_stages(&pipeline);
 
     carve_stage_close(&pipeline); /* first, since its stream borrows the frames that are held */
+    analyse_stage_close(&pipeline);
+    queue_destroy(&pipeline.maps);
     queue_destroy(&pipeline.decoded);
     queue_destroy(&pipeline.carved);
     queue_destroy(&pipeline.carve.held);

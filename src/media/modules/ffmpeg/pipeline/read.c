@@ -58,7 +58,9 @@ static int ramp_of(const struct pipeline *pipeline, const struct timed_frame *fr
     const struct video_input *input = pipeline->input;
     const int64_t elapsed = av_sat_sub64(frame->time.start, pipeline->read.first_start);
     const int64_t length = av_sat_sub64(video_input_duration(input), frame->time.duration);
-    if (!pipeline->job->ramp || frame->is_last || (elapsed && elapsed >= length))
+    if (!pipeline->job->ramp)
+        return 0;
+    if (frame->is_last || (elapsed && elapsed >= length))
         return SC_RAMP_FULL;
     const int ramp = elapsed > 0 ? (int)av_rescale(elapsed, SC_RAMP_FULL, length) : 0;
     return ramp ? ramp : SC_ZERO;
@@ -68,8 +70,13 @@ static int dispatch_frame(struct pipeline *pipeline)
 {
     struct read_stage *stage = &pipeline->read;
     struct span time = stage->next.time;
-    if (stage->first_start == AV_NOPTS_VALUE)
+    if (stage->first_start == AV_NOPTS_VALUE) {
         stage->first_start = time.start;
+        if (stage->reader.waiting.frame)
+            stage->first_step =
+                av_sat_sub64(stage->reader.waiting.time.start,
+                             av_sat_add64(time.start, pipeline->input->excerpt.start));
+    }
     const int ramp = ramp_of(pipeline, &stage->next);
 
     AVFrame *pictures[2];
@@ -82,7 +89,7 @@ static int dispatch_frame(struct pipeline *pipeline)
         av_frame_free(&pictures[1]);
         return -1;
     }
-    time.start = av_sat_add64(time.start, time.duration / 2);
+    time.start = second_field_start(time);
     return pictures[1] ? dispatch_item(pipeline, pictures[1], time, ramp) : 0;
 }
 

@@ -7,6 +7,9 @@
  * all the same: after a long run of sound with no frame, an item without one goes down the line,
  * overtakes the frames that are held and lets the sound out.
  *
+ * Where the stream could not hold as many frames as it looks ahead, a fourth thread reads the file
+ * again, a few seconds ahead, and its analyses reach the stream as saved maps would.
+ *
  * The first frame is read before the writers are opened, since only it tells all that they need.
  * An interlaced frame goes through the stream as two items, and is woven again as it leaves. */
 #ifndef MEDIA_FFMPEG_PIPELINE_STAGES_H
@@ -34,6 +37,7 @@ struct read_stage {
     bool writers_open;
     struct timed_frame next; /* decoded, and not yet passed on */
     int64_t first_start;     /* of any frame; AV_NOPTS_VALUE until one is passed on */
+    int64_t first_step;      /* from the first frame to the second; 0 if there is none */
     int64_t side_packets_read, side_packets_announced;
     int64_t prepare_ns;
 };
@@ -42,6 +46,12 @@ struct carve_stage {
     sc_stream *stream;
     struct queue held;                 /* items whose pixels the stream has borrowed */
     struct pipeline_item *first_field; /* carved, and waiting for the second */
+    int64_t pushed, pulled;
+    /* With foresight, frames are carved by maps that the stream is given early. */
+    bool has_foresight;
+    struct map_file *map_file; /* where they come from; NULL for the analyse stage */
+    struct blob next_map;      /* not taken by the stream yet */
+    int64_t foreseen;
 };
 
 struct write_stage {
@@ -52,10 +62,11 @@ struct write_stage {
 struct pipeline {
     const struct media_job *job;
     struct video_input *input;
-    struct queue decoded, carved, side_packets;
+    struct queue decoded, carved, side_packets, maps;
     atomic_bool failed;
     /* Each is changed only by its own thread. */
     struct read_stage read;
+    struct analyse_stage *analyse; /* NULL for a single pass */
     struct carve_stage carve;
     struct write_stage write;
 };
@@ -70,10 +81,37 @@ static inline int pipeline_pictures_per_frame(const struct pipeline *pipeline)
     return pipeline->read.preparer.keeps_fields ? 2 : 1;
 }
 
+static inline int64_t second_field_start(struct span frame)
+{
+    return av_sat_add64(frame.start, frame.duration / 2);
+}
+
+/* Counted from the start of the whole video, as --time is. */
+static inline int64_t pipeline_time_us(const struct video_input *input, int64_t time)
+{
+    const int64_t ticks = av_sat_add64(time, input->excerpt.start - input->excerpt.lead);
+    return av_rescale_q(ticks, input->time_base, AV_TIME_BASE_Q);
+}
+
+/* Gives `frame` its time and its masks. */
+int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t time_us);
+
+/* How many pictures a stream is lent at once, if it need not hold them to look ahead. */
+int pipeline_pictures_at_once(const struct pipeline *pipeline);
+
 /* The stages open in this order. Each needs its close after a failure too, and if never opened. */
 int read_stage_open(struct pipeline *pipeline, int codec_threads);
 int read_stage_run(struct pipeline *pipeline);
 void read_stage_close(struct pipeline *pipeline);
+
+/* Leaves pipeline->analyse NULL where one pass will do. It closes after the carve stage. */
+int analyse_stage_open(struct pipeline *pipeline, int codec_threads);
+/* Fills pipeline->maps. */
+int analyse_stage_run(struct pipeline *pipeline);
+void analyse_stage_close(struct pipeline *pipeline);
+/* The first picture's, until the stage is closed. */
+const struct blob *analyse_stage_first_map(const struct pipeline *pipeline);
+void map_free_item(void *map);
 
 int carve_stage_open(struct pipeline *pipeline);
 int carve_stage_run(struct pipeline *pipeline);

@@ -1,10 +1,13 @@
-/* One carving is held until another is clearly better, and then reached by a glide. While the
+/* The planner of the classic look when it is steady. Its pixels are pinned, and so is this folder.
+ *
+ * One carving is held until another is clearly better, and then reached by a glide. While the
  * camera stands still it is held whatever happens, since any change would move the background. */
-#include "core/plan/squeeze/temporal.h"
 
 #include <stdlib.h>
 
 #include "core/analyse/motion.h"
+#include "core/plan/layout.h"
+#include "core/plan/steady_classic/squeeze.h"
 
 /* A moving camera's carving is made for this much of what comes next. */
 #define FOLLOWED (5 * SC_SECOND / 4)
@@ -15,6 +18,15 @@
 /* A picture that moves by this many cells a second hides a glide at full speed. */
 #define BRISK_CELLS 16
 #define SLOWEST_GLIDE 12
+
+struct track {
+    int64_t review_due;
+    bool anchored;
+    struct sc_analysis anchor; /* the view when the camera came to rest */
+    struct sc_warp fresh[2], goal[2], leading[2], shown[2]; /* by axis */
+    struct sc_energy_map energy_maps[2];
+};
+
 /* Someone may block the view for a while, so any of a few frames ahead will do. */
 static bool stays_in_view(const struct sc_analysis *view, const struct sc_lookahead *ahead,
                           int from)
@@ -25,8 +37,8 @@ static bool stays_in_view(const struct sc_analysis *view, const struct sc_lookah
     return false;
 }
 
-static int review_goal(struct sc_worker *worker, struct sc_squeeze_track *track,
-                       const sc_size *size, const struct sc_lookahead *ahead)
+static int review_goal(struct sc_worker *worker, struct track *track, const sc_size *size,
+                       const struct sc_lookahead *ahead)
 {
     const struct sc_analysis *now = ahead->frames[0];
     if (!now->change.is_cut && track->anchored && stays_in_view(&track->anchor, ahead, 0))
@@ -38,21 +50,22 @@ static int review_goal(struct sc_worker *worker, struct sc_squeeze_track *track,
     if (at_rest)
         track->anchor = *now;
     struct sc_squeeze squeeze = {size, ahead->frames, at_rest ? ahead->count : followed,
-                                 at_rest && !ahead->is_whole, track->cost_maps};
+                                 at_rest && !ahead->is_whole, track->energy_maps};
     if (now->change.is_cut) {
-        int status = sc_squeeze_in_cheaper_order(worker, &track->goal, &squeeze);
-        sc_layout_copy(&track->leading, &track->goal);
-        sc_layout_copy(&track->shown, &track->goal);
+        int status = sc_squeeze(worker, track->goal, &squeeze);
+        for (int axis = 0; axis < 2; axis++) {
+            sc_warp_copy(&track->leading[axis], &track->goal[axis]);
+            sc_warp_copy(&track->shown[axis], &track->goal[axis]);
+        }
         return status;
     }
-    track->fresh.first = track->goal.first;
-    int status = sc_squeeze(worker, &track->fresh, &squeeze);
+    int status = sc_squeeze(worker, track->fresh, &squeeze);
     for (int axis = 0; axis < 2 && !status; axis++) {
-        const struct sc_warp *fresh = &track->fresh.warps[axis];
-        struct sc_warp *goal = &track->goal.warps[axis];
+        const struct sc_warp *fresh = &track->fresh[axis];
+        struct sc_warp *goal = &track->goal[axis];
         if (fresh->width != fresh->source_width &&
-            4 * sc_warp_distortion(fresh, &track->cost_maps[axis]) <
-                3 * sc_warp_distortion(goal, &track->cost_maps[axis]))
+            4 * sc_warp_distortion(fresh, &track->energy_maps[axis]) <
+                3 * sc_warp_distortion(goal, &track->energy_maps[axis]))
             sc_warp_copy(goal, fresh);
     }
     return status;
@@ -76,10 +89,10 @@ static int64_t glide_time(const struct sc_analysis *now, int elapsed)
     return sc_clamp(hidden, elapsed / SLOWEST_GLIDE, elapsed);
 }
 
-int sc_squeeze_steadily(struct sc_worker *worker, struct sc_layout *layout, const sc_size *size,
-                        const struct sc_lookahead *ahead, void *memory)
+static int lay_out(struct sc_worker *worker, struct sc_layout *layout, const sc_size *size,
+                   const struct sc_lookahead *ahead, void *memory)
 {
-    struct sc_squeeze_track *track = memory;
+    struct track *track = memory;
     const struct sc_analysis *now = ahead->frames[0];
     if (now->change.is_cut || now->time >= track->review_due) {
         int status = review_goal(worker, track, size, ahead);
@@ -89,9 +102,16 @@ int sc_squeeze_steadily(struct sc_worker *worker, struct sc_layout *layout, cons
     }
     int64_t elapsed = now->change.is_cut ? 0 : glide_time(now, ahead->elapsed);
     for (int axis = 0; axis < 2; axis++) {
-        approach(&track->leading.warps[axis], &track->goal.warps[axis], elapsed);
-        approach(&track->shown.warps[axis], &track->leading.warps[axis], elapsed);
+        approach(&track->leading[axis], &track->goal[axis], elapsed);
+        approach(&track->shown[axis], &track->leading[axis], elapsed);
+        sc_warp_copy(&layout->warps[axis], &track->shown[axis]);
+        layout->seams[axis].span = 0;
     }
-    sc_layout_copy(layout, &track->shown);
+    layout->outcome = (struct sc_outcome){.window = 1};
     return SC_OK;
 }
+
+const struct sc_planner sc_planner_steady_classic = {.cuts_rigidly = true,
+                                                     .lay_out = lay_out,
+                                                     .track_size = sizeof(struct track),
+                                                     .plan = sc_follow_layout};

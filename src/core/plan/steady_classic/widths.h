@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_WIDTHS_H
 #define SC_CORE_PLAN_WIDTHS_H
 
-#include "core/plan/squeeze/seams.h"
+#include "core/plan/steady_classic/seams.h"
 
 /* The width of a seam that is left alone. */
 #define SC_FULL_WIDTH 4096

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_SEAMS_H
 #define SC_CORE_PLAN_SEAMS_H
 
-#include "core/plan/squeeze/cost_map.h"
+#include "core/plan/steady_classic/energy_map.h"
 
 struct sc_seams {
     int count;
@@ -13,8 +13,8 @@ struct sc_seams {
     uint8_t lines[SC_MAX_CELLS_ALONG];      /* enum sc_line; only for straight seams */
 };
 
-/* Bent seams are searched for, and smooth the costs in `cost_map` as they go. */
+/* Bent seams are searched for, and smooth the costs in `energy_map` as they go. */
 int sc_cut_into_seams(struct sc_worker *worker, struct sc_seams *seams,
-                      struct sc_cost_map *cost_map);
+                      struct sc_energy_map *energy_map);
 
 #endif

@@ -1,6 +1,6 @@
 /* A seam's width grows with the fourth power of its cost, from its floor up to its full width, and
  * the scale of that rule is set so that the widths add up. Equal costs thus give a plain scale. */
-#include "core/plan/squeeze/widths.h"
+#include "core/plan/steady_classic/widths.h"
 
 #include "core/analyse/structure.h"
 
@@ -50,9 +50,9 @@ static void level_subjects(struct rule *rule, const struct sc_seams *seams)
     rule->is_clear = dearest >= sc_min(CLEAR_SUBJECT, 5 * rule->outstanding);
     for (int i = 0; i < seams->count; i++) {
         rule->cost[i] = sc_min(seams->cost[i] * 100, rule->subject);
-        if (seams->constraint[i] == SC_CONSTRAINT_EQUAL)
+        if (seams->constraint[i] == SC_CONSTRAINT_FACE)
             rule->cost[i] = rule->subject;
-        if (seams->constraint[i] == SC_CONSTRAINT_FIRST)
+        if (seams->constraint[i] == SC_CONSTRAINT_PROTECTED)
             rule->cost[i] = rule->highest = 2 * rule->subject;
     }
 }
@@ -65,7 +65,7 @@ static void set_floors(struct rule *rule, const struct sc_seams *seams, int want
     int fair = wanted * FAIR_FLOOR / 100;
     for (int i = 0; i < seams->count; i++) {
         bool on_line = seams->lines[i] || (i && seams->lines[i - 1]);
-        rule->firm_floor[i] = sc_max(lowest, seams->constraint[i] >= SC_CONSTRAINT_FAIR ? fair : 0);
+        rule->firm_floor[i] = sc_max(lowest, seams->constraint[i] >= SC_CONSTRAINT_TEXT ? fair : 0);
         rule->soft_floor[i] = seams->constraint[i] ? fair : on_line ? wanted * LINE_FLOOR / 100 : 0;
     }
 }
@@ -142,7 +142,7 @@ static void straighten_lines(int32_t *widths, const struct sc_seams *seams, int 
             end++;
         int sharing[SC_MAX_CELLS_ALONG], count = 0, sum = 0;
         for (int i = first; i < end; i++)
-            if (seams->cost[i] < subject && seams->constraint[i] < SC_CONSTRAINT_EQUAL) {
+            if (seams->cost[i] < subject && seams->constraint[i] < SC_CONSTRAINT_FACE) {
                 sharing[count++] = i;
                 sum += widths[i];
             }

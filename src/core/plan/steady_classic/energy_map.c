@@ -1,4 +1,4 @@
-#include "core/plan/squeeze/cost_map.h"
+#include "core/plan/steady_classic/energy_map.h"
 
 #include <stdlib.h>
 
@@ -6,18 +6,18 @@
 #define BASE_COST 8
 #define GROWTH_EDGE_COST 32
 
-static int energy_at(const struct sc_cost_map *cost_map, int x, int y, enum sc_energy energy)
+static int energy_at(const struct sc_energy_map *energy_map, int x, int y, enum sc_energy energy)
 {
-    int columns = cost_map->grid.columns, last_row = cost_map->grid.rows - 1;
-    const uint8_t *row = cost_map->luma + y * columns;
+    int columns = energy_map->grid.columns, last_row = energy_map->grid.rows - 1;
+    const uint8_t *row = energy_map->luma + y * columns;
     int across = sc_difference_across(row, x, columns);
     if (energy == SC_ENERGY_FORWARD)
         return across;
     return (across + abs(row[x + (y < last_row ? columns : 0)] - row[x - (y ? columns : 0)])) / 2;
 }
 
-void sc_cost_map_from(struct sc_cost_map *cost_map, const struct sc_analysis *const *analyses,
-                      int count, enum sc_axis axis, enum sc_energy energy)
+void sc_energy_map_from(struct sc_energy_map *energy_map, const struct sc_analysis *const *analyses,
+                        int count, enum sc_axis axis, enum sc_energy energy)
 {
     struct sc_grid upright = analyses[0]->grid;
     int cells = sc_cell_count(upright), asked = 0;
@@ -40,26 +40,27 @@ void sc_cost_map_from(struct sc_cost_map *cost_map, const struct sc_analysis *co
     }
 
     bool turn = axis == SC_AXIS_HEIGHT;
-    struct sc_grid grid = cost_map->grid =
+    struct sc_grid grid = energy_map->grid =
         turn ? (struct sc_grid){upright.rows, upright.columns} : upright;
     for (int y = 0, to = 0; y < grid.rows; y++)
         for (int x = 0; x < grid.columns; x++, to++) {
             int from = turn ? x * grid.rows + y : to;
-            cost_map->luma[to] = (uint8_t)(lumas[from] / count);
-            cost_map->cost[to] = BASE_COST + costs[from] / count;
+            energy_map->luma[to] = (uint8_t)(lumas[from] / count);
+            energy_map->cost[to] = BASE_COST + costs[from] / count;
             /* Faces are often missed but seldom imagined. The rest must be seen again and again. */
-            bool believed = strongest[from] >= SC_CONSTRAINT_EQUAL || 3 * votes[from] >= asked;
-            cost_map->constraint[to] = believed ? strongest[from] : SC_CONSTRAINT_NONE;
+            bool believed = strongest[from] >= SC_CONSTRAINT_FACE || 3 * votes[from] >= asked;
+            energy_map->constraint[to] = believed ? strongest[from] : SC_CONSTRAINT_NONE;
         }
     /* Edges count for little beside importance: they choose between stretches of background. */
     for (int y = 0; y < grid.rows; y++)
         for (int x = 0; x < grid.columns; x++)
-            cost_map->cost[y * grid.columns + x] += energy_at(cost_map, x, y, energy);
+            energy_map->cost[y * grid.columns + x] += energy_at(energy_map, x, y, energy);
 }
 
-void sc_cost_map_for_growth(struct sc_cost_map *cost_map)
+void sc_energy_map_for_growth(struct sc_energy_map *energy_map)
 {
-    for (int y = 0, cell = 0; y < cost_map->grid.rows; y++)
-        for (int x = 0; x < cost_map->grid.columns; x++, cell++)
-            cost_map->cost[cell] += GROWTH_EDGE_COST * energy_at(cost_map, x, y, SC_ENERGY_FORWARD);
+    for (int y = 0, cell = 0; y < energy_map->grid.rows; y++)
+        for (int x = 0; x < energy_map->grid.columns; x++, cell++)
+            energy_map->cost[cell] +=
+                GROWTH_EDGE_COST * energy_at(energy_map, x, y, SC_ENERGY_FORWARD);
 }

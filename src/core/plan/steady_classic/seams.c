@@ -1,4 +1,4 @@
-#include "core/plan/squeeze/seams.h"
+#include "core/plan/steady_classic/seams.h"
 
 #include <string.h>
 
@@ -22,34 +22,34 @@ static void join_parts(int32_t *costs, int count)
     sc_smooth(costs, count, 1, count * count / 1024);
 }
 
-static void add_up(struct sc_seams *seams, const struct sc_cost_map *cost_map)
+static void add_up(struct sc_seams *seams, const struct sc_energy_map *energy_map)
 {
     int32_t peaks[SC_MAX_CELLS_ALONG] = {0};
-    for (int y = 0, cell = 0; y < cost_map->grid.rows; y++)
+    for (int y = 0, cell = 0; y < energy_map->grid.rows; y++)
         for (int x = 0; x < seams->count; x++, cell++) {
             int seam = seams->of_cell[seams->rows > 1 ? cell : x];
-            seams->cost[seam] += cost_map->cost[cell];
+            seams->cost[seam] += energy_map->cost[cell];
             seams->constraint[seam] =
-                (uint8_t)sc_max(seams->constraint[seam], cost_map->constraint[cell]);
-            peaks[seam] = sc_max(peaks[seam], cost_map->cost[cell]);
+                (uint8_t)sc_max(seams->constraint[seam], energy_map->constraint[cell]);
+            peaks[seam] = sc_max(peaks[seam], energy_map->cost[cell]);
         }
     /* A low subject, such as a car, fills few rows. */
     for (int seam = 0; seam < seams->count; seam++)
-        seams->cost[seam] = sc_max(seams->cost[seam] / cost_map->grid.rows + peaks[seam] / 8, 1);
+        seams->cost[seam] = sc_max(seams->cost[seam] / energy_map->grid.rows + peaks[seam] / 8, 1);
 }
 
-static void cut_straight(struct sc_seams *seams, const struct sc_cost_map *cost_map)
+static void cut_straight(struct sc_seams *seams, const struct sc_energy_map *energy_map)
 {
     seams->rows = 1;
     for (int x = 0; x < seams->count; x++)
         seams->of_cell[x] = (uint8_t)x;
-    add_up(seams, cost_map);
+    add_up(seams, energy_map);
     join_parts(seams->cost, seams->count);
 
     /* A line of writing needs an even squeeze as much as a slanting one. */
     for (int x = 0; x < seams->count - 1; x++)
-        if (seams->constraint[x] == SC_CONSTRAINT_FAIR &&
-            seams->constraint[x + 1] == SC_CONSTRAINT_FAIR)
+        if (seams->constraint[x] == SC_CONSTRAINT_TEXT &&
+            seams->constraint[x + 1] == SC_CONSTRAINT_TEXT)
             seams->lines[x] = SC_LINE_LONG;
 }
 
@@ -68,26 +68,27 @@ static void list_columns(const struct sc_order *order, int y, int32_t *columns)
     }
 }
 
-static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_cost_map *cost_map)
+static int cut_bent(struct sc_worker *worker, struct sc_seams *seams,
+                    struct sc_energy_map *energy_map)
 {
-    struct sc_grid grid = cost_map->grid;
+    struct sc_grid grid = energy_map->grid;
     uint8_t weights[SC_MAX_CELLS];
     for (int y = 0; y < grid.rows; y++)
-        join_parts(cost_map->cost + y * grid.columns, grid.columns);
+        join_parts(energy_map->cost + y * grid.columns, grid.columns);
     for (int i = 0; i < sc_cell_count(grid); i++)
-        weights[i] = cost_map->constraint[i] >= SC_CONSTRAINT_FAIR
+        weights[i] = energy_map->constraint[i] >= SC_CONSTRAINT_TEXT
                          ? 255
-                         : (uint8_t)sc_min(sc_square_root((uint64_t)cost_map->cost[i]), 255);
+                         : (uint8_t)sc_min(sc_square_root((uint64_t)energy_map->cost[i]), 255);
 
     struct sc_order order = {grid.columns, grid.rows, grid.columns - 1, NULL};
-    order.pieces = sc_buffer_reserve(&worker->grid_order, sc_order_size(grid.rows, order.seams));
+    order.pieces = sc_buffer_reserve(&worker->order, sc_order_size(grid.rows, order.seams));
     if (!order.pieces)
         return sc_no_memory(worker->context);
     struct sc_plane weight_plane = sc_byte_plane(weights, grid.columns, grid.rows);
     sc_picture luma = {.width = grid.columns,
                        .height = grid.rows,
                        .depth = 8,
-                       .plane = {cost_map->luma},
+                       .plane = {energy_map->luma},
                        .stride = {grid.columns}};
     struct sc_pass pass = {.source = &luma,
                            .seams = order.seams,
@@ -106,19 +107,20 @@ static int cut_bent(struct sc_worker *worker, struct sc_seams *seams, struct sc_
         for (int seam = 0; seam < grid.columns; seam++)
             seams->of_cell[y * grid.columns + columns[seam]] = (uint8_t)seam;
     }
-    add_up(seams, cost_map);
+    add_up(seams, energy_map);
     return SC_OK;
 }
 
 int sc_cut_into_seams(struct sc_worker *worker, struct sc_seams *seams,
-                      struct sc_cost_map *cost_map)
+                      struct sc_energy_map *energy_map)
 {
-    *seams = (struct sc_seams){.count = cost_map->grid.columns};
-    struct sc_grid grid = cost_map->grid;
+    *seams = (struct sc_seams){.count = energy_map->grid.columns};
+    struct sc_grid grid = energy_map->grid;
     bool bends = worker->context->params.rigidity < 100 && grid.columns > 1 && grid.rows > 1;
-    sc_analyse_structure(cost_map->constraint, bends ? NULL : seams->lines, cost_map->luma, grid);
+    sc_analyse_structure(energy_map->constraint, bends ? NULL : seams->lines, energy_map->luma,
+                         grid);
     if (bends)
-        return cut_bent(worker, seams, cost_map);
-    cut_straight(seams, cost_map);
+        return cut_bent(worker, seams, energy_map);
+    cut_straight(seams, energy_map);
     return SC_OK;
 }

@@ -1,0 +1,18 @@
+# The subject model is part of the library. With MODEL=0 subjects are found by colour alone.
+MODEL_FILE := src/core/analyse/subject.model
+MODEL_OBJECT := $(call objects,src/core/analyse/network.c)
+MODEL_STAMP := $(BUILD)/generated/model-switch
+
+ifeq ($(MODEL),0)
+LACKS += 'the subject model (MODEL=0): subjects are found by colour alone'
+else
+$(MODEL_OBJECT): SC_CPPFLAGS += -DSC_MODEL_FILE='"$(MODEL_FILE)"'
+$(MODEL_OBJECT): $(MODEL_FILE)
+endif
+
+# So that a change of the switch takes effect.
+$(MODEL_OBJECT): $(MODEL_STAMP)
+$(MODEL_STAMP): FORCE
+	@mkdir -p $(@D) && echo $(MODEL) | cmp -s - $@ || echo $(MODEL) >$@
+
+.PHONY: FORCE

@@ -1,0 +1,109 @@
+/* A dynamic programme over position and velocity. Speed and changes of speed are priced by their
+ * absolute values, which favours rests and even pans (Grundmann, Kwatra and Essa, 2011). */
+#include "core/plan/camera_path.h"
+
+/* In positions a knot. */
+#define MAX_SPEED 24
+#define MAX_CHANGE 8
+#define SPEEDS (2 * MAX_SPEED + 1)
+#define NEVER 1e30f
+
+/* Against a cost of 2 for losing the subject for a knot, and with the window's width as the unit.
+ */
+#define TRAVEL_COST 0.5f
+#define START_COST 0.03f
+#define CHANGE_COST 1.5f
+#define JOLT_COST 70.0f
+
+typedef float costs_of_knot[SPEEDS][SC_MAX_POSITIONS];
+
+static float move_cost(const struct sc_path_problem *problem, int before, int velocity)
+{
+    float change = problem->step * (float)abs(velocity - before);
+    return problem->inertia * (TRAVEL_COST * problem->step * (float)abs(velocity) +
+                               CHANGE_COST * change + (velocity && !before ? START_COST : 0)) +
+           problem->gentleness * JOLT_COST * change * change;
+}
+
+static void advance(costs_of_knot next, costs_of_knot last, const struct sc_path_problem *problem,
+                    int knot)
+{
+    for (int velocity = -MAX_SPEED; velocity <= MAX_SPEED; velocity++) {
+        float *restrict costs = next[velocity + MAX_SPEED];
+        int first = sc_max(velocity, 0), end = problem->positions + sc_min(velocity, 0);
+        for (int x = 0; x < problem->positions; x++)
+            costs[x] = NEVER;
+        for (int before = sc_max(velocity - MAX_CHANGE, -MAX_SPEED);
+             before <= sc_min(velocity + MAX_CHANGE, MAX_SPEED); before++) {
+            const float *from = last[before + MAX_SPEED];
+            float extra = move_cost(problem, before, velocity);
+            for (int x = first; x < end; x++)
+                costs[x] = sc_minf(costs[x], from[x - velocity] + extra);
+        }
+        for (int x = first; x < end; x++)
+            costs[x] += problem->costs[knot][x];
+    }
+}
+
+/* A path that is under way can always stop at once, for a price, so that it never runs off the end.
+ */
+static void start(costs_of_knot first, const struct sc_path_problem *problem)
+{
+    for (int velocity = -MAX_SPEED; velocity <= MAX_SPEED; velocity++)
+        for (int x = 0; x < problem->positions; x++) {
+            int from = x - velocity;
+            bool can = problem->is_moving_on ? from == problem->position
+                                             : from >= 0 && from < problem->positions;
+            /* The middle wins a tie. */
+            float cost = problem->is_moving_on
+                             ? move_cost(problem, problem->velocity, velocity)
+                             : move_cost(problem, 0, velocity) / 4 +
+                                   1e-5f * (float)abs(2 * x + 1 - problem->positions);
+            first[velocity + MAX_SPEED][x] = can ? cost + problem->costs[0][x] : NEVER;
+        }
+}
+
+bool sc_find_path(int path[SC_MAX_KNOTS], float *cost, const struct sc_path_problem *problem,
+                  struct sc_buffer *memory)
+{
+    costs_of_knot *table = sc_buffer_reserve(memory, SC_MAX_KNOTS * sizeof *table);
+    if (!table)
+        return false;
+    start(table[0], problem);
+    for (int knot = 1; knot < problem->knots; knot++)
+        advance(table[knot], table[knot - 1], problem, knot);
+
+    int knot = problem->knots - 1, velocity = 0;
+    *cost = NEVER;
+    path[knot] = 0;
+    for (int speed = 0; speed < SPEEDS; speed++)
+        for (int x = 0; x < problem->positions; x++)
+            if (table[knot][speed][x] < *cost) {
+                *cost = table[knot][speed][x];
+                path[knot] = x;
+                velocity = speed - MAX_SPEED;
+            }
+    while (knot--) {
+        int x = path[knot] = path[knot + 1] - velocity, after = velocity;
+        float least = NEVER;
+        for (int before = sc_max(after - MAX_CHANGE, -MAX_SPEED);
+             before <= sc_min(after + MAX_CHANGE, MAX_SPEED); before++) {
+            float total = table[knot][before + MAX_SPEED][x] + move_cost(problem, before, after);
+            if (total < least) {
+                least = total;
+                velocity = before;
+            }
+        }
+    }
+    return true;
+}
+
+double sc_path_at(const int knots[4], double share)
+{
+    /* By differences, so that a rest is exact. */
+    double rest = 1 - share;
+    return knots[1] + ((knots[0] - knots[1]) * rest * rest * rest +
+                       (knots[2] - knots[1]) * (1 + 3 * share * (1 + share * rest)) +
+                       (knots[3] - knots[1]) * share * share * share) /
+                          6;
+}

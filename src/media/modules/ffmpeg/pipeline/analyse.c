@@ -1,0 +1,207 @@
+/* The stage that reads a file a second time, ahead of the carving, and makes a map of each picture.
+ * It takes over the masks, since the maps stand in for them. It warns of nothing, and leaves damage
+ * for the read stage to judge. */
+#include <stdlib.h>
+
+#include "media/modules/ffmpeg/input/prescan.h"
+#include "media/modules/ffmpeg/pipeline/stages.h"
+
+struct analyse_stage {
+    struct prescan file;
+    struct frame_reader reader;
+    struct preparer preparer;
+    sc_stream *stream;
+    struct queue held; /* frames whose pixels the stream has borrowed */
+    int64_t pushed, pulled;
+    struct blob first_map;
+};
+
+void map_free_item(void *map)
+{
+    blob_clear(map);
+    free(map);
+}
+
+static void frame_free_item(void *item)
+{
+    AVFrame *frame = item;
+    av_frame_free(&frame);
+}
+
+static bool is_needed(const struct pipeline *pipeline)
+{
+    const struct video_input *input = pipeline->input;
+    const sc_params *params = pipeline->job->params;
+    if (input->source->is_pipe || input->still || !pipeline->read.next.frame || params->map ||
+        params->look != SC_LOOK_DEFAULT ||
+        (params->temporal && params->temporal != SC_TEMPORAL_STEADY))
+        return false;
+    /* A protected region may need seams at full size, which only its frame and mask can give. */
+    if (frame_inputs_protect_any(pipeline->job->frame_inputs))
+        return false;
+    sc_picture held = picture_shape(&input->cropped);
+    /* What a removal leaves is held beside its source. */
+    if (params->removal)
+        held.height *= 2;
+    return sc_needs_foresight(&held, av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q) /
+                                         pipeline_pictures_per_frame(pipeline));
+}
+
+/* Passes on any failure that is on record only with the stage's own reporter. */
+static int give_up(const struct pipeline *pipeline)
+{
+    const struct report_channel *channel = &pipeline->analyse->file.channel;
+    return channel->failed ? fail_input(pipeline->job->reporter, "%s", channel->error.cause) : -1;
+}
+
+static int forward_oldest(struct pipeline *pipeline)
+{
+    struct analyse_stage *stage = pipeline->analyse;
+    struct reporter *reporter = &stage->file.reporter;
+    const sc_result *result;
+    const int status = sc_stream_pull(stage->stream, &result);
+    if (status != SC_OK)
+        return fail_library(reporter, status);
+    frame_free_item(queue_pop(&stage->held));
+    frame_inputs_release(pipeline->job->frame_inputs);
+    if (!stage->pulled++ && !blob_set(&stage->first_map, result->map, result->map_size))
+        return fail_no_memory(reporter);
+
+    struct blob *map = calloc(1, sizeof *map);
+    if (!map || !blob_set(map, result->map, result->map_size)) {
+        free(map);
+        return fail_no_memory(reporter);
+    }
+    return pipeline_push(pipeline, &pipeline->maps, map);
+}
+
+/* Takes `pixels`. */
+static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t start)
+{
+    struct analyse_stage *stage = pipeline->analyse;
+    const struct video_input *input = stage->file.input;
+    const sc_picture picture = picture_of_frame(pixels, &input->cropped);
+    /* That there is a ramp decides the method, which the maps record. */
+    sc_frame frame = SC_FRAME(.picture = &picture, .ramp = pipeline->job->ramp ? SC_ZERO : 0);
+    if (queue_push(&stage->held, pixels))
+        return fail_no_memory(&stage->file.reporter);
+    if (pipeline_attach(pipeline, &frame, pipeline_time_us(input, start)))
+        return -1;
+    int status;
+    while ((status = sc_stream_push_frame(stage->stream, &frame)) == SC_AGAIN)
+        if (forward_oldest(pipeline))
+            return -1;
+    if (status != SC_OK)
+        return fail_library(&stage->file.reporter, status);
+    return ++stage->pushed - stage->pulled < pipeline_pictures_at_once(pipeline)
+               ? 0
+               : forward_oldest(pipeline);
+}
+
+/* Takes the frame. */
+static int analyse_frame(struct pipeline *pipeline, struct timed_frame next)
+{
+    AVFrame *pictures[2];
+    if (preparer_convert(&pipeline->analyse->preparer, next.frame, pictures) ||
+        analyse_picture(pipeline, pictures[0], next.time.start)) {
+        av_frame_free(&pictures[1]);
+        return -1;
+    }
+    return pictures[1] ? analyse_picture(pipeline, pictures[1], second_field_start(next.time)) : 0;
+}
+
+static int forward_all(struct pipeline *pipeline)
+{
+    while (pipeline->analyse->pulled < pipeline->analyse->pushed)
+        if (forward_oldest(pipeline))
+            return -1;
+    return 0;
+}
+
+static int open_stream(struct pipeline *pipeline)
+{
+    struct analyse_stage *stage = pipeline->analyse;
+    sc_params params = reporter_adopt_params(&stage->file.reporter, pipeline->job->params, 0);
+    params.analyses_only = true;
+    params.views = 0;
+    /* Every backend gives the same maps, and the device's memory is for the carving. */
+    params.backend = SC_BACKEND_CPU;
+    const sc_picture shape = picture_shape(&pipeline->input->cropped);
+    const int status = sc_stream_open(&stage->stream, &shape, &params);
+    return status == SC_OK ? 0 : fail_library(&stage->file.reporter, status);
+}
+
+/* The carving stream cannot open without a map. */
+static int make_first_map(struct pipeline *pipeline, int codec_threads)
+{
+    struct analyse_stage *stage = pipeline->analyse;
+    struct video_input *input = stage->file.input;
+    stage->file.source.crop = pipeline->input->source->crop;
+    input->cropped = pipeline->input->cropped;
+    struct timed_frame first;
+    if (open_stream(pipeline) ||
+        frame_reader_open(&stage->reader, input, codec_threads, (struct reader_hooks){0}) ||
+        frame_reader_next(&stage->reader, &first))
+        return -1;
+    if (!first.frame)
+        return fail_input(&stage->file.reporter, "changed while it was read");
+    if (preparer_open(&stage->preparer, input, first.frame)) {
+        av_frame_free(&first.frame);
+        return -1;
+    }
+    return analyse_frame(pipeline, first) ? -1 : forward_all(pipeline);
+}
+
+int analyse_stage_open(struct pipeline *pipeline, int codec_threads)
+{
+    if (!is_needed(pipeline))
+        return 0;
+    struct analyse_stage *stage = pipeline->analyse = calloc(1, sizeof *stage);
+    if (!stage)
+        return fail_no_memory(pipeline->job->reporter);
+    queue_init(&stage->held, QUEUE_UNBOUNDED, frame_free_item);
+    if (prescan_open(&stage->file, pipeline->input, PRESCAN_EXCERPT) ||
+        make_first_map(pipeline, codec_threads))
+        return give_up(pipeline);
+    reporter_log(pipeline->job->reporter, SC_LOG_INFO, "reading it twice, to look ahead");
+    return 0;
+}
+
+const struct blob *analyse_stage_first_map(const struct pipeline *pipeline)
+{
+    return &pipeline->analyse->first_map;
+}
+
+int analyse_stage_run(struct pipeline *pipeline)
+{
+    for (struct timed_frame next; !frame_reader_next(&pipeline->analyse->reader, &next);) {
+        if (!next.frame)
+            return forward_all(pipeline) ? give_up(pipeline) : 0;
+        if (analyse_frame(pipeline, next))
+            break;
+    }
+    return give_up(pipeline);
+}
+
+void analyse_stage_close(struct pipeline *pipeline)
+{
+    struct analyse_stage *stage = pipeline->analyse;
+    if (!stage)
+        return;
+    struct media_report *report = pipeline->job->report;
+    report->decode_ns += stage->reader.decode_ns;
+    if (stage->stream) {
+        const sc_stats *stats = sc_stream_stats(stage->stream);
+        report->carving.analyse_ns += stats->analyse_ns;
+        report->carving.search_ns += stats->search_ns;
+        report->carving.apply_ns += stats->apply_ns;
+        report->carving.searches += stats->searches;
+    }
+    sc_stream_close(stage->stream);
+    queue_destroy(&stage->held);
+    blob_clear(&stage->first_map);
+    preparer_close(&stage->preparer);
+    frame_reader_close(&stage->reader);
+    prescan_close(&stage->file, pipeline->input);
+    free(stage);
+}
