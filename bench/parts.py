@@ -15,16 +15,22 @@ STARTUP_REPEATS = 200
 
 def video(setup: Setup) -> Iterator[Row]:
     clip = setup.inputs.clip_1080p(setup.clip)
-    variants = setup.runnable(targets.VIDEO_VARIANTS)
     encode = ["-c:v", "libx264", "-preset", PRESET, "-crf", CRF, "-c:a", "copy"]
-    scale: Command = [*FFMPEG, "-i", clip, "-vf", "scale=1268:1080", *encode]
-    peer, *ours = race(
-        [Contender([*scale, setup.scratch / "scaled.mp4"], 3)]
-        + [Contender(setup.carve_video(v, clip), 3) for v in variants]
-    )
-    case = setup.clip.stem
-    for v, cost in zip(variants, ours, strict=True):
-        yield Row(case, v.options, cost.milliseconds, peer.milliseconds, "ms", "ratio", v.target)
+    for size, scaled, listed in (
+        ("-w66%", "1268x1080", targets.VIDEO_VARIANTS),
+        ("-s1080x1920", "1080x1920", targets.UPRIGHT_VIDEO_VARIANTS),
+    ):
+        variants = setup.runnable(listed)
+        scale: Command = [*FFMPEG, "-i", clip, "-vf", f"scale={scaled}", *encode]
+        peer, *ours = race(
+            [Contender([*scale, setup.scratch / "scaled.mp4"], 3)]
+            + [Contender(setup.carve_video(v, clip, size), 3) for v in variants]
+        )
+        case = f"{setup.clip.stem} to {scaled}"
+        for v, cost in zip(variants, ours, strict=True):
+            yield Row(
+                case, v.options, cost.milliseconds, peer.milliseconds, "ms", "ratio", v.target
+            )
 
 
 def memory(setup: Setup) -> Iterator[Row]:
@@ -63,7 +69,7 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
     "growth": ("JPEGs of 0.3 to 48 megapixels, narrowed by a third", sizes.growth),
     "huge": ("A 100-megapixel JPEG narrowed by a third", sizes.huge),
     "ladder": (f"The ladder: {rungs.SIZE} grey, narrowed by a third by its gradient", rungs.ladder),
-    "video": (f"1080p to 66%, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
+    "video": (f"1080p, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
     "release": ("JPEGs and 1080p video to 66%, against the first release", release.release),
     "memory": ("1080p at ten times the length, against ourselves on the clip once", memory),
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),

@@ -32,5 +32,5 @@ class Setup:
     def narrow(self, variant: Variant, photo: Path, size: Size) -> Command:
         return self.carve(variant, photo, "-w", str(size.narrowed.width))
 
-    def carve_video(self, variant: Variant, clip: Path) -> Command:
-        return self.carve(variant, clip, "-w", "66%", "--preset", PRESET, "--crf", CRF)
+    def carve_video(self, variant: Variant, clip: Path, size: str = "-w66%") -> Command:
+        return self.carve(variant, clip, size, "--preset", PRESET, "--crf", CRF)

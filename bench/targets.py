@@ -46,17 +46,21 @@ RELEASE_VARIANTS = (Variant(DEFAULT_LOOK, 1.3), Variant("--classic", 1.1))
 # At most this many times the wall time of ffmpeg's plain scale.
 VIDEO_VARIANTS = (
     Variant(DEFAULT_LOOK, 1.15),
+    Variant("--method seams", 1.5),
     Variant("--classic", 2.1),
     Variant("--classic --simd avx2", 2.5),
 )
 
+# Likewise, to fill an upright 1080x1920 slot.
+UPRIGHT_VIDEO_VARIANTS = (Variant(DEFAULT_LOOK, 1.15), Variant("--method seams", 1.5))
+
 # At most this many times the peak memory, for ten times the length.
-LONG_VIDEO_VARIANTS = (Variant("--classic", 1.15),)
+LONG_VIDEO_VARIANTS = (Variant(DEFAULT_LOOK, 1.15), Variant("--classic", 1.15))
 # At most this many MB, for ten times the length.
 LONG_VIDEO_CEILINGS = (Variant(DEFAULT_LOOK, 1000),)
 
 # At most this many milliseconds more than /bin/true.
-STARTUP_VARIANTS = (Variant("--classic", 5),)
+STARTUP_VARIANTS = (Variant(DEFAULT_LOOK, 6), Variant("--classic", 5))
 
 # At most this many times the time of a photo of the same size that loses as many seams,
 # whether or not the photo has the mask too.
