@@ -224,6 +224,9 @@ typedef struct sc_params {
     /* Non-zero: results have a map and no pictures, and no frame is held for the look-ahead. Not
      * for the classic look. See sc_stream_foresee(). */
     int64_t analyses_only;
+
+    /* Like `fallback`, for the warning that even the best plan cuts or deforms a subject. */
+    void (*misfit)(void *opaque, const char *message);
 } sc_params;
 
 #ifndef __cplusplus

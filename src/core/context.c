@@ -59,6 +59,19 @@ void sc_warn_of_no_room(struct sc_context *context)
                "there is no room to spare the protected region, so it is squeezed");
 }
 
+void sc_warn_of_misfit(struct sc_context *context, const char *message)
+{
+    const sc_params *params = &context->params;
+    if (atomic_exchange(&context->warned_of_subject, true))
+        return;
+    pthread_mutex_lock(&context->callback_lock);
+    if (params->misfit)
+        params->misfit(params->opaque, message);
+    else if (params->log)
+        params->log(params->opaque, SC_LOG_WARNING, message);
+    pthread_mutex_unlock(&context->callback_lock);
+}
+
 void sc_warn_of_fallback(struct sc_context *context)
 {
     const sc_params *params = &context->params;

@@ -66,6 +66,8 @@ void sc_warn_of_no_room(struct sc_context *context);
 
 /* Says that the CPU has taken over after `fault`. */
 void sc_warn_of_fallback(struct sc_context *context);
+/* Only the first call does anything. */
+void sc_warn_of_misfit(struct sc_context *context, const char *message);
 
 /* Copies a struct that the caller may know in an older or a newer form. Returns false if it uses
  * fields that this release lacks. */

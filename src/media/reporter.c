@@ -96,14 +96,26 @@ void reporter_progress(struct reporter *reporter, int64_t frames_done, double fr
     pthread_mutex_unlock(&channel->lock);
 }
 
+static void pass_on(struct report_channel *channel, void (*hear)(void *, const char *),
+                    const char *message)
+{
+    if (!hear)
+        return;
+    pthread_mutex_lock(&channel->lock);
+    hear(channel->listener.opaque, message);
+    pthread_mutex_unlock(&channel->lock);
+}
+
 static void on_library_fallback(void *reporter, const char *message)
 {
     struct report_channel *channel = ((struct reporter *)reporter)->channel;
-    if (!channel->listener.fallback)
-        return;
-    pthread_mutex_lock(&channel->lock);
-    channel->listener.fallback(channel->listener.opaque, message);
-    pthread_mutex_unlock(&channel->lock);
+    pass_on(channel, channel->listener.fallback, message);
+}
+
+static void on_library_misfit(void *reporter, const char *message)
+{
+    struct report_channel *channel = ((struct reporter *)reporter)->channel;
+    pass_on(channel, channel->listener.misfit, message);
 }
 
 static void on_library_log(void *opaque, enum sc_log_level level, const char *message)
@@ -141,6 +153,7 @@ sc_params reporter_adopt_params(struct reporter *reporter, const sc_params *para
     adopted.opaque = reporter;
     adopted.log = on_library_log;
     adopted.fallback = on_library_fallback;
+    adopted.misfit = on_library_misfit;
     adopted.progress = NULL;
     return adopted;
 }

@@ -98,6 +98,8 @@ struct media_listener {
     void (*log)(void *opaque, enum sc_log_level level, const char *message);
     /* The library's warning that it has left a GPU for the CPU, which is no fault of the input. */
     void (*fallback)(void *opaque, const char *message);
+    /* Its warning that a subject is cut or deformed. */
+    void (*misfit)(void *opaque, const char *message);
     /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
     void (*progress)(void *opaque, int64_t frames_done, double fraction);
 };

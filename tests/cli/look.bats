@@ -32,7 +32,8 @@ different() {
 }
 
 @test "the defaults are those that --help states, and are not --classic" {
-    same "$CLIP" "" "--energy forward --rigidity 100 --amount 100 --temporal steady"
+    same "$CLIP" "" "--energy forward --method auto --temporal steady"
+    same "$CLIP" "--method warp" "--rigidity 100 --amount 100"
     different "$PHOTO" "" --classic
 }
 

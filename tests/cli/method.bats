@@ -245,7 +245,7 @@ squares_in_frame() {
     make_importance both.png white white
     run -0 "$SEAMCARVE" --method warp -w 24 --importance both.png in.png out.png
     warned_once 'in.png: warning: *'
-    carve --method warp -w 24 --importance both.png
+    "$SEAMCARVE" -f --stats --method warp -w 24 --importance both.png in.png out.png 2>stats
     jq -e '.distortion > 0.2 and (.warnings | length) == 1' stats
 }
 

@@ -78,6 +78,16 @@ static void on_fallback(void *opaque, const char *text)
     on_log(opaque, atomic_flag_test_and_set(&warned) ? SC_LOG_INFO : SC_LOG_WARNING, text);
 }
 
+/* Scripts parse --stats from standard error, and this warning is too common to get in their way. */
+static void on_misfit(void *opaque, const char *text)
+{
+    struct running_job *run = opaque;
+    if (run->context->options->stats)
+        stats_add_warning(&run->stats, text);
+    else
+        on_log(run, SC_LOG_WARNING, text);
+}
+
 static void on_progress(void *opaque, int64_t frames_done, double fraction)
 {
     struct running_job *run = opaque;
@@ -177,6 +187,7 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         .listener = {.opaque = &run,
                      .log = on_log,
                      .fallback = on_fallback,
+                     .misfit = on_misfit,
                      .progress = on_progress},
         .share = {.progress = progress},
         .stats = {.input = job->input, .output = expected_output(job, options)},

@@ -281,22 +281,35 @@ void sc_land_carving(struct sc_landing *landing, const struct sc_carving *carvin
             landing->edges[y][x] = landing->edges[0][x];
 }
 
-void sc_warp_of_carving(struct sc_warp *warp, const struct sc_carving *carving,
-                        const struct sc_problem *problem)
+static void lay_warp(struct sc_warp *warp, const struct sc_carving *carving,
+                     const struct sc_problem *problem, int parts_of_pixel)
 {
-    int source = problem->source_width;
-    int span = sc_clamp((int)(carving->span * (float)source + 0.5f),
-                        sc_min(problem->carved, source), source);
+    int source = problem->source_width, unit = SC_SUBPIXEL / parts_of_pixel;
+    int span = unit * sc_clamp((int)(carving->span * (float)(source * parts_of_pixel) + 0.5f),
+                               sc_min(problem->carved, source) * parts_of_pixel,
+                               source * parts_of_pixel);
     int first = 2 * (int)(carving->first * (float)source / 2 + 0.5f);
     sc_warp_evenly(warp, source, problem->width);
-    warp->first = sc_min(first, source - span) * SC_SUBPIXEL;
-    warp->span = span * SC_SUBPIXEL;
+    warp->first = sc_min(first * SC_SUBPIXEL, source * SC_SUBPIXEL - span);
+    warp->span = span;
     warp->grid.columns = carving->count;
     int32_t losses[SC_BINS];
-    float mean = fabsf(1 - (float)problem->carved / (float)span);
+    float mean = fabsf(1 - (float)problem->carved * SC_SUBPIXEL / (float)span);
     for (int i = 0; i < carving->count; i++)
         losses[i] = (int32_t)sc_minf(
             fabsf(1 - carving->scales[i]) / sc_maxf(mean, 1e-6f) * 256 + 0.5f, 1 << 20);
-    sc_warp_share_out(warp, warp->knots, losses, (span - problem->carved) * SC_SUBPIXEL);
+    sc_warp_share_out(warp, warp->knots, losses, span - problem->carved * SC_SUBPIXEL);
+}
+
+void sc_warp_of_carving(struct sc_warp *warp, const struct sc_carving *carving,
+                        const struct sc_problem *problem)
+{
+    lay_warp(warp, carving, problem, 1);
     sc_warp_snap(warp);
+}
+
+void sc_warp_of_glide(struct sc_warp *warp, const struct sc_carving *carving,
+                      const struct sc_problem *problem)
+{
+    lay_warp(warp, carving, problem, SC_SUBPIXEL);
 }

@@ -32,5 +32,8 @@ void sc_land_carving(struct sc_landing *landing, const struct sc_carving *carvin
 /* The window starts on an even pixel, if there is one to spare, so that chroma is copied too. */
 void sc_warp_of_carving(struct sc_warp *warp, const struct sc_carving *carving,
                         const struct sc_problem *problem);
+/* For a carving that is changing, and would judder on whole pixels. */
+void sc_warp_of_glide(struct sc_warp *warp, const struct sc_carving *carving,
+                      const struct sc_problem *problem);
 
 #endif

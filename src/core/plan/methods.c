@@ -38,10 +38,9 @@ static void warn(struct sc_context *context, struct track *track, const struct s
     bool cuts = sc_cuts_visibly(severed),
          is_faulty = (cuts || sc_deforms_visibly(distortion)) && !context->deforms_on_purpose;
     track->faulty_for = is_faulty && !ahead->is_alone ? track->faulty_for + ahead->elapsed : 0;
-    if (is_faulty && (ahead->is_alone || track->faulty_for >= LASTING) &&
-        !atomic_exchange(&context->warned_of_subject, true))
-        sc_log(context, SC_LOG_WARNING, "the subject does not fit this shape, so it is %s",
-               cuts ? "cut" : "deformed");
+    if (is_faulty && (ahead->is_alone || track->faulty_for >= LASTING))
+        sc_warn_of_misfit(context, cuts ? "the subject does not fit this shape, so it is cut"
+                                        : "the subject does not fit this shape, so it is deformed");
 }
 
 static int lay_out(struct sc_worker *worker, struct sc_layout *layout, const sc_size *size,

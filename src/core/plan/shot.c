@@ -135,14 +135,16 @@ static float centre_of(const struct sc_columns *columns)
  */
 static float moved_by(const struct sc_shot *shot, int64_t time)
 {
-    enum { APART = 2, STRETCHES = 2 };
+    enum { STRETCHES = 2, MAX_APART = 4 };
+    /* Over a longer stretch, the subject map's noise counts for less. */
+    int apart = sc_min((shot->key_count - 1) / STRETCHES, MAX_APART);
     const struct sc_key_frame *last = &shot->keys[shot->key_count - 1];
-    if (shot->key_count <= APART * STRETCHES || time < last->time || shot->is_whole)
+    if (apart < 2 || time < last->time || shot->is_whole)
         return 0;
     float low = 1, high = -1;
-    for (const struct sc_key_frame *key = last; key > last - APART * STRETCHES; key -= APART) {
-        float speed = (centre_of(&key->columns) - centre_of(&key[-APART].columns)) * SC_SECOND /
-                      (float)(key->time - key[-APART].time);
+    for (const struct sc_key_frame *key = last; key > last - apart * STRETCHES; key -= apart) {
+        float speed = (centre_of(&key->columns) - centre_of(&key[-apart].columns)) * SC_SECOND /
+                      (float)(key->time - key[-apart].time);
         low = sc_minf(low, speed);
         high = sc_maxf(high, speed);
     }
@@ -349,7 +351,7 @@ static int move_window(struct sc_worker *worker, struct sc_warp *warp, struct sc
         memmove(shot->knots, shot->knots + 1, 3 * sizeof *shot->knots);
         shot->knots[3] = path[0];
     }
-    sc_warp_of_carving(warp, shown, problem);
+    (glided(shot, now) < 1 ? sc_warp_of_glide : sc_warp_of_carving)(warp, shown, problem);
     /* The ends of the path are those of the source, so that it eases into them. */
     int room = problem->source_width * SC_SUBPIXEL - warp->span, firsts[4];
     for (int i = 0; i < 4; i++)
