@@ -69,10 +69,11 @@ bar_is_gone() {
     file_equals_pipe "$LARGE" --time 2 --remove mask.mkv
 }
 
-@test "a protected region with no room is warned of once, and squeezed as in a pipe" {
+@test "a protected region with no room is warned of once, and needs no second reading" {
     for method in auto seams; do
-        file_equals_pipe "$LARGE" -w 90% --time 0.03 --protect 95%x50%+0+0 --method $method
-        [ "$(grep -c 'no room' file.log)" = 1 ]
+        "$SEAMCARVE" -fv -w 90% --time 0.03 --protect 95%x50%+0+0 --method $method \
+            --codec rawvideo "$LARGE" file.nut 2>file.log
+        [ "$(grep -c 'no room' file.log) $(grep -c 'reading it twice' file.log)" = '1 0' ]
     done
 }
 

@@ -112,7 +112,7 @@ cover() {
     exec {feeder}<>idle
     cat in.y4m >&"$feeder" 3>&- &
     local filler=$!
-    run timeout 20 "$SEAMCARVE" -w 90 --temporal off -j 1 --format nut idle /dev/full
+    run timeout 20 "$SEAMCARVE" -w 64 --temporal off -j 1 --format nut idle /dev/full
     kill "$filler" 2>/dev/null || true
     failed_with 1 "/dev/full: cannot write: No space left on device"
 }

@@ -285,9 +285,9 @@ static void lay_warp(struct sc_warp *warp, const struct sc_carving *carving,
                      const struct sc_problem *problem, int parts_of_pixel)
 {
     int source = problem->source_width, unit = SC_SUBPIXEL / parts_of_pixel;
-    int span = unit * sc_clamp((int)(carving->span * (float)(source * parts_of_pixel) + 0.5f),
-                               sc_min(problem->carved, source) * parts_of_pixel,
-                               source * parts_of_pixel);
+    int span =
+        unit * sc_clamp((int)(carving->span * (float)(source * parts_of_pixel) + 0.5f),
+                        sc_min(problem->carved, source) * parts_of_pixel, source * parts_of_pixel);
     int first = 2 * (int)(carving->first * (float)source / 2 + 0.5f);
     sc_warp_evenly(warp, source, problem->width);
     warp->first = sc_min(first * SC_SUBPIXEL, source * SC_SUBPIXEL - span);

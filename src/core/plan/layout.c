@@ -13,7 +13,7 @@ static int select_axis(struct sc_plan *plan, enum sc_axis axis, int scaled)
     struct sc_step step = {SC_STEP_SELECT, axis,
                            .selection = {seams->span,
                                          sc_ramped(seams->span, seams->length, plan->ramp),
-                                         sc_rows_along(&geometry->shape, axis)}};
+                                         sc_rows_along(&geometry->shape, axis), NULL}};
     step.selection.kept = sc_buffer_reserve(sc_step_memory(plan),
                                             sc_selection_size(seams->span, step.selection.height));
     if (!step.selection.kept)

@@ -34,6 +34,11 @@ static struct sc_problem problem_for(const struct sc_context *context, const sc_
 static void warn(struct sc_context *context, struct track *track, const struct sc_lookahead *ahead,
                  float severed, float distortion)
 {
+    /* In a picture that is smaller than the model's input, the subject is only a guess. */
+    enum { ICON_PIXELS = 128 * 128 };
+    if ((int64_t)context->shape.width * context->shape.height <= ICON_PIXELS &&
+        !ahead->frames[0]->is_given)
+        return;
     /* Whoever melts a picture, or has part of it scaled, knows. */
     bool cuts = sc_cuts_visibly(severed),
          is_faulty = (cuts || sc_deforms_visibly(distortion)) && !context->deforms_on_purpose;

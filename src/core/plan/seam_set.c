@@ -63,6 +63,7 @@ static void select_row(const struct sc_selection *selection, int y, const float 
             (wanted - losses[column]) / sc_maxf(losses[column + 1] - losses[column], 1e-3f);
         x = sc_clamp((int)(((float)column + sc_minf(part, 1)) * scale), x + 1,
                      selection->width + seam);
+        SC_ASSUME(x >= 0);
         kept[x / 64] ^= (uint64_t)1 << x % 64;
     }
 }
