@@ -137,6 +137,24 @@ static void nothing_moves_while_a_fixed_camera_s_subject_fits(void **state)
     }
 }
 
+static void someone_who_walks_into_an_empty_room_moves_nothing(void **state)
+{
+    (void)state;
+    struct clip clip;
+    for (int i = 0; i < FRAMES; i++) {
+        sc_picture *frame = clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 9, 0);
+        for (int n = 0; n < 3 * 100 * HEIGHT; n++)
+            set_sample(frame, n % 3, 60 + n / 3 % 100, n / 300, 120);
+        draw_disc(frame, 200, 110, RADIUS);
+        if (i >= 60)
+            draw_disc(frame, 120, 120, RADIUS);
+    }
+    carve(&clip);
+    for (int i = 1; i < FRAMES; i++)
+        assert_same_top(&clip, i, 0);
+    release(&clip);
+}
+
 static void two_talkers_far_apart_both_stay_in_an_upright_frame(void **state)
 {
     (void)state;
@@ -377,6 +395,7 @@ int main(void)
         cmocka_unit_test(a_cut_starts_afresh),
         cmocka_unit_test(a_fade_from_black_is_carved_for_what_it_reveals),
         cmocka_unit_test(nothing_moves_while_a_fixed_camera_s_subject_fits),
+        cmocka_unit_test(someone_who_walks_into_an_empty_room_moves_nothing),
         cmocka_unit_test(two_talkers_far_apart_both_stay_in_an_upright_frame),
         cmocka_unit_test(a_crossing_subject_is_followed_without_a_jolt),
         cmocka_unit_test(a_live_frame_can_be_pulled_at_once),

@@ -22,7 +22,8 @@ static float move_cost(const struct sc_path_problem *problem, int before, int ve
     float change = problem->step * (float)abs(velocity - before);
     return problem->inertia * (TRAVEL_COST * problem->step * (float)abs(velocity) +
                                CHANGE_COST * change + (velocity && !before ? START_COST : 0)) +
-           problem->gentleness * JOLT_COST * change * change;
+           problem->gentleness * JOLT_COST * change * change +
+           (velocity && !before ? problem->reluctance : 0);
 }
 
 static void advance(costs_of_knot next, costs_of_knot last, const struct sc_path_problem *problem,

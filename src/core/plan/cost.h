@@ -60,6 +60,7 @@ struct sc_problem {
     unsigned candidates;    /* enum sc_candidate */
     const struct sc_landing *before; /* what the other axis has had done to it, or NULL */
     const bool *captions;            /* cells with text that other frames have shown, or NULL */
+    const struct sc_seam_set *held;  /* seams that new ones should keep to; or NULL */
 };
 
 void sc_make_cost_map(struct sc_cost_map *map, const struct sc_problem *problem);

@@ -9,6 +9,8 @@
 #define CONSTRAINED_WEIGHT 250
 /* Seams along the border would be a crop. */
 #define BORDER_WEIGHT 24
+/* For leaving the seams that are held, since all that lies between old and new will move. */
+#define STRAY_WEIGHT 60
 /* Of the even squeezes, in 16ths, that are tried beside the seams. */
 #define MAX_EVEN_SQUEEZE 3
 /* A smooth seam takes this share of its pixel, so that nothing vanishes. */
@@ -102,6 +104,15 @@ static bool weigh(struct scratch *scratch, struct sc_grid size, const struct sc_
     return has_walls;
 }
 
+static void favour_held(uint8_t *weights, const struct sc_seam_set *held)
+{
+    struct sc_selection selection = sc_seam_selection(held);
+    for (int y = 0; y < held->rows; y++)
+        for (int x = 0; x < held->columns; x++, weights++)
+            if (sc_selection_keeps(sc_selection_row(&selection, y), x))
+                *weights = (uint8_t)sc_min(*weights + STRAY_WEIGHT, 255);
+}
+
 /* Lowers order->seams if walls are in the way. With `has_walls` NULL they are only dear. */
 static int search(struct sc_worker *worker, struct sc_order *order, struct scratch *scratch,
                   const struct sc_problem *problem, const struct sc_cost_map *map, int first,
@@ -113,6 +124,8 @@ static int search(struct sc_worker *worker, struct sc_order *order, struct scrat
         bins[x] = (uint8_t)bin_of(first + x, miniature_of(problem).columns);
     copy_luma(scratch->luma, size, first, problem, bins);
     bool is_masked = weigh(scratch, size, map, bins) && has_walls;
+    if (problem->held && problem->held->columns == size.columns)
+        favour_held(scratch->weights, problem->held);
     if (has_walls)
         *has_walls = is_masked;
 

@@ -18,12 +18,19 @@
 /* What a change must save: a share of the cost, and so much for each knot. */
 #define CLEAR_SHARE 0.2f
 #define CLEAR_SAVING 0.04f
+/* For a change of seams that would move the whole picture by its width. */
+#define SHIFT_COST 15.0f
 /* Beside a fixed background any movement shows. */
 #define FIXED_INERTIA 5
+/* So a subject that will soon come into view by itself is waited for. */
+#define FIXED_RELUCTANCE 4.0f
 /* With no other frame to go by: as in struct sc_change. */
 #define STILL_TRAVEL 8
 /* For what may yet come into view, where a carving cannot be changed for it in time. */
 #define UNSEEN_STIFFNESS 0.6f
+/* Under a fixed camera someone may walk anywhere, so ground is squeezed hard only to save a
+ * subject. */
+#define UNSEEN_DOUBT 1.2f
 /* A change of scale shows more when things pass through it. */
 #define PASSING_KINK 0.25f
 /* Under a moving camera, lines and doubtful things are in one place only for a moment. */
@@ -191,6 +198,7 @@ static int plan_path(struct sc_worker *worker, int path[SC_MAX_KNOTS], float *co
                      1;
     own->step = (float)step / (float)problem->carved;
     own->inertia = shot->is_camera_fixed ? FIXED_INERTIA : 1;
+    own->reluctance = shot->is_camera_fixed && !shot->is_live ? FIXED_RELUCTANCE : 0;
     /* What cannot see ahead is often surprised. */
     own->gentleness = shot->is_live ? 3 : 1;
     int64_t start = shot->knot_time + (own->is_moving_on ? 3 * BETWEEN_KNOTS : 0);
@@ -284,6 +292,8 @@ static int find_carving(struct sc_worker *worker, struct sc_carving *best, float
             merged.stiffness[x] += UNSEEN_STIFFNESS * (shot->is_final  ? 1.0f / SC_BINS
                                                        : shot->is_live ? merged.scene[x]
                                                                        : 0);
+        for (int x = 0; x < SC_BINS && !(shot->is_whole && shot->is_fresh) && !shot->is_final; x++)
+            merged.doubt[x] += shot->is_camera_fixed ? UNSEEN_DOUBT / SC_BINS : 0;
         if (sc_find_carving(&carving, &merged, length, candidates, &worker->planning))
             return sc_no_memory(worker->context);
         /* So that a window that rests does so just where the carving was made for. */
@@ -389,12 +399,22 @@ static void merge_frames(struct sc_cost_map *map, struct sc_problem *problem,
     sc_make_cost_map(map, problem);
 }
 
+static float mean_shift(const struct sc_landing *before, const struct sc_landing *after)
+{
+    float sum = 0;
+    for (int y = 0; y < SC_BINS; y++)
+        for (int x = 0; x < SC_BINS; x++)
+            sum += fabsf(after->edges[y][x] - before->edges[y][x]);
+    return sum / (SC_BINS * SC_BINS);
+}
+
 static int review_seams(struct sc_worker *worker, struct sc_shot *shot, struct sc_problem problem,
                         const struct sc_lookahead *ahead, struct sc_framing *framing, bool at_once)
 {
     const struct sc_analysis *frames[SC_MAX_FRAMES_AHEAD];
     struct sc_seam_layout *held = &shot->seams, *fresh = &framing->seams;
     merge_frames(&framing->map, &problem, frames, ahead);
+    problem.held = held->span && !shot->is_fresh ? held->sets : NULL;
     int status = sc_find_needed_seams(worker, fresh, &problem, &framing->map);
     if (status || at_once || !held->span) {
         *held = *fresh;
@@ -403,10 +423,13 @@ static int review_seams(struct sc_worker *worker, struct sc_shot *shot, struct s
     }
     if (!fresh->span)
         return SC_OK;
-    sc_land_seams(&framing->trial, fresh, &problem);
-    float fresh_cost = sc_price_of(&framing->map, &framing->trial).subject;
-    sc_land_seams(&framing->trial, held, &problem);
-    if (is_clearly_cheaper(shot, fresh_cost, sc_price_of(&framing->map, &framing->trial).subject)) {
+    struct sc_landing *before = &framing->landings[problem.axis], *after = &framing->trial;
+    sc_land_seams(before, held, &problem);
+    sc_land_seams(after, fresh, &problem);
+    float fresh_cost =
+        sc_price_of(&framing->map, after).subject +
+        SHIFT_COST * (shot->is_camera_fixed ? FIXED_INERTIA : 1) * mean_shift(before, after);
+    if (is_clearly_cheaper(shot, fresh_cost, sc_price_of(&framing->map, before).subject)) {
         held->sets[1] = held->sets[0];
         held->sets[0] = fresh->sets[0];
         shot->glide_start = ahead->frames[0]->time;
