@@ -38,7 +38,7 @@ SC_CFLAGS = -std=c11 -pthread -fPIC $(WARNINGS)
 # and drop the call to their function. It did so in squeeze.c; `make test-arm` shows it.
 SC_CFLAGS += -fno-delete-null-pointer-checks
 # Plans are priced in floating point, which must round alike on every machine.
-SC_CFLAGS += -ffp-contract=off -fno-math-errno
+SC_CFLAGS += -ffp-contract=off -fno-math-errno -fno-trapping-math
 SC_LDFLAGS := -pthread
 ifdef SANITIZE
 SANITIZER_CFLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer

@@ -117,14 +117,9 @@ static void mark_head(struct sc_analysis *analysis, struct sc_face face)
     }
 }
 
-static int mark_faces(struct sc_worker *worker, struct sc_analysis *analysis,
-                      const struct sc_plane *miniature)
+static void mark_faces(struct sc_analysis *analysis, const struct sc_face *faces, int count,
+                       const sc_params *params)
 {
-    const sc_params *params = &worker->context->params;
-    struct sc_face faces[SC_MAX_FACES];
-    struct sc_face_means means = {worker->kernels->match_cascade, &worker->faces,
-                                  worker->context->pool, sc_threads_for_a_frame(worker->context)};
-    int count = sc_find_faces(faces, miniature, means);
     for (int i = 0; i < count; i++)
         if (params->faces == SC_FACES_PROTECT)
             mark_face(analysis, faces[i], SC_CONSTRAINT_PROTECTED);
@@ -137,7 +132,49 @@ static int mark_faces(struct sc_worker *worker, struct sc_analysis *analysis,
          i++)
         analysis->importance[i] =
             (uint8_t)sc_max(analysis->importance[i], SC_SUBJECT_IMPORTANCE * 3 / 4);
-    return count < 0 ? sc_no_memory(worker->context) : SC_OK;
+}
+
+/* The face search needs nothing from the other detectors, so it can run beside them. */
+struct detection {
+    struct sc_worker *worker;
+    struct sc_analysis *analysis;
+    struct scratch *scratch;
+    const struct copies *copies;
+    bool seeks_subject, is_rgb;
+    int status, face_count;
+    struct sc_face faces[SC_MAX_FACES];
+};
+
+static int find_all_but_faces(const struct detection *job)
+{
+    const struct copies *copies = job->copies;
+    struct sc_analysis *analysis = job->analysis;
+    bool is_page = false;
+    if (copies->ink.data) {
+        is_page = !analysis->is_given && sc_mark_text(analysis, &copies->ink, &copies->miniature);
+        analysis->line_count =
+            sc_find_lines(analysis->lines, &copies->miniature, &job->scratch->lines);
+    }
+    struct sc_small_picture small = {copies->miniature,
+                                     {copies->chroma[0].data, copies->chroma[1].data},
+                                     copies->alpha.data,
+                                     job->is_rgb};
+    return job->seeks_subject && !is_page
+               ? sc_find_subject(job->worker, analysis, &small, &job->scratch->subject)
+               : SC_OK;
+}
+
+static void detect(void *argument, int seeks_faces, int share)
+{
+    (void)share;
+    struct detection *job = argument;
+    struct sc_worker *worker = job->worker;
+    struct sc_face_means means = {worker->kernels->match_cascade, &worker->faces,
+                                  worker->context->pool, sc_threads_for_a_frame(worker->context)};
+    if (seeks_faces)
+        job->face_count = sc_find_faces(job->faces, &job->copies->miniature, means);
+    else
+        job->status = find_all_but_faces(job);
 }
 
 static struct copies needed_copies(struct scratch *scratch, struct sc_analysis *analysis,
@@ -187,21 +224,15 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
                                  copies.chroma + 1};
     for (int i = 0; i < 4 && copies.alpha.data; i++)
         paint_transparency(planes[i], &copies.alpha);
-    bool is_page = false;
-    if (copies.ink.data) {
-        is_page = !importance && sc_mark_text(analysis, &copies.ink, &copies.miniature);
-        analysis->line_count = sc_find_lines(analysis->lines, &copies.miniature, &scratch->lines);
-    }
-    struct sc_small_picture small = {copies.miniature,
-                                     {copies.chroma[0].data, copies.chroma[1].data},
-                                     copies.alpha.data,
-                                     source->colour == SC_RGB};
-    if (seeks_subject && !is_page)
-        status = sc_find_subject(worker, analysis, &small, &scratch->subject);
     /* A user's map has the last word on what matters, unless faces are to be protected. */
     enum sc_faces least = importance ? SC_FACES_PROTECT : SC_FACES_FAVOUR;
-    if (!status && analysis->has_constraints && context->params.faces >= least)
-        status = mark_faces(worker, analysis, &copies.miniature);
+    int parts = analysis->has_constraints && context->params.faces >= least ? 2 : 1;
+    struct detection job = {worker,  analysis,      scratch,
+                            &copies, seeks_subject, .is_rgb = source->colour == SC_RGB};
+    sc_parallel_for(context->pool, parts, sc_min(parts, sc_threads_for_a_frame(context)), detect,
+                    &job);
+    mark_faces(analysis, job.faces, job.face_count, &context->params);
+    status = job.face_count < 0 ? sc_no_memory(context) : job.status;
     worker->stats->analyse_ns += sc_clock_ns() - start;
     return status;
 }

@@ -19,6 +19,7 @@ void sc_workers_destroy(struct sc_workers *workers)
         sc_buffer_free(&worker->tensors);
         sc_buffer_free(&worker->planning);
         sc_buffer_free(&worker->order);
+        sc_buffer_free(&worker->selection);
         for (int step = 0; step < SC_MAX_STEPS; step++)
             sc_buffer_free(&worker->steps[step]);
         free(worker);

@@ -21,7 +21,8 @@ struct sc_worker {
     struct sc_context *context;
     const struct sc_analysis_kernels *kernels;
     sc_stats *stats; /* the current task's */
-    struct sc_buffer scratch, frame, faces, tensors, planning, order, steps[SC_MAX_STEPS];
+    struct sc_buffer scratch, frame, faces, tensors, planning, order, selection,
+        steps[SC_MAX_STEPS];
     struct sc_worker *next;
 };
 

@@ -3,6 +3,7 @@
 #include "core/plan/carving.h"
 
 #include <math.h>
+#include <string.h>
 
 static const int levels[] = {0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15};
 #define LEVELS ((int)(sizeof levels / sizeof *levels))
@@ -48,38 +49,45 @@ static void relax(float *restrict target, const float *source, float extra, int 
 /* A kink's cost is linear, so two sweeps over the levels stand for every pair of them. */
 static void fill_column(const struct programme *programme, int x)
 {
-    int states = programme->states;
-    for (int level = 0; level < LEVELS; level++) {
-        float *costs = costs_at(programme, x, level);
-        for (int loss = 0; loss < states; loss++)
-            costs[loss] = NEVER;
+    /* The losses before this column that can be had, and can still reach the goal. */
+    int most = sc_max(programme->trim, levels[LEVELS - 1]), states = programme->states;
+    int end = sc_min(x * most + 1, states);
+    int first = sc_clamp(programme->goal - programme->slack - (SC_BINS - x) * most, 0, end);
+    float *arrivals = costs_at(programme, SC_BINS, 0), *costs = arrivals;
+    for (int level = 0; level < LEVELS; level++, costs += states) {
         if (x)
-            relax(costs, costs_at(programme, x - 1, level), 0, states);
-        if (x * programme->trim < states)
-            costs[x * programme->trim] =
-                sc_minf(costs[x * programme->trim], start_cost(programme, x, x * programme->trim));
+            memcpy(costs + first, costs_at(programme, x - 1, level) + first,
+                   (size_t)(end - first) * sizeof *costs);
+        else
+            costs[0] = NEVER;
+        int trimmed = x * programme->trim;
+        if (trimmed >= first && trimmed < end)
+            costs[trimmed] = sc_minf(costs[trimmed], start_cost(programme, x, trimmed));
         if (level)
-            relax(costs, costs - states, kink_cost(programme, x, level, level - 1), states);
+            relax(costs + first, costs - states + first, kink_cost(programme, x, level, level - 1),
+                  end - first);
     }
-    for (int level = LEVELS - 2; level >= 0; level--)
-        relax(costs_at(programme, x, level), costs_at(programme, x, level + 1),
-              kink_cost(programme, x, level, level + 1), states);
 
     float slope = programme->step / SC_BINS / programme->length, pull = programme->columns->pull[x];
-    float *before = costs_at(programme, SC_BINS, 0);
-    for (int level = 0; level < LEVELS; level++) {
-        float *costs = costs_at(programme, x, level),
-              scale = 1 - programme->step * (float)levels[level];
+    for (int level = LEVELS - 1; level >= 0; level--) {
+        float *before = arrivals + (ptrdiff_t)level * states;
+        if (level < LEVELS - 1)
+            relax(before + first, before + states + first,
+                  kink_cost(programme, x, level, level + 1), end - first);
+        float *restrict after = costs_at(programme, x, level);
+        float scale = 1 - programme->step * (float)levels[level];
         float strain = sc_column_strain(programme->columns, x, scale);
         float offset =
             ((float)x + scale / 2) / SC_BINS / programme->length - programme->columns->aim[x];
-        for (int loss = 0; loss < states; loss++)
-            before[loss] = costs[loss] + strain +
-                           pull * (offset - slope * (float)loss) * (offset - slope * (float)loss);
-        for (int loss = 0; loss < levels[level]; loss++)
-            costs[loss] = NEVER;
-        for (int loss = levels[level]; loss < states; loss++)
-            costs[loss] = before[loss - levels[level]];
+        int shift = levels[level], last = sc_min(end, states - shift);
+        for (int loss = 0; loss < sc_min(first + shift, states); loss++)
+            after[loss] = NEVER;
+        for (int loss = first; loss < last; loss++) {
+            float drift = offset - slope * (float)loss;
+            after[loss + shift] = before[loss] + strain + pull * drift * drift;
+        }
+        for (int loss = last + shift; loss < states; loss++)
+            after[loss] = NEVER;
     }
 }
 
@@ -159,7 +167,7 @@ static int find_warp(struct sc_carving *carving, const struct sc_columns *column
     if (!may_trim)
         programme.goal = sc_min(programme.goal, SC_BINS * levels[LEVELS - 1] - 2 * COARSEST_STEPS);
     programme.states = sc_max(programme.goal + programme.slack + 1, COARSEST_STEPS);
-    if (!(programme.costs = sc_buffer_reserve(memory, (SC_BINS * LEVELS + 1) * sizeof(float) *
+    if (!(programme.costs = sc_buffer_reserve(memory, (SC_BINS + 1) * LEVELS * sizeof(float) *
                                                           (size_t)programme.states)))
         return SC_ENOMEM;
     for (int x = 0; x < SC_BINS; x++) {
@@ -207,23 +215,9 @@ static void land_edges(float *edges, int count, float from, float step,
 float sc_carving_cost(const struct sc_carving *carving, float first,
                       const struct sc_columns *columns, float length)
 {
-    float edges[SC_BINS + 1], end = first + carving->span, before = 0;
-    float cost = sc_edge_cost(columns, first) + sc_edge_cost(columns, end);
+    float edges[SC_BINS + 1];
     land_edges(edges, SC_BINS, -first, 1.0f / SC_BINS, carving);
-    for (int x = 0; x < SC_BINS; x++) {
-        float shown =
-            sc_maxf(sc_minf(end * SC_BINS, (float)x + 1) - sc_maxf(first * SC_BINS, (float)x), 0);
-        cost += (1 - shown) * sc_column_loss(columns, x);
-        if (shown < 0.01f)
-            continue;
-        float scale = sc_maxf(
-            (sc_minf(edges[x + 1], length) - sc_maxf(edges[x], 0)) * SC_BINS / shown, 0.01f);
-        cost += shown * (sc_column_strain(columns, x, scale) +
-                         sc_column_drift(columns, x, (edges[x] + edges[x + 1]) / 2 / length));
-        cost += before ? columns->kink[x] * fabsf(scale - before) : 0;
-        before = scale;
-    }
-    return cost;
+    return sc_straight_cost(columns, edges, first, first + carving->span, length);
 }
 
 /* Slides it from the middle outwards, so that the middle wins a tie. Returns its cost. */

@@ -35,45 +35,81 @@ const struct sc_weights sc_weights = {
 
 /* People miss a change of a sixteenth, and begin to see an eighth. So the cost is cubic, until the
  * thing is as good as lost. */
-static float deformation(float change)
+SC_INLINE float deformation(float change)
 {
-    float t = change / sc_weights.visible;
-    return change / 50 + (t < 1 ? t * t * t : 3 * t - 2 + (t - 1) * (t - 1) / 4);
+    float t = change * (1 / sc_weights.visible);
+    float within = sc_minf(t, 1), beyond = t - within;
+    return change * 0.02f + within * within * within + beyond * (3 + beyond / 4);
 }
 
 /* What may be nothing is spared only from a change that would be noticed. */
-static float risk(float change)
+SC_INLINE float risk(float change)
 {
     return sc_clampf((change - sc_weights.unnoticed) * 10, 0, 1) + change * change / 4;
 }
 
-static float change_of(float scale)
+SC_INLINE float change_of(float scale)
 {
     return 1 - sc_minf(scale, 1 / scale);
 }
 
-static float crush(float scale)
+SC_INLINE float crush(float scale)
 {
-    float streaks = sc_maxf(sc_weights.streaky - scale, 0) / sc_weights.streaky;
+    float streaks = sc_maxf(sc_weights.streaky - scale, 0) * (1 / sc_weights.streaky);
     return (1 - scale) * (1 - scale) + sc_weights.streaks * streaks;
 }
 
 /* Streaks show no more of a scene than trimming does, so they are only worth it to close a gap. */
-static float forfeit(float scale)
+SC_INLINE float forfeit(float scale)
 {
     return sc_clampf((sc_weights.streaky - scale) * 16, 0, 1);
 }
 
-float sc_column_loss(const struct sc_columns *columns, int x)
+SC_INLINE float loss(const struct sc_columns *columns, int x)
 {
     return columns->value[x] + sc_weights.scene / SC_BINS;
 }
 
-float sc_column_strain(const struct sc_columns *columns, int x, float scale)
+float sc_column_loss(const struct sc_columns *columns, int x)
+{
+    return loss(columns, x);
+}
+
+SC_INLINE float strain(const struct sc_columns *columns, int x, float scale)
 {
     return columns->stiffness[x] * deformation(change_of(scale)) +
            columns->doubt[x] * risk(change_of(scale)) + columns->detail[x] * crush(scale) +
            columns->scene[x] * forfeit(scale);
+}
+
+float sc_column_strain(const struct sc_columns *columns, int x, float scale)
+{
+    return strain(columns, x, scale);
+}
+
+float sc_straight_cost(const struct sc_columns *columns, const float *edges, float first, float end,
+                       float length)
+{
+    float costs[SC_BINS], scales[SC_BINS], shares[SC_BINS];
+    for (int x = 0; x < SC_BINS; x++) {
+        float shown =
+            sc_maxf(sc_minf(end * SC_BINS, (float)x + 1) - sc_maxf(first * SC_BINS, (float)x), 0);
+        float width = sc_minf(edges[x + 1], length) - sc_maxf(edges[x], 0);
+        shares[x] = shown < 0.01f ? 0 : shown;
+        scales[x] = sc_maxf(width * SC_BINS / sc_maxf(shown, 0.01f), 0.01f);
+        costs[x] =
+            (1 - shown) * loss(columns, x) +
+            shares[x] * (strain(columns, x, scales[x]) +
+                         sc_column_drift(columns, x, (edges[x] + edges[x + 1]) / 2 / length));
+    }
+    for (int x = 1; x < SC_BINS; x++) {
+        float kink = columns->kink[x] * fabsf(scales[x] - scales[x - 1]);
+        costs[x] += shares[x] * shares[x - 1] > 0 ? kink : 0;
+    }
+    for (int half = SC_BINS / 2; half; half /= 2)
+        for (int x = 0; x < half; x++)
+            costs[x] += costs[x + half];
+    return costs[0] + sc_edge_cost(columns, first) + sc_edge_cost(columns, end);
 }
 
 float sc_edge_cost(const struct sc_columns *columns, float position)
@@ -147,42 +183,55 @@ static float price_line(const struct sc_cost_map *map, const struct sc_line_ends
     return sc_weights.bend * seen * seen;
 }
 
+/* Sums down each column. Kept apart, they can be vectorised without changing their order. */
+struct column_sums {
+    float subject[SC_BINS], ground[SC_BINS], distortion[SC_BINS], shown_value[SC_BINS];
+    float scales[SC_BINS], shares[SC_BINS], middles[SC_BINS];
+};
+
+static void price_row(struct column_sums *restrict sums, const struct sc_cost_map *map,
+                      const struct sc_landing *landing, int y)
+{
+    const float *edges = landing->edges[y], *above = landing->edges[sc_max(y - 1, 0)],
+                *below = landing->edges[sc_min(y + 1, SC_BINS - 1)];
+    for (int x = 0; x < SC_BINS; x++) {
+        float width = sc_maxf(edges[x + 1] - edges[x], 1e-5f), scale = width * SC_BINS;
+        float outside = sc_maxf(-edges[x], 0) + sc_maxf(edges[x + 1] - landing->length, 0);
+        float shown = 1 - sc_minf(outside / width, 1);
+        /* The lesser, since what slides past a subject's outline does not shear it. */
+        float middle = edges[x] + edges[x + 1];
+        float shear = sc_minf(fabsf(middle - above[x] - above[x + 1]),
+                              fabsf(middle - below[x] - below[x + 1])) /
+                      2 * SC_BINS * map->aspect;
+        float change = sc_minf(sc_maxf(change_of(scale), shear), 1);
+        float harm = crush(scale) + sc_weights.shear / sc_weights.crush * sc_minf(shear * shear, 4);
+        sums->subject[x] +=
+            shown * (map->stiffness[y][x] * deformation(change) + map->doubt[y][x] * risk(change));
+        sums->ground[x] +=
+            shown * (map->detail[y][x] * harm + map->columns.scene[x] / SC_BINS * forfeit(scale));
+        sums->distortion[x] += shown * map->value[y][x] * change;
+        sums->shown_value[x] += shown * map->value[y][x];
+        sums->scales[x] += scale / SC_BINS;
+        sums->shares[x] += shown / SC_BINS;
+        sums->middles[x] += (edges[x] + width / 2) / SC_BINS;
+    }
+}
+
 struct sc_price sc_price_of(const struct sc_cost_map *map, const struct sc_landing *landing)
 {
     const struct sc_columns *columns = &map->columns;
     struct sc_price price = {0};
-    float shown_value = 1e-6f, scales[SC_BINS] = {0}, shares[SC_BINS] = {0}, middles[SC_BINS] = {0};
-    for (int y = 0; y < SC_BINS; y++) {
-        const float *edges = landing->edges[y], *above = landing->edges[sc_max(y - 1, 0)],
-                    *below = landing->edges[sc_min(y + 1, SC_BINS - 1)];
-        for (int x = 0; x < SC_BINS; x++) {
-            float width = sc_maxf(edges[x + 1] - edges[x], 1e-5f), scale = width * SC_BINS;
-            float shown =
-                1 - sc_minf((sc_maxf(-edges[x], 0) + sc_maxf(edges[x + 1] - landing->length, 0)) /
-                                width,
-                            1);
-            /* The lesser, since what slides past a subject's outline does not shear it. */
-            float middle = edges[x] + edges[x + 1];
-            float shear = sc_minf(fabsf(middle - above[x] - above[x + 1]),
-                                  fabsf(middle - below[x] - below[x + 1])) /
-                          2 * SC_BINS * map->aspect;
-            float change = sc_minf(sc_maxf(change_of(scale), shear), 1);
-            price.subject += shown * (map->stiffness[y][x] * deformation(change) +
-                                      map->doubt[y][x] * risk(change));
-            price.total +=
-                shown * map->detail[y][x] *
-                (crush(scale) + sc_weights.shear / sc_weights.crush * sc_minf(shear * shear, 4));
-            price.total += shown * columns->scene[x] / SC_BINS * forfeit(scale);
-            price.distortion += shown * map->value[y][x] * change;
-            shown_value += shown * map->value[y][x];
-            scales[x] += scale / SC_BINS;
-            shares[x] += shown / SC_BINS;
-            middles[x] += (edges[x] + width / 2) / landing->length / SC_BINS;
-        }
-    }
+    struct column_sums sums = {0};
+    const float *scales = sums.scales, *shares = sums.shares;
+    float shown_value = 1e-6f;
+    for (int y = 0; y < SC_BINS; y++)
+        price_row(&sums, map, landing, y);
     for (int x = 0; x < SC_BINS; x++) {
-        price.total += (1 - shares[x]) * sc_column_loss(columns, x) +
-                       shares[x] * sc_column_drift(columns, x, middles[x]);
+        price.subject += sums.subject[x];
+        price.distortion += sums.distortion[x];
+        shown_value += sums.shown_value[x];
+        price.total += sums.ground[x] + (1 - shares[x]) * sc_column_loss(columns, x) +
+                       shares[x] * sc_column_drift(columns, x, sums.middles[x] / landing->length);
         if (x)
             price.total +=
                 shares[x - 1] * shares[x] * map->plain_kink[x] * fabsf(scales[x] - scales[x - 1]);

@@ -86,6 +86,10 @@ static inline float sc_column_drift(const struct sc_columns *columns, int x, flo
 /* For an edge of the window anywhere. */
 float sc_edge_cost(const struct sc_columns *columns, float position);
 
+/* For a window from `first` to `end` whose bins land on `edges` in every row. */
+float sc_straight_cost(const struct sc_columns *columns, const float *edges, float first, float end,
+                       float length);
+
 struct sc_price {
     float total;
     float subject; /* the part of it that is for deforming subjects */

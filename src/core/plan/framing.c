@@ -4,11 +4,13 @@
 
 #include "core/plan/seam_search.h"
 
-/* Seams can break what the analysis did not see, so they must win clearly.  */
+/* Seams can break what the analysis did not see, so they must win clearly. */
 #define SEAM_HANDICAP 1.15f
 #define SEAM_MARGIN 0.03f
 /* A carving that costs less than this is taken without searching further. */
 #define WORTH_MORE 0.15f
+/* With about a pixel to a bin, seams have no room to pass between things. */
+#define LEAST_FOR_SEAMS (3 * SC_BINS / 2)
 
 static bool only_seams(const struct sc_context *context)
 {
@@ -47,7 +49,7 @@ static int try_seams(struct sc_worker *worker, struct sc_seam_layout *best,
             sc_land_seams(&framing->trial, &framing->seams, problem);
             float cost =
                 SEAM_HANDICAP * sc_price_of(&framing->map, &framing->trial).total + SEAM_MARGIN;
-            if (cost > 2 * least)
+            if (cost > 1.2f * least)
                 break;
             if (cost < least) {
                 least = cost;
@@ -106,11 +108,11 @@ int sc_frame_axis(struct sc_worker *worker, struct sc_layout *layout, struct sc_
     sc_land_carving(landing, &carving, map->length);
 
     /* Seams cannot be pinned to a region's pixels, as a warp can. */
-
     if (sc_needs_seams(context))
         status = sc_find_needed_seams(worker, seams, problem, map);
     else if (candidates & SC_CANDIDATE_SEAMS && map->length < 1 &&
-             !problem->frames[0]->has_regions && price.total > WORTH_MORE)
+             !problem->frames[0]->has_regions && price.total > WORTH_MORE &&
+             problem->source_width >= LEAST_FOR_SEAMS)
         status = try_seams(worker, seams, warp, price.total, problem, framing);
     if (status)
         return status;

@@ -18,7 +18,7 @@ static int select_axis(struct sc_plan *plan, enum sc_axis axis, int scaled)
                                             sc_selection_size(seams->span, step.selection.height));
     if (!step.selection.kept)
         return sc_no_memory(plan->worker->context);
-    sc_select_seams(plan->worker->context, &step.selection, seams);
+    sc_select_seams(plan->worker, &step.selection, seams);
     sc_add_step(geometry, step);
     return sc_plan_scale(plan, axis, scaled, (struct sc_finish){NULL, SC_RAMP_FULL, scaled});
 }

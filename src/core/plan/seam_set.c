@@ -88,13 +88,42 @@ static void select_rows(void *argument, int index, int share)
     }
 }
 
-void sc_select_seams(struct sc_context *context, const struct sc_selection *selection,
+/* Seams are held for many frames, so a worker remembers its last selection. The bits follow. */
+struct remembered {
+    struct sc_selection selection;
+    struct sc_seam_set set;
+};
+
+static bool is_same(const struct remembered *last, const struct sc_selection *selection,
+                    const struct sc_seam_set *set)
+{
+    return last->selection.source_width == selection->source_width &&
+           last->selection.width == selection->width &&
+           last->selection.height == selection->height && last->set.columns == set->columns &&
+           last->set.rows == set->rows && last->set.count == set->count &&
+           !memcmp(last->set.kept, set->kept, sc_selection_size(set->columns, set->rows));
+}
+
+void sc_select_seams(struct sc_worker *worker, const struct sc_selection *selection,
                      const struct sc_seam_layout *seams)
 {
+    struct sc_context *context = worker->context;
+    struct remembered *last = worker->selection.data;
+    size_t size = sc_selection_size(selection->source_width, selection->height);
+    if (last && seams->blend == 1 && is_same(last, selection, seams->sets)) {
+        memcpy(selection->kept, last + 1, size);
+        return;
+    }
     struct job job = {selection, seams};
     int tasks = sc_div_up(selection->height, ROWS_PER_TASK);
     sc_parallel_for(context->pool, tasks, sc_clamp(tasks / 8, 1, sc_threads_for_a_frame(context)),
                     select_rows, &job);
+    if (seams->blend == 1 && context->params.frames != 1 &&
+        (last = sc_buffer_reserve(&worker->selection, sizeof *last + size))) {
+        last->selection = *selection;
+        last->set = seams->sets[0];
+        memcpy(last + 1, selection->kept, size);
+    }
 }
 
 static void add_to_cells(int32_t *losses, struct sc_grid grid, const struct sc_seam_set *set,

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_SEAM_SET_H
 #define SC_CORE_PLAN_SEAM_SET_H
 
-#include "core/context.h"
+#include "core/backend/worker.h"
 #include "core/plan/warp.h"
 
 /* The words of a selection on any miniature: its bits, and a part word in each row. */
@@ -31,7 +31,7 @@ struct sc_seam_layout {
 };
 
 /* Fills in the bits of a selection on the window. */
-void sc_select_seams(struct sc_context *context, const struct sc_selection *selection,
+void sc_select_seams(struct sc_worker *worker, const struct sc_selection *selection,
                      const struct sc_seam_layout *seams);
 
 /* Makes a warp of the whole picture follow smooth seams. */

@@ -313,7 +313,8 @@ static int find_carving(struct sc_worker *worker, struct sc_carving *best, float
 
 static bool is_clearly_cheaper(const struct sc_shot *shot, float fresh, float held)
 {
-    return fresh < held * (1 - CLEAR_SHARE) - CLEAR_SAVING * (shot->is_camera_fixed ? 3 : 1);
+    return fresh <
+           held * (1 - CLEAR_SHARE) - CLEAR_SAVING * (shot->is_camera_fixed ? FIXED_INERTIA : 1);
 }
 
 static int review_carving(struct sc_worker *worker, struct sc_shot *shot,
