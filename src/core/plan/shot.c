@@ -28,9 +28,8 @@
 #define STILL_TRAVEL 8
 /* For what may yet come into view, where a carving cannot be changed for it in time. */
 #define UNSEEN_STIFFNESS 0.6f
-/* Under a fixed camera someone may walk anywhere, so ground is squeezed hard only to save a
- * subject. */
-#define UNSEEN_DOUBT 1.2f
+/* Under a fixed camera someone may walk anywhere, so a hard squeeze must save this much. */
+#define UNSEEN_RISK 0.5f
 /* A change of scale shows more when things pass through it. */
 #define PASSING_KINK 0.25f
 /* Under a moving camera, lines and doubtful things are in one place only for a moment. */
@@ -271,6 +270,23 @@ static void shifts_along(int *shifts, const int *path, const struct sc_shot *sho
     }
 }
 
+/* Squeezes empty ground no more than a passer-by could bear, unless that would lose a subject. */
+static int find_wary_carving(struct sc_carving *carving, const struct sc_columns *columns,
+                             float length, unsigned candidates, struct sc_buffer *memory)
+{
+    struct sc_columns crowded = *columns;
+    struct sc_carving bold;
+    for (int x = 0; x < SC_BINS; x++)
+        crowded.stiffness[x] += UNSEEN_STIFFNESS / SC_BINS;
+    if (sc_find_carving(carving, &crowded, length, candidates, memory) ||
+        sc_find_carving(&bold, columns, length, candidates, memory))
+        return SC_ENOMEM;
+    if (sc_carving_cost(&bold, bold.first, columns, length) + UNSEEN_RISK <
+        sc_carving_cost(carving, carving->first, columns, length))
+        *carving = bold;
+    return SC_OK;
+}
+
 /* The cheaper of a carving for a window that rests, and one for a window that follows. */
 static int find_carving(struct sc_worker *worker, struct sc_carving *best, float *least,
                         struct sc_shot *shot, const struct sc_problem *problem, int64_t now)
@@ -292,9 +308,10 @@ static int find_carving(struct sc_worker *worker, struct sc_carving *best, float
             merged.stiffness[x] += UNSEEN_STIFFNESS * (shot->is_final  ? 1.0f / SC_BINS
                                                        : shot->is_live ? merged.scene[x]
                                                                        : 0);
-        for (int x = 0; x < SC_BINS && !(shot->is_whole && shot->is_fresh) && !shot->is_final; x++)
-            merged.doubt[x] += shot->is_camera_fixed ? UNSEEN_DOUBT / SC_BINS : 0;
-        if (sc_find_carving(&carving, &merged, length, candidates, &worker->planning))
+        bool is_wary =
+            shot->is_camera_fixed && !shot->is_final && !(shot->is_whole && shot->is_fresh);
+        if ((is_wary ? find_wary_carving : sc_find_carving)(&carving, &merged, length, candidates,
+                                                            &worker->planning))
             return sc_no_memory(worker->context);
         /* So that a window that rests does so just where the carving was made for. */
         if (shot->is_fresh && !follows)
