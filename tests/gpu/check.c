@@ -38,6 +38,12 @@ void print_log(void *opaque, enum sc_log_level level, const char *message)
         printf("libseamcarve: %s\n", message);
 }
 
+void ignore_misfit(void *opaque, const char *message)
+{
+    (void)opaque;
+    (void)message;
+}
+
 static bool step_passes(bool (*step)(const void *), const void *argument, int seconds)
 {
     fflush(stdout);

@@ -15,6 +15,8 @@ static inline double seconds_since(int64_t start_ns)
 
 /* For sc_params.log. */
 void print_log(void *opaque, enum sc_log_level level, const char *message);
+/* What a seeded picture shows is of no concern to the check. */
+void ignore_misfit(void *opaque, const char *message);
 
 /* ---- check_match.c: each returns whether het and gpu gave the bytes that cpu gave ---- */
 

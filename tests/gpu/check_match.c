@@ -141,6 +141,7 @@ static bool clip_matches(struct clip clip, sc_picture shape, enum pattern patter
     clip.params.size = sizeof clip.params;
     clip.params.frames = clip.count;
     clip.params.log = print_log;
+    clip.params.misfit = ignore_misfit;
 
     bool matches = carve_clip(&clip, SC_BACKEND_CPU);
     if (matches) {

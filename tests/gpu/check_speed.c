@@ -92,8 +92,9 @@ static bool time_stream(struct run *run)
 {
     const struct trial *trial = run->trial;
     const sc_picture *shape = footage_frame(trial->footage, 0);
-    sc_params params = SC_PARAMS(.width = shape->width / 3 * 2, .look = trial->look,
-                                 .backend = trial->backend, .log = print_log);
+    sc_params params =
+        SC_PARAMS(.width = shape->width / 3 * 2, .look = trial->look, .backend = trial->backend,
+                  .log = print_log, .misfit = ignore_misfit);
     int64_t start = sc_clock_ns();
     if (sc_stream_open(&run->stream, shape, &params) != SC_OK || !fill_and_pull(run))
         return false;
