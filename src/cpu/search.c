@@ -9,9 +9,6 @@
 
 #include <string.h>
 
-/* What a bias leaves of a row's cheapest cost, as room for it to fall. */
-#define HEADROOM 16384
-
 struct sc_search_band {
     struct sc_band view;
     uint8_t *luma; /* view.luma, for writing; it moves right as gaps are closed from the left */
@@ -104,27 +101,46 @@ static void choose_bias(const struct sc_search *search, struct sc_band *band)
 {
     uint16_t *costs = band->costs;
     int least = costs[search->kernels->cheapest(costs, band->width)];
-    if (least <= HEADROOM)
+    if (least <= SC_COST_HEADROOM)
         return;
-    band->bias = least - HEADROOM;
+    band->bias = least - SC_COST_HEADROOM;
     for (int x = 0; x < band->width; x++)
         costs[x] = (uint16_t)(costs[x] - band->bias);
 }
 
-static void compute_all_costs(struct sc_search *search)
+/* Readies a band for costs that owe nothing to its earlier ones. */
+static struct sc_band *reset_band(struct sc_search *search, int b)
 {
     /* 16-bit rows lie closer together, and leave the other half of the memory untouched. */
     size_t stride =
         is_narrow(search) ? search->costs_stride / 2 + SC_ROW_PADDING / 2 : search->costs_stride;
-    uint8_t *costs = search->zero_costs + search->costs_stride + SC_ROW_PADDING;
-    for (int b = 0; b < search->band_count; b++, costs += stride) {
-        struct sc_band *band = &search->bands[b].view;
-        repeat_edges(&search->bands[b], search->width);
-        band->costs = memset(costs, 0, (size_t)search->width * search->cost_size);
-        band->bias = 0;
-        search->active->update(link_band(search, b), (struct sc_span){0, search->width});
+    struct sc_band *band = &search->bands[b].view;
+    repeat_edges(&search->bands[b], search->width);
+    band->costs = search->zero_costs + search->costs_stride + SC_ROW_PADDING + b * stride;
+    band->bias = 0;
+    link_band(search, b);
+    return band;
+}
+
+static void compute_all_costs(struct sc_search *search)
+{
+    for (int b = 0; b < search->band_count; b++) {
+        struct sc_band *band = reset_band(search, b);
+        memset(band->costs, 0, (size_t)search->width * search->cost_size);
+        search->active->update(band, (struct sc_span){0, search->width});
         if (is_narrow(search))
             choose_bias(search, band);
+    }
+    search->stale = false;
+    search->full_passes++;
+}
+
+void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, const int32_t *biases)
+{
+    for (int b = 0; b < search->band_count; b++, costs += search->width) {
+        struct sc_band *band = reset_band(search, b);
+        memcpy(band->costs, costs, (size_t)search->width * sizeof *costs);
+        band->bias = biases[b];
     }
     search->stale = false;
 }

@@ -19,12 +19,18 @@ struct sc_search {
     uint8_t *zero_costs; /* a row of them above the picture makes row 0 like any other */
     size_t costs_stride;
     int cost_size;
-    bool stale; /* the costs must be computed from nothing */
+    bool stale;      /* the costs must be computed from nothing */
+    int full_passes; /* how often they have been */
 };
 
 /* Prepares for a new plane. Returns SC_OK or SC_ENOMEM. */
 int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
                     int height, struct sc_seam_rules rules);
+
+/* Spares a search that is not masked its first pass, once its planes are filled. `costs` has each
+ * band's last row, one after the other. They are saturating sums that go on from the band above,
+ * less the band's bias: whatever its cheapest has above SC_COST_HEADROOM. */
+void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, const int32_t *biases);
 
 /* Finds the cheapest seam, writes its piece for each band to `seam`, and removes it. At least two
  * columns must be left. Returns false if walls leave no way through. */

@@ -9,6 +9,9 @@
  * all that can reach one of its pixels fits in 32 SIMD lanes. */
 #define SC_BAND_ROWS 15
 
+/* 16-bit costs are kept less a bias, which leaves a row's cheapest this much room to fall. */
+#define SC_COST_HEADROOM 16384
+
 /* What a seam pays for. */
 struct sc_seam_rules {
     enum sc_energy energy;
