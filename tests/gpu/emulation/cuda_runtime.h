@@ -13,6 +13,7 @@
 #define __forceinline__ inline __attribute__((always_inline))
 #define __launch_bounds__(...)
 #define __shared__ static
+#define __builtin_assume(condition)
 
 struct dim3 {
     unsigned x;
@@ -75,6 +76,11 @@ static inline unsigned __ballot_sync(unsigned mask, int predicate, int line = __
     return ballot;
 }
 
+static inline void __syncwarp(unsigned mask = UINT32_MAX, int line = __builtin_LINE())
+{
+    emulated_exchange(mask, 0, line);
+}
+
 /* A fiber is never interrupted, so these are atomic as they stand. */
 template <typename T> static T atomicMin(T *address, decltype(T()) value)
 {
@@ -93,6 +99,45 @@ template <typename T> static T atomicMax(T *address, decltype(T()) value)
 static inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift)
 {
     return unsigned((uint64_t(high) << 32 | low) >> (shift < 32 ? shift : 32));
+}
+
+static inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector)
+{
+    uint64_t bytes = uint64_t(high) << 32 | low;
+    unsigned result = 0;
+    for (int i = 0; i < 4; i++)
+        result |= unsigned(bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+    return result;
+}
+
+/* Applies `operation` to each field of BITS bits. */
+template <int BITS, class Operation>
+static unsigned emulated_simd(unsigned a, unsigned b, Operation operation)
+{
+    unsigned result = 0, mask = (1u << BITS) - 1;
+    for (int shift = 0; shift < 32; shift += BITS)
+        result |= operation(a >> shift & mask, b >> shift & mask) << shift;
+    return result;
+}
+
+static inline unsigned __vabsdiffu4(unsigned a, unsigned b)
+{
+    return emulated_simd<8>(a, b, [](unsigned x, unsigned y) { return x > y ? x - y : y - x; });
+}
+
+static inline unsigned __vavgu4(unsigned a, unsigned b)
+{
+    return emulated_simd<8>(a, b, [](unsigned x, unsigned y) { return (x + y + 1) / 2; });
+}
+
+static inline unsigned __vminu2(unsigned a, unsigned b)
+{
+    return emulated_simd<16>(a, b, [](unsigned x, unsigned y) { return x < y ? x : y; });
+}
+
+static inline int __popc(unsigned value)
+{
+    return __builtin_popcount(value);
 }
 
 static inline int __popcll(unsigned long long value)
