@@ -52,7 +52,6 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 sources_in = $(sort $(shell find $(1) -name modules -prune -o -name "*.c" -print))
 LIB_OBJECTS := $(call objects,$(call sources_in,src/core src/cpu src/het src/platform))
 CLI_OBJECTS := $(call objects,$(call sources_in,src/cli src/media))
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 
 all: $(BUILD)/seamcarve ## Build the command, its modules and the library

@@ -2,7 +2,8 @@
 export CC CXX CORPUS CONVERT
 
 CLI_TESTS := $(wildcard tests/cli/*.bats)
-UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_SOURCES := $(filter-out $(if $(filter video,$(MODULES)),,%/test_quality.c),$(wildcard tests/unit/test_*.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
 # These install the plain build, and use it as a user would.
 SHIPPING_TESTS := $(wildcard tests/ship/*.bats)
 HEADERS := $(wildcard include/*.h)
@@ -48,6 +49,9 @@ $(BUILD)/tests/test_limits: $(call objects,src/cli/batch/budget.c)
 $(BUILD)/tests/test_icc: $(call objects,src/media/metadata/icc.c src/media/metadata/metadata.c)
 $(BUILD)/tests/test_icc: SC_LDFLAGS += -Wl,--wrap=malloc,--wrap=realloc,--no-as-needed \
     $(shell $(PKG_CONFIG) --libs lcms2)
+$(BUILD)/obj/tests/unit/test_quality.o: SC_CPPFLAGS += $(call module_cflags,video)
+$(BUILD)/tests/test_quality: $(call objects,src/media/modules/ffmpeg/output/quality.c)
+$(BUILD)/tests/test_quality: SC_LDFLAGS += -Wl,--no-as-needed $(call module_libs,video)
 
 asan-programs:
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined test-programs

@@ -55,6 +55,14 @@ setup_file() {
     grep -aq 'crf=20\.0' default.mp4
 }
 
+@test "--crf 0 is AV1's best quality, though SVT-AV1 takes 0 for no value" {
+    make_clip in.mkv -an -frames:v 3
+    for crf in 0 10; do
+        "$SEAMCARVE" -w 64 --codec libsvtav1 --preset ultrafast --crf $crf in.mkv $crf.mkv
+    done
+    [ "$(wc -c <0.mkv)" -gt "$(wc -c <10.mkv)" ]
+}
+
 @test "a bad codec, preset or CRF is one line and no file" {
     run "$SEAMCARVE" -w 64 --codec nonesuch "$CLIP" out.mp4
     failed_with 1 "out.mp4: unknown codec 'nonesuch'*"

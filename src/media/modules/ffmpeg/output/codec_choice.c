@@ -8,6 +8,7 @@
 
 #include "media/modules/ffmpeg/coding.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/quality.h"
 
 /* How an encoder's own parameters spell the data, which FFmpeg 5.1 does not pass on. */
 struct hdr_syntax {
@@ -61,7 +62,6 @@ enum { FULL_HD_PIXELS = 1920 * 1088 };
 struct encoder_info {
     const char *codec, *encoder;
     const char *options;      /* always set, as key=value:key=value */
-    int default_crf, max_crf; /* the default looks about like x264's 20; 0, 0: there is no CRF */
     const char *speed_option; /* NULL: there are no presets */
     bool numbered_speeds;     /* the option takes `speeds` in place of the names */
     int8_t speeds[PRESET_COUNT];
@@ -77,20 +77,20 @@ struct encoder_info {
 /* The encoders of one codec are in order of preference. */
 /* clang-format off */
 static const struct encoder_info known_encoders[] = {
-    {"h264", "libx264", "", 20, 51, "preset", .needs_whole_chroma = true, .codes_fields = true,
+    {"h264", "libx264", "", "preset", .needs_whole_chroma = true, .codes_fields = true,
      .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false},
      /* The usual 44 frames of look-ahead would take most of a gigabyte at 4K. */
      .lean_parameters = ":rc-lookahead=6:sync-lookahead=0:ref=2"},
-    {"h264", "libx264rgb", "", 20, 51, "preset", .codes_fields = true, .is_restricted = true},
-    {"hevc", "libx265", "", 22, 51, "preset", .needs_whole_chroma = true, .shortest_side = 16,
+    {"h264", "libx264rgb", "", "preset", .codes_fields = true, .is_restricted = true},
+    {"hevc", "libx265", "", "preset", .needs_whole_chroma = true, .shortest_side = 16,
      .parameters_option = "x265-params", .parameters = ":log-level=none",
      .hdr = {"master-display", "max-cll", false}},
-    {"vp9", "libvpx-vp9", "row-mt=1", 28, 63, "cpu-used",
+    {"vp9", "libvpx-vp9", "row-mt=1", "cpu-used",
      .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
-    {"av1", "libsvtav1", "", 28, 63, "preset", .needs_whole_chroma = true, .is_restricted = true,
+    {"av1", "libsvtav1", "", "preset", .needs_whole_chroma = true, .is_restricted = true,
      .parameters_option = "svtav1-params", .hdr = {"mastering-display", "content-light", true},
      .numbered_speeds = true, .speeds = {12, 12, 11, 10, 9, 8, 6, 5, 4, 2}},
-    {"av1", "libaom-av1", "row-mt=1", 26, 63, "cpu-used",
+    {"av1", "libaom-av1", "row-mt=1", "cpu-used",
      .numbered_speeds = true, .speeds = {8, 8, 8, 7, 7, 6, 5, 4, 3, 1}},
     {"prores", "prores_ks", .options = "vendor=apl0", .codes_fields = true},
     {"ffv1", "ffv1", .options = "", .codes_fields = true},
@@ -169,8 +169,7 @@ static int choose_by_name(struct codec_choice *choice, const struct destination 
                            name);
     const enum AVCodecID id = choice->codec->id;
     /* Few players show a lossy codec's RGB, which a GIF or a screen capture would otherwise get. */
-    if (choice->info && choice->info->max_crf && id != source->codec &&
-        choice->format == AV_PIX_FMT_GBRP)
+    if (quality_has_crf(choice->codec) && id != source->codec && choice->format == AV_PIX_FMT_GBRP)
         choice->format = AV_PIX_FMT_YUV420P;
     const bool fits = choice->info || container->raw
                           ? av_match_name(avcodec_get_name(id), container->kept_codecs)
@@ -252,23 +251,14 @@ static int set_quality(AVCodecContext *context, const struct encoder_info *info,
                        const struct destination *destination)
 {
     const int asked = destination->output->crf;
-    if (!has_option(context, "crf")) {
-        if (asked >= 0)
-            warn_unused(context, destination, "--crf");
-        if (!info) { /* the older encoders' way to constant quality */
-            context->flags |= AV_CODEC_FLAG_QSCALE;
-            context->global_quality = 3 * FF_QP2LAMBDA;
-        }
-        return 0;
+    if (quality_has_crf(context->codec))
+        return quality_set_crf(context, asked, destination->reporter);
+    if (asked >= 0)
+        warn_unused(context, destination, "--crf");
+    if (!info) { /* the older encoders' way to constant quality */
+        context->flags |= AV_CODEC_FLAG_QSCALE;
+        context->global_quality = 3 * FF_QP2LAMBDA;
     }
-    if (info && asked > info->max_crf)
-        return fail_output(destination->reporter, "--crf %d is out of range: %s takes 0 to %d",
-                           asked, info->codec, info->max_crf);
-    const int crf = asked >= 0 ? asked : info ? info->default_crf : 20;
-    context->bit_rate = 0;
-    if (av_opt_set_int(context, "crf", crf, AV_OPT_SEARCH_CHILDREN) < 0)
-        return fail_output(destination->reporter, "--crf %d is out of range for %s", crf,
-                           context->codec->name);
     return 0;
 }
 
