@@ -1,0 +1,41 @@
+/* What the parts of the search share. */
+#ifndef SC_GPU_SEARCH_FRAME_CUH
+#define SC_GPU_SEARCH_FRAME_CUH
+
+#include "gpu/launch.cuh"
+
+/* A job, small enough for each thread to hold in registers. */
+struct search_frame {
+    uint8_t *luma, *weights;
+    int32_t *costs;
+    int stride, height, step_penalty;
+    int width; /* that the seams so far have left */
+};
+
+/* Unless told, nvcc must take a pointer that it has loaded for one that may lead to shared memory,
+ * and keep loads through it behind stores there. */
+template <class T> __device__ __forceinline__ static T *in_global_memory(T *pointer)
+{
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
+
+__device__ __forceinline__ static ptrdiff_t row_offset(const search_frame &frame, int y)
+{
+    return (ptrdiff_t)y * frame.stride;
+}
+
+/* Those of the band's last row. */
+__device__ __forceinline__ static int32_t *costs_of(const search_frame &frame, int band)
+{
+    return in_global_memory(frame.costs) + row_offset(frame, band);
+}
+
+/* The column after sc_piece_climb() has been called `rows` times. */
+__device__ __forceinline__ static int column_above(sc_piece piece, int rows)
+{
+    uint32_t steps = piece.steps & ((1u << 2 * rows) - 1);
+    return piece.column + __popc(steps) + __popc(steps & 0xaaaaaaaa) - rows;
+}
+
+#endif
