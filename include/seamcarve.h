@@ -159,11 +159,27 @@ enum sc_view {
 enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512, SC_SIMD_NEON };
 
 enum sc_backend_id {
-    SC_BACKEND_AUTO, /* het for long jobs if a GPU works; otherwise, and after any fault, cpu */
+    SC_BACKEND_AUTO, /* the CPU; a GPU shares a long job with it for as long as that helps */
     SC_BACKEND_CPU,
-    SC_BACKEND_HET, /* pixels on a CUDA device, the seam search on the CPU */
-    SC_BACKEND_GPU, /* both on a CUDA device, many frames at once */
+    SC_BACKEND_HET, /* luma, gradient and resize on a CUDA device, seam after seam on the CPU */
+    SC_BACKEND_GPU, /* all of them on a CUDA device, many frames at once */
 };
+
+/* The first CUDA device, for any number of streams and threads to share. CUDA starts once, buffers
+ * pass from stream to stream, and SC_BACKEND_AUTO judges all their frames as one job. */
+typedef struct sc_device sc_device;
+
+/* Costs nothing, and needs no GPU, until a stream wants one. `memory` bounds the bytes of the host
+ * that go to its buffers and to the frames that keep it busy, though one frame is always let
+ * through; 0 means 3 GB. On success the caller releases *out with sc_device_close(); on failure,
+ * which is SC_ENOMEM, *out is NULL. */
+int sc_device_open(sc_device **out, size_t memory);
+
+/* That bound while the GPU is in use, and otherwise 0. */
+size_t sc_device_memory(sc_device *device);
+
+/* Its streams must be closed. Waits for CUDA if that is still starting. Accepts NULL. */
+void sc_device_close(sc_device *device);
 
 enum sc_log_level { SC_LOG_ERROR, SC_LOG_WARNING, SC_LOG_INFO };
 
@@ -192,7 +208,7 @@ typedef struct sc_params {
     unsigned views; /* enum sc_view; streams only */
 
     enum sc_backend_id backend;
-    int64_t streams; /* how many like this one the process will open, a hint only; 0: one */
+    int64_t streams; /* how many like this one will share `device`, a hint only; 0: one */
 
     /* In place of `width` and `height`: up to SC_MOST_SIZES results from one search. Copied. */
     const sc_size *sizes;
@@ -227,6 +243,9 @@ typedef struct sc_params {
 
     /* Like `fallback`, for the warning that even the best plan cuts or deforms a subject. */
     void (*misfit)(void *opaque, const char *message);
+
+    /* Borrowed until the stream is closed. NULL: the stream has one of its own. */
+    sc_device *device;
 } sc_params;
 
 #ifndef __cplusplus

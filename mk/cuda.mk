@@ -23,10 +23,11 @@ ifdef EMULATE_CUDA
 EMULATION_OBJECTS := $(call objects,$(wildcard tests/gpu/emulation/*.c))
 CUDA_OBJECTS += $(EMULATION_OBJECTS)
 CUDA_EXPORTS += cuda_emulation;
-CUDA_LIBS := -Wl,-z,nodelete
-# So that `auto` tries the device on the smallest job.
-SC_CPPFLAGS += -Itests/gpu/emulation -DSC_DEVICE_WORTHWHILE=1
+CUDA_LIBS := -Wl,-z,nodelete,--wrap=sc_launch_searches,--wrap=sc_launch_costs
+# For the tests, `auto` takes the device on the smallest job. EMULATE_CUDA=timed leaves it as it is.
+SC_CPPFLAGS += -Itests/gpu/emulation $(if $(filter timed,$(EMULATE_CUDA)),,-DSC_EAGER_DEVICE=true)
 OBJCOPY ?= objcopy
+$(BUILD)/tests/test_device_use: SC_LDFLAGS += -Wl,--wrap=sc_finder_search
 
 # A kernel file's only zeroed variables are its __shared__ ones. In a section of their own, the
 # emulation can find them and fill them with junk.

@@ -8,6 +8,8 @@
 
 #include "core/picture.h"
 
+#define SC_FAULT_SIZE 200
+
 struct sc_context {
     sc_params params;             /* complete, with every default and SC_ZERO resolved */
     sc_picture shape;             /* of the frames, without planes */
@@ -26,11 +28,12 @@ struct sc_context {
     unsigned detectors; /* enum sc_detector */
     int frames_ahead;   /* that a steady plan may look at */
 
-    struct sc_thread_pool *pool; /* made once the backend is known */
+    struct sc_thread_pool *pool;
     struct sc_picture_pool *pictures;
     pthread_mutex_t callback_lock;
     atomic_bool cancelled, warned_of_no_room, warned_of_subject;
-    char fault[200]; /* the first thing that went wrong with a device; under callback_lock */
+    char fault[SC_FAULT_SIZE]; /* the first thing that went wrong with a device; under callback_lock
+                                */
 };
 
 /* Checks the caller's parameters and the frames' shape.

@@ -77,7 +77,7 @@ static struct sc_plan begin_plan(struct sc_worker *worker, struct sc_frame_state
                             .size_index = size_index,
                             .ramp = state->ramp,
                             .geometry = sc_geometry_of(picture),
-                            .picture.picture = *picture,
+                            .picture = {*picture, .place.resident = &state->resident},
                             .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
 }
 
@@ -114,9 +114,12 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
     const sc_picture *remove = state->remove.width ? &state->remove : NULL;
     int status =
         protect || remove ? sc_make_mask(worker->context, &state->mask, protect, remove) : SC_OK;
+    state->resident.picture = state->source;
     if (status || !worker->context->removed_seams)
         return status;
     struct sc_plan plan = begin_plan(worker, state, 0);
+    /* The CPU finds these seams and blends their joins, so only what is left goes to a device. */
+    plan.picture = (struct sc_canvas){state->source, .on_cpu = true};
     sc_picture *mask = NULL;
     if (!(status = sc_plan_removal(&plan, memory)))
         status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->remains);
@@ -130,6 +133,7 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
     end_plan(&plan);
     sc_picture_free(state->mask);
     state->mask = mask;
+    state->resident.picture = *sc_frame_picture(state);
     return status || !worker->context->planner->blends_joins ? status : blend_joins(worker, state);
 }
 
@@ -173,6 +177,7 @@ int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
     }
     const sc_picture *importance = state->importance.width ? &state->importance : NULL;
     int status = sc_analyse(worker, analysis, sc_frame_picture(state),
+                            (struct sc_place){.resident = &state->resident},
                             state->importance_left ? state->importance_left : importance);
     if (!status && state->mask) {
         sc_mark_regions(analysis, state->mask);

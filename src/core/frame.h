@@ -14,6 +14,7 @@ struct sc_frame_state {
     struct sc_saved_analysis saved;
     sc_picture *remains;                /* of the source after a removal, or NULL */
     sc_picture *mask, *importance_left; /* at that size, or NULL */
+    struct sc_resident resident;        /* sc_frame_picture(), once it is prepared */
 
     struct sc_outcome outcome; /* of the first size */
     sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view;

@@ -70,6 +70,10 @@ static void work_on_frame(struct sc_task *task)
         status = sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
     frame->status = status;
     sc_workers_give_back(worker);
+    if (is_first_pass && !frame->workers->context->params.analyses_only)
+        sc_dispatch_hold(frame->workers->dispatch, &frame->state.resident);
+    else
+        sc_dispatch_drop(frame->workers->dispatch, &frame->state.resident);
 }
 
 static void queue_frame(sc_stream *stream, struct frame *frame)
@@ -84,7 +88,7 @@ static void queue_frame(sc_stream *stream, struct frame *frame)
 static int start(sc_stream *stream)
 {
     struct sc_context *context = &stream->context;
-    int status = sc_choose_backend(&stream->dispatch, context, &context->shape);
+    int status = sc_choose_backend(&stream->dispatch, context);
     if (status)
         return status;
     stream->stats = (sc_stats){.simd = sc_simd_name(context->params.simd),
@@ -92,8 +96,8 @@ static int start(sc_stream *stream)
                                .method = "classic"};
     if (context->detectors)
         stream->stats.method = sc_method_name(SC_METHOD_WARP);
-    sc_dispatch_describe(&stream->dispatch, &stream->stats);
-    stream->capacity = stream->in_flight = stream->dispatch.frames_in_flight;
+    sc_describe_backend(&stream->dispatch, &stream->stats);
+    stream->capacity = stream->in_flight = stream->dispatch.most_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
         /* As many again are being analysed, so that planning seldom waits for one. */
         stream->capacity =
@@ -109,7 +113,8 @@ static int start(sc_stream *stream)
     return stream->ring ? SC_OK : sc_no_memory(context);
 }
 
-int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *params)
+static int open_stream(sc_stream **out, const sc_picture *shape, const sc_params *params,
+                       bool is_photo)
 {
     sc_stream *stream = calloc(1, sizeof *stream);
     *out = NULL;
@@ -119,6 +124,8 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     int status = sc_context_init(&stream->context, shape, params);
     if (!status)
         status = sc_settle_sizes(&stream->context);
+    if (is_photo)
+        stream->context.params.frames = 1;
     if (!status)
         status = start(stream);
     if (status)
@@ -126,6 +133,11 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     else
         *out = stream;
     return status;
+}
+
+int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *params)
+{
+    return open_stream(out, shape, params, false);
 }
 
 /* A steady removal depends on the one before it, so it cannot be a task among others. */
@@ -169,7 +181,9 @@ static struct frame *add_frame(sc_stream *stream)
 
 static bool is_full(const sc_stream *stream)
 {
-    return stream->known - stream->pulled == stream->capacity;
+    int64_t held = stream->known - stream->pulled;
+    return held == stream->capacity ||
+           (!stream->timeline && held >= stream->dispatch.frames_in_flight);
 }
 
 /* Whether a frame that is known needs no later one. */
@@ -330,10 +344,12 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     bool has_frame = stream->pulled < stream->started;
     if (has_frame)
         stream->failure = wait_for_frame(stream, stream->pulled);
+    if (has_frame && !stream->failure)
+        sc_review_backend(&stream->dispatch, stream->pulled + 1);
     /* A device can report a fault as late as its release, which must not pass unseen. */
     if (!stream->failure && stream->flushed && stream->pulled + has_frame == stream->pushed)
-        stream->failure = sc_dispatch_finish(&stream->dispatch);
-    sc_dispatch_describe(&stream->dispatch, &stream->stats);
+        stream->failure = sc_leave_device(&stream->dispatch);
+    sc_describe_backend(&stream->dispatch, &stream->stats);
     if (stream->failure)
         return stream->failure;
     if (!has_frame)
@@ -359,10 +375,12 @@ void sc_stream_close(sc_stream *stream)
     stream->context.cancelled = true;
     for (; stream->pulled < stream->known; stream->pulled++) {
         wait_for_frame(stream, stream->pulled);
-        sc_frame_clear(&frame_at(stream, stream->pulled)->state);
+        struct sc_frame_state *state = &frame_at(stream, stream->pulled)->state;
+        sc_dispatch_drop(&stream->dispatch, &state->resident);
+        sc_frame_clear(state);
     }
     sc_workers_destroy(&stream->workers);
-    sc_dispatch_destroy(&stream->dispatch);
+    sc_close_backend(&stream->dispatch);
     sc_context_destroy(&stream->context);
     free(stream->timeline);
     free(stream->tracks);
@@ -377,9 +395,8 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
 {
     sc_stream *stream;
     const sc_result *result = NULL;
-    int status = sc_stream_open(&stream, source, params);
+    int status = open_stream(&stream, source, params, true);
     if (!status) {
-        stream->context.params.frames = 1;
         stream->context.params.views = 0;
         stream->context.params.saves_maps = 0;
         stream->context.params.analyses_only = 0;

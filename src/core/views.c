@@ -160,7 +160,8 @@ static int begin_view(struct sc_worker *worker, sc_picture **out, struct sc_plan
     *luma = sc_byte_plane(malloc((size_t)width * height), width, height);
     if (!luma->data || sc_picture_alloc(out, &shape))
         return sc_no_memory(worker->context);
-    return sc_worker_reduce(worker, source, &(struct sc_reduction){SC_REDUCE_LUMA, *luma}, 1);
+    return sc_worker_reduce(worker, source, (struct sc_place){0},
+                            &(struct sc_reduction){SC_REDUCE_LUMA, *luma}, 1);
 }
 
 int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
@@ -174,7 +175,7 @@ int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture 
     bool lacks_subject = !analysis || (context->detectors && !analysis->has_subject);
     if (!status && lacks_subject &&
         (context->detectors || context->params.faces != SC_FACES_IGNORE)) {
-        status = sc_analyse(worker, &own, source, NULL);
+        status = sc_analyse(worker, &own, source, (struct sc_place){0}, NULL);
         analysis = &own;
     }
     if (!status)

@@ -13,22 +13,12 @@ struct sc_queue {
     sc_stats times;
 };
 
-static int open_engine(struct sc_engine *engine, const sc_picture *shape)
+static void open_engine(struct sc_engine *engine)
 {
-    (void)shape;
     struct sc_kernels kernels;
     sc_kernels_init(&kernels, engine->context->params.simd);
     engine->kernels = kernels.analysis;
     engine->queues = engine->context->params.threads;
-    /* Frames finish out of order, so each thread needs a next one waiting. */
-    engine->frames_in_flight = 2 * engine->queues;
-    return SC_OK;
-}
-
-static int close_engine(struct sc_engine *engine)
-{
-    (void)engine;
-    return SC_OK;
 }
 
 static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
@@ -40,8 +30,9 @@ static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
     return SC_OK;
 }
 
-static int close_queue(struct sc_queue *queue)
+static int close_queue(struct sc_queue *queue, struct sc_context *context)
 {
+    (void)context;
     sc_finder_free(&queue->finder);
     free(queue);
     return SC_OK;
@@ -68,6 +59,8 @@ static int prepare(struct sc_queue *queue, const struct sc_pass *pass)
                                .work = luma_strip,
                                .argument = &finder->search.luma};
     int status = sc_finder_begin(finder, pass);
+    if (!status)
+        status = sc_finder_weigh(finder, pass);
     if (!status && sc_for_each_strip(&finder->scratch, &job))
         status = sc_finder_no_memory(finder, pass->source);
     queue->times.analyse_ns += sc_clock_ns() - start;
@@ -112,9 +105,10 @@ static int apply(struct sc_queue *queue, const struct sc_pass *pass)
     return status ? status : select_pixels(queue, pass, &selection);
 }
 
-static int reduce(struct sc_queue *queue, const sc_picture *source,
+static int reduce(struct sc_queue *queue, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count)
 {
+    const sc_picture *source = pass->source;
     int64_t start = sc_clock_ns();
     for (int i = 0; i < count; i++)
         if (sc_reduce(&queue->finder.scratch, source, &reductions[i]))
@@ -143,7 +137,6 @@ static int collect(struct sc_queue *queue, sc_stats *stats)
 const struct sc_backend sc_backend_cpu = {
     .name = "cpu",
     .open = open_engine,
-    .close = close_engine,
     .open_queue = open_queue,
     .close_queue = close_queue,
     .prepare = prepare,

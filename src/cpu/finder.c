@@ -84,7 +84,12 @@ int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass)
     if (!order->pieces || sc_search_begin(&finder->search, &finder->scratch.kernels, order->width,
                                           order->height, rules))
         return sc_finder_no_memory(finder, pass->source);
-    for (int y = 0; rules.weighted && y < order->height; y++)
+    return SC_OK;
+}
+
+int sc_finder_weigh(struct sc_finder *finder, const struct sc_pass *pass)
+{
+    for (int y = 0; y < finder->search.weights.height; y++)
         stretch_row(&finder->search.weights, y, pass);
     struct sc_strip_job masking = {.source = pass->mask,
                                    .axis = pass->axis,

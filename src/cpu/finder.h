@@ -14,12 +14,14 @@ struct sc_finder {
     struct sc_buffer order_memory, selection_memory;
 };
 
-/* `finder` is zeroed. */
+/* `finder` is zeroed, or has served another stream. */
 void sc_finder_init(struct sc_finder *finder, struct sc_context *context);
 void sc_finder_free(struct sc_finder *finder);
 
-/* In this order. After the first, the caller fills finder->search.luma. */
+/* In this order. After the first, the caller fills finder->search.luma, and the weights too
+ * unless it leaves them to the second. */
 int sc_finder_begin(struct sc_finder *finder, const struct sc_pass *pass);
+int sc_finder_weigh(struct sc_finder *finder, const struct sc_pass *pass);
 int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass);
 int sc_finder_selection(struct sc_finder *finder, const struct sc_pass *pass,
                         struct sc_selection *selection);

@@ -5,9 +5,27 @@
 #include "core/util/buffer.h"
 #include "gpu/queue.h"
 
+static size_t aligned(size_t size)
+{
+    return sc_round_up(size, SC_ALIGN);
+}
+
 static size_t plane_size(const struct sc_plane *plane)
 {
-    return sc_round_up((size_t)plane->stride * plane->height, SC_ALIGN);
+    return aligned((size_t)plane->stride * plane->height);
+}
+
+static size_t indexed_selection_size(int width, int height)
+{
+    return aligned(sc_selection_size(width, height) +
+                   (sc_selection_row_words(width) + 1u) * sizeof(int32_t) * height);
+}
+
+static struct sc_indexed_selection lay_out_selection(struct sc_selection bits, uint8_t *memory)
+{
+    bits.kept = (uint64_t *)memory;
+    return (struct sc_indexed_selection){
+        bits, (int32_t *)(memory + sc_selection_size(bits.source_width, bits.height))};
 }
 
 /* `what` is as in a reduction. */
@@ -20,257 +38,253 @@ static struct sc_byte_source bytes_of(const sc_picture *picture, int what)
     return source;
 }
 
+/* Enough for the gpu backend's costs, and for het's with their biases and two rows to work in. */
+static size_t costs_size(const struct sc_plane *luma)
+{
+    return aligned((sc_band_count(luma->height) + 1u) * (luma->stride + 1u) * sizeof(int32_t));
+}
+
+/* The queue's work memory gets, in turn: luma, any weights, costs, the order and its selection. */
+static void lay_out_search(struct sc_gpu_queue *queue, const struct sc_pass *pass)
+{
+    int width = sc_length_along(pass->source, pass->axis);
+    int height = sc_rows_along(pass->source, pass->axis);
+    struct sc_search_job *job = &queue->search;
+    *job = (struct sc_search_job){.luma = sc_byte_plane(NULL, width, height),
+                                  .rules = sc_rules_for(queue->calls.context, pass),
+                                  .order = {width, height, pass->seams, NULL}};
+    job->luma.stride = (ptrdiff_t)sc_round_up((size_t)width, SC_GPU_CHUNK);
+    size_t costs_at = plane_size(&job->luma) * (job->rules.weighted ? 2 : 1);
+    size_t order_at = costs_at + costs_size(&job->luma);
+    uint8_t *memory = sc_queue_reserve(queue, &queue->work,
+                                       order_at + aligned(sc_order_size(height, pass->seams)) +
+                                           indexed_selection_size(width, height));
+    if (queue->calls.status)
+        return;
+    job->luma.data = memory;
+    job->weights = job->rules.weighted ? memory + plane_size(&job->luma) : NULL;
+    job->costs = (int32_t *)(memory + costs_at);
+    job->order.pieces = (struct sc_piece *)(memory + order_at);
+}
+
 static int prepare(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    queue->luma = sc_byte_plane(NULL, sc_length_along(pass->source, pass->axis),
-                                sc_rows_along(pass->source, pass->axis));
-    queue->luma.stride = (ptrdiff_t)sc_round_up((size_t)queue->luma.width, SC_GPU_CHUNK);
-    sc_reserve_device(&queue->calls, &queue->luma_memory.device, plane_size(&queue->luma));
-    queue->luma.data = queue->luma_memory.device.data;
-    sc_queue_upload(queue, pass->source);
+    const struct sc_search_job *search = &queue->search;
+    lay_out_search(queue, pass);
+    /* het's selection follows. */
+    sc_queue_begin(queue, pass,
+                   (pass->weights ? plane_size(pass->weights) : 0) +
+                       indexed_selection_size(search->luma.width, search->luma.height));
     if (queue->calls.status)
         return queue->calls.status;
-    struct sc_luma_job job = {bytes_of(&queue->source, SC_REDUCE_LUMA), queue->luma, pass->axis};
+    struct sc_luma_job job = {bytes_of(&queue->source, SC_REDUCE_LUMA), search->luma, pass->axis,
+                              .weights = search->weights};
+    if (pass->weights) {
+        size_t size = (size_t)pass->weights->stride * pass->weights->height;
+        struct sc_table table = sc_queue_add_table(queue, size);
+        memcpy(table.host, pass->weights->data, size);
+        job.cells = *pass->weights;
+        job.cells.data = table.device;
+    }
+    sc_queue_send_tables(queue);
     SC_TRY(&queue->calls, sc_launch_luma, &job, queue->stream);
     sc_queue_mark(queue, SC_PHASE_ANALYSE);
     return queue->calls.status;
 }
 
-static int fetch_luma(struct sc_queue *opaque, const struct sc_plane *luma)
+static int first_pass(struct sc_queue *opaque, struct sc_first_pass *out)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    sc_reserve_mirror(&queue->calls, &queue->luma_memory, plane_size(&queue->luma));
-    sc_queue_fetch(queue, &queue->luma_memory, plane_size(&queue->luma));
-    sc_queue_deliver(queue, *luma, &queue->luma_memory, &queue->luma);
+    const struct sc_search_job *search = &queue->search;
+    size_t bands = (size_t)sc_band_count(search->luma.height);
+    struct sc_costs_job job = {search->luma, search->weights, search->rules,
+                               .biases = search->costs,
+                               .costs = (uint16_t *)(search->costs + bands)};
+    job.rows = job.costs + bands * search->luma.width;
+    SC_TRY(&queue->calls, sc_launch_costs, &job, queue->stream);
+    sc_queue_mark(queue, SC_PHASE_ANALYSE);
+    sc_queue_fetch(queue, job.luma.data, (size_t)((uint8_t *)job.rows - job.luma.data));
     sc_queue_wait(queue);
-    return queue->calls.status;
-}
-
-/* Queues a copy of a table, and returns where it will be. One for each operation. */
-static void *send_table(struct sc_gpu_queue *queue, const void *bytes, size_t size)
-{
-    sc_reserve_mirror(&queue->calls, &queue->table_memory, size);
-    if (!queue->calls.status)
-        memcpy(queue->table_memory.pinned.data, bytes, size);
-    sc_queue_send(queue, &queue->table_memory, size);
-    return queue->table_memory.device.data;
-}
-
-static void stretch_weights(struct sc_gpu_queue *queue, const struct sc_pass *pass, uint8_t *memory)
-{
-    struct sc_weights_job job = {.target = queue->luma, .axis = pass->axis};
-    job.target.data = memory;
-    if (pass->weights) {
-        job.source = *pass->weights;
-        job.source.data =
-            send_table(queue, job.source.data, (size_t)job.source.stride * job.source.height);
-    }
-    SC_TRY(&queue->calls, sc_launch_weights, &job, queue->stream);
+    if (queue->calls.status)
+        return queue->calls.status;
+    *out = (struct sc_first_pass){job.luma, job.luma,
+                                  (const uint16_t *)sc_queue_fetched(queue, job.costs),
+                                  (const int32_t *)sc_queue_fetched(queue, job.biases)};
+    out->luma.data = sc_queue_fetched(queue, job.luma.data);
+    out->weights.data = job.weights ? sc_queue_fetched(queue, job.weights) : NULL;
+    return SC_OK;
 }
 
 static int search(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    struct sc_calls *calls = &queue->calls;
-    struct sc_search_job job = {.luma = queue->luma, .rules = sc_rules_for(calls->context, pass)};
-    size_t order_size = sc_order_size(job.luma.height, pass->seams);
-    size_t weights_size = job.rules.weighted ? plane_size(&job.luma) : 0;
-    size_t costs_size = sc_band_count(job.luma.height) * job.luma.stride * sizeof *job.costs;
-    if (pass->pieces)
-        sc_reserve_mirror(calls, &queue->order_memory, order_size);
-    else
-        sc_reserve_device(calls, &queue->order_memory.device, order_size);
-    sc_reserve_device(calls, &queue->search_memory, weights_size + costs_size);
-    if (calls->status)
-        return calls->status;
-
-    job.weights = queue->search_memory.data;
-    job.costs = (int32_t *)(queue->search_memory.data + weights_size);
-    job.order = queue->order =
-        (struct sc_order){job.luma.width, job.luma.height, pass->seams,
-                          (struct sc_piece *)queue->order_memory.device.data};
-    if (job.rules.weighted)
-        stretch_weights(queue, pass, job.weights);
-    cudaEvent_t ready = sc_queue_mark(queue, SC_PHASE_ANALYSE);
+    const struct sc_order *order = &queue->search.order;
+    int batch_size = sc_wants_a_crowd(queue->calls.context)
+                         ? sc_div_up(queue->engine->queues, SC_SEARCH_STREAMS)
+                         : 1;
+    sc_queue_wait(queue);
     int64_t start = sc_clock_ns();
-    sc_device_search(calls, queue->device, &job, ready);
+    sc_gpu_search(&queue->calls, queue->gpu, &queue->search, batch_size);
     queue->times.search_ns += sc_clock_ns() - start;
-    sc_queue_mark(queue, SC_PHASE_NONE);
 
     if (pass->pieces) {
-        int seam_size = (int)sc_order_size(job.luma.height, 1);
-        struct sc_plane on_device =
-            sc_byte_plane((uint8_t *)job.order.pieces, seam_size, pass->seams);
-        sc_queue_fetch(queue, &queue->order_memory, order_size);
-        sc_queue_deliver(queue, sc_byte_plane((uint8_t *)pass->pieces, seam_size, pass->seams),
-                         &queue->order_memory, &on_device);
+        int seam_size = (int)sc_order_size(order->height, 1);
+        sc_queue_fetch(queue, order->pieces, sc_order_size(order->height, order->seams));
+        sc_queue_deliver(queue, sc_byte_plane((uint8_t *)pass->pieces, seam_size, order->seams),
+                         sc_byte_plane((uint8_t *)order->pieces, seam_size, order->seams));
     }
-    return calls->status;
-}
-
-/* Gives a picture on the device for the result of a pass. */
-static sc_picture begin_result(struct sc_gpu_queue *queue, const struct sc_pass *pass)
-{
-    sc_picture result = *pass->target;
-    sc_reserve_mirror(&queue->calls, &queue->result_memory, sc_picture_lay_out(&result, NULL));
-    sc_picture_lay_out(&result, queue->result_memory.device.data);
-    return result;
-}
-
-static struct sc_channel_job channel_job(const struct sc_gpu_queue *queue, const sc_picture *result,
-                                         enum sc_axis axis, int channel)
-{
-    return (struct sc_channel_job){sc_picture_channel(&queue->source, channel),
-                                   sc_picture_channel(result, channel), axis, result->depth};
-}
-
-static int end_result(struct sc_gpu_queue *queue, const struct sc_pass *pass, sc_picture result)
-{
-    sc_queue_mark(queue, SC_PHASE_APPLY);
-    for (int i = 0; i < sc_plane_count(&result); i++) {
-        struct sc_plane on_device = sc_picture_plane(&result, i);
-        sc_queue_deliver(queue, sc_picture_plane(pass->target, i), &queue->result_memory,
-                         &on_device);
-    }
-    sc_queue_fetch(queue, &queue->result_memory, sc_picture_lay_out(&result, NULL));
     return queue->calls.status;
 }
 
-/* `selection` is on the device. */
-static int select_pixels(struct sc_gpu_queue *queue, const struct sc_pass *pass,
-                         struct sc_selection selection)
+/* Makes room for the result of a pass, and sends its tables. */
+static struct sc_channels begin_result(struct sc_gpu_queue *queue, const struct sc_pass *pass)
 {
-    sc_picture result = begin_result(queue, pass);
-    sc_reserve_device(&queue->calls, &queue->position_memory,
-                      (size_t)selection.width * selection.height * sizeof(int32_t));
-    bool across = pass->axis == SC_AXIS_WIDTH;
-    struct sc_expand_job expand = {selection,
-                                   {(int32_t *)queue->position_memory.data,
-                                    across ? 1 : selection.height, across ? selection.width : 1,
-                                    selection.width, selection.height}};
-    SC_TRY(&queue->calls, sc_launch_expand, &expand, queue->stream);
-    for (int channel = 0; channel < sc_channel_count(&result) && !queue->calls.status; channel++) {
-        struct sc_select_job job = {channel_job(queue, &result, pass->axis, channel),
-                                    expand.positions};
-        SC_TRY(&queue->calls, sc_launch_select, &job, queue->stream);
+    sc_picture *result = &queue->result;
+    *result = *pass->target;
+    queue->latest ^= 1;
+    sc_picture_lay_out(result, sc_queue_reserve(queue, &queue->results[queue->latest],
+                                                sc_picture_lay_out(result, NULL)));
+    sc_queue_send_tables(queue);
+    struct sc_channels channels = {
+        .count = sc_channel_count(result), .axis = pass->axis, .depth = result->depth};
+    for (int i = 0; i < channels.count && !queue->calls.status; i++) {
+        channels.source[i] = sc_picture_channel(&queue->source, i);
+        channels.target[i] = sc_picture_channel(result, i);
     }
-    return end_result(queue, pass, result);
+    return channels;
+}
+
+static int end_result(struct sc_gpu_queue *queue, const struct sc_pass *pass)
+{
+    sc_queue_mark(queue, SC_PHASE_APPLY);
+    if (!pass->target->plane[0])
+        return queue->calls.status;
+    sc_picture shape = queue->result;
+    sc_queue_fetch(queue, queue->result.plane[0], sc_picture_lay_out(&shape, NULL));
+    for (int i = 0; i < sc_plane_count(&shape); i++)
+        sc_queue_deliver(queue, sc_picture_plane(pass->target, i),
+                         sc_picture_plane(&queue->result, i));
+    return queue->calls.status;
 }
 
 static int apply(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    struct sc_order order = queue->order;
-    size_t selection_size = sc_selection_size(order.width, order.height);
-    size_t trees_size = (sc_selection_row_words(order.width) + 1u) * sizeof(int32_t) * order.height;
-    sc_reserve_device(&queue->calls, &queue->selection_memory, selection_size + trees_size);
-    if (queue->calls.status)
-        return queue->calls.status;
-    uint8_t *memory = queue->selection_memory.data;
-    struct sc_replay_job job = {
-        order,
-        {order.width, order.width - order.seams, order.height, (uint64_t *)memory},
-        (int32_t *)(memory + selection_size)};
-    SC_TRY(&queue->calls, sc_launch_replay, &job, queue->stream);
-    return select_pixels(queue, pass, job.selection);
+    struct sc_order order = queue->search.order;
+    struct sc_selection bits = {order.width, order.width - order.seams, order.height, NULL};
+    uint8_t *memory = (uint8_t *)order.pieces + aligned(sc_order_size(order.height, order.seams));
+    struct sc_replay_job replay = {order, lay_out_selection(bits, memory)};
+    struct sc_select_job job = {begin_result(queue, pass), replay.selection};
+    SC_TRY(&queue->calls, sc_launch_replay, &replay, queue->stream);
+    SC_TRY(&queue->calls, sc_launch_select, &job, queue->stream);
+    return end_result(queue, pass);
 }
 
 static int apply_selection(struct sc_queue *opaque, const struct sc_pass *pass,
                            const struct sc_selection *selection)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    struct sc_selection on_device = *selection;
-    on_device.kept = send_table(queue, selection->kept,
-                                sc_selection_size(selection->source_width, selection->height));
-    return select_pixels(queue, pass, on_device);
+    if (queue->calls.status)
+        return queue->calls.status;
+    int width = selection->source_width, height = selection->height;
+    struct sc_table table = sc_queue_add_table(queue, indexed_selection_size(width, height));
+    struct sc_indexed_selection staged = lay_out_selection(*selection, table.host);
+    memcpy(staged.bits.kept, selection->kept, sc_selection_size(width, height));
+    for (int y = 0; y < height; y++) {
+        const uint64_t *kept = sc_selection_row(selection, y);
+        int32_t *ranks = sc_selection_ranks(&staged, y);
+        ranks[0] = 0;
+        for (int i = 0; i < sc_selection_row_words(width); i++)
+            ranks[i + 1] = ranks[i] + __builtin_popcountll(kept[i]);
+    }
+    struct sc_select_job job = {begin_result(queue, pass),
+                                lay_out_selection(*selection, table.device)};
+    SC_TRY(&queue->calls, sc_launch_select, &job, queue->stream);
+    return end_result(queue, pass);
 }
 
-static int upload_and_select(struct sc_queue *opaque, const struct sc_pass *pass,
-                             const struct sc_selection *selection)
+static int select_pixels(struct sc_queue *opaque, const struct sc_pass *pass,
+                         const struct sc_selection *selection)
 {
-    sc_queue_upload(sc_gpu_queue(opaque), pass->source);
+    sc_queue_begin(sc_gpu_queue(opaque), pass,
+                   indexed_selection_size(selection->source_width, selection->height));
     return apply_selection(opaque, pass, selection);
 }
 
-static int reduce(struct sc_queue *opaque, const sc_picture *source,
+static int reduce(struct sc_queue *opaque, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
     size_t size = 0;
     for (int i = 0; i < count; i++)
         size += plane_size(&reductions[i].target);
-    sc_reserve_mirror(&queue->calls, &queue->result_memory, size);
-    sc_queue_upload(queue, source);
-    uint8_t *memory = queue->result_memory.device.data;
-    for (int i = 0; i < count && !queue->calls.status; i++) {
+    uint8_t *memory = sc_queue_reserve(queue, &queue->work, size);
+    sc_queue_begin(queue, pass, 0);
+    if (queue->calls.status || !count)
+        return queue->calls.status;
+
+    struct sc_reduce_job job = {.count = count};
+    for (int i = 0; i < count; i++) {
         int what = reductions[i].what;
-        struct sc_reduce_job job = {bytes_of(&queue->source, what), reductions[i].target,
-                                    what == SC_REDUCE_INK ? sc_ink_contrast(source) : 0};
-        job.target.data = memory;
-        memory += plane_size(&job.target);
-        SC_TRY(&queue->calls, sc_launch_reduce, &job, queue->stream);
-        sc_queue_deliver(queue, reductions[i].target, &queue->result_memory, &job.target);
+        struct sc_reduce_part *part = &job.parts[i];
+        *part = (struct sc_reduce_part){bytes_of(&queue->source, what), reductions[i].target,
+                                        what == SC_REDUCE_INK ? sc_ink_contrast(pass->source) : 0};
+        part->target.data = memory;
+        memory += plane_size(&part->target);
+        job.width = sc_max(job.width, part->target.width);
+        job.height = sc_max(job.height, part->target.height);
     }
+    sc_queue_send_tables(queue);
+    SC_TRY(&queue->calls, sc_launch_reduce, &job, queue->stream);
     sc_queue_mark(queue, SC_PHASE_ANALYSE);
-    sc_queue_fetch(queue, &queue->result_memory, size);
+    sc_queue_fetch(queue, queue->work.data, size);
+    for (int i = 0; i < count; i++)
+        sc_queue_deliver(queue, reductions[i].target, job.parts[i].target);
     return queue->calls.status;
 }
 
-/* Fills a table in pinned memory, and returns it as the device will see it. */
-static struct sc_tap_table make_taps(const struct sc_mirror *mirror, size_t offset,
-                                     const struct sc_mesh *mesh, int shift)
+/* Returns the table as the device will see it. */
+static struct sc_tap_table add_taps(struct sc_gpu_queue *queue, const struct sc_mesh *mesh,
+                                    int shift)
 {
-    struct sc_tap_table table = sc_tap_table_fill(mirror->pinned.data + offset, mesh, shift);
-    ptrdiff_t weights_offset = (uint8_t *)table.weights - mirror->pinned.data;
-    return (struct sc_tap_table){(struct sc_taps *)(mirror->device.data + offset),
-                                 (int16_t *)(mirror->device.data + weights_offset)};
+    struct sc_table memory = sc_queue_add_table(queue, sc_tap_table_size(mesh, shift));
+    struct sc_tap_table table = sc_tap_table_fill(memory.host, mesh, shift);
+    return (struct sc_tap_table){
+        (struct sc_taps *)memory.device,
+        (int16_t *)(memory.device + ((uint8_t *)table.weights - memory.host))};
 }
 
-static void blend_channels(struct sc_gpu_queue *queue, const sc_picture *result, enum sc_axis axis,
-                           const struct sc_mesh *mesh)
+static int blend(struct sc_gpu_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh)
 {
-    int shift = axis == SC_AXIS_WIDTH ? result->chroma_shift_x : result->chroma_shift_y;
-    size_t full_size = sc_tap_table_size(mesh, 0);
-    size_t size = full_size + (shift ? sc_tap_table_size(mesh, shift) : 0);
-    sc_reserve_mirror(&queue->calls, &queue->table_memory, size);
+    const sc_picture *source = pass->source;
+    int shift = pass->axis == SC_AXIS_WIDTH ? source->chroma_shift_x : source->chroma_shift_y;
+    sc_queue_begin(queue, pass,
+                   sc_tap_table_size(mesh, 0) + (shift ? sc_tap_table_size(mesh, shift) : 0));
     if (queue->calls.status)
-        return;
-    struct sc_tap_table full = make_taps(&queue->table_memory, 0, mesh, 0);
-    struct sc_tap_table chroma =
-        shift ? make_taps(&queue->table_memory, full_size, mesh, shift) : full;
-    sc_queue_send(queue, &queue->table_memory, size);
-    for (int channel = 0; channel < sc_channel_count(result); channel++) {
-        struct sc_blend_job job = {channel_job(queue, result, axis, channel),
-                                   channel == 1 || channel == 2 ? chroma : full};
-        SC_TRY(&queue->calls, sc_launch_blend, &job, queue->stream);
-    }
-}
-
-static void filter_channels(struct sc_gpu_queue *queue, const sc_picture *result, enum sc_axis axis,
-                            const struct sc_mesh *mesh)
-{
-    struct sc_filter_job job = {.mesh = *mesh};
-    job.mesh.edges = send_table(queue, mesh->edges, sc_mesh_size(mesh->width, mesh->rows));
-    int last = sc_channel_count(result) - 1;
-    for (int channel = 0; channel <= last && !queue->calls.status; channel++) {
-        bool weighed = mesh->weighs_alpha && channel != last;
-        job.channel = channel_job(queue, result, axis, channel);
-        job.alpha = weighed ? sc_picture_channel(&queue->source, last) : (struct sc_plane){0};
-        SC_TRY(&queue->calls, sc_launch_filter, &job, queue->stream);
-    }
+        return queue->calls.status;
+    struct sc_blend_job job = {.full = add_taps(queue, mesh, 0)};
+    job.chroma = shift ? add_taps(queue, mesh, shift) : job.full;
+    job.channels = begin_result(queue, pass);
+    SC_TRY(&queue->calls, sc_launch_blend, &job, queue->stream);
+    return end_result(queue, pass);
 }
 
 static int resample(struct sc_queue *opaque, const struct sc_pass *pass, const struct sc_mesh *mesh)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    sc_picture result = begin_result(queue, pass);
-    sc_queue_upload(queue, pass->source);
     if (sc_shares_taps(mesh))
-        blend_channels(queue, &result, pass->axis, mesh);
-    else
-        filter_channels(queue, &result, pass->axis, mesh);
-    return end_result(queue, pass, result);
+        return blend(queue, pass, mesh);
+    size_t size = sc_mesh_size(mesh->width, mesh->rows);
+    sc_queue_begin(queue, pass, aligned(size));
+    if (queue->calls.status)
+        return queue->calls.status;
+    struct sc_table table = sc_queue_add_table(queue, size);
+    memcpy(table.host, mesh->edges, size);
+    struct sc_filter_job job = {begin_result(queue, pass), *mesh};
+    job.mesh.edges = (int32_t *)table.device;
+    SC_TRY(&queue->calls, sc_launch_filter, &job, queue->stream);
+    return end_result(queue, pass);
 }
 
 static int collect(struct sc_queue *opaque, sc_stats *stats)
@@ -283,22 +297,25 @@ static int collect(struct sc_queue *opaque, sc_stats *stats)
 
 __attribute__((visibility("default"))) const struct sc_cuda_module seamcarve_cuda_module = {
     .version = SC_VERSION,
-    .probe = sc_device_probe,
+    .probe = sc_gpu_probe,
+    .start = sc_gpu_start,
+    .stop = sc_gpu_stop,
+    .drop_copy = sc_gpu_drop_copy,
     .gpu =
         {
             .name = "gpu",
-            .open = sc_device_open,
-            .close = sc_device_close,
+            .open = sc_queue_size_engine,
             .open_queue = sc_queue_open,
+            .lend_queue = sc_queue_lend,
             .close_queue = sc_queue_close,
             .prepare = prepare,
             .search = search,
             .apply = apply,
-            .select = upload_and_select,
+            .select = select_pixels,
             .reduce = reduce,
             .resample = resample,
             .collect = collect,
         },
-    .fetch_luma = fetch_luma,
+    .first_pass = first_pass,
     .apply_selection = apply_selection,
 };

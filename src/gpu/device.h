@@ -1,4 +1,4 @@
-/* What the queues of one stream share of the GPU. */
+/* The GPU itself: its streams, its memory, and the checking of calls. */
 #ifndef SC_GPU_DEVICE_H
 #define SC_GPU_DEVICE_H
 
@@ -10,7 +10,6 @@
  * rest. */
 #define SC_QUEUE_STREAMS 4
 #define SC_SEARCH_STREAMS 4
-#define SC_MAX_QUEUES 256
 
 /* Memory that is kept for reuse. Starts zeroed. */
 struct sc_cuda_buffer {
@@ -25,28 +24,39 @@ struct sc_mirror {
 
 struct sc_search_channel {
     cudaStream_t stream;
-    cudaEvent_t done;
     struct sc_mirror jobs;
     bool busy;
 };
 
-struct sc_device {
-    struct sc_context *context;
+/* The memory of a resident. */
+struct sc_gpu_copy {
+    struct sc_cuda_buffer memory;
+    struct sc_gpu_copy *next;
+};
+
+struct sc_gpu {
+    int multiprocessors;
+    size_t memory;   /* that was free at the start */
+    bool has_others; /* a thread may have been turned to another device */
     cudaStream_t streams[SC_QUEUE_STREAMS];
     atomic_uint next_stream;
 
+    pthread_mutex_t lock; /* guards the rest */
+    struct sc_gpu_copy *spare_copies;
+
     /* Searches that wait for a launch; see searches.c. */
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
     struct sc_search_channel channels[SC_SEARCH_STREAMS];
     struct sc_waiting_search *waiting;
-    int waiting_count, batch_size;
+    int waiting_count;
+    struct timespec deadline;
 };
 
 /* A run of CUDA calls that keeps its first failure, so that they need not be checked one by one. */
 struct sc_calls {
     struct sc_context *context;
     int status;
+    cudaError_t result; /* with `call`, of the failure */
+    const char *call;
 };
 
 void sc_record_call(struct sc_calls *calls, cudaError_t result, const char *call);
@@ -58,17 +68,28 @@ void sc_record_call(struct sc_calls *calls, cudaError_t result, const char *call
 
 /* Contents do not survive growth, so no queued work may be using the buffer. */
 void sc_reserve_device(struct sc_calls *calls, struct sc_cuda_buffer *buffer, size_t size);
+void sc_reserve_pinned(struct sc_calls *calls, struct sc_cuda_buffer *buffer, size_t size);
 void sc_reserve_mirror(struct sc_calls *calls, struct sc_mirror *mirror, size_t size);
 void sc_free_device(struct sc_calls *calls, struct sc_cuda_buffer *buffer);
+void sc_free_pinned(struct sc_calls *calls, struct sc_cuda_buffer *buffer);
 void sc_free_mirror(struct sc_calls *calls, struct sc_mirror *mirror);
 
-/* As sc_probe_device(), and as a backend's `open` and `close`. */
-int sc_device_probe(char *text, size_t size);
-int sc_device_open(struct sc_engine *engine, const sc_picture *shape);
-int sc_device_close(struct sc_engine *engine);
+/* As in struct sc_cuda_module. */
+int sc_gpu_probe(char *text, size_t size);
+int sc_gpu_start(struct sc_gpu **out, struct sc_context *context);
+int sc_gpu_stop(struct sc_gpu *gpu, struct sc_context *context);
+void sc_gpu_drop_copy(struct sc_gpu *gpu, struct sc_gpu_copy *copy);
 
-/* Runs a search once `ready` has happened, in one launch with other queues', and waits for it. */
-void sc_device_search(struct sc_calls *calls, struct sc_device *device,
-                      const struct sc_search_job *job, cudaEvent_t ready);
+/* Makes the device the calling thread's. */
+void sc_gpu_bind(struct sc_calls *calls, const struct sc_gpu *gpu);
+
+/* Gives memory for a resident. If it is not NULL, sc_gpu_drop_copy() is due even after a failure.
+ */
+struct sc_gpu_copy *sc_gpu_take_copy(struct sc_calls *calls, struct sc_gpu *gpu, size_t size);
+void sc_gpu_free_spare_copies(struct sc_calls *calls, struct sc_gpu *gpu);
+
+/* Runs a search whose planes are ready, in one launch with up to `batch_size` others, and waits. */
+void sc_gpu_search(struct sc_calls *calls, struct sc_gpu *gpu, const struct sc_search_job *job,
+                   int batch_size);
 
 #endif

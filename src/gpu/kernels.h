@@ -22,26 +22,41 @@ struct sc_byte_source {
 /* The search's planes have rows of a multiple of this many bytes. */
 #define SC_GPU_CHUNK 16
 
+/* The planes of a search, which are transposed for SC_AXIS_HEIGHT. */
 struct sc_luma_job {
     struct sc_byte_source source;
-    struct sc_plane target; /* transposed for SC_AXIS_HEIGHT */
+    struct sc_plane target;
     enum sc_axis axis;
+    /* Unless NULL, a plane like the target gets `cells` as sc_weight_at() stretches them, or if
+     * they have no data, zeros. */
+    uint8_t *weights;
+    struct sc_plane cells;
 };
 cudaError_t sc_launch_luma(const struct sc_luma_job *job, cudaStream_t stream);
 
-struct sc_reduce_job {
+struct sc_reduce_part {
     struct sc_byte_source source;
     struct sc_plane target;
     int ink_contrast; /* 0 unless it is ink that is averaged */
 };
+
+struct sc_reduce_job {
+    struct sc_reduce_part parts[SC_MAX_REDUCTIONS];
+    int count;
+    int width, height; /* the most that any target has */
+};
 cudaError_t sc_launch_reduce(const struct sc_reduce_job *job, cudaStream_t stream);
 
-/* Stretches `source` as sc_weight_at() does, or without one writes zeros. */
-struct sc_weights_job {
-    struct sc_plane source, target;
-    enum sc_axis axis;
+/* The gradient of the whole luma, summed into the table that the CPU's search starts from. */
+struct sc_costs_job {
+    struct sc_plane luma;
+    const uint8_t *weights; /* laid out like the luma; only if the rules have them */
+    struct sc_seam_rules rules;
+    uint16_t *costs; /* luma.width of them for each band */
+    int32_t *biases; /* one for each band */
+    uint16_t *rows;  /* room for two */
 };
-cudaError_t sc_launch_weights(const struct sc_weights_job *job, cudaStream_t stream);
+cudaError_t sc_launch_costs(const struct sc_costs_job *job, cudaStream_t stream);
 
 /* Finds all of a frame's seams, consuming its planes. */
 struct sc_search_job {
@@ -54,49 +69,47 @@ struct sc_search_job {
 /* One block for each of `count` jobs, which are themselves in device memory. */
 cudaError_t sc_launch_searches(const struct sc_search_job *jobs, int count, cudaStream_t stream);
 
+/* A selection with an index, so that any thread can find the nth pixel that stays. */
+struct sc_indexed_selection {
+    struct sc_selection bits;
+    int32_t *ranks; /* for each row, how many stay before each word, and then a spare */
+};
+
+SC_ANYWHERE int32_t *sc_selection_ranks(const struct sc_indexed_selection *selection, int y)
+{
+    return selection->ranks +
+           (ptrdiff_t)y * (sc_selection_row_words(selection->bits.source_width) + 1);
+}
+
 struct sc_replay_job {
     struct sc_order order;
-    struct sc_selection selection;
-    int32_t *trees; /* for each row, one more than the words of a row of the selection */
+    struct sc_indexed_selection selection;
 };
 cudaError_t sc_launch_replay(const struct sc_replay_job *job, cudaStream_t stream);
 
-/* The position in the source, along the axis, of each pixel of the upright result. */
-struct sc_positions {
-    int32_t *data;
-    ptrdiff_t step_along, step_across;
-    int length, rows;
-};
-
-struct sc_expand_job {
-    struct sc_selection selection;
-    struct sc_positions positions;
-};
-cudaError_t sc_launch_expand(const struct sc_expand_job *job, cudaStream_t stream);
-
-/* One channel of a pass. The planes are upright. */
-struct sc_channel_job {
-    struct sc_plane source, target;
+/* The channels of a pass. The planes are upright, and none is larger than the first. */
+struct sc_channels {
+    struct sc_plane source[4], target[4];
+    int count;
     enum sc_axis axis;
     int depth;
 };
 
 struct sc_select_job {
-    struct sc_channel_job channel;
-    struct sc_positions positions;
+    struct sc_channels channels;
+    struct sc_indexed_selection selection;
 };
 cudaError_t sc_launch_select(const struct sc_select_job *job, cudaStream_t stream);
 
 struct sc_blend_job {
-    struct sc_channel_job channel;
-    struct sc_tap_table table;
+    struct sc_channels channels;
+    struct sc_tap_table full, chroma;
 };
 cudaError_t sc_launch_blend(const struct sc_blend_job *job, cudaStream_t stream);
 
 struct sc_filter_job {
-    struct sc_channel_job channel;
+    struct sc_channels channels;
     struct sc_mesh mesh;
-    struct sc_plane alpha; /* without data if the channel is not weighed by it */
 };
 cudaError_t sc_launch_filter(const struct sc_filter_job *job, cudaStream_t stream);
 

@@ -1,4 +1,4 @@
-/* From a picture to what is searched and judged: luma, its transposition, gradient and means. */
+/* From a picture to what is searched and judged: luma, its transposition, ink and means. */
 #include "gpu/launch.cuh"
 
 __device__ __forceinline__ static uint8_t top_bits(const sc_plane &channel, int depth, int x, int y)
@@ -15,11 +15,21 @@ __device__ __forceinline__ static int byte_at(const sc_byte_source &source, int 
                       top_bits(source.channels[2], source.depth, x, y));
 }
 
+__device__ __forceinline__ static void store(const sc_luma_job &job, int x, int y, int luma)
+{
+    ptrdiff_t offset = y * job.target.stride + x;
+    job.target.data[offset] = (uint8_t)luma;
+    if (job.weights)
+        job.weights[offset] = job.cells.data ? sc_weight_at(&job.cells, job.axis, x, y,
+                                                            job.target.width, job.target.height)
+                                             : 0;
+}
+
 __global__ static void luma_kernel(sc_luma_job job)
 {
     point cell;
     if (own_cell(&cell, job.target.width, job.target.height))
-        *address_of(job.target, cell.x, cell.y) = (uint8_t)byte_at(job.source, cell.x, cell.y);
+        store(job, cell.x, cell.y, byte_at(job.source, cell.x, cell.y));
 }
 
 /* Through a square in shared memory, so that both the reads and the writes run along rows. */
@@ -34,7 +44,7 @@ __global__ static void transposed_luma_kernel(sc_luma_job job)
     __syncthreads();
     for (int i = (int)threadIdx.x / WARP; i < WARP; i += WARPS)
         if (corner.x + i < width && corner.y + lane < height)
-            *address_of(job.target, corner.y + lane, corner.x + i) = (uint8_t)square[lane][i];
+            store(job, corner.y + lane, corner.x + i, square[lane][i]);
 }
 
 cudaError_t sc_launch_luma(const sc_luma_job *job, cudaStream_t stream)
@@ -55,11 +65,8 @@ __device__ __forceinline__ static int ink_at(const sc_byte_source &source, int x
     return sc_max(gradient, -gradient) > contrast ? 255 : 0;
 }
 
-__global__ static void reduce_kernel(sc_reduce_job job)
+__device__ __forceinline__ static void reduce_cell(const sc_reduce_part &job, point cell)
 {
-    point cell;
-    if (!own_cell(&cell, job.target.width, job.target.height))
-        return;
     int width = job.source.channels[0].width, height = job.source.channels[0].height;
     int left = sc_part_start(cell.x, job.target.width, width);
     int right = sc_max(sc_part_start(cell.x + 1, job.target.width, width), left + 1);
@@ -73,21 +80,17 @@ __global__ static void reduce_kernel(sc_reduce_job job)
     *address_of(job.target, cell.x, cell.y) = (uint8_t)((sum + count / 2) / count);
 }
 
-cudaError_t sc_launch_reduce(const sc_reduce_job *job, cudaStream_t stream)
-{
-    return launch(reduce_kernel, tile_count(job->target.width, job->target.height), *job, stream);
-}
-
-__global__ static void weights_kernel(sc_weights_job job)
+__global__ static void reduce_kernel(sc_reduce_job job)
 {
     point cell;
-    int length = job.target.width, rows = job.target.height;
-    if (own_cell(&cell, length, rows))
-        *address_of(job.target, cell.x, cell.y) =
-            job.source.data ? sc_weight_at(&job.source, job.axis, cell.x, cell.y, length, rows) : 0;
+    if (!own_cell(&cell, job.width, job.height))
+        return;
+    for (int i = 0; i < job.count; i++)
+        if (cell.x < job.parts[i].target.width && cell.y < job.parts[i].target.height)
+            reduce_cell(job.parts[i], cell);
 }
 
-cudaError_t sc_launch_weights(const sc_weights_job *job, cudaStream_t stream)
+cudaError_t sc_launch_reduce(const sc_reduce_job *job, cudaStream_t stream)
 {
-    return launch(weights_kernel, tile_count(job->target.width, job->target.height), *job, stream);
+    return launch(reduce_kernel, tile_count(job->width, job->height), *job, stream);
 }

@@ -1,106 +1,117 @@
 /* One frame's search fills one block, and a device runs only a few launches at once. So searches
- * gather, and whichever queue finds a batch full, or has waited long enough, launches it for all.
+ * gather, and the latest to come launches them all once there is a batch, or no more are coming.
  */
-#include <errno.h>
 #include <time.h>
 
 #include "gpu/device.h"
 
-/* Short beside a search, and long enough for the next frames of a stream to arrive. */
+/* A pause in arrivals that is short beside a search, and long beside the time between frames. */
 #define GATHERING_NS 10000000
 
 struct sc_waiting_search {
     const struct sc_search_job *job;
-    cudaEvent_t ready;
     struct sc_waiting_search *next;
-    bool taken, done;
-    int status;
+    pthread_cond_t woken; /* its own, since hundreds wait */
+    bool done;
+    struct sc_calls outcome;
 };
 
-static int run_batch(struct sc_device *device, struct sc_search_channel *channel,
-                     const struct sc_waiting_search *batch)
+static void run_batch(struct sc_calls *calls, struct sc_search_channel *channel,
+                      const struct sc_waiting_search *batch)
 {
-    struct sc_calls calls = {device->context, SC_OK};
     if (!channel->stream)
-        SC_TRY(&calls, cudaStreamCreateWithFlags, &channel->stream, cudaStreamNonBlocking);
-    if (!channel->done)
-        SC_TRY(&calls, cudaEventCreateWithFlags, &channel->done, cudaEventBlockingSync);
-    sc_reserve_mirror(&calls, &channel->jobs, SC_MAX_QUEUES * sizeof *batch->job);
-    if (calls.status)
-        return calls.status;
+        SC_TRY(calls, cudaStreamCreateWithFlags, &channel->stream, cudaStreamNonBlocking);
+    sc_reserve_mirror(calls, &channel->jobs, SC_MAX_QUEUES * sizeof *batch->job);
+    if (calls->status)
+        return;
 
     struct sc_search_job *jobs = (struct sc_search_job *)channel->jobs.pinned.data;
     void *device_jobs = channel->jobs.device.data;
     int count = 0;
-    for (; batch; batch = batch->next) {
+    for (; batch; batch = batch->next)
         jobs[count++] = *batch->job;
-        SC_TRY(&calls, cudaStreamWaitEvent, channel->stream, batch->ready, 0);
-    }
-    SC_TRY(&calls, cudaMemcpyAsync, device_jobs, jobs, count * sizeof *jobs, cudaMemcpyHostToDevice,
+    SC_TRY(calls, cudaMemcpyAsync, device_jobs, jobs, count * sizeof *jobs, cudaMemcpyHostToDevice,
            channel->stream);
-    SC_TRY(&calls, sc_launch_searches, device_jobs, count, channel->stream);
-    SC_TRY(&calls, cudaEventRecord, channel->done, channel->stream);
-    SC_TRY(&calls, cudaEventSynchronize, channel->done);
+    SC_TRY(calls, sc_launch_searches, device_jobs, count, channel->stream);
+    SC_TRY(calls, cudaStreamSynchronize, channel->stream);
     /* The queues are about to free what queued work may still use. */
-    if (calls.status)
-        SC_ALWAYS(&calls, cudaStreamSynchronize, channel->stream);
-    return calls.status;
+    if (calls->status)
+        SC_ALWAYS(calls, cudaStreamSynchronize, channel->stream);
 }
 
-/* These two need the lock. */
+/* These four need the lock. */
 
-static struct sc_search_channel *free_channel(struct sc_device *device)
+static void put_off_deadline(struct sc_gpu *gpu)
+{
+    struct timespec *deadline = &gpu->deadline;
+    clock_gettime(CLOCK_REALTIME, deadline);
+    deadline->tv_sec += (deadline->tv_nsec + GATHERING_NS) / 1000000000;
+    deadline->tv_nsec = (deadline->tv_nsec + GATHERING_NS) % 1000000000;
+}
+
+static bool is_overdue(const struct sc_gpu *gpu)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec != gpu->deadline.tv_sec ? now.tv_sec > gpu->deadline.tv_sec
+                                              : now.tv_nsec >= gpu->deadline.tv_nsec;
+}
+
+static struct sc_search_channel *free_channel(struct sc_gpu *gpu)
 {
     for (int i = 0; i < SC_SEARCH_STREAMS; i++)
-        if (!device->channels[i].busy)
-            return &device->channels[i];
+        if (!gpu->channels[i].busy)
+            return &gpu->channels[i];
     return NULL;
 }
 
-static void launch_waiting(struct sc_device *device, struct sc_search_channel *channel)
+static void launch_waiting(struct sc_gpu *gpu, struct sc_search_channel *channel,
+                           struct sc_context *context)
 {
-    struct sc_waiting_search *batch = device->waiting;
-    device->waiting = NULL;
-    device->waiting_count = 0;
-    for (struct sc_waiting_search *search = batch; search; search = search->next)
-        search->taken = true;
+    struct sc_waiting_search *batch = gpu->waiting;
+    gpu->waiting = NULL;
+    gpu->waiting_count = 0;
     channel->busy = true;
-    pthread_mutex_unlock(&device->lock);
-    int status = run_batch(device, channel, batch);
-    pthread_mutex_lock(&device->lock);
+    pthread_mutex_unlock(&gpu->lock);
+    struct sc_calls calls = {.context = context};
+    run_batch(&calls, channel, batch);
+    pthread_mutex_lock(&gpu->lock);
     channel->busy = false;
+    /* These queues will be back at once. If a part of a batch took the channel from them, there
+     * would be more batches than channels from then on, and one would always be waiting. */
+    put_off_deadline(gpu);
     for (; batch; batch = batch->next) {
-        batch->status = status;
+        batch->outcome = calls;
         batch->done = true;
+        pthread_cond_signal(&batch->woken);
     }
-    pthread_cond_broadcast(&device->changed);
+    if (gpu->waiting)
+        pthread_cond_signal(&gpu->waiting->woken);
 }
 
-void sc_device_search(struct sc_calls *calls, struct sc_device *device,
-                      const struct sc_search_job *job, cudaEvent_t ready)
+void sc_gpu_search(struct sc_calls *calls, struct sc_gpu *gpu, const struct sc_search_job *job,
+                   int batch_size)
 {
     if (calls->status)
         return;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec + GATHERING_NS) / 1000000000;
-    deadline.tv_nsec = (deadline.tv_nsec + GATHERING_NS) % 1000000000;
-
-    pthread_mutex_lock(&device->lock);
-    struct sc_waiting_search own = {.job = job, .ready = ready, .next = device->waiting};
-    device->waiting = &own;
-    device->waiting_count++;
-    for (bool overdue = false; !own.done;) {
-        struct sc_search_channel *channel = own.taken ? NULL : free_channel(device);
-        if (channel && (overdue || device->waiting_count >= device->batch_size))
-            launch_waiting(device, channel);
-        else if (overdue)
-            pthread_cond_wait(&device->changed, &device->lock);
+    pthread_mutex_lock(&gpu->lock);
+    put_off_deadline(gpu);
+    struct sc_waiting_search own = {
+        .job = job, .next = gpu->waiting, .woken = PTHREAD_COND_INITIALIZER};
+    gpu->waiting = &own;
+    gpu->waiting_count++;
+    while (!own.done) {
+        struct sc_search_channel *channel = gpu->waiting == &own ? free_channel(gpu) : NULL;
+        struct timespec deadline = gpu->deadline;
+        if (!channel)
+            pthread_cond_wait(&own.woken, &gpu->lock);
+        else if (gpu->waiting_count >= batch_size || is_overdue(gpu))
+            launch_waiting(gpu, channel, calls->context);
         else
-            overdue =
-                pthread_cond_timedwait(&device->changed, &device->lock, &deadline) == ETIMEDOUT;
+            pthread_cond_timedwait(&own.woken, &gpu->lock, &deadline);
     }
-    pthread_mutex_unlock(&device->lock);
-    calls->status =
-        own.status; /* NOLINT(clang-analyzer-core.StackAddressEscape): it has left the list */
+    pthread_mutex_unlock(&gpu->lock);
+    pthread_cond_destroy(&own.woken);
+    /* NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): it has left the list */
+    sc_record_call(calls, own.outcome.result, own.outcome.call);
 }

@@ -1,13 +1,11 @@
-/* The heterogeneous backend. A frame goes up once and its luma comes down; the CPU searches; the
- * selection goes up and the result comes down. While one queue waits for the device, others search.
- */
+/* The heterogeneous backend. The device makes every pass over a whole picture: luma, the gradient
+ * and the first table of costs, and at the end the resize. The CPU does what follows a seam. While
+ * one queue waits for the device, others search. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/backend/cuda_module.h"
 #include "cpu/finder.h"
-
-/* Queues beyond one for each CPU thread, to be on the device while those search. */
-#define SPARE_QUEUES 2
 
 struct het_queue {
     const struct sc_cuda_module *cuda;
@@ -21,17 +19,15 @@ static struct het_queue *het_queue(struct sc_queue *queue)
     return (struct het_queue *)queue;
 }
 
-static int open_engine(struct sc_engine *engine, const sc_picture *shape)
+static void open_engine(struct sc_engine *engine)
 {
-    int status = engine->cuda->gpu.open(engine, shape);
-    engine->queues = sc_min(engine->queues, engine->context->params.threads + SPARE_QUEUES);
-    engine->frames_in_flight = 2 * engine->queues;
-    return status;
-}
-
-static int close_engine(struct sc_engine *engine)
-{
-    return engine->cuda->gpu.close(engine);
+    engine->cuda->gpu.open(engine);
+    /* What a search works on comes down, and the finder keeps as much again. */
+    if (engine->sizes.staging < engine->sizes.work) {
+        engine->queue_memory += engine->sizes.work - engine->sizes.staging;
+        engine->sizes.staging = engine->sizes.work;
+    }
+    engine->queue_memory += engine->sizes.work;
 }
 
 static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
@@ -41,14 +37,20 @@ static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
     if (!queue)
         return sc_no_memory(engine->context);
     queue->cuda = engine->cuda;
-    sc_finder_init(&queue->finder, engine->context);
     return queue->cuda->gpu.open_queue(&queue->device, engine);
 }
 
-static int close_queue(struct sc_queue *opaque)
+static int lend_queue(struct sc_queue *opaque, const struct sc_engine *engine)
 {
     struct het_queue *queue = het_queue(opaque);
-    int status = queue->device ? queue->cuda->gpu.close_queue(queue->device) : SC_OK;
+    sc_finder_init(&queue->finder, engine->context);
+    return queue->cuda->gpu.lend_queue(queue->device, engine);
+}
+
+static int close_queue(struct sc_queue *opaque, struct sc_context *context)
+{
+    struct het_queue *queue = het_queue(opaque);
+    int status = queue->device ? queue->cuda->gpu.close_queue(queue->device, context) : SC_OK;
     sc_finder_free(&queue->finder);
     free(queue);
     return status;
@@ -61,16 +63,29 @@ static int prepare(struct sc_queue *opaque, const struct sc_pass *pass)
     return status ? status : sc_finder_begin(&queue->finder, pass);
 }
 
-/* The CPU's kernels take gradients from the luma in registers, which is quicker than keeping a
- * second plane up to date, so only the luma comes down. */
+static void copy_plane(const struct sc_plane *to, const struct sc_plane *from)
+{
+    for (int y = 0; y < to->height; y++)
+        memcpy(sc_plane_row(to, y), sc_plane_row(from, y), (size_t)to->width);
+}
+
+/* Near a seam the CPU takes gradients from the luma in registers, which is quicker than keeping a
+ * plane of them up to date. So the device's gradient comes down summed, as costs. */
 static int search(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct het_queue *queue = het_queue(opaque);
-    int status = queue->cuda->fetch_luma(queue->device, &queue->finder.search.luma);
+    struct sc_first_pass first;
+    int status = queue->cuda->first_pass(queue->device, &first);
+    if (status)
+        return status;
     int64_t start = sc_clock_ns();
-    if (!status)
-        status = sc_finder_search(&queue->finder, pass);
-    queue->times.search_ns += sc_clock_ns() - start;
+    copy_plane(&queue->finder.search.luma, &first.luma);
+    copy_plane(&queue->finder.search.weights, &first.weights);
+    sc_search_set_costs(&queue->finder.search, first.costs, first.biases);
+    int64_t arrival = sc_clock_ns();
+    status = sc_finder_search(&queue->finder, pass);
+    queue->times.download_ns += arrival - start;
+    queue->times.search_ns += sc_clock_ns() - arrival;
     return status;
 }
 
@@ -91,11 +106,11 @@ static int select_pixels(struct sc_queue *opaque, const struct sc_pass *pass,
     return queue->cuda->gpu.select(queue->device, pass, selection);
 }
 
-static int reduce(struct sc_queue *opaque, const sc_picture *source,
+static int reduce(struct sc_queue *opaque, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count)
 {
     struct het_queue *queue = het_queue(opaque);
-    return queue->cuda->gpu.reduce(queue->device, source, reductions, count);
+    return queue->cuda->gpu.reduce(queue->device, pass, reductions, count);
 }
 
 static int resample(struct sc_queue *opaque, const struct sc_pass *pass, const struct sc_mesh *mesh)
@@ -114,8 +129,8 @@ static int collect(struct sc_queue *opaque, sc_stats *stats)
 const struct sc_backend sc_backend_het = {
     .name = "het",
     .open = open_engine,
-    .close = close_engine,
     .open_queue = open_queue,
+    .lend_queue = lend_queue,
     .close_queue = close_queue,
     .prepare = prepare,
     .search = search,

@@ -28,6 +28,7 @@ struct named_case {
 
 #define CLASSIC .look = SC_LOOK_CLASSIC
 #define GRADIENT .energy = SC_ENERGY_GRADIENT
+#define METHOD(name) .method = SC_METHOD_##name
 #define VIEWS .views = (SC_VIEW_ENERGY | SC_VIEW_SEAMS)
 
 static const struct named_case small_cases[] = {
@@ -41,6 +42,9 @@ static const struct named_case small_cases[] = {
     {"classic stream", 41, 19, 5, YUV420, PATTERN_SCENE, {.width = 38, CLASSIC}},
     {"default", 83, 47, 1, RGB, PATTERN_SCENE, {.width = 55, .height = 40, VIEWS}},
     {"default, bent", 53, 31, 1, RGBA_16, PATTERN_SCENE, {.width = 37, .rigidity = 20}},
+    {"seams", 57, 41, 2, YUV420, PATTERN_SCENE, {.width = 40, .height = 37, METHOD(SEAMS)}},
+    {"warp", 57, 41, 1, RGB, PATTERN_SCENE, {.width = 70, .height = 30, METHOD(WARP)}},
+    {"crop", 57, 41, 2, YUV420, PATTERN_SCENE, {.width = 30, .height = 50, METHOD(CROP)}},
     {"default stream", 49, 27, 5, YUV422_10, PATTERN_SCENE, {.width = 33, .height = 20}},
 };
 
@@ -58,6 +62,7 @@ static const struct named_case large_cases[] = {
     {"more frames than fly at once", 161, 91, 700, YUV420, PATTERN_SCENE, {.width = 107, CLASSIC}},
     {"default 4K", 3840, 2160, 1, RGB, PATTERN_SCENE, {.width = 2534, .height = 1801, VIEWS}},
     {"default, bent", 1921, 1081, 1, RGBA_16, PATTERN_SCENE, {.width = 1267, .rigidity = 20}},
+    {"seams", 1920, 1080, 3, YUV420, PATTERN_SCENE, {.width = 1280, METHOD(SEAMS)}},
     {"default to one pixel", 70001, 67, 1, GREY_16, PATTERN_NOISE, {.width = 1, .height = 1}},
     {"default stream", 321, 181, 700, YUV420, PATTERN_SCENE, {.width = 212}},
 };
@@ -189,6 +194,7 @@ static bool random_case_matches(int number)
     params->rigidity = random_below(&seed, 2) ? 0 : random_between(&seed, SC_ZERO, 100);
     params->amount = random_below(&seed, 4) ? 0 : random_between(&seed, SC_ZERO, 100);
     params->faces = (enum sc_faces)random_below(&seed, 4);
+    params->method = params->look == SC_LOOK_CLASSIC ? 0 : (enum sc_method)random_below(&seed, 5);
     params->views = (unsigned)random_below(&seed, 4);
     enum pattern pattern = (enum pattern)random_below(&seed, PATTERN_COUNT);
     return clip_matches(clip, shape, pattern, seed);

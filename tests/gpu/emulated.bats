@@ -39,6 +39,16 @@ count_calls() {
     jq -e '.backend == "het" and .upload_ms > 0 and .kernels_ms > 0 and .download_ms > 0' stats
 }
 
+@test "after its first few, a batch of 100 photos makes at most 15 CUDA calls for each" {
+    ff -i "$PHOTO" -vf scale=12:8 tiny.png
+    for number in {100..199}; do
+        cp tiny.png "$number.png"
+    done
+    few=$(count_calls -j 1 -w 11 --classic -o few 10[0-3].png)
+    all=$(count_calls -j 1 -w 11 --classic -o all 1??.png)
+    ((all > few && all - few <= 96 * 15))
+}
+
 @test "the cpu backend makes no CUDA call" {
     EMULATED_CALLS_FILE=calls "$SEAMCARVE" -w 40 --backend cpu "$PHOTO" out.png
     [ ! -e calls ]

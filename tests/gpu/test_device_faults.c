@@ -1,17 +1,12 @@
 /* What the library does when the device fails, lies or is short of memory. Runs on the emulation.
  */
-#include <dlfcn.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "../unit/support.h"
-#include "emulation/controls.h"
+#include "emulated_device.h"
 
 enum { FRAMES = 3, FRAME_INTERVAL_US = 40000 };
-
-static struct cuda_emulation *device;
 
 /* Frames, how to carve them, and what the CPU makes of them. */
 struct job {
@@ -26,19 +21,6 @@ struct outcome {
     int count;
     sc_picture *pictures[FRAMES];
 };
-
-static int find_device(void **state)
-{
-    (void)state;
-    /* $ORIGIN would name the folder of ASan, which makes the call. */
-    char program[4096] = "", path[sizeof program + 32];
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-        return -1;
-    snprintf(path, sizeof path, "%s/modules/cuda.so", dirname(program));
-    void *module = dlopen(path, RTLD_NOW);
-    device = module ? dlsym(module, "cuda_emulation") : NULL;
-    return device ? 0 : -1;
-}
 
 static struct job make_job(int side, enum sc_backend_id backend, enum sc_look look)
 {

@@ -143,6 +143,22 @@ static void a_file_waits_for_memory_unless_it_is_alone(void **state)
     budget_destroy(&budget);
 }
 
+static void what_a_gpu_holds_is_not_granted(void **state)
+{
+    (void)state;
+    struct budget budget;
+    budget_init(&budget, 8, 10, 100);
+    const struct grant small = {.cores = 1, .bytes = 2};
+    budget_set_aside(&budget, 3);
+    budget_take(&budget, &small);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, take_six_bytes, &budget), 0);
+    assert_int_equal(holders_once_asked(&budget, 2), 1);
+    budget_return(&budget, &small);
+    pthread_join(thread, NULL);
+    budget_destroy(&budget);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +169,7 @@ int main(void)
         cmocka_unit_test(photos_get_the_cores_that_memory_leaves_idle),
         cmocka_unit_test(a_videos_threads_do_not_depend_on_what_is_left),
         cmocka_unit_test(a_file_waits_for_memory_unless_it_is_alone),
+        cmocka_unit_test(what_a_gpu_holds_is_not_granted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

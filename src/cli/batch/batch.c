@@ -31,6 +31,8 @@ struct batch {
 /* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
 #define ADDRESSES_PER_WORKER (INT64_C(512) << 20)
 
+#define MAX_DEVICE_BYTES (INT64_C(3) << 30)
+
 static int64_t least(int64_t a, int64_t b)
 {
     return a < b ? a : b;
@@ -161,18 +163,32 @@ static void print_closing_count(const struct batch *batch, const struct options 
     message_end_line();
 }
 
+/* What a GPU may take of the host's memory. A single file has no budget, but a GPU would hold
+ * hundreds of its frames. */
+static size_t device_share(const struct budget *budget, const struct options *options)
+{
+    const bool needs_own = budget->files <= 1 && options->params.backend != SC_BACKEND_CPU;
+    const int64_t bytes = needs_own ? sc_available_memory("") : budget->bytes;
+    return (size_t)least(bytes / 4 + 1, MAX_DEVICE_BYTES);
+}
+
 static bool run_jobs(struct batch *batch, const struct options *options)
 {
     const size_t count = batch->to_do.count;
     const bool is_dry = options->batch.dry_run;
     struct options for_each = *options;
     for_each.params.streams = (int64_t)count;
+    if (sc_device_open(&for_each.params.device, device_share(&batch->budget, options))) {
+        message(SC_LOG_ERROR, NULL, "out of memory");
+        return false;
+    }
     batch->context = (struct job_context){&for_each, &batch->naming, &batch->budget, count};
 
     progress_start(&batch->progress, count, !options->quiet && !is_dry);
     /* A dry run takes one file at a time, so that its lines come in order. */
     sc_parallel_for_once((int)count, is_dry ? 1 : batch->workers, run_job, batch);
     progress_stop(&batch->progress);
+    sc_device_close(for_each.params.device);
 
     if (options->destination && !options->quiet && isatty(STDERR_FILENO))
         print_closing_count(batch, options);

@@ -74,8 +74,16 @@ struct grant budget_estimate(const struct budget *budget, const struct workload 
 
 static bool fits(const struct budget *budget, const struct grant *grant)
 {
-    return !budget->holders || (grant->cores <= budget->cores - budget->cores_taken &&
-                                grant->bytes <= budget->bytes - budget->bytes_taken);
+    return !budget->holders ||
+           (grant->cores <= budget->cores - budget->cores_taken &&
+            grant->bytes <= budget->bytes - budget->bytes_set_aside - budget->bytes_taken);
+}
+
+void budget_set_aside(struct budget *budget, int64_t bytes)
+{
+    pthread_mutex_lock(&budget->lock);
+    budget->bytes_set_aside = bytes;
+    pthread_mutex_unlock(&budget->lock);
 }
 
 void budget_take(struct budget *budget, const struct grant *grant)

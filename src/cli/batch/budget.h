@@ -15,7 +15,7 @@ struct budget {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
     int cores_taken, holders;
-    int64_t bytes_taken;
+    int64_t bytes_taken, bytes_set_aside;
     uint64_t next_ticket, now_serving;
 };
 
@@ -38,6 +38,9 @@ void budget_destroy(struct budget *budget);
 /* What a file should get, as one of `files_to_do`. */
 struct grant budget_estimate(const struct budget *budget, const struct workload *workload,
                              size_t files_to_do);
+
+/* From now on so many bytes, which no one file holds, are not granted. */
+void budget_set_aside(struct budget *budget, int64_t bytes);
 
 /* Waits until it fits, or until no other file holds anything. Files are served in turn, so small
  * ones cannot starve a large one. */

@@ -56,6 +56,6 @@ static inline struct sc_plane sc_analysis_luma(const struct sc_analysis *analysi
 /* Runs the stream's detectors on one picture. The caller sets has_subject and has_constraints, and
  * `miniature` if it is to be kept. `importance` is the user's subject map, or NULL. */
 int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source,
-               const sc_picture *importance);
+               struct sc_place place, const sc_picture *importance);
 
 #endif

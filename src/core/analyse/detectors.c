@@ -23,7 +23,8 @@ struct copies {
     struct sc_plane cells, miniature, ink, chroma[2], alpha;
 };
 
-static int make_copies(struct sc_worker *worker, struct copies *copies, const sc_picture *source)
+static int make_copies(struct sc_worker *worker, struct copies *copies, const sc_picture *source,
+                       struct sc_place place)
 {
     /* Blue and red stand in for Cb and Cr. */
     bool is_rgb = source->colour == SC_RGB;
@@ -36,7 +37,7 @@ static int make_copies(struct sc_worker *worker, struct copies *copies, const sc
     for (int i = 0; i < SC_MAX_REDUCTIONS; i++)
         if (all[i].target.data)
             needed[count++] = all[i];
-    return sc_worker_reduce(worker, source, needed, count);
+    return sc_worker_reduce(worker, source, place, needed, count);
 }
 
 static void expand_range(const struct sc_plane *plane, int low, int high, int zero)
@@ -75,7 +76,8 @@ static int take_importance(struct sc_worker *worker, struct sc_analysis *analysi
     struct sc_reduction reduction = {
         SC_REDUCE_LUMA,
         sc_byte_plane(analysis->importance, analysis->grid.columns, analysis->grid.rows)};
-    int status = sc_worker_reduce(worker, importance, &reduction, 1), peak = 1;
+    int status = sc_worker_reduce(worker, importance, (struct sc_place){0}, &reduction, 1),
+        peak = 1;
     for (int i = 0; i < sc_cell_count(analysis->grid); i++)
         peak = sc_max(peak, analysis->importance[i]);
     for (int i = 0; i < sc_cell_count(analysis->grid); i++)
@@ -196,7 +198,7 @@ static struct copies needed_copies(struct scratch *scratch, struct sc_analysis *
 }
 
 int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source,
-               const sc_picture *importance)
+               struct sc_place place, const sc_picture *importance)
 {
     struct sc_context *context = worker->context;
     struct scratch *scratch = sc_buffer_reserve(&worker->scratch, sizeof *scratch);
@@ -212,7 +214,7 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
     memset(analysis->constraint, SC_CONSTRAINT_NONE, sizeof analysis->constraint);
     bool seeks_subject = analysis->has_subject && !importance;
     struct copies copies = needed_copies(scratch, analysis, source, looks_closely, seeks_subject);
-    int status = make_copies(worker, &copies, source);
+    int status = make_copies(worker, &copies, source, place);
     if (status || (importance && analysis->has_subject &&
                    (status = take_importance(worker, analysis, importance))))
         return status;

@@ -14,9 +14,26 @@
 /* The pixels of a mask. Values between these are partial weights. */
 enum { SC_MASK_REMOVE = 0, SC_MASK_NEUTRAL = 128, SC_MASK_PROTECT = 255 };
 
-/* One picture narrowed along one axis. Core keeps all it points to until it is collected. */
+/* A frame's picture. It goes up with its first pass on a device, and stays until it is dropped. */
+struct sc_resident {
+    sc_picture picture;
+    struct sc_gpu_copy *copy; /* NULL until then */
+    bool is_held;             /* between two tasks */
+};
+
+/* Where a device may find a picture: as the part, from `left` and `top`, of a resident or of a
+ * task's latest result. Zeroed, the picture goes up for each pass. */
+struct sc_place {
+    struct sc_resident *resident;
+    uint64_t result; /* its number; a backend sees 0 unless its queue holds it */
+    int left, top;
+};
+
+/* One picture narrowed along one axis. Core keeps all it points to until it is collected, or if
+ * its target has no planes, until it is submitted. Such a target stays on the device. */
 struct sc_pass {
     const sc_picture *source, *target;
+    struct sc_place place, *target_place; /* the second is set if a device has the target */
     enum sc_axis axis;
 
     int seams;
@@ -25,8 +42,8 @@ struct sc_pass {
     struct sc_piece *pieces;        /* if not NULL, receives the order */
     int progress_from, progress_to; /* this pass's part of the frame's 1000 */
 
-    /* For a search without a target. One on the grid is over before a device could have started it,
-     * and only the CPU follows a mask (core/analyse/masks.h), which may end the search early. */
+    /* A planner's trial on a small grid is over before a device could have started it, and only
+     * the CPU follows a mask (core/analyse/masks.h), which may end the search early. */
     bool on_cpu;
     const sc_picture *mask;
     int *seams_found; /* set if there is a mask */
@@ -54,14 +71,33 @@ struct sc_analysis_kernels {
     sc_convolve *convolve;
 };
 
-/* What the queues of one stream share, and how much of it there is. */
+#define SC_MAX_QUEUES 256
+
+/* Whether the stream's frames each keep a small part of a device busy for long, with whole seams.
+ */
+static inline bool sc_wants_a_crowd(const struct sc_context *context)
+{
+    const sc_params *params = &context->params;
+    return (params->backend == SC_BACKEND_GPU || params->backend == SC_BACKEND_AUTO) &&
+           params->look == SC_LOOK_CLASSIC && params->temporal == SC_TEMPORAL_OFF &&
+           params->frames != 1 && !params->map && !params->protect && !params->removal;
+}
+
+/* A backend as one stream uses it. */
 struct sc_engine {
     struct sc_context *context;
-    struct sc_device *device; /* NULL on the CPU */
-    const struct sc_cuda_module *cuda;
-    int queues;                         /* the most that may be open */
-    int frames_in_flight;               /* how many keep it busy */
+    const struct sc_cuda_module *cuda; /* these two are NULL on the CPU */
+    struct sc_gpu *gpu;
+
+    int queues;                         /* the most that the stream can use */
     struct sc_analysis_kernels kernels; /* only the CPU backend has these */
+
+    /* On a device. The sizes of a queue's buffers suit any frame of the stream, ramped or not. */
+    struct sc_queue_sizes {
+        size_t picture, staging, tables, work;
+    } sizes;
+    size_t queue_memory; /* on the host */
+    int residents;       /* how many may be held */
 };
 
 /* Stages are submitted, and may return before their work is done. What one stage makes for the
@@ -71,13 +107,14 @@ struct sc_engine {
  * SC_EDEVICE by using the CPU, and SC_EDEVICE_FULL by using fewer queues. */
 struct sc_backend {
     const char *name;
-    /* Fills in all but the context. `close` is due whatever it returns. */
-    int (*open)(struct sc_engine *engine, const sc_picture *shape);
-    int (*close)(struct sc_engine *engine);
+    /* Fills in the engine from `queues` on. */
+    void (*open)(struct sc_engine *engine);
     /* `close_queue` is due if *out is not NULL, whatever this returns. */
     int (*open_queue)(struct sc_queue **out, const struct sc_engine *engine);
+    /* Only on a device, whose queues outlast streams: readies one for a task on this thread. */
+    int (*lend_queue)(struct sc_queue *queue, const struct sc_engine *engine);
     /* Waits for any work that was submitted and not collected, and discards its results. */
-    int (*close_queue)(struct sc_queue *queue);
+    int (*close_queue)(struct sc_queue *queue, struct sc_context *context);
 
     /* Whole seams, in this order. Without a target, apply is left out. */
     int (*prepare)(struct sc_queue *queue, const struct sc_pass *pass); /* source to luma */
@@ -92,7 +129,7 @@ struct sc_backend {
                   const struct sc_selection *selection);
 
     /* For a warp: core plans on small copies, and hands back a mesh. */
-    int (*reduce)(struct sc_queue *queue, const sc_picture *source,
+    int (*reduce)(struct sc_queue *queue, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count);
     int (*resample)(struct sc_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh);
 

@@ -1,11 +1,24 @@
-/* Chooses a stream's backend. */
+/* Chooses a stream's backend, and under `auto` goes on choosing as its frames come out. These are
+ * for the thread that calls the stream. */
 #ifndef SC_CORE_BACKEND_CHOICE_H
 #define SC_CORE_BACKEND_CHOICE_H
 
 #include "core/backend/dispatch.h"
 
-/* Opens the backends of a zeroed `dispatch`, and the context's thread pool to suit them. */
-int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context,
-                      const sc_picture *shape);
+/* Opens a zeroed `dispatch`, and the context's thread pool to suit it. */
+int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context);
+
+/* After each frame that is pulled; `pulled` includes it. */
+void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled);
+
+/* Sets the backend's name and the reason for it. */
+void sc_describe_backend(const struct sc_dispatch *dispatch, sc_stats *stats);
+
+/* Leaves the device after the last task, and closes it if it is the stream's own. May be called
+ * again. */
+int sc_leave_device(struct sc_dispatch *dispatch);
+
+/* Accepts one that is only zeroed. */
+void sc_close_backend(struct sc_dispatch *dispatch);
 
 #endif

@@ -4,14 +4,26 @@
 
 #include "core/backend/backend.h"
 
+/* Where a search starts from, in the queue's pinned memory until its next stage. */
+struct sc_first_pass {
+    struct sc_plane luma, weights; /* the second only if the rules have them */
+    const uint16_t *costs;         /* these two as sc_search_set_costs() takes them */
+    const int32_t *biases;
+};
+
 struct sc_cuda_module {
     const char *version; /* SC_VERSION; nothing else may be read unless it matches */
     /* As sc_probe_device(). */
     int (*probe)(char *text, size_t size);
+    /* `stop` is due if *out is not NULL, whatever `start` returns. Faults go to the context. */
+    int (*start)(struct sc_gpu **out, struct sc_context *context);
+    int (*stop)(struct sc_gpu *gpu, struct sc_context *context);
+    /* Keeps a resident's memory for another. No queued work may be using it. */
+    void (*drop_copy)(struct sc_gpu *gpu, struct sc_gpu_copy *copy);
     struct sc_backend gpu;
-    /* What het needs in place of the gpu backend's own search. `fetch_luma` follows `prepare` and
-     * returns with the plane filled; `apply_selection` stands for `apply`. */
-    int (*fetch_luma)(struct sc_queue *queue, const struct sc_plane *luma);
+    /* What het needs in place of the gpu backend's own search. `first_pass` follows `prepare`, and
+     * waits; `apply_selection` stands for `apply`. */
+    int (*first_pass)(struct sc_queue *queue, struct sc_first_pass *out);
     int (*apply_selection)(struct sc_queue *queue, const struct sc_pass *pass,
                            const struct sc_selection *selection);
 };

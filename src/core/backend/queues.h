@@ -1,4 +1,4 @@
-/* An open backend and its queues, for any number of threads. */
+/* The operations of a backend, and the CPU's queues for them, for any number of threads. */
 #ifndef SC_CORE_BACKEND_QUEUES_H
 #define SC_CORE_BACKEND_QUEUES_H
 
@@ -22,25 +22,26 @@ struct sc_operation {
     int reduction_count;
 };
 
+/* Submits the operation's stages. */
+int sc_submit(const struct sc_backend *backend, struct sc_queue *queue,
+              const struct sc_operation *operation);
+
 /* Zeroed, it is closed. */
 struct sc_queues {
-    const struct sc_backend *backend;
     struct sc_engine engine;
     pthread_mutex_t lock;
     pthread_cond_t queue_freed;
     struct sc_queue **idle;
-    int idle_count, open_count, limit;
+    int idle_count, open_count;
 };
 
 /* sc_queues_close() is due whatever this returns. */
-int sc_queues_open(struct sc_queues *queues, const struct sc_backend *backend,
-                   struct sc_engine engine, const sc_picture *shape);
+int sc_queues_open(struct sc_queues *queues, struct sc_context *context);
 
-/* Returns when the work is done. A device that is full is left with fewer queues, and fails only if
- * it has no room for one. */
+/* Returns when the work is done. */
 int sc_queues_run(struct sc_queues *queues, const struct sc_operation *operation, sc_stats *stats);
 
 /* No operation may be running. */
-int sc_queues_close(struct sc_queues *queues);
+void sc_queues_close(struct sc_queues *queues);
 
 #endif

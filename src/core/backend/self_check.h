@@ -1,10 +1,12 @@
-/* Compares the GPU with the CPU on a small picture before `auto` uses it. */
+/* Tries the GPU before `auto` uses it. */
 #ifndef SC_CORE_BACKEND_SELF_CHECK_H
 #define SC_CORE_BACKEND_SELF_CHECK_H
 
-#include "core/backend/dispatch.h"
+#include "core/backend/backend.h"
 
-/* Gives the device and the CPU one small job of each kind. Returns SC_EDEVICE if they differ. */
-int sc_check_device(struct sc_dispatch *dispatch);
+/* Gives the device and the CPU one small job of each kind, and returns SC_EDEVICE if they differ.
+ * Then, unless `latency_ns` is NULL, times the device on a frame like the engine's. */
+int sc_check_device(const struct sc_backend *backend, const struct sc_engine *engine,
+                    int64_t *latency_ns);
 
 #endif

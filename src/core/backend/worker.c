@@ -47,15 +47,21 @@ int sc_workers_take(struct sc_workers *workers, struct sc_worker **out, sc_stats
 void sc_workers_give_back(struct sc_worker *worker)
 {
     struct sc_workers *workers = worker->workers;
+    sc_dispatch_end_task(workers->dispatch, &worker->route);
     pthread_mutex_lock(&workers->lock);
     worker->next = workers->idle;
     workers->idle = worker;
     pthread_mutex_unlock(&workers->lock);
 }
 
+int sc_worker_is_on_device(struct sc_worker *worker)
+{
+    return sc_dispatch_choose(worker->workers->dispatch, &worker->route);
+}
+
 static int run(struct sc_worker *worker, const struct sc_operation *operation)
 {
-    return sc_dispatch_run(worker->workers->dispatch, operation, worker->stats);
+    return sc_dispatch_run(worker->workers->dispatch, &worker->route, operation, worker->stats);
 }
 
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass)
@@ -83,10 +89,11 @@ int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
     return run(worker, &(struct sc_operation){SC_OP_RESAMPLE, pass, .mesh = mesh});
 }
 
-int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source,
+int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source, struct sc_place place,
                      const struct sc_reduction *reductions, int count)
 {
-    struct sc_pass pass = {.source = source};
+    struct sc_pass pass = {
+        .source = source, .place = place, .on_cpu = !place.resident && !place.result};
     return run(worker, &(struct sc_operation){SC_OP_REDUCE, &pass, .reductions = reductions,
                                               .reduction_count = count});
 }

@@ -21,6 +21,7 @@ struct sc_worker {
     struct sc_context *context;
     const struct sc_analysis_kernels *kernels;
     sc_stats *stats; /* the current task's */
+    struct sc_route route;
     struct sc_buffer scratch, frame, faces, tensors, planning, order, selection,
         steps[SC_MAX_STEPS];
     struct sc_worker *next;
@@ -34,7 +35,10 @@ void sc_workers_destroy(struct sc_workers *workers);
 int sc_workers_take(struct sc_workers *workers, struct sc_worker **out, sc_stats *stats);
 void sc_workers_give_back(struct sc_worker *worker);
 
-/* These return when the work is done. */
+/* Whether this task has the device. Returns a failure, 0 or 1. */
+int sc_worker_is_on_device(struct sc_worker *worker);
+
+/* These are as sc_dispatch_run(). A source that has no place is reduced on the CPU. */
 int sc_worker_carve(struct sc_worker *worker, const struct sc_pass *pass);
 int sc_worker_replay(struct sc_worker *worker, const struct sc_order *order,
                      const struct sc_selection *selection);
@@ -42,7 +46,7 @@ int sc_worker_select(struct sc_worker *worker, const struct sc_pass *pass,
                      const struct sc_selection *selection);
 int sc_worker_resample(struct sc_worker *worker, const struct sc_pass *pass,
                        const struct sc_mesh *mesh);
-int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source,
+int sc_worker_reduce(struct sc_worker *worker, const sc_picture *source, struct sc_place place,
                      const struct sc_reduction *reductions, int count);
 
 #endif

@@ -140,7 +140,7 @@ static int search(struct sc_worker *worker, struct sc_order *order, struct scrat
         .weights = &weights,
         .step_penalty = sc_step_penalty(worker->context->params.rigidity),
         .pieces = sc_buffer_reserve(&worker->order, sc_order_size(size.rows, order->seams + 1)),
-        .on_cpu = true,
+        .on_cpu = is_masked || worker->context->params.method != SC_METHOD_SEAMS,
         .mask = is_masked ? &mask : NULL,
         .seams_found = &order->seams};
     if (!(order->pieces = pass.pieces))

@@ -28,7 +28,8 @@ static int weigh(struct sc_plan *plan, struct weights *weights)
         [SC_CONSTRAINT_FACE] = FAVOURED_WEIGHT, [SC_CONSTRAINT_PROTECTED] = PROTECTED_WEIGHT};
     struct sc_analysis analysis = {.has_subject = true, .has_constraints = true};
     int status = sc_plan_catch_up(plan);
-    if (status || (status = sc_analyse(plan->worker, &analysis, &plan->picture.picture, NULL)))
+    if (status || (status = sc_analyse(plan->worker, &analysis, &plan->picture.picture,
+                                       plan->picture.place, NULL)))
         return status;
     bool knows_subject = plan->worker->context->detectors & SC_DETECT_SUBJECT;
     weights->plane = sc_byte_plane(weights->cells, analysis.grid.columns, analysis.grid.rows);
@@ -69,6 +70,7 @@ int sc_search_order(struct sc_plan *plan, enum sc_axis axis, struct sc_order *or
     int status = sc_plan_catch_up(plan);
     if (status || (status = add_rules(plan, &pass, &weights)))
         return status;
+    pass.place = plan->picture.place;
     return sc_worker_carve(plan->worker, &pass);
 }
 

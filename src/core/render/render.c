@@ -2,24 +2,51 @@
 
 #include "core/picture_pool.h"
 
-static int apply_step(struct sc_worker *worker, struct sc_canvas *canvas,
-                      const struct sc_step *step)
+static void trim(struct sc_canvas *canvas, const struct sc_step *step, const sc_picture *shape)
 {
-    sc_picture shape = canvas->picture, *next;
+    int first = step->window.first, x = step->axis == SC_AXIS_WIDTH ? first : 0;
+    canvas->place.left += x;
+    canvas->place.top += first - x;
+    canvas->picture = shape->plane[0] ? sc_picture_part(&canvas->picture, x, first - x,
+                                                        shape->width, shape->height)
+                                      : *shape;
+}
+
+/* Whether only later steps will read this one's result. Alpha is looked at before each. */
+static bool is_on_the_way(const struct sc_canvas *canvas, const struct sc_geometry *geometry)
+{
+    for (int i = canvas->steps_done; i < geometry->step_count; i++)
+        if (geometry->steps[i].kind != SC_STEP_TRIM)
+            return !(canvas->picture.flags & SC_ALPHA);
+    return false;
+}
+
+/* Replaces canvas->owned without freeing it. A picture that stays on a device has no planes. */
+static int apply_next_step(struct sc_worker *worker, struct sc_canvas *canvas,
+                           const struct sc_geometry *geometry)
+{
+    const struct sc_step *step = &geometry->steps[canvas->steps_done++];
+    sc_picture shape = canvas->picture, *next = NULL;
     int *length = step->axis == SC_AXIS_WIDTH ? &shape.width : &shape.height;
     *length = sc_length_after(step, *length);
     if (step->kind == SC_STEP_TRIM) {
-        int first = step->window.first, x = step->axis == SC_AXIS_WIDTH ? first : 0;
-        canvas->picture =
-            sc_picture_part(&canvas->picture, x, first - x, shape.width, shape.height);
+        trim(canvas, step, &shape);
         return SC_OK;
     }
-    if (sc_picture_pool_take(worker->context->pictures, &next, &shape))
+    int stays =
+        !canvas->on_cpu && is_on_the_way(canvas, geometry) ? sc_worker_is_on_device(worker) : 0;
+    if (stays < 0)
+        return stays;
+    sc_picture_lay_out(&shape, NULL);
+    if (!stays && sc_picture_pool_take(worker->context->pictures, &next, &shape))
         return sc_fail(worker->context, SC_ENOMEM, "no memory for a %dx%d picture", shape.width,
                        shape.height);
+    struct sc_place place = {0};
     struct sc_pass pass = step->carve;
     pass.source = &canvas->picture;
-    pass.target = next;
+    pass.place = canvas->place;
+    pass.target = next ? next : &shape;
+    pass.target_place = &place;
     pass.axis = step->axis;
     pass.on_cpu = canvas->on_cpu;
     int status;
@@ -32,19 +59,33 @@ static int apply_step(struct sc_worker *worker, struct sc_canvas *canvas,
         mesh.weighs_alpha = !sc_picture_is_opaque(pass.source);
         status = sc_worker_resample(worker, &pass, &mesh);
     }
-    sc_picture_free(canvas->owned);
+    if (status) {
+        sc_picture_free(next);
+        return status;
+    }
     canvas->owned = next;
-    canvas->picture = *next;
-    return status;
+    canvas->picture = *pass.target;
+    canvas->place = place;
+    return SC_OK;
 }
 
+/* The canvas moves on only to pictures that the host has, so that a device may fail at any step. */
 int sc_render(struct sc_worker *worker, struct sc_canvas *canvas,
               const struct sc_geometry *geometry)
 {
-    int status = SC_OK;
-    while (!status && canvas->steps_done < geometry->step_count)
-        status = apply_step(worker, canvas, &geometry->steps[canvas->steps_done++]);
-    return status;
+    for (struct sc_canvas ahead = *canvas; ahead.steps_done < geometry->step_count;) {
+        int status = apply_next_step(worker, &ahead, geometry);
+        if (status == SC_ERESTART) {
+            ahead = *canvas;
+        } else if (status) {
+            return status;
+        } else if (ahead.picture.plane[0]) {
+            if (canvas->owned != ahead.owned)
+                sc_picture_free(canvas->owned);
+            *canvas = ahead;
+        }
+    }
+    return SC_OK;
 }
 
 int sc_render_result(struct sc_worker *worker, struct sc_canvas *canvas,

@@ -8,6 +8,7 @@
 struct sc_canvas {
     sc_picture picture;
     sc_picture *owned; /* holds the pixels once a step has been applied */
+    struct sc_place place;
     bool on_cpu;
     int steps_done;
 };

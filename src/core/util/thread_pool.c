@@ -10,9 +10,9 @@ struct sc_thread_pool {
     pthread_mutex_t lock;
     pthread_cond_t task_queued, task_done;
     struct sc_task *first, **end;
-    int queued, idle, started, most;
-    bool closing;
-    pthread_t threads[];
+    int queued, idle, busy, started, most; /* the last three count its own threads */
+    bool waiter_works, closing;
+    pthread_t *threads;
 };
 
 /* These three need the lock. */
@@ -57,8 +57,10 @@ static void *serve(void *argument)
     struct sc_thread_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
-        if (pool->first) {
+        if (pool->first && pool->busy < pool->most) {
+            pool->busy++;
             run_first(pool);
+            pool->busy--;
             continue;
         }
         pool->idle++;
@@ -71,7 +73,7 @@ static void *serve(void *argument)
 
 struct sc_thread_pool *sc_thread_pool_create(int threads)
 {
-    struct sc_thread_pool *pool = malloc(sizeof *pool + (size_t)threads * sizeof *pool->threads);
+    struct sc_thread_pool *pool = malloc(sizeof *pool);
     if (!pool)
         return NULL;
     *pool = (struct sc_thread_pool){
@@ -80,8 +82,34 @@ struct sc_thread_pool *sc_thread_pool_create(int threads)
         .task_done = PTHREAD_COND_INITIALIZER,
         .end = &pool->first,
         .most = threads - 1,
+        .waiter_works = true,
     };
     return pool;
+}
+
+/* Needs the lock. */
+static bool start_thread(struct sc_thread_pool *pool)
+{
+    if (pool->started >= pool->most)
+        return false;
+    pthread_t *threads = realloc(pool->threads, (pool->started + 1u) * sizeof *threads);
+    if (!threads)
+        return false;
+    pool->threads = threads;
+    bool has_started = sc_start_thread(&threads[pool->started], serve, pool);
+    pool->started += has_started;
+    return has_started;
+}
+
+void sc_thread_pool_resize(struct sc_thread_pool *pool, int threads, bool waiter_works)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->most = threads - waiter_works;
+    pool->waiter_works = waiter_works;
+    for (int unserved = pool->queued - pool->idle; unserved > 0 && start_thread(pool);)
+        unserved--;
+    pthread_cond_broadcast(&pool->task_queued);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void sc_thread_pool_destroy(struct sc_thread_pool *pool)
@@ -97,6 +125,7 @@ void sc_thread_pool_destroy(struct sc_thread_pool *pool)
     pthread_cond_destroy(&pool->task_queued);
     pthread_cond_destroy(&pool->task_done);
     pthread_mutex_destroy(&pool->lock);
+    free(pool->threads);
     free(pool);
 }
 
@@ -104,9 +133,8 @@ void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task)
 {
     pthread_mutex_lock(&pool->lock);
     enqueue(pool, task);
-    if (pool->queued > pool->idle && pool->started < pool->most &&
-        sc_start_thread(&pool->threads[pool->started], serve, pool))
-        pool->started++;
+    if (pool->queued > pool->idle)
+        start_thread(pool);
     pthread_cond_signal(&pool->task_queued);
     pthread_mutex_unlock(&pool->lock);
 }
@@ -122,7 +150,7 @@ void sc_thread_pool_wait(struct sc_thread_pool *pool, struct sc_task *task)
 {
     pthread_mutex_lock(&pool->lock);
     while (!task->done) {
-        if (pool->first)
+        if (pool->first && (pool->waiter_works || !pool->started))
             run_first(pool);
         else
             pthread_cond_wait(&pool->task_done, &pool->lock);

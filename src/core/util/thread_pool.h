@@ -16,6 +16,10 @@ struct sc_task {
 
 struct sc_thread_pool *sc_thread_pool_create(int threads);
 
+/* From now on so many tasks run at once. Unless `waiter_works`, all do so on the pool's threads:
+ * a waiter that took a task which sleeps would not be there to queue more. */
+void sc_thread_pool_resize(struct sc_thread_pool *pool, int threads, bool waiter_works);
+
 /* Every submitted task must have been waited for. Accepts NULL. */
 void sc_thread_pool_destroy(struct sc_thread_pool *pool);
 

@@ -6,11 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "model.h"
+
 struct cuda_emulation cuda_emulation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* As in CUDA, an error that the caller has dealt with stays here until it is asked for. */
 static _Thread_local cudaError_t last_error;
+static _Thread_local bool has_set_device;
 
 static long setting(const char *name)
 {
@@ -28,6 +31,11 @@ __attribute__((constructor)) static void read_settings(void)
         .memory = setting("EMULATED_MEMORY"),
         .overstates_memory = setting("EMULATED_OVERSTATES_MEMORY"),
         .seed = setting("EMULATED_SEED"),
+        .multiprocessors = (int)setting("EMULATED_MULTIPROCESSORS"),
+        .search_us = setting("EMULATED_SEARCH_US"),
+        .kernel_us = setting("EMULATED_KERNEL_US"),
+        .copy_us = setting("EMULATED_COPY_US"),
+        .start_us = setting("EMULATED_START_US"),
     };
 }
 
@@ -76,6 +84,8 @@ bool device_is_lost(void)
 cudaError_t begin_call(const char *name)
 {
     pthread_mutex_lock(&lock);
+    if (!cuda_emulation.calls && cuda_emulation.start_us)
+        sleep_until(now_ns() + cuda_emulation.start_us * 1000);
     bool fails = ++cuda_emulation.calls == cuda_emulation.failing_call;
     if (fails)
         cuda_emulation.failed_call = name;
@@ -120,8 +130,27 @@ cudaError_t cudaGetDeviceCount(int *count)
 {
     cudaError_t error = begin_call(__func__);
     if (!error)
-        *count = 1;
+        *count = cuda_emulation.has_two_devices ? 2 : 1;
     return end_call(error);
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    cudaError_t error = begin_call(__func__);
+    has_set_device = device == 0;
+    return end_call(error);
+}
+
+void check_current_device(void)
+{
+    if (cuda_emulation.has_two_devices && !has_set_device)
+        misuse("this thread is on another device");
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags)
+{
+    (void)flags;
+    return end_call(begin_call(__func__));
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
@@ -130,6 +159,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     if (device != 0)
         misuse("there is no device %d", device);
     if (!error)
-        *properties = (struct cudaDeviceProp){.name = "Emulated GPU", .multiProcessorCount = 2};
+        *properties = (struct cudaDeviceProp){
+            .name = "Emulated GPU",
+            .multiProcessorCount =
+                cuda_emulation.multiprocessors ? cuda_emulation.multiprocessors : 2};
     return end_call(error);
 }

@@ -11,6 +11,9 @@
 cudaError_t begin_call(const char *name);
 cudaError_t end_call(cudaError_t error);
 
+/* Aborts unless the calling thread has the emulated device. */
+void check_current_device(void);
+
 /* True from a sticky failure on. */
 bool device_is_lost(void);
 

@@ -7,6 +7,7 @@
 #endif
 
 #include "device.h"
+#include "model.h"
 
 enum { ALIGNMENT = 256, PLENTY = 1 << 30 };
 
@@ -76,16 +77,22 @@ static size_t total_memory(void)
 
 static cudaError_t allocate(void **out, size_t size, enum memory_kind kind)
 {
+    check_current_device();
     size_t on_device = kind == DEVICE_MEMORY ? size : 0;
     if (on_device > total_memory() - cuda_emulation.memory_used ||
         posix_memalign(out, ALIGNMENT, size))
         return cudaErrorMemoryAllocation;
-    fill_with_junk(*out, size);
+    if (!is_timed())
+        fill_with_junk(*out, size);
 
     struct allocation *allocation = zeroed_or_abort(sizeof *allocation);
     *allocation = (struct allocation){allocations, kind, *out, size};
     allocations = allocation;
     cuda_emulation.live_objects++;
+    cuda_emulation.allocations++;
+    cuda_emulation.pinned_used += size - on_device;
+    if (cuda_emulation.peak_pinned_used < cuda_emulation.pinned_used)
+        cuda_emulation.peak_pinned_used = cuda_emulation.pinned_used;
     cuda_emulation.memory_used += on_device;
     if (cuda_emulation.peak_memory_used < cuda_emulation.memory_used)
         cuda_emulation.peak_memory_used = cuda_emulation.memory_used;
@@ -106,7 +113,9 @@ static void release(void *memory, enum memory_kind kind)
     /* CUDA may wait for queued work here. This does not, so ASan sees any that needs the memory. */
     *link = allocation->next;
     cuda_emulation.live_objects--;
-    cuda_emulation.memory_used -= kind == DEVICE_MEMORY ? allocation->size : 0;
+    cuda_emulation.frees++;
+    *(kind == DEVICE_MEMORY ? &cuda_emulation.memory_used : &cuda_emulation.pinned_used) -=
+        allocation->size;
     free(memory);
     free(allocation);
 }

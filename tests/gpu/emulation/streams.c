@@ -5,6 +5,7 @@
 
 #include "device.h"
 #include "grid.h"
+#include "model.h"
 
 /* Work is numbered in the order it was queued. A ticket stands for that piece and all before it in
  * its stream; 0 stands for nothing. */
@@ -13,9 +14,8 @@ typedef long ticket;
 struct work {
     struct work *next;
     ticket number;
-    enum { MARK, WAIT, COPY, LAUNCH } kind;
+    enum { MARK, COPY, LAUNCH } kind;
     union {
-        ticket awaited;
         struct {
             void *to;
             const void *from;
@@ -30,11 +30,13 @@ struct work {
 struct emulated_stream {
     struct emulated_stream *next;
     struct work *first, *last;
+    int64_t idle_at_ns; /* in the timed mode */
 };
 
 struct emulated_event {
     ticket recorded;
     bool timed;
+    int64_t at_ns;
 };
 
 static struct emulated_stream *streams;
@@ -44,6 +46,13 @@ static struct work *queue(cudaStream_t stream, struct work contents, size_t argu
 {
     if (!stream)
         misuse("the default stream would serialise the others");
+    check_current_device();
+    if (is_timed()) {
+        int64_t now = now_ns(), start = stream->idle_at_ns > now ? stream->idle_at_ns : now;
+        stream->idle_at_ns = start + (contents.kind == COPY     ? time_for_copy(contents.copy.size)
+                                      : contents.kind == LAUNCH ? time_for_launch()
+                                                                : 0);
+    }
     struct work *work = zeroed_or_abort(sizeof *work + argument_size);
     *work = contents;
     work->number = ++last_ticket;
@@ -74,12 +83,10 @@ static void perform(const struct work *work)
 
 static void finish(cudaStream_t stream, ticket number)
 {
-    while (stream && stream->first && stream->first->number <= number) {
+    while (stream->first && stream->first->number <= number) {
         struct work *work = stream->first;
         stream->first = work->next;
-        if (work->kind == WAIT)
-            finish(stream_holding(work->awaited), work->awaited);
-        else if (!device_is_lost())
+        if (!device_is_lost() && !skips_work())
             perform(work);
         free(work);
     }
@@ -118,16 +125,11 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     cudaError_t error = begin_call(__func__);
     if (!error)
         finish(stream, last_ticket);
-    return end_call(error);
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
-{
-    (void)flags;
-    cudaError_t error = begin_call(__func__);
-    if (!error)
-        queue(stream, (struct work){.kind = WAIT, .awaited = event->recorded}, 0);
-    return end_call(error);
+    int64_t idle_at_ns = stream->idle_at_ns;
+    end_call(error);
+    if (idle_at_ns)
+        sleep_until(idle_at_ns);
+    return error;
 }
 
 /* CUDA accepts pageable memory too, but then the copy may block. */
@@ -146,7 +148,10 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMe
 {
     cudaError_t error = begin_call(__func__);
     if (!error) {
-        check_copy(to, from, size, kind);
+        if (!skips_work())
+            check_copy(to, from, size, kind);
+        cuda_emulation.bytes_up += kind == cudaMemcpyHostToDevice ? size : 0;
+        cuda_emulation.bytes_down += kind == cudaMemcpyDeviceToHost ? size : 0;
         queue(stream, (struct work){.kind = COPY, .copy = {to, from, size, kind}}, 0);
     }
     return end_call(error);
@@ -162,7 +167,8 @@ cudaError_t emulated_launch(const struct emulated_grid *grid, cudaStream_t strea
         struct work *work =
             queue(stream, (struct work){.kind = LAUNCH, .grid = *grid}, grid->argument_size);
         work->grid.argument = memcpy(work->argument, grid->argument, grid->argument_size);
-        spoil_host_addresses(work->argument, grid->argument_size);
+        if (!skips_work())
+            spoil_host_addresses(work->argument, grid->argument_size);
         cuda_emulation.launches++;
     }
     return end_call(error);
@@ -192,16 +198,10 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
     cudaError_t error = begin_call(__func__);
-    if (!error)
+    if (!error) {
         event->recorded = queue(stream, (struct work){.kind = MARK}, 0)->number;
-    return end_call(error);
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
-{
-    cudaError_t error = begin_call(__func__);
-    if (!error)
-        finish(stream_holding(event->recorded), event->recorded);
+        event->at_ns = stream->idle_at_ns;
+    }
     return end_call(error);
 }
 
@@ -210,14 +210,15 @@ static bool has_time(cudaEvent_t event)
     return event->timed && event->recorded && !stream_holding(event->recorded);
 }
 
-/* Pretends that each piece of work takes a millisecond. */
+/* Unless it is timed, pretends that each piece of work takes a millisecond. */
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 {
     cudaError_t error = begin_call(__func__);
     if (!error) {
         if (!has_time(start) || !has_time(end))
             misuse("timing an event that is untimed, unrecorded or not yet reached");
-        *milliseconds = (float)(end->recorded - start->recorded);
+        *milliseconds = is_timed() ? (float)(end->at_ns - start->at_ns) / 1e6f
+                                   : (float)(end->recorded - start->recorded);
     }
     return end_call(error);
 }
