@@ -5,6 +5,7 @@
 #include "core/backend/backend.h"
 #include "core/backend/order.h"
 #include "core/picture.h"
+#include "core/util/buffer.h"
 
 /* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
 #if defined(__AARCH64EL__) && defined(__ARM_NEON)
@@ -45,10 +46,32 @@ struct sc_band {
      * luma, and one for each diagonal step. */
     ptrdiff_t weights_offset;
     int step_penalty;
-    int unmarked_cost;       /* for the masked kernels: what any pixel that is not marked adds */
-    const void *costs_above; /* the cheapest seam to each pixel of the row above */
-    void *costs;             /* the same for the band's last row, less `bias` */
-    int bias;                /* the subtraction stops at 0 */
+    int unmarked_cost; /* for the masked kernels: what any pixel that is not marked adds */
+    /* Going down, a cost is that of the cheapest way from the top to a pixel, and a band leads from
+     * the row above it to its last. Going up, it is that of the way from below a pixel to the
+     * bottom, and a band leads from its last row to the one above it. */
+    const void *start_costs;
+    void *costs; /* less `bias` */
+    int bias;    /* the subtraction stops at 0 */
+    /* Pixels to fetch meanwhile, or NULL: SC_FETCHES in each row, `ahead_step` apart. */
+    const uint8_t *ahead;
+    ptrdiff_t ahead_step;
+};
+
+#define SC_FETCHES 8
+#define SC_WAY_MARGIN 96
+
+/* The columns that some others can lead to within a band. */
+static inline struct sc_span sc_reach_of(const struct sc_band *band, struct sc_span columns)
+{
+    return (struct sc_span){sc_max(columns.first - band->rows, 0),
+                            sc_min(columns.end + band->rows, band->width)};
+}
+
+/* The least of some sums, and a span from the first to the last that are equal to it. */
+struct sc_minimum {
+    int cost;
+    struct sc_span columns;
 };
 
 /* What one row of a band's costs is made from, each from the same column. */
@@ -63,21 +86,49 @@ enum { SC_SEARCH_GRADIENT = 1, SC_SEARCH_WEIGHTED = 2, SC_SEARCH_VARIANTS = 4 };
 enum { SC_SEARCH_MASKED = 4, SC_WIDE_VARIANTS = 8 };
 #define SC_FOR_EACH_WIDE_VARIANT(DO) SC_FOR_EACH_SEARCH_VARIANT(DO) DO(6) DO(7)
 
+/* The step up that the cheapest seam takes from each pixel of a tile: -1, 0 or 1. */
+struct sc_moves {
+    _Alignas(SC_ALIGN) int8_t steps[SC_BAND_ROWS * 64];
+    int first, count; /* the tile's columns */
+};
+
+/* Does what a trace does. */
+SC_INLINE int sc_follow_moves(const struct sc_moves *moves, int rows, struct sc_piece *piece)
+{
+    ptrdiff_t lane = piece->column - moves->first;
+    const int8_t *row = moves->steps + (ptrdiff_t)rows * moves->count;
+    uint32_t steps = 0;
+#pragma GCC unroll 15
+    for (int i = 0; i < SC_BAND_ROWS && i < rows; i++) {
+        row -= moves->count;
+        steps += (uint32_t)(row[lane] + 1) << 2 * i;
+        lane += row[lane];
+    }
+    piece->steps = steps;
+    return moves->first + (int)lane;
+}
+
+enum sc_direction { SC_DOWN, SC_UP };
+
 /* For one variant and one size of cost. 16-bit sums stop at SC_SATURATED. */
 struct sc_search_kernels {
     /* Recomputes band->costs in at least `columns`, and returns a span around all that changed.
-     * Costs outside `columns` must be right already. */
-    struct sc_span (*update)(const struct sc_band *band, struct sc_span columns);
+     * Costs outside `columns` must be right already. Indexed by direction. */
+    struct sc_span (*update[2])(const struct sc_band *band, struct sc_span columns);
+    /* Computes band->costs, going down, for all that `sources` can reach. Only ways that start
+     * there need count. It may write SC_WAY_MARGIN cells to either side. Returns whether it has
+     * filled in `moves` too, which saves a trace. */
+    bool (*spread)(const struct sc_band *band, struct sc_span sources, struct sc_moves *moves);
     /* Follows the cheapest seam up from piece->column: fills in the steps, and returns its
-     * column in the row above the band. */
+     * column in the row above the band. The band's costs go down. */
     int (*trace)(const struct sc_band *band, struct sc_piece *piece);
+    /* Of the sums of two rows of costs. */
+    struct sc_minimum (*meet)(const void *down, const void *up, struct sc_span columns);
 };
 
 struct sc_kernels {
     struct sc_search_kernels search[SC_SEARCH_VARIANTS]; /* with 16-bit costs */
     struct sc_search_kernels wide_search[SC_WIDE_VARIANTS];
-    /* The leftmost minimum. */
-    int (*cheapest)(const uint16_t *costs, int width);
     /* Closes the gap that `piece` leaves in `rows` rows of `width` cells, by moving what is left
      * of it one cell right, or what is right of it one cell left. The cell past the end moves too.
      */
@@ -131,6 +182,8 @@ sc_convolve sc_convolve_c, sc_convolve_avx2, sc_convolve_neon;
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
 extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];
 void sc_replay_c(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
+/* For a CPU with a fast pdep. */
+void sc_replay_avx2(uint64_t *kept, const struct sc_order *order, int band, void *scratch);
 
 /* A replay lists the pixels that are left in each run of 64 columns, with room to shift them, and
  * counts them. */

@@ -3,27 +3,28 @@
 #include <sched.h>
 #include <time.h>
 
-/* Shorter stretches spend more on handing over, and longer ones leave the cache. */
-#define STRETCH_BANDS 12
-/* Columns to either side of a seam that a trace, and an update, will most likely read. */
-#define TRACE_REACH 96
-#define UPDATE_REACH 128
-/* A turn takes a few microseconds, so after this many looks the other thread is not running. */
-#define PATIENT_LOOKS 1024
+#include "cpu/trace.h"
+
+/* With fewer, waiting for each other costs more than a second thread saves. */
+#define MIN_HALF_BANDS 6
+/* A wait takes some microseconds, so after this many looks the other thread is not running. */
+#define PATIENT_LOOKS 4096
 /* Less waiting than this may be chance. */
 #define TOLERATED_STALL_NS (2 * SC_NS_PER_MS)
 /* A wait can be long, as for a progress callback that blocks, and must not keep a core busy. */
 #define AWAKE_NS (2 * SC_NS_PER_MS)
 #define LONGEST_NAP_NS SC_NS_PER_MS
 
+/* How far a thread has got with a seam. Only the leader begins, and only the follower is done. */
+enum { BEGUN = 1, TRACED, CLOSED, DONE };
+
 void sc_pair_init(struct sc_pair *pair, struct sc_search *search)
 {
+    bool is_stale = sc_search_is_stale(search);
     *pair = (struct sc_pair){
-        .search = search,
-        .stretches = sc_div_up(search->band_count, STRETCH_BANDS),
-    };
-    if (pair->stretches < 2)
-        sc_pair_dismiss(pair);
+        .search = search, .is_lower_unclaimed = is_stale, .needs_first_pass = is_stale};
+    if (is_stale)
+        sc_search_discard_costs(search);
 }
 
 static void spare_the_core(void)
@@ -62,105 +63,87 @@ static void announce(_Atomic int64_t *counter, int64_t value)
     atomic_store_explicit(counter, value, memory_order_release);
 }
 
-static struct sc_span bands_of(const struct sc_pair *pair, int stretch)
+static bool claims_lower_half(struct sc_pair *pair)
 {
-    int count = pair->search->band_count;
-    return (struct sc_span){sc_part_start(stretch, pair->stretches, count),
-                            sc_part_start(stretch + 1, pair->stretches, count)};
+    if (!atomic_exchange(&pair->is_lower_unclaimed, false))
+        return false;
+    sc_search_compute_half(pair->search, SC_UP);
+    return true;
 }
 
-/* A seam takes two turns for each stretch: from the last up to the first, and down again. The
- * leader has the last stretch, so that it both begins and ends. */
-static int64_t trace_own(struct sc_pair *pair, int last_own, int64_t first_turn)
+static void share_first_pass(struct sc_pair *pair)
 {
-    struct sc_search *search = pair->search;
-    int64_t stalled = 0;
-    for (int stretch = last_own; stretch >= 0; stretch -= 2) {
-        int64_t turn = first_turn + pair->stretches - 1 - stretch;
-        stalled += wait_for(&pair->turn, turn);
-        int x = pair->column;
-        if (x != SC_NO_COLUMN)
-            pair->column = x = sc_search_trace(search, pair->seam, bands_of(pair, stretch), x);
-        if (!stretch && x != SC_NO_COLUMN)
-            search->width--;
-        announce(&pair->turn, turn + 1);
-        if (stretch < 2 || x == SC_NO_COLUMN)
-            continue;
-        struct sc_span next = bands_of(pair, stretch - 2);
-        for (int b = next.end - 1; b >= next.first; b--)
-            sc_search_prefetch(search, b, (struct sc_span){x - TRACE_REACH, x + TRACE_REACH + 1});
-    }
+    pair->needs_first_pass = false;
+    sc_search_compute_half(pair->search, SC_DOWN);
+    if (!claims_lower_half(pair))
+        wait_for(&pair->followers, 1);
+}
+
+static int64_t remove_half(struct sc_pair *pair, enum sc_direction half, int64_t seam_start)
+{
+    int bands = sc_search_half_bands(pair->search, half);
+    sc_search_remove(pair->search, pair->seam, half, (struct sc_span){0, bands});
+    announce(half == SC_DOWN ? &pair->leader_at : &pair->follower_at, seam_start + CLOSED);
+    int64_t stalled =
+        wait_for(half == SC_DOWN ? &pair->follower_at : &pair->leader_at, seam_start + CLOSED);
+    sc_search_remove(pair->search, pair->seam, half, (struct sc_span){bands, bands + 1});
     return stalled;
 }
 
-static void prefetch_unmoved_side(const struct sc_search *search, int band, int x)
-{
-    int first = x < search->width / 2 ? x + SC_ALIGN : x - UPDATE_REACH;
-    sc_search_prefetch(search, band, (struct sc_span){first, first + UPDATE_REACH - SC_ALIGN + 1});
-}
-
-static int64_t remove_own(struct sc_pair *pair, int last_own, int64_t first_turn)
+static int64_t lead(struct sc_pair *pair)
 {
     struct sc_search *search = pair->search;
-    int64_t stalled = wait_for(&pair->turn, first_turn);
-    const struct sc_piece *seam = pair->seam;
-    /* The turns of a failed trace are still taken, so that both threads learn of it. */
-    const bool is_traced = pair->column != SC_NO_COLUMN;
-    const bool looks_down = search->variant & SC_SEARCH_GRADIENT;
-    for (int stretch = last_own % 2; stretch <= last_own; stretch += 2) {
-        int64_t turn = first_turn + stretch;
-        struct sc_span bands = is_traced ? bands_of(pair, stretch) : (struct sc_span){0};
-        for (int b = bands.first; b < bands.end; b++) {
-            prefetch_unmoved_side(search, b, seam[b].column);
-            sc_search_close_gap(search, b, seam[b]);
-            if (looks_down && stretch && b == bands.first)
-                announce(&pair->closed, turn);
-        }
-        stalled += wait_for(&pair->turn, turn);
-        struct sc_span changed = pair->changed;
-        for (int b = bands.first; b < bands.end; b++) {
-            if (looks_down && b + 1 == bands.end && stretch + 1 < pair->stretches)
-                stalled += wait_for(&pair->closed, turn + 1);
-            sc_search_update(search, seam, b, &changed);
-        }
-        pair->changed = changed;
-        announce(&pair->turn, turn + 1);
-    }
-    return stalled;
-}
-
-static int64_t take_own_turns(struct sc_pair *pair, int last_own, int64_t first_turn)
-{
-    int64_t stalled = trace_own(pair, last_own, first_turn);
-    return stalled + remove_own(pair, last_own, first_turn + pair->stretches);
+    const int64_t start = pair->seam_start;
+    announce(&pair->leader_at, start + BEGUN);
+    /* The lower half has yet to choose among ties, but most choices soon join the first. */
+    bool has_guess = sc_trace_upper(search, pair->seam, pair->middle.first, false);
+    int64_t stalled = wait_for(&pair->follower_at, start + TRACED);
+    int x = search->halves[SC_UP].middle;
+    pair->is_traced = x != SC_NO_COLUMN && sc_trace_upper(search, pair->seam, x, has_guess);
+    announce(&pair->leader_at, start + TRACED);
+    if (pair->is_traced)
+        stalled += remove_half(pair, SC_DOWN, start);
+    pair->seam_start += DONE;
+    return stalled + wait_for(&pair->follower_at, start + DONE);
 }
 
 bool sc_pair_take_seam(struct sc_pair *pair, struct sc_piece *seam)
 {
-    if (pair->is_dismissed || pair->search->stale || !pair->has_follower)
-        return sc_search_take_seam(pair->search, seam);
+    struct sc_search *search = pair->search;
+    if (pair->needs_first_pass)
+        share_first_pass(pair);
+    bool is_split = sc_search_half_bands(search, SC_UP) >= MIN_HALF_BANDS;
+    if (!is_split && !search->split_at_width)
+        sc_pair_dismiss(pair);
+    if (pair->is_dismissed || !is_split || sc_search_is_stale(search) || !pair->followers)
+        return sc_search_take_seam(search, seam);
     if (!pair->paired_at_ns)
         pair->paired_at_ns = sc_clock_ns();
     pair->seam = seam;
-    pair->column = 0;
-    int64_t stalled = take_own_turns(pair, pair->stretches - 1, pair->first_turn);
-    pair->first_turn += 2 * pair->stretches;
-    bool is_traced = pair->column != SC_NO_COLUMN;
+    pair->middle = sc_trace_middle(search);
+    int64_t stalled = lead(pair);
     /* On a busy machine, two threads that wait for each other are slower than one. */
     if (stalled && (pair->stalled_ns += stalled) >
                        TOLERATED_STALL_NS + (sc_clock_ns() - pair->paired_at_ns) / 4)
         sc_pair_dismiss(pair);
-    return is_traced || sc_search_take_seam(pair->search, seam);
+    return pair->is_traced || sc_search_take_seam(search, seam);
 }
 
 void sc_pair_follow(struct sc_pair *pair)
 {
-    pair->has_follower = true;
-    for (int64_t first_turn = 0;; first_turn += 2 * pair->stretches) {
-        wait_for(&pair->turn, first_turn + 1);
+    struct sc_search *search = pair->search;
+    claims_lower_half(pair);
+    announce(&pair->followers, 1);
+    for (int64_t start = 0;; start += DONE) {
+        wait_for(&pair->leader_at, start + BEGUN);
         if (!pair->seam)
             return;
-        take_own_turns(pair, pair->stretches - 2, first_turn);
+        search->halves[SC_UP].middle = sc_trace_lower(search, pair->seam, pair->middle);
+        announce(&pair->follower_at, start + TRACED);
+        wait_for(&pair->leader_at, start + TRACED);
+        if (pair->is_traced)
+            remove_half(pair, SC_UP, start);
+        announce(&pair->follower_at, start + DONE);
     }
 }
 
@@ -170,5 +153,5 @@ void sc_pair_dismiss(struct sc_pair *pair)
         return;
     pair->is_dismissed = true;
     pair->seam = NULL;
-    announce(&pair->turn, pair->first_turn + 1);
+    announce(&pair->leader_at, pair->seam_start + BEGUN);
 }

@@ -1,6 +1,5 @@
-/* Two threads on one search. Tracing and updating are chains that only one can work on, so they
- * take turns, each in its own stretches of bands. While one has the turn, the other closes gaps and
- * fetches what it will need, and each core's cache holds only half of the picture. */
+/* Two threads on one search: the leader has the upper half and the follower the lower. They wait
+ * for each other a few times a seam, and each core's cache holds only its half of the picture. */
 #ifndef SC_CPU_PAIRED_SEARCH_H
 #define SC_CPU_PAIRED_SEARCH_H
 
@@ -9,24 +8,25 @@
 #include "cpu/search.h"
 
 struct sc_pair {
-    /* The shared state: one cache line, written by whoever has the turn. */
-    _Alignas(SC_ALIGN) _Atomic int64_t turn;
+    /* The leader writes this cache line, and the follower the next. */
+    _Alignas(SC_ALIGN) _Atomic int64_t leader_at;
     struct sc_piece *seam; /* NULL sends the follower away */
-    int column;
-    struct sc_span changed;
+    struct sc_span middle;
+    bool is_traced;
 
-    _Alignas(SC_ALIGN) _Atomic int64_t closed; /* the latest turn whose first band has no gap */
+    _Alignas(SC_ALIGN) _Atomic int64_t follower_at;
+    _Atomic int64_t followers;      /* 0 or 1 */
+    atomic_bool is_lower_unclaimed; /* its first pass goes to whoever is free first */
 
     _Alignas(SC_ALIGN) struct sc_search *search;
-    int stretches;
-    atomic_bool has_follower;
 
     /* The leader's own. */
-    _Alignas(SC_ALIGN) int64_t first_turn;
+    _Alignas(SC_ALIGN) int64_t seam_start;
     int64_t paired_at_ns, stalled_ns;
-    bool is_dismissed;
+    bool needs_first_pass, is_dismissed;
 };
 
+/* The search's planes must be filled. */
 void sc_pair_init(struct sc_pair *pair, struct sc_search *search);
 
 /* As sc_search_take_seam(). It works alone until a follower comes, and again if that holds it up.

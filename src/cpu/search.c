@@ -1,4 +1,4 @@
-/* Costs are kept only for the last row of each band, so that they stay in cache.
+/* Costs are kept only for one row of each band, so that they stay in cache.
  *
  * They are 16 bits wide and saturate. Where totals grow large, a band subtracts a constant bias,
  * which changes no choice. A cost that has saturated on the way is too low, never too high, so a
@@ -9,10 +9,23 @@
 
 #include <string.h>
 
-struct sc_search_band {
-    struct sc_band view;
-    uint8_t *luma; /* view.luma, for writing; it moves right as gaps are closed from the left */
-};
+#include "cpu/trace.h"
+
+/* Columns beyond a seam, and beyond the latest changes, that an update will most likely read. */
+#define LIKELY_REACH 48
+#define FURTHEST_FETCH 192
+
+/* Flat ground is used up first, so a search that it has made unsplit tries again: after this many
+ * seams or more, when no more columns than this tie. */
+#define FIRST_UNSPLIT_SEAMS 48
+#define FLAT_TIES 32
+
+/* The upper half is the larger, since its seam is quicker to trace. That counts for less in long
+ * rows, where closing gaps takes most of the time. */
+static int middle_band(int count, int width)
+{
+    return sc_div_up(count * (50 + sc_min(24000 / width, 10)), 100);
+}
 
 int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
                     int height, struct sc_seam_rules rules)
@@ -22,29 +35,44 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
     size_t stride = sc_round_up((size_t)width + SC_ROW_PADDING + SC_ALIGN, SC_ALIGN) | SC_ALIGN;
     size_t plane_size = stride * (size_t)height + 2 * SC_ROW_PADDING;
     size_t planes_size = plane_size * (rules.weighted ? 2 : 1);
+    size_t halves_size = 2 * sizeof *search->halves;
     size_t bands_size = sc_round_up(count * sizeof *search->bands, SC_ALIGN);
     size_t costs_stride = sc_round_up(width * sizeof(int32_t) + 2 * SC_ROW_PADDING, SC_ALIGN);
+    size_t costs_size = costs_stride * (count + 1u);
+    int split = middle_band(count, width);
+    size_t ways_size = (size_t)(count - split) * sizeof *search->ways;
+    /* For the seam's own way, and for that of a rival. */
+    size_t way_costs_size =
+        2 * (size_t)(count - split) * (width + 2 * SC_WAY_MARGIN) * sizeof(int32_t);
     uint8_t *memory =
-        sc_buffer_reserve(&search->memory, bands_size + planes_size + costs_stride * (count + 1u));
+        sc_buffer_reserve(&search->memory, halves_size + bands_size + planes_size + costs_size +
+                                               ways_size + way_costs_size);
     if (!memory)
         return SC_ENOMEM;
 
+    struct sc_search_band *bands = (struct sc_search_band *)(memory + halves_size);
+    uint8_t *planes = memory + halves_size + bands_size;
     int variant = (rules.energy == SC_ENERGY_GRADIENT ? SC_SEARCH_GRADIENT : 0) |
                   (rules.weighted ? SC_SEARCH_WEIGHTED : 0) | (rules.masked ? SC_SEARCH_MASKED : 0);
     *search = (struct sc_search){
-        .luma = {memory + bands_size + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
+        .luma = {planes + SC_ROW_PADDING, (ptrdiff_t)stride, width, height, 1, 0, 0},
         .kernels = kernels,
         .active = rules.masked ? &kernels->wide_search[variant] : &kernels->search[variant],
         .memory = search->memory,
         .variant = variant,
-        .width = width,
         .band_count = count,
-        .bands = (struct sc_search_band *)memory,
-        .zero_costs = memory + bands_size + planes_size,
+        .split = split,
+        .unsplit_seams = FIRST_UNSPLIT_SEAMS,
+        .bands = bands,
+        .halves = (struct sc_search_half *)memory,
+        .zero_costs = planes + planes_size,
+        .ways = (struct sc_way *)(planes + planes_size + costs_size),
+        .way_costs = planes + planes_size + costs_size + ways_size,
         .costs_stride = costs_stride,
         .cost_size = rules.masked ? sizeof(int32_t) : sizeof(uint16_t),
-        .stale = true,
     };
+    for (int half = 0; half < 2; half++)
+        search->halves[half] = (struct sc_search_half){.width = width, .stale = true};
     if (rules.weighted) {
         search->weights = search->luma;
         search->weights.data += plane_size;
@@ -67,19 +95,30 @@ void sc_search_free(struct sc_search *search)
     sc_buffer_free(&search->memory);
 }
 
+static enum sc_direction direction_of(const struct sc_search *search, int b)
+{
+    return b < search->split ? SC_DOWN : SC_UP;
+}
+
+/* The n-th band of a half, in the order that its costs run. */
+static int band_of(const struct sc_search *search, enum sc_direction half, int n)
+{
+    return half == SC_DOWN ? n : search->band_count - 1 - n;
+}
+
 /* Points a band at its neighbours' rows, which move independently of its own. */
-static const struct sc_band *link_band(struct sc_search *search, int b)
+static struct sc_band *link_band(struct sc_search *search, int b)
 {
     struct sc_search_band *band = &search->bands[b];
     struct sc_band *view = &band->view;
+    enum sc_direction half = direction_of(search, b);
+    bool is_last = b + 1 == search->band_count;
     view->luma = band->luma;
-    view->width = search->width;
+    view->width = search->halves[half].width;
     view->above = b ? band[-1].luma + (SC_BAND_ROWS - 1) * view->stride : band->luma;
-    /* Only the gradient looks down. For the others, another thread may be moving the next band. */
-    view->below = search->variant & SC_SEARCH_GRADIENT && b + 1 < search->band_count
-                      ? band[1].luma
-                      : band->luma + (view->rows - 1) * view->stride;
-    view->costs_above = b ? band[-1].view.costs : search->zero_costs;
+    view->below = is_last ? band->luma + (view->rows - 1) * view->stride : band[1].luma;
+    view->start_costs = half == SC_DOWN ? (b ? band[-1].view.costs : search->zero_costs)
+                                        : (is_last ? search->zero_costs : band[1].view.costs);
     return view;
 }
 
@@ -100,12 +139,20 @@ static bool is_narrow(const struct sc_search *search)
 static void choose_bias(const struct sc_search *search, struct sc_band *band)
 {
     uint16_t *costs = band->costs;
-    int least = costs[search->kernels->cheapest(costs, band->width)];
+    int least =
+        search->active->meet(costs, search->zero_costs, (struct sc_span){0, band->width}).cost;
     if (least <= SC_COST_HEADROOM)
         return;
     band->bias = least - SC_COST_HEADROOM;
     for (int x = 0; x < band->width; x++)
         costs[x] = (uint16_t)(costs[x] - band->bias);
+}
+
+/* More than half of a full pass would cost. */
+static bool has_too_many_ties(const struct sc_search *search)
+{
+    const struct sc_search_half *lower = &search->halves[SC_UP];
+    return lower->excess_ties > (int64_t)lower->width * search->band_count / 2;
 }
 
 /* Readies a band for costs that owe nothing to its earlier ones. */
@@ -114,86 +161,103 @@ static struct sc_band *reset_band(struct sc_search *search, int b)
     /* 16-bit rows lie closer together, and leave the other half of the memory untouched. */
     size_t stride =
         is_narrow(search) ? search->costs_stride / 2 + SC_ROW_PADDING / 2 : search->costs_stride;
-    struct sc_band *band = &search->bands[b].view;
-    repeat_edges(&search->bands[b], search->width);
+    struct sc_band *band = link_band(search, b);
     band->costs = search->zero_costs + search->costs_stride + SC_ROW_PADDING + b * stride;
     band->bias = 0;
-    link_band(search, b);
+    band->ahead = NULL;
     return band;
 }
 
-static void compute_all_costs(struct sc_search *search)
+void sc_search_discard_costs(struct sc_search *search)
 {
-    for (int b = 0; b < search->band_count; b++) {
-        struct sc_band *band = reset_band(search, b);
-        memset(band->costs, 0, (size_t)search->width * search->cost_size);
-        search->active->update(band, (struct sc_span){0, search->width});
+    int width = search->halves[SC_DOWN].width;
+    /* Ties as wide as this come from flat ground, where changes do not spread anyway. */
+    if (has_too_many_ties(search)) {
+        search->split = search->band_count;
+        search->split_at_width = sc_max(width - search->unsplit_seams, 1);
+        search->unsplit_seams *= 2;
+    } else if (width <= search->split_at_width) {
+        search->split = middle_band(search->band_count, search->luma.width);
+        search->split_at_width = 0;
+    }
+    for (int b = 0; b < search->band_count; b++)
+        repeat_edges(&search->bands[b], width);
+    search->halves[SC_UP].excess_ties = 0;
+    search->full_passes++;
+}
+
+void sc_search_compute_half(struct sc_search *search, enum sc_direction half)
+{
+    struct sc_search_half *own = &search->halves[half];
+    own->stale = own->is_biased = false;
+    for (int n = 0; n < sc_search_half_bands(search, half); n++) {
+        struct sc_band *band = reset_band(search, band_of(search, half, n));
+        memset(band->costs, 0, (size_t)own->width * search->cost_size);
+        search->active->update[half](band, (struct sc_span){0, own->width});
         if (is_narrow(search))
             choose_bias(search, band);
+        own->is_biased |= band->bias > 0;
     }
-    search->stale = false;
-    search->full_passes++;
 }
 
 void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, const int32_t *biases)
 {
-    for (int b = 0; b < search->band_count; b++, costs += search->width) {
+    int width = search->halves[SC_DOWN].width;
+    search->split = search->band_count;
+    for (int b = 0; b < search->band_count; b++, costs += width) {
+        repeat_edges(&search->bands[b], width);
         struct sc_band *band = reset_band(search, b);
-        memcpy(band->costs, costs, (size_t)search->width * sizeof *costs);
+        memcpy(band->costs, costs, (size_t)width * sizeof *costs);
         band->bias = biases[b];
     }
-    search->stale = false;
+    search->halves[SC_DOWN].stale = search->halves[SC_UP].stale = false;
 }
 
-static int cheapest_end(const struct sc_search *search)
+static bool closes_from_left(int column, int width)
 {
-    const void *costs = search->bands[search->band_count - 1].view.costs;
-    if (is_narrow(search))
-        return search->kernels->cheapest(costs, search->width);
-    const int32_t *wide = costs;
-    int least = INT32_MAX, best = 0;
-    for (int x = 0; x < search->width; x++)
-        least = sc_min(least, wide[x]);
-    while (wide[best] != least)
-        best++;
-    return best;
+    return column < width / 2;
 }
 
-/* Two tables meeting midway save at most 45%, but the tie rule needs all optimal seams followed. */
-int sc_search_trace(const struct sc_search *search, struct sc_piece *seam, struct sc_span bands,
-                    int x)
-{
-    if (bands.end == search->band_count)
-        x = cheapest_end(search);
-    for (int b = bands.end - 1; b >= bands.first; b--) {
-        const struct sc_band *band = &search->bands[b].view;
-        if (is_narrow(search) ? ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED
-                              : ((const int32_t *)band->costs)[x] == SC_IMPASSABLE)
-            return SC_NO_COLUMN;
-        seam[b].column = x;
-        x = search->active->trace(band, &seam[b]);
-    }
-    /* Above the picture x means nothing, and must not pass for a failure. */
-    return bands.first ? x : 0;
-}
-
-void sc_search_close_gap(const struct sc_search *search, int b, struct sc_piece piece)
+static void close_gap(struct sc_search *search, const struct sc_piece *seam, int b)
 {
     struct sc_search_band *band = &search->bands[b];
     struct sc_band *view = &band->view;
-    int width = search->width;
+    const struct sc_search_half *half = &search->halves[direction_of(search, b)];
+    const struct sc_piece piece = seam[b];
+    int width = half->width;
     /* Slabs of columns would halve these moves, but copying their borders costs as much. */
-    bool from_left = piece.column < width / 2;
+    bool from_left = closes_from_left(piece.column, width);
     search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,
                                from_left);
     if (search->variant & SC_SEARCH_WEIGHTED)
         search->kernels->close_gap(band->luma + view->weights_offset, view->stride, view->rows,
                                    width + 1, 1, piece, from_left);
-    search->kernels->close_gap(view->costs, 0, 1, width + 1, search->cost_size, piece, from_left);
+    struct sc_piece among_costs = {b < search->split    ? piece.column
+                                   : b == search->split ? half->middle
+                                                        : seam[b - 1].column,
+                                   0};
+    search->kernels->close_gap(view->costs, 0, 1, width + 1, search->cost_size, among_costs,
+                               from_left);
     band->luma += from_left;
     view->costs = (uint8_t *)view->costs + (from_left ? search->cost_size : 0);
     if (piece.column < SC_BAND_ROWS || piece.column > width - SC_BAND_ROWS)
         repeat_edges(band, width);
+}
+
+/* Closing gaps waits for memory and updating does not, so an update fetches for a later band. */
+static void fetch_ahead(const struct sc_search *search, struct sc_band *band,
+                        const struct sc_search_band *later, int x, struct sc_span changed)
+{
+    struct sc_span columns = {0, band->width};
+    if (closes_from_left(x, band->width))
+        columns.end = sc_min(sc_max(x, changed.end) + LIKELY_REACH, x + FURTHEST_FETCH);
+    else
+        columns.first = sc_max(sc_min(x, changed.first) - LIKELY_REACH, x - FURTHEST_FETCH);
+    band->ahead = later->luma + columns.first;
+    band->ahead_step = (columns.end - columns.first) / (SC_FETCHES - 1);
+    const uint8_t *costs = (const uint8_t *)later->view.costs + columns.first * search->cost_size;
+    for (int i = 0; i < 2 * SC_FETCHES - 1; i++)
+        __builtin_prefetch(costs + i * band->ahead_step * search->cost_size / 2);
 }
 
 static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
@@ -205,71 +269,79 @@ static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
     return least == 0;
 }
 
-void sc_search_update(struct sc_search *search, const struct sc_piece *seam, int b,
-                      struct sc_span *changed)
+static void update(struct sc_search *search, const struct sc_piece *seam, enum sc_direction half,
+                   int n)
 {
-    const struct sc_band *band = link_band(search, b);
-    if (search->stale)
+    struct sc_search_half *own = &search->halves[half];
+    int b = band_of(search, half, n);
+    struct sc_band *band = link_band(search, b);
+    if (own->stale)
         return;
-    /* A change starts beside the seam or in the row above, and spreads a column a row. Above the
-     * picture, all that is known is that the seam is within a band's reach. */
-    int x = seam[b ? b - 1 : 0].column;
-    struct sc_span start =
-        b ? (struct sc_span){sc_min(changed->first, x - 1), sc_max(changed->end, x + 1)}
-          : (struct sc_span){x - SC_BAND_ROWS - 1, x + SC_BAND_ROWS + 1};
-    /* Adding a constant where costs changed evenly, not recomputing, saves at most a tenth. */
-    *changed =
-        search->active->update(band, (struct sc_span){sc_max(start.first - band->rows, 0),
-                                                      sc_min(start.end + band->rows, band->width)});
-    if (band->bias && has_underflowed(band, *changed))
-        search->stale = true;
-}
-
-void sc_search_prefetch(const struct sc_search *search, int b, struct sc_span columns)
-{
-    const struct sc_search_band *band = &search->bands[b];
-    int first = sc_max(columns.first, 0), end = sc_min(columns.end, band->view.width);
-    for (int y = 0; y < band->view.rows; y++)
-        for (int x = first; x < end; x += SC_ALIGN) {
-            const uint8_t *pixel = band->luma + y * band->view.stride + x;
-            __builtin_prefetch(pixel, 0, 2);
-            if (search->variant & SC_SEARCH_WEIGHTED)
-                __builtin_prefetch(pixel + band->view.weights_offset, 0, 2);
-        }
-    for (int at = first * search->cost_size; at < end * search->cost_size; at += SC_ALIGN)
-        __builtin_prefetch((const uint8_t *)band->view.costs + at, 0, 2);
-}
-
-static bool trace_seam(const struct sc_search *search, struct sc_piece *seam)
-{
-    return sc_search_trace(search, seam, (struct sc_span){0, search->band_count}, 0) !=
-           SC_NO_COLUMN;
-}
-
-static void remove_seam(struct sc_search *search, const struct sc_piece *seam)
-{
-    struct sc_span changed = {0};
-    search->width--;
-    sc_search_close_gap(search, 0, seam[0]);
-    for (int b = 0; b < search->band_count; b++) {
-        if (b + 1 < search->band_count)
-            sc_search_close_gap(search, b + 1, seam[b + 1]);
-        sc_search_update(search, seam, b, &changed);
+    band->ahead = NULL;
+    if (n + 2 < sc_search_half_bands(search, half)) {
+        int later = band_of(search, half, n + 2);
+        fetch_ahead(search, band, &search->bands[later], seam[later].column, own->changed);
     }
+    /* A change starts beside the seam or in the costs before, and spreads a column a row. Above the
+     * picture, all that is known is that the seam is within a band's reach. */
+    int x = seam[half == SC_DOWN && b ? b - 1 : b].column, doubt = b ? 1 : SC_BAND_ROWS + 1;
+    struct sc_span start = {sc_min(own->changed.first, x - doubt),
+                            sc_max(own->changed.end, x + doubt)};
+    /* Adding a constant where costs changed evenly, not recomputing, saves at most a tenth. */
+    own->changed = search->active->update[half](band, sc_reach_of(band, start));
+    own->stale = band->bias && has_underflowed(band, own->changed);
+}
+
+void sc_search_remove(struct sc_search *search, const struct sc_piece *seam, enum sc_direction half,
+                      struct sc_span steps)
+{
+    struct sc_search_half *own = &search->halves[half];
+    for (int n = steps.first; n < steps.end; n++) {
+        if (!n) {
+            own->width--;
+            own->changed = (struct sc_span){own->width, 0};
+            own->stale = half == SC_UP &&
+                         (has_too_many_ties(search) || own->width <= search->split_at_width);
+        }
+        if (n < sc_search_half_bands(search, half))
+            close_gap(search, seam, band_of(search, half, n));
+        if (n)
+            update(search, seam, half, n - 1);
+    }
+}
+
+static bool trace(struct sc_search *search, struct sc_piece *seam)
+{
+    struct sc_span middle = sc_trace_middle(search);
+    if (search->split_at_width && middle.end - middle.first > FLAT_TIES)
+        search->split_at_width =
+            sc_clamp(search->halves[SC_DOWN].width - 2, 1, search->split_at_width);
+    int x = sc_trace_lower(search, seam, middle);
+    search->halves[SC_UP].middle = x;
+    return x != SC_NO_COLUMN && sc_trace_upper(search, seam, x, false);
+}
+
+static bool compute_and_trace(struct sc_search *search, struct sc_piece *seam)
+{
+    sc_search_discard_costs(search);
+    sc_search_compute_half(search, SC_DOWN);
+    sc_search_compute_half(search, SC_UP);
+    return trace(search, seam);
 }
 
 bool sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
 {
-    if (search->stale || !trace_seam(search, seam)) {
-        compute_all_costs(search);
-        while (!trace_seam(search, seam)) {
+    if (sc_search_is_stale(search) || !trace(search, seam)) {
+        while (!compute_and_trace(search, seam)) {
             if (!is_narrow(search))
                 return false;
             search->cost_size = sizeof(int32_t);
             search->active = &search->kernels->wide_search[search->variant];
-            compute_all_costs(search);
         }
     }
-    remove_seam(search, seam);
+    int upper = search->split, lower = search->band_count - upper;
+    sc_search_remove(search, seam, SC_UP, (struct sc_span){0, lower});
+    sc_search_remove(search, seam, SC_DOWN, (struct sc_span){0, upper + 1});
+    sc_search_remove(search, seam, SC_UP, (struct sc_span){lower, lower + 1});
     return true;
 }

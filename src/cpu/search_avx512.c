@@ -15,6 +15,23 @@ SC_INLINE vec cells_distance(vec a, vec b)
     return _mm512_abs_epi16(_mm512_sub_epi16(a, b));
 }
 
+/* Ends a trace. Each row has a bit for each column from `x` on: whether the pixel straight above is
+ * a best choice, and whether the left one is. */
+SC_INLINE int follow_steps(struct sc_piece *piece, int x, int rows, const uint32_t *straight,
+                           const uint32_t *leftward)
+{
+    int lane = piece->column - x;
+    uint32_t steps = 0;
+    for (int row = rows - 1, shift = 0; row >= 0; row--, shift += 2) {
+        uint32_t left = leftward[row] & ~straight[row], right = ~(leftward[row] | straight[row]);
+        int next = lane + (int)(right >> lane & 1) - (int)(left >> lane & 1);
+        steps |= (uint32_t)(next - lane + 1) << shift;
+        lane = next;
+    }
+    piece->steps = steps;
+    return x + lane;
+}
+
 /* One vector covers all that can reach the seam. A pixel's own cost is added to each choice before
  * they are compared, which shortens the chain from row to row. */
 SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant)
@@ -22,7 +39,7 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int vari
     const vec outside = v_splat(SC_SATURATED);
     const struct rules rules = rules_of(band);
     int x = sc_clamp(piece->column - SC_BAND_ROWS, 0, band->width - TRACE_COLUMNS);
-    vec costs = v_load((const uint16_t *)band->costs_above + x);
+    vec costs = v_load((const uint16_t *)band->start_costs + x);
 
     SC_ASSUME(band->rows > 0);
     uint32_t straight[SC_BAND_ROWS], leftward[SC_BAND_ROWS];
@@ -56,5 +73,6 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int vari
 void sc_search_kernels_init_avx512(struct sc_kernels *kernels)
 {
     init_from_template(kernels);
+    kernels->replay = sc_replay_avx2;
 }
 #endif

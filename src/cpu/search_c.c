@@ -4,17 +4,13 @@
 #define DEFINE_NARROW(variant) DEFINE_SEARCH(narrow, variant, false)
 SC_FOR_EACH_SEARCH_VARIANT(DEFINE_NARROW)
 
-#define NARROW(variant) {update_narrow##variant, trace_narrow##variant},
-const struct sc_search_kernels sc_search_kernels_c[] = {SC_FOR_EACH_SEARCH_VARIANT(NARROW)};
-
-static int cheapest_c(const uint16_t *costs, int width)
+static struct sc_minimum meet_narrow(const void *down, const void *up, struct sc_span columns)
 {
-    int best = 0;
-    for (int x = 1; x < width; x++)
-        if (costs[x] < costs[best])
-            best = x;
-    return best;
+    return meet(down, up, columns, false);
 }
+
+#define NARROW(variant) SEARCH_KERNELS(narrow, variant),
+const struct sc_search_kernels sc_search_kernels_c[] = {SC_FOR_EACH_SEARCH_VARIANT(NARROW)};
 
 static void close_gap_c(uint8_t *first_row, ptrdiff_t stride, int rows, int width, int cell_size,
                         struct sc_piece piece, bool from_left)
@@ -41,7 +37,6 @@ void sc_search_kernels_init_c(struct sc_kernels *kernels)
 {
     memcpy(kernels->search, sc_search_kernels_c, sizeof kernels->search);
     init_wide_search(kernels);
-    kernels->cheapest = cheapest_c;
     kernels->close_gap = close_gap_c;
     kernels->replay = sc_replay_c;
 }

@@ -6,9 +6,8 @@
 #ifndef SC_CPU_SEARCH_TMPL_H
 #define SC_CPU_SEARCH_TMPL_H
 
-#include <string.h>
-
 #include "cpu/kernels.h"
+#include "cpu/removal_tmpl.h"
 
 #define PAIR_COLUMNS (2 * VEC_CELLS)
 /* A tile's ends go wrong by one column a row, unless they are the picture's edges. */
@@ -87,32 +86,132 @@ SC_INLINE struct pair advance_pair(struct choice *choice, const struct rules *ru
                                         : costs;
 }
 
-SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct sc_span *changed,
-                           int variant)
+/* What a row of pixels makes of the costs from below it: those that it hands straight up, and to
+ * the upper left and right. */
+struct offer {
+    struct pair straight, left, right;
+};
+
+SC_INLINE struct offer offer_pair(const struct rules *rules, struct pair costs, const uint8_t *up,
+                                  const uint8_t *luma, const uint8_t *down, int variant)
 {
-    const vec outside = v_splat(SC_SATURATED);
-    const struct rules rules = rules_of(band);
-    struct pair tile[MAX_PAIRS + 1];
+    vec west = v_load(luma - 1), east = v_load(luma + 1), north = v_load(up);
+    vec own = v_bytes_distance(west, east);
+    if (variant & SC_SEARCH_GRADIENT)
+        own = v_bytes_average(own, v_bytes_distance(north, v_load(down)));
+    struct pair straight = add_bytes(costs, own), aslant = straight;
+    if (variant & SC_SEARCH_WEIGHTED) {
+        straight = add_bytes(straight, v_load(luma + rules->weights_offset));
+        aslant = add_cells(straight, rules->step_penalty);
+    }
+    if (variant & SC_SEARCH_GRADIENT)
+        return (struct offer){straight, aslant, aslant};
+    return (struct offer){straight, add_bytes(aslant, v_bytes_distance(north, west)),
+                          add_bytes(aslant, v_bytes_distance(north, east))};
+}
+
+SC_INLINE void fetch_row(const struct sc_band *band, const uint8_t *row)
+{
+#pragma GCC unroll 16
+    for (int i = 0; i < SC_FETCHES; i++)
+        __builtin_prefetch(row + i * band->ahead_step, 0, 2);
+}
+
+/* A byte for each column of a pair: all ones where `a` and `b` are equal. */
+SC_INLINE vec equal_columns(struct pair a, struct pair b)
+{
+    return v_select(v_splat(0xff), v_equal(a.even, b.even), v_equal(a.odd, b.odd));
+}
+
+SC_INLINE vec steps_of(const struct choice *choice, struct pair straight)
+{
+    return ~equal_columns(choice->best, straight) &
+           (equal_columns(choice->best, choice->left) | v_splat(0x0101));
+}
+
+SC_INLINE void load_tile(struct pair *tile, const struct sc_band *band, int x, int pairs)
+{
 #pragma GCC unroll 8
     for (int i = 0; i < pairs; i++)
         v_load_split(&tile[i].even, &tile[i].odd,
-                     (const uint16_t *)band->costs_above + x + i * PAIR_COLUMNS);
-    tile[pairs].even = outside;
+                     (const uint16_t *)band->start_costs + x + i * PAIR_COLUMNS);
+}
 
+SC_INLINE void sweep_down(struct pair *tile, const struct sc_band *band, int x, int pairs,
+                          bool fetches, struct sc_moves *moves, int variant)
+{
+    const vec outside = v_splat(SC_SATURATED);
+    const struct rules rules = rules_of(band);
+    int8_t *steps = moves ? moves->steps : NULL;
+    if (moves) {
+        moves->first = x;
+        moves->count = pairs * PAIR_COLUMNS;
+    }
     const uint8_t *up = band->above + x, *luma = band->luma + x;
-    for (int rows = band->rows; rows; rows--, up = luma, luma += band->stride) {
+    for (ptrdiff_t rows = band->rows, ahead = 0; rows; rows--, up = luma, luma += band->stride) {
         const uint8_t *down = rows > 1 ? luma + band->stride : band->below + x;
+        if (fetches) {
+            fetch_row(band, band->ahead + ahead);
+            ahead += band->stride;
+        }
         vec before = outside;
 #pragma GCC unroll 8
         for (int i = 0; i < pairs; i++) {
             struct choice choice;
             struct pair old = tile[i];
             int at = i * PAIR_COLUMNS;
-            tile[i] = advance_pair(&choice, &rules, before, old, tile[i + 1].even, up + at,
-                                   luma + at, down + at, variant);
+            tile[i] = advance_pair(&choice, &rules, before, old,
+                                   i + 1 < pairs ? tile[i + 1].even : outside, up + at, luma + at,
+                                   down + at, variant);
             before = old.odd;
+            if (moves) {
+                v_store(steps, steps_of(&choice, old));
+                steps += PAIR_COLUMNS;
+            }
         }
     }
+}
+
+SC_INLINE void sweep_up(struct pair *tile, const struct sc_band *band, int x, int pairs,
+                        bool fetches, int variant)
+{
+    const vec outside = v_splat(SC_SATURATED);
+    const struct rules rules = rules_of(band);
+    const uint8_t *down = band->below + x, *luma = band->luma + (band->rows - 1) * band->stride + x;
+    for (ptrdiff_t rows = band->rows, ahead = 0; rows; rows--, down = luma, luma -= band->stride) {
+        const uint8_t *up = rows > 1 ? luma - band->stride : band->above + x;
+        if (fetches) {
+            fetch_row(band, band->ahead + ahead);
+            ahead += band->stride;
+        }
+        /* An odd cell has to wait for the offers of the next pair. */
+        vec right_before = outside, left_before = outside;
+#pragma GCC unroll 8
+        for (int i = 0; i < pairs; i++) {
+            int at = i * PAIR_COLUMNS;
+            struct offer o = offer_pair(&rules, tile[i], up + at, luma + at, down + at, variant);
+            if (i)
+                tile[i - 1].odd =
+                    v_min(tile[i - 1].odd, v_right_neighbours(left_before, o.left.even));
+            tile[i].even = v_min(v_min(o.straight.even, o.left.odd),
+                                 v_left_neighbours(right_before, o.right.odd));
+            tile[i].odd = v_min(o.straight.odd, o.right.even);
+            right_before = o.right.odd;
+            left_before = o.left.even;
+        }
+        tile[pairs - 1].odd = v_min(tile[pairs - 1].odd, v_right_neighbours(left_before, outside));
+    }
+}
+
+SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct sc_span *changed,
+                           bool fetches, int variant, enum sc_direction direction)
+{
+    struct pair tile[MAX_PAIRS];
+    load_tile(tile, band, x, pairs);
+    if (direction == SC_DOWN)
+        sweep_down(tile, band, x, pairs, fetches, NULL, variant);
+    else
+        sweep_up(tile, band, x, pairs, fetches, variant);
 
     const vec bias = v_splat(band->bias);
     bool inner_start = x > 0, inner_end = x + pairs * PAIR_COLUMNS < band->width;
@@ -139,44 +238,46 @@ SC_INLINE void update_tile(const struct sc_band *band, int x, int pairs, struct 
     changed->end = x + (last + 1) * VEC_CELLS - __builtin_clz(masks[last]) / MASK_BITS;
 }
 
-SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, int variant)
+SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span columns, int variant,
+                                enum sc_direction direction)
 {
     int width = band->width, most = sc_min(width / PAIR_COLUMNS, MAX_PAIRS);
     if (most * PAIR_COLUMNS <= 2 * HALO)
-        return sc_search_kernels_c[variant].update(band, columns);
+        return sc_search_kernels_c[variant].update[direction](band, columns);
 
     struct sc_span changed = {width, 0};
     int reach = sc_min(columns.end + HALO, width);
-    for (int first = columns.first;;) {
+    bool fetches = band->ahead;
+    for (int first = columns.first;; fetches = false) {
         int x = sc_max(first - HALO, 0);
         int pairs = sc_min(sc_div_up(reach - x, PAIR_COLUMNS), most);
         x = sc_min(x, width - pairs * PAIR_COLUMNS);
         switch (pairs) {
         case 1:
-            update_tile(band, x, 1, &changed, variant);
+            update_tile(band, x, 1, &changed, fetches, variant, direction);
             break;
         case 2:
-            update_tile(band, x, 2, &changed, variant);
+            update_tile(band, x, 2, &changed, fetches, variant, direction);
             break;
         case 3:
-            update_tile(band, x, 3, &changed, variant);
+            update_tile(band, x, 3, &changed, fetches, variant, direction);
             break;
         case 4:
-            update_tile(band, x, 4, &changed, variant);
+            update_tile(band, x, 4, &changed, fetches, variant, direction);
             break;
 #if MAX_PAIRS > 5
         case 5:
-            update_tile(band, x, 5, &changed, variant);
+            update_tile(band, x, 5, &changed, fetches, variant, direction);
             break;
         case 6:
-            update_tile(band, x, 6, &changed, variant);
+            update_tile(band, x, 6, &changed, fetches, variant, direction);
             break;
         case 7:
-            update_tile(band, x, 7, &changed, variant);
+            update_tile(band, x, 7, &changed, fetches, variant, direction);
             break;
 #endif
         default:
-            update_tile(band, x, MAX_PAIRS, &changed, variant);
+            update_tile(band, x, MAX_PAIRS, &changed, fetches, variant, direction);
         }
         int end = x + pairs * PAIR_COLUMNS;
         if (end >= reach)
@@ -185,33 +286,74 @@ SC_INLINE struct sc_span update(const struct sc_band *band, struct sc_span colum
     }
 }
 
-/* Each instruction set has its own, since the rows depend on each other and every instruction
- * counts. */
-SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant);
-
-#define TRACE_COLUMNS 32
-
-/* Ends a trace. Each row has a bit for each column from `x` on: whether the pixel straight above is
- * a best choice, and whether the left one is. */
-SC_INLINE int follow_steps(struct sc_piece *piece, int x, int rows, const uint32_t *straight,
-                           const uint32_t *leftward)
+SC_INLINE void spread_tile(const struct sc_band *band, int first, int pairs, struct sc_moves *moves,
+                           int variant)
 {
-    int lane = piece->column - x;
-    uint32_t steps = 0;
-    for (int row = rows - 1, shift = 0; row >= 0; row--, shift += 2) {
-        uint32_t left = leftward[row] & ~straight[row], right = ~(leftward[row] | straight[row]);
-        int next = lane + (int)(right >> lane & 1) - (int)(left >> lane & 1);
-        steps |= (uint32_t)(next - lane + 1) << shift;
-        lane = next;
+    const int x = sc_min(first, band->width - pairs * PAIR_COLUMNS);
+    SC_ASSUME(moves);
+    struct pair tile[MAX_PAIRS];
+    load_tile(tile, band, x, pairs);
+    sweep_down(tile, band, x, pairs, false, moves, variant);
+    const vec bias = v_splat(band->bias);
+#pragma GCC unroll 8
+    for (int i = 0; i < pairs; i++) {
+        vec merged[2];
+        v_merge(merged, v_sub_saturated(tile[i].even, bias), v_sub_saturated(tile[i].odd, bias));
+        v_store((uint16_t *)band->costs + x + i * PAIR_COLUMNS, merged[0]);
+        v_store((uint16_t *)band->costs + x + i * PAIR_COLUMNS + VEC_CELLS, merged[1]);
     }
-    piece->steps = steps;
-    return x + lane;
 }
 
+/* No way that counts leaves `reach`, so such a tile needs no halo. */
+SC_INLINE bool spread_in_one_tile(const struct sc_band *band, struct sc_span reach,
+                                  struct sc_moves *moves, int variant)
+{
+    const int count = reach.end - reach.first;
+    if (count > 64 || band->width < 64)
+        return false;
+    if (count <= 32 && PAIR_COLUMNS <= 32)
+        spread_tile(band, reach.first, 32 / PAIR_COLUMNS, moves, variant);
+    else
+        spread_tile(band, reach.first, 64 / PAIR_COLUMNS, moves, variant);
+    return true;
+}
+
+/* All that can reach a seam within a band. */
+#define TRACE_COLUMNS 32
+
+#if PAIR_COLUMNS <= TRACE_COLUMNS
+SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant)
+{
+    const int pairs = TRACE_COLUMNS / PAIR_COLUMNS;
+    int x = sc_clamp(piece->column - SC_BAND_ROWS, 0, band->width - TRACE_COLUMNS);
+    struct pair tile[MAX_PAIRS];
+    struct sc_moves moves;
+    SC_ASSUME(band->rows > 0);
+    load_tile(tile, band, x, pairs);
+    sweep_down(tile, band, x, pairs, false, &moves, variant);
+    return sc_follow_moves(&moves, band->rows, piece);
+}
+#else
+/* A pair would be twice as wide as it needs, so the including file has its own. */
+SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int variant);
+#endif
+
 #define DEFINE_VARIANT(variant)                                                                    \
-    static struct sc_span update_##variant(const struct sc_band *band, struct sc_span columns)     \
+    static struct sc_span down_##variant(const struct sc_band *band, struct sc_span columns)       \
     {                                                                                              \
-        return update(band, columns, variant);                                                     \
+        return update(band, columns, variant, SC_DOWN);                                            \
+    }                                                                                              \
+    static struct sc_span up_##variant(const struct sc_band *band, struct sc_span columns)         \
+    {                                                                                              \
+        return update(band, columns, variant, SC_UP);                                              \
+    }                                                                                              \
+    static bool spread_##variant(const struct sc_band *band, struct sc_span sources,               \
+                                 struct sc_moves *moves)                                           \
+    {                                                                                              \
+        bool has_moves = spread_in_one_tile(band, sc_reach_of(band, sources), moves, variant);     \
+        if (!has_moves)                                                                            \
+            down_##variant(band, sc_reach_of(band, sources));                                      \
+        return has_moves;                                                                          \
     }                                                                                              \
     static int trace_##variant(const struct sc_band *band, struct sc_piece *piece)                 \
     {                                                                                              \
@@ -220,131 +362,41 @@ SC_INLINE int follow_steps(struct sc_piece *piece, int x, int rows, const uint32
     }
 SC_FOR_EACH_SEARCH_VARIANT(DEFINE_VARIANT)
 
-static int cheapest(const uint16_t *costs, int width)
+SC_INLINE vec sums_at(const uint16_t *down, const uint16_t *up, int x)
 {
-    int least = SC_SATURATED, x = 0;
-    vec smallest = v_splat(least);
-    for (; x + VEC_CELLS <= width; x += VEC_CELLS)
-        smallest = v_min(smallest, v_load(costs + x));
-    least = v_smallest(smallest);
-    for (; x < width; x++)
-        least = sc_min(least, costs[x]);
-    for (x = 0;; x += VEC_CELLS) {
-        uint32_t found = v_equal_mask(v_load(costs + x), v_splat(least));
-        if (found)
-            return x + __builtin_ctz(found) / MASK_BITS;
-    }
+    return v_add_saturated(v_load(down + x), v_load(up + x));
 }
 
-/* Gaps are closed a slab at a time: a vector, or two small ones, which NEON moves together. */
-#define SLAB_VECTORS (VEC_BYTES < 32 ? 2 : 1)
-#define SLAB_BYTES (SLAB_VECTORS * VEC_BYTES)
-
-struct slab {
-    vec parts[SLAB_VECTORS];
-};
-
-SC_INLINE struct slab load_slab(const uint8_t *from)
+static struct sc_minimum meet(const void *down, const void *up, struct sc_span columns)
 {
-    struct slab slab;
-    for (int i = 0; i < SLAB_VECTORS; i++)
-        slab.parts[i] = v_load(from + i * VEC_BYTES);
-    return slab;
-}
-
-SC_INLINE void store_slab(uint8_t *to, struct slab slab)
-{
-    for (int i = 0; i < SLAB_VECTORS; i++)
-        v_store(to + i * VEC_BYTES, slab.parts[i]);
-}
-
-/* Moves the bytes from `gap + step` on to `gap`, until `end` is passed. `direction` is 1 or -1, and
- * with -1 `gap` is the lowest address of the first slab. All but the first store are aligned. */
-SC_INLINE void slide(uint8_t *gap, const uint8_t *end, int step, int direction)
-{
-    uint8_t *at = direction > 0 ? gap + SLAB_BYTES - (uintptr_t)gap % SLAB_BYTES
-                                : gap - 1 - (uintptr_t)(gap - 1) % SLAB_BYTES;
-    struct slab head = load_slab(gap + step);
-    for (; direction > 0 ? at < end : at + SLAB_BYTES > end; at += direction * SLAB_BYTES)
-        store_slab(at, load_slab(at + step));
-    store_slab(gap, head);
-}
-
-static void close_gap(uint8_t *first_row, ptrdiff_t stride, int rows, int width, int cell_size,
-                      struct sc_piece piece, bool from_left)
-{
-    uint8_t *row = first_row + rows * stride;
-    if (from_left) {
-        for (; rows; rows--, sc_piece_climb(&piece)) {
-            row -= stride;
-            slide(row + (ptrdiff_t)(piece.column + 1) * cell_size - SLAB_BYTES, row, -cell_size,
-                  -1);
-        }
-    } else {
-        for (; rows; rows--, sc_piece_climb(&piece)) {
-            row -= stride;
-            slide(row + (ptrdiff_t)piece.column * cell_size, row + (ptrdiff_t)width * cell_size,
-                  cell_size, 1);
-        }
-    }
-}
-
-/* Each run of 64 columns has a count of the pixels that are left before it. pdep finds a pixel
- * within a run; where it may be slow, as on AMD before Zen 3, each run keeps a list instead. The
- * rows of a band take turns, which hides the latency of each. */
-static void replay(uint64_t *kept, const struct sc_order *order, int band, void *scratch)
-{
-    int runs = sc_div_up(order->width, 64), rows = sc_band_rows(order->height, band);
-    int counted = (int)sc_round_up((size_t)runs, VEC_CELLS);
-    if (counted * 64 > INT16_MAX) {
-        sc_replay_c(kept, order, band, scratch);
-        return;
-    }
-    int16_t *counts = scratch;
-    for (int row = 0; row < rows; row++)
-        for (int run = 0; run < counted; run++)
-            counts[row * counted + run] = (int16_t)(run * 64);
-#ifndef HAS_FAST_PDEP
-    uint8_t(*lists)[SC_REPLAY_LIST_SIZE] = (void *)(counts + sc_round_up(rows * counted, 32));
-    for (int i = 0; i < SC_REPLAY_LIST_SIZE; i++)
-        lists[0][i] = (uint8_t)i;
-    for (int i = 1; i < rows * runs; i++)
-        memcpy(lists[i], lists[0], sizeof *lists);
-#endif
-
-    for (int seam = 0; seam < order->seams; seam++) {
-        struct sc_piece piece = sc_order_seam(order, seam)[band];
-        int word[SC_BAND_ROWS], rank[SC_BAND_ROWS];
-        for (int row = rows - 1; row >= 0; row--, sc_piece_climb(&piece)) {
-            int16_t *before = counts + row * counted;
-            int run = counted - 1;
-            for (int i = 0; i < counted; i += VEC_CELLS)
-                run -= v_decrement_above(before + i, v_splat(piece.column));
-            word[row] = row * runs + run;
-            rank[row] = piece.column - before[run];
-        }
-        /* In a loop of their own, these stores do not keep later loads waiting for an address. */
-        for (int row = rows - 1; row >= 0; row--) {
-#ifdef HAS_FAST_PDEP
-            kept[word[row]] ^= _pdep_u64((uint64_t)1 << rank[row], kept[word[row]]);
-#else
-            uint8_t *taken = lists[word[row]] + rank[row];
-            kept[word[row]] ^= (uint64_t)1 << *taken;
-            for (int i = 0; i < 64; i += VEC_BYTES)
-                v_store(taken + i, v_load(taken + i + 1));
-#endif
-        }
-    }
+    const int last = columns.end - VEC_CELLS;
+    if (last < columns.first)
+        return sc_search_kernels_c[0].meet(down, up, columns);
+    vec least = sums_at(down, up, last);
+    for (int x = columns.first; x < last; x += VEC_CELLS)
+        least = v_min(least, sums_at(down, up, x));
+    const int cost = v_smallest(least);
+    least = v_splat(cost);
+    int first = columns.first, end = last;
+    uint32_t found;
+    while (!(found = v_equal_mask(sums_at(down, up, first), least)))
+        first = sc_min(first + VEC_CELLS, last);
+    first += __builtin_ctz(found) / MASK_BITS;
+    while (!(found = v_equal_mask(sums_at(down, up, end), least)))
+        end = sc_max(end - VEC_CELLS, columns.first);
+    return (struct sc_minimum){cost, {first, end + VEC_CELLS - __builtin_clz(found) / MASK_BITS}};
 }
 
 static void init_from_template(struct sc_kernels *kernels)
 {
 #define REGISTER(variant)                                                                          \
-    kernels->search[variant] = (struct sc_search_kernels){update_##variant, trace_##variant};
+    kernels->search[variant] = (struct sc_search_kernels){                                         \
+        {down_##variant, up_##variant}, spread_##variant, trace_##variant, meet};
     SC_FOR_EACH_SEARCH_VARIANT(REGISTER)
-    kernels->cheapest = cheapest;
     kernels->close_gap = close_gap;
+#ifndef HAS_FAST_PDEP
     kernels->replay = replay;
+#endif
 }
 
 #endif

@@ -18,13 +18,16 @@ typedef __m256i vec;
 #define v_add_saturated _mm256_adds_epu16
 #define v_sub_saturated _mm256_subs_epu16
 #define v_min _mm256_min_epu16
+#define v_equal _mm256_cmpeq_epi16
+/* For each byte, `a` where the mask has all ones and `b` where it has none. */
+#define v_select(mask, a, b) _mm256_blendv_epi8(b, a, mask)
 #define v_bytes_average _mm256_avg_epu8
 #define v_even_bytes(v) _mm256_and_si256(v, v_splat(0xff))
 #define v_odd_bytes(v) _mm256_srli_epi16(v, 8)
 
 SC_INLINE vec v_bytes_distance(vec a, vec b)
 {
-    return _mm256_or_si256(_mm256_subs_epu8(a, b), _mm256_subs_epu8(b, a));
+    return _mm256_sub_epi8(_mm256_max_epu8(a, b), _mm256_min_epu8(a, b));
 }
 
 /* Each cell's left neighbour, the first one's coming from the end of `before`. */

@@ -18,6 +18,8 @@ typedef __m512i vec;
 #define v_add_saturated _mm512_adds_epu16
 #define v_sub_saturated _mm512_subs_epu16
 #define v_min _mm512_min_epu16
+#define v_equal(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
+#define v_select(mask, a, b) _mm512_ternarylogic_epi32(mask, a, b, 0xca)
 #define v_bytes_average _mm512_avg_epu8
 #define v_even_bytes(v) _mm512_and_si512(v, v_splat(0xff))
 #define v_odd_bytes(v) _mm512_srli_epi16(v, 8)
@@ -73,14 +75,6 @@ SC_INLINE int v_smallest(vec v)
     __m128i quarter =
         _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
     return _mm_extract_epi16(_mm_minpos_epu16(quarter), 0);
-}
-
-SC_INLINE int v_decrement_above(int16_t *cells, vec limit)
-{
-    vec v = v_load(cells);
-    __mmask32 above = _mm512_cmpgt_epi16_mask(v, limit);
-    v_store(cells, _mm512_mask_sub_epi16(v, above, v, v_splat(1)));
-    return __builtin_popcount(above);
 }
 
 #endif

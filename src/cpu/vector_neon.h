@@ -20,6 +20,8 @@ typedef uint16x8_t vec;
 #define v_add_saturated vqaddq_u16
 #define v_sub_saturated vqsubq_u16
 #define v_min vminq_u16
+#define v_equal vceqq_u16
+#define v_select vbslq_u16
 #define v_smallest vminvq_u16
 #define v_bytes_distance(a, b) as_cells(vabdq_u8(as_bytes(a), as_bytes(b)))
 #define v_bytes_average(a, b) as_cells(vrhaddq_u8(as_bytes(a), as_bytes(b)))

@@ -60,30 +60,36 @@ static void check_band(const struct sc_kernels *plain, const struct sc_kernels *
                            .width = width,
                            .weights_offset = sizeof luma / 2,
                            .step_penalty = random_below(seed, range),
-                           .costs_above = above,
+                           .start_costs = above,
                            .bias = random_below(seed, 2) * 300};
 
     for (int variant = 0; variant < SC_SEARCH_VARIANTS; variant++) {
-        memset(expected, 0x5a, sizeof expected);
-        band.costs = expected;
-        plain->search[variant].update(&band, (struct sc_span){0, width});
-        memcpy(actual, expected, sizeof actual);
+        const struct sc_search_kernels *slow = &plain->search[variant],
+                                       *quick = &fast->search[variant];
         struct sc_span wrong = {.first = random_below(seed, width)};
         wrong.end = random_between(seed, wrong.first + 1, width);
-        for (int x = wrong.first; x < wrong.end; x++)
-            actual[x] ^= 1;
-        band.costs = actual;
-        struct sc_span changed = fast->search[variant].update(&band, wrong);
-        assert_memory_equal(actual, expected, sizeof actual);
-        assert_memory_equal(&changed, &wrong, sizeof changed);
+        for (int direction = SC_UP; direction >= SC_DOWN; direction--) {
+            memset(expected, 0x5a, sizeof expected);
+            band.costs = expected;
+            slow->update[direction](&band, (struct sc_span){0, width});
+            memcpy(actual, expected, sizeof actual);
+            for (int x = wrong.first; x < wrong.end; x++)
+                actual[x] ^= 1;
+            band.costs = actual;
+            struct sc_span changed = quick->update[direction](&band, wrong);
+            assert_memory_equal(actual, expected, sizeof actual);
+            assert_memory_equal(&changed, &wrong, sizeof changed);
+        }
+        struct sc_minimum least = slow->meet(expected, above, wrong);
+        struct sc_minimum found = quick->meet(expected, above, wrong);
+        assert_memory_equal(&found, &least, sizeof least);
 
-        int end = plain->cheapest(expected, width);
-        assert_int_equal(fast->cheapest(expected, width), end);
+        static const uint16_t zeros[MAX_WIDTH];
+        int end = slow->meet(expected, zeros, (struct sc_span){0, width}).columns.first;
         struct sc_piece want = {.column = base ? end : random_below(seed, width)}, got = want;
         if (expected[want.column] + band.bias >= SC_SATURATED)
             continue;
-        assert_int_equal(fast->search[variant].trace(&band, &got),
-                         plain->search[variant].trace(&band, &want));
+        assert_int_equal(quick->trace(&band, &got), slow->trace(&band, &want));
         assert_int_equal(got.steps, want.steps);
     }
 }

@@ -38,7 +38,7 @@ static void check_pair(const sc_picture *picture, struct sc_seam_rules rules, in
     sc_pair_init(&pair, &together);
     pthread_t follower;
     assert_int_equal(pthread_create(&follower, NULL, follow, &pair), 0);
-    while (!pair.has_follower)
+    while (!pair.followers)
         sched_yield();
 
     size_t size = sc_order_size(picture->height, 1);
@@ -53,7 +53,7 @@ static void check_pair(const sc_picture *picture, struct sc_seam_rules rules, in
             break;
         assert_memory_equal(seam, expected, size);
     }
-    assert_true(pair.first_turn > 0);
+    assert_true(pair.seam_start > 0);
     sc_pair_dismiss(&pair);
     pthread_join(follower, NULL);
     sc_search_free(&alone);
@@ -62,13 +62,13 @@ static void check_pair(const sc_picture *picture, struct sc_seam_rules rules, in
     free(seam);
 }
 
-static void any_rules_and_any_number_of_stretches(void **state)
+static void any_rules_and_any_height(void **state)
 {
     (void)state;
     uint64_t seed = 1;
     for (int round = 0; round < 20; round++) {
         sc_picture *picture =
-            make_planes(&seed, random_between(&seed, 10, 200), random_between(&seed, 181, 900),
+            make_planes(&seed, random_between(&seed, 10, 200), random_between(&seed, 240, 900),
                         (enum pattern)random_below(&seed, PATTERN_SCENE + 1));
         struct sc_seam_rules rules = {round & 1 ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT, round & 2,
                                       round & 2 ? 9 : 0, false};
@@ -113,7 +113,7 @@ static void a_follower_that_comes_too_late_leaves_at_once(void **state)
         assert_true(sc_pair_take_seam(&pair, seam));
     sc_pair_dismiss(&pair);
     sc_pair_follow(&pair);
-    assert_int_equal(search.width, 17);
+    assert_int_equal(search.halves[SC_DOWN].width, 17);
     sc_search_free(&search);
     sc_picture_free(picture);
 }
@@ -161,7 +161,7 @@ static void the_follower_rests_while_progress_is_held_up_and_goes_when_cancelled
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_rules_and_any_number_of_stretches),
+        cmocka_unit_test(any_rules_and_any_height),
         cmocka_unit_test(costs_that_overflow_or_go_stale),
         cmocka_unit_test(a_wall_that_closes),
         cmocka_unit_test(a_follower_that_comes_too_late_leaves_at_once),

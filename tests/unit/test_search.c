@@ -144,6 +144,61 @@ static void walls_and_marks_mask_the_seams(void **state)
     }
 }
 
+/* Two lanes of one grey through noise, which cost nothing. The left one slants down towards the
+ * right, and ends `gap` columns short of it. */
+static sc_picture *make_lanes(uint64_t *seed, int gap)
+{
+    enum { WIDTH = 260, HEIGHT = 600, LANE = 8, RIGHT = 240 };
+    sc_picture *picture = make_planes(seed, WIDTH, HEIGHT, PATTERN_NOISE);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < LANE; x++) {
+            set_sample(picture, 0, RIGHT + x, y, 100);
+            set_sample(picture, 0, RIGHT + x - gap - sc_max(HEIGHT - 30 - y, 0) / 3, y, 100);
+        }
+    return picture;
+}
+
+static void far_ties_that_join_or_stay_apart(void **state)
+{
+    (void)state;
+    uint64_t seed = 6;
+    for (int gap = 0; gap <= 40; gap += 20) {
+        sc_picture *picture = make_lanes(&seed, gap);
+        check_search(picture, plain(SC_ENERGY_FORWARD), 12);
+        check_search(picture, plain(SC_ENERGY_GRADIENT), 12);
+        sc_picture_free(picture);
+    }
+}
+
+static void flat_ground_is_searched_from_the_top_alone_until_it_is_used_up(void **state)
+{
+    (void)state;
+    uint64_t seed = 7;
+    enum { WIDTH = 240, HEIGHT = 450, FLAT = 200, SEAMS = FLAT + 20 };
+    sc_picture *picture = make_planes(&seed, WIDTH, HEIGHT, PATTERN_NOISE);
+    for (int i = 0; i < FLAT * HEIGHT; i++)
+        set_sample(picture, 0, i % FLAT, i / FLAT, 100);
+    check_search(picture, plain(SC_ENERGY_FORWARD), SEAMS);
+
+    struct sc_kernels kernels;
+    struct sc_search search = {0};
+    struct sc_piece seam[HEIGHT / SC_BAND_ROWS];
+    sc_kernels_init(&kernels, SC_SIMD_SCALAR);
+    assert_int_equal(sc_search_begin(&search, &kernels, WIDTH, HEIGHT, plain(SC_ENERGY_FORWARD)),
+                     SC_OK);
+    for (int y = 0; y < HEIGHT; y++)
+        kernels.luma(sc_plane_row(&search.luma, y), picture, y);
+    for (int i = 0; i < SEAMS; i++) {
+        assert_true(sc_search_take_seam(&search, seam));
+        if (i == FLAT / 2)
+            assert_int_equal(search.split, search.band_count);
+    }
+    assert_in_range(search.split, 1, search.band_count - 1);
+    assert_int_equal(search.full_passes, 3);
+    sc_search_free(&search);
+    sc_picture_free(picture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +207,8 @@ int main(void)
         cmocka_unit_test(overflow_stays_in_16_bits),
         cmocka_unit_test(a_costly_start_needs_32_bits),
         cmocka_unit_test(walls_and_marks_mask_the_seams),
+        cmocka_unit_test(far_ties_that_join_or_stay_apart),
+        cmocka_unit_test(flat_ground_is_searched_from_the_top_alone_until_it_is_used_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
