@@ -71,6 +71,7 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
     "ladder": (f"The ladder: {rungs.SIZE} grey, narrowed by a third by its gradient", rungs.ladder),
     "video": (f"1080p, x264 {PRESET} CRF {CRF}, against ffmpeg's plain scale", video),
     "release": ("JPEGs and 1080p video to 66%, against the first release", release.release),
+    "engine": ("Seam by seam with AVX2, against the first release", release.engine),
     "memory": ("1080p at ten times the length, against ourselves on the clip once", memory),
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),
     "tools": ("A flat 2048x1708 picture with a mask, against a photo; sizes", toolset.tools),

@@ -1,10 +1,9 @@
 """The comparisons of single photos of the two usual sizes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from bench import machine, peers, targets
+from bench import peers, targets
 from bench.inputs import FULL_HD, LARGE, Size
 from bench.measure import Contender, race
 from bench.setup import Setup
@@ -14,21 +13,9 @@ from bench.targets import BOTH_LOOKS, JUDGED_SAMPLING, Variant
 REPEATS = 15  # of commands that take well under a second
 
 
-def _photo_targets(setup: Setup, variants: Sequence[Variant]) -> list[Variant]:
-    runnable = setup.runnable(variants)
-    if machine.accepts(setup.seamcarve, "--simd avx512"):
-        return runnable
-    target_of = {v.options: v.target for v in runnable}
-    return [
-        replace(v, target=target_of.get(f"{v.options} --simd {targets.FALLBACK_LEVEL}", v.target))
-        for v in runnable
-    ]
-
-
 def _against_imagemagick(
     setup: Setup, source: Path, size: Size, variants: Sequence[Variant], repeats: int
 ) -> Iterator[Row]:
-    variants = _photo_targets(setup, variants)
     for sampling in targets.SAMPLINGS:
         photo = setup.inputs.photo(source, size, sampling)
         quick = [peers.floor(setup, photo, sampling)]

@@ -12,6 +12,7 @@ from bench.table import Finding, Row
 from bench.targets import Variant
 
 VIDEO_REPEATS = 3
+ENGINE_REPEATS = 41
 NO_BASELINE = "skipped: git has no first release to build here, and BASELINE= names no command"
 
 
@@ -36,3 +37,19 @@ def release(setup: Setup) -> Iterator[Finding]:
     for v in targets.RELEASE_VARIANTS:
         commands = [build.carve_video(v, clip) for build in builds]
         yield _against(f"{setup.clip.stem:.16} 1080p video", v, commands, VIDEO_REPEATS)
+
+
+def engine(setup: Setup) -> Iterator[Finding]:
+    if setup.baseline is None:
+        yield NO_BASELINE
+        return
+    builds = (setup, replace(setup, seamcarve=setup.baseline))
+    for v in setup.runnable(targets.ENGINE_VARIANTS):
+        for source in setup.photos:
+            photo = setup.inputs.photo(source, FULL_HD, targets.JUDGED_SAMPLING)
+            commands = [build.narrow(v, photo, FULL_HD) for build in builds]
+            yield _against(f"{source.stem:.18} {FULL_HD}", v, commands, ENGINE_REPEATS)
+        clip = setup.inputs.clip_1080p(setup.clip)
+        discarding: Command = [*v.options.split(), "-w66%", "--format", "null", clip, "-"]
+        commands = [[build.seamcarve, *discarding] for build in builds]
+        yield _against(f"{setup.clip.stem:.16} 1080p, not encoded", v, commands, VIDEO_REPEATS)

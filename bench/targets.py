@@ -15,19 +15,8 @@ BOTH_LOOKS = (Variant(DEFAULT_LOOK), Variant("--classic"))  # for rows without a
 
 
 # At least this many times faster than ImageMagick.
-PHOTO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 60),
-    Variant("--classic", 55, memory_share=0.25),
-    Variant("--classic --simd avx2", 50, memory_share=0.25),
-)
-LARGE_PHOTO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 100),
-    Variant("--classic", 75, memory_share=0.25),
-    Variant("--classic --simd avx2", 50, memory_share=0.25),
-)
-# The photo targets are for AVX-512. A CPU without it is held to those of the same options with
-# the best level that it has.
-FALLBACK_LEVEL = "avx2"
+PHOTO_VARIANTS = (Variant(DEFAULT_LOOK, 60), Variant("--classic", memory_share=0.25))
+LARGE_PHOTO_VARIANTS = (Variant(DEFAULT_LOOK, 100), Variant("--classic", memory_share=0.25))
 # Other samplings are shown beside this one, without a target.
 JUDGED_SAMPLING = "4:2:0"
 SAMPLINGS = (JUDGED_SAMPLING, "4:4:4")
@@ -42,14 +31,11 @@ HUGE_TIME_VARIANTS = (Variant(DEFAULT_LOOK, 13), Variant("--classic"))
 
 # At most this many times the first release's time. A tenth is what runs differ by.
 RELEASE_VARIANTS = (Variant(DEFAULT_LOOK, 1.3), Variant("--classic", 1.1))
+# Likewise, on a 1080p photo, and on 1080p video that is not encoded.
+ENGINE_VARIANTS = (Variant("--classic --simd avx2", 0.8),)
 
 # At most this many times the wall time of ffmpeg's plain scale.
-VIDEO_VARIANTS = (
-    Variant(DEFAULT_LOOK, 1.15),
-    Variant("--method seams", 1.5),
-    Variant("--classic", 2.1),
-    Variant("--classic --simd avx2", 2.5),
-)
+VIDEO_VARIANTS = (Variant(DEFAULT_LOOK, 1.15), Variant("--method seams", 1.5), Variant("--classic"))
 
 # Likewise, to fill an upright 1080x1920 slot.
 UPRIGHT_VIDEO_VARIANTS = (Variant(DEFAULT_LOOK, 1.15), Variant("--method seams", 1.5))

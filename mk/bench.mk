@@ -1,10 +1,10 @@
 LADDER_OBJECTS := $(call objects,$(wildcard bench/ladder/*.c))
 
-# The part `release` times the command against BASELINE, which is the first release unless given.
+# The parts `release` and `engine` time the command against BASELINE, which is the first release unless given.
 FIRST_RELEASE := 79d5d0193f176a269ca57c499d2bf054a6b0e95c
 FIRST_RELEASE_TREE := $(BUILD)/first-release
 FIRST_RELEASE_COMMAND := $(FIRST_RELEASE_TREE)/build/seamcarve
-ifneq ($(and $(filter bench,$(MAKECMDGOALS)),$(findstring release,$(or $(ONLY),release))),)
+ifneq ($(and $(filter bench,$(MAKECMDGOALS)),$(findstring release,$(or $(subst engine,release,$(ONLY)),release))),)
 BASELINE ?= $(shell git cat-file -e $(FIRST_RELEASE) 2>/dev/null && echo $(FIRST_RELEASE_COMMAND))
 bench: $(if $(filter $(FIRST_RELEASE_COMMAND),$(BASELINE)),first-release)
 endif
