@@ -48,7 +48,7 @@ static struct job with_a_gpu_of(int latency_ms)
 static void a_gpu_that_would_hold_up_the_cpu_gets_no_frame(void **state)
 {
     (void)state;
-    assert_int_equal(with_a_gpu_of(1000).pace.stage, SC_PACE_LET_GO);
+    assert_int_equal(with_a_gpu_of(800).pace.stage, SC_PACE_LET_GO);
     assert_int_equal(with_a_gpu_of(500).pace.stage, SC_PACE_FILLING);
 }
 

@@ -10,7 +10,8 @@
 #define TRIAL_NS SC_NS_PER_SECOND
 /* A GPU delivers in bursts, so a trial must span many. */
 #define TRIAL_LATENCIES 8
-#define GAIN_TO_TRY 1.1
+/* The latency is an idle GPU's, and leaves out the wait for a launch. */
+#define GAIN_TO_TRY 1.5
 #define GAIN_TO_KEEP 1.03
 
 static void enter(struct sc_pace *pace, enum sc_pace_stage stage, int64_t now_ns)
