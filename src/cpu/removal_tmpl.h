@@ -1,4 +1,5 @@
-/* Takes seams out of rows and out of selections, for any vector size. Include a vector_*.h first.
+/* Takes seams out of rows and out of selections, for any vector size. Include one of cpu/vector
+ * first.
  */
 #ifndef SC_CPU_REMOVAL_TMPL_H
 #define SC_CPU_REMOVAL_TMPL_H

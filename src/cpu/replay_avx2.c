@@ -6,7 +6,7 @@
 #ifdef __x86_64__
 #include <string.h>
 
-#include "cpu/vector_avx2.h"
+#include "cpu/vector/avx2.h"
 
 /* Restoring grows with the square of this, and dealing shrinks with it. */
 #define GROUP 64

@@ -1,7 +1,7 @@
 #include "cpu/kernels.h"
 
 #ifdef __x86_64__
-#include "cpu/vector_avx512.h"
+#include "cpu/vector/avx512.h"
 
 #include "cpu/search_tmpl.h"
 

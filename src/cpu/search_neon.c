@@ -1,7 +1,7 @@
 #include "cpu/kernels.h"
 
 #ifdef SC_HAVE_NEON
-#include "cpu/vector_neon.h"
+#include "cpu/vector/neon.h"
 
 #include "cpu/search_tmpl.h"
 

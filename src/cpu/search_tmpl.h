@@ -1,4 +1,4 @@
-/* The search's kernels for any vector size. Include a vector_*.h first.
+/* The search's kernels for any vector size. Include one of cpu/vector first.
  *
  * A tile of costs stays in registers for a whole band, as pairs of vectors: even columns and odd
  * ones. Pixel differences are then taken on bytes and widened where they lie, and half of

@@ -1,4 +1,4 @@
-/* The operations of vector_avx2.h, on NEON. */
+/* The operations of avx2.h, on NEON. */
 #ifndef SC_CPU_VECTOR_NEON_H
 #define SC_CPU_VECTOR_NEON_H
 

@@ -1,4 +1,4 @@
-/* The operations of vector_avx2.h, on AVX-512. */
+/* The operations of avx2.h, on AVX-512. */
 #ifndef SC_CPU_VECTOR_AVX512_H
 #define SC_CPU_VECTOR_AVX512_H
 
