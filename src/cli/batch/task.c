@@ -128,7 +128,10 @@ static void reserve(struct file_task *task, const struct job_context *context,
     if (task->budget)
         budget_return(task->budget, &task->grant);
     const int64_t start_ns = sc_clock_ns();
-    budget_set_aside(context->budget, (int64_t)sc_device_memory(context->options->params.device));
+    /* There is none yet while outputs are being named. */
+    sc_device *device = context->options->params.device;
+    if (device)
+        budget_set_aside(context->budget, (int64_t)sc_device_memory(device));
     budget_take(context->budget, &grant);
     task->waited_ns += sc_clock_ns() - start_ns;
     task->budget = context->budget;
