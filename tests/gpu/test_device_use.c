@@ -250,13 +250,14 @@ static void auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go(void 
         sc_picture_free(actual);
     }
 
-    size_t pinned = device->pinned_used;
+    long frees = device->frees;
     set_stage(params.device, SC_PACE_LET_GO);
     fill_and_drain(stream, frame);
     long calls = device->calls;
     assert_int_equal(fill_and_drain(stream, frame), on_cpu);
     assert_int_equal(device->calls, calls);
-    assert_true(device->pinned_used < pinned && !params.device->queues);
+    assert_true(device->frees > frees);
+    assert_int_equal(params.device->queues, 0);
     assert_string_equal(stats->backend, "cpu");
     sc_stream_close(stream);
     sc_device_close(params.device);

@@ -59,8 +59,9 @@ static bool follow_pace(struct sc_dispatch *dispatch)
         dispatch->tail =
             (int64_t)(pace->cpu_rate * (double)pace->latency_ns / pixels_of_a_frame(context));
     set_share(dispatch, uses_gpu && !dispatch->device_failed);
-    if (pace->stage == SC_PACE_LET_GO && !atomic_exchange(&dispatch->is_let_go, true) &&
-        !device->is_wanted)
+    dispatch->is_let_go = pace->stage == SC_PACE_LET_GO;
+    /* After each frame, since queues that were lent come back one by one. */
+    if (dispatch->is_let_go && !device->is_wanted)
         sc_device_trim(device, 0, context);
 
     dispatch->reason = pace->stage == SC_PACE_CPU      ? "too short a job for a GPU"

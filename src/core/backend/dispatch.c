@@ -121,7 +121,7 @@ void sc_dispatch_end_task(struct sc_dispatch *dispatch, struct sc_route *route)
     struct sc_lease *lease = route->lease;
     /* Only a task that has failed can have left work queued. */
     sc_stats ignored = {0};
-    if (lease && (lease->backend->collect(lease->queue, &ignored) || dispatch->is_let_go))
+    if (lease && lease->backend->collect(lease->queue, &ignored))
         sc_lease_close(lease, &dispatch->tenant, false);
     else if (lease)
         sc_lease_give_back(lease, &dispatch->tenant);
