@@ -54,6 +54,7 @@ struct media_reading {
     enum media_crop crop;
     struct media_rect crop_rect;
     int64_t start_us, length_us; /* the part of a video that is read; a length of 0: the rest */
+    int fps_num, fps_den;        /* the rate at which its frames are taken; 0: its own */
 };
 
 /* Whether a path stands for standard input or output. */
@@ -73,7 +74,10 @@ struct media_output {
     const char *preset; /* NULL: the encoder's usual one */
     int crf;            /* negative: the default */
     bool no_audio;
-    bool strip; /* leave out all metadata but what the colours need */
+    bool strip;         /* leave out all metadata but what the colours need */
+    bool strip_private; /* leave out location, serial numbers and owner names */
+    bool progressive;
+    int64_t max_bytes; /* of a lossy still; 0: any size */
 };
 
 /* All that is to be made of one input. */

@@ -79,6 +79,19 @@ static bool parse_pixel_count(const struct value_type *type, const char *text, v
     return number_parse_count(text, field);
 }
 
+static bool parse_byte_count(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    return number_parse_bytes(text, field);
+}
+
+static bool parse_rate(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct media_reading *reading = field;
+    return number_parse_rate(text, &reading->fps_num, &reading->fps_den);
+}
+
 static bool parse_aspect(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
@@ -206,6 +219,10 @@ static const struct value_type shard = {parse_shard, .expected = "K/N, with K fr
 static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
 static const struct value_type pixel_count = {parse_pixel_count,
                                               .expected = "a count such as 2000000, 50M or 1.5G"};
+static const struct value_type byte_count = {parse_byte_count,
+                                             .expected = "a size such as 150000, 200k or 1.5M"};
+static const struct value_type rate = {
+    parse_rate, .expected = "up to 1000 frames a second, such as 12, 29.97 or 30000/1001"};
 static const struct value_type share = {parse_share, .min = 0, .max = 100};
 static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
 static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
@@ -280,6 +297,11 @@ const struct option_spec option_table[] = {
      "write this format, whatever the extension"},
     {"Output", 0, "quality", "N", &quality, FIELD(output.quality),
      "photo quality, 1 to 100 (default: the input's)"},
+    {"Output", 0, "max-bytes", "N", &byte_count, FIELD(output.max_bytes),
+     "the best photo quality that fits, such as 200k"},
+    {"Output", 0, "progressive", NULL, &flag, FIELD(output.progressive),
+     "write a progressive JPEG"},
+    {"Output", 0, "fps", "N", &rate, FIELD(reading), "frame rate (default: the input's)"},
     {"Output", 0, "codec", "NAME", &name, FIELD(output.codec),
      "video codec (default: the input's, if it fits)"},
     {"Output", 0, "crf", "N", &crf, FIELD(output.crf),
@@ -289,6 +311,8 @@ const struct option_spec option_table[] = {
     {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
     {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
      "leave out metadata, but keep the colours right"},
+    {"Output", 0, "strip-private", NULL, &flag, FIELD(output.strip_private),
+     "leave out location and serial numbers; keep credit"},
 
     {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
      "also write the subject map: bright on what matters"},

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { MAX_TIME_TERM = 100000000, MAX_TIME_TERMS = 3 };
+enum { MAX_TIME_TERM = 100000000, MAX_TIME_TERMS = 3, MAX_RATE = 1000, MAX_RATE_TERM = 1000000 };
 
 static bool is_digit(char c)
 {
@@ -68,6 +68,35 @@ bool number_parse_count(const char *text, int64_t *out)
     else
         return false;
     return *out > 0;
+}
+
+bool number_parse_bytes(const char *text, int64_t *out)
+{
+    int64_t millionths, unit = 1;
+    if (!(text = number_scan_fixed(text, INT_MAX, &millionths)))
+        return false;
+    if (*text && strchr("kKmM", *text))
+        unit = strchr("kK", *text++) ? 1000 : 1000000;
+    *out = millionths / (NUMBER_ONE / unit);
+    return (!*text || !strcmp(text, "B")) && *out > 0 && (unit > 1 || millionths % NUMBER_ONE == 0);
+}
+
+bool number_parse_rate(const char *text, int *numerator, int *denominator)
+{
+    int64_t frames, seconds = NUMBER_ONE;
+    text = number_scan_fixed(text, MAX_RATE_TERM, &frames);
+    if (text && *text == '/')
+        text = number_scan_fixed(text + 1, MAX_RATE_TERM, &seconds);
+    if (!text || *text || !frames || frames > MAX_RATE * seconds || seconds > MAX_RATE * frames)
+        return false;
+    int64_t divisor = frames;
+    for (int64_t rest = seconds, next; rest; divisor = rest, rest = next)
+        next = divisor % rest;
+    if (frames / divisor > INT_MAX || seconds / divisor > INT_MAX)
+        return false;
+    *numerator = (int)(frames / divisor);
+    *denominator = (int)(seconds / divisor);
+    return true;
 }
 
 const char *number_scan_time(const char *text, int64_t *microseconds)

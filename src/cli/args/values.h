@@ -20,6 +20,12 @@ bool number_parse(const char *text, int min, int max, int *out);
 /* "2000000", "50M" or "1.5G"; at least 1. */
 bool number_parse_count(const char *text, int64_t *out);
 
+/* "150000", "200k" or "1.5M", in thousands; a B may follow. At least 1. */
+bool number_parse_bytes(const char *text, int64_t *out);
+
+/* "12", "29.97" or "30000/1001", in lowest terms; from 0.001 to 1000. */
+bool number_parse_rate(const char *text, int *numerator, int *denominator);
+
 /* Like the scans above, for a time: "90", "2.5", "1:30" or "1:02:03.5". */
 const char *number_scan_time(const char *text, int64_t *microseconds);
 
