@@ -7,9 +7,18 @@ fuzz: ## Fuzz each parser for ten minutes (FUZZ_SECONDS=, FUZZERS=; needs fuzz-d
 	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
 	    SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(FUZZERS))
 
+# A parser in the video module is linked in, with FFmpeg: $(call FFMPEG_FUZZER,target,its source).
+define FFMPEG_FUZZER
+$(BUILD)/obj/tests/fuzz/fuzz_$(1).o: SC_CPPFLAGS += $$(call module_cflags,video)
+$(BUILD)/fuzz_$(1): FUZZ_LIBS = $$(call module_libs,video)
+$(BUILD)/fuzz_$(1): $(call objects,$(call module_folder,video)/$(2))
+endef
+$(eval $(call FFMPEG_FUZZER,still_header,still/header.c))
+$(eval $(call FFMPEG_FUZZER,truncation,input/truncation.c))
+
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIB_OBJECTS)
 	$(call step,LD) $(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
-	    $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) -ldl -lm -o $@
+	    $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) $(FUZZ_LIBS) -ldl -lm -o $@
 
 run-fuzzer/%: $(BUILD)/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*

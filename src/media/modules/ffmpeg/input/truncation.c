@@ -87,8 +87,10 @@ static bool ends_inside_part(const struct source *source, const AVInputFormat *f
                          : av_match_name("matroska", format->name) ? parse_ebml_element
                                                                    : NULL;
     struct part part = {0};
-    uint8_t header[MAX_HEADER_SIZE];
-    for (int64_t offset = 0; parse && offset < size && read_header(source, offset, header);) {
+    for (int64_t offset = 0; parse && offset < size;) {
+        uint8_t header[MAX_HEADER_SIZE];
+        if (!read_header(source, offset, header))
+            return false;
         const struct part next = parse(header);
         if (!next.header_size)
             return false;
