@@ -246,6 +246,10 @@ typedef struct sc_params {
 
     /* Borrowed until the stream is closed. NULL: the stream has one of its own. */
     sc_device *device;
+
+    /* A frame that needs a picture of more pixels, even on the way to its size, fails with
+     * SC_EINVAL. 0: no limit. */
+    int64_t max_pixels;
 } sc_params;
 
 #ifndef __cplusplus

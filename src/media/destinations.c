@@ -1,11 +1,8 @@
 #include "media/destinations.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "media/io/links.h"
 #include "media/jpeg/codec.h"
 #include "media/module.h"
 #include "media/png/codec.h"
@@ -20,31 +17,6 @@ static const struct still_writer *still_writer_for(struct reporter *reporter, en
     return module ? module->writers[id] : NULL;
 }
 
-static bool is_same_existing_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-/* Returns the name within the folder. */
-static const char *split_path(const char *path, char folder[PATH_MAX])
-{
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
-    return name;
-}
-
-/* However they are spelled, and whether or not the file exists yet. */
-static bool name_same_file(const char *a, const char *b)
-{
-    char folder_a[PATH_MAX], folder_b[PATH_MAX];
-    return is_same_existing_file(a, b) ||
-           (!strcmp(split_path(a, folder_a), split_path(b, folder_b)) &&
-            is_same_existing_file(folder_a, folder_b));
-}
-
 static struct destination *destination_at(struct destinations *destinations, int index)
 {
     return index < destinations->count ? &destinations->of[index] : &destinations->map;
@@ -55,7 +27,7 @@ static bool would_replace(const struct destination *destination, const char *rea
 {
     const char *path = destination->output->path;
     return read_path && !media_is_standard_stream(path) && !media_is_standard_stream(read_path) &&
-           name_same_file(path, read_path);
+           links_name_same_file(path, read_path);
 }
 
 static int check_path(struct destinations *destinations, int index, const struct media_task *task,
@@ -75,7 +47,7 @@ static int check_path(struct destinations *destinations, int index, const struct
             return fail_output(reporter, "is a mask");
     for (int earlier = 0; earlier < index; earlier++) {
         const struct destination *other = &destinations->of[earlier];
-        if (other->file && name_same_file(destination->output->path, other->output->path))
+        if (other->file && links_name_same_file(destination->output->path, other->output->path))
             return fail_output(reporter, "is named as two outputs");
     }
     return 0;
@@ -175,6 +147,8 @@ int destinations_commit(struct destinations *destinations)
             continue;
         const bool is_new = !output_file_is_stream(destination->file) &&
                             access(destination->output->path, F_OK) != 0;
+        if (destination->output->modified)
+            output_file_set_time(destination->file, *destination->output->modified);
         if (status)
             output_file_discard(destination->file);
         else if (!(status = output_file_commit(destination->file)) && is_new)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "media/format.h"
 #include "seamcarve.h"
@@ -77,7 +78,8 @@ struct media_output {
     bool strip;         /* leave out all metadata but what the colours need */
     bool strip_private; /* leave out location, serial numbers and owner names */
     bool progressive;
-    int64_t max_bytes; /* of a lossy still; 0: any size */
+    int64_t max_bytes;               /* of a lossy still; 0: any size */
+    const struct timespec *modified; /* the file's time; NULL: now */
 };
 
 /* All that is to be made of one input. */

@@ -17,6 +17,7 @@
 #ifdef __linux__
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/xattr.h>
 #endif
 
 #include "seamcarve.h"
@@ -181,4 +182,21 @@ int sc_try_lock(int fd)
     if (status && errno == EACCES)
         errno = EAGAIN;
     return status;
+}
+
+void sc_copy_attributes(int fd, const char *from)
+{
+#ifdef __linux__
+    char names[4096], value[16384];
+    const ssize_t size = listxattr(from, names, sizeof names);
+    for (const char *name = names; name - names < size; name += strlen(name) + 1) {
+        if (strncmp(name, "user.", 5) != 0 && strcmp(name, "system.posix_acl_access") != 0)
+            continue;
+        const ssize_t length = getxattr(from, name, value, sizeof value);
+        if (length >= 0)
+            (void)fsetxattr(fd, name, value, (size_t)length, 0);
+    }
+#else
+    (void)fd, (void)from;
+#endif
 }

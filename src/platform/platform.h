@@ -43,4 +43,7 @@ int sc_rename_exclusive(const char *from, const char *to);
  * reads or writes. Returns 0, or -1 with errno: EAGAIN if it is locked, even by this process. */
 int sc_try_lock(int fd);
 
+/* Gives an open file the access list and the user's own attributes of another, as far as it may. */
+void sc_copy_attributes(int fd, const char *from);
+
 #endif

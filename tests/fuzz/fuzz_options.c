@@ -84,7 +84,7 @@ static void check_target(const struct size_options *asked, const struct size_bas
     const struct size carved = target->carved;
     require(fits_in((struct size){1, 1}, carved));
 
-    if (asked->aspect.across || asked->slot.width) {
+    if (asked->aspects.count || asked->slots.count) {
         require(carved.width == source.width || carved.height == source.height);
         require(asked->grow ? fits_in(source, carved) : fits_in(carved, source));
     } else if (asked->keep) {
@@ -93,10 +93,16 @@ static void check_target(const struct size_options *asked, const struct size_bas
         require(fits_in(carved, basis->after_removal));
     }
 
-    if (asked->slot.width)
-        require(same_size(target->written, asked->slot));
-    else
-        require(same_size(target->written, asked->scale_back ? source : carved));
+    struct size whole = asked->scale_back ? source : carved;
+    if (asked->most.width) {
+        require(fits_in((struct size){1, 1}, target->written) &&
+                fits_in(target->written, asked->most));
+        require(asked->slots.count || fits_in(target->written, whole));
+        return;
+    }
+    for (int i = 0; i < asked->slots.count && (!i || !same_size(whole, target->written)); i++)
+        whole = asked->slots.items[i];
+    require(same_size(target->written, whole));
 }
 
 static void check_sizes(const struct size_options *asked, const struct size_basis *basis)

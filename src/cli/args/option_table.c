@@ -95,13 +95,23 @@ static bool parse_rate(const struct value_type *type, const char *text, void *fi
 static bool parse_aspect(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
-    return value_parse_aspect(text, field);
+    return value_parse_aspects(text, field);
 }
 
 static bool parse_slot(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
-    return value_parse_size(text, field);
+    return value_parse_sizes(text, field);
+}
+
+static bool parse_bounds(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct shape_list sizes;
+    if (!value_parse_sizes(text, &sizes) || sizes.count != 1)
+        return false;
+    *(struct size *)field = sizes.items[0];
+    return true;
 }
 
 static void add_region(struct region_list *regions, struct media_region region)
@@ -201,9 +211,13 @@ static const struct value_type flag = {.parse = parse_flag};
 static const struct value_type name = {parse_name, .expected = "a name"};
 static const struct value_type lengths = {
     parse_lengths,
-    .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64"};
-static const struct value_type slot = {parse_slot,
-                                       .expected = "a size in pixels such as 1080x1350"};
+    .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64",
+    .is_list = true};
+static const struct value_type slot = {
+    parse_slot, .expected = "a size in pixels such as 1080x1350, or a comma list of up to 64",
+    .is_list = true};
+static const struct value_type bounds = {parse_bounds,
+                                         .expected = "a size in pixels such as 1600x1600"};
 static const char region_forms[] = "a mask file, or WxH+X+Y in pixels or percentages";
 static const struct value_type protected_region = {parse_region, .expected = region_forms,
                                                    .enumerator = MASK_PROTECT};
@@ -216,7 +230,9 @@ static const struct value_type crop = {parse_crop,
 static const struct value_type time_span = {
     parse_time, .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
 static const struct value_type shard = {parse_shard, .expected = "K/N, with K from 0 to N-1"};
-static const struct value_type aspect = {parse_aspect, .expected = "a ratio such as 4:3 or 2.39:1"};
+static const struct value_type aspect = {
+    parse_aspect, .expected = "a ratio such as 4:3, 16/9 or 0.8, or a comma list of up to 64",
+    .is_list = true};
 static const struct value_type pixel_count = {parse_pixel_count,
                                               .expected = "a count such as 2000000, 50M or 1.5G"};
 static const struct value_type byte_count = {parse_byte_count,
@@ -249,12 +265,14 @@ const struct option_spec option_table[] = {
      "carve to this width, or to each of a comma list"},
     {"Size", 'h', "height", "N|N%", &lengths, FIELD(size.heights),
      "carve to this height, or to each of a comma list"},
-    {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspect),
-     "carve the side that is too long for this shape"},
-    {"Size", 's', "size", "WxH", &slot, FIELD(size.slot),
-     "carve to this shape and scale to exactly this size"},
+    {"Size", 'a', "aspect", "W:H", &aspect, FIELD(size.aspects),
+     "carve the side that is too long for each such shape"},
+    {"Size", 's', "size", "WxH", &slot, FIELD(size.slots),
+     "carve and scale to exactly this size, or to a list"},
     {"Size", 0, "grow", NULL, &flag, FIELD(size.grow),
      "with -a or -s, lengthen the short side instead"},
+    {"Size", 0, "max-size", "WxH", &bounds, FIELD(size.most),
+     "last of all, scale down evenly to fit"},
 
     {"Look", 0, "method", "NAME", &method, FIELD(params.method),
      "seams and warp never crop (default: auto)"},
@@ -313,6 +331,8 @@ const struct option_spec option_table[] = {
      "leave out metadata, but keep the colours right"},
     {"Output", 0, "strip-private", NULL, &flag, FIELD(output.strip_private),
      "leave out location and serial numbers; keep credit"},
+    {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
+     "give outputs the input's modification time"},
 
     {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
      "also write the subject map: bright on what matters"},
@@ -346,6 +366,8 @@ const struct option_spec option_table[] = {
     {"Manners", 'v', NULL, NULL, &flag, FIELD(verbose), "say what is done to each file"},
     {"Manners", 0, "stats", NULL, &flag, FIELD(stats),
      "print a JSON line for each file on standard error"},
+    {"Manners", 0, "stats-file", "FILE", &name, FIELD(stats_path),
+     "write those lines alone, for skipped files too"},
     {"Manners", 0, "version", NULL, &flag, FIELD(version),
      "print the version and what works on this machine"},
     {"Manners", 0, "help", NULL, &flag, FIELD(help), "print this help (also -h alone)"},

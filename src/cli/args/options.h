@@ -37,7 +37,9 @@ struct options {
     const char *output_path;
     const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
     const char *save_map, *use_map;
-    bool ramp;
+    const char *stats_path;
+    bool ramp, keeps_time;
+    char repeated; /* the letter of a list option that was given twice, or 0 */
     struct batch_options batch;
     char **inputs;
     int input_count;

@@ -2,15 +2,20 @@
  * make ambiguous in someone's script. */
 #include "cli/args/parse.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/args/hints.h"
 #include "cli/args/option_table.h"
+
+enum { HINT_SIZE = 128, SHORTEST_WORD = 4 };
 
 struct parser {
     struct options *options;
     char **next, **end; /* the arguments not yet read */
     struct usage_error *error;
+    bool has_list[UCHAR_MAX + 1]; /* by letter */
 };
 
 /* `attached` is a value written in the same argument as the option, or NULL. */
@@ -26,6 +31,9 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
                                 spec->placeholder);
         value = *parser->next++;
     }
+    if (spec->type->is_list && parser->has_list[(unsigned char)spec->letter])
+        parser->options->repeated = spec->letter;
+    parser->has_list[(unsigned char)spec->letter] = true;
     if (spec->type->parse(spec->type, value, (char *)parser->options + spec->offset))
         return true;
 
@@ -43,7 +51,10 @@ static bool parse_long(struct parser *parser, const char *argument)
     for (const struct option_spec *spec = option_table; spec->group; spec++)
         if (spec->name && strcmp(spec->name, spelling + 2) == 0)
             return apply(parser, spec, spelling, argument[length] ? argument + length + 1 : NULL);
-    return usage_refuse(parser->error, "unknown option %s; see --help", spelling);
+    char hint[HINT_SIZE] = "see --help";
+    if (!hint_for_known_word(hint, sizeof hint, spelling + 2))
+        hint_for_misspelling(hint, sizeof hint, spelling + 2);
+    return usage_refuse(parser->error, "unknown option %s; %s", spelling, hint);
 }
 
 /* -f, -fq, -w VALUE or -fwVALUE */
@@ -62,6 +73,19 @@ static bool parse_letters(struct parser *parser, const char *argument)
             return false;
     }
     return true;
+}
+
+/* Other programs have whole words after one dash. Taken as letters, -quality would be -q -u -a. */
+static bool parse_short(struct parser *parser, const char *argument)
+{
+    char hint[HINT_SIZE];
+    const bool is_word = hint_for_known_word(hint, sizeof hint, argument + 1);
+    if (!is_word && parse_letters(parser, argument))
+        return true;
+    if (is_word || (strlen(argument) > SHORTEST_WORD && !strpbrk(argument, "0123456789") &&
+                    hint_for_misspelling(hint, sizeof hint, argument + 1)))
+        return usage_refuse(parser->error, "unknown option %s; %s", argument, hint);
+    return false;
 }
 
 static void apply_implications(struct options *options)
@@ -83,7 +107,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
         return true;
     }
 
-    struct parser parser = {options, argv + 1, argv + argc, error};
+    struct parser parser = {options, argv + 1, argv + argc, .error = error};
     bool only_operands = false;
     while (parser.next < parser.end) {
         char *argument = *parser.next++;
@@ -91,7 +115,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
             options->inputs[options->input_count++] = argument;
         else if (strcmp(argument, "--") == 0)
             only_operands = true;
-        else if (!(argument[1] == '-' ? parse_long : parse_letters)(&parser, argument))
+        else if (!(argument[1] == '-' ? parse_long : parse_short)(&parser, argument))
             return false;
     }
     if (options->help || options->version)

@@ -30,12 +30,12 @@ static int64_t resolve_length(const struct length_list *list, int index, int sid
                                 : length.value;
 }
 
-static struct size resolve_aspect(struct aspect aspect, const struct media_info *source, bool grow,
+static struct size resolve_aspect(struct size aspect, const struct media_info *source, bool grow,
                                   bool even)
 {
     /* The two aspects, brought to a common denominator. */
-    const double wanted = (double)aspect.across * source->height * source->aspect_den;
-    const double shown = (double)aspect.down * source->width * source->aspect_num;
+    const double wanted = (double)aspect.width * source->height * source->aspect_den;
+    const double shown = (double)aspect.height * source->width * source->aspect_num;
 
     struct size size = {source->width, source->height};
     if (grow ? shown < wanted : shown > wanted)
@@ -57,11 +57,10 @@ static struct size resolve_carved(const struct size_options *options,
     const struct media_info *source = basis->source;
     const bool even = basis->even;
     /* Only the slot itself reaches the encoder. */
-    if (options->slot.width)
-        return resolve_aspect((struct aspect){options->slot.width, options->slot.height}, source,
-                              options->grow, false);
-    if (options->aspect.across)
-        return resolve_aspect(options->aspect, source, options->grow, even);
+    if (options->slots.count)
+        return resolve_aspect(options->slots.items[index], source, options->grow, false);
+    if (options->aspects.count)
+        return resolve_aspect(options->aspects.items[index], source, options->grow, even);
     if (!options->widths.count && !options->heights.count && !options->keep)
         return (struct size){side_after_removal(basis->after_removal.width, source->width, even),
                              side_after_removal(basis->after_removal.height, source->height, even)};
@@ -70,33 +69,54 @@ static struct size resolve_carved(const struct size_options *options,
                          resolve_length(&options->heights, index % heights, source->height, even)};
 }
 
-static bool is_among(struct size carved, const struct size_target *targets, int count)
+static int64_t shrink_side(int64_t side, double scale, int64_t most, bool even)
+{
+    const int step = even && most > 1 ? 2 : 1;
+    const int64_t steps = llround(fmax((double)side * scale / step, 1));
+    return (steps < most / step ? steps : most / step) * step;
+}
+
+static struct size fit_within(struct size size, struct size most, bool even)
+{
+    if (!most.width || (size.width <= most.width && size.height <= most.height))
+        return size;
+    const double scale =
+        fmin((double)most.width / (double)size.width, (double)most.height / (double)size.height);
+    return (struct size){
+        shrink_side(size.width, scale, most.width < size.width ? most.width : size.width, even),
+        shrink_side(size.height, scale, most.height < size.height ? most.height : size.height,
+                    even)};
+}
+
+static bool is_among(struct size named, const struct size_target *targets, int count)
 {
     for (int i = 0; i < count; i++)
-        if (targets[i].carved.width == carved.width && targets[i].carved.height == carved.height)
+        if (targets[i].named.width == named.width && targets[i].named.height == named.height)
             return true;
     return false;
 }
 
 int size_count(const struct size_options *options)
 {
-    return choices_in(&options->widths) * choices_in(&options->heights);
+    const int shapes = options->slots.count + options->aspects.count;
+    return shapes ? shapes : choices_in(&options->widths) * choices_in(&options->heights);
 }
 
 int size_resolve(const struct size_options *options, const struct size_basis *basis,
                  struct size_target targets[SC_MOST_SIZES])
 {
+    const struct size source = {basis->source->width, basis->source->height};
+    const bool scales_back = options->scale_back && !options->slots.count;
     int count = 0;
     for (int i = 0; i < size_count(options); i++) {
         const struct size carved = resolve_carved(options, basis, i);
-        if (is_among(carved, targets, count))
-            continue;
-        struct size_target *target = &targets[count++];
-        *target = (struct size_target){.carved = carved, .written = carved, .named = carved};
-        if (options->slot.width)
-            target->written = target->named = options->slot;
-        else if (options->scale_back)
-            target->written = (struct size){basis->source->width, basis->source->height};
+        const struct size written = fit_within(options->slots.count ? options->slots.items[i]
+                                               : scales_back        ? source
+                                                                    : carved,
+                                               options->most, basis->even);
+        const struct size named = scales_back ? carved : written;
+        if (!is_among(named, targets, count))
+            targets[count++] = (struct size_target){carved, written, named};
     }
     return count;
 }

@@ -19,17 +19,18 @@ struct length_list {
     int count; /* 0 leaves the axis alone */
 };
 
-/* A display aspect. */
-struct aspect {
-    int64_t across, down;
+/* Sizes in pixels, or display aspects. */
+struct shape_list {
+    struct size items[SC_MOST_SIZES];
+    int count;
 };
 
-/* At most one of the lists, `aspect`, `slot` and `keep` is given; the others are zero. */
+/* At most one of the lengths, `aspects`, `slots` and `keep` is given; the others are zero. */
 struct size_options {
     struct length_list widths, heights;
-    struct aspect aspect;
-    struct size slot; /* -s */
-    bool keep;        /* --keep-size */
+    struct shape_list aspects, slots; /* -a and -s */
+    struct size most;                 /* --max-size, or zero */
+    bool keep;                        /* --keep-size */
     bool grow, scale_back;
 };
 
@@ -49,8 +50,8 @@ struct size_target {
 /* How many sizes are asked for, before any turn out equal. */
 int size_count(const struct size_options *options);
 
-/* Gives every width with every height, in the order asked, leaving out repeats. Returns how many.
- * size_count() must not be above SC_MOST_SIZES. */
+/* Gives every shape, or every width with every height, in the order asked, leaving out repeats.
+ * Returns how many. size_count() must not be above SC_MOST_SIZES. */
 int size_resolve(const struct size_options *options, const struct size_basis *basis,
                  struct size_target targets[SC_MOST_SIZES]);
 

@@ -49,20 +49,20 @@ static bool check_size(const struct options *options, struct usage_error *error)
 {
     const struct size_options *size = &options->size;
     const bool has_length = size->widths.count || size->heights.count;
-    const bool has_shape = size->aspect.across || size->slot.width;
+    const bool has_shape = size->aspects.count || size->slots.count;
     const bool removes = options_remove_a_region(options);
-    if (size->aspect.across && size->slot.width)
+    if (size->aspects.count && size->slots.count)
         return usage_refuse(error, "-a cannot be combined with -s");
     if (has_length && has_shape)
         return usage_refuse(error, "%s cannot be combined with -w or -h",
-                            size->slot.width ? "-s" : "-a");
+                            size->slots.count ? "-s" : "-a");
     if (size->keep && !removes)
         return usage_refuse(error, "--keep-size needs --remove; did you mean --scale-back?");
     if (size->keep && (has_length || has_shape))
         return usage_refuse(error, "--keep-size cannot be combined with -w, -h, -a or -s");
     if (size->grow && !has_shape)
         return usage_refuse(error, "--grow needs -a or -s; -w and -h enlarge without it");
-    if (!has_length && !has_shape && !removes)
+    if (!has_length && !has_shape && !removes && !size->most.width)
         return usage_refuse(error, "no size given: use -w, -h, -a, -s or --remove");
     if (size_count(size) > SC_MOST_SIZES)
         return usage_refuse(error, "-w and -h combine into %d sizes; the most is %d",
@@ -97,6 +97,21 @@ static bool check_format(const struct options *options, const char *name, struct
     return true;
 }
 
+/* Which side an aspect changes depends on the input, but slots may differ in the one that is named.
+ */
+static bool shapes_get_names_of_their_own(const struct size_options *size, unsigned fields)
+{
+    const struct size *slots = size->slots.items;
+    if (fields & TEMPLATE_WIDTH && fields & TEMPLATE_HEIGHT)
+        return true;
+    for (int i = 0; i < size->slots.count; i++)
+        for (int k = 0; k < i; k++)
+            if ((!(fields & TEMPLATE_WIDTH) || slots[i].width == slots[k].width) &&
+                (!(fields & TEMPLATE_HEIGHT) || slots[i].height == slots[k].height))
+                return false;
+    return size->aspects.count <= 1;
+}
+
 /* `fields` are the placeholders in the outputs' name. */
 static bool check_sizes_have_names(const struct options *options, unsigned fields,
                                    struct usage_error *error)
@@ -107,6 +122,9 @@ static bool check_sizes_have_names(const struct options *options, unsigned field
         return usage_refuse(error, "several widths need {w} in -o, as in -o '{name}-{w}.{ext}'");
     if (options->size.heights.count > 1 && !(fields & TEMPLATE_HEIGHT))
         return usage_refuse(error, "several heights need {h} in -o, as in -o '{name}-{h}.{ext}'");
+    if (!shapes_get_names_of_their_own(&options->size, fields))
+        return usage_refuse(
+            error, "several shapes need {w} and {h} in -o, as in -o '{name}-{w}x{h}.{ext}'");
     return true;
 }
 

@@ -144,23 +144,45 @@ bool value_parse_lengths(const char *text, struct length_list *out)
     return false;
 }
 
-bool value_parse_aspect(const char *text, struct aspect *out)
+static const char *scan_aspect(const char *text, struct size *out)
 {
-    text = number_scan_fixed(text, MAX_ASPECT_TERM, &out->across);
-    if (!text || *text != ':')
-        return false;
-    text = number_scan_fixed(text + 1, MAX_ASPECT_TERM, &out->down);
-    return text && !*text && out->across && out->down;
+    out->height = NUMBER_ONE;
+    text = number_scan_fixed(text, MAX_ASPECT_TERM, &out->width);
+    return text && (*text == ':' || *text == '/')
+               ? number_scan_fixed(text + 1, MAX_ASPECT_TERM, &out->height)
+               : text;
 }
 
-bool value_parse_size(const char *text, struct size *out)
+static const char *scan_size(const char *text, struct size *out)
 {
-    int width, height;
+    int width = 0, height = 0;
     text = number_scan_whole(text, SC_MAX_SIDE, &width);
-    if (!text || !width || *text != 'x' || !number_parse(text + 1, 1, SC_MAX_SIDE, &height))
-        return false;
+    text = text && *text == 'x' ? number_scan_whole(text + 1, SC_MAX_SIDE, &height) : NULL;
     *out = (struct size){width, height};
-    return true;
+    return text;
+}
+
+static bool parse_shapes(const char *text, const char *(*scan)(const char *, struct size *),
+                         struct shape_list *out)
+{
+    for (out->count = 0; out->count < SC_MOST_SIZES; text++) {
+        struct size *shape = &out->items[out->count++];
+        if (!(text = scan(text, shape)) || !shape->width || !shape->height)
+            return false;
+        if (*text != ',')
+            return !*text;
+    }
+    return false;
+}
+
+bool value_parse_aspects(const char *text, struct shape_list *out)
+{
+    return parse_shapes(text, scan_aspect, out);
+}
+
+bool value_parse_sizes(const char *text, struct shape_list *out)
+{
+    return parse_shapes(text, scan_size, out);
 }
 
 bool value_parse_rect(const char *text, struct media_rect *out)

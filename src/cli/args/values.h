@@ -32,11 +32,11 @@ const char *number_scan_time(const char *text, int64_t *microseconds);
 /* "1280", "66.67%" or "50%,66%,800". */
 bool value_parse_lengths(const char *text, struct length_list *out);
 
-/* "16:9" or "2.39:1". */
-bool value_parse_aspect(const char *text, struct aspect *out);
+/* "16:9", "2.39:1", "16/9", "0.8" or "1:1,4:5", in millionths. */
+bool value_parse_aspects(const char *text, struct shape_list *out);
 
-/* "1080x1350". */
-bool value_parse_size(const char *text, struct size *out);
+/* "1080x1350" or "1200x630,256x256". */
+bool value_parse_sizes(const char *text, struct shape_list *out);
 
 /* "300x200+40+0"; each term may be a percentage instead. */
 bool value_parse_rect(const char *text, struct media_rect *out);

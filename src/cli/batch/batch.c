@@ -1,6 +1,7 @@
 #include "cli/batch/batch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -11,6 +12,7 @@
 #include "cli/batch/job.h"
 #include "cli/batch/probe.h"
 #include "cli/batch/skip.h"
+#include "cli/batch/stats_file.h"
 #include "cli/path.h"
 #include "cli/report/message.h"
 #include "core/util/thread_pool.h"
@@ -23,6 +25,7 @@ struct batch {
     int workers;
     struct job_list to_do; /* with those that are refused, in the order of the inputs */
     size_t up_to_date;
+    FILE *stats_file;
     struct job_context context;
     struct progress progress;
     atomic_size_t failures;
@@ -31,6 +34,13 @@ struct batch {
 /* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
 #define ADDRESSES_PER_WORKER (INT64_C(512) << 20)
 
+/* A worker has its input open while it waits for more. */
+#define DESCRIPTORS_PER_WORKER 2
+/* For a GPU's driver, and modules that are being loaded. */
+#define SPARE_DESCRIPTORS 64
+/* Under a higher limit than this, it is not worth counting those that were inherited. */
+#define FEW_DESCRIPTORS 4096
+
 #define MAX_DEVICE_BYTES (INT64_C(3) << 30)
 
 static int64_t least(int64_t a, int64_t b)
@@ -38,31 +48,38 @@ static int64_t least(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* The usual soft limit of 1024 is too few for hundreds of cores that each write several sizes. */
-static void allow_many_open_files(void)
+/* Returns how many more files may be opened, once the soft limit is as high as it goes. */
+static int claim_descriptors(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return;
-    limit.rlim_cur = limit.rlim_max;
-    (void)setrlimit(RLIMIT_NOFILE, &limit);
+        return INT32_MAX;
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        limit.rlim_cur = limit.rlim_max;
+    const int most = limit.rlim_cur < INT32_MAX ? (int)limit.rlim_cur : INT32_MAX;
+    int left = most;
+    for (int fd = 0; most <= FEW_DESCRIPTORS && fd < most; fd++)
+        left -= fcntl(fd, F_GETFD) >= 0;
+    return left - (int)least(left / 4, SPARE_DESCRIPTORS);
 }
 
 /* Uses as many workers as -j asks for or the machine allows. */
 static void share_machine(struct batch *batch, int threads, size_t files)
 {
     const int cores = threads ? threads : (int)least(sc_cpu_count(), sc_cpu_quota(""));
+    const int descriptors = claim_descriptors();
     int64_t bytes = INT64_MAX;
     batch->workers = 1;
     if (files > 1) {
-        allow_many_open_files();
         const int64_t addresses = sc_available_address_space("");
         /* Estimates can be too low, and other programs need memory too. */
         bytes = least(sc_available_memory("") / 4 * 3, addresses / 2);
         if (addresses >= ADDRESSES_PER_WORKER)
             batch->workers = (int)least(cores, addresses / ADDRESSES_PER_WORKER);
+        batch->workers = (int)least(batch->workers, descriptors / (8 * DESCRIPTORS_PER_WORKER) + 1);
     }
     budget_init(&batch->budget, cores, bytes, files);
+    batch->budget.descriptors = descriptors - batch->workers * DESCRIPTORS_PER_WORKER;
 }
 
 static bool writes_files(const struct options *options)
@@ -118,14 +135,13 @@ static bool choose_jobs(struct batch *batch, const struct options *options)
             list->jobs[i].state = JOB_PASSED_OVER;
     if (options->batch.update && writes_files(options))
         batch->up_to_date = update_pass_over_finished(list, options);
-    job_list_compact(list);
     return true;
 }
 
 /* Done first, so that a folder that cannot be made is one error and not one for each file. */
 static bool make_output_folder(const struct batch *batch, const struct options *options)
 {
-    if (!writes_files(options) || !batch->to_do.count)
+    if (!writes_files(options) || !has_any_job(&batch->to_do))
         return true;
     const char *folder = batch->naming.folder;
     const int cause =
@@ -174,6 +190,7 @@ static size_t device_share(const struct budget *budget, const struct options *op
 
 static bool run_jobs(struct batch *batch, const struct options *options)
 {
+    job_list_compact(&batch->to_do);
     const size_t count = batch->to_do.count;
     const bool is_dry = options->batch.dry_run;
     struct options for_each = *options;
@@ -182,7 +199,8 @@ static bool run_jobs(struct batch *batch, const struct options *options)
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
-    batch->context = (struct job_context){&for_each, &batch->naming, &batch->budget, count};
+    batch->context =
+        (struct job_context){&for_each, &batch->naming, &batch->budget, count, batch->stats_file};
 
     progress_start(&batch->progress, count, !options->quiet && !is_dry);
     /* A dry run takes one file at a time, so that its lines come in order. */
@@ -203,9 +221,11 @@ bool batch_run(const struct options *options)
     const bool gathered = inputs_gather(&batch.to_do, options, output_folder(&batch, options),
                                         batch.naming.fields != 0);
     share_machine(&batch, options->params.threads, batch.to_do.count);
-    const bool done = gathered && choose_jobs(&batch, options) &&
-                      make_output_folder(&batch, options) && run_jobs(&batch, options);
+    const bool done =
+        gathered && choose_jobs(&batch, options) && make_output_folder(&batch, options) &&
+        stats_file_open(&batch.stats_file, &batch.to_do, options) && run_jobs(&batch, options);
+    const bool has_stats = stats_file_close(batch.stats_file, options);
     budget_destroy(&batch.budget);
     job_list_free(&batch.to_do);
-    return done;
+    return done && has_stats;
 }

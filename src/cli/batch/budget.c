@@ -13,6 +13,9 @@ enum {
     MAX_LOOKAHEAD_BYTES = 400 << 20,
 };
 
+/* For a second reading, a map, and what a codec opens for a moment. */
+enum { DESCRIPTORS_PER_FILE = 4 };
+
 /* Past these, a video's threads mostly wait for each other. */
 enum { VIDEO_PIXELS_PER_THREAD = 1 << 15, MAX_CORES_BUSY_WITH_A_VIDEO = 8 };
 
@@ -23,7 +26,8 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
 
 void budget_init(struct budget *budget, int cores, int64_t bytes, size_t files)
 {
-    *budget = (struct budget){.cores = cores, .bytes = bytes, .files = files};
+    *budget =
+        (struct budget){.cores = cores, .descriptors = INT32_MAX, .bytes = bytes, .files = files};
     pthread_mutex_init(&budget->lock, NULL);
     pthread_cond_init(&budget->changed, NULL);
 }
@@ -68,14 +72,19 @@ static struct grant estimate_video(const struct budget *budget, const struct wor
 struct grant budget_estimate(const struct budget *budget, const struct workload *workload,
                              size_t files_to_do)
 {
-    return workload->is_moving ? estimate_video(budget, workload)
-                               : estimate_photo(budget, workload, files_to_do);
+    struct grant grant = workload->is_moving ? estimate_video(budget, workload)
+                                             : estimate_photo(budget, workload, files_to_do);
+    /* A muxer opens its file a second time, and a video may be read twice. */
+    grant.descriptors = DESCRIPTORS_PER_FILE +
+                        (workload->outputs + workload->masks) * (workload->is_moving ? 2 : 1);
+    return grant;
 }
 
 static bool fits(const struct budget *budget, const struct grant *grant)
 {
     return !budget->holders ||
            (grant->cores <= budget->cores - budget->cores_taken &&
+            grant->descriptors <= budget->descriptors - budget->descriptors_taken &&
             grant->bytes <= budget->bytes - budget->bytes_set_aside - budget->bytes_taken);
 }
 
@@ -95,6 +104,7 @@ void budget_take(struct budget *budget, const struct grant *grant)
     budget->now_serving++;
     budget->holders++;
     budget->cores_taken += grant->cores;
+    budget->descriptors_taken += grant->descriptors;
     budget->bytes_taken += grant->bytes;
     pthread_cond_broadcast(&budget->changed);
     pthread_mutex_unlock(&budget->lock);
@@ -105,6 +115,7 @@ void budget_return(struct budget *budget, const struct grant *grant)
     pthread_mutex_lock(&budget->lock);
     budget->holders--;
     budget->cores_taken -= grant->cores;
+    budget->descriptors_taken -= grant->descriptors;
     budget->bytes_taken -= grant->bytes;
     pthread_cond_broadcast(&budget->changed);
     pthread_mutex_unlock(&budget->lock);

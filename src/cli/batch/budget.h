@@ -1,4 +1,4 @@
-/* Shares processors and memory between the files that are worked on at once. */
+/* Shares processors, memory and file descriptors between the files that are worked on at once. */
 #ifndef CLI_BATCH_BUDGET_H
 #define CLI_BATCH_BUDGET_H
 
@@ -8,13 +8,13 @@
 #include <stdint.h>
 
 struct budget {
-    int cores;
+    int cores, descriptors;
     int64_t bytes;
     size_t files; /* in the whole batch, whichever shard or run they fall to */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    int cores_taken, holders;
+    int cores_taken, descriptors_taken, holders;
     int64_t bytes_taken, bytes_set_aside;
     uint64_t next_ticket, now_serving;
 };
@@ -22,6 +22,7 @@ struct budget {
 /* What is known of a file before it is decoded. */
 struct workload {
     int64_t source_pixels, result_pixels; /* of one frame; all results together */
+    int outputs, masks;                   /* files */
     bool is_moving;
     bool has_costly_encoder;
 };
@@ -29,9 +30,11 @@ struct workload {
 struct grant {
     int threads; /* that the file may start */
     int cores;   /* that those are expected to keep busy */
+    int descriptors;
     int64_t bytes;
 };
 
+/* It has any number of descriptors, until that field is set. */
 void budget_init(struct budget *budget, int cores, int64_t bytes, size_t files);
 void budget_destroy(struct budget *budget);
 

@@ -3,11 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/io/links.h"
+#include "media/io/temporary.h"
+
 /* A file that a job writes. */
 struct output {
     struct job *job;
     const char *path;
     struct file_facts file;
+    uint64_t entry; /* equal for all paths that lead to one name in one folder */
 };
 
 struct output_list {
@@ -21,10 +25,19 @@ static int or_by_position(int order, const struct output *a, const struct output
     return order ? order : (a->job > b->job) - (a->job < b->job);
 }
 
-static int compare_paths(const void *first, const void *second)
+static int compare_entries(const void *first, const void *second)
 {
     const struct output *a = first, *b = second;
-    return or_by_position(strcmp(a->path, b->path), a, b);
+    return or_by_position((a->entry > b->entry) - (a->entry < b->entry), a, b);
+}
+
+/* Only a hash is kept, since a batch may have millions of outputs. */
+static uint64_t hash_entry(const char *path)
+{
+    struct folder_entry entry;
+    if (!links_find_entry(&entry, path))
+        return name_hash(path);
+    return (uint64_t)entry.folder << 32 | name_hash(entry.name);
 }
 
 static int compare_files(const void *first, const void *second)
@@ -44,7 +57,8 @@ static bool list_outputs(struct output_list *outputs, struct job_list *list)
         struct job *job = &list->jobs[i];
         for (int k = 0; k < job->outputs.count; k++) {
             const char *path = job->outputs.paths[k];
-            outputs->items[outputs->count++] = (struct output){job, path, file_facts_of(path)};
+            outputs->items[outputs->count++] =
+                (struct output){job, path, file_facts_of(path), hash_entry(path)};
         }
     }
     return true;
@@ -83,33 +97,29 @@ static void protect_input(struct job *reader, const struct output_list *outputs)
                    reader->input);
 }
 
-/* Neither of two inputs may have a shared output: which one won would depend on timing. */
-static void refuse_duplicates(const struct output_list *outputs,
-                              bool (*is_shared)(const struct output *, const struct output *))
+/* Neither of two inputs may have a shared output: which one won would depend on timing. Hard links
+ * are not one, since they part when one of them is replaced. */
+static bool refuse_if_shared(const struct output *a, const struct output *b)
 {
-    const struct output *previous = NULL;
-    for (size_t i = 0; i < outputs->count; i++) {
+    if (a->job == b->job || a->job->state == JOB_PASSED_OVER ||
+        !(strcmp(a->path, b->path) == 0 || links_lead_to_one_entry(a->path, b->path)))
+        return false;
+    job_refuse(a->job, NULL, "would have the same output as %s", b->job->input);
+    job_refuse(b->job, NULL, "would have the same output as %s", a->job->input);
+    return true;
+}
+
+/* For outputs sorted by entry. */
+static void refuse_duplicates(const struct output_list *outputs)
+{
+    for (size_t i = 1; i < outputs->count; i++) {
         const struct output *output = &outputs->items[i];
-        if (output->job->state == JOB_PASSED_OVER)
-            continue;
-        if (previous && previous->job != output->job && is_shared(previous, output)) {
-            job_refuse(previous->job, NULL, "would have the same output as %s", output->job->input);
-            job_refuse(output->job, NULL, "would have the same output as %s", previous->job->input);
+        for (size_t k = i; k-- && outputs->items[k].entry == output->entry;) {
+            if (output->job->state == JOB_PASSED_OVER ||
+                refuse_if_shared(&outputs->items[k], output))
+                break;
         }
-        previous = output;
     }
-}
-
-static bool have_same_path(const struct output *a, const struct output *b)
-{
-    return strcmp(a->path, b->path) == 0;
-}
-
-/* Through a symbolic link. Hard links part when one of them is replaced. */
-static bool reach_same_file(const struct output *a, const struct output *b)
-{
-    return a->file.kind == FILE_REGULAR && !a->file.has_hard_links &&
-           file_is_same(&a->file, &b->file);
 }
 
 bool clashes_resolve(struct job_list *list)
@@ -121,9 +131,8 @@ bool clashes_resolve(struct job_list *list)
     for (size_t i = 0; i < list->count; i++)
         if (list->jobs[i].state != JOB_PASSED_OVER)
             protect_input(&list->jobs[i], &outputs);
-    refuse_duplicates(&outputs, reach_same_file);
-    qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_paths);
-    refuse_duplicates(&outputs, have_same_path);
+    qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_entries);
+    refuse_duplicates(&outputs);
     free(outputs.items);
     return true;
 }

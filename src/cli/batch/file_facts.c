@@ -13,10 +13,10 @@ struct file_facts file_facts_of(const char *path)
         .kind = S_ISREG(status.st_mode)   ? FILE_REGULAR
                 : S_ISDIR(status.st_mode) ? FILE_FOLDER
                                           : FILE_SPECIAL,
-        .has_hard_links = status.st_nlink > 1,
         .device = status.st_dev,
         .inode = status.st_ino,
         .modified = status.st_mtim,
+        .changed = status.st_ctim,
     };
 }
 

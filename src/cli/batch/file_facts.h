@@ -9,10 +9,9 @@ enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL };
 
 struct file_facts {
     enum file_kind kind; /* the rest is zero if it is absent */
-    bool has_hard_links;
     dev_t device;
     ino_t inode;
-    struct timespec modified;
+    struct timespec modified, changed; /* its content, and anything about it */
 };
 
 /* "-" is special. For one that is absent, errno says why. */

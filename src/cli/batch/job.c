@@ -66,7 +66,7 @@ struct running_job {
 static void on_log(void *opaque, enum sc_log_level level, const char *text)
 {
     struct running_job *run = opaque;
-    if (level == SC_LOG_WARNING && run->context->options->stats)
+    if (level == SC_LOG_WARNING && (run->context->options->stats || run->context->stats_file))
         stats_add_warning(&run->stats, text);
     message(level, run->job->input, "%s", text);
 }
@@ -123,6 +123,8 @@ static bool open_and_carve(struct running_job *run)
     run->stats.output = media_task->results[0].path;
     if (run->context->options->batch.dry_run)
         return print_dry_run(run->job->input, media_task, &run->error);
+    if (task_ramps_in_vain(task, run->context->options))
+        on_log(run, SC_LOG_WARNING, "--ramp changes nothing, since nothing is carved; try -w 50%");
     return make_folders(run) &&
            media_carve(task->input, media_task, &run->stats.report, &run->error) == 0;
 }
@@ -205,6 +207,8 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
     }
     if (options->stats && !options->batch.dry_run)
         stats_print(&run.stats);
+    if (context->stats_file)
+        stats_write(context->stats_file, &run.stats);
     task_release(&run.task);
     stats_release(&run.stats);
     progress_finish_file(&run.share);

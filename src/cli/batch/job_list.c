@@ -79,6 +79,8 @@ void job_refuse(struct job *job, const char *blamed, const char *format, ...)
 void job_pass_over(struct job *job, const char *why)
 {
     message(SC_LOG_INFO, job->input, "passed over: %s", why);
+    free(job->refusal);
+    job->refusal = strdup(why);
     job->state = JOB_PASSED_OVER;
 }
 

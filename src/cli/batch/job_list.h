@@ -25,7 +25,7 @@ struct job {
     enum job_state state;
     struct path_list outputs; /* as foreseen; empty if they cannot be */
     const char *blamed;       /* for JOB_REFUSED, a path, and the cause or NULL for no memory */
-    char *refusal;
+    char *refusal;            /* also why it was passed over, unless it belongs to another shard */
 };
 
 struct job_list {

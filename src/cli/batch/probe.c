@@ -62,7 +62,7 @@ bool probe_inputs(struct job_list *list, const struct naming *naming, struct bud
     const struct options options = options_for_naming(naming);
     struct probe probe = {
         .jobs = calloc(list->count + 1, sizeof(struct job *)),
-        .context = {&options, naming, budget, list->count},
+        .context = {&options, naming, budget, list->count, NULL},
     };
     bool *relevant = shard_find_relevant(list, naming);
     const bool ok = probe.jobs && relevant;

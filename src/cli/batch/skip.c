@@ -76,6 +76,17 @@ static bool is_fresh(const char *path, const struct file_facts *newest_source)
     return output.kind == FILE_REGULAR && !file_is_older(&output, newest_source);
 }
 
+/* Its time is its input's, so only that of its making tells whether it has seen the masks. */
+static bool is_fresh_with_kept_time(const char *path, const struct job *job,
+                                    const struct file_facts *newest_source)
+{
+    struct file_facts output = file_facts_of(path);
+    const bool is_older = file_is_older(&output, &job->file);
+    output.modified = output.changed;
+    return output.kind == FILE_REGULAR && !is_older &&
+           (file_is_same(newest_source, &job->file) || !file_is_older(&output, newest_source));
+}
+
 static bool is_finished(const struct job *job, const struct options *options,
                         const struct file_facts *newest_shared)
 {
@@ -83,7 +94,9 @@ static bool is_finished(const struct job *job, const struct options *options,
     include_source(&newest, newest_shared);
     bool fresh = newest.kind == FILE_REGULAR && job->outputs.count > 0;
     for (int i = 0; i < job->outputs.count; i++)
-        fresh = fresh && is_fresh(job->outputs.paths[i], &newest);
+        fresh = fresh &&
+                (options->keeps_time ? is_fresh_with_kept_time(job->outputs.paths[i], job, &newest)
+                                     : is_fresh(job->outputs.paths[i], &newest));
     for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
         fresh = fresh && is_fresh(options->view_paths[view], &newest);
     return fresh && is_fresh(options->save_map, &newest);

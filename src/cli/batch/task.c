@@ -18,10 +18,15 @@ static struct media_output describe_view(const char *path, const struct options 
                                  .crf = -1};
 }
 
+static int64_t max_pixels_of(const struct media_reading *reading)
+{
+    return reading->max_pixels ? reading->max_pixels : MEDIA_DEFAULT_MAX_PIXELS;
+}
+
 static bool check_limits(struct size size, const struct media_info *source,
                          const struct media_reading *reading, struct media_error *error)
 {
-    const int64_t max_pixels = reading->max_pixels ? reading->max_pixels : MEDIA_DEFAULT_MAX_PIXELS;
+    const int64_t max_pixels = max_pixels_of(reading);
     char limit[80];
     if (size.width > SC_MAX_SIDE || size.height > SC_MAX_SIDE)
         snprintf(limit, sizeof limit, "a side can have at most %d pixels", SC_MAX_SIDE);
@@ -53,8 +58,9 @@ static void describe_task(struct file_task *task, int size_count, const struct o
                                       .results = task->results,
                                       .save_map = options->save_map,
                                       .use_map = options->use_map,
-                                      .square_pixels = options->size.slot.width != 0,
+                                      .square_pixels = options->size.slots.count != 0,
                                       .ramp = options->ramp};
+    task->media.params.max_pixels = max_pixels_of(&options->reading);
     task->media.params.sizes = task->sizes;
     task->media.params.size_count = size_count;
     for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
@@ -123,7 +129,8 @@ static void reserve(struct file_task *task, const struct job_context *context,
                     const struct workload *workload)
 {
     const struct grant grant = budget_estimate(context->budget, workload, context->files_to_do);
-    if (task->budget && grant.bytes <= task->grant.bytes)
+    if (task->budget && grant.bytes <= task->grant.bytes &&
+        grant.descriptors <= task->grant.descriptors)
         return;
     if (task->budget)
         budget_return(task->budget, &task->grant);
@@ -138,12 +145,21 @@ static void reserve(struct file_task *task, const struct job_context *context,
     task->grant = grant;
 }
 
+static int count_masks(const struct region_list *regions)
+{
+    int count = 0;
+    for (int i = 0; i < regions->count; i++)
+        count += regions->items[i].mask_path != NULL;
+    return count;
+}
+
 static struct workload guess_workload(const struct media_input *input,
                                       const struct options *options)
 {
     const struct media_info *source = media_info(input);
     return (struct workload){.source_pixels = source_pixels(source),
-                             .is_moving = source->video || options->ramp};
+                             .is_moving = source->video || options->ramp,
+                             .masks = count_masks(&options->regions)};
 }
 
 /* The whole picture is decoded, and --crop auto does that in media_open(). */
@@ -181,6 +197,7 @@ static bool open_and_resolve(struct file_task *task, const struct job *job,
     if (!resolve_task(task, task->input, format, options, error))
         return false;
     workload.result_pixels = result_pixels(task);
+    workload.outputs = task->media.params.size_count;
     workload.has_costly_encoder = has_costly_encoder(format);
     reserve(task, context, &workload);
     task->media.params.threads = task->grant.threads;
@@ -190,12 +207,13 @@ static bool open_and_resolve(struct file_task *task, const struct job *job,
 static bool name_results(struct file_task *task, const struct job *job, const struct naming *naming,
                          struct media_error *error)
 {
-
+    const bool keeps_time = naming->options->keeps_time && job->file.kind == FILE_REGULAR;
     for (int i = 0; i < task->media.params.size_count; i++) {
         if (!naming_add(&task->outputs, naming, job, media_info(task->input), task->named[i],
                         error))
             return false;
         task->results[i].path = task->outputs.paths[i];
+        task->results[i].modified = keeps_time ? &job->file.modified : NULL;
     }
     return true;
 }
@@ -214,4 +232,14 @@ void task_release(struct file_task *task)
     path_list_free(&task->outputs);
     if (task->budget)
         budget_return(task->budget, &task->grant);
+}
+
+bool task_ramps_in_vain(const struct file_task *task, const struct options *options)
+{
+    const struct media_info *source = media_info(task->input);
+    bool carves = options_remove_a_region(options);
+    for (int i = 0; i < task->media.params.size_count; i++)
+        carves |= options->params.amount != SC_ZERO && (task->sizes[i].width != source->width ||
+                                                        task->sizes[i].height != source->height);
+    return options->ramp && !carves;
 }

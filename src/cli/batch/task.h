@@ -13,6 +13,7 @@ struct job_context {
     const struct naming *naming;
     struct budget *budget;
     size_t files_to_do;
+    FILE *stats_file; /* or NULL */
 };
 
 /* It points into itself, so it must not be moved. */
@@ -33,5 +34,8 @@ struct file_task {
 bool task_prepare(struct file_task *task, const struct job *job, const struct job_context *context,
                   const struct media_listener *listener, struct media_error *error);
 void task_release(struct file_task *task);
+
+/* Whether --ramp would leave every frame as it is. */
+bool task_ramps_in_vain(const struct file_task *task, const struct options *options);
 
 #endif

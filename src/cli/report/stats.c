@@ -112,18 +112,35 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_milliseconds(to, "total_ms", stats->total_ns);
 }
 
-void stats_print(const struct file_stats *stats)
+static void put_object(FILE *to, const struct file_stats *stats)
 {
-    FILE *to = message_begin_line();
-    fputs("{\"version\":", to);
+    fputs(STATS_LINE_START, to);
     escape_for_json(to, sc_version());
     put_text(to, "input", stats->input);
-    put_text(to, "output", stats->output);
+    if (stats->output)
+        put_text(to, "output", stats->output);
     if (stats->error)
         put_text(to, "error", stats->error);
+    else if (stats->skipped)
+        put_text(to, "skipped", stats->skipped);
     else
         put_result(to, stats);
     put_warnings(to, stats->warnings);
     fputc('}', to);
+}
+
+void stats_print(const struct file_stats *stats)
+{
+    put_object(message_begin_line(), stats);
     message_end_line();
+}
+
+/* Each line is flushed, so that a run that is killed leaves whole ones. */
+void stats_write(FILE *to, const struct file_stats *stats)
+{
+    flockfile(to);
+    put_object(to, stats);
+    fputc('\n', to);
+    fflush(to);
+    funlockfile(to);
 }

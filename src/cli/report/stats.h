@@ -3,15 +3,18 @@
 #define CLI_REPORT_STATS_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "media/types.h"
+
+#define STATS_LINE_START "{\"version\":"
 
 struct warning;
 
 struct file_stats {
     const char *input, *output;
-    struct warning *warnings; /* a list, oldest first */
-    const char *error;        /* NULL on success; otherwise the fields below are ignored */
+    struct warning *warnings;    /* a list, oldest first */
+    const char *error, *skipped; /* with either, the fields below are ignored */
     const struct media_task *task;
     struct media_info source;
     struct media_report report;
@@ -21,7 +24,10 @@ struct file_stats {
 /* Keeps a copy of the text until stats_release(), unless memory is short. */
 void stats_add_warning(struct file_stats *stats, const char *text);
 
+/* A line on standard error; or in a file, from any thread. */
 void stats_print(const struct file_stats *stats);
+void stats_write(FILE *to, const struct file_stats *stats);
+
 void stats_release(struct file_stats *stats);
 
 #endif

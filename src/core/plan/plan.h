@@ -65,6 +65,20 @@ static inline const sc_picture *sc_plan_mask(const struct sc_plan *plan)
     return plan->mask.picture.width ? &plan->mask.picture : NULL;
 }
 
+/* For a step that is to give an axis this length. Logs a failure. */
+static inline int sc_check_growth(const struct sc_plan *plan, enum sc_axis axis, int length)
+{
+    struct sc_context *context = plan->worker->context;
+    const int rows = sc_rows_along(&plan->geometry.shape, axis);
+    const int64_t most = context->params.max_pixels;
+    if (most <= 0 || (int64_t)length * rows <= most)
+        return SC_OK;
+    return sc_fail(context, SC_EINVAL,
+                   "on the way to its size it would be %dx%d, over the limit of %lld pixels",
+                   axis == SC_AXIS_WIDTH ? length : rows, axis == SC_AXIS_WIDTH ? rows : length,
+                   (long long)most);
+}
+
 /* Room for what the next step points to. */
 static inline struct sc_buffer *sc_step_memory(struct sc_plan *plan)
 {

@@ -226,6 +226,8 @@ int sc_plan_warp(struct sc_plan *plan, enum sc_axis axis, const struct sc_warp *
     bool carves = finish.ramp && warp->width != warp->source_width;
     if (!carves && finish.width == warp->source_width)
         return SC_OK;
+    if (sc_check_growth(plan, axis, finish.width))
+        return SC_EINVAL;
     struct sc_step step = {SC_STEP_RESAMPLE, axis, .carved = warp->grid.columns > 1 ? carved : 0};
     if (make_mesh(&step.mesh, sc_step_memory(plan), warp,
                   sc_rows_along(&plan->geometry.shape, axis), finish))

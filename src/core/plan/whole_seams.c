@@ -189,6 +189,8 @@ int sc_plan_whole_seams(struct sc_plan *plan, struct sc_seam_goal goal)
         seams = sc_seams_between(from, goal.length);
     if (!seams)
         return SC_OK;
+    if (sc_check_growth(plan, goal.axis, goal.length))
+        return SC_EINVAL;
     bool shrinks = goal.length < from;
     bool needs_order = !shrinks || sc_plan_mask(plan) || plan->saved->from_map ||
                        context->size_count > 1 || context->params.saves_maps ||

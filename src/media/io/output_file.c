@@ -1,5 +1,3 @@
-#define _XOPEN_SOURCE 700 /* realpath */
-
 #include "media/io/output_file.h"
 
 #include <errno.h>
@@ -13,6 +11,7 @@
 #include <unistd.h>
 
 #include "media/io/io.h"
+#include "media/io/links.h"
 #include "media/io/temporary.h"
 #include "platform/platform.h"
 
@@ -26,7 +25,8 @@ struct output_file {
     struct output_file *next;
     atomic_int state;
     int fd;
-    bool overwrite, is_stream;
+    bool overwrite, is_stream, replaces_file;
+    mode_t mode; /* that it is to have if it does */
     struct reporter *reporter;
     char path[PATH_MAX], temporary_path[PATH_MAX];
 };
@@ -93,7 +93,7 @@ static int open_stream(struct output_file **out, const char *path, struct report
     }
     file->fd = fd;
     file->is_stream = true;
-    file->overwrite = false;
+    file->overwrite = file->replaces_file = false;
     file->reporter = reporter;
     *out = file;
     return 0;
@@ -105,6 +105,26 @@ static bool is_standard_output(const struct stat *file)
     struct stat standard;
     return !fstat(STDOUT_FILENO, &standard) && standard.st_dev == file->st_dev &&
            standard.st_ino == file->st_ino;
+}
+
+/* A private file stays private, and its owner's. Some file systems have neither owners nor
+ * permissions. */
+static void inherit_access(struct output_file *file, const struct stat *old)
+{
+    struct stat own;
+    file->mode = old->st_mode & 0777;
+    sc_copy_attributes(file->fd, file->path);
+    if (fchown(file->fd, old->st_uid, old->st_gid) && !fstat(file->fd, &own)) {
+        const bool keeps_group =
+            own.st_gid == old->st_gid || !fchown(file->fd, (uid_t)-1, old->st_gid);
+        if (!keeps_group)
+            file->mode &= ~(mode_t)S_IRWXG | (file->mode & S_IRWXO) << 3;
+        if (!keeps_group || own.st_uid != old->st_uid)
+            reporter_log(file->reporter, SC_LOG_WARNING, "%s cannot keep its %s", file->path,
+                         own.st_uid != old->st_uid ? "owner" : "group");
+    }
+    /* Some writers open it again by name. */
+    (void)fchmod(file->fd, file->mode | S_IRUSR | S_IWUSR);
 }
 
 int output_file_create(struct output_file **out, const char *path, bool overwrite,
@@ -129,22 +149,23 @@ int output_file_create(struct output_file **out, const char *path, bool overwrit
     if (name_is_taken && !overwrite)
         return fail_output(reporter, ALREADY_EXISTS);
 
+    /* A link stays a link, and what it points to is written. */
+    char target[PATH_MAX];
+    int cause = links_follow(target, path);
+    if (cause)
+        return fail_output_errno(reporter, "cannot create", cause);
     struct output_file *file = acquire_file();
     if (!file)
         return fail_no_memory(reporter);
     file->is_stream = false;
-    /* A link stays a link, and what it points to is replaced. */
-    if (!is_link || !realpath(path, file->path))
-        snprintf(file->path, sizeof file->path, "%s", path);
+    file->replaces_file = replaces_file;
+    snprintf(file->path, sizeof file->path, "%s", target);
     file->overwrite = overwrite;
     file->reporter = reporter;
-    const int cause = create_temporary(file);
-    if (cause)
+    if ((cause = create_temporary(file)))
         return fail_output_errno(reporter, "cannot create", cause);
-
-    /* A private file stays private. Some file systems have no permissions to set. */
     if (replaces_file)
-        (void)fchmod(file->fd, (existing.st_mode & 0777) | S_IRUSR | S_IWUSR);
+        inherit_access(file, &existing);
     *out = file;
     return 0;
 }
@@ -166,8 +187,18 @@ const char *output_file_temporary_path(const struct output_file *file)
     return file->temporary_path;
 }
 
+void output_file_set_time(struct output_file *file, struct timespec modified)
+{
+    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, modified};
+    if (!file->is_stream && futimens(file->fd, times))
+        reporter_log(file->reporter, SC_LOG_WARNING, "%s cannot be given the input's time",
+                     file->path);
+}
+
 int output_file_commit(struct output_file *file)
 {
+    if (file->replaces_file)
+        (void)fchmod(file->fd, file->mode);
     int (*const move)(const char *, const char *) = file->overwrite ? rename : sc_rename_exclusive;
     /* NFS reports a failed write on closing. Closing a copy learns of it and keeps the lock. */
     const int copy = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);

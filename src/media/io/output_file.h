@@ -20,6 +20,9 @@ bool output_file_is_stream(const struct output_file *file);
 /* For writers that must open the file themselves. They close it before the commit. */
 const char *output_file_temporary_path(const struct output_file *file);
 
+/* When all is written. A stream has no time. */
+void output_file_set_time(struct output_file *file, struct timespec modified);
+
 /* Gives the file its name. Releases `file` whether or not that works. */
 int output_file_commit(struct output_file *file);
 
