@@ -83,10 +83,9 @@ static enum exit_status carve_all(const struct options *options)
         message_set_level(SC_LOG_ERROR);
     else if (options->verbose)
         message_set_level(SC_LOG_INFO);
-    if (options->repeated)
-        message(SC_LOG_WARNING, NULL,
-                "only the last -%c counts; for several sizes, give a comma list",
-                options->repeated);
+    /* Scripts parse --stats from standard error, so there it goes into each line. */
+    if (*options->warning && !options->stats)
+        message(SC_LOG_WARNING, NULL, "%s", options->warning);
     install_signal_handlers();
 
     return batch_run(options) ? flush_standard_output() : STATUS_FAILED;

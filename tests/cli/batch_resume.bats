@@ -115,7 +115,7 @@ stall() {
     WIDTH=20 photos b1.jpg
     run halve --shard 942/1000 -o 'out/{name}.png' a.jpg a.jpeg
     failed_with 1 "a.jpg: would have the same output as a.jpeg"
-    run halve --shard 246/1000 -w 14 -o 'out/{w}.png' b.jpg b1.jpg
+    run "$SEAMCARVE" --classic --shard 246/1000 -w 14 -o 'out/{w}.png' b.jpg b1.jpg
     failed_with 1 "b.jpg: would have the same output as b1.jpg"
 }
 

@@ -63,7 +63,8 @@ make_long_clip() {
 
 @test "the man page lists exactly the keys of --stats" {
     run -1 "$SEAMCARVE" --stats -w 600 -o out "$SAMPLES/rocket.jpg" missing.jpg
-    grep '^{' <<<"$output" | jq -r 'keys[]' | sort -u >printed
+    "$SEAMCARVE" -u --stats-file skipped -w 600 -o out "$SAMPLES/rocket.jpg"
+    grep '^{' <<<"$output" | jq -r 'keys[]' - skipped | sort -u >printed
     sed -n '/^\.SH STATISTICS/,/^\.SH/{/^\.TP/{n;p}}' "$ROOT/man/seamcarve.1" |
         grep -oE '\b[a-z_]+\b' | sort >documented
     diff printed documented

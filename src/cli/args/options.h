@@ -39,7 +39,7 @@ struct options {
     const char *save_map, *use_map;
     const char *stats_path;
     bool ramp, keeps_time;
-    char repeated; /* the letter of a list option that was given twice, or 0 */
+    char warning[80]; /* about the command line itself; empty if there is none */
     struct batch_options batch;
     char **inputs;
     int input_count;

@@ -32,7 +32,8 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
         value = *parser->next++;
     }
     if (spec->type->is_list && parser->has_list[(unsigned char)spec->letter])
-        parser->options->repeated = spec->letter;
+        snprintf(parser->options->warning, sizeof parser->options->warning,
+                 "only the last -%c counts; for several sizes, give a comma list", spec->letter);
     parser->has_list[(unsigned char)spec->letter] = true;
     if (spec->type->parse(spec->type, value, (char *)parser->options + spec->offset))
         return true;

@@ -78,8 +78,8 @@ static void on_fallback(void *opaque, const char *text)
     on_log(opaque, atomic_flag_test_and_set(&warned) ? SC_LOG_INFO : SC_LOG_WARNING, text);
 }
 
-/* Scripts parse --stats from standard error, and this warning is too common to get in their way. */
-static void on_misfit(void *opaque, const char *text)
+/* Scripts parse --stats from standard error, and mere advice must not get in their way. */
+static void advise(void *opaque, const char *text)
 {
     struct running_job *run = opaque;
     if (run->context->options->stats)
@@ -124,7 +124,7 @@ static bool open_and_carve(struct running_job *run)
     if (run->context->options->batch.dry_run)
         return print_dry_run(run->job->input, media_task, &run->error);
     if (task_ramps_in_vain(task, run->context->options))
-        on_log(run, SC_LOG_WARNING, "--ramp changes nothing, since nothing is carved; try -w 50%");
+        advise(run, "--ramp changes nothing, since nothing is carved; try -w 50%");
     return make_folders(run) &&
            media_carve(task->input, media_task, &run->stats.report, &run->error) == 0;
 }
@@ -189,11 +189,13 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         .listener = {.opaque = &run,
                      .log = on_log,
                      .fallback = on_fallback,
-                     .misfit = on_misfit,
+                     .misfit = advise,
                      .progress = on_progress},
         .share = {.progress = progress},
         .stats = {.input = job->input, .output = expected_output(job, options)},
     };
+    if (*options->warning)
+        stats_add_warning(&run.stats, options->warning);
     const int64_t start_ns = sc_clock_ns();
     const bool done = job->state == JOB_TO_DO && open_and_carve(&run);
     run.stats.total_ns = sc_clock_ns() - start_ns - run.task.waited_ns;
