@@ -44,12 +44,14 @@ def make_setup(arguments: argparse.Namespace, scratch: Path) -> Setup:
     if arguments.corpus:
         photos = [arguments.corpus / name for name in CORPUS_PHOTOS]
         clip = arguments.corpus / CORPUS_CLIP
+    gallery = sorted((arguments.corpus / "photos").iterdir()) if arguments.corpus else photos
     return Setup(
         seamcarve=arguments.seamcarve.resolve(),
         baseline=arguments.baseline.resolve() if arguments.baseline else None,
         ladder=arguments.ladder.resolve(),
         inputs=Inputs(arguments.convert, arguments.cache),
         photos=arguments.photos or photos,
+        gallery=arguments.photos or gallery,
         clip=arguments.clip or clip,
         scratch=scratch,
     )

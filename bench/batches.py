@@ -12,7 +12,7 @@ from bench import targets
 from bench.inputs import FULL_HD
 from bench.measure import BenchError, Command, Cost, cost_of_one_run, summarise
 from bench.setup import Setup
-from bench.table import Row
+from bench.table import Finding, Row
 
 REPEATS = 3
 Batch = Callable[[Path], Command]  # from the output folder
@@ -68,6 +68,29 @@ def photos(setup: Setup) -> Iterator[Row]:
     yield Row("against one core", "", ours, one.milliseconds, "ms", "speed-up", targets.TWO_CORES)
     peer = _run_afresh(setup, partial(_imagemagick, setup, folder), count).milliseconds
     yield Row("against ImageMagick", "", ours, peer, "ms", "speed-up", targets.BATCH_SPEED_UP)
+
+
+def web(setup: Setup) -> Iterator[Finding]:
+    if not shutil.which("vipsthumbnail"):
+        yield "skipped: vipsthumbnail is not on the PATH (Debian's package is libvips-tools)"
+        return
+    slots = targets.WEB_SLOTS
+    folder = _fill(setup.scratch / "gallery", setup.gallery, len(setup.gallery))
+
+    def ours(output: Path) -> Command:
+        sizes: Command = ["-s", ",".join(slots), "-o", output / "{name}-{w}x{h}.jpg"]
+        return [*_on_cores(2), setup.seamcarve, "-q", "--quality", "90", *sizes, folder]
+
+    def vips(output: Path) -> Command:
+        # Side by side, since one process does not keep two cores busy.
+        one = 'vipsthumbnail "$1"/* --size $3 --smartcrop attention -o "$2/%s-$3.jpg[Q=90]"'
+        script = f"printf '%s\\n' {' '.join(slots)} | xargs -n1 -P3 sh -c '{one}' sh \"$@\""
+        return [*_on_cores(2), "sh", "-c", script, "sh", folder, output]
+
+    count = len(slots) * len(setup.gallery)
+    own, peer = (c.milliseconds for c in _take_turns(setup, [(ours, count), (vips, count)]))
+    case = f"{len(setup.gallery)} photos"
+    yield Row(case, "", own, peer, "ms", "speed-up", targets.WEB_SPEED_UP)
 
 
 def tiny_files(setup: Setup) -> Iterator[Row]:

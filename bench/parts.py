@@ -77,5 +77,6 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
     "tools": ("A flat 2048x1708 picture with a mask, against a photo; sizes", toolset.tools),
     "batch": (f"{targets.BATCH_PHOTOS} 1080p JPEGs to 1280 wide, on two cores", batches.photos),
     "scheduling": ("Classic video on a timed model of a GPU", scheduling.scheduling),
+    "web": ("Three slots as JPEG, against vipsthumbnail --smartcrop attention", batches.web),
     "tiny": (f"{targets.TINY_FILES:,} files, against a tenth as many", batches.tiny_files),
 }

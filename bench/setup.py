@@ -19,6 +19,7 @@ class Setup:
     ladder: Path
     inputs: Inputs
     photos: Sequence[Path]
+    gallery: Sequence[Path]  # more of them, as they come
     clip: Path
     scratch: Path
 
