@@ -42,9 +42,9 @@ to_srgb() {
 </rdf:Description></rdf:RDF></x:xmpmeta>
 XMP
     tag in.jpg '-XMP<=packet.xmp' '-ThumbnailImage<=thumbnail.jpg' -EXIF:Artist=Ada \
-        -EXIF:ExifImageWidth=97 -EXIF:SubjectArea='10 10'
-    local stale=(-ThumbnailLength -ExifImageWidth -SubjectArea -XMP:Orientation -XMP:ImageWidth)
-    [ "$(tags in.jpg "${stale[@]}" | wc -w)" = 6 ]
+        -EXIF:SubjectArea='10 10'
+    local stale=(-ThumbnailLength -SubjectArea -XMP:Orientation)
+    [ "$(tags in.jpg "${stale[@]}" | wc -w)" = 4 ]
     "$SEAMCARVE" -w 50 in.jpg out.jpg
     [ "$(tags out.jpg "${stale[@]}" -Warning -Artist -Make -Model)" = "Ada a tiff:Orientation Box" ]
     run -1 grep -aE 'hdrgm|GainMap' out.jpg

@@ -12,7 +12,8 @@ static void fuzz_exif(struct blob *exif)
     struct exif_facts facts;
     const bool transposed = orientation_from_exif(exif->bytes, exif->size).transpose;
     if (!exif_read_facts(exif, &facts) ||
-        !exif_refresh(exif, (struct exif_changes){transposed, exif->size % 2, exif->size % 3 == 0}))
+        !exif_refresh(exif, (struct exif_changes){transposed, exif->size % 2, exif->size % 3 == 0,
+                                                  exif->size % 5 == 0, 640, 70000}))
         return;
     /* Otherwise a viewer would turn the result a second time. */
     if (!orientation_is_upright(orientation_from_exif(exif->bytes, exif->size)))
@@ -24,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct blob copy = {0};
     if (blob_set(&copy, bytes, size))
         fuzz_exif(&copy);
-    if (blob_set(&copy, bytes, size) && xmp_remove_stale(copy.bytes, size) > size)
+    if (blob_set(&copy, bytes, size) && xmp_remove_stale(copy.bytes, size, size % 2) > size)
         abort();
     blob_clear(&copy);
     return 0;

@@ -7,6 +7,7 @@
 #include <jerror.h>
 
 #include "core/picture.h"
+#include "media/still/byte_limit.h"
 
 enum {
     DEFAULT_QUALITY = 90,
@@ -91,7 +92,26 @@ static void set_sampling(j_compress_ptr jpeg, int component, int x, int y)
     jpeg->comp_info[component].v_samp_factor = y;
 }
 
-/* Huffman tables are left standard: optimising them costs a third of the job for 1% of the file. */
+/* Otherwise the tables are left standard: at usual qualities, optimising them costs a third of the
+ * job for 1% of the file. */
+bool jpeg_optimises(const struct destination *destination)
+{
+    return destination->output->progressive || byte_limit_of(destination);
+}
+
+/* Undoes jpeg_quality_scaling(), by the sum of the luma steps. */
+int jpeg_usual_quality(const struct jpeg_coding *coding)
+{
+    enum { SUM_AT_QUALITY_50 = 3688 };
+    if (!coding->component_count)
+        return DEFAULT_QUALITY;
+    int sum = 0;
+    for (int i = 0; i < DCTSIZE2; i++)
+        sum += coding->components[0].quantisation[i];
+    const int scale = sum * 100 / SUM_AT_QUALITY_50;
+    return scale <= 100 ? (201 - scale) / 2 : sc_div_up(5000, scale);
+}
+
 static void configure(j_compress_ptr jpeg, const sc_picture *picture,
                       const struct jpeg_coding *coding, int asked_quality)
 {
@@ -184,13 +204,16 @@ static void try_encode(struct jpeg_encoder *encoder, const struct destination *d
     j_compress_ptr jpeg = &encoder->jpeg;
     jpeg_create_compress(jpeg);
     jpeg->dest = &encoder->sink;
-    configure(jpeg, &encoding->picture, &metadata->jpeg, destination->output->quality);
+    configure(jpeg, &encoding->picture, &metadata->jpeg, encoding->quality);
+    jpeg->optimize_coding = jpeg_optimises(destination);
+    if (destination->output->progressive)
+        jpeg_simple_progression(jpeg);
     jpeg->restart_in_rows = encoding->restart_rows / mcu_height(jpeg);
     markers_set_density(jpeg, metadata->density);
 
     jpeg_start_compress(jpeg, TRUE);
     if (encoding->has_metadata)
-        markers_write(jpeg, metadata, destination->reporter);
+        markers_write(jpeg, metadata);
     if (jpeg->raw_data_in)
         encode_planes(jpeg, &encoding->picture);
     else

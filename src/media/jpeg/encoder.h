@@ -7,6 +7,7 @@
 
 struct jpeg_encoding {
     sc_picture picture;
+    int quality; /* 0: the input's quantisation, or the default */
     bool has_metadata;
     int restart_rows; /* pixel rows between restart markers, a whole number of MCUs; or 0 */
 
@@ -14,6 +15,12 @@ struct jpeg_encoding {
     size_t size;
     char failure[JMSG_LENGTH_MAX]; /* empty on success */
 };
+
+/* Whether the Huffman tables are made for the picture, so that it cannot be encoded in strips. */
+bool jpeg_optimises(const struct destination *destination);
+
+/* The quality that 0 comes to, or the nearest one above. */
+int jpeg_usual_quality(const struct jpeg_coding *coding);
 
 /* Encodings of one destination may be made at the same time. */
 void jpeg_encode(struct jpeg_encoding *encoding, const struct destination *destination,

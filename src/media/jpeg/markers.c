@@ -7,10 +7,6 @@
 enum { MARKER_EXIF_OR_XMP = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
 /* A piece of a profile starts with its prefix, its number from 1, and the count of pieces. */
 enum { ICC_NUMBER_OFFSET = 12, ICC_HEAD_SIZE = 14, MAX_PIECES = 255 };
-enum {
-    MAX_SEGMENT_SIZE = 65533,
-    MAX_PROFILE_SIZE = MAX_PIECES * (MAX_SEGMENT_SIZE - ICC_HEAD_SIZE)
-};
 enum { UNIT_NONE, UNIT_INCH, UNIT_CENTIMETRE };
 
 /* Each with its closing zero. */
@@ -19,8 +15,8 @@ static const char ICC_PREFIX[] = "ICC_PROFILE";
 
 void markers_enable(j_decompress_ptr jpeg)
 {
-    jpeg_save_markers(jpeg, MARKER_EXIF_OR_XMP, MAX_SEGMENT_SIZE);
-    jpeg_save_markers(jpeg, MARKER_ICC, MAX_SEGMENT_SIZE);
+    jpeg_save_markers(jpeg, MARKER_EXIF_OR_XMP, JPEG_MAX_SEGMENT_SIZE);
+    jpeg_save_markers(jpeg, MARKER_ICC, JPEG_MAX_SEGMENT_SIZE);
 }
 
 static jpeg_saved_marker_ptr find(j_decompress_ptr jpeg, const char *prefix, size_t size)
@@ -97,31 +93,22 @@ void markers_set_density(j_compress_ptr jpeg, struct density density)
     jpeg->Y_density = (UINT16)lround(density.y);
 }
 
-/* False when it is too large. */
-static bool write_segment(j_compress_ptr jpeg, const char *prefix, size_t prefix_size,
+static void write_segment(j_compress_ptr jpeg, int marker, const void *prefix, size_t prefix_size,
                           const struct blob *content)
 {
-    if (content->size > MAX_SEGMENT_SIZE - prefix_size)
-        return false;
     if (!content->size)
-        return true;
-    jpeg_write_m_header(jpeg, MARKER_EXIF_OR_XMP, (unsigned)(prefix_size + content->size));
+        return;
+    jpeg_write_m_header(jpeg, marker, (unsigned)(prefix_size + content->size));
     for (size_t i = 0; i < prefix_size; i++)
-        jpeg_write_m_byte(jpeg, prefix[i]);
+        jpeg_write_m_byte(jpeg, ((const uint8_t *)prefix)[i]);
     for (size_t i = 0; i < content->size; i++)
         jpeg_write_m_byte(jpeg, content->bytes[i]);
-    return true;
 }
 
-void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata,
-                   struct reporter *reporter)
+void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata)
 {
-    const bool exif_fits = write_segment(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX, &metadata->exif);
-    const bool xmp_fits = write_segment(jpeg, XMP_PREFIX, sizeof XMP_PREFIX, &metadata->xmp);
-    const bool profile_fits = metadata->icc.size <= MAX_PROFILE_SIZE;
-    if (metadata->icc.size && profile_fits)
+    write_segment(jpeg, MARKER_EXIF_OR_XMP, EXIF_PREFIX, sizeof EXIF_PREFIX, &metadata->exif);
+    write_segment(jpeg, MARKER_EXIF_OR_XMP, XMP_PREFIX, sizeof XMP_PREFIX, &metadata->xmp);
+    if (metadata->icc.size)
         jpeg_write_icc_profile(jpeg, metadata->icc.bytes, (unsigned)metadata->icc.size);
-    if (!exif_fits || !xmp_fits || !profile_fits)
-        reporter_log(reporter, SC_LOG_WARNING, "too large for a JPEG, and left out:%s%s%s",
-                     exif_fits ? "" : " EXIF", xmp_fits ? "" : " XMP", profile_fits ? "" : " ICC");
 }

@@ -54,7 +54,7 @@ static size_t set_height(uint8_t *file, int height)
     }
 }
 
-static int write_joined(const struct strips *strips, int height)
+static int join(const struct strips *strips, int height, struct blob *file)
 {
     const struct destination *destination = strips->destination;
     for (int i = 0; i < strips->count; i++)
@@ -66,16 +66,18 @@ static int write_joined(const struct strips *strips, int height)
         const size_t scan = set_height(strip->bytes, height), start = i ? scan : 0;
         if (i + 1 < strips->count)
             strip->bytes[strip->size - 1] = (uint8_t)(JPEG_RST0 + i % 8); /* was the end marker */
-        if (output_file_write(destination->file, strip->bytes + start, strip->size - start))
-            return -1;
+        if (!blob_append(file, strip->bytes + start, strip->size - start))
+            return fail_no_memory(destination->reporter);
     }
     return 0;
 }
 
-static int write_jpeg(const struct destination *destination, const sc_picture *picture,
-                      const struct still_metadata *metadata)
+static int encode_jpeg(const struct destination *destination, const sc_picture *picture,
+                       const struct still_metadata *metadata, int quality, struct lossy_file *file)
 {
-    const int rows = strip_rows(picture), count = sc_div_up(picture->height, rows);
+    file->quality = quality ? quality : jpeg_usual_quality(&metadata->jpeg);
+    const int rows = jpeg_optimises(destination) ? picture->height : strip_rows(picture);
+    const int count = sc_div_up(picture->height, rows);
     struct strips strips = {calloc((size_t)count, sizeof *strips.of), count, destination, metadata};
     if (!strips.of)
         return fail_no_memory(destination->reporter);
@@ -83,11 +85,12 @@ static int write_jpeg(const struct destination *destination, const sc_picture *p
         strips.of[i] = (struct jpeg_encoding){
             .picture = sc_picture_part(picture, 0, i * rows, picture->width,
                                        sc_min(rows, picture->height - i * rows)),
+            .quality = quality,
             .has_metadata = i == 0,
             .restart_rows = count > 1 ? rows : 0};
     /* Starting a thread takes about as long as a strip does. */
     sc_parallel_for_once(count, sc_min(count / 2, destination->threads), encode_strip, &strips);
-    const int status = write_joined(&strips, picture->height);
+    const int status = join(&strips, picture->height, &file->bytes);
     for (int i = 0; i < count; i++)
         free(strips.of[i].bytes);
     free(strips.of);
@@ -101,5 +104,8 @@ const struct still_writer still_jpeg_writer = {
     .takes_exif = true,
     .takes_xmp = true,
     .max_side = JPEG_MAX_DIMENSION,
-    .write = write_jpeg,
+    .max_exif_size = JPEG_MAX_EXIF_SIZE,
+    .max_xmp_size = JPEG_MAX_XMP_SIZE,
+    .max_icc_size = JPEG_MAX_ICC_SIZE,
+    .encode = encode_jpeg,
 };

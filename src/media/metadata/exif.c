@@ -12,10 +12,26 @@ enum { UNIT_INCH = 2, UNIT_CENTIMETRE = 3, COLOUR_SPACE_SRGB = 1, UPRIGHT = 1 };
 enum { ENTRY_SIZE = 12, INLINE_VALUE_SIZE = 4 };
 
 static const ExifTag stale_tags[] = {
-    EXIF_TAG_IMAGE_WIDTH,       EXIF_TAG_IMAGE_LENGTH,      EXIF_TAG_PIXEL_X_DIMENSION,
-    EXIF_TAG_PIXEL_Y_DIMENSION, EXIF_TAG_SUBJECT_AREA,      EXIF_TAG_SUBJECT_LOCATION,
-    EXIF_TAG_STRIP_OFFSETS,     EXIF_TAG_STRIP_BYTE_COUNTS, EXIF_TAG_ROWS_PER_STRIP,
-    EXIF_TAG_SUB_IFDS,          EXIF_TAG_PADDING,
+    EXIF_TAG_SUBJECT_AREA,      EXIF_TAG_SUBJECT_LOCATION, EXIF_TAG_STRIP_OFFSETS,
+    EXIF_TAG_STRIP_BYTE_COUNTS, EXIF_TAG_ROWS_PER_STRIP,   EXIF_TAG_SUB_IFDS,
+    EXIF_TAG_PADDING,
+};
+
+/* Makers' notes and the other nested blocks go whole: each hides such things in its own way. */
+static const uint16_t private_tags[] = {
+    EXIF_TAG_CAMERA_OWNER_NAME,
+    EXIF_TAG_BODY_SERIAL_NUMBER,
+    EXIF_TAG_LENS_SERIAL_NUMBER,
+    EXIF_TAG_IMAGE_UNIQUE_ID,
+    EXIF_TAG_MAKER_NOTE,
+    EXIF_TAG_XML_PACKET,
+    EXIF_TAG_IPTC_NAA,
+    EXIF_TAG_IMAGE_RESOURCES,
+    0x013c, /* HostComputer */
+    0xc62f, /* DNG's CameraSerialNumber */
+    0xc634, /* DNGPrivateData */
+    0xfde8, /* Camera Raw's OwnerName */
+    0xfde9, /* Camera Raw's SerialNumber */
 };
 
 /* libexif goes on without whatever it has no memory for, and its allocators take no argument. */
@@ -127,6 +143,47 @@ static void replace_short(ExifData *data, ExifIfd ifd, ExifTag tag, ExifShort va
         remove_tag(data->ifd[ifd], tag);
 }
 
+/* Likewise. A side may be stored in 16 or 32 bits. */
+static void replace_side(ExifData *data, ExifIfd ifd, ExifTag tag, int side)
+{
+    ExifEntry *entry = exif_content_get_entry(data->ifd[ifd], tag);
+    if (!entry)
+        return;
+    const bool is_short = entry->format == EXIF_FORMAT_SHORT && side <= UINT16_MAX;
+    const ExifFormat format = is_short ? EXIF_FORMAT_SHORT : EXIF_FORMAT_LONG;
+    uint8_t *value = reallocate(entry->data, exif_format_get_size(format));
+    if (!value)
+        return;
+    entry->data = value;
+    entry->format = format;
+    entry->components = 1;
+    entry->size = exif_format_get_size(format);
+    if (is_short)
+        exif_set_short(value, exif_data_get_byte_order(data), (ExifShort)side);
+    else
+        exif_set_long(value, exif_data_get_byte_order(data), (ExifLong)side);
+}
+
+static void replace_size(ExifData *data, int width, int height)
+{
+    for (ExifIfd ifd = EXIF_IFD_0; ifd <= EXIF_IFD_EXIF; ifd++) {
+        replace_side(data, ifd, EXIF_TAG_IMAGE_WIDTH, width);
+        replace_side(data, ifd, EXIF_TAG_IMAGE_LENGTH, height);
+        replace_side(data, ifd, EXIF_TAG_PIXEL_X_DIMENSION, width);
+        replace_side(data, ifd, EXIF_TAG_PIXEL_Y_DIMENSION, height);
+    }
+    replace_side(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_RELATED_IMAGE_WIDTH, width);
+    replace_side(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_RELATED_IMAGE_LENGTH, height);
+}
+
+static void remove_private(ExifData *data)
+{
+    remove_all(data->ifd[EXIF_IFD_GPS]);
+    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
+        for (size_t i = 0; i < sizeof private_tags / sizeof *private_tags; i++)
+            remove_tag(data->ifd[ifd], private_tags[i]);
+}
+
 static void swap_tags(ExifContent *content, ExifTag first_tag, ExifTag second_tag)
 {
     ExifEntry *first = exif_content_get_entry(content, first_tag);
@@ -155,8 +212,9 @@ static void edit(ExifData *data, struct exif_changes changes)
         remove_tag(data->ifd[EXIF_IFD_0], stale_tags[i]);
         remove_tag(data->ifd[EXIF_IFD_EXIF], stale_tags[i]);
     }
-    remove_tag(data->ifd[EXIF_IFD_INTEROPERABILITY], EXIF_TAG_RELATED_IMAGE_WIDTH);
-    remove_tag(data->ifd[EXIF_IFD_INTEROPERABILITY], EXIF_TAG_RELATED_IMAGE_LENGTH);
+    replace_size(data, changes.width, changes.height);
+    if (changes.made_anonymous)
+        remove_private(data);
     remove_tag(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_ORIENTATION);
     replace_short(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, UPRIGHT);
     if (changes.transposed)

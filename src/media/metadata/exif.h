@@ -4,9 +4,11 @@
 
 #include "media/metadata/metadata.h"
 
-/* What became of the pixels, apart from being carved and turned upright. */
+/* What became of a photo, apart from being turned upright. */
 struct exif_changes {
     bool transposed, made_srgb, made_square;
+    bool made_anonymous; /* by --strip-private */
+    int width, height;
 };
 
 /* What a block says of the stored pixels. */
@@ -17,7 +19,7 @@ struct exif_facts {
 
 /* Both give false only when out of memory; damage loses just the tags that it touches. */
 bool exif_read_facts(const struct blob *exif, struct exif_facts *facts);
-/* Removes all that describes the old pixels, and empties `exif` if nothing is left. */
+/* Updates or removes all that describes the old pixels, and empties `exif` if nothing is left. */
 bool exif_refresh(struct blob *exif, struct exif_changes changes);
 
 #endif

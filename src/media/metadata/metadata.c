@@ -22,6 +22,23 @@ void blob_clear(struct blob *blob)
     *blob = (struct blob){0};
 }
 
+bool blob_append(struct blob *blob, const void *bytes, size_t size)
+{
+    if (!size)
+        return true;
+    uint8_t *grown = realloc(blob->bytes, blob->size + size);
+    if (!grown)
+        return false;
+    memcpy(grown + blob->size, bytes, size);
+    *blob = (struct blob){grown, blob->size + size};
+    return true;
+}
+
+size_t metadata_tag_bytes(const struct still_metadata *metadata)
+{
+    return metadata->exif.size + metadata->xmp.size;
+}
+
 bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata)
 {
     *copy = *metadata;

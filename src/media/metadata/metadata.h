@@ -57,6 +57,11 @@ struct still_metadata {
 /* Replaces the content with a copy, or with nothing if `size` is 0. False when out of memory. */
 bool blob_set(struct blob *blob, const void *bytes, size_t size);
 void blob_clear(struct blob *blob);
+/* False when out of memory, and the content is then as it was. */
+bool blob_append(struct blob *blob, const void *bytes, size_t size);
+
+/* How much --strip would save. */
+size_t metadata_tag_bytes(const struct still_metadata *metadata);
 
 /* False when out of memory; metadata_release() is due all the same. */
 bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata);

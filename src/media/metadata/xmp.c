@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "media/metadata/private.h"
+
 /* Each stands for every name that starts with it. */
 static const char *const stale_names[] = {
     /* Shape, and places in the picture */
@@ -45,6 +47,7 @@ struct editor {
     uint8_t *text;
     size_t size;
     size_t read, written; /* written <= read */
+    bool private_too;
 };
 
 static bool is_space(uint8_t c)
@@ -58,12 +61,21 @@ static bool has_at(const struct editor *editor, size_t at, const char *word)
     return editor->size - at >= length && !memcmp(editor->text + at, word, length);
 }
 
+static size_t name_length_at(const struct editor *editor, size_t at)
+{
+    size_t end = at;
+    while (end < editor->size && !strchr(" \t\r\n=/>", editor->text[end]))
+        end++;
+    return end - at;
+}
+
 static bool is_stale_at(const struct editor *editor, size_t at)
 {
     for (size_t i = 0; i < sizeof stale_names / sizeof *stale_names; i++)
         if (has_at(editor, at, stale_names[i]))
             return true;
-    return false;
+    return editor->private_too && !has_at(editor, at, "xmlns:") &&
+           name_is_private((const char *)editor->text + at, name_length_at(editor, at));
 }
 
 /* Just past the next `word`; 0 if there is none. */
@@ -146,14 +158,14 @@ static bool pass_markup(struct editor *editor, size_t *stale_depth)
     return kind != TAG_MALFORMED;
 }
 
-size_t xmp_remove_stale(uint8_t *packet, size_t size)
+size_t xmp_remove_stale(uint8_t *packet, size_t size, bool private_too)
 {
     while (size && !packet[size - 1])
         size--;
     /* With zeros inside it is UTF-16 or damaged, and no format that we write allows either. */
     if (!size || memchr(packet, 0, size))
         return 0;
-    struct editor editor = {.text = packet, .size = size};
+    struct editor editor = {.text = packet, .size = size, .private_too = private_too};
     size_t stale_depth = 0;
     for (const uint8_t *markup; (markup = memchr(packet + editor.read, '<', size - editor.read));) {
         advance(&editor, (size_t)(markup - packet), !stale_depth);

@@ -6,6 +6,7 @@
 #include "media/convert.h"
 #include "media/metadata/icc.h"
 #include "media/metadata/xmp.h"
+#include "media/still/byte_limit.h"
 
 struct conversion {
     const struct destination *destination;
@@ -21,6 +22,11 @@ static void note_loss(struct conversion *conversion, const char *loss)
     const size_t used = strlen(conversion->losses);
     snprintf(conversion->losses + used, sizeof conversion->losses - used, "%s%s",
              used ? " or " : "", loss);
+}
+
+static bool takes(bool takes_kind, size_t max_size, const struct blob *block)
+{
+    return takes_kind && (!max_size || block->size <= max_size);
 }
 
 static enum icc_space space_of(const sc_picture *picture)
@@ -123,7 +129,8 @@ static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
         icc_space_of(icc) != written_space(conversion) && icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
         return fail_no_memory(conversion->destination->reporter);
     if (icc->size &&
-        (!conversion->writer->takes_icc || icc_space_of(icc) != written_space(conversion))) {
+        (!takes(conversion->writer->takes_icc, conversion->writer->max_icc_size, icc) ||
+         icc_space_of(icc) != written_space(conversion))) {
         if (metadata->cicp.present)
             blob_clear(icc);
         else
@@ -169,27 +176,48 @@ static int fit_tags(struct conversion *conversion, struct density exif_density)
 
     if (!exif_refresh(&metadata->exif, conversion->changes))
         return fail_no_memory(conversion->destination->reporter);
-    metadata->xmp.size = xmp_remove_stale(metadata->xmp.bytes, metadata->xmp.size);
-    if (metadata->exif.size && !writer->takes_exif) {
+    metadata->xmp.size = xmp_remove_stale(metadata->xmp.bytes, metadata->xmp.size,
+                                          conversion->changes.made_anonymous);
+    if (metadata->exif.size && !takes(writer->takes_exif, writer->max_exif_size, &metadata->exif)) {
         note_loss(conversion, "EXIF (left out)");
         blob_clear(&metadata->exif);
     }
-    if (metadata->xmp.size && !writer->takes_xmp)
+    if (metadata->xmp.size && !takes(writer->takes_xmp, writer->max_xmp_size, &metadata->xmp)) {
         note_loss(conversion, "XMP (left out)");
-    if (!metadata->xmp.size || !writer->takes_xmp)
         blob_clear(&metadata->xmp);
+    }
     return 0;
 }
 
-static int write_fitted(const struct conversion *conversion)
+static int write_picture(struct conversion *conversion, const sc_picture *picture)
 {
     const struct destination *destination = conversion->destination;
+    const struct still_metadata *metadata = conversion->metadata;
+    if (!conversion->writer->encode)
+        return conversion->writer->write(destination, picture, metadata);
+    struct lossy_file file = {0};
+    int status = encode_within_limit(destination, picture, metadata, &file);
+    if (!status)
+        status = output_file_write(destination->file, file.bytes.bytes, file.bytes.size);
+    blob_clear(&file.bytes);
+    const int bits = picture->depth > 8 && metadata->significant_bits ? metadata->significant_bits
+                                                                      : picture->depth;
+    if (file.bits && file.bits < bits) {
+        char loss[48];
+        snprintf(loss, sizeof loss, "%d bits; %d are kept", bits, file.bits);
+        note_loss(conversion, loss);
+    }
+    return status;
+}
+
+static int write_fitted(struct conversion *conversion)
+{
     if (conversion->picture->colour != SC_GREY || conversion->writer->takes_grey)
-        return conversion->writer->write(destination, conversion->picture, conversion->metadata);
+        return write_picture(conversion, conversion->picture);
     sc_picture *rgb = convert_grey_to_rgb(conversion->picture);
     if (!rgb)
-        return fail_no_memory(destination->reporter);
-    const int status = conversion->writer->write(destination, rgb, conversion->metadata);
+        return fail_no_memory(conversion->destination->reporter);
+    const int status = write_picture(conversion, rgb);
     sc_picture_free(rgb);
     return status;
 }
@@ -197,6 +225,13 @@ static int write_fitted(const struct conversion *conversion)
 int still_write(const struct destination *destination, sc_picture *picture,
                 struct still_metadata *metadata, struct exif_changes changes)
 {
+    if (byte_limit_of(destination) && !destination->still_writer->encode)
+        return fail_output(destination->reporter,
+                           "--max-bytes needs a lossy format, which %s is not; try jpeg or webp",
+                           destination->output->format->name);
+    changes.width = picture->width;
+    changes.height = picture->height;
+    changes.made_anonymous = destination->output->strip_private;
     struct conversion conversion = {
         .destination = destination,
         .writer = destination->still_writer,

@@ -5,7 +5,7 @@
 #include "media/modules/heif/read.h"
 #include "media/still/output.h"
 
-enum { LOSSLESS_QUALITY = 100, DEFAULT_DEEP_BITS = 10, MAX_BITS = 12 };
+enum { TOP_QUALITY = 100 /* is lossless */, DEFAULT_DEEP_BITS = 10, MAX_BITS = 12 };
 
 struct codec {
     const char *name;
@@ -154,14 +154,14 @@ static struct heif_error write_bytes(struct heif_context *context, const void *b
                                      void *file)
 {
     (void)context;
-    if (output_file_write(file, bytes, size))
+    if (!blob_append(file, bytes, size))
         return (struct heif_error){heif_error_Encoding_error,
-                                   heif_suberror_Cannot_write_output_data, "cannot write"};
+                                   heif_suberror_Cannot_write_output_data, "out of memory"};
     return (struct heif_error){heif_error_Ok, heif_suberror_Unspecified, "written"};
 }
 
 static struct heif_error encode(struct heif_encoding *encoding, const sc_picture *picture,
-                                const struct still_metadata *metadata, struct output_file *file)
+                                const struct still_metadata *metadata, struct blob *file)
 {
     struct heif_context *context = encoding->context;
     const struct blob *exif = &metadata->exif, *xmp = &metadata->xmp;
@@ -198,15 +198,12 @@ static void release(struct heif_encoding *encoding)
     heif_encoding_options_free(encoding->options);
 }
 
-static int write_heif(const struct destination *destination, const sc_picture *picture,
-                      const struct still_metadata *metadata)
+static int encode_heif(const struct destination *destination, const sc_picture *picture,
+                       const struct still_metadata *metadata, int asked, struct lossy_file *file)
 {
     const struct codec *codec = destination->format->id == FORMAT_AVIF ? &av1 : &hevc;
-    const int asked = destination->output->quality;
-    const int quality = asked                ? asked
-                        : metadata->lossless ? LOSSLESS_QUALITY
-                                             : codec->default_quality;
-    const bool lossless = quality == LOSSLESS_QUALITY;
+    const int quality = asked ? asked : metadata->lossless ? TOP_QUALITY : codec->default_quality;
+    const bool lossless = quality == TOP_QUALITY;
     struct heif_encoding encoding = {
         .codec = codec,
         .lossless = lossless,
@@ -216,18 +213,14 @@ static int write_heif(const struct destination *destination, const sc_picture *p
         .options = heif_encoding_options_alloc(),
         .nclx = heif_nclx_color_profile_alloc(),
     };
-    const int source_bits = picture->depth > 8 && metadata->significant_bits
-                                ? metadata->significant_bits
-                                : picture->depth;
-    if (source_bits > encoding.bits)
-        reporter_log(destination->reporter, SC_LOG_WARNING, "%s cannot hold %d bits; %d are kept",
-                     destination->output->format->name, source_bits, encoding.bits);
+    file->quality = quality;
+    file->bits = encoding.bits;
 
     int status = 0;
     if (!encoding.context || !encoding.options || !encoding.nclx) {
         status = fail_no_memory(destination->reporter);
     } else {
-        const struct heif_error error = encode(&encoding, picture, metadata, destination->file);
+        const struct heif_error error = encode(&encoding, picture, metadata, &file->bytes);
         if (error.code)
             status = fail_output(destination->reporter, "cannot write %s: %.*s", codec->name,
                                  (int)strcspn(error.message, "\n"), error.message);
@@ -244,7 +237,7 @@ static const struct still_writer still_heif_writer = {
     .takes_exif = true,
     .takes_xmp = true,
     .max_side = 32768, /* what browsers and libheif read */
-    .write = write_heif,
+    .encode = encode_heif,
 };
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {

@@ -65,8 +65,8 @@ static bool add_chunk(WebPMux *mux, const char *name, const struct blob *blob)
     return !blob->size || WebPMuxSetChunk(mux, name, &chunk, 0) == WEBP_MUX_OK;
 }
 
-static int write_with_metadata(const struct destination *destination, const WebPData *image,
-                               const struct still_metadata *metadata)
+static int assemble(const struct destination *destination, const WebPData *image,
+                    const struct still_metadata *metadata, struct blob *out)
 {
     WebPData file = {0};
     WebPMux *mux = WebPMuxCreate(image, 0);
@@ -74,24 +74,26 @@ static int write_with_metadata(const struct destination *destination, const WebP
         mux && add_chunk(mux, "ICCP", &metadata->icc) && add_chunk(mux, "EXIF", &metadata->exif) &&
         add_chunk(mux, "XMP ", &metadata->xmp) && WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
     WebPMuxDelete(mux);
-    const int status = assembled ? output_file_write(destination->file, file.bytes, file.size)
-                                 : fail_no_memory(destination->reporter);
+    const int status = assembled && blob_set(out, file.bytes, file.size)
+                           ? 0
+                           : fail_no_memory(destination->reporter);
     WebPDataClear(&file);
     return status;
 }
 
-static int write_webp(const struct destination *destination, const sc_picture *picture,
-                      const struct still_metadata *metadata)
+static int encode_webp(const struct destination *destination, const sc_picture *picture,
+                       const struct still_metadata *metadata, int quality, struct lossy_file *file)
 {
     WebPConfig config;
-    if (!configure(&config, destination->output->quality, metadata->lossless))
+    if (!configure(&config, quality, metadata->lossless))
         return fail_encoding(destination->reporter, VP8_ENC_ERROR_INVALID_CONFIGURATION);
+    file->quality = config.lossless ? LOSSLESS_QUALITY : (int)config.quality;
     WebPMemoryWriter encoded;
     WebPMemoryWriterInit(&encoded);
     const WebPEncodingError error = encode(&config, picture, &encoded);
-    const int status =
-        error ? fail_encoding(destination->reporter, error)
-              : write_with_metadata(destination, &(WebPData){encoded.mem, encoded.size}, metadata);
+    const int status = error ? fail_encoding(destination->reporter, error)
+                             : assemble(destination, &(WebPData){encoded.mem, encoded.size},
+                                        metadata, &file->bytes);
     WebPMemoryWriterClear(&encoded);
     return status;
 }
@@ -102,7 +104,7 @@ static const struct still_writer still_webp_writer = {
     .takes_exif = true,
     .takes_xmp = true,
     .max_side = WEBP_MAX_DIMENSION,
-    .write = write_webp,
+    .encode = encode_webp,
 };
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {

@@ -1,0 +1,36 @@
+/* What the writer of a still format provides. */
+#ifndef MEDIA_STILL_WRITER_H
+#define MEDIA_STILL_WRITER_H
+
+#include "core/picture.h"
+#include "media/io/destination.h"
+#include "media/metadata/metadata.h"
+
+/* A whole file of a lossy format, in memory. */
+struct lossy_file {
+    struct blob bytes; /* the caller frees them, after a failure too */
+    int quality;       /* that was used, or the nearest to it; LOSSLESS_QUALITY for no loss */
+    int bits;          /* kept of a deep sample; 0: all */
+};
+
+enum { LOSSLESS_QUALITY = 101 };
+
+/* Every writer takes packed 8-bit RGB. The flow converts what else it does not take, and warns of
+ * any loss. Colours that it can describe neither by profile nor by code points become sRGB. */
+struct still_writer {
+    bool takes_grey, takes_ycbcr, takes_alpha, takes_16_bits;
+    bool takes_icc, takes_cicp, takes_png_colour, takes_exif, takes_xmp;
+    int max_side;
+    /* The largest EXIF, XMP and profile that it takes; 0: any. */
+    size_t max_exif_size, max_xmp_size, max_icc_size;
+
+    /* A format with a quality has encode(), which may be called several times; the others write().
+     */
+    int (*write)(const struct destination *destination, const sc_picture *picture,
+                 const struct still_metadata *metadata);
+    /* A `quality` of 0 follows the input. */
+    int (*encode)(const struct destination *destination, const sc_picture *picture,
+                  const struct still_metadata *metadata, int quality, struct lossy_file *file);
+};
+
+#endif
