@@ -36,6 +36,29 @@ static enum AVFieldOrder display_order(enum AVFieldOrder order)
     return order == AV_FIELD_TB ? AV_FIELD_TT : order == AV_FIELD_BT ? AV_FIELD_BB : order;
 }
 
+static void assume_colours(struct video_coding *coding, int width, int height)
+{
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(coding->format);
+    if (!format || format->nb_components < 3 || format->flags & AV_PIX_FMT_FLAG_RGB)
+        return;
+    /* Zero, which would mean RGB, is what some writers leave in a tag that they do not fill. */
+    if (coding->matrix == AVCOL_SPC_UNSPECIFIED || coding->matrix == AVCOL_SPC_RESERVED ||
+        coding->matrix == AVCOL_SPC_RGB)
+        coding->matrix = coding_is_hdr(coding) || coding->primaries == AVCOL_PRI_BT2020
+                             ? AVCOL_SPC_BT2020_NCL
+                             : matrix_by_size(width, height);
+    if (coding->primaries != AVCOL_PRI_UNSPECIFIED)
+        return;
+    const bool is_601 =
+        coding->matrix == AVCOL_SPC_SMPTE170M || coding->matrix == AVCOL_SPC_BT470BG;
+    if (coding->matrix == AVCOL_SPC_BT2020_NCL || coding->matrix == AVCOL_SPC_BT2020_CL)
+        coding->primaries = AVCOL_PRI_BT2020;
+    else if (is_601 && height == 576)
+        coding->primaries = AVCOL_PRI_BT470BG;
+    else if (is_601 && (height == 480 || height == 486))
+        coding->primaries = AVCOL_PRI_SMPTE170M;
+}
+
 int coding_from_stream(struct video_coding *coding, const AVStream *stream)
 {
     const AVCodecParameters *coded = stream->codecpar;
@@ -48,6 +71,7 @@ int coding_from_stream(struct video_coding *coding, const AVStream *stream)
     coding->transfer = coded->color_trc;
     coding->chroma_location = coded->chroma_location;
     coding->field_order = display_order(coded->field_order);
+    assume_colours(coding, coded->width, coded->height);
     adopt_mastering_display(
         coding, compat_stream_side_data(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA));
     adopt_content_light(coding, compat_stream_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL));
@@ -71,10 +95,38 @@ static enum AVPixelFormat format_of_palette(const AVFrame *frame)
     return AV_PIX_FMT_RGB24;
 }
 
+static bool has_transparency(const AVFrame *frame)
+{
+    enum { RUN = 256 };
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    const int alpha = format->nb_components - 1;
+    if (!pixel_format_has_alpha(frame->format) || format->flags & AV_PIX_FMT_FLAG_FLOAT)
+        return false;
+    /* Widening 8 bits by a shift, as some encoders do, leaves opaque short of the top. */
+    const int spare_bits = FFMAX(format->comp[alpha].depth - 8, 0);
+    const unsigned opaque = (1u << (format->comp[alpha].depth - spare_bits)) - 1;
+    const uint8_t *planes[4] = {frame->data[0], frame->data[1], frame->data[2], frame->data[3]};
+    for (int y = 0; y < frame->height; y++) {
+        for (int x = 0; x < frame->width; x += RUN) {
+            uint32_t samples[RUN];
+            const int count = FFMIN(RUN, frame->width - x);
+            av_read_image_line2(samples, planes, frame->linesize, format, x, y, alpha, count, 0,
+                                sizeof *samples);
+            for (int i = 0; i < count; i++)
+                if (samples[i] >> spare_bits < opaque)
+                    return true;
+        }
+    }
+    return false;
+}
+
 int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
 {
-    if (first_frame->format == AV_PIX_FMT_PAL8)
+    const bool has_palette = first_frame->format == AV_PIX_FMT_PAL8;
+    if (has_palette)
         coding->format = format_of_palette(first_frame);
+    coding->starts_transparent =
+        has_palette ? pixel_format_has_alpha(coding->format) : has_transparency(first_frame);
     const enum AVFieldOrder order = compat_field_order(first_frame);
     if (order != AV_FIELD_PROGRESSIVE)
         coding->field_order = order;

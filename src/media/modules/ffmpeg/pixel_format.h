@@ -20,6 +20,12 @@ struct frame_layout {
 struct frame_layout layout_from_tags(int width, int height, enum AVPixelFormat format,
                                      enum AVColorRange range, enum AVColorSpace matrix);
 
+/* What players assume for YCbCr of this size that names no matrix. */
+static inline enum AVColorSpace matrix_by_size(int width, int height)
+{
+    return width >= 1280 || height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
 /* What `layout` becomes when converted to `format`. */
 struct frame_layout layout_in_format(struct frame_layout layout, enum AVPixelFormat format);
 

@@ -5,6 +5,7 @@
 #include <libavutil/intreadwrite.h>
 #include <libswscale/swscale.h>
 
+#include "media/convert.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
 
@@ -92,9 +93,30 @@ static bool same_size(const struct frame_layout *a, const struct frame_layout *b
     return a->width == b->width && a->height == b->height;
 }
 
+static bool is_grey(const struct frame_layout *layout)
+{
+    return layout->format != AV_PIX_FMT_PAL8 &&
+           av_pix_fmt_desc_get(layout->format)->nb_components <= 2;
+}
+
+/* For converting between the two. One that has no matrix, or names none, takes the other's. */
+static const int *coefficients(const struct frame_layout *layout, const struct frame_layout *other)
+{
+    const bool has_own = layout->matrix != AVCOL_SPC_RGB &&
+                         layout->matrix != AVCOL_SPC_UNSPECIFIED && !is_grey(layout);
+    return sws_getCoefficients(has_own ? layout->matrix : other->matrix);
+}
+
+static bool same_matrix(const struct frame_layout *a, const struct frame_layout *b)
+{
+    return is_grey(a) || is_grey(b) ||
+           !memcmp(coefficients(a, b), coefficients(b, a), 4 * sizeof(int));
+}
+
 static bool same_layout(const struct frame_layout *a, const struct frame_layout *b)
 {
-    return same_size(a, b) && a->format == b->format && a->full_range == b->full_range;
+    return same_size(a, b) && a->format == b->format && a->full_range == b->full_range &&
+           same_matrix(a, b);
 }
 
 /* Each field needs whole rows of chroma. */
@@ -120,6 +142,7 @@ static int configure(struct scaler *scaler, const struct frame_layout *from,
     if (!context)
         return AVERROR(ENOMEM);
     scaler->from = *from;
+    scaler->to = *to;
     const int fields = field_count(scaler, from, to);
     av_opt_set_int(context, "srcw", from->width, 0);
     av_opt_set_int(context, "srch", from->height / fields, 0);
@@ -137,10 +160,9 @@ static int configure(struct scaler *scaler, const struct frame_layout *from,
         return status;
     }
     /* Left alone, swscale takes all YCbCr for BT.601. */
-    const int *matrix =
-        sws_getCoefficients(to->matrix == AVCOL_SPC_RGB ? from->matrix : to->matrix);
-    sws_setColorspaceDetails(context, matrix, from->full_range, matrix, to->full_range, 0, 1 << 16,
-                             1 << 16);
+    const int *target = coefficients(to, from);
+    sws_setColorspaceDetails(context, same_matrix(from, to) ? target : coefficients(from, to),
+                             from->full_range, target, to->full_range, 0, 1 << 16, 1 << 16);
     return 0;
 }
 
@@ -148,8 +170,9 @@ static int scale(struct scaler *scaler, AVFrame *target, const AVFrame *source,
                  const struct frame_layout *from, const struct frame_layout *to)
 {
     const int fields = field_count(scaler, from, to);
-    int status =
-        scaler->context && same_layout(from, &scaler->from) ? 0 : configure(scaler, from, to);
+    const bool is_ready = scaler->context && same_layout(from, &scaler->from) &&
+                          from->matrix == scaler->from.matrix && same_layout(to, &scaler->to);
+    int status = is_ready ? 0 : configure(scaler, from, to);
     for (int field = 0; field < fields && status >= 0; field++) {
         const uint8_t *in[4];
         uint8_t *out[4];
@@ -168,7 +191,7 @@ static int scale(struct scaler *scaler, AVFrame *target, const AVFrame *source,
     return status;
 }
 
-int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_layout *from,
+static int convert(struct scaler *scaler, AVFrame **frame, const struct frame_layout *from,
                    const struct frame_layout *to)
 {
     if (same_layout(from, to))
@@ -184,4 +207,49 @@ int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_la
         FFSWAP(AVFrame *, *frame, converted);
     av_frame_free(&converted);
     return FFMIN(status, 0);
+}
+
+static bool is_limited_grey(const struct frame_layout *layout)
+{
+    return !layout->full_range && is_grey(layout) &&
+           pixel_format_for_carving(layout->format, false) == layout->format;
+}
+
+/* Replaces *frame, which is planar grey, with one of the other range. */
+static int change_grey_range(AVFrame **frame, const struct frame_layout *layout, bool to_full)
+{
+    AVFrame *changed;
+    const int status = frame_new(&changed, layout->width, layout->height, layout->format);
+    if (status < 0)
+        return status;
+    const int depth = av_pix_fmt_desc_get(layout->format)->comp[0].depth;
+    const unsigned black = 16u << (depth - 8), span = 219u << (depth - 8), full = (1u << depth) - 1;
+    for (int y = 0; y < layout->height; y++) {
+        const uint8_t *in = frame_row(*frame, 0, y);
+        uint8_t *out = frame_row(changed, 0, y);
+        for (int x = 0; x < layout->width; x++) {
+            const unsigned value = sample_get(in, depth, x);
+            const unsigned above_black = FFMIN(FFMAX(value, black) - black, span);
+            sample_set(out, depth, x,
+                       to_full ? (above_black * full + span / 2) / span
+                               : black + (value * span + full / 2) / full);
+        }
+    }
+    av_frame_free(frame);
+    *frame = changed;
+    return 0;
+}
+
+/* On most of its paths swscale takes grey for full range, whatever it is told. */
+int scaler_conform(struct scaler *scaler, AVFrame **frame, const struct frame_layout *from,
+                   const struct frame_layout *to)
+{
+    struct frame_layout source = *from, target = *to;
+    const bool from_limited = is_limited_grey(from), to_limited = is_limited_grey(to);
+    source.full_range |= from_limited;
+    target.full_range |= to_limited;
+    int status = from_limited && !to_limited ? change_grey_range(frame, from, true) : 0;
+    if (!status)
+        status = convert(scaler, frame, &source, &target);
+    return !status && to_limited && !from_limited ? change_grey_range(frame, to, false) : status;
 }

@@ -4,10 +4,10 @@
 
 #include "media/modules/ffmpeg/pixel_format.h"
 
-/* Starts zeroed, and always converts to the same layout. */
+/* Starts zeroed. */
 struct scaler {
     struct SwsContext *context;
-    struct frame_layout from;
+    struct frame_layout from, to;
     bool by_fields; /* set before the first frame, so that chroma stays in its own field */
 };
 

@@ -116,8 +116,9 @@ static struct orientation orientation_from_matrix(struct side_data matrix)
 static void describe_picture(struct video_input *input)
 {
     const AVCodecParameters *coded = input->stream->codecpar;
-    const struct frame_layout layout = layout_from_tags(
-        coded->width, coded->height, input->coding.format, coded->color_range, coded->color_space);
+    const struct frame_layout layout =
+        layout_from_tags(coded->width, coded->height, input->coding.format, coded->color_range,
+                         input->coding.matrix);
     input->coding.format = layout.format;
     input->orientation =
         orientation_from_matrix(compat_stream_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX));

@@ -2,6 +2,7 @@
 
 #include "media/convert.h"
 #include "media/crop.h"
+#include "media/modules/ffmpeg/captions.h"
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 
@@ -211,6 +212,7 @@ int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *picture
     pictures[0] = pictures[1] = NULL;
     const struct frame_layout layout = layout_of(frame);
     const enum AVFieldOrder order = order_of(preparer, frame);
+    AVBufferRef *captions = captions_take(frame);
     int status = check_size(preparer, frame);
     if (status || order != AV_FIELD_PROGRESSIVE) {
         status = status ? status : split_fields(preparer, frame, order, &layout, pictures);
@@ -220,8 +222,11 @@ int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *picture
         if (!status && preparer->keeps_fields && !(pictures[1] = av_frame_clone(pictures[0])))
             status = fail_no_memory(preparer->input->reporter);
     }
-    if (status)
-        av_frame_free(&pictures[0]);
+    if (!status && captions_append(pictures[0], captions) < 0)
+        status = fail_no_memory(preparer->input->reporter);
+    av_buffer_unref(&captions);
+    for (int i = 0; status && i < 2; i++)
+        av_frame_free(&pictures[i]);
     return status;
 }
 

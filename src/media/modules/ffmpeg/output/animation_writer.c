@@ -1,6 +1,7 @@
 #include "media/modules/ffmpeg/output/animation_writer.h"
 
 #include "media/modules/ffmpeg/animation/reader.h"
+#include "media/modules/ffmpeg/captions.h"
 
 const struct animation_format *animation_format_of(const struct format *format)
 {
@@ -41,7 +42,7 @@ static void describe(struct animation_writer *writer, const struct destination *
     };
     if (destination->is_view)
         return;
-    if (writer->format->holds_profile && !turns_to_rgb) {
+    if (writer->format->holds_profile && !turns_to_rgb && !coding_is_hdr(&input->coding)) {
         header->icc_profile = input->coding.icc_profile;
         header->icc_size = input->coding.icc_size;
     }
@@ -68,9 +69,7 @@ static void warn_of_losses(const struct animation_writer *writer, const struct v
             "sound; it is left out");
     warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
             "subtitles; they are left out");
-    warn_if(coding_is_hdr(&input->coding), writer, "HDR; the colours will look flat");
-    warn_if(input->coding.icc_profile && !writer->header.icc_profile, writer,
-            "the colour profile; it is left out");
+    warn_if(coding_is_hdr(&input->coding), writer, "HDR; it is tone-mapped");
     warn_if(aspect.num && aspect.num != aspect.den, writer,
             "the shape of a pixel; it will show as square");
     warn_if(writer->format->only_rgba && input->animation &&
@@ -82,6 +81,20 @@ static void warn_of_losses(const struct animation_writer *writer, const struct v
                      : output->preset ? "--preset"
                                       : "--crf",
                      writer->format->name);
+}
+
+/* Colours that the format cannot describe become sRGB, as readers assume. */
+static int settle_colours(struct animation_writer *writer, const struct video_input *input)
+{
+    const struct destination *destination = writer->header.destination;
+    writer->converted = writer->carved;
+    if (destination->is_view || writer->header.icc_profile)
+        return 0;
+    const int status = srgb_converter_open(&writer->colours, &input->coding, &writer->converted);
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(destination->reporter);
+    warn_if(status < 0, writer, "the colour profile, which is unusable; it is left out");
+    return 0;
 }
 
 static void choose_clock(struct animation_writer *writer, const struct video_input *input)
@@ -115,6 +128,8 @@ int animation_writer_open(struct animation_writer *writer, const struct destinat
     writer->packed = layout_in_format(*carved, packed_format(format, carved->format));
     writer->packed.full_range = true;
     describe(writer, destination, input);
+    if (settle_colours(writer, input))
+        return -1;
     choose_clock(writer, input);
     if (!destination->is_view)
         warn_of_losses(writer, input);
@@ -138,6 +153,10 @@ static int write_held(struct animation_writer *writer, const AVFrame *next, int6
 int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct span time)
 {
     struct reporter *reporter = writer->header.destination->reporter;
+    if (!writer->warned_of_captions && captions_are_present(frame)) {
+        warn_if(true, writer, "closed captions; they are left out");
+        writer->warned_of_captions = true;
+    }
     int64_t start = av_rescale_q(time.start, writer->source_time_base, writer->time_base);
     writer->end = av_rescale_q(av_sat_add64(time.start, time.duration), writer->source_time_base,
                                writer->time_base);
@@ -153,7 +172,9 @@ int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct
         }
     }
 
-    int status = scaler_conform(&writer->scaler, &frame, &writer->carved, &writer->packed);
+    int status = srgb_converter_apply(&writer->colours, &frame);
+    if (status >= 0)
+        status = scaler_conform(&writer->scaler, &frame, &writer->converted, &writer->packed);
     if (status < 0)
         status = fail_output(reporter, "cannot convert frames: %s", av_err2str(status));
     else if (writer->held)
@@ -180,6 +201,7 @@ void animation_writer_close(struct animation_writer *writer)
         writer->format->close(writer->state);
     av_freep(&writer->state);
     scaler_release(&writer->scaler);
+    srgb_converter_close(&writer->colours);
     av_frame_free(&writer->previous);
     av_frame_free(&writer->held);
 }

@@ -4,6 +4,7 @@
 
 #include "media/modules/ffmpeg/animation/format.h"
 #include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/output/srgb.h"
 #include "media/modules/ffmpeg/scaler.h"
 #include "media/modules/ffmpeg/timeline.h"
 
@@ -13,7 +14,9 @@ struct animation_writer {
     void *state; /* the format's */
     struct animation_header header;
     struct scaler scaler;
-    struct frame_layout carved, packed;
+    struct srgb_converter colours;
+    struct frame_layout carved, converted, packed; /* in turn */
+    bool warned_of_captions;
 
     const struct animation *same_kind; /* the source, if it has the output's format */
     AVRational source_time_base, time_base;

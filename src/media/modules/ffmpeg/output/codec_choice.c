@@ -65,7 +65,6 @@ struct encoder_info {
     const char *speed_option; /* NULL: there are no presets */
     bool numbered_speeds;     /* the option takes `speeds` in place of the names */
     int8_t speeds[PRESET_COUNT];
-    bool needs_whole_chroma;
     bool codes_fields;
     uint8_t shortest_side;
     bool is_restricted; /* only chosen for pictures of 64 a side or more, in a format that it has */
@@ -77,17 +76,17 @@ struct encoder_info {
 /* The encoders of one codec are in order of preference. */
 /* clang-format off */
 static const struct encoder_info known_encoders[] = {
-    {"h264", "libx264", "", "preset", .needs_whole_chroma = true, .codes_fields = true,
+    {"h264", "libx264", "", "preset", .codes_fields = true,
      .parameters_option = "x264-params", .hdr = {"mastering-display", "cll", false},
      /* The usual 44 frames of look-ahead would take most of a gigabyte at 4K. */
      .lean_parameters = ":rc-lookahead=6:sync-lookahead=0:ref=2"},
     {"h264", "libx264rgb", "", "preset", .codes_fields = true, .is_restricted = true},
-    {"hevc", "libx265", "", "preset", .needs_whole_chroma = true, .shortest_side = 16,
+    {"hevc", "libx265", "", "preset", .shortest_side = 16,
      .parameters_option = "x265-params", .parameters = ":log-level=none",
      .hdr = {"master-display", "max-cll", false}},
     {"vp9", "libvpx-vp9", "row-mt=1", "cpu-used",
      .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
-    {"av1", "libsvtav1", "", "preset", .needs_whole_chroma = true, .is_restricted = true,
+    {"av1", "libsvtav1", "", "preset", .is_restricted = true,
      .parameters_option = "svtav1-params", .hdr = {"mastering-display", "content-light", true},
      .numbered_speeds = true, .speeds = {12, 12, 11, 10, 9, 8, 6, 5, 4, 2}},
     {"av1", "libaom-av1", "row-mt=1", "cpu-used",
@@ -96,6 +95,15 @@ static const struct encoder_info known_encoders[] = {
     {"ffv1", "ffv1", .options = "", .codes_fields = true},
 };
 /* clang-format on */
+
+/* Of the other encoders, those whose defaults refuse ordinary frames or lose their alpha. */
+static const struct foreign_options {
+    const char *encoder, *always, *with_alpha;
+} foreign_options[] = {
+    {"libvpx", "b=1000M", "auto-alt-ref=0"}, /* without a ceiling its CRF gets 256 kb/s */
+    {"dnxhd", "profile=dnxhr_hq", ""},
+    {"hap", "", "format=hap_alpha"},
+};
 
 /* The raw encoder takes anything, so the list is that of the y4m muxer. */
 static const enum AVPixelFormat y4m_formats[] = {
@@ -107,6 +115,9 @@ static const enum AVPixelFormat y4m_formats[] = {
     AV_PIX_FMT_YUV444P9,  AV_PIX_FMT_YUV420P14, AV_PIX_FMT_YUV422P14, AV_PIX_FMT_YUV444P14,
     AV_PIX_FMT_NONE,
 };
+
+static const enum AVPixelFormat quicktime_raw_formats[] = {AV_PIX_FMT_UYVY422, AV_PIX_FMT_RGB24,
+                                                           AV_PIX_FMT_ARGB, AV_PIX_FMT_NONE};
 
 static enum AVPixelFormat nearest_format(const enum AVPixelFormat *formats,
                                          enum AVPixelFormat wanted)
@@ -143,8 +154,7 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
             continue;
         const enum AVPixelFormat format = nearest_format(compat_pixel_formats(codec), wanted);
         if (named || !info->is_restricted || (format == wanted && shortest_side >= 64)) {
-            *choice = (struct codec_choice){codec, info, format,
-                                            .needs_whole_chroma = info->needs_whole_chroma};
+            *choice = (struct codec_choice){.codec = codec, .info = info, .format = format};
             return;
         }
     }
@@ -155,38 +165,98 @@ static void find_encoder(struct codec_choice *choice, const char *name, enum AVP
     }
 }
 
-static int choose_by_name(struct codec_choice *choice, const struct destination *destination,
-                          const struct video_coding *source, enum AVPixelFormat wanted,
-                          int shortest_side)
-{
-    const struct container *container = container_of(destination->format);
-    const char *name = destination->output->codec;
-    find_encoder(choice, strcasecmp(name, "h265") ? name : "hevc", wanted, shortest_side);
-    if (!choice->codec)
-        return fail_output(destination->reporter,
-                           "unknown codec '%s'; try h264, hevc, vp9, av1, prores, ffv1 or the name "
-                           "of an FFmpeg video encoder",
-                           name);
-    const enum AVCodecID id = choice->codec->id;
-    /* Few players show a lossy codec's RGB, which a GIF or a screen capture would otherwise get. */
-    if (quality_has_crf(choice->codec) && id != source->codec && choice->format == AV_PIX_FMT_GBRP)
-        choice->format = AV_PIX_FMT_YUV420P;
-    const bool fits = choice->info || container->raw
-                          ? av_match_name(avcodec_get_name(id), container->kept_codecs)
-                          : avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
-                                                 FF_COMPLIANCE_NORMAL);
-    if (!fits)
-        return fail_output(destination->reporter, "%s cannot hold %s video",
-                           destination->output->format->name, avcodec_get_name(id));
-    return 0;
-}
-
 static enum AVPixelFormat raw_format(const struct container *container, enum AVPixelFormat own)
 {
     /* Few programs read y4m with alpha, so only a source that is just that gets it. */
     const bool held =
         container->raw ? own == AV_PIX_FMT_YUVA444P : avcodec_pix_fmt_to_codec_tag(own) != 0;
     return held ? own : nearest_format(y4m_formats, own);
+}
+
+/* Where an encoder offers a format that players, its container or its profile cannot use. */
+static enum AVPixelFormat usable_format(const struct codec_choice *choice,
+                                        const struct destination *destination,
+                                        const struct video_coding *source)
+{
+    const enum AVCodecID id = choice->codec->id;
+    const enum AVPixelFormat format = choice->format;
+    /* Few players show a lossy codec's RGB, which a GIF or a screen capture would otherwise get. */
+    if (quality_has_crf(choice->codec) && id != source->codec && format == AV_PIX_FMT_GBRP)
+        return AV_PIX_FMT_YUV420P;
+    /* Hardware takes RGBA, and drops the alpha without a word. */
+    if (choice->codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID) &&
+        id != AV_CODEC_ID_PRORES && pixel_format_has_alpha(format))
+        return nearest_format(compat_pixel_formats(choice->codec), AV_PIX_FMT_YUV420P);
+    if (id == AV_CODEC_ID_DNXHD)
+        return AV_PIX_FMT_YUV422P;
+    if (id != AV_CODEC_ID_RAWVIDEO)
+        return format;
+    return destination->format->id == FORMAT_MOV ? nearest_format(quicktime_raw_formats, format)
+           : destination->format->id == FORMAT_NUT
+               ? raw_format(container_of(destination->format), format)
+               : nearest_format(y4m_formats, format);
+}
+
+static bool container_holds(const struct format *format, const struct codec_choice *choice)
+{
+    const struct container *container = container_of(format);
+    const enum AVCodecID id = choice->codec->id;
+    if (choice->info || container->raw)
+        return av_match_name(avcodec_get_name(id), container->kept_codecs);
+    /* The query says yes to VP8 in MP4, whose muxer then refuses it, and no to the codecs that
+     * Matroska holds by their AVI tags. */
+    if (id == AV_CODEC_ID_VP8 && (format->id == FORMAT_MP4 || format->id == FORMAT_MOV))
+        return false;
+    const struct AVCodecTag *const avi_tags[] = {avformat_get_riff_video_tags(), NULL};
+    return (format->id == FORMAT_MKV && av_codec_get_tag(avi_tags, id)) ||
+           avformat_query_codec(av_guess_format(container->muxer, NULL, NULL), id,
+                                FF_COMPLIANCE_NORMAL);
+}
+
+static int choose_by_name(struct codec_choice *choice, const struct destination *destination,
+                          const struct video_coding *source, enum AVPixelFormat wanted,
+                          int shortest_side)
+{
+    const char *name = destination->output->codec;
+    find_encoder(choice, strcasecmp(name, "h265") ? name : "hevc", wanted, shortest_side);
+    const AVCodecDescriptor *codec = choice->codec ? NULL : avcodec_descriptor_get_by_name(name);
+    const AVCodec *usual = codec ? avcodec_find_encoder(codec->id) : NULL;
+    if (usual)
+        find_encoder(choice, usual->name, wanted, shortest_side);
+    if (!choice->codec)
+        return fail_output(destination->reporter,
+                           "unknown codec '%s'; try h264, hevc, vp9, av1, prores, ffv1 or the name "
+                           "of an FFmpeg video encoder",
+                           name);
+    choice->format = usable_format(choice, destination, source);
+    if (!container_holds(destination->format, choice))
+        return fail_output(destination->reporter, "%s cannot hold %s video",
+                           destination->output->format->name, avcodec_get_name(choice->codec->id));
+    return 0;
+}
+
+/* Replaces a choice that would lose the source's alpha, if the container has a codec for it. */
+static void keep_alpha(struct codec_choice *choice, const struct format *format,
+                       const struct video_coding *source, int shortest_side)
+{
+    const enum AVPixelFormat own_format = pixel_format_for_carving(source->format, false);
+    if (!pixel_format_has_alpha(own_format) || pixel_format_has_alpha(choice->format))
+        return;
+    struct codec_choice other = {0};
+    const char *own_codec = avcodec_get_name(source->codec);
+    if (format->id == FORMAT_MOV && av_match_name(own_codec, "qtrle,png"))
+        find_encoder(&other, own_codec, own_format, shortest_side);
+    else if (!source
+                  ->starts_transparent) /* screen captures and GIFs have alpha, and no use for it */
+        return;
+    else if (format->id == FORMAT_MOV)
+        find_encoder(&other, "prores", own_format, shortest_side);
+    else if (format->id == FORMAT_MKV && coding_is_hdr(source))
+        find_encoder(&other, "ffv1", own_format, shortest_side);
+    else if (container_of(format)->holds_vp9_alpha && !coding_is_hdr(source))
+        find_encoder(&other, "vp9", AV_PIX_FMT_YUVA420P, shortest_side);
+    if (other.codec && pixel_format_has_alpha(other.format))
+        *choice = other;
 }
 
 static int choose_encoder(struct codec_choice *choice, const struct destination *destination,
@@ -211,6 +281,7 @@ static int choose_encoder(struct codec_choice *choice, const struct destination 
                            fallback);
     if (container->untagged)
         choice->format = raw_format(container, own_format);
+    keep_alpha(choice, destination->format, source, shortest_side);
     return 0;
 }
 
@@ -227,7 +298,9 @@ int codec_choose(struct codec_choice *choice, const struct destination *destinat
 {
     if (choose_encoder(choice, destination, source, carved))
         return -1;
-    if (choice->codec->id == AV_CODEC_ID_VP9 && choice->format == AV_PIX_FMT_YUVA420P &&
+    const bool is_vpx =
+        choice->codec->id == AV_CODEC_ID_VP9 || choice->codec->id == AV_CODEC_ID_VP8;
+    if (is_vpx && choice->format == AV_PIX_FMT_YUVA420P &&
         !container_of(destination->format)->holds_vp9_alpha)
         choice->format = AV_PIX_FMT_YUV420P;
     choice->codes_fields = coding_has_fields(source) && can_code_fields(choice, carved);
@@ -237,6 +310,13 @@ int codec_choose(struct codec_choice *choice, const struct destination *destinat
 static bool has_option(AVCodecContext *context, const char *name)
 {
     return av_opt_find(context, name, NULL, 0, AV_OPT_SEARCH_CHILDREN);
+}
+
+bool codec_enable_captions(AVCodecContext *context)
+{
+    /* Some encoders of other codecs have the option, and ignore it. */
+    return av_match_name(avcodec_get_name(context->codec_id), "h264,hevc,av1,mpeg2video") &&
+           av_opt_set_int(context, "a53cc", 1, AV_OPT_SEARCH_CHILDREN) >= 0;
 }
 
 static void warn_unused(const AVCodecContext *context, const struct destination *destination,
@@ -257,9 +337,21 @@ static int set_quality(AVCodecContext *context, const struct encoder_info *info,
         warn_unused(context, destination, "--crf");
     if (!info) { /* the older encoders' way to constant quality */
         context->flags |= AV_CODEC_FLAG_QSCALE;
-        context->global_quality = 3 * FF_QP2LAMBDA;
+        /* Theora's scale runs the other way, up to 10. */
+        context->global_quality = (context->codec_id == AV_CODEC_ID_THEORA ? 8 : 3) * FF_QP2LAMBDA;
     }
     return 0;
+}
+
+static void set_foreign_options(AVCodecContext *context)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(foreign_options); i++) {
+        if (strcmp(context->codec->name, foreign_options[i].encoder) != 0)
+            continue;
+        av_set_options_string(context, foreign_options[i].always, "=", ":");
+        if (pixel_format_has_alpha(context->pix_fmt))
+            av_set_options_string(context, foreign_options[i].with_alpha, "=", ":");
+    }
 }
 
 static int set_foreign_preset(AVCodecContext *context, const struct destination *destination)
@@ -317,8 +409,10 @@ int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
     const struct encoder_info *info = choice->info;
     if (set_quality(context, info, destination))
         return -1;
-    if (!info)
+    if (!info) {
+        set_foreign_options(context);
         return set_foreign_preset(context, destination);
+    }
 
     /* An option that this release of FFmpeg lacks is only a missed speed-up. */
     if (*info->options)

@@ -3,9 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "media/modules/ffmpeg/captions.h"
 #include "media/modules/ffmpeg/output/alpha.h"
 #include "media/modules/ffmpeg/output/codec_choice.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/encoder_limits.h"
+#include "media/modules/ffmpeg/output/quality.h"
 
 /* A view is ordinary video that plays anywhere, even where its source is HDR or ProRes. */
 static const struct video_coding view_coding = {
@@ -17,13 +20,16 @@ static const struct video_coding view_coding = {
     .transfer = AVCOL_TRC_BT709,
 };
 
-static int choose_layouts(struct encoder *encoder, const struct codec_choice *choice,
-                          const struct frame_layout *carved)
+static int choose_size(struct encoder *encoder, const struct codec_choice *choice,
+                       const struct frame_layout *carved)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(choice->format);
     const char *codec = avcodec_get_name(choice->codec->id);
+    const struct encoder_limits *limits = encoder_limits_of(choice->codec);
     struct frame_layout kept = *carved;
-    if (choice->needs_whole_chroma) {
+    kept.width -= kept.width % FFMAX(limits->width_step, 1);
+    kept.height -= kept.height % FFMAX(limits->height_step, 1);
+    if (limits->needs_whole_chroma) {
         kept.width -= kept.width % (1 << format->log2_chroma_w);
         kept.height -= kept.height % (1 << format->log2_chroma_h);
     }
@@ -34,9 +40,36 @@ static int choose_layouts(struct encoder *encoder, const struct codec_choice *ch
         reporter_log(encoder->reporter, SC_LOG_WARNING,
                      "%s cannot store the odd size %dx%d; writing %dx%d", codec, carved->width,
                      carved->height, kept.width, kept.height);
-    encoder->carved = kept;
-    encoder->coded = layout_in_format(kept, choice->format);
+    encoder->carved = encoder->toned = kept;
     return 0;
+}
+
+/* HDR needs 10 bits, unless it came with fewer. Changes `source` to describe the mapped frames. */
+static int tone_map_if_needed(struct encoder *encoder, const struct codec_choice *choice,
+                              struct video_coding *source)
+{
+    const int depth = av_pix_fmt_desc_get(choice->format)->comp[0].depth;
+    if (!coding_is_hdr(source) || depth >= FFMIN(picture_shape(&encoder->carved).depth, 10))
+        return 0;
+    if (srgb_converter_open(&encoder->tone_mapper, source, &encoder->toned) < 0)
+        return fail_no_memory(encoder->reporter);
+    reporter_log(encoder->reporter, SC_LOG_WARNING, "%s cannot hold HDR; it is tone-mapped",
+                 choice->codec->name);
+    source->primaries = AVCOL_PRI_BT709;
+    source->transfer = AVCOL_TRC_BT709;
+    source->has_mastering_display = source->has_content_light = false;
+    source->icc_profile = NULL;
+    return 0;
+}
+
+static void choose_coded_layout(struct encoder *encoder, const struct codec_choice *choice)
+{
+    struct frame_layout *coded = &encoder->coded;
+    *coded = layout_in_format(encoder->toned, choice->format);
+    if (!encoder_limits_of(choice->codec)->is_jpeg || coded->matrix == AVCOL_SPC_RGB)
+        return;
+    coded->full_range = true;
+    coded->matrix = AVCOL_SPC_BT470BG;
 }
 
 /* Where the file cannot say what its samples mean, they become what a reader will assume. */
@@ -46,14 +79,17 @@ static void suit_untagged(struct encoder *encoder, const struct destination *des
     const struct container *container = container_of(destination->format);
     const char *name = destination->output->format->name;
     struct frame_layout *coded = &encoder->coded;
-    if (!container->untagged || destination->output->codec)
-        return;
+    if (!container->untagged || quality_has_crf(encoder->context->codec))
+        return; /* the codecs of today have tags of their own */
     if (coding_is_hdr(source))
         reporter_log(encoder->reporter, SC_LOG_WARNING, "%s cannot hold the HDR tags", name);
-    if (picture_shape(coded).colour != SC_YCBCR)
+    if (picture_shape(coded).colour == SC_GREY)
+        coded->full_range |= container->only_limited_range; /* unmarked grey is read as full */
+    if (picture_shape(coded).colour != SC_YCBCR ||
+        encoder_limits_of(encoder->context->codec)->is_jpeg)
         return;
-    if (encoder->carved.matrix == AVCOL_SPC_RGB)
-        coded->matrix = AVCOL_SPC_SMPTE170M;
+    if (encoder->toned.matrix == AVCOL_SPC_RGB)
+        coded->matrix = matrix_by_size(coded->width, coded->height);
     if (coded->full_range && container->only_limited_range) {
         reporter_log(encoder->reporter, SC_LOG_WARNING,
                      "%s cannot mark video as full range; converting it to limited", name);
@@ -88,6 +124,13 @@ static void describe_stream(struct encoder *encoder, const struct video_input *i
     context->colorspace = coded->matrix;
     context->color_primaries = source->primaries;
     context->color_trc = source->transfer;
+    /* MP4 records the matrix only beside the other two, which players take for BT.709. */
+    if (picture_shape(coded).colour == SC_YCBCR && !source->icc_profile) {
+        if (source->primaries == AVCOL_PRI_UNSPECIFIED)
+            context->color_primaries = AVCOL_PRI_BT709;
+        if (source->transfer == AVCOL_TRC_UNSPECIFIED)
+            context->color_trc = AVCOL_TRC_BT709;
+    }
     context->chroma_sample_location = source->chroma_location;
     context->color_range = coded->full_range ? AVCOL_RANGE_JPEG
                            : coded->matrix == source->matrix && !encoder->carved.full_range
@@ -101,6 +144,23 @@ static void describe_stream(struct encoder *encoder, const struct video_input *i
         context->max_b_frames = 0;
 }
 
+/* The older codecs count time in frames, or in 16 bits. The container still gets the true times. */
+static void suit_limits(struct encoder *encoder, int threads)
+{
+    AVCodecContext *context = encoder->context;
+    const struct encoder_limits *limits = encoder_limits_of(context->codec);
+    context->thread_count = encoder_limits_threads(context->codec, threads);
+    if (limits->is_experimental)
+        context->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
+    context->pkt_timebase = context->time_base;
+    encoder->counts_frames = limits->counts_frames;
+    if (!limits->counts_frames)
+        return;
+    av_reduce(&context->time_base.num, &context->time_base.den, context->framerate.den,
+              context->framerate.num, UINT16_MAX);
+    context->max_b_frames = 0;
+}
+
 int encoder_open(struct encoder *encoder, const struct destination *destination,
                  const struct video_input *input, const struct frame_layout *carved, int threads)
 {
@@ -108,11 +168,13 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     encoder->reporter = destination->reporter;
     encoder->fixed_rate = container->raw;
     encoder->source_time_base = input->time_base;
-    const struct video_coding *source = destination->is_view ? &view_coding : &input->coding;
+    struct video_coding coding = destination->is_view ? view_coding : input->coding;
+    const struct video_coding *source = &coding;
     struct codec_choice choice;
     if (codec_choose(&choice, destination, source, carved) ||
-        choose_layouts(encoder, &choice, carved))
+        choose_size(encoder, &choice, carved) || tone_map_if_needed(encoder, &choice, &coding))
         return -1;
+    choose_coded_layout(encoder, &choice);
 
     AVCodecContext *context = encoder->context = avcodec_alloc_context3(choice.codec);
     if (!context)
@@ -120,7 +182,8 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     suit_untagged(encoder, destination, source);
     describe_stream(encoder, input, source);
     describe_fields(encoder, destination, &choice, source);
-    context->thread_count = threads;
+    suit_limits(encoder, threads);
+    encoder->loses_captions = !codec_enable_captions(context);
     const AVOutputFormat *muxer = av_guess_format(container->muxer, NULL, NULL);
     if (muxer && muxer->flags & AVFMT_GLOBALHEADER)
         context->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
@@ -199,6 +262,26 @@ static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
     }
 }
 
+/* Replaces *frame with what the codec takes. Returns 0 or an AVERROR. */
+static int convert_frame(struct encoder *encoder, AVFrame **frame)
+{
+    if (encoder->loses_captions && captions_are_present(*frame)) {
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "%s cannot write closed captions; they are left out",
+                     encoder->fixed_rate ? "y4m" : encoder->context->codec->name);
+        encoder->loses_captions = false;
+    }
+    AVBufferRef *captions = captions_take(*frame);
+    prepare_alpha(encoder, *frame);
+    int status = srgb_converter_apply(&encoder->tone_mapper, frame);
+    if (status >= 0)
+        status = scaler_conform(&encoder->scaler, frame, &encoder->toned, &encoder->coded);
+    if (status >= 0)
+        status = captions_append(*frame, captions);
+    av_buffer_unref(&captions);
+    return status;
+}
+
 static int fail_encoding(const struct encoder *encoder, int status)
 {
     return fail_output(encoder->reporter, "%s failed: %s", encoder->context->codec->name,
@@ -228,12 +311,11 @@ int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
     if (frame) {
         if (encoder->fixed_rate)
             time = time_at_fixed_rate(encoder, time);
-        encoder->frames++;
-        prepare_alpha(encoder, frame);
-        status = scaler_conform(&encoder->scaler, &frame, &encoder->carved, &encoder->coded);
+        status = convert_frame(encoder, &frame);
         if (status >= 0)
             status = remember_time(encoder, time);
-        label_frame(frame, encoder->context, time.start);
+        label_frame(frame, encoder->context, encoder->counts_frames ? encoder->frames : time.start);
+        encoder->frames++;
     }
     if (status >= 0)
         status = avcodec_send_frame(encoder->context, frame);
@@ -248,6 +330,8 @@ int encoder_receive(struct encoder *encoder, AVPacket *packet)
         return 0;
     if (status < 0)
         return fail_encoding(encoder, status);
+    if (encoder->counts_frames && encoder->pending_count)
+        packet->pts = packet->dts = encoder->pending[0].start;
     packet->duration = recall_duration(encoder, packet->pts);
     return 1;
 }
@@ -256,5 +340,6 @@ void encoder_close(struct encoder *encoder)
 {
     avcodec_free_context(&encoder->context);
     scaler_release(&encoder->scaler);
+    srgb_converter_close(&encoder->tone_mapper);
     av_freep(&encoder->pending);
 }

@@ -4,6 +4,7 @@
 
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/output/srgb.h"
 #include "media/modules/ffmpeg/scaler.h"
 #include "media/modules/ffmpeg/timeline.h"
 
@@ -12,7 +13,10 @@ struct encoder {
     struct reporter *reporter;
     AVCodecContext *context;
     struct scaler scaler;
-    struct frame_layout carved, coded; /* both at the size that is written */
+    struct srgb_converter tone_mapper;
+    struct frame_layout carved, toned, coded; /* in turn; all at the size that is written */
+    bool counts_frames;  /* the codec is given their numbers, and its packets their times */
+    bool loses_captions; /* and has not said so yet */
     bool fixed_rate, warned_of_transparency, warned_of_drift;
     AVRational source_time_base;
     int64_t first_start;
@@ -30,7 +34,7 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
 /* Takes `frame`; NULL marks the end. Call encoder_receive() until it returns 0 before the next. */
 int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time);
 
-/* Returns 1 with a packet in the context's time base, 0 for none now, or -1. */
+/* Returns 1 with a packet in the context's pkt_timebase, 0 for none now, or -1. */
 int encoder_receive(struct encoder *encoder, AVPacket *packet);
 
 void encoder_close(struct encoder *encoder);

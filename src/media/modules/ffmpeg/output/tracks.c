@@ -159,18 +159,20 @@ static int add_video(struct track_builder *builder, const AVCodecContext *encode
 {
     const AVStream *source = builder->input->stream;
     if (avcodec_parameters_from_context(coded, encoder) < 0 ||
-        add_track(builder, source, coded, encoder->time_base) < 0)
+        add_track(builder, source, coded, encoder->pkt_timebase) < 0)
         return AVERROR(ENOMEM);
     struct track *track = &builder->tracks[source->index];
     AVStream *stream = track->stream;
-    track->source_time_base = encoder->time_base;
+    track->source_time_base = encoder->pkt_timebase;
     stream->avg_frame_rate = encoder->framerate;
     stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
     stream->codecpar->codec_tag = encoder->codec_tag;
     /* Apple's players refuse HEVC under FFmpeg's default tag. */
     if (encoder->codec_id == AV_CODEC_ID_HEVC && is_mp4_family(builder->destination))
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
-    return builder->destination->is_view ? 0 : describe_colours(stream, &builder->input->coding);
+    const struct video_coding *coding = &builder->input->coding;
+    const bool is_tone_mapped = coding_is_hdr(coding) && encoder->color_trc != coding->transfer;
+    return builder->destination->is_view || is_tone_mapped ? 0 : describe_colours(stream, coding);
 }
 
 static void note_conversion(const struct track_builder *builder, const AVStream *source,

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "media/modules/ffmpeg/captions.h"
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -10,13 +11,18 @@ static int adopt_outputs(struct pipeline *pipeline, struct pipeline_item *item,
                          const sc_result *result)
 {
     const struct destinations *destinations = pipeline->job->destinations;
+    AVBufferRef *captions = captions_take(item->source);
+    av_frame_free(&item->source);
     int status = 0;
     for (int index = 0; index < destinations->count; index++) {
         sc_picture *picture = destinations_picture(destinations, index, result);
         const enum AVPixelFormat format = pipeline->write.writers[index].layout.format;
-        if (picture && !(item->outputs[index] = frame_of_picture(picture, format)))
+        const bool is_result = index < destinations->result_count;
+        if (picture && (!(item->outputs[index] = frame_of_picture(picture, format)) ||
+                        (is_result && captions_append(item->outputs[index], captions) < 0)))
             status = fail_no_memory(pipeline->job->reporter);
     }
+    av_buffer_unref(&captions);
     return status;
 }
 
@@ -44,7 +50,6 @@ static int forward_oldest(struct pipeline *pipeline)
         return status == SC_END ? 0 : fail_library(pipeline->job->reporter, status);
 
     struct pipeline_item *item = queue_pop(&pipeline->carve.held);
-    av_frame_free(&item->source);
     pipeline->carve.pulled++;
     if (!pipeline->carve.has_foresight)
         frame_inputs_release(pipeline->job->frame_inputs);

@@ -1,0 +1,92 @@
+#include "media/modules/ffmpeg/output/srgb.h"
+
+#include "media/metadata/icc.h"
+
+static int error_of(enum icc_status status)
+{
+    return status == ICC_DONE ? 0 : status == ICC_NO_MEMORY ? AVERROR(ENOMEM) : AVERROR_INVALIDDATA;
+}
+
+/* The primaries of standard definition are so near to sRGB's that players seldom convert them. */
+static bool is_far_from_srgb(const struct video_coding *source)
+{
+    switch (source->primaries) {
+    case AVCOL_PRI_BT470M:
+    case AVCOL_PRI_FILM:
+    case AVCOL_PRI_BT2020:
+    case AVCOL_PRI_SMPTE431:
+    case AVCOL_PRI_SMPTE432:
+        return true;
+    default:
+        return coding_is_hdr(source) || source->transfer == AVCOL_TRC_LINEAR;
+    }
+}
+
+/* Leaves `profile` empty for what is sRGB already. */
+static enum icc_status find_profile(struct blob *profile, const struct video_coding *source)
+{
+    if (!source->icc_profile || coding_is_hdr(source)) {
+        const struct cicp cicp = {true, (uint8_t)source->primaries, (uint8_t)source->transfer};
+        return is_far_from_srgb(source) ? icc_from_cicp(profile, cicp, ICC_RGB) : ICC_DONE;
+    }
+    if (!blob_set(profile, source->icc_profile, source->icc_size))
+        return ICC_NO_MEMORY;
+    icc_trim(profile);
+    const enum icc_status status = icc_space_of(profile) == ICC_GREY  ? icc_grey_to_rgb(profile)
+                                   : icc_space_of(profile) == ICC_RGB ? ICC_DONE
+                                                                      : ICC_UNUSABLE;
+    if (status == ICC_DONE && icc_is_srgb(profile))
+        blob_clear(profile);
+    return status;
+}
+
+static sc_picture packed_shape(const struct frame_layout *layout)
+{
+    const sc_picture planar = picture_shape(layout);
+    return (sc_picture){.width = layout->width,
+                        .height = layout->height,
+                        .colour = SC_RGB,
+                        .flags = SC_PACKED | (planar.flags & SC_ALPHA),
+                        .depth = planar.depth > 8 ? 16 : 8};
+}
+
+int srgb_converter_open(struct srgb_converter *converter, const struct video_coding *source,
+                        struct frame_layout *layout)
+{
+    enum icc_status status = find_profile(&converter->profile, source);
+    if (status == ICC_DONE && srgb_converter_is_active(converter)) {
+        /* Only converting shows whether a profile is usable. */
+        uint8_t pixel[3] = {0};
+        sc_picture probe = {.width = 1, .height = 1, .depth = 8, .plane[0] = pixel};
+        status = icc_convert_to_srgb(&converter->profile, &probe, false);
+    }
+    if (status != ICC_DONE)
+        blob_clear(&converter->profile);
+    if (srgb_converter_is_active(converter)) {
+        const sc_picture packed = packed_shape(layout);
+        converter->scaler.by_fields = coding_has_fields(source);
+        converter->from = *layout;
+        converter->to = *layout = layout_in_format(*layout, pixel_format_of_packed(&packed));
+    }
+    return error_of(status);
+}
+
+int srgb_converter_apply(struct srgb_converter *converter, AVFrame **frame)
+{
+    if (!srgb_converter_is_active(converter))
+        return 0;
+    /* Carved frames are planar, so this gives a new one, which may be changed. */
+    const int status = scaler_conform(&converter->scaler, frame, &converter->from, &converter->to);
+    if (status < 0)
+        return status;
+    sc_picture picture = packed_shape(&converter->from);
+    picture.plane[0] = (*frame)->data[0];
+    picture.stride[0] = (*frame)->linesize[0];
+    return error_of(icc_convert_to_srgb(&converter->profile, &picture, false));
+}
+
+void srgb_converter_close(struct srgb_converter *converter)
+{
+    blob_clear(&converter->profile);
+    scaler_release(&converter->scaler);
+}
