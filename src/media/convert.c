@@ -49,6 +49,19 @@ void convert_cmyk_to_rgb(sc_picture *picture, bool inverted)
     picture->flags &= ~(unsigned)SC_ALPHA;
 }
 
+void convert_to_full_range(sc_picture *picture)
+{
+    const int channels = sc_channel_count(picture), depth = picture->depth;
+    const int colours = channels - (picture->flags & SC_ALPHA ? 1 : 0);
+    for (int y = 0; y < picture->height; y++) {
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int pixel = 0; pixel < picture->width * channels; pixel += channels)
+            for (int i = pixel; i < pixel + colours; i++)
+                sample_set(row, depth, i,
+                           sample_to_full_range(sample_get(row, depth, i), depth, depth));
+    }
+}
+
 bool convert_to_8_bits(sc_picture *picture)
 {
     const int samples = picture->width * sc_channel_count(picture);

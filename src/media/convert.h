@@ -40,6 +40,17 @@ void convert_ycbcr_to_rgb(sc_picture *picture);
 /* From four inks, described as RGB with alpha. Adobe's files store them `inverted`. */
 void convert_cmyk_to_rgb(sc_picture *picture, bool inverted);
 
+/* A sample of video's range, 16 to 235 at 8 bits, stretched over all the levels of `to_bits`. */
+static inline unsigned sample_to_full_range(unsigned value, int from_bits, int to_bits)
+{
+    const unsigned black = 16u << (from_bits - 8), span = 219u << (from_bits - 8);
+    const unsigned level = value < black ? 0 : value - black > span ? span : value - black;
+    return (level * ((1u << to_bits) - 1) + span / 2) / span;
+}
+
+/* From grey or RGB of that range. Alpha is left alone. */
+void convert_to_full_range(sc_picture *picture);
+
 /* From 16 bits. Says whether anything had to be rounded. */
 bool convert_to_8_bits(sc_picture *picture);
 

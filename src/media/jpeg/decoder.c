@@ -45,10 +45,8 @@ static void on_error(j_common_ptr jpeg)
     }
     const bool is_lossless = code == JERR_SOF_UNSUPPORTED && detail == MARKER_LOSSLESS_FRAME;
     if (!decoder->has_header && !decoder->ran_out &&
-        (is_lossless || (code == JERR_BAD_PRECISION && detail == 12))) {
-        decoder->input->metadata.lossless = is_lossless;
+        (is_lossless || (code == JERR_BAD_PRECISION && detail == 12)))
         stop(decoder, JPEG_STOP_UNSUPPORTED);
-    }
     report_damage(decoder);
     stop(decoder, JPEG_STOP_DAMAGED);
 }
@@ -159,5 +157,10 @@ void jpeg_decoder_read_header(struct jpeg_decoder *decoder, int64_t size)
     jpeg->src = &decoder->source;
     markers_enable(jpeg);
     jpeg_read_header(jpeg, TRUE);
+    /* libjpeg-turbo 3 accepts these headers, and objects only when it is asked for 8-bit rows. A
+     * lossless scan names a predictor where others name their first coefficient. */
+    if (jpeg->data_precision != BITS_IN_JSAMPLE ||
+        (!jpeg->progressive_mode && jpeg->Ss && !jpeg->Se))
+        stop(decoder, JPEG_STOP_UNSUPPORTED);
     decoder->has_header = true;
 }

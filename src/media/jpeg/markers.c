@@ -4,19 +4,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARKER_EXIF_OR_XMP = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2 };
+#include "media/metadata/iptc.h"
+#include "media/metadata/mpf.h"
+#include "media/metadata/text.h"
+
+enum {
+    MARKER_EXIF_OR_XMP = JPEG_APP0 + 1,
+    MARKER_ICC = JPEG_APP0 + 2,
+    MARKER_PHOTOSHOP = JPEG_APP0 + 13,
+    MARKER_ADOBE = JPEG_APP0 + 14,
+    LAST_APPLICATION_MARKER = JPEG_APP0 + 15,
+};
 /* A piece of a profile starts with its prefix, its number from 1, and the count of pieces. */
 enum { ICC_NUMBER_OFFSET = 12, ICC_HEAD_SIZE = 14, MAX_PIECES = 255 };
 enum { UNIT_NONE, UNIT_INCH, UNIT_CENTIMETRE };
 
 /* Each with its closing zero. */
 static const char EXIF_PREFIX[] = "Exif\0", XMP_PREFIX[] = "http://ns.adobe.com/xap/1.0/";
-static const char ICC_PREFIX[] = "ICC_PROFILE";
+static const char ICC_PREFIX[] = "ICC_PROFILE", PHOTOSHOP_PREFIX[] = "Photoshop 3.0";
 
 void markers_enable(j_decompress_ptr jpeg)
 {
-    jpeg_save_markers(jpeg, MARKER_EXIF_OR_XMP, JPEG_MAX_SEGMENT_SIZE);
-    jpeg_save_markers(jpeg, MARKER_ICC, JPEG_MAX_SEGMENT_SIZE);
+    /* libjpeg itself reads JFIF's and Adobe's. */
+    for (int marker = MARKER_EXIF_OR_XMP; marker <= LAST_APPLICATION_MARKER; marker++)
+        if (marker != MARKER_ADOBE)
+            jpeg_save_markers(jpeg, marker, JPEG_MAX_SEGMENT_SIZE);
+    jpeg_save_markers(jpeg, JPEG_COM, JPEG_MAX_SEGMENT_SIZE);
 }
 
 static jpeg_saved_marker_ptr find(j_decompress_ptr jpeg, const char *prefix, size_t size)
@@ -66,12 +79,66 @@ static struct density read_density(j_decompress_ptr jpeg)
     return (struct density){jpeg->X_density * scale, jpeg->Y_density * scale, is_relative};
 }
 
+static bool starts_with(jpeg_saved_marker_ptr marker, const char *prefix)
+{
+    return marker->data_length > strlen(prefix) && !memcmp(marker->data, prefix, strlen(prefix));
+}
+
+static unsigned left_out_with(jpeg_saved_marker_ptr marker)
+{
+    static const struct {
+        const char *prefix;
+        unsigned left_out;
+    } kinds[] = {
+        {EXIF_PREFIX, 0},
+        {XMP_PREFIX, 0},
+        {ICC_PREFIX, 0},
+        {"FPXR", 0}, /* a preview */
+        {"http://ns.adobe.com/xmp/extension/", LEFT_OUT_EXTENDED_XMP},
+        {"urn:iso:std:iso:ts:21496", LEFT_OUT_GAIN_MAP},
+        {"JP", LEFT_OUT_CREDENTIALS},
+    };
+    if (starts_with(marker, "MPF"))
+        return mpf_lists_further_pictures(marker->data + 4, marker->data_length - 4)
+                   ? LEFT_OUT_PICTURES
+                   : 0;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (starts_with(marker, kinds[i].prefix))
+            return kinds[i].left_out;
+    /* Cameras pad with segments of zeros. */
+    for (unsigned i = 0; i < marker->data_length; i++)
+        if (marker->data[i])
+            return LEFT_OUT_APPLICATION_DATA;
+    return 0;
+}
+
+/* Photoshop's resources run on from one segment to the next. False when out of memory. */
+static bool read_other_segments(struct still_metadata *metadata, j_decompress_ptr jpeg)
+{
+    struct blob resources = {0};
+    bool kept = true;
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && kept; marker = marker->next) {
+        if (marker->marker == JPEG_COM)
+            kept = metadata_add_comment(metadata, marker->data, marker->data_length);
+        else if (marker->marker == MARKER_PHOTOSHOP && starts_with(marker, PHOTOSHOP_PREFIX))
+            kept = blob_append(&resources, marker->data + sizeof PHOTOSHOP_PREFIX,
+                               marker->data_length - sizeof PHOTOSHOP_PREFIX);
+        else
+            metadata->left_out |= left_out_with(marker);
+    }
+    kept = kept && photoshop_read_resources(metadata, resources.bytes, resources.size);
+    blob_clear(&resources);
+    return kept;
+}
+
 int markers_read(struct still_input *input, j_decompress_ptr jpeg)
 {
     struct still_metadata *metadata = &input->metadata;
     metadata->density = read_density(jpeg);
     if (read_profile(input, jpeg))
         return -1;
+    if (!read_other_segments(metadata, jpeg))
+        return fail_no_memory(input->reporter);
 
     /* Some cameras end the prefix with 0xff. */
     jpeg_saved_marker_ptr exif = find(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);
@@ -93,22 +160,51 @@ void markers_set_density(j_compress_ptr jpeg, struct density density)
     jpeg->Y_density = (UINT16)lround(density.y);
 }
 
-static void write_segment(j_compress_ptr jpeg, int marker, const void *prefix, size_t prefix_size,
+static void write_bytes(j_compress_ptr jpeg, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        jpeg_write_m_byte(jpeg, ((const uint8_t *)bytes)[i]);
+}
+
+static void write_segment(j_compress_ptr jpeg, const char *prefix, size_t prefix_size,
                           const struct blob *content)
 {
     if (!content->size)
         return;
-    jpeg_write_m_header(jpeg, marker, (unsigned)(prefix_size + content->size));
-    for (size_t i = 0; i < prefix_size; i++)
-        jpeg_write_m_byte(jpeg, ((const uint8_t *)prefix)[i]);
-    for (size_t i = 0; i < content->size; i++)
-        jpeg_write_m_byte(jpeg, content->bytes[i]);
+    jpeg_write_m_header(jpeg, MARKER_EXIF_OR_XMP, (unsigned)(prefix_size + content->size));
+    write_bytes(jpeg, prefix, prefix_size);
+    write_bytes(jpeg, content->bytes, content->size);
+}
+
+/* As a Photoshop resource with no name, padded to an even length. */
+static void write_iptc(j_compress_ptr jpeg, const struct blob *iptc)
+{
+    const uint8_t head[] = {
+        '8', 'B', 'I', 'M', PHOTOSHOP_IPTC_RESOURCE >> 8, PHOTOSHOP_IPTC_RESOURCE & 0xff,
+        0,   0,   0,   0,   (uint8_t)(iptc->size >> 8),   (uint8_t)iptc->size};
+    const size_t padding = iptc->size % 2;
+    jpeg_write_m_header(jpeg, MARKER_PHOTOSHOP,
+                        (unsigned)(sizeof PHOTOSHOP_PREFIX + sizeof head + iptc->size + padding));
+    write_bytes(jpeg, PHOTOSHOP_PREFIX, sizeof PHOTOSHOP_PREFIX);
+    write_bytes(jpeg, head, sizeof head);
+    write_bytes(jpeg, iptc->bytes, iptc->size);
+    write_bytes(jpeg, "", padding);
+}
+
+static void write_comment(j_compress_ptr jpeg, const char *comment)
+{
+    for (size_t size; (size = strnlen(comment, JPEG_MAX_SEGMENT_SIZE)); comment += size)
+        jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)comment, (unsigned)size);
 }
 
 void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata)
 {
-    write_segment(jpeg, MARKER_EXIF_OR_XMP, EXIF_PREFIX, sizeof EXIF_PREFIX, &metadata->exif);
-    write_segment(jpeg, MARKER_EXIF_OR_XMP, XMP_PREFIX, sizeof XMP_PREFIX, &metadata->xmp);
+    write_segment(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX, &metadata->exif);
+    write_segment(jpeg, XMP_PREFIX, sizeof XMP_PREFIX, &metadata->xmp);
     if (metadata->icc.size)
         jpeg_write_icc_profile(jpeg, metadata->icc.bytes, (unsigned)metadata->icc.size);
+    if (metadata->iptc.size)
+        write_iptc(jpeg, &metadata->iptc);
+    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+        write_comment(jpeg, text.value);
 }

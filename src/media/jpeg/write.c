@@ -103,9 +103,12 @@ const struct still_writer still_jpeg_writer = {
     .takes_icc = true,
     .takes_exif = true,
     .takes_xmp = true,
+    .takes_iptc = true,
+    .takes_comments = true,
     .max_side = JPEG_MAX_DIMENSION,
     .max_exif_size = JPEG_MAX_EXIF_SIZE,
     .max_xmp_size = JPEG_MAX_XMP_SIZE,
+    .max_iptc_size = JPEG_MAX_IPTC_SIZE,
     .max_icc_size = JPEG_MAX_ICC_SIZE,
     .encode = encode_jpeg,
 };

@@ -34,18 +34,30 @@ bool blob_append(struct blob *blob, const void *bytes, size_t size)
     return true;
 }
 
+const uint8_t *blob_find(const struct blob *blob, const void *bytes, size_t size)
+{
+    for (size_t end = blob->size; size && end >= size; end--) {
+        const uint8_t *start = blob->bytes + end - size;
+        if (*start == *(const uint8_t *)bytes && !memcmp(start, bytes, size))
+            return start;
+    }
+    return NULL;
+}
+
 size_t metadata_tag_bytes(const struct still_metadata *metadata)
 {
-    return metadata->exif.size + metadata->xmp.size;
+    return metadata->exif.size + metadata->xmp.size + metadata->iptc.size + metadata->texts.size;
 }
 
 bool metadata_copy(struct still_metadata *copy, const struct still_metadata *metadata)
 {
     *copy = *metadata;
-    copy->icc = copy->exif = copy->xmp = (struct blob){0};
+    copy->icc = copy->exif = copy->xmp = copy->iptc = copy->texts = (struct blob){0};
     return blob_set(&copy->icc, metadata->icc.bytes, metadata->icc.size) &&
            blob_set(&copy->exif, metadata->exif.bytes, metadata->exif.size) &&
-           blob_set(&copy->xmp, metadata->xmp.bytes, metadata->xmp.size);
+           blob_set(&copy->xmp, metadata->xmp.bytes, metadata->xmp.size) &&
+           blob_set(&copy->iptc, metadata->iptc.bytes, metadata->iptc.size) &&
+           blob_set(&copy->texts, metadata->texts.bytes, metadata->texts.size);
 }
 
 void metadata_release(struct still_metadata *metadata)
@@ -53,4 +65,6 @@ void metadata_release(struct still_metadata *metadata)
     blob_clear(&metadata->icc);
     blob_clear(&metadata->exif);
     blob_clear(&metadata->xmp);
+    blob_clear(&metadata->iptc);
+    blob_clear(&metadata->texts);
 }

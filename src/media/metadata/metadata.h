@@ -40,13 +40,35 @@ struct png_colour {
     int32_t gamma, chromaticities[8];
 };
 
+/* What a file has that no output can carry. Those up to LEFT_OUT_PICTURE_PARTS are no mere tags,
+ * so they are warned of even with --strip. */
+enum left_out {
+    LEFT_OUT_GAIN_MAP = 1 << 0,
+    LEFT_OUT_DEPTH_MAP = 1 << 1,
+    LEFT_OUT_PICTURES = 1 << 2,
+    LEFT_OUT_FILM = 1 << 3,
+    LEFT_OUT_CHANNELS = 1 << 4,
+    LEFT_OUT_PICTURE_PARTS = (1 << 5) - 1,
+    LEFT_OUT_CREDENTIALS = 1 << 5,
+    LEFT_OUT_PATHS = 1 << 6,
+    LEFT_OUT_LIGHT_LEVELS = 1 << 7,
+    LEFT_OUT_EXTENDED_XMP = 1 << 8,
+    LEFT_OUT_MALFORMED_XMP = 1 << 9,
+    LEFT_OUT_TEXT = 1 << 10,
+    LEFT_OUT_MAKER_NOTE = 1 << 11,
+    LEFT_OUT_APPLICATION_DATA = 1 << 12,
+};
+
 /* A writer stores what it is given as it is: by then the profile fits the pixels, EXIF and XMP
  * describe the result, and whatever the writer does not take or --strip removes is gone. */
 struct still_metadata {
     struct blob icc;
     struct blob exif; /* from the TIFF header on, without "Exif\0\0" */
     struct blob xmp;
-    struct cicp cicp; /* outranks the profile; a reader leaves it out where its format does not */
+    struct blob iptc;  /* IIM datasets, without Photoshop's wrapping */
+    struct blob texts; /* comments and PNG text: see text.h */
+    unsigned left_out; /* of enum left_out */
+    struct cicp cicp;  /* outranks the profile; a reader leaves it out where its format does not */
     struct density density;
     bool lossless;        /* the source was compressed without loss */
     int significant_bits; /* of 16-bit samples that were widened from fewer; otherwise 0 */
@@ -59,6 +81,8 @@ bool blob_set(struct blob *blob, const void *bytes, size_t size);
 void blob_clear(struct blob *blob);
 /* False when out of memory, and the content is then as it was. */
 bool blob_append(struct blob *blob, const void *bytes, size_t size);
+/* The last place where the bytes occur; NULL if there is none. */
+const uint8_t *blob_find(const struct blob *blob, const void *bytes, size_t size);
 
 /* How much --strip would save. */
 size_t metadata_tag_bytes(const struct still_metadata *metadata);

@@ -6,26 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "media/metadata/text.h"
+#include "media/metadata/utf8.h"
+
 #define XMP_KEYWORD "XML:com.adobe.xmp"
 
 static const double INCHES_IN_A_METRE = 1 / 0.0254;
 
-enum { CHUNK_NAME_SIZE = 5, CICP_SIZE = 4 };
-
-void chunks_enable(const struct still_input *input, png_structp png)
-{
-    /* Compressed chunks can grow a thousandfold, so few are held, and none that is not used. */
-    enum { MAX_CHUNKS_HELD = 64 };
-    static const png_byte skipped[] = "tEXt\0zTXt\0sPLT\0eXIf";
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, skipped,
-                                sizeof skipped / CHUNK_NAME_SIZE);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
-    png_set_chunk_cache_max(png, MAX_CHUNKS_HELD);
-    /* Some editors store their whole document in one private chunk. */
-    if ((uint64_t)input->source->size > png_get_chunk_malloc_max(png))
-        png_set_chunk_malloc_max(png, (png_alloc_size_t)input->source->size);
-    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-}
+enum { CHUNK_NAME_SIZE = 5, CICP_SIZE = 4, MAX_TEXT_GROWTH = 8 << 20 };
 
 static int keep_exif_at(struct still_input *input, int64_t offset, size_t size)
 {
@@ -39,8 +27,32 @@ static int keep_exif_at(struct still_input *input, int64_t offset, size_t size)
     return status;
 }
 
+static bool is_among(const png_byte name[4], const char *names)
+{
+    for (; *names; names += 4)
+        if (!memcmp(name, names, 4))
+            return true;
+    return false;
+}
+
+static unsigned left_out_with(const png_byte name[4])
+{
+    /* Those that are kept, then those that are about how the old pixels were stored or placed. */
+    if (isupper(name[0]) || is_among(name, "tRNSgAMAcHRMsRGBiCCPcICPpHYseXIftEXtzTXtiTXt") ||
+        is_among(name, "sBITbKGDhISTsPLTtIMEoFFsacTLfcTLfdATiDOTvpAgcaNvorNT"))
+        return 0;
+    return is_among(name, "caBX")               ? LEFT_OUT_CREDENTIALS
+           : is_among(name, "mDCVcLLImDCvcLLi") ? LEFT_OUT_LIGHT_LEVELS
+           : is_among(name, "gmAPgdAT")         ? LEFT_OUT_GAIN_MAP
+                                                : LEFT_OUT_APPLICATION_DATA;
+}
+
+struct text_counts {
+    int64_t plain, compressible;
+};
+
 /* EXIF may follow the pixels, where libpng would find it too late to tell the picture's shape. */
-static int read_exif(struct still_input *input)
+static int survey(struct still_input *input, struct text_counts *texts)
 {
     enum { SIGNATURE_SIZE = 8, CRC_SIZE = 4 };
     struct {
@@ -48,13 +60,43 @@ static int read_exif(struct still_input *input)
     } head;
     int64_t offset = SIGNATURE_SIZE;
     while (pread(input->fd, &head, sizeof head, offset) == sizeof head && isalpha(head.name[0]) &&
-           memcmp(head.name, "IEND", 4) != 0) {
+           !is_among(head.name, "IEND")) {
         const int64_t length = png_get_uint_32(head.length);
         offset += (int64_t)sizeof head;
-        if (!memcmp(head.name, "eXIf", 4) && length && length <= input->source->size - offset)
-            return keep_exif_at(input, offset, (size_t)length);
+        if (length > input->source->size - offset)
+            break;
+        if (is_among(head.name, "eXIf") && length && !input->metadata.exif.size &&
+            keep_exif_at(input, offset, (size_t)length))
+            return -1;
+        texts->plain += is_among(head.name, "tEXt");
+        texts->compressible += is_among(head.name, "zTXtiTXt");
+        input->metadata.left_out |= left_out_with(head.name);
         offset += length + CRC_SIZE;
     }
+    return 0;
+}
+
+int chunks_enable(struct still_input *input, png_structp png)
+{
+    /* Compressed chunks can grow a thousandfold, so few are held, and none that is not used. libpng
+     * counts cICP among them, and stops two short of its limit. */
+    enum { MAX_COMPRESSIBLE = 60, MAX_TEXTS = 1000, SPARE = 4 };
+    struct text_counts texts = {0};
+    if (survey(input, &texts))
+        return -1;
+    const int max_texts = texts.compressible > MAX_COMPRESSIBLE ? MAX_COMPRESSIBLE : MAX_TEXTS;
+    if (texts.plain + texts.compressible > max_texts)
+        input->metadata.left_out |= LEFT_OUT_TEXT;
+    png_set_chunk_cache_max(png, max_texts + SPARE);
+
+    static const png_byte skipped[] = "sPLT\0eXIf";
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, skipped,
+                                sizeof skipped / CHUNK_NAME_SIZE);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
+    /* Some editors store their whole document in one private chunk. */
+    if ((uint64_t)input->source->size > png_get_chunk_malloc_max(png))
+        png_set_chunk_malloc_max(png, (png_alloc_size_t)input->source->size);
+    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     return 0;
 }
 
@@ -100,16 +142,25 @@ static struct density read_density(png_structp png, png_infop info)
 int chunks_read_early(struct still_input *input, png_structp png, png_infop info)
 {
     input->metadata.density = read_density(png, info);
-    return read_colour(input, png, info) ? -1 : read_exif(input);
+    return read_colour(input, png, info);
 }
 
 int chunks_read_late(struct still_input *input, png_structp png, png_infop info)
 {
     png_textp texts;
     const int count = png_get_text(png, info, &texts, NULL);
-    for (int i = 0; i < count; i++)
-        if (!strcmp(texts[i].key, XMP_KEYWORD))
-            return still_keep(input, &input->metadata.xmp, texts[i].text, texts[i].itxt_length);
+    size_t budget = (size_t)input->source->size + MAX_TEXT_GROWTH;
+    for (const png_text *read = texts; read < texts + count; read++) {
+        const struct text text = {read->key, read->lang ? read->lang : "",
+                                  read->lang_key ? read->lang_key : "", read->text, 0};
+        const size_t size = strlen(text.value);
+        if (size > budget)
+            input->metadata.left_out |= LEFT_OUT_TEXT;
+        else if (metadata_add_png_text(&input->metadata, &text))
+            budget -= size;
+        else
+            return fail_no_memory(input->reporter);
+    }
     return 0;
 }
 
@@ -154,6 +205,34 @@ static void write_xmp(png_structp png, const struct blob *xmp)
     png_write_chunk_end(png);
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
+/* tEXt is Latin-1, and iTXt is UTF-8. */
+static void write_text(png_structp png, const struct text *text)
+{
+    const size_t size = strlen(text->value), keyword_size = strlen(text->keyword) + 1;
+    const bool is_international =
+        is_utf8((const uint8_t *)text->value, size) &&
+        (!is_ascii(text->value) || *text->language || *text->translated_keyword);
+    static const png_byte uncompressed[2] = {0};
+    const size_t languages_size = (size_t)(text->value - text->language);
+    const size_t between = is_international ? sizeof uncompressed + languages_size : 0;
+    png_write_chunk_start(png, (png_const_bytep)(is_international ? "iTXt" : "tEXt"),
+                          (png_uint_32)(keyword_size + between + size));
+    png_write_chunk_data(png, (png_const_bytep)text->keyword, keyword_size);
+    if (is_international) {
+        png_write_chunk_data(png, uncompressed, sizeof uncompressed);
+        png_write_chunk_data(png, (png_const_bytep)text->language, languages_size);
+    }
+    png_write_chunk_data(png, (png_const_bytep)text->value, size);
+    png_write_chunk_end(png);
+}
+
 void chunks_write(png_structp png, png_infop info, const struct still_metadata *metadata,
                   struct reporter *reporter)
 {
@@ -168,4 +247,6 @@ void chunks_write(png_structp png, png_infop info, const struct still_metadata *
         png_write_chunk(png, (png_const_bytep) "eXIf", metadata->exif.bytes, metadata->exif.size);
     if (metadata->xmp.size)
         write_xmp(png, &metadata->xmp);
+    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+        write_text(png, &text);
 }

@@ -7,7 +7,7 @@
 #include "media/still/input.h"
 
 /* Before and after png_read_info(), and after the pixels. */
-void chunks_enable(const struct still_input *input, png_structp png);
+int chunks_enable(struct still_input *input, png_structp png);
 int chunks_read_early(struct still_input *input, png_structp png, png_infop info);
 int chunks_read_late(struct still_input *input, png_structp png, png_infop info);
 

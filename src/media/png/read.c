@@ -112,7 +112,8 @@ static int read_header(struct still_input *input)
     /* What libpng has read of a piece that the file ends in is lost. */
     if (input->source->rules.salvage)
         png_set_compression_buffer_size(png, SALVAGE_PIECE_SIZE);
-    chunks_enable(input, png);
+    if (chunks_enable(input, png))
+        return -1;
     png_read_info(png, info);
     input->picture.width = (int)png_get_image_width(png, info);
     input->picture.height = (int)png_get_image_height(png, info);

@@ -141,6 +141,7 @@ const struct still_writer still_png_writer = {
     .takes_png_colour = true,
     .takes_exif = true,
     .takes_xmp = true,
+    .takes_text = true,
     .max_side = SC_MAX_SIDE,
     .write = write_png,
 };

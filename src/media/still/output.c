@@ -1,12 +1,11 @@
 #include "media/still/output.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "media/convert.h"
 #include "media/metadata/icc.h"
-#include "media/metadata/xmp.h"
 #include "media/still/byte_limit.h"
+#include "media/still/tags.h"
 
 struct conversion {
     const struct destination *destination;
@@ -14,20 +13,8 @@ struct conversion {
     sc_picture *picture;
     struct still_metadata *metadata;
     struct exif_changes changes;
-    char losses[200]; /* gathered, so that there is one warning */
+    struct losses losses;
 };
-
-static void note_loss(struct conversion *conversion, const char *loss)
-{
-    const size_t used = strlen(conversion->losses);
-    snprintf(conversion->losses + used, sizeof conversion->losses - used, "%s%s",
-             used ? " or " : "", loss);
-}
-
-static bool takes(bool takes_kind, size_t max_size, const struct blob *block)
-{
-    return takes_kind && (!max_size || block->size <= max_size);
-}
 
 static enum icc_space space_of(const sc_picture *picture)
 {
@@ -60,7 +47,8 @@ static enum icc_status convert_to_srgb(struct conversion *conversion, const char
             convert_ycbcr_to_rgb(conversion->picture);
         status = icc_convert_to_srgb(&metadata->icc, conversion->picture, false);
         conversion->changes.made_srgb = status == ICC_DONE;
-        note_loss(conversion, status == ICC_DONE ? loss : "the colour profile (left out)");
+        losses_note(&conversion->losses,
+                    status == ICC_DONE ? loss : "the colour profile (left out)");
     }
     blob_clear(&metadata->icc);
     metadata->png = (struct png_colour){0};
@@ -106,11 +94,9 @@ static enum icc_status describe_by_profile(struct conversion *conversion, bool i
         return ICC_DONE;
     if (cicp.present)
         return keep_unless_srgb(icc, icc_from_cicp(icc, cicp, space));
-    /* Many viewers ignore these chunks, so they are no reason to change pixels. */
     if (png->has_gamma || png->has_chromaticities)
-        return writer->takes_icc && !writer->takes_png_colour
-                   ? keep_unless_srgb(icc, icc_from_png(icc, png, space))
-                   : ICC_DONE;
+        return writer->takes_png_colour ? ICC_DONE
+                                        : keep_unless_srgb(icc, icc_from_png(icc, png, space));
     if (is_adobe_rgb && space == ICC_RGB)
         return icc_adobe_rgb(icc);
     return ICC_DONE;
@@ -120,6 +106,8 @@ static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
 {
     struct still_metadata *metadata = conversion->metadata;
     struct blob *icc = &metadata->icc;
+    if (metadata->png.is_narrow_range && !conversion->writer->takes_png_colour)
+        convert_to_full_range(conversion->picture);
     drop_unfitting_profile(conversion);
     enum icc_status status = describe_by_profile(conversion, is_adobe_rgb);
     if (status == ICC_NO_MEMORY)
@@ -129,7 +117,7 @@ static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
         icc_space_of(icc) != written_space(conversion) && icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
         return fail_no_memory(conversion->destination->reporter);
     if (icc->size &&
-        (!takes(conversion->writer->takes_icc, conversion->writer->max_icc_size, icc) ||
+        (!writer_takes(conversion->writer->takes_icc, conversion->writer->max_icc_size, icc) ||
          icc_space_of(icc) != written_space(conversion))) {
         if (metadata->cicp.present)
             blob_clear(icc);
@@ -149,44 +137,29 @@ static void fit_samples(struct conversion *conversion)
         convert_ycbcr_to_rgb(picture);
     if (picture->depth > 8 && !writer->takes_16_bits) {
         if (convert_to_8_bits(picture))
-            note_loss(conversion, "more than 8 bits (rounded)");
+            losses_note(&conversion->losses, "more than 8 bits (rounded)");
         conversion->metadata->significant_bits = 0;
     }
     if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
-        note_loss(conversion, "transparency (flattened on white)");
+        losses_note(&conversion->losses, "transparency (flattened on white)");
 }
 
 static int fit_tags(struct conversion *conversion, struct density exif_density)
 {
-    const struct still_writer *writer = conversion->writer;
-    struct still_metadata *metadata = conversion->metadata;
-    if (conversion->destination->output->strip) {
-        blob_clear(&metadata->exif);
-        blob_clear(&metadata->xmp);
-        metadata->density = (struct density){0};
-        return 0;
-    }
-    struct density *density = &metadata->density;
+    const bool strip = conversion->destination->output->strip;
+    struct density *density = &conversion->metadata->density;
     if (!(density->x > 0 && density->y > 0))
         *density = exif_density;
     if (conversion->changes.transposed)
         *density = (struct density){density->y, density->x, density->is_relative};
     if (conversion->changes.made_square)
         density->y = density->x;
-
-    if (!exif_refresh(&metadata->exif, conversion->changes))
-        return fail_no_memory(conversion->destination->reporter);
-    metadata->xmp.size = xmp_remove_stale(metadata->xmp.bytes, metadata->xmp.size,
-                                          conversion->changes.made_anonymous);
-    if (metadata->exif.size && !takes(writer->takes_exif, writer->max_exif_size, &metadata->exif)) {
-        note_loss(conversion, "EXIF (left out)");
-        blob_clear(&metadata->exif);
-    }
-    if (metadata->xmp.size && !takes(writer->takes_xmp, writer->max_xmp_size, &metadata->xmp)) {
-        note_loss(conversion, "XMP (left out)");
-        blob_clear(&metadata->xmp);
-    }
-    return 0;
+    if (strip)
+        *density = (struct density){0};
+    return tags_fit(conversion->metadata, conversion->writer, conversion->changes, strip,
+                    &conversion->losses)
+               ? 0
+               : fail_no_memory(conversion->destination->reporter);
 }
 
 static int write_picture(struct conversion *conversion, const sc_picture *picture)
@@ -205,7 +178,7 @@ static int write_picture(struct conversion *conversion, const sc_picture *pictur
     if (file.bits && file.bits < bits) {
         char loss[48];
         snprintf(loss, sizeof loss, "%d bits; %d are kept", bits, file.bits);
-        note_loss(conversion, loss);
+        losses_note(&conversion->losses, loss);
     }
     return status;
 }
@@ -250,8 +223,7 @@ int still_write(const struct destination *destination, sc_picture *picture,
     fit_samples(&conversion);
     if (fit_tags(&conversion, facts.density) || write_fitted(&conversion))
         return -1;
-    if (*conversion.losses && !destination->is_repeat)
-        reporter_log(destination->reporter, SC_LOG_WARNING, "%s cannot hold %s",
-                     destination->output->format->name, conversion.losses);
+    if (!destination->is_repeat)
+        losses_warn(&conversion.losses, destination);
     return 0;
 }

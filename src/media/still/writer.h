@@ -19,10 +19,11 @@ enum { LOSSLESS_QUALITY = 101 };
  * any loss. Colours that it can describe neither by profile nor by code points become sRGB. */
 struct still_writer {
     bool takes_grey, takes_ycbcr, takes_alpha, takes_16_bits;
-    bool takes_icc, takes_cicp, takes_png_colour, takes_exif, takes_xmp;
+    bool takes_icc, takes_cicp, takes_png_colour, takes_exif, takes_xmp, takes_iptc;
+    bool takes_text, takes_comments; /* any keyword, or only that one */
     int max_side;
-    /* The largest EXIF, XMP and profile that it takes; 0: any. */
-    size_t max_exif_size, max_xmp_size, max_icc_size;
+    /* The largest block of each kind that it takes; 0: any. */
+    size_t max_exif_size, max_xmp_size, max_iptc_size, max_icc_size;
 
     /* A format with a quality has encode(), which may be called several times; the others write().
      */
@@ -32,5 +33,10 @@ struct still_writer {
     int (*encode)(const struct destination *destination, const sc_picture *picture,
                   const struct still_metadata *metadata, int quality, struct lossy_file *file);
 };
+
+static inline bool writer_takes(bool takes_kind, size_t max_size, const struct blob *block)
+{
+    return takes_kind && (!max_size || block->size <= max_size);
+}
 
 #endif

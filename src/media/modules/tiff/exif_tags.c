@@ -30,6 +30,7 @@ struct collector {
     int word_size; /* of counts and offsets: 8 in BigTIFF, else 4 */
     ExifData *exif;
     int entry_count;
+    bool has_maker_note;
 };
 
 static bool read_at(struct collector *collector, uint64_t offset, void *bytes, size_t size)
@@ -55,6 +56,7 @@ static bool gather_entry(struct collector *collector, ExifIfd directory, const u
     const uint64_t count = number_at(field + 4, word_size, big_endian);
     const uint64_t size = count * exif_format_get_size(format);
     ExifContent *content = collector->exif->ifd[directory];
+    collector->has_maker_note |= tag == EXIF_TAG_MAKER_NOTE;
     if ((directory == EXIF_IFD_0 ? !is_text_tag(tag) : depends_on_position(tag)) || !size ||
         count > MAX_VALUE_SIZE || size > MAX_VALUE_SIZE || exif_content_get_entry(content, tag))
         return true;
@@ -116,6 +118,8 @@ int exif_tags_read(struct still_input *input, TIFF *tiff)
     bool gathered = gather_directory(&collector, EXIF_IFD_0, TIFFCurrentDirOffset(tiff)) &&
                     gather_directory(&collector, EXIF_IFD_EXIF, exif_offset) &&
                     gather_directory(&collector, EXIF_IFD_GPS, gps_offset);
+    if (collector.has_maker_note)
+        input->metadata.left_out |= LEFT_OUT_MAKER_NOTE;
 
     unsigned char *block = NULL;
     unsigned size = 0;

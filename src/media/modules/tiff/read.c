@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "media/metadata/iptc.h"
 #include "media/modules/tiff/decoder.h"
 #include "media/modules/tiff/exif_tags.h"
 
@@ -58,8 +59,14 @@ static int read_metadata(struct still_input *input, const struct tiff_decoder *d
     metadata->lossless =
         decoder->compression != COMPRESSION_JPEG && decoder->compression != COMPRESSION_OJPEG;
     if (keep_tag(input, &metadata->icc, tiff, TIFFTAG_ICCPROFILE) ||
-        keep_tag(input, &metadata->xmp, tiff, TIFFTAG_XMLPACKET))
+        keep_tag(input, &metadata->xmp, tiff, TIFFTAG_XMLPACKET) ||
+        keep_tag(input, &metadata->iptc, tiff, TIFFTAG_RICHTIFFIPTC))
         return -1;
+    uint32_t size;
+    void *resources;
+    if (TIFFGetField(tiff, TIFFTAG_PHOTOSHOP, &size, &resources) &&
+        !photoshop_read_resources(metadata, resources, size))
+        return fail_no_memory(input->reporter);
     return exif_tags_read(input, tiff);
 }
 

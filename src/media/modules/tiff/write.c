@@ -103,6 +103,7 @@ static int write_tiff(const struct destination *destination, const sc_picture *p
                          set_compression(tiff, bilevel) && set_density(tiff, &metadata->density) &&
                          set_blob(tiff, TIFFTAG_ICCPROFILE, &metadata->icc) &&
                          set_blob(tiff, TIFFTAG_XMLPACKET, &metadata->xmp) &&
+                         set_blob(tiff, TIFFTAG_RICHTIFFIPTC, &metadata->iptc) &&
                          (big || exif_tags_write(tiff, &memory, &metadata->exif)) &&
                          write_strips(tiff, &memory, picture, bilevel) && TIFFWriteDirectory(tiff);
     if (tiff)
@@ -126,6 +127,7 @@ static const struct still_writer still_tiff_writer = {
     .takes_icc = true,
     .takes_exif = true,
     .takes_xmp = true,
+    .takes_iptc = true,
     .max_side = SC_MAX_SIDE,
     .write = write_tiff,
 };

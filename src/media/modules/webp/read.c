@@ -47,6 +47,8 @@ static int read_metadata(struct still_input *input, const WebPDemuxer *demuxer)
 {
     const WebPData icc = find_chunk(demuxer, "ICCP"), exif = find_chunk(demuxer, "EXIF"),
                    xmp = find_chunk(demuxer, "XMP ");
+    if (find_chunk(demuxer, "C2PA").size)
+        input->metadata.left_out |= LEFT_OUT_CREDENTIALS;
     if (still_keep(input, &input->metadata.icc, icc.bytes, icc.size) ||
         still_keep(input, &input->metadata.xmp, xmp.bytes, xmp.size))
         return -1;

@@ -1,0 +1,20 @@
+/* IPTC's IIM datasets, and the Photoshop resources that JPEG and TIFF wrap them in. */
+#ifndef MEDIA_METADATA_IPTC_H
+#define MEDIA_METADATA_IPTC_H
+
+#include "media/metadata/xmp_additions.h"
+
+enum { PHOTOSHOP_IPTC_RESOURCE = 0x0404 };
+
+/* Takes the IPTC, unless the metadata has some, and notes what is left out. False when out of
+ * memory. */
+bool photoshop_read_resources(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
+
+/* Removes, in place, padding and what describes the old pixels. */
+void iptc_remove_stale(struct blob *iptc, bool private_too);
+
+/* By the IPTC Core schema. What the packet says already outranks it. False if some dataset has no
+ * place there. */
+bool iptc_add_to_xmp(const struct blob *iptc, struct xmp_additions *additions);
+
+#endif

@@ -1,0 +1,209 @@
+#include "media/metadata/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "media/metadata/iptc.h"
+#include "media/metadata/private.h"
+
+#define RAW_PROFILE "Raw profile type "
+
+enum { MAX_KEYWORD_LENGTH = 79 };
+
+static const char *after(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
+static bool starts_with(const char *string, const char *start)
+{
+    return !strncasecmp(string, start, strlen(start));
+}
+
+bool texts_next(const struct blob *texts, struct text *text)
+{
+    if (text->end >= texts->size)
+        return false;
+    const char *list = (const char *)texts->bytes;
+    text->keyword = list + text->end;
+    text->language = after(text->keyword);
+    text->translated_keyword = after(text->language);
+    text->value = after(text->translated_keyword);
+    text->end = (size_t)(after(text->value) - list);
+    return true;
+}
+
+bool text_is_comment(const struct text *text)
+{
+    return !strcasecmp(text->keyword, "Comment");
+}
+
+static bool append(struct blob *texts, const struct text *text, size_t value_size)
+{
+    const size_t old_size = texts->size;
+    const char *const heads[] = {text->keyword, text->language, text->translated_keyword};
+    bool appended = true;
+    for (int i = 0; i < 3; i++)
+        appended = appended && blob_append(texts, heads[i], strlen(heads[i]) + 1);
+    if (appended && blob_append(texts, text->value, value_size) && blob_append(texts, "", 1))
+        return true;
+    texts->size = old_size;
+    return false;
+}
+
+bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes, size_t size)
+{
+    while (size && !bytes[size - 1])
+        size--;
+    if (size && !memchr(bytes, 0, size))
+        return append(&metadata->texts, &(struct text){"Comment", "", "", (const char *)bytes, 0},
+                      size);
+    metadata->left_out |= size ? LEFT_OUT_APPLICATION_DATA : 0;
+    return true;
+}
+
+/* A line with the name and one with the length come before the digits. */
+static bool decode_raw_profile(struct blob *block, const char *text)
+{
+    for (int line = 0; line < 2; line++) {
+        text += strspn(text, " \n");
+        text += strcspn(text, "\n");
+    }
+    if (!(block->bytes = calloc(strlen(text) / 2 + 1, 1)))
+        return false;
+    size_t digits = 0;
+    for (; *text; text++) {
+        const int c = tolower((unsigned char)*text);
+        if (isxdigit(c)) {
+            uint8_t *byte = &block->bytes[digits++ / 2];
+            *byte = (uint8_t)(*byte << 4 | (isdigit(c) ? c - '0' : c - 'a' + 10));
+        }
+    }
+    block->size = digits / 2;
+    return true;
+}
+
+static bool set_if_empty(struct blob *blob, const uint8_t *bytes, size_t size)
+{
+    return blob->size || blob_set(blob, bytes, size);
+}
+
+static bool add_raw_profile(struct still_metadata *metadata, const char *type, const char *text)
+{
+    struct blob block = {0};
+    if (!decode_raw_profile(&block, text))
+        return false;
+    const size_t exif_prefix = block.size > 6 && !memcmp(block.bytes, "Exif\0", 6) ? 6 : 0;
+    bool kept = true;
+    if (exif_prefix || !strcasecmp(type, "exif"))
+        kept = set_if_empty(&metadata->exif, block.bytes + exif_prefix, block.size - exif_prefix);
+    else if (block.size > 4 && !memcmp(block.bytes, "8BIM", 4))
+        kept = photoshop_read_resources(metadata, block.bytes, block.size);
+    else if (!strcasecmp(type, "iptc"))
+        kept = set_if_empty(&metadata->iptc, block.bytes, block.size);
+    else if (!strcasecmp(type, "xmp"))
+        kept = set_if_empty(&metadata->xmp, block.bytes, block.size);
+    else if (!strcasecmp(type, "icc") || !strcasecmp(type, "icm"))
+        kept = set_if_empty(&metadata->icc, block.bytes, block.size);
+    else
+        metadata->left_out |= LEFT_OUT_APPLICATION_DATA;
+    blob_clear(&block);
+    return kept;
+}
+
+bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text)
+{
+    if (!strcmp(text->keyword, "XML:com.adobe.xmp"))
+        return blob_set(&metadata->xmp, text->value, strlen(text->value));
+    if (starts_with(text->keyword, RAW_PROFILE))
+        return add_raw_profile(metadata, text->keyword + strlen(RAW_PROFILE), text->value);
+    /* libpng reads keywords that may not be written. */
+    const size_t length = strlen(text->keyword);
+    if (!length || length > MAX_KEYWORD_LENGTH) {
+        metadata->left_out |= LEFT_OUT_TEXT;
+        return true;
+    }
+    return append(&metadata->texts, text, strlen(text->value));
+}
+
+static bool starts_with_any(const char *string, const char *const *starts)
+{
+    for (; *starts; starts++)
+        if (starts_with(string, *starts))
+            return true;
+    return false;
+}
+
+static bool is_stale(const struct text *text)
+{
+    /* ImageMagick's notes on the file that it read, and a desktop's on the file of a thumbnail. */
+    static const char *const keywords[] = {"date:",          "exif:Orientation", "exif:Pixel",
+                                           "exif:ExifImage", "exif:ImageWidth",  "exif:ImageLength",
+                                           "exif:Subject",   "exif:thumbnail",   "jpeg:",
+                                           "png:",           "Thumb::",          NULL};
+    /* FFmpeg's mark of limited range. */
+    return starts_with_any(text->keyword, keywords) ||
+           (text_is_comment(text) && !strcmp(text->value, "CS=ITU601"));
+}
+
+/* Moves a text down to `written`, and gives the place after it. */
+static size_t keep(struct blob *texts, size_t written, const struct text *text)
+{
+    const size_t size = (size_t)(after(text->value) - text->keyword);
+    memmove(texts->bytes + written, text->keyword, size);
+    return written + size;
+}
+
+void texts_remove_stale(struct blob *texts, bool private_too)
+{
+    size_t written = 0;
+    for (struct text text = {0}; texts_next(texts, &text);)
+        if (!is_stale(&text) &&
+            !(private_too && name_is_private(text.keyword, strlen(text.keyword))))
+            written = keep(texts, written, &text);
+    texts->size = written;
+}
+
+static const struct {
+    const char *keyword;
+    struct xmp_property property;
+} mappings[] = {
+    {"Title", {"dc:title", XMP_ALT}},
+    {"Author", {"dc:creator", XMP_SEQ}},
+    {"Artist", {"dc:creator", XMP_SEQ}},
+    {"Description", {"dc:description", XMP_ALT}},
+    {"Copyright", {"dc:rights", XMP_ALT}},
+    {"Disclaimer", {"xmpRights:UsageTerms", XMP_ALT}},
+    {"Software", {"xmp:CreatorTool", XMP_TEXT}},
+    {"Source", {"tiff:Model", XMP_TEXT}},
+    {"Comment", {"exif:UserComment", XMP_ALT}},
+};
+
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions)
+{
+    size_t placed = 0, count = 0, written = 0;
+    for (size_t i = 0; additions && i < sizeof mappings / sizeof *mappings; i++) {
+        for (struct text text = {0}; texts_next(texts, &text);) {
+            if (strcasecmp(text.keyword, mappings[i].keyword) != 0 ||
+                (keep_comments && text_is_comment(&text)))
+                continue;
+            const size_t size = strlen(text.value);
+            if (size && !xmp_add(additions, mappings[i].property, text.value, size)) {
+                placed += blob_find(additions->packet, text.value, size) ||
+                          blob_find(&additions->elements, text.value, size);
+                break;
+            }
+            placed++;
+        }
+    }
+    for (struct text text = {0}; texts_next(texts, &text);) {
+        if (keep_comments && text_is_comment(&text))
+            written = keep(texts, written, &text);
+        else
+            count++;
+    }
+    texts->size = written;
+    return placed == count;
+}

@@ -1,0 +1,31 @@
+/* A list of texts with PNG's keywords. The comments of JPEG and GIF have the keyword "Comment". */
+#ifndef MEDIA_METADATA_TEXT_H
+#define MEDIA_METADATA_TEXT_H
+
+#include "media/metadata/xmp_additions.h"
+
+/* In the list, the four strings follow each other. For the value's encoding, see utf8.h. */
+struct text {
+    const char *keyword, *language, *translated_keyword, *value;
+    size_t end; /* in the list */
+};
+
+/* Moves on from a text, or from a zeroed one to the first. False at the end. */
+bool texts_next(const struct blob *texts, struct text *text);
+
+bool text_is_comment(const struct text *text);
+
+/* These two give false when out of memory. A comment that is not text is noted as left out. */
+bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
+/* XMP, and the blocks that ImageMagick and ExifTool store in hexadecimal, go to their own places.
+ */
+bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text);
+
+/* Removes, in place, those that describe the old pixels. */
+void texts_remove_stale(struct blob *texts, bool private_too);
+
+/* Removes, in place, all or all but the comments, and adds them to `additions` unless that is NULL.
+ * False if one is lost. */
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions);
+
+#endif
