@@ -1,6 +1,6 @@
 # A module is a folder of src/media/modules, loaded only by a job that needs its libraries. It is
 # built if pkg-config finds them. Its switch, set to 0, leaves it out; set to 1, it insists.
-ALL_MODULES := heif tiff video webp
+ALL_MODULES := heif jxl tiff video webp
 module_folder = src/media/modules/$(or $($(1)_FOLDER),$(1))
 
 video_FOLDER := ffmpeg
@@ -18,6 +18,11 @@ heif_SWITCH := HEIF
 heif_LIBRARY := libheif
 heif_GIVES := AVIF or HEIC
 heif_PACKAGES := libheif
+
+jxl_SWITCH := JXL
+jxl_LIBRARY := libjxl
+jxl_GIVES := JPEG XL
+jxl_PACKAGES := libjxl libjxl_threads
 
 tiff_SWITCH := TIFF
 tiff_LIBRARY := libtiff

@@ -152,6 +152,19 @@ void samples_unpremultiply(sc_picture *picture)
     }
 }
 
+bool samples_are_grey(const sc_picture *picture)
+{
+    const int channels = sc_channel_count(picture), depth = picture->depth;
+    for (int y = 0; picture->colour != SC_GREY && y < picture->height; y++) {
+        const uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int i = 0; i < picture->width * channels; i += channels)
+            if (sample_get(row, depth, i) != sample_get(row, depth, i + 1) ||
+                sample_get(row, depth, i) != sample_get(row, depth, i + 2))
+                return false;
+    }
+    return true;
+}
+
 bool samples_are_bilevel(const sc_picture *picture)
 {
     if (sc_channel_count(picture) != 1 || picture->depth != 8)

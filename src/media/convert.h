@@ -34,6 +34,9 @@ void samples_unpremultiply(sc_picture *picture);
 /* Whether a picture is opaque grey with nothing but black and white. */
 bool samples_are_bilevel(const sc_picture *picture);
 
+/* Whether no pixel of a grey or RGB picture has colour. */
+bool samples_are_grey(const sc_picture *picture);
+
 /* From JPEG's full-range BT.601 at 8 bits, giving the very pixels that libjpeg would. */
 void convert_ycbcr_to_rgb(sc_picture *picture);
 

@@ -16,6 +16,7 @@ static const struct format formats[FORMAT_COUNT] = {
     {{"webp", EXTENSIONS("webp"), BOTH}, FORMAT_WEBP, "webp"},
     {{"avif", EXTENSIONS("avif"), PHOTO}, FORMAT_AVIF, "heif"},
     {{"heic", EXTENSIONS("heic", "heif", "hif"), PHOTO}, FORMAT_HEIC, "heif"},
+    {{"jxl", EXTENSIONS("jxl"), PHOTO}, FORMAT_JXL, "jxl"},
     {{"gif", EXTENSIONS("gif"), BOTH}, FORMAT_GIF, "video"},
     {{"tiff", EXTENSIONS("tif", "tiff"), PHOTO}, FORMAT_TIFF, "tiff"},
     {{"bmp", EXTENSIONS("bmp"), PHOTO}, FORMAT_BMP, "video"},

@@ -24,6 +24,7 @@ enum format_id {
     FORMAT_WEBP,
     FORMAT_AVIF,
     FORMAT_HEIC,
+    FORMAT_JXL,
     FORMAT_GIF,
     FORMAT_TIFF,
     FORMAT_BMP,

@@ -1,5 +1,6 @@
 #include "media/input_file.h"
 
+#include "media/io/camera_raw.h"
 #include "media/io/sniff.h"
 #include "media/jpeg/codec.h"
 #include "media/png/codec.h"
@@ -17,6 +18,10 @@ static const struct still_reader *still_reader_for(struct reporter *reporter, en
 int input_file_read_header(struct input_file *file)
 {
     struct source *source = &file->source;
+    const char *raw = camera_raw_name(source->head, source->head_size, source->fd);
+    if (raw)
+        return fail_input(source->reporter,
+                          "is a camera raw file (%s); develop it to TIFF or JPEG first", raw);
     if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source->fd)) {
         const struct still_reader *reader = still_reader_for(source->reporter, source->kind);
         return reader ? still_open(&file->still, reader, source, &file->info) : -1;

@@ -15,7 +15,11 @@ __attribute__((constructor)) static void silence_svt_av1(void)
 /* The modules, and the library that each cannot be built without. */
 static const struct {
     const char *name, *library;
-} modules[] = {{"video", "FFmpeg"}, {"webp", "libwebp"}, {"heif", "libheif"}, {"tiff", "libtiff"}};
+} modules[] = {{"video", "FFmpeg"},
+               {"webp", "libwebp"},
+               {"heif", "libheif"},
+               {"tiff", "libtiff"},
+               {"jxl", "libjxl"}};
 
 const char *media_module_at(int index)
 {

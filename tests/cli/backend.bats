@@ -53,14 +53,15 @@ export CUDA_VISIBLE_DEVICES=-1
     [[ ${lines[3]} == "webp: no, needs libwebp, "* ]]
     [[ ${lines[4]} == "heif: no, needs libheif, "* ]]
     [[ ${lines[5]} == "tiff: no, needs libtiff, "* ]]
-    [[ ${lines[6]} == "cuda: no, "?* ]]
+    [[ ${lines[6]} == "jxl: no, needs libjxl, "* ]]
+    [[ ${lines[7]} == "cuda: no, "?* ]]
 }
 
 @test "a file that needs a missing module is named with the library, and nothing is written" {
     cp "$SEAMCARVE" alone
     run ./alone -w 90% "$SAMPLES/rocket.mp4" out.mp4
     failed_with 1 "*/rocket.mp4: needs FFmpeg, which this build lacks*"
-    for need in webp:libwebp avif:libheif tif:libtiff bmp:FFmpeg; do
+    for need in webp:libwebp avif:libheif jxl:libjxl tif:libtiff bmp:FFmpeg; do
         run ./alone -w 90% "$SAMPLES/rocket.jpg" "out.${need%:*}"
         failed_with 1 "out.${need%:*}: needs ${need#*:}, which this build lacks*"
     done

@@ -86,6 +86,71 @@ def scans(count):
     return jpeg[:last] + int(count) * jpeg[last:-2] + jpeg[-2:]
 
 
+def segment(marker, content):
+    """The JPEG on standard input, with one more segment."""
+    jpeg, body = sys.stdin.buffer.read(), bytes.fromhex(content)
+    return jpeg[:2] + struct.pack(">BBH", 255, int(marker, 16), len(body) + 2) + body + jpeg[2:]
+
+
+def tiff_directory(tags, following=0):
+    """`tags` gives each its type, count and value."""
+    fields = b"".join(struct.pack("<HHII", tag, *tags[tag]) for tag in sorted(tags))
+    return struct.pack("<H", len(tags)) + fields + struct.pack("<I", following)
+
+
+def tiff(kind):
+    """A grey 8x8 page, and a second directory that is a mask of its left half or a sensor's data."""
+    pixels = 64 * b"\x40" + 8 * b"\xf0" + b"NIKON\0"
+    shorts = {256: 8, 257: 8, 258: 8, 259: 1, 262: 1, 273: 8, 277: 1, 278: 8, 279: 64}
+    first = {tag: (3, 1, value) for tag, value in shorts.items()}
+    at_second = 8 + len(pixels)
+    if kind == "mask":
+        second = first | {254: (4, 1, 4), 258: (3, 1, 1), 262: (3, 1, 4), 273: (3, 1, 72)}
+        second[279] = (3, 1, 8)
+    else:
+        second = first | {262: (3, 1, 1 if kind == "pyramid" else 32803)}
+        first |= {271: (2, 6, 80), 330: (4, 1, at_second)}
+    if kind == "dng":
+        first[50706] = (1, 4, 0x401)
+    body = pixels + tiff_directory(second)
+    following = at_second if kind == "mask" else 0
+    return b"II*\0" + struct.pack("<I", 8 + len(body)) + body + tiff_directory(first, following)
+
+
+def boxes(data):
+    while data:
+        size = int.from_bytes(data[:4], "big")
+        yield data[4:8], data[8:size]
+        data = data[size:]
+
+
+def box(name, content):
+    return struct.pack(">I", len(content) + 8) + name + content
+
+
+def tone_map():
+    """The HEIC on standard input, with an item that all references share, as iOS 18 writes."""
+    heic, item = sys.stdin.buffer.read(), 99
+    top = dict(boxes(heic))
+    meta = dict(boxes(top[b"meta"][4:]))
+    count = int.from_bytes(meta[b"iinf"][4:6], "big")
+    entry = box(b"infe", struct.pack(">B3xH2x", 2, item) + b"tmap\0")
+    meta[b"iinf"] = struct.pack(">4xH", count + 1) + meta[b"iinf"][6:] + entry
+    # Its data is the file's first byte.
+    places = meta[b"iloc"]
+    assert places[0] == 0 and places[4:6] == b"\x44\x40"
+    place = struct.pack(">HHIHII", item, 0, 0, 1, 0, 1)
+    meta[b"iloc"] = places[:7] + bytes([places[7] + 1]) + places[8:] + place
+    shared = box(b"dimg", struct.pack(">HH", item, 1) + meta[b"pitm"][4:6])
+    for name, old in boxes(meta[b"iref"][4:]):
+        shared += box(name, old[:2] + b"\0\2" + old[4:6] + struct.pack(">H", item))
+    meta[b"iref"] = bytes(4) + shared
+    # The new box goes last, so that the offsets in it stay true.
+    new = box(b"meta", bytes(4) + b"".join(box(*child) for child in meta.items()))
+    return heic.replace(b"meta", b"free", 1) + new
+
+
 if __name__ == "__main__":
-    part = {"profile": profile, "chunk": chunk, "forged": forged, "scans": scans}[sys.argv[1]]
+    parts = [profile, chunk, forged, scans, segment, tiff, tone_map]
+    part = {function.__name__: function for function in parts}[sys.argv[1]]
     sys.stdout.buffer.write(part(*sys.argv[2:]))

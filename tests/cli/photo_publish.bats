@@ -11,7 +11,7 @@ bytes_in() {
 @test "--max-bytes gives the best quality that fits, metadata included" {
     make_photo in.jpg -attenuate 0.6 +noise gaussian -quality 98
     exiftool -q -overwrite_original -EXIF:Artist="$(printf 'Ada%.0s' {1..200})" in.jpg
-    for format in jpg webp avif heic; do
+    for format in jpg webp avif heic jxl; do
         "$SEAMCARVE" -w 100% --quality 95 in.jpg large.$format
         limit=$(($(bytes_in large.$format) / 2))
         run -0 "$SEAMCARVE" -v -w 100% --quality 95 --max-bytes $limit in.jpg out.$format

@@ -47,6 +47,8 @@ enum format_id sniff_kind(const uint8_t *head, size_t size)
         return FORMAT_WEBP;
     if (HAS(0, "II*\0") || HAS(0, "MM\0*") || HAS(0, "II+\0") || HAS(0, "MM\0+"))
         return FORMAT_TIFF;
+    if (HAS(0, "\xff\x0a") || HAS(0, "\0\0\0\x0cJXL \r\n\x87\n"))
+        return FORMAT_JXL;
     if (is_bmp(head, size))
         return FORMAT_BMP;
     if (size >= 3 && head[0] == 'P' && head[1] >= '1' && head[1] <= '7' && isspace(head[2]))
@@ -120,8 +122,11 @@ bool sniff_is_animation(enum format_id kind, int fd)
 bool sniff_has_media_name(const char *name)
 {
     /* Not ts and mts, which TypeScript has too. */
-    static const char *const only_read[] = {"3g2",  "3gp", "asf", "avi", "dv", "flv", "ivf", "m2ts",
-                                            "mpeg", "mpg", "mxf", "ogv", "rm", "vob", "wmv"};
+    static const char *const only_read[] = {"3g2", "3gp", "asf", "avi", "dv", "flv", "ivf", "m2ts",
+                                            "mpeg", "mpg", "mxf", "ogv", "rm", "vob", "wmv",
+                                            /* Camera raw, which is refused by name */
+                                            "3fr", "arw", "cr2", "cr3", "crw", "dng", "iiq", "mrw",
+                                            "nef", "nrw", "orf", "pef", "raf", "rw2", "srw", "x3f"};
     const char *dot = strrchr(name, '.');
     /* On a foreign disk, macOS keeps the attributes of NAME in ._NAME. */
     if (!dot || dot == name || strncmp(name, "._", 2) == 0)

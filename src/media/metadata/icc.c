@@ -152,8 +152,9 @@ static void close_profile(cmsHPROFILE profile)
         cmsCloseProfile(profile);
 }
 
-static cmsHTRANSFORM transform_to_srgb(const struct blob *profile, const sc_picture *picture,
-                                       bool inverted)
+/* With no `target`, to sRGB. */
+static cmsHTRANSFORM create_transform(const struct blob *profile, const struct blob *target,
+                                      const sc_picture *picture, bool inverted)
 {
     const enum icc_space space = icc_space_of(profile);
     const cmsUInt32Number bytes = BYTES_SH(picture->depth > 8 ? 2 : 1);
@@ -166,20 +167,23 @@ static cmsHTRANSFORM transform_to_srgb(const struct blob *profile, const sc_pict
                           : to;
 
     cmsHPROFILE source = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
-    cmsHPROFILE srgb = create_profile(&srgb_gamut, srgb_curve(), space);
+    cmsHPROFILE result = target
+                             ? cmsOpenProfileFromMem(target->bytes, (cmsUInt32Number)target->size)
+                             : create_profile(&srgb_gamut, srgb_curve(), space);
     cmsHTRANSFORM transform = NULL;
-    if (source && srgb)
-        transform = cmsCreateTransform(source, from, srgb, to, INTENT_PERCEPTUAL, 0);
+    if (source && result)
+        transform = cmsCreateTransform(source, from, result, to, INTENT_PERCEPTUAL, 0);
     close_profile(source);
-    close_profile(srgb);
+    close_profile(result);
     return transform;
 }
 
-enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
+static enum icc_status convert(const struct blob *profile, const struct blob *target,
+                               sc_picture *picture, bool inverted)
 {
     if (!lcms_begin())
         return ICC_NO_MEMORY;
-    cmsHTRANSFORM transform = transform_to_srgb(profile, picture, inverted);
+    cmsHTRANSFORM transform = create_transform(profile, target, picture, inverted);
     if (!transform)
         return lcms_end(false);
     for (int y = 0; y < picture->height && !reserve.ran_out; y++) {
@@ -190,6 +194,16 @@ enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *pict
     if (icc_space_of(profile) == ICC_CMYK)
         picture->flags &= ~(unsigned)SC_ALPHA;
     return lcms_end(true);
+}
+
+enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
+{
+    return convert(profile, NULL, picture, inverted);
+}
+
+enum icc_status icc_convert(const struct blob *from, const struct blob *to, sc_picture *picture)
+{
+    return convert(from, to, picture, false);
 }
 
 bool icc_is_srgb(const struct blob *profile)

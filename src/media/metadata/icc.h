@@ -22,6 +22,9 @@ bool icc_is_srgb(const struct blob *profile);
  * four channels are inks, `inverted` or not, and become three. */
 enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted);
 
+/* Likewise to another profile, of the same grey or RGB. */
+enum icc_status icc_convert(const struct blob *from, const struct blob *to, sc_picture *picture);
+
 static inline bool cicp_is_hdr(struct cicp cicp)
 {
     return cicp.present && (cicp.transfer == 16 || cicp.transfer == 18); /* PQ and HLG */

@@ -14,6 +14,7 @@ static const struct {
     {LEFT_OUT_PICTURES, "further pictures"},
     {LEFT_OUT_FILM, "the video of a motion photo"},
     {LEFT_OUT_CHANNELS, "further channels"},
+    {LEFT_OUT_AUXILIARY_PICTURES, "gain maps or mattes"},
     {LEFT_OUT_CREDENTIALS, "content credentials"},
     {LEFT_OUT_PATHS, "Photoshop paths"},
     {LEFT_OUT_LIGHT_LEVELS, "HDR light levels"},

@@ -7,6 +7,7 @@
 #include "media/bytes.h"
 #include "media/convert.h"
 #include "media/io/source.h"
+#include "media/modules/heif/tone_map.h"
 
 /* A codec that fails to load is reported when it is needed. */
 static void load_codecs(void)
@@ -25,7 +26,9 @@ struct heif_context *libheif_new_context(void)
 enum { MAX_METADATA_BLOCKS = 16 };
 
 struct heif_decoder {
-    struct input_cursor cursor;
+    struct input_cursor cursor; /* first, so that callbacks can cast */
+    struct blob meta;           /* is read in place of the file's bytes from `meta_offset` on */
+    int64_t meta_offset;
     struct heif_context *context;
     struct heif_image_handle *handle;
     struct heif_image *image;
@@ -37,9 +40,16 @@ static int64_t tell(void *opaque)
     return cursor->position;
 }
 
-static int read_bytes(void *bytes, size_t size, void *cursor)
+static int read_bytes(void *bytes, size_t size, void *opaque)
 {
-    return input_cursor_read(cursor, bytes, size) != (ptrdiff_t)size;
+    struct heif_decoder *decoder = opaque;
+    const int64_t start = decoder->cursor.position - decoder->meta_offset;
+    if (input_cursor_read(&decoder->cursor, bytes, size) != (ptrdiff_t)size)
+        return 1;
+    for (int64_t at = start < 0 ? 0 : start;
+         at < (int64_t)decoder->meta.size && at - start < (int64_t)size; at++)
+        ((uint8_t *)bytes)[at - start] = decoder->meta.bytes[at];
+    return 0;
 }
 
 static int seek(int64_t position, void *opaque)
@@ -135,6 +145,8 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
     const bool is_xmp =
         !strcmp(heif_image_handle_get_metadata_content_type(handle, id), "application/rdf+xml");
     const size_t size = heif_image_handle_get_metadata_size(handle, id);
+    if (size && !is_exif && !is_xmp)
+        input->metadata.left_out |= LEFT_OUT_APPLICATION_DATA;
     if (!size || !(is_exif || is_xmp))
         return 0;
     uint8_t *block = malloc(size);
@@ -152,6 +164,47 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
 static bool can_salvage(const struct still_input *input)
 {
     return input->source->rules.salvage && input->reader->format == FORMAT_HEIC;
+}
+
+/* Damage is left for libheif to name. */
+static int read_meta_box(struct still_input *input, struct heif_decoder *decoder)
+{
+    enum { MAX_BOXES_BEFORE = 16, MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
+    struct input_cursor cursor = {.source = input->source};
+    uint8_t head[8];
+    for (int i = 0;
+         i < MAX_BOXES_BEFORE && input_cursor_read(&cursor, head, sizeof head) == sizeof head;
+         i++) {
+        const int64_t size = (int64_t)big_endian_at(head, 4) - (int64_t)sizeof head;
+        if (size < 0 || size > input->source->size - cursor.position)
+            break;
+        if (size && size <= MAX_SIZE && !memcmp(head + 4, "meta", 4)) {
+            decoder->meta = (struct blob){malloc((size_t)size), (size_t)size};
+            decoder->meta_offset = cursor.position;
+            if (!decoder->meta.bytes)
+                return fail_no_memory(input->reporter);
+            if (source_read_at(input->source, decoder->meta.bytes, (size_t)size, cursor.position))
+                return -1;
+            const bool has_tone_map = tone_map_detach(decoder->meta.bytes, decoder->meta.size);
+            input->metadata.left_out |= has_tone_map ? LEFT_OUT_GAIN_MAP : 0;
+            if (!has_tone_map || heif_get_version_number() >= FIRST_TO_READ_TONE_MAPS)
+                blob_clear(&decoder->meta);
+            break;
+        }
+        cursor.position += size;
+    }
+    return 0;
+}
+
+static void note_auxiliary_pictures(struct still_metadata *metadata,
+                                    const struct heif_image_handle *handle)
+{
+    if (heif_image_handle_has_depth_image(handle))
+        metadata->left_out |= LEFT_OUT_DEPTH_MAP;
+    const int others = heif_image_handle_get_number_of_auxiliary_images(
+        handle, LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA | LIBHEIF_AUX_IMAGE_FILTER_OMIT_DEPTH);
+    if (others > (metadata->left_out & LEFT_OUT_GAIN_MAP ? 1 : 0))
+        metadata->left_out |= LEFT_OUT_AUXILIARY_PICTURES;
 }
 
 static struct heif_error find_main_picture(struct heif_decoder *decoder)
@@ -172,6 +225,8 @@ static int read_header(struct still_input *input)
     if (!decoder)
         return fail_no_memory(input->reporter);
     decoder->cursor.source = input->source;
+    if (read_meta_box(input, decoder))
+        return -1;
     struct heif_error error = find_main_picture(decoder);
     if (error.subcode == heif_suberror_End_of_data && can_salvage(input)) {
         decoder->cursor = (struct input_cursor){.source = input->source, .pads = true};
@@ -190,6 +245,7 @@ static int read_header(struct still_input *input)
     if (pictures > 1)
         reporter_log(input->reporter, SC_LOG_WARNING, "only the main one of %d pictures is carved",
                      pictures);
+    note_auxiliary_pictures(&input->metadata, decoder->handle);
     heif_item_id blocks[MAX_METADATA_BLOCKS];
     const int count = heif_image_handle_get_list_of_metadata_block_IDs(decoder->handle, NULL,
                                                                        blocks, MAX_METADATA_BLOCKS);
@@ -248,6 +304,51 @@ static void copy_row(uint8_t *out, const uint8_t *in, const sc_picture *picture,
     }
 }
 
+static bool has_limited_range(const struct heif_image_handle *handle,
+                              const struct heif_image *image)
+{
+    struct heif_color_profile_nclx *nclx;
+    if (heif_image_handle_get_nclx_color_profile(handle, &nclx).code &&
+        heif_image_get_nclx_color_profile(image, &nclx).code)
+        return false;
+    const bool is_limited = !nclx->full_range_flag;
+    heif_nclx_color_profile_free(nclx);
+    return is_limited;
+}
+
+static void expand_luma(const sc_picture *picture, const struct heif_image *stored)
+{
+    int stride;
+    const uint8_t *luma = heif_image_get_plane_readonly(stored, heif_channel_Y, &stride);
+    const int bits = heif_image_get_bits_per_pixel_range(stored, heif_channel_Y);
+    if (!luma || bits < 8 || bits > 16 ||
+        heif_image_get_width(stored, heif_channel_Y) != picture->width ||
+        heif_image_get_height(stored, heif_channel_Y) != picture->height)
+        return;
+    const int channels = sc_channel_count(picture), colours = picture->colour == SC_GREY ? 1 : 3;
+    for (int y = 0; y < picture->height; y++, luma += stride)
+        for (int x = 0; x < picture->width; x++)
+            for (int c = 0; c < colours; c++)
+                sample_set(sc_picture_row(picture, 0, y), picture->depth, x * channels + c,
+                           sample_to_full_range(sample_get(luma, bits, x), bits, picture->depth));
+}
+
+/* libheif 1.15 ignores the range of a monochrome picture, and tells that one is so only by decoding
+ * it. So a picture without colour is decoded once more, as it is stored. */
+static void correct_limited_grey(const struct heif_decoder *decoder, const sc_picture *picture)
+{
+    struct heif_image *stored;
+    if (!samples_are_grey(picture) ||
+        heif_decode_image(decoder->handle, &stored, heif_colorspace_undefined,
+                          heif_chroma_undefined, NULL)
+            .code)
+        return;
+    if (heif_image_get_chroma_format(stored) == heif_chroma_monochrome &&
+        has_limited_range(decoder->handle, stored))
+        expand_luma(picture, stored);
+    heif_image_release(stored);
+}
+
 static int read_pixels(struct still_input *input, bool allow_planes)
 {
     (void)allow_planes;
@@ -275,6 +376,7 @@ static int read_pixels(struct still_input *input, bool allow_planes)
         return -1;
     for (int y = 0; y < picture->height; y++)
         copy_row(sc_picture_row(picture, 0, y), pixels + (ptrdiff_t)y * stride, picture, bits);
+    correct_limited_grey(decoder, picture);
     if (alpha && heif_image_handle_is_premultiplied_alpha(decoder->handle))
         samples_unpremultiply(picture);
     return 0;
@@ -289,6 +391,7 @@ static void close_decoder(void *opaque)
         heif_image_handle_release(decoder->handle);
     if (decoder->context)
         heif_context_free(decoder->context);
+    blob_clear(&decoder->meta);
     free(decoder);
 }
 

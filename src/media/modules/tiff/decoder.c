@@ -21,8 +21,8 @@ struct page {
     int palette_shift;
     int chunk_width, chunk_height; /* of a tile, or of the single rows that strips are read in */
     uint8_t *chunk;
-    uint16_t *samples;     /* a row of a chunk */
-    sc_picture *ink_alpha; /* which has no place beside four inks */
+    uint16_t *samples;      /* a row of a chunk */
+    sc_picture *lone_alpha; /* from a mask, or from beside four inks, where it has no place */
 };
 
 /* 0 for a model that only libtiff's conversion to 8-bit RGBA knows. */
@@ -111,7 +111,7 @@ static int read_palette(struct page *page)
     return 0;
 }
 
-static int allocate(struct page *page)
+static int allocate_picture(const struct page *page)
 {
     struct still_input *input = page->input;
     sc_picture *picture = &input->picture;
@@ -121,18 +121,23 @@ static int allocate(struct page *page)
     picture->flags = SC_PACKED | (page->alpha_sample >= 0 || inks ? SC_ALPHA : 0);
     picture->depth = bits > 8 && !indexed ? 16 : 8;
     input->metadata.significant_bits = picture->depth == 16 && bits < 16 ? bits : 0;
-    if (still_allocate(input, picture->width, picture->height))
-        return -1;
+    return still_allocate(input, picture->width, picture->height);
+}
 
-    if (inks && page->alpha_sample >= 0) {
+static int allocate_scratch(struct page *page)
+{
+    struct still_input *input = page->input;
+    const sc_picture *picture = &input->picture;
+    if ((page->colour_samples == INKS || !page->colour_samples) && page->alpha_sample >= 0) {
         const sc_picture shape = {.width = picture->width,
                                   .height = picture->height,
                                   .colour = SC_GREY,
                                   .flags = SC_PACKED,
                                   .depth = 16};
-        if (sc_picture_alloc(&page->ink_alpha, &shape) != SC_OK)
+        if (sc_picture_alloc(&page->lone_alpha, &shape) != SC_OK)
             return fail_no_memory(input->reporter);
-        memset(page->ink_alpha->plane[0], 0xff, (size_t)page->ink_alpha->stride[0] * shape.height);
+        memset(page->lone_alpha->plane[0], 0xff,
+               (size_t)page->lone_alpha->stride[0] * shape.height);
     }
     const size_t row_samples =
         (size_t)page->chunk_width * (page->planar ? 1 : page->samples_per_pixel);
@@ -175,8 +180,9 @@ static void store_indexed(const struct page *page, struct span span, const uint1
 static bool is_stored_as_is(const struct page *page)
 {
     const sc_picture *picture = &page->input->picture;
-    return !page->planar && !page->palette[0] && page->photometric != PHOTOMETRIC_MINISWHITE &&
-           page->type.format == SAMPLEFORMAT_UINT && page->type.bits == picture->depth &&
+    return !page->planar && !page->palette[0] && !page->lone_alpha &&
+           page->photometric != PHOTOMETRIC_MINISWHITE && page->type.format == SAMPLEFORMAT_UINT &&
+           page->type.bits == picture->depth &&
            page->samples_per_pixel == sc_channel_count(picture);
 }
 
@@ -195,7 +201,7 @@ static void store_span(const struct page *page, const uint8_t *row, int plane, s
         const int sample = plane + i;
         const uint16_t *samples = page->samples + i;
         if (sample == page->alpha_sample) {
-            const sc_picture *target = page->ink_alpha ? page->ink_alpha : picture;
+            const sc_picture *target = page->lone_alpha ? page->lone_alpha : picture;
             store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, false);
         } else if (sample < page->colour_samples && page->palette[0]) {
             store_indexed(page, span, samples, step);
@@ -268,7 +274,7 @@ static int attach_alpha(struct still_input *input, const sc_picture *alpha)
         for (int x = 0; x < picture->width; x++)
             memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
                    sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
-        store_channel(picture, 3, (struct span){0, y, picture->width},
+        store_channel(picture, sc_channel_count(picture) - 1, (struct span){0, y, picture->width},
                       (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, false);
     }
     sc_picture_free(opaque_storage);
@@ -281,11 +287,14 @@ static int read_samples(struct page *page)
     if (page->samples_per_pixel < page->colour_samples || !unpack_knows(page->type))
         return fail_input(input->reporter, "TIFF with %d samples of %d bits is not supported",
                           page->samples_per_pixel, page->type.bits);
-    if ((page->photometric == PHOTOMETRIC_PALETTE && read_palette(page)) || allocate(page))
+    if ((page->photometric == PHOTOMETRIC_PALETTE && read_palette(page)) ||
+        allocate_picture(page) || allocate_scratch(page))
         return -1;
     for (int plane = 0; plane < (page->planar ? page->samples_per_pixel : 1); plane++)
         if (TIFFIsTiled(page->tiff) ? read_tiles(page, plane) : read_strips(page, plane))
             return -1;
+    if (page->samples_per_pixel > page->colour_samples + (page->alpha_sample >= 0))
+        input->metadata.left_out |= LEFT_OUT_CHANNELS;
     if (page->type.format == SAMPLEFORMAT_IEEEFP || page->type.bits > 16)
         reporter_log(input->reporter, SC_LOG_WARNING, "its %d-bit %s samples become 16-bit ones",
                      page->type.bits,
@@ -294,7 +303,7 @@ static int read_samples(struct page *page)
     if (page->colour_samples == INKS) {
         if (still_convert_cmyk(input, false))
             return -1;
-        return page->ink_alpha ? attach_alpha(input, page->ink_alpha) : 0;
+        return page->lone_alpha ? attach_alpha(input, page->lone_alpha) : 0;
     }
     if (page->premultiplied)
         samples_unpremultiply(&input->picture);
@@ -347,6 +356,37 @@ static int read_converted(const struct page *page)
     return status;
 }
 
+static void release(struct page *page)
+{
+    free(page->chunk);
+    free(page->samples);
+    sc_picture_free(page->lone_alpha);
+}
+
+/* A mask is a page of its own, whose one sample is taken for alpha. */
+static int read_mask(struct still_input *input, const struct tiff_decoder *decoder)
+{
+    const sc_picture *picture = &input->picture;
+    struct page page = {.input = input, .tiff = decoder->tiff};
+    uint32_t width = 0, height = 0;
+    if (TIFFSetDirectory(page.tiff, (tdir_t)decoder->mask_directory)) {
+        TIFFGetField(page.tiff, TIFFTAG_IMAGEWIDTH, &width);
+        TIFFGetField(page.tiff, TIFFTAG_IMAGELENGTH, &height);
+        read_layout(&page, COMPRESSION_NONE);
+    }
+    if (width != (uint32_t)picture->width || height != (uint32_t)picture->height ||
+        page.samples_per_pixel != 1 || !unpack_knows(page.type) || picture->flags & SC_ALPHA) {
+        input->metadata.left_out |= LEFT_OUT_CHANNELS;
+        return 0;
+    }
+    page.colour_samples = page.alpha_sample = 0;
+    const bool failed = measure_chunks(&page) || allocate_scratch(&page) ||
+                        (TIFFIsTiled(page.tiff) ? read_tiles(&page, 0) : read_strips(&page, 0)) ||
+                        attach_alpha(input, page.lone_alpha);
+    release(&page);
+    return failed ? -1 : 0;
+}
+
 int tiff_decode_pixels(struct still_input *input)
 {
     struct tiff_decoder *decoder = input->decoder;
@@ -360,8 +400,6 @@ int tiff_decode_pixels(struct still_input *input)
     decoder->error.text[0] = '\0';
     decoder->cursor.pads = input->source->rules.salvage;
     const int status = page.colour_samples ? read_samples(&page) : read_converted(&page);
-    free(page.chunk);
-    free(page.samples);
-    sc_picture_free(page.ink_alpha);
-    return status;
+    release(&page);
+    return !status && decoder->mask_directory ? read_mask(input, decoder) : status;
 }

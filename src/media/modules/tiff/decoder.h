@@ -10,9 +10,10 @@ struct tiff_decoder {
     struct tiff_message error;
     TIFF *tiff;
     uint16_t compression;
+    int mask_directory; /* of the first page's transparency mask; 0: none */
 };
 
-/* Decodes the current directory into input->picture. */
+/* Decodes the first page, which is current, into input->picture. */
 int tiff_decode_pixels(struct still_input *input);
 
 #endif

@@ -37,7 +37,7 @@ static int keep_tag(struct still_input *input, struct blob *blob, TIFF *tiff, ui
 }
 
 /* Thumbnails and the levels of a pyramid are no loss. It leaves the first page current. */
-static bool find_further_page(TIFF *tiff, bool *found)
+static bool find_further_page(TIFF *tiff, bool *found, int *mask_directory)
 {
     *found = false;
     if (TIFFLastDirectory(tiff))
@@ -46,6 +46,8 @@ static bool find_further_page(TIFF *tiff, bool *found)
         uint32_t type = 0;
         TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &type);
         *found = !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+        if ((type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == FILETYPE_MASK && !*mask_directory)
+            *mask_directory = (int)TIFFCurrentDirectory(tiff);
     }
     return TIFFSetDirectory(tiff, 0);
 }
@@ -78,7 +80,7 @@ static int read_header(struct still_input *input)
     decoder->cursor.source = input->source;
     TIFF *tiff = decoder->tiff = tiff_open_input(&decoder->cursor, &decoder->error);
     bool has_further_page;
-    if (!tiff || !find_further_page(tiff, &has_further_page))
+    if (!tiff || !find_further_page(tiff, &has_further_page, &decoder->mask_directory))
         return decoder->cursor.overran
                    ? fail_input(input->reporter, "is cut short")
                    : fail_input(input->reporter, "damaged TIFF: %s", decoder->error.text);

@@ -7,6 +7,7 @@
 #include <libavutil/intreadwrite.h>
 
 #include "media/io/gif_blocks.h"
+#include "media/metadata/text.h"
 #include "seamcarve.h"
 
 #define METRES_IN_AN_INCH 0.0254
@@ -26,7 +27,6 @@ static void expect_bytes(struct still_header *header, int64_t expected, size_t s
 
 static bool parse_gif(struct still_header *header, const uint8_t *file, size_t size)
 {
-
     header->cut_short = true;
     if (size < GIF_HEADER_BYTES)
         return false;
@@ -42,6 +42,28 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
     /* The decoder reads whole blocks, of up to this many bytes. */
     header->missing_bytes = header->cut_short ? UINT8_MAX + 1 : 0;
     return true;
+}
+
+bool still_header_read_gif_comments(struct still_metadata *metadata, const uint8_t *file,
+                                    size_t size)
+{
+    enum { COMMENT_LABEL = 0xfe };
+    struct gif_walker walker;
+    gif_walk_memory(&walker, file, size);
+    bool kept = true;
+    while (kept) {
+        const struct gif_block block = gif_next_block(&walker);
+        if (!block.end || (block.kind != GIF_EXTENSION && block.kind != GIF_IMAGE))
+            break;
+        if (block.kind == GIF_IMAGE || file[block.start + 1] != COMMENT_LABEL)
+            continue;
+        struct blob comment = {0};
+        for (size_t at = block.start + 2; kept && file[at]; at += 1u + file[at])
+            kept = blob_append(&comment, file + at + 1, file[at]);
+        kept = kept && metadata_add_comment(metadata, comment.bytes, comment.size);
+        blob_clear(&comment);
+    }
+    return kept;
 }
 
 static void parse_bmp_extras(struct still_header *header, const uint8_t *info, size_t available)
@@ -160,6 +182,7 @@ static bool parse_pnm(struct still_header *header, const uint8_t *file, size_t s
         maximum = is_bitmap ? 1 : next_number(&words);
     }
     header->cut_short = words.at == words.end;
+    header->has_comment = memchr(file, '#', (size_t)(words.at - file));
     if (header->width < 0 || header->height < 0 || channels < 1 || channels > 4 || maximum < 1 ||
         maximum > UINT16_MAX)
         return false;

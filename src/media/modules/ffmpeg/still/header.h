@@ -10,7 +10,7 @@ struct still_header {
     bool cut_short;
     /* Bytes that would make a file that is cut short acceptable to the decoder. */
     int64_t missing_bytes;
-    bool is_text;
+    bool is_text, has_comment;
     int bits; /* in a sample; 0: whatever the decoder gives */
     bool lossless;
     struct density density;
@@ -20,5 +20,9 @@ struct still_header {
 /* For GIF, BMP, PNM and JPEG. False if the file has no size; `cut_short` may then say why. */
 bool still_header_parse(struct still_header *header, enum format_id format, const uint8_t *file,
                         size_t size);
+
+/* Adds the comments of a GIF to the metadata. False when out of memory. */
+bool still_header_read_gif_comments(struct still_metadata *metadata, const uint8_t *file,
+                                    size_t size);
 
 #endif

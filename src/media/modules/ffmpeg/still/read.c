@@ -4,6 +4,7 @@
 #include <libswscale/swscale.h>
 
 #include "core/picture.h"
+#include "media/convert.h"
 #include "media/io/source.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
@@ -66,6 +67,10 @@ static int read_header(struct still_input *input)
     input->metadata.lossless = header->lossless;
     if (header->density.x > 0)
         input->metadata.density = header->density;
+    input->metadata.left_out |= header->has_comment ? LEFT_OUT_TEXT : 0;
+    if (input->reader->format == FORMAT_GIF &&
+        !still_header_read_gif_comments(&input->metadata, file, size))
+        return fail_no_memory(input->reporter);
     if (!header->icc_size)
         return 0;
     return still_keep(input, &input->metadata.icc, file + header->icc_offset, header->icc_size);
@@ -192,13 +197,19 @@ static int convert_frame(struct still_input *input, const AVFrame *frame)
     if (!scaler)
         return fail_input(input->reporter, "cannot convert its %s pixels",
                           av_get_pix_fmt_name(frame->format));
-    /* JPEG's matrix and range. */
+    /* JPEG's matrix, and its range unless a comment gives another. swscale takes grey as full. */
+    const bool is_limited = frame->color_range == AVCOL_RANGE_MPEG &&
+                            !(av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_RGB);
+    const bool is_grey = picture->colour == SC_GREY;
     const int *matrix = sws_getCoefficients(SWS_CS_ITU601);
-    sws_setColorspaceDetails(scaler, matrix, true, matrix, true, 0, 1 << 16, 1 << 16);
+    sws_setColorspaceDetails(scaler, matrix, !is_limited || is_grey, matrix, true, 0, 1 << 16,
+                             1 << 16);
     const int rows =
         sws_scale(scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
                   (uint8_t *[4]){picture->plane[0]}, (int[4]){(int)picture->stride[0]});
     sws_freeContext(scaler);
+    if (is_limited && is_grey)
+        convert_to_full_range(&input->picture);
     return rows == frame->height ? 0 : fail_no_memory(input->reporter);
 }
 

@@ -5,6 +5,7 @@
 #include <libavutil/intreadwrite.h>
 
 #include "media/convert.h"
+#include "media/metadata/text.h"
 #include "media/module.h"
 #include "media/modules/ffmpeg/animation/palette.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
@@ -135,10 +136,20 @@ static bool has_partial_alpha(const AVFrame *rgba)
     return false;
 }
 
+/* In blocks of up to 255 bytes, each after its length. */
+static int write_gif_comment(struct output_file *file, const char *comment)
+{
+    int status = output_file_write(file, "!\xfe", 2);
+    for (uint8_t size = 1; size && !status; comment += size) {
+        size = (uint8_t)strnlen(comment, UINT8_MAX);
+        status = output_file_write(file, &size, 1) || output_file_write(file, comment, size);
+    }
+    return status ? -1 : 0;
+}
+
 static int write_gif(const struct destination *destination, const sc_picture *picture,
                      const struct still_metadata *metadata)
 {
-    (void)metadata;
     AVFrame *rgba = new_frame(destination, picture, AV_PIX_FMT_RGBA);
     if (!rgba)
         return -1;
@@ -153,6 +164,9 @@ static int write_gif(const struct destination *destination, const sc_picture *pi
         return fail_no_memory(destination->reporter);
     if (encode_and_write(destination, AV_CODEC_ID_GIF, indexed))
         return -1;
+    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+        if (write_gif_comment(destination->file, text.value))
+            return -1;
     static const char trailer = ';';
     return output_file_write(destination->file, &trailer, 1);
 }
@@ -255,6 +269,7 @@ static int write_pnm(const struct destination *destination, const sc_picture *pi
 static const struct still_writer still_gif_writer = {
     .takes_grey = true,
     .takes_alpha = true,
+    .takes_comments = true,
     .max_side = UINT16_MAX,
     .write = write_gif,
 };

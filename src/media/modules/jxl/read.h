@@ -1,0 +1,22 @@
+/* Reads JPEG XL photos, and the first frame of an animation. */
+#ifndef MEDIA_JXL_READ_H
+#define MEDIA_JXL_READ_H
+
+#include <jxl/types.h>
+
+#include "media/still/input.h"
+
+extern const struct still_reader still_jxl_reader;
+
+/* How libjxl names the rows of a packed picture. For the writer too. */
+static inline JxlPixelFormat jxl_format_of(const sc_picture *picture)
+{
+    return (JxlPixelFormat){
+        .num_channels = (uint32_t)sc_channel_count(picture),
+        .data_type = picture->depth > 8 ? JXL_TYPE_UINT16 : JXL_TYPE_UINT8,
+        .endianness = JXL_NATIVE_ENDIAN,
+        .align = (size_t)picture->stride[0],
+    };
+}
+
+#endif
