@@ -78,3 +78,17 @@ bytes_in() {
     "$SEAMCARVE" -w 90% --strip-private "$CORPUS/formats/jpeg/sub440_panasonic.jpg" out.jpg
     [ "$(tags out.jpg -MakerNotes:all -Warning -Make)" = Panasonic ]
 }
+
+@test "--strip-private drops a video's place and device, and keeps its credit" {
+    make_clip in.mov -t 0.2 -movflags use_metadata_tags -metadata location=+12.5+007.2/ \
+        -metadata com.apple.quicktime.location.ISO6709=Secret -metadata make=Secret \
+        -metadata com.apple.quicktime.model=Secret -metadata copyright=Ada
+    "$SEAMCARVE" -w 80 in.mov all.mkv
+    grep -aq Secret all.mkv
+    for format in mkv mp4; do
+        "$SEAMCARVE" -w 80 --strip-private in.mov out.$format
+        ffprobe -v error -show_entries format_tags out.$format >found
+        run -1 grep -iE 'secret|location' found
+        grep -qi copyright=Ada found
+    done
+}

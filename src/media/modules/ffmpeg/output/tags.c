@@ -2,6 +2,8 @@
 
 #include <libavutil/avstring.h>
 
+#include "media/metadata/private.h"
+
 /* Keys match by their start, since Matroska appends a language. */
 static bool is_listed(const char *key, const char *const *prefixes)
 {
@@ -51,6 +53,41 @@ void tags_drop_timecodes(AVFormatContext *target)
     av_dict_set(&target->metadata, "timecode", NULL, 0);
     for (unsigned i = 0; i < target->nb_streams; i++)
         av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
+}
+
+static void drop_private(AVDictionary **tags)
+{
+    static const char *const device[] = {"make",
+                                         "model",
+                                         "manufacturer",
+                                         "device",
+                                         "firmware",
+                                         "com.android.",
+                                         "com.apple.quicktime.make",
+                                         "com.apple.quicktime.model",
+                                         "com.apple.quicktime.software",
+                                         "com.apple.quicktime.camera.",
+                                         NULL};
+    for (const AVDictionaryEntry *tag = NULL;
+         (tag = av_dict_get(*tags, "", tag, AV_DICT_IGNORE_SUFFIX));) {
+        if (is_listed(tag->key, device) || name_is_private(tag->key, strlen(tag->key))) {
+            /* The entry's own key is freed during the call. */
+            char key[256];
+            if (av_strlcpy(key, tag->key, sizeof key) >= sizeof key)
+                continue;
+            av_dict_set(tags, key, NULL, 0);
+            tag = NULL; /* the others have moved */
+        }
+    }
+}
+
+void tags_drop_private(AVFormatContext *target)
+{
+    drop_private(&target->metadata);
+    for (unsigned i = 0; i < target->nb_streams; i++)
+        drop_private(&target->streams[i]->metadata);
+    for (unsigned i = 0; i < target->nb_chapters; i++)
+        drop_private(&target->chapters[i]->metadata);
 }
 
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)

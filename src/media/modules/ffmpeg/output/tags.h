@@ -14,6 +14,9 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered,
 /* For an output that does not begin where its input did. */
 void tags_drop_timecodes(AVFormatContext *target);
 
+/* For --strip-private: where it was recorded, with what device, and whose that is. */
+void tags_drop_private(AVFormatContext *target);
+
 /* Those in the excerpt, cut to it. With `strip`, of their tags only the title is kept. */
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);
 

@@ -386,6 +386,8 @@ int tracks_create(AVFormatContext *output, struct track *tracks,
         return fail_no_memory(destination->reporter);
     if (input->source->rules.start_us)
         tags_drop_timecodes(output);
+    if (destination->output->strip_private)
+        tags_drop_private(output);
     warn_of_losses(&builder);
     return 0;
 }
