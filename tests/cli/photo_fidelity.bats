@@ -68,7 +68,7 @@ levels() {
     pngcheck -q out.png
     [ "$(tags out.png -PNG:{Author,Title-ja,Prompt})" = "Zoë 海 cat" ]
     run -0 "$SEAMCARVE" -f -w 100% in.png out.jpg
-    warned_once 'jpeg cannot hold some of the text (left out)'
+    warned_once "jpeg cannot hold text such as 'Prompt' (left out)"
     [ "$(tags out.jpg -XMP:Creator -XMP:Title)" = "Zoë 海" ]
 }
 
@@ -119,6 +119,8 @@ levels() {
         warned_once "profile (converted to sRGB)"
         [ "$(levels out.$format)" = "137 137" ]
     done
+    "$SEAMCARVE" --ramp --time 0.1 -w 6 linear.png ramp.gif
+    [ "$(levels 'ramp.gif[0]')" = "137 137" ]
     add_chunk flat.png narrow.png IDAT cICP 010d0000
     copy narrow.png out.tif
     [ "$(levels out.tif)" = "56 56" ]

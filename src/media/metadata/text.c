@@ -10,8 +10,6 @@
 
 #define RAW_PROFILE "Raw profile type "
 
-enum { MAX_KEYWORD_LENGTH = 79 };
-
 static const char *after(const char *string)
 {
     return string + strlen(string) + 1;
@@ -139,10 +137,19 @@ static bool starts_with_any(const char *string, const char *const *starts)
 static bool is_stale(const struct text *text)
 {
     /* ImageMagick's notes on the file that it read, and a desktop's on the file of a thumbnail. */
-    static const char *const keywords[] = {"date:",          "exif:Orientation", "exif:Pixel",
-                                           "exif:ExifImage", "exif:ImageWidth",  "exif:ImageLength",
-                                           "exif:Subject",   "exif:thumbnail",   "jpeg:",
-                                           "png:",           "Thumb::",          NULL};
+    static const char *const keywords[] = {"date:",
+                                           "exif:Orientation",
+                                           "exif:Pixel",
+                                           "exif:ExifImage",
+                                           "exif:ImageWidth",
+                                           "exif:ImageLength",
+                                           "exif:Subject",
+                                           "exif:thumbnail",
+                                           "icc:",
+                                           "jpeg:",
+                                           "png:",
+                                           "Thumb::",
+                                           NULL};
     /* FFmpeg's mark of limited range. */
     return starts_with_any(text->keyword, keywords) ||
            (text_is_comment(text) && !strcmp(text->value, "CS=ITU601"));
@@ -180,30 +187,48 @@ static const struct {
     {"Source", {"tiff:Model", XMP_TEXT}},
     {"Comment", {"exif:UserComment", XMP_ALT}},
 };
+enum { MAPPING_COUNT = sizeof mappings / sizeof *mappings };
 
-bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions)
+static bool is_mapped(const struct text *text)
 {
-    size_t placed = 0, count = 0, written = 0;
-    for (size_t i = 0; additions && i < sizeof mappings / sizeof *mappings; i++) {
+    for (int i = 0; i < MAPPING_COUNT; i++)
+        if (!strcasecmp(text->keyword, mappings[i].keyword))
+            return true;
+    return false;
+}
+
+static void name_as_lost(const struct text *text, char *lost)
+{
+    int length = 0;
+    for (const char *c = text->keyword; *c && length < MAX_KEYWORD_LENGTH; c++)
+        lost[length++] = isprint((unsigned char)*c) ? *c : '?';
+    lost[length] = '\0';
+}
+
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions,
+                       char lost[MAX_KEYWORD_LENGTH + 1])
+{
+    *lost = '\0';
+    for (int i = 0; additions && i < MAPPING_COUNT; i++) {
         for (struct text text = {0}; texts_next(texts, &text);) {
-            if (strcasecmp(text.keyword, mappings[i].keyword) != 0 ||
-                (keep_comments && text_is_comment(&text)))
-                continue;
             const size_t size = strlen(text.value);
-            if (size && !xmp_add(additions, mappings[i].property, text.value, size)) {
-                placed += blob_find(additions->packet, text.value, size) ||
-                          blob_find(&additions->elements, text.value, size);
-                break;
-            }
-            placed++;
+            if (!size || strcasecmp(text.keyword, mappings[i].keyword) != 0 ||
+                (keep_comments && text_is_comment(&text)) ||
+                xmp_add(additions, mappings[i].property, text.value, size))
+                continue;
+            if (!blob_find(additions->packet, text.value, size) &&
+                !blob_find(&additions->elements, text.value, size))
+                name_as_lost(&text, lost);
+            break;
         }
     }
+    size_t written = 0;
     for (struct text text = {0}; texts_next(texts, &text);) {
         if (keep_comments && text_is_comment(&text))
             written = keep(texts, written, &text);
-        else
-            count++;
+        else if (*text.value && (!additions || !is_mapped(&text)))
+            name_as_lost(&text, lost);
     }
     texts->size = written;
-    return placed == count;
+    return !*lost;
 }

@@ -4,6 +4,8 @@
 
 #include "media/metadata/xmp_additions.h"
 
+enum { MAX_KEYWORD_LENGTH = 79 };
+
 /* In the list, the four strings follow each other. For the value's encoding, see utf8.h. */
 struct text {
     const char *keyword, *language, *translated_keyword, *value;
@@ -25,7 +27,8 @@ bool metadata_add_png_text(struct still_metadata *metadata, const struct text *t
 void texts_remove_stale(struct blob *texts, bool private_too);
 
 /* Removes, in place, all or all but the comments, and adds them to `additions` unless that is NULL.
- * False if one is lost. */
-bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions);
+ * False if any is lost; `lost` is then the keyword of one, fit for printing. */
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions,
+                       char lost[MAX_KEYWORD_LENGTH + 1]);
 
 #endif

@@ -6,6 +6,9 @@
 /* After this many, halving the range is surer than the secant. */
 enum { MAX_SECANT_STEPS = 6 };
 
+/* A lossless size tells little of the lossy ones, so the search then starts afresh from here. */
+enum { FIRST_LOSSY_QUALITY = 85 };
+
 struct trial {
     int quality;
     double log_size;
@@ -59,10 +62,12 @@ int encode_within_limit(const struct destination *destination, const sc_picture 
     blob_clear(&file->bytes);
     /* The answer lies between these two, which are known to fit and not to. */
     int fits = 0, too_large = file->quality, steps = 0;
-    struct trial last = {file->quality, log((double)last_size)}, before = {0};
+    const bool was_lossless = metadata->lossless && too_large >= 100;
+    struct trial last = {was_lossless ? 0 : too_large, log((double)last_size)}, before = {0};
     for (; too_large - fits > 1; steps++) {
-        const int guess = steps < MAX_SECANT_STEPS ? secant(last, before, log((double)limit))
-                                                   : (fits + too_large) / 2;
+        const int guess = !last.quality              ? FIRST_LOSSY_QUALITY
+                          : steps < MAX_SECANT_STEPS ? secant(last, before, log((double)limit))
+                                                     : (fits + too_large) / 2;
         const int quality = sc_min(sc_max(guess, fits + 1), too_large - 1);
         struct lossy_file tried = {0};
         if (writer->encode(destination, picture, metadata, quality, &tried)) {

@@ -89,9 +89,12 @@ bool tags_fit(struct still_metadata *metadata, const struct still_writer *writer
             losses_note(losses, has_room ? "some of the IPTC (left out)" : "IPTC (left out)");
         blob_clear(iptc);
     }
-    if (!writer->takes_text &&
-        !texts_move_to_xmp(&metadata->texts, writer->takes_comments, has_room ? &additions : NULL))
-        losses_note(losses, has_room ? "some of the text (left out)" : "text (left out)");
+    char keyword[MAX_KEYWORD_LENGTH + 1], loss[sizeof keyword + 32];
+    if (!writer->takes_text && !texts_move_to_xmp(&metadata->texts, writer->takes_comments,
+                                                  has_room ? &additions : NULL, keyword)) {
+        snprintf(loss, sizeof loss, "text such as '%s' (left out)", keyword);
+        losses_note(losses, loss);
+    }
     if (!xmp_merge(&additions))
         return false;
     leave_out_unless(writer_takes(writer->takes_xmp, writer->max_xmp_size, xmp), xmp,

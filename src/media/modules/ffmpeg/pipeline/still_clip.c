@@ -1,5 +1,6 @@
 #include "media/modules/ffmpeg/pipeline/still_clip.h"
 
+#include "media/convert.h"
 #include "media/metadata/icc.h"
 #include "media/modules/ffmpeg/animation/raw_stream.h"
 #include "media/modules/ffmpeg/input/open.h"
@@ -31,9 +32,14 @@ static enum icc_status settle_colours(struct still_clip *clip, sc_picture *pictu
 {
     const enum icc_space space = picture->colour == SC_GREY ? ICC_GREY : ICC_RGB;
     struct blob *profile = &clip->profile;
+    const struct png_colour *png = &metadata->png;
     enum icc_status status = ICC_DONE;
+    if (png->is_narrow_range)
+        convert_to_full_range(picture);
     if (cicp_is_hdr(metadata->cicp) || (metadata->cicp.present && !metadata->icc.size))
         status = icc_from_cicp(profile, metadata->cicp, space);
+    else if (!metadata->icc.size && !png->has_srgb && (png->has_gamma || png->has_chromaticities))
+        status = icc_from_png(profile, png, space);
     else if (!blob_set(profile, metadata->icc.bytes, metadata->icc.size))
         status = ICC_NO_MEMORY;
     icc_trim(profile);
