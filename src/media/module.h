@@ -22,6 +22,7 @@ struct video_still {
     const sc_picture *picture; /* upright and cropped: packed grey or RGB of 8 or 16 bits */
     const struct still_metadata *metadata;
     int64_t length_us;
+    int fps_num, fps_den; /* as in struct media_reading */
 };
 
 /* What modules/video.so exports under the name seamcarve_video_module. */

@@ -82,9 +82,10 @@ static int animate(struct still_input *input, const struct media_job *job)
         return -1;
     if (input->picture.colour == SC_YCBCR)
         convert_ycbcr_to_rgb(&input->picture);
-    const int64_t length_us = input->source->rules.length_us;
+    const struct media_reading *rules = &input->source->rules;
     const struct video_still still = {&input->picture, &input->metadata,
-                                      length_us ? length_us : DEFAULT_RAMP_US};
+                                      rules->length_us ? rules->length_us : DEFAULT_RAMP_US,
+                                      rules->fps_num, rules->fps_den};
     return video->animate(&still, job);
 }
 

@@ -66,7 +66,7 @@ cover() {
     [ "$(probe back.mkv s stream=codec_name:stream_tags=language)" = "subrip ita" ]
     cover back.mkv | cmp - "$COVER"
     run -0 "$SEAMCARVE" -w 64 "$FULL" out.y4m
-    [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters" ]]
+    [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters, 1 tag" ]]
 }
 
 @test "--strip removes tags, but not languages, chapters or colours" {

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "media/io/further_pictures.h"
 #include "media/io/io.h"
 
 int source_scratch_file(struct reporter *reporter)
@@ -97,8 +98,13 @@ int source_open(struct source *source, const char *path, const struct media_read
         return -1;
     source->kind = sniff_kind(source->head, source->head_size);
     if (source->is_pipe &&
-        (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)))
-        return spool(source);
+        (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)) &&
+        spool(source))
+        return -1;
+    if (further_picture_offset(source->kind, source->fd))
+        reporter_log(reporter, SC_LOG_WARNING,
+                     "further pictures follow the first, and are left out "
+                     "(pipe frames as y4m or NUT)");
     return 0;
 }
 

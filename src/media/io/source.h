@@ -19,6 +19,7 @@ struct source {
     enum format_id kind;
     uint8_t head[SNIFF_HEAD_BYTES];
     size_t head_size, head_given;
+    bool wants_only_picture; /* of a video: its other streams need not be read in full */
 };
 
 /* "-" is standard input. source_close() is due after a failure too. */

@@ -11,6 +11,9 @@ struct span {
     int64_t start, duration;
 };
 
+/* Over an hour at 30 frames a second. A longer gap is a broken clock, and would fill the disk. */
+enum { MAX_FRAME_REPEATS = 1 << 17 };
+
 struct timeline {
     int64_t ticks_per_second;
     int64_t correction; /* added to stamps since the clock last jumped back */
@@ -27,10 +30,18 @@ struct span timeline_place(struct timeline *timeline, struct span stamped);
 /* Moves a stamp, which may be AV_NOPTS_VALUE, so that the origin is at zero. */
 int64_t timeline_shift(int64_t stamp, int64_t origin);
 
+enum { SPLICER_STREAMS = 64 }; /* any more share the last */
+
+struct splicer_stream {
+    bool started, is_dense; /* its latest packets were close together */
+    int64_t latest_us;
+};
+
 /* Closes the leaps that a broadcast's clock makes where recordings were joined, by the same amount
  * in every stream. Starts zeroed. */
 struct splicer {
-    bool started;
+    struct splicer_stream streams[SPLICER_STREAMS];
+    bool started, has_dense_stream;
     int64_t end_us;                        /* of all packets so far, once adjusted */
     int64_t offset_us, previous_offset_us; /* since the last leap, and before it */
 };

@@ -11,6 +11,16 @@
 
 enum { IO_BUFFER_SIZE = 64 * 1024, CANCEL_CHECK_MS = 100, MAX_ERRORS_IN_A_ROW = 64 };
 
+enum { MAX_BYTES_AHEAD = 32 << 20, MAX_REPLAY_BYTES = 128 << 20 };
+
+/* A picture may come after much sound: it starts late, or its encoder held it back. Probing keeps
+ * all that it reads, so it goes further only where it must. */
+static const struct probe_limit {
+    int megabytes, seconds;
+} probe_limits[] = {{5, 60}, {40, INT_MAX}, {320, INT_MAX}};
+
+enum { PROBE_ATTEMPTS = FF_ARRAY_ELEMS(probe_limits) };
+
 /* Only containers that hold their own data: playlists would open other files and the network. */
 static const char video_containers[] = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,nut,yuv4mpegpipe,"
                                        "ivf,mxf,dv,rm,wtv,h264,hevc,m4v,mpegvideo,obu,av1";
@@ -29,15 +39,48 @@ static bool wait_for_pipe(const struct demuxer *demuxer)
     return false;
 }
 
+static void record(struct demuxer *demuxer, const uint8_t *bytes, unsigned count)
+{
+    const unsigned size = demuxer->replay_size + count;
+    uint8_t *replay = size <= MAX_REPLAY_BYTES
+                          ? av_fast_realloc(demuxer->replay, &demuxer->replay_capacity, size)
+                          : NULL;
+    demuxer->is_recording = replay;
+    if (replay) {
+        memcpy(replay + demuxer->replay_size, bytes, count);
+        demuxer->replay = replay;
+        demuxer->replay_size = size;
+    }
+}
+
+/* As read(). */
+static ptrdiff_t read_pipe(struct demuxer *demuxer, uint8_t *bytes, int size)
+{
+    if (demuxer->position < demuxer->replay_size) {
+        const ptrdiff_t count = FFMIN(size, demuxer->replay_size - demuxer->position);
+        memcpy(bytes, demuxer->replay + demuxer->position, (size_t)count);
+        return count;
+    }
+    if (!wait_for_pipe(demuxer)) {
+        errno = ECANCELED;
+        return -1;
+    }
+    const ptrdiff_t count = source_read(demuxer->source, bytes, (size_t)size);
+    if (count > 0 && demuxer->is_recording) {
+        record(demuxer, bytes, (unsigned)count);
+    } else if (count > 0) {
+        av_freep(&demuxer->replay);
+        demuxer->replay_size = demuxer->replay_capacity = 0;
+    }
+    return count;
+}
+
 static int read_bytes(void *opaque, uint8_t *bytes, int size)
 {
     struct demuxer *demuxer = opaque;
-    if (demuxer->source->is_pipe && !wait_for_pipe(demuxer))
-        return AVERROR(demuxer->read_error = ECANCELED);
-    const ptrdiff_t count =
-        demuxer->source->is_pipe
-            ? source_read(demuxer->source, bytes, (size_t)size)
-            : pread(demuxer->source->fd, bytes, (size_t)size, demuxer->position);
+    const ptrdiff_t count = demuxer->source->is_pipe ? read_pipe(demuxer, bytes, size)
+                                                     : pread(demuxer->source->fd, bytes,
+                                                             (size_t)size, demuxer->position);
     if (count < 0)
         return AVERROR(demuxer->read_error = errno);
     demuxer->position += count;
@@ -146,9 +189,10 @@ static int fail_opening(const struct demuxer *demuxer, int status)
     return fail_input(reporter, "is damaged or cut short: %s", av_err2str(status));
 }
 
-int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source)
+static int open_within(struct demuxer *demuxer, AVFormatContext **container,
+                       struct probe_limit limit)
 {
-    demuxer->source = source;
+    struct source *source = demuxer->source;
     const AVInputFormat *format = NULL;
     if (recognise(demuxer, &format))
         return -1;
@@ -158,8 +202,8 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
         return fail_no_memory(source->reporter);
     (*container)->pb = demuxer->io;
     (*container)->io_open = refuse_to_open;
-    /* The usual 5 s miss a picture that comes later than the sound. The limit in bytes stays. */
-    (*container)->max_analyze_duration = 60 * (int64_t)AV_TIME_BASE;
+    (*container)->probesize = limit.megabytes * INT64_C(1000000);
+    (*container)->max_analyze_duration = limit.seconds * (int64_t)AV_TIME_BASE;
     int status = avformat_open_input(container, "", format, NULL);
     if (status < 0)
         return fail_opening(demuxer, status);
@@ -174,6 +218,99 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
         ffmpeg_count_errors(*container, &demuxer->errors);
     status = analyse_streams(source, *container);
     return status < 0 ? fail_opening(demuxer, status) : 0;
+}
+
+static bool lacks_picture(const AVFormatContext *container)
+{
+    /* Without a header, a stream is unknown until its first packet. */
+    bool may_follow = container->ctx_flags & AVFMTCTX_NOHEADER;
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVCodecParameters *coded = container->streams[i]->codecpar;
+        if (coded->codec_type != AVMEDIA_TYPE_VIDEO ||
+            container->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+            continue;
+        if (coded->width > 0 && coded->height > 0 && coded->format >= 0)
+            return false;
+        may_follow |= avcodec_find_decoder(coded->codec_id) != NULL;
+    }
+    return may_follow;
+}
+
+static bool lacks_sound(const AVFormatContext *container)
+{
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVCodecParameters *coded = container->streams[i]->codecpar;
+        if (coded->codec_type == AVMEDIA_TYPE_AUDIO && coded->sample_rate <= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool must_probe_further(const struct demuxer *demuxer, const AVFormatContext *container,
+                               int attempt)
+{
+    if (demuxer->source->is_pipe)
+        return demuxer->is_recording && lacks_picture(container);
+    /* Broadcasts announce sound that never comes, so that is looked for only once more. */
+    return attempt + 1 < PROBE_ATTEMPTS &&
+           (lacks_picture(container) || (!attempt && lacks_sound(container)));
+}
+
+static void close_io(struct demuxer *demuxer)
+{
+    if (demuxer->io)
+        av_freep(&demuxer->io->buffer);
+    avio_context_free(&demuxer->io);
+}
+
+/* FFmpeg cannot resume probing, so each attempt starts from the first byte. */
+int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source)
+{
+    demuxer->source = source;
+    packet_list_init(&demuxer->ahead);
+    for (int attempt = 0;; attempt++) {
+        demuxer->is_recording = source->is_pipe && attempt + 1 < PROBE_ATTEMPTS;
+        if (open_within(demuxer, container, probe_limits[attempt]))
+            return -1;
+        if (!must_probe_further(demuxer, *container, attempt))
+            break;
+        avformat_close_input(container);
+        close_io(demuxer);
+        demuxer->position = demuxer->errors = 0;
+    }
+    demuxer->is_recording = false;
+    return 0;
+}
+
+int demuxer_fail_undescribed(const struct source *source, int64_t position)
+{
+    const int megabytes = probe_limits[PROBE_ATTEMPTS - 1].megabytes;
+    if (FFMAX(source->size, position) > megabytes * INT64_C(1000000))
+        return fail_input(source->reporter, "has no frame that can be decoded in its first %d MB",
+                          megabytes);
+    return fail_input(source->reporter, "is damaged or cut short: no frame can be decoded");
+}
+
+const AVPacket *demuxer_peek(struct demuxer *demuxer, AVFormatContext *container)
+{
+    if (demuxer->status_ahead || demuxer->ahead.bytes > MAX_BYTES_AHEAD)
+        return NULL;
+    AVPacket *packet = av_packet_alloc();
+    demuxer->status_ahead = packet ? av_read_frame(container, packet) : AVERROR(ENOMEM);
+    if (!demuxer->status_ahead && !packet_list_append(&demuxer->ahead, packet))
+        demuxer->status_ahead = AVERROR(ENOMEM);
+    av_packet_free(&packet);
+    return demuxer->status_ahead ? NULL : queue_newest(&demuxer->ahead.packets);
+}
+
+/* As av_read_frame(). */
+static int read_frame(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet)
+{
+    if (packet_list_take(&demuxer->ahead, packet))
+        return 0;
+    const int status = demuxer->status_ahead;
+    demuxer->status_ahead = 0;
+    return status ? status : av_read_frame(container, packet);
 }
 
 static void warn_of_skipping(const struct demuxer *demuxer)
@@ -205,7 +342,7 @@ static int conclude(struct demuxer *demuxer, const AVFormatContext *container, i
 int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet)
 {
     int status;
-    for (int errors = 0; (status = av_read_frame(container, packet)) < 0; errors++) {
+    for (int errors = 0; (status = read_frame(demuxer, container, packet)) < 0; errors++) {
         if (check_machine(demuxer, status))
             return -1;
         if (status == AVERROR_EOF || errors == MAX_ERRORS_IN_A_ROW)
@@ -222,8 +359,10 @@ bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int strea
                   int64_t stamp, int flags)
 {
     const int status = av_seek_frame(container, stream_index, stamp, flags);
+    while (packet_list_take(&demuxer->ahead, NULL))
+        continue;
     demuxer->splicer = (struct splicer){0};
-    demuxer->errors = 0;
+    demuxer->errors = demuxer->status_ahead = 0;
     return status >= 0;
 }
 
@@ -240,7 +379,8 @@ void demuxer_cancel(struct demuxer *demuxer)
 
 void demuxer_close(struct demuxer *demuxer)
 {
-    if (demuxer->io)
-        av_freep(&demuxer->io->buffer);
-    avio_context_free(&demuxer->io);
+    close_io(demuxer);
+    av_freep(&demuxer->replay);
+    if (demuxer->source)
+        packet_list_destroy(&demuxer->ahead);
 }

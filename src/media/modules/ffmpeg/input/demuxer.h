@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "media/modules/ffmpeg/input/truncation.h"
+#include "media/modules/ffmpeg/packet_list.h"
 #include "media/modules/ffmpeg/timeline.h"
 
 /* Starts zeroed, must not be moved, and needs demuxer_close() after a failure too. */
@@ -14,6 +15,14 @@ struct demuxer {
     int64_t position; /* its own, so that two can read one file */
     int read_error;   /* an errno value */
     atomic_bool cancelled;
+
+    /* A pipe's first bytes, in case they must be probed again. */
+    uint8_t *replay;
+    unsigned replay_size, replay_capacity;
+    bool is_recording;
+
+    struct packet_list ahead; /* peeked at */
+    int status_ahead;         /* the AVERROR that follows those, or 0 */
 
     struct splicer splicer;
     struct last_packet last;
@@ -26,6 +35,13 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
 
 /* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
 int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet);
+
+/* Shows one more of the packets that demuxer_read() is yet to give, with the file's own stamps,
+ * until the next call. NULL at the end, at an error, or once many bytes are waiting. */
+const AVPacket *demuxer_peek(struct demuxer *demuxer, AVFormatContext *container);
+
+/* For a picture that probing has not described, though it came to `position`: fails, with why. */
+int demuxer_fail_undescribed(const struct source *source, int64_t position);
 
 /* As av_seek_frame(). Damage that was met before is forgotten. */
 bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,

@@ -3,6 +3,10 @@
 #include "media/modules/ffmpeg/input/packet_feed.h"
 #include "platform/platform.h"
 
+/* Most decoders drop the frames that an edit list hides, but libdav1d's in FFmpeg 5 loses the flag.
+ * It does pass on a duration, so this one marks them. */
+enum { HIDDEN_DURATION = INT_MAX };
+
 int frame_reader_open(struct frame_reader *reader, struct video_input *input, int threads,
                       struct reader_hooks hooks)
 {
@@ -13,9 +17,36 @@ int frame_reader_open(struct frame_reader *reader, struct video_input *input, in
     return decoder_open(&reader->decoder, input, threads);
 }
 
-/* NULL drains the decoder. */
-static int decode_packet(struct frame_reader *reader, const AVPacket *packet)
+/* In the input's time base, since the decoder passes it on as it is. */
+static int64_t duration_to_decode(const struct video_input *input, const AVPacket *packet)
 {
+    if (packet->flags & AV_PKT_FLAG_DISCARD)
+        return HIDDEN_DURATION;
+    if (packet->duration > 0)
+        return av_rescale_q(packet->duration, input->stream->time_base, input->time_base);
+    /* With no stamp either, nothing else would time the next frame. */
+    const bool is_bare = packet->dts == AV_NOPTS_VALUE && !video_input_has_stamps(input);
+    return is_bare ? video_input_stored_period(input) : 0;
+}
+
+/* As decoder_receive(). Hidden frames leave no trace in the timeline. */
+static int receive_shown(struct decoder *decoder, struct timed_frame *out)
+{
+    const struct timeline timeline = decoder->timeline;
+    int status;
+    while (!(status = decoder_receive(decoder, &out->frame, &out->time)) && out->frame &&
+           out->time.duration == HIDDEN_DURATION) {
+        av_frame_free(&out->frame);
+        decoder->timeline = timeline;
+    }
+    return status;
+}
+
+/* NULL drains the decoder. */
+static int decode_packet(struct frame_reader *reader, AVPacket *packet)
+{
+    if (packet)
+        packet->duration = duration_to_decode(reader->input, packet);
     const int64_t start = sc_clock_ns();
     const int status = decoder_send(&reader->decoder, packet);
     reader->decode_ns += sc_clock_ns() - start;
@@ -43,7 +74,7 @@ static int decode_frame(struct frame_reader *reader, struct timed_frame *out)
     const struct reader_hooks *hooks = &reader->hooks;
     for (;;) {
         const int64_t start = sc_clock_ns();
-        const int status = decoder_receive(&reader->decoder, &out->frame, &out->time);
+        const int status = receive_shown(&reader->decoder, out);
         reader->decode_ns += sc_clock_ns() - start;
         if (status || out->frame || reader->decoder.draining ||
             (hooks->should_pause && hooks->should_pause(hooks->opaque)))
@@ -80,6 +111,7 @@ static bool cut_to_excerpt(struct frame_reader *reader, struct timed_frame *fram
     const int64_t end = is_cut ? replaced_at : av_sat_add64(start, frame->time.duration);
     frame->time = (struct span){av_sat_sub64(FFMAX(start, excerpt->start), excerpt->start),
                                 excerpt_overlap(excerpt, start, end)};
+    frame->until = frame->time.start + excerpt_overlap(excerpt, start, replaced_at);
     return frame->time.duration > 0;
 }
 
@@ -93,6 +125,7 @@ static bool admit(struct frame_reader *reader, struct timed_frame *frame)
     const int64_t replaced_at = frame->is_last
                                     ? av_sat_add64(frame->time.start, frame->time.duration)
                                     : reader->waiting.time.start;
+    frame->until = replaced_at;
     if (reader->input->excerpt.is_part && !cut_to_excerpt(reader, frame, replaced_at))
         return false;
     reader->has_given_first = true;

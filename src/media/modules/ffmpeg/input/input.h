@@ -28,7 +28,12 @@ struct video_input {
     struct frame_layout stored, upright, cropped; /* in the format that is carved */
     bool is_lossless;
 
-    AVRational time_base, frame_rate; /* the rate is nominal: never time frames by it */
+    AVRational time_base; /* the stream's, or a finer one where a rate needs it */
+    /* Of the frames that are carved, and of the file's. They are nominal, so never time frames by
+     * them, unless --fps has made the first exact. */
+    AVRational frame_rate, stored_rate;
+    bool is_retimed;
+    bool frames_have_timecode;
     struct excerpt excerpt;
     int64_t duration_us, frame_estimate; /* of the excerpt; 0 when unknown */
     /* The earliest picture or sound, from which every stream is timed. */
@@ -47,6 +52,11 @@ bool video_input_is_random_access(const struct video_input *input, const AVPacke
 static inline bool video_input_has_stamps(const struct video_input *input)
 {
     return !(input->container->iformat->flags & AVFMT_NOTIMESTAMPS);
+}
+
+static inline bool video_input_changes_rate(const struct video_input *input)
+{
+    return input->is_retimed && av_cmp_q(input->frame_rate, input->stored_rate);
 }
 
 static inline int64_t video_input_origin(const struct video_input *input, AVRational time_base)
@@ -83,6 +93,11 @@ static inline int64_t video_input_time(const struct video_input *input, const AV
 static inline int64_t video_input_ticks(const struct video_input *input, int seconds)
 {
     return av_rescale_q_rnd(seconds, (AVRational){1, 1}, input->time_base, AV_ROUND_UP);
+}
+
+static inline int64_t video_input_stored_period(const struct video_input *input)
+{
+    return av_rescale_q(1, av_inv_q(input->stored_rate), input->time_base);
 }
 
 static inline int64_t video_input_duration(const struct video_input *input)

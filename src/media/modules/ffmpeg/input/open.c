@@ -8,11 +8,10 @@
 #include <libavutil/parseutils.h>
 
 #include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/modules/ffmpeg/input/frame_rate.h"
 #include "media/modules/ffmpeg/input/mask_video.h"
 #include "media/modules/ffmpeg/input/packet_feed.h"
 #include "media/modules/ffmpeg/input/seek.h"
-
-enum { MAX_BELIEVABLE_FRAME_RATE = 480 };
 
 static bool is_demuxed_by(const struct video_input *input, const char *name)
 {
@@ -70,7 +69,7 @@ static int choose_stream(struct video_input *input)
     if (has_size && source_check_size(input->source, coded->width, coded->height))
         return -1;
     if (!has_size || !av_pix_fmt_desc_get(coded->format))
-        return fail_input(input->reporter, "is damaged or cut short: no frame can be decoded");
+        return demuxer_fail_undescribed(input->source, input->demuxer.position);
     if (coding_from_stream(&input->coding, input->stream) < 0)
         return fail_no_memory(input->reporter);
     return 0;
@@ -133,11 +132,6 @@ static void describe_picture(struct video_input *input)
     input->is_lossless = is_lossless(input);
 }
 
-static bool is_believable_rate(AVRational rate)
-{
-    return rate.num > 0 && rate.den > 0 && av_q2d(rate) <= MAX_BELIEVABLE_FRAME_RATE;
-}
-
 static void find_origin(struct video_input *input)
 {
     input->origin_time_base = input->time_base;
@@ -173,18 +167,31 @@ static int64_t declared_length_us(const struct video_input *input)
     return start_us >= 0 && end_us > start_us ? end_us - start_us : whole_us;
 }
 
+static void describe_rates(struct video_input *input)
+{
+    const struct media_reading *rules = &input->source->rules;
+    input->stored_rate = input->frame_rate = frame_rate_find(input);
+    input->time_base = input->stream->time_base;
+    /* Matroska counts milliseconds, however short its frames. */
+    if (av_cmp_q(av_inv_q(input->stored_rate), input->time_base) < 0)
+        input->time_base = frame_rate_time_base(input->stored_rate, input->time_base);
+    input->is_retimed = rules->fps_num;
+    if (input->is_retimed) {
+        av_reduce(&input->frame_rate.num, &input->frame_rate.den, rules->fps_num, rules->fps_den,
+                  INT_MAX);
+        input->time_base = frame_rate_time_base(input->frame_rate, input->time_base);
+    }
+}
+
 static void describe_timing(struct video_input *input)
 {
-    AVStream *stream = input->stream;
-    const AVRational guessed = av_guess_frame_rate(input->container, stream, NULL);
-    input->time_base = stream->time_base;
-    input->frame_rate = is_believable_rate(guessed)                  ? guessed
-                        : is_believable_rate(stream->avg_frame_rate) ? stream->avg_frame_rate
-                                                                     : (AVRational){30, 1};
+    const AVStream *stream = input->stream;
+    describe_rates(input);
     input->duration_us = FFMAX(declared_length_us(input), 0);
-    input->frame_estimate = stream->nb_frames > 0 ? stream->nb_frames
-                                                  : av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
-                                                                 av_inv_q(input->frame_rate));
+    input->frame_estimate =
+        stream->nb_frames > 0 && !input->is_retimed
+            ? stream->nb_frames
+            : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->frame_rate));
     find_origin(input);
     /* An edit list may end in the middle of a frame, or after the last. */
     const bool end_is_exact = is_demuxed_by(input, "mov") && !input->demuxer.cut_short &&
@@ -200,7 +207,8 @@ static int cut_to_time(struct video_input *input)
         stamp == AV_NOPTS_VALUE ? 0 : video_input_time(input, input->stream, stamp);
     const struct excerpt *excerpt = &input->excerpt;
     input->excerpt =
-        excerpt_from_rules(&input->source->rules, input->time_base, input->frame_rate, first);
+        excerpt_from_rules(&input->source->rules, input->time_base, input->stored_rate, first);
+    input->frame_rate = frame_rate_of_excerpt(input, first);
     if (seek_before_excerpt(input) || packet_feed_start(input))
         return -1;
     if (!excerpt->is_part || (!input->duration_us && excerpt->end == INT64_MAX))

@@ -3,46 +3,17 @@
 enum {
     /* With no key frame in this much, decoding begins. */
     MAX_PREROLL_BYTES = 128 << 20,
-    /* How far from the picture of their time a file may put subtitles, and sound. */
+    /* A pipe that may never end is read for this long after an excerpt, for what lags in it. */
     SUBTITLE_LAG_SECONDS = 2,
-    SOUND_LAG_SECONDS = 10,
+    SOUND_LAG_SECONDS = 60,
 };
-
-void packet_free_item(void *item)
-{
-    AVPacket *packet = item;
-    av_packet_free(&packet);
-}
-
-static int list_append_copy(struct packet_list *list, const AVPacket *packet,
-                            struct reporter *reporter)
-{
-    AVPacket *copy = av_packet_clone(packet);
-    if (!copy || queue_push(&list->packets, copy))
-        return fail_no_memory(reporter);
-    list->bytes += packet->size + (int64_t)sizeof *packet;
-    return 0;
-}
-
-/* `packet` is NULL to discard the oldest. Returns false if there is none. */
-static bool list_take(struct packet_list *list, AVPacket *packet)
-{
-    if (!list->packets.length)
-        return false;
-    AVPacket *oldest = queue_pop(&list->packets);
-    list->bytes -= oldest->size + (int64_t)sizeof *oldest;
-    if (packet)
-        av_packet_move_ref(packet, oldest);
-    av_packet_free(&oldest);
-    return true;
-}
 
 struct packet_feed *packet_feed_new(void)
 {
     struct packet_feed *feed = av_mallocz(sizeof *feed);
     if (feed) {
-        queue_init(&feed->preroll.packets, QUEUE_UNBOUNDED, packet_free_item);
-        queue_init(&feed->recording.packets, QUEUE_UNBOUNDED, packet_free_item);
+        packet_list_init(&feed->preroll);
+        packet_list_init(&feed->recording);
     }
     return feed;
 }
@@ -53,10 +24,21 @@ int packet_feed_start(struct video_input *input)
     feed->is_before_start = input->source->rules.start_us && video_input_has_stamps(input);
     feed->latest_picture = feed->overrun = INT64_MIN;
     feed->picture_is_complete = feed->ended = false;
+    feed->bytes_after_picture = 0;
     feed->stream_count = input->container->nb_streams;
     av_free(feed->has_passed_end);
     feed->has_passed_end = av_calloc(feed->stream_count, sizeof *feed->has_passed_end);
-    return feed->has_passed_end ? 0 : fail_no_memory(input->reporter);
+    if (!feed->has_passed_end)
+        return fail_no_memory(input->reporter);
+    for (unsigned i = 0; input->source->wants_only_picture && i < feed->stream_count; i++)
+        packet_feed_ignore(feed, i);
+    return 0;
+}
+
+void packet_feed_ignore(struct packet_feed *feed, unsigned stream_index)
+{
+    if (stream_index < feed->stream_count)
+        feed->has_passed_end[stream_index] = true;
 }
 
 static int repeat_still(struct video_input *input, AVPacket *packet)
@@ -90,10 +72,10 @@ static int buffer_preroll(struct video_input *input, const AVPacket *packet)
         feed->latest_picture = decoded_at;
     }
     if (feed->is_before_start && video_input_is_random_access(input, packet, start))
-        while (list_take(&feed->preroll, NULL))
+        while (packet_list_take(&feed->preroll, NULL))
             continue;
     feed->is_before_start &= feed->preroll.bytes < MAX_PREROLL_BYTES;
-    return list_append_copy(&feed->preroll, packet, input->reporter);
+    return packet_list_append(&feed->preroll, packet) ? 0 : fail_no_memory(input->reporter);
 }
 
 /* The muxer makes the exact cut. */
@@ -103,8 +85,11 @@ static bool is_near_excerpt(struct video_input *input, const AVPacket *packet)
     const AVStream *stream = input->container->streams[packet->stream_index];
     if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
         return true;
-    const int64_t time =
-        video_input_time(input, stream, packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts);
+    if (feed->picture_is_complete)
+        feed->bytes_after_picture += packet->size;
+    /* A slide may be stored long before it is shown. */
+    const bool by_decoding = stream == input->stream || packet->pts == AV_NOPTS_VALUE;
+    const int64_t time = video_input_time(input, stream, by_decoding ? packet->dts : packet->pts);
     const int64_t overrun =
         av_sat_sub64(time, av_sat_add64(input->excerpt.end, input->excerpt.slack));
     /* Only sound and picture are sure to lie in the file near their time. */
@@ -127,15 +112,18 @@ static bool is_near_excerpt(struct video_input *input, const AVPacket *packet)
 static bool has_all_of_excerpt(const struct video_input *input)
 {
     const struct packet_feed *feed = input->feed;
-    if (feed->overrun > video_input_ticks(input, SOUND_LAG_SECONDS))
+    const bool is_live = input->source->is_pipe && input->container->duration <= 0;
+    if (is_live && feed->overrun > video_input_ticks(input, SOUND_LAG_SECONDS))
         return true;
     if (!feed->picture_is_complete)
         return false;
+    const bool awaits_subtitles =
+        is_live ? feed->overrun <= video_input_ticks(input, SUBTITLE_LAG_SECONDS)
+                : feed->bytes_after_picture <= SUBTITLE_REACH_BYTES;
     for (unsigned i = 0; i < feed->stream_count; i++) {
         const enum AVMediaType type = input->container->streams[i]->codecpar->codec_type;
-        const bool may_follow = type == AVMEDIA_TYPE_AUDIO ||
-                                (type == AVMEDIA_TYPE_SUBTITLE &&
-                                 feed->overrun <= video_input_ticks(input, SUBTITLE_LAG_SECONDS));
+        const bool may_follow =
+            type == AVMEDIA_TYPE_AUDIO || (type == AVMEDIA_TYPE_SUBTITLE && awaits_subtitles);
         if (may_follow && !feed->has_passed_end[i])
             return false;
     }
@@ -146,7 +134,7 @@ static int read_excerpt(struct video_input *input, AVPacket *packet)
 {
     struct packet_feed *feed = input->feed;
     for (;;) {
-        if ((feed->ended || !feed->is_before_start) && list_take(&feed->preroll, packet))
+        if ((feed->ended || !feed->is_before_start) && packet_list_take(&feed->preroll, packet))
             return 1;
         if (feed->ended)
             return 0;
@@ -174,19 +162,18 @@ static int read_excerpt(struct video_input *input, AVPacket *packet)
 int packet_feed_read(struct video_input *input, AVPacket *packet)
 {
     struct packet_feed *feed = input->feed;
-    if (!feed->is_recording && list_take(&feed->recording, packet))
+    if (!feed->is_recording && packet_list_take(&feed->recording, packet))
         return 1;
     const int status = read_excerpt(input, packet);
-    if (status > 0 && feed->is_recording &&
-        list_append_copy(&feed->recording, packet, input->reporter))
-        return -1;
+    if (status > 0 && feed->is_recording && !packet_list_append(&feed->recording, packet))
+        return fail_no_memory(input->reporter);
     return status;
 }
 
 void packet_feed_free(struct packet_feed *feed)
 {
-    queue_destroy(&feed->preroll.packets);
-    queue_destroy(&feed->recording.packets);
+    packet_list_destroy(&feed->preroll);
+    packet_list_destroy(&feed->recording);
     av_free(feed->has_passed_end);
     av_free(feed);
 }

@@ -5,12 +5,11 @@
 
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/input/input.h"
-#include "media/modules/ffmpeg/queue.h"
+#include "media/modules/ffmpeg/packet_list.h"
 
-struct packet_list {
-    struct queue packets;
-    int64_t bytes;
-};
+/* Nothing shows that a subtitle is near, so this much of a file is read on each side of an
+ * excerpt. */
+enum { SUBTITLE_REACH_BYTES = 256 << 20 };
 
 struct packet_feed {
     /* Until the start, the picture since the latest key frame waits here in case another comes. */
@@ -22,7 +21,8 @@ struct packet_feed {
     bool *has_passed_end;     /* for each stream that the header had */
     unsigned stream_count;
     bool ended;
-    int64_t overrun; /* how far beyond the end the latest packet of any stream is */
+    int64_t overrun; /* how far beyond the end the latest picture or sound is */
+    int64_t bytes_after_picture;
     int64_t still_frames_given;
 
     /* Packets that are read while this is set are given a second time once it is not. */
@@ -35,12 +35,12 @@ struct packet_feed *packet_feed_new(void);
 /* Once the input's streams and excerpt are known, and again after seeking. */
 int packet_feed_start(struct video_input *input);
 
+/* No more of this stream is wanted, so an excerpt does not wait for it. */
+void packet_feed_ignore(struct packet_feed *feed, unsigned stream_index);
+
 /* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
 int packet_feed_read(struct video_input *input, AVPacket *packet);
 
 void packet_feed_free(struct packet_feed *feed);
-
-/* For a queue of packets. */
-void packet_free_item(void *item);
 
 #endif

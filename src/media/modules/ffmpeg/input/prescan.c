@@ -13,6 +13,7 @@ int prescan_open(struct prescan *prescan, const struct video_input *input, enum 
     prescan->reporter = (struct reporter){.channel = &prescan->channel};
     prescan->source = *input->source;
     prescan->source.reporter = &prescan->reporter;
+    prescan->source.wants_only_picture = true;
     struct media_reading *rules = &prescan->source.rules;
     rules->salvage = true;
     rules->crop = MEDIA_CROP_NONE;
@@ -34,7 +35,7 @@ int prescan_close(struct prescan *prescan, const struct video_input *input)
 /* By the packets alone, without decoding. */
 static int64_t measure_excerpt(struct video_input *input, AVPacket *packet)
 {
-    const int64_t usual_duration = av_rescale_q(1, av_inv_q(input->frame_rate), input->time_base);
+    const int64_t usual_duration = video_input_stored_period(input);
     int64_t first = INT64_MAX, end = 0;
     for (; end < input->excerpt.end && packet_feed_read(input, packet) > 0;
          av_packet_unref(packet)) {
@@ -44,7 +45,10 @@ static int64_t measure_excerpt(struct video_input *input, AVPacket *packet)
         const int64_t start = stamp == AV_NOPTS_VALUE || !video_input_has_stamps(input)
                                   ? end
                                   : video_input_time(input, input->stream, stamp);
-        const int64_t duration = packet->duration > 0 ? packet->duration : usual_duration;
+        const int64_t duration =
+            packet->duration > 0
+                ? av_rescale_q(packet->duration, input->stream->time_base, input->time_base)
+                : usual_duration;
         first = FFMIN(first, start);
         end = FFMAX(end, av_sat_add64(start, duration));
     }

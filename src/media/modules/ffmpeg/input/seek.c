@@ -1,11 +1,17 @@
 #include "media/modules/ffmpeg/input/seek.h"
 
+#include <libavutil/avstring.h>
+
+#include "media/modules/ffmpeg/input/packet_feed.h"
+
 enum {
     /* What begins this long before the start may still be heard, or be on the screen. */
     SOUND_MARGIN_SECONDS = 1,
     SUBTITLE_MARGIN_SECONDS = 30,
     /* Without an index a seek lands between key frames, and is tried again from further back. */
     MAX_RETREAT_SECONDS = 256,
+    /* Sound that has not come by this long after the start may all lie before. */
+    MAX_SOUND_WAIT_SECONDS = 64,
     CLOCK_SAMPLES = 16,
 };
 
@@ -16,7 +22,9 @@ bool seek_is_possible(const struct video_input *input)
 
 bool seek_roughly(struct video_input *input, int64_t time)
 {
-    const int64_t stamp = av_sat_add64(time, video_input_origin(input, input->time_base));
+    const AVRational time_base = input->stream->time_base;
+    const int64_t stamp = av_sat_add64(av_rescale_q(time, input->time_base, time_base),
+                                       video_input_origin(input, time_base));
     return demuxer_seek(&input->demuxer, input->container, input->stream->index, stamp,
                         AVSEEK_FLAG_BACKWARD);
 }
@@ -59,6 +67,56 @@ static bool finds_random_access_point(struct video_input *input, AVPacket *packe
     return false;
 }
 
+/* MP4 seeks in each stream by itself. Other containers go to a place in the file, where the other
+ * streams may be at any time. */
+static bool may_skip_other_streams(const struct video_input *input)
+{
+    return !input->source->wants_only_picture &&
+           !av_match_name("mov", input->container->iformat->name);
+}
+
+/* Whether the first packet from here on comes in time for the excerpt, or is the first of all. */
+static bool finds_sound_in_time(struct video_input *input, const AVStream *sound, AVPacket *packet)
+{
+    const int64_t start = input->excerpt.start;
+    const int64_t latest = FFMAX(start - video_input_ticks(input, SOUND_MARGIN_SECONDS) / 4,
+                                 video_input_time(input, sound, sound->start_time));
+    for (av_packet_unref(packet); av_read_frame(input->container, packet) >= 0;
+         av_packet_unref(packet)) {
+        const int64_t time =
+            video_input_time(input, input->container->streams[packet->stream_index], packet->pts);
+        if (time != AV_NOPTS_VALUE && packet->stream_index == sound->index)
+            return time <= latest;
+        if (packet->stream_index == input->stream->index &&
+            av_sat_sub64(time, start) > video_input_ticks(input, MAX_SOUND_WAIT_SECONDS))
+            break;
+    }
+    return false;
+}
+
+static bool keeps_all_sound(struct video_input *input, int64_t target, AVPacket *packet)
+{
+    for (unsigned i = 0; may_skip_other_streams(input) && i < input->container->nb_streams; i++) {
+        const AVStream *stream = input->container->streams[i];
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+            stream->codecpar->sample_rate > 0 &&
+            !(seek_roughly(input, target) && finds_sound_in_time(input, stream, packet)))
+            return false;
+    }
+    return true;
+}
+
+static int64_t margin_before_excerpt(const struct video_input *input)
+{
+    if (input->source->wants_only_picture || !video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE))
+        return video_input_ticks(input, SOUND_MARGIN_SECONDS);
+    const int64_t reach = may_skip_other_streams(input)
+                              ? av_rescale(video_input_duration(input), SUBTITLE_REACH_BYTES,
+                                           FFMAX(input->source->size, SUBTITLE_REACH_BYTES))
+                              : 0;
+    return FFMAX(reach, video_input_ticks(input, SUBTITLE_MARGIN_SECONDS));
+}
+
 static bool seek_and_verify(struct video_input *input, int64_t time, AVPacket *packet)
 {
     if (input->container->iformat->flags & AVFMT_TS_DISCONT && !clock_runs_evenly(input, packet))
@@ -67,7 +125,7 @@ static bool seek_and_verify(struct video_input *input, int64_t time, AVPacket *p
         const int64_t target = time - video_input_ticks(input, retreat);
         if (target <= 0 || !seek_roughly(input, target))
             break;
-        if (finds_random_access_point(input, packet))
+        if (finds_random_access_point(input, packet) && keeps_all_sound(input, target, packet))
             return seek_roughly(input, target);
     }
     return false;
@@ -78,9 +136,7 @@ int seek_before_excerpt(struct video_input *input)
     int64_t time = input->excerpt.start;
     if (input->duration_us)
         time = FFMIN(time, video_input_duration(input));
-    time -= video_input_ticks(input, video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE)
-                                         ? SUBTITLE_MARGIN_SECONDS
-                                         : SOUND_MARGIN_SECONDS);
+    time -= margin_before_excerpt(input);
     if (time <= 0 || !seek_is_possible(input))
         return 0;
     AVPacket *packet = av_packet_alloc();

@@ -1,16 +1,25 @@
 #include "media/modules/ffmpeg/output/container.h"
 
+/* What FFmpeg has an atom for. */
+#define ATOM_TAGS "title,artist,album,date,comment,genre,copyright,keywords,location,"
+#define MOV_TAGS ATOM_TAGS "author,make,model,xmp"
+#define MP4_TAGS                                                                                   \
+    ATOM_TAGS                                                                                      \
+    "album_artist,composer,encoding_tool,grouping,lyrics,description,synopsis,show,"               \
+    "episode_id,network,episode_sort,season_number,media_type,hd_video,gapless_playback,"          \
+    "compilation,track,disc,tmpo"
+
 static const struct container containers[FORMAT_COUNT] = {
     [FORMAT_MP4] = {"mp4", "movflags=+faststart", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC,
-                    .hides_lead_in = true},
+                    .hides_lead_in = true, .kept_tags = MP4_TAGS},
     [FORMAT_MOV] = {"mov", "movflags=+faststart", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC,
-                    .hides_lead_in = true},
+                    .hides_lead_in = true, .kept_tags = MOV_TAGS},
     [FORMAT_MKV] = {"matroska", "", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
                     .tags_fields = true, .holds_vp9_alpha = true},
     [FORMAT_WEBM] = {"webm", "", "vp9,av1", "vp9", AV_CODEC_ID_OPUS, .holds_vp9_alpha = true},
     /* Depths above 8 are an extension of y4m, though a common one. */
     [FORMAT_Y4M] = {"yuv4mpegpipe", "strict=-1", "", "wrapped_avframe", AV_CODEC_ID_NONE,
-                    .raw = true, .untagged = true, .tags_fields = true},
+                    .raw = true, .untagged = true, .tags_fields = true, .kept_tags = ""},
     [FORMAT_NUT] = {"nut", "", "", "rawvideo", AV_CODEC_ID_AAC, .untagged = true,
                     .only_limited_range = true},
 };

@@ -7,6 +7,7 @@
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
 #include "media/modules/ffmpeg/output/tracks.h"
+#include "media/modules/ffmpeg/packet_list.h"
 
 /* Trimming cuts sound and subtitles to an excerpt. A packet's times count from its start, in the
  * time base of `stream`. The trim functions return false if nothing of the packet is left. */
@@ -58,6 +59,19 @@ static bool trim_end(AVPacket *packet, const AVStream *stream, int64_t end)
     if (bytes_per_instant(stream->codecpar) > 0)
         packet->size = pcm_bytes(packet, stream, room);
     return packet->size > 0;
+}
+
+/* Whether a first packet lies further before zero than an encoder's delay puts it. Then the input
+ * was cut without encoding, and an edit list hides sound that could be heard. */
+static bool starts_hidden(const AVPacket *packet, const AVStream *stream)
+{
+    enum { MAX_DELAY_SAMPLES = 2112 }; /* of Apple's AAC encoder */
+    const AVCodecParameters *coded = stream->codecpar;
+    const int delay =
+        bytes_per_instant(coded) > 0 ? 0 : FFMAX(MAX_DELAY_SAMPLES, coded->initial_padding);
+    return packet->pts != AV_NOPTS_VALUE &&
+           packet->pts < -av_rescale_q_rnd(delay, (AVRational){1, coded->sample_rate},
+                                           stream->time_base, AV_ROUND_UP);
 }
 
 enum { STREAM_BUFFER_SIZE = 64 * 1024 };
@@ -159,8 +173,30 @@ bool muxer_carries(const struct muxer *muxer, int stream_index)
     return stream_index < muxer->track_count && muxer->tracks[stream_index].stream;
 }
 
+/* FFmpeg gives up waiting for a stream that is ten seconds behind, as it must for subtitles. But an
+ * encoder that holds fifty slides is minutes behind the sound, and players would find no picture.
+ * So the wait grows by the picture's lag, as far as memory allows. */
+static void wait_for_picture(struct muxer *muxer, const struct track *track, const AVPacket *packet)
+{
+    enum { USUAL_WAIT_US = 10 * AV_TIME_BASE, MAX_WAITING_BYTES = 128 << 20 };
+    const int64_t time_us =
+        av_rescale_q(FFMAX(packet->dts, 0), track->stream->time_base, AV_TIME_BASE_Q);
+    if (track == &muxer->tracks[muxer->video_track]) {
+        muxer->picture_us = time_us;
+    } else {
+        muxer->side_us = FFMAX(muxer->side_us, time_us);
+        muxer->side_bytes += packet_footprint(packet);
+    }
+    const int64_t affordable_us =
+        av_rescale(muxer->side_us, MAX_WAITING_BYTES, FFMAX(muxer->side_bytes, MAX_WAITING_BYTES));
+    muxer->context->max_interleave_delta =
+        av_sat_add64(USUAL_WAIT_US,
+                     av_clip64(av_sat_sub64(muxer->side_us, muxer->picture_us), 0, affordable_us));
+}
+
 static int write_packet(struct muxer *muxer, const struct track *track, AVPacket *packet)
 {
+    wait_for_picture(muxer, track, packet);
     packet->stream_index = track->stream->index;
     packet->time_base = track->stream->time_base;
     packet->pos = -1;
@@ -187,7 +223,10 @@ static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packe
 {
     av_packet_rescale_ts(packet, time_base, track->stream->time_base);
     const bool keeps_lead_in = container_of(muxer->destination->format)->hides_lead_in;
-    if (muxer->trims && !trim_sound_start(packet, track->stream, keeps_lead_in)) {
+    if (!track->has_begun)
+        track->is_cut = muxer->trims || (!keeps_lead_in && starts_hidden(packet, track->stream));
+    track->has_begun = true;
+    if (track->is_cut && !trim_sound_start(packet, track->stream, keeps_lead_in)) {
         av_packet_unref(packet);
         return 0;
     }
@@ -248,11 +287,11 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet)
     packet->dts = timeline_shift(packet->dts, track->origin);
     if (track->audio_converter)
         return convert_audio(muxer, track, packet);
-    if (track->subtitle_converter)
-        return convert_subtitle(muxer, track, packet);
     /* Of what an edit list hides, only the part before zero is needed: it primes the decoder. */
     if (packet->flags & AV_PKT_FLAG_DISCARD && packet->pts >= 0)
         return 0;
+    if (track->subtitle_converter)
+        return convert_subtitle(muxer, track, packet);
     if (track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
         return write_subtitle(muxer, track, packet);
     return write_audio(muxer, track, packet, track->source_time_base);

@@ -14,6 +14,7 @@ struct muxer {
     bool trims; /* the input is an excerpt */
     AVPacket *converted;
     int64_t lost_subtitles;
+    int64_t picture_us, side_us, side_bytes; /* how far each has been written */
 };
 
 /* Decides what becomes of every stream and writes the header, so that a refusal comes early. */

@@ -26,11 +26,12 @@ static int copy_tags(AVDictionary **target, const AVDictionary *source, enum lis
     return 0;
 }
 
+static const char *const stale_in_file[] = {"major_brand", "minor_version", "compatible_brands",
+                                            "encoder", NULL};
+
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip)
 {
-    static const char *const stale[] = {"major_brand", "minor_version", "compatible_brands",
-                                        "encoder", NULL};
-    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, stale);
+    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, stale_in_file);
 }
 
 int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip)
@@ -48,6 +49,14 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered,
                      altered ? stale_when_altered : stale_in_copy);
 }
 
+const char *tags_timecode(const AVFormatContext *file)
+{
+    const AVDictionaryEntry *tag = av_dict_get(file->metadata, "timecode", NULL, 0);
+    for (unsigned i = 0; !tag && i < file->nb_streams; i++)
+        tag = av_dict_get(file->streams[i]->metadata, "timecode", NULL, 0);
+    return tag ? tag->value : NULL;
+}
+
 void tags_drop_timecodes(AVFormatContext *target)
 {
     av_dict_set(&target->metadata, "timecode", NULL, 0);
@@ -55,7 +64,7 @@ void tags_drop_timecodes(AVFormatContext *target)
         av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
 }
 
-static void drop_private(AVDictionary **tags)
+static bool is_private(const char *key)
 {
     static const char *const device[] = {"make",
                                          "model",
@@ -68,9 +77,14 @@ static void drop_private(AVDictionary **tags)
                                          "com.apple.quicktime.software",
                                          "com.apple.quicktime.camera.",
                                          NULL};
+    return is_listed(key, device) || name_is_private(key, strlen(key));
+}
+
+static void drop_private(AVDictionary **tags)
+{
     for (const AVDictionaryEntry *tag = NULL;
          (tag = av_dict_get(*tags, "", tag, AV_DICT_IGNORE_SUFFIX));) {
-        if (is_listed(tag->key, device) || name_is_private(tag->key, strlen(tag->key))) {
+        if (is_private(tag->key)) {
             /* The entry's own key is freed during the call. */
             char key[256];
             if (av_strlcpy(key, tag->key, sizeof key) >= sizeof key)
@@ -88,6 +102,22 @@ void tags_drop_private(AVFormatContext *target)
         drop_private(&target->streams[i]->metadata);
     for (unsigned i = 0; i < target->nb_chapters; i++)
         drop_private(&target->chapters[i]->metadata);
+}
+
+unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
+                         const struct media_output *output)
+{
+    static const char *const structural[] = {"creation_time", "software", "timecode", NULL};
+    unsigned count = 0;
+    for (const AVDictionaryEntry *tag = NULL;
+         (tag = av_dict_get(source->metadata, "", tag, AV_DICT_IGNORE_SUFFIX));) {
+        char name[32]; /* without its language */
+        av_strlcpy(name, tag->key, FFMIN(strcspn(tag->key, "-") + 1, sizeof name));
+        count += !av_match_name(name, kept) && !is_listed(tag->key, stale_in_file) &&
+                 !is_listed(tag->key, structural) &&
+                 !(output->strip_private && is_private(tag->key));
+    }
+    return count;
 }
 
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)

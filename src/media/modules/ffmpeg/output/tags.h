@@ -2,6 +2,7 @@
 #ifndef MEDIA_FFMPEG_OUTPUT_TAGS_H
 #define MEDIA_FFMPEG_OUTPUT_TAGS_H
 
+#include "media/io/destination.h"
 #include "media/modules/ffmpeg/input/input.h"
 
 /* Leaves out what describes the old container. */
@@ -11,11 +12,16 @@ int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, b
  * player needs to choose a track or to use an attachment. */
 int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip);
 
-/* For an output that does not begin where its input did. */
+/* The file's or any stream's; NULL if there is none. */
+const char *tags_timecode(const AVFormatContext *file);
 void tags_drop_timecodes(AVFormatContext *target);
 
 /* For --strip-private: where it was recorded, with what device, and whose that is. */
 void tags_drop_private(AVFormatContext *target);
+
+/* How many of the file's tags were to be kept, and are not named in the list `kept`. */
+unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
+                         const struct media_output *output);
 
 /* Those in the excerpt, cut to it. With `strip`, of their tags only the title is kept. */
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip);

@@ -3,27 +3,13 @@
 #include <string.h>
 
 #include <libavutil/avstring.h>
+#include <libavutil/timecode.h>
 
 #include "media/modules/ffmpeg/output/audio_converter.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/losses.h"
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
 #include "media/modules/ffmpeg/output/tags.h"
-
-enum loss {
-    LOST_VIDEO,
-    LOST_SOUND,
-    LOST_SUBTITLES,
-    LOST_COVER,
-    LOST_ATTACHMENT,
-    LOST_DATA,
-    LOST_CHAPTER,
-    LOSS_COUNT,
-};
-
-static const char *const loss_names[LOSS_COUNT] = {
-    "other video track", "sound track", "subtitle track", "cover picture",
-    "attachment",        "data stream", "chapter",
-};
 
 /* Functions that take one return 0 or an AVERROR. */
 struct track_builder {
@@ -31,7 +17,7 @@ struct track_builder {
     struct track *tracks;
     const struct destination *destination;
     const struct video_input *input;
-    unsigned losses[LOSS_COUNT];
+    struct video_losses losses;
 };
 
 static bool is_mp4_family(const struct destination *destination)
@@ -47,6 +33,12 @@ static bool has_cover(const AVFormatContext *output)
     return false;
 }
 
+/* Phones name their tags freely, which in an MP4 takes a table that has no room for a cover. */
+static bool names_tags_freely(const AVFormatContext *output)
+{
+    return av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX) && !has_cover(output);
+}
+
 int tracks_muxer_options(AVDictionary **options, const AVFormatContext *output,
                          const struct destination *destination)
 {
@@ -58,9 +50,7 @@ int tracks_muxer_options(AVDictionary **options, const AVFormatContext *output,
     if (output_file_is_stream(destination->file))
         status = av_dict_set(options, "movflags",
                              "+frag_keyframe+empty_moov+delay_moov+default_base_moof", 0);
-    /* Phones name their tags freely, which takes a table that has no room for a cover. */
-    if (status >= 0 && av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX) &&
-        !has_cover(output))
+    if (status >= 0 && names_tags_freely(output))
         status = av_dict_set(options, "movflags", "+use_metadata_tags", AV_DICT_APPEND);
     return status;
 }
@@ -112,7 +102,7 @@ static int accepts(const struct track_builder *builder, const AVCodecParameters 
 
 static int lose(struct track_builder *builder, enum loss loss)
 {
-    builder->losses[loss]++;
+    builder->losses.of[loss]++;
     return 0;
 }
 
@@ -306,16 +296,6 @@ static int add_attachment(struct track_builder *builder, const AVStream *source)
     return status;
 }
 
-/* Nothing is lost with these: muxers make them anew from the timecode tag and the chapters, and
- * hints for streaming describe the old packets. */
-static bool is_derived(const struct track_builder *builder, const AVStream *source)
-{
-    const uint32_t tag = source->codecpar->codec_tag;
-    return tag == MKTAG('t', 'm', 'c', 'd') || tag == MKTAG('r', 't', 'p', ' ') ||
-           (builder->input->container->nb_chapters &&
-            (tag == MKTAG('t', 'e', 'x', 't') || tag == MKTAG('t', 'x', '3', 'g')));
-}
-
 static int add_side_stream(struct track_builder *builder, const AVStream *source,
                            AVCodecParameters *scratch)
 {
@@ -330,7 +310,8 @@ static int add_side_stream(struct track_builder *builder, const AVStream *source
     case AVMEDIA_TYPE_ATTACHMENT:
         return add_attachment(builder, source);
     default:
-        return is_derived(builder, source) ? 0 : lose(builder, LOST_DATA);
+        return video_losses_stream_is_derived(builder->input, source) ? 0
+                                                                      : lose(builder, LOST_DATA);
     }
 }
 
@@ -352,22 +333,37 @@ static int add_all_but_video(struct track_builder *builder, AVCodecParameters *s
                 is_embedded_file(source->streams[i]) == files)
                 status = add_side_stream(builder, source->streams[i], scratch);
     if (container_of(builder->destination->format)->raw)
-        builder->losses[LOST_CHAPTER] = source->nb_chapters;
+        builder->losses.of[LOST_CHAPTER] = source->nb_chapters;
     else if (status >= 0)
         status = tags_copy_chapters(builder->output, builder->input, strip);
     return status;
 }
 
-static void warn_of_losses(const struct track_builder *builder)
+/* It names the input's first frame, and counts at its rate. */
+static bool can_keep_timecode(const struct track_builder *builder)
 {
-    char list[256] = "";
-    for (int loss = 0; loss < LOSS_COUNT; loss++)
-        if (builder->losses[loss])
-            av_strlcatf(list, sizeof list, "%s%u %s%s", *list ? ", " : "", builder->losses[loss],
-                        loss_names[loss], builder->losses[loss] > 1 ? "s" : "");
-    if (*list)
-        reporter_log(builder->destination->reporter, SC_LOG_WARNING, "left out of the %s: %s",
-                     builder->destination->output->format->name, list);
+    const struct video_input *input = builder->input;
+    const char *timecode = tags_timecode(builder->output);
+    if (!timecode || container_of(builder->destination->format)->raw ||
+        input->source->rules.start_us || video_input_changes_rate(input))
+        return false;
+    return !is_mp4_family(builder->destination) ||
+           av_timecode_init_from_string(&(AVTimecode){0}, input->frame_rate, timecode, NULL) >= 0;
+}
+
+static void settle_tags(struct track_builder *builder)
+{
+    const struct destination *destination = builder->destination;
+    const AVFormatContext *source = builder->input->container;
+    if (destination->output->strip_private)
+        tags_drop_private(builder->output);
+    if (!can_keep_timecode(builder)) {
+        tags_drop_timecodes(builder->output);
+        builder->losses.of[LOST_TIMECODE] = tags_timecode(source) != NULL;
+    }
+    const char *kept = container_of(destination->format)->kept_tags;
+    if (kept && !(is_mp4_family(destination) && names_tags_freely(builder->output)))
+        builder->losses.of[LOST_TAG] = tags_count_lost(source, kept, destination->output);
 }
 
 int tracks_create(AVFormatContext *output, struct track *tracks,
@@ -384,10 +380,7 @@ int tracks_create(AVFormatContext *output, struct track *tracks,
     /* Any other cause is on record already, and only the first counts. */
     if (status < 0)
         return fail_no_memory(destination->reporter);
-    if (input->source->rules.start_us)
-        tags_drop_timecodes(output);
-    if (destination->output->strip_private)
-        tags_drop_private(output);
-    warn_of_losses(&builder);
+    settle_tags(&builder);
+    video_losses_warn(builder.losses, destination, input);
     return 0;
 }

@@ -14,6 +14,7 @@ struct track {
     struct audio_converter *audio_converter;
     struct subtitle_converter *subtitle_converter;
     struct timeline timeline; /* of sound, in the output's time base */
+    bool has_begun, is_cut;   /* the sound's first packet has come; it lay well before zero */
     int64_t latest_start;     /* of a subtitle, likewise */
 };
 

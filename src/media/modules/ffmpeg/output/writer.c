@@ -1,5 +1,22 @@
 #include "media/modules/ffmpeg/output/writer.h"
 
+#include "media/modules/ffmpeg/output/losses.h"
+
+/* Jitter of less than this is evened out, so that every frame is written once. */
+static const AVRational unnoticed_drift = {1, 4};
+
+static int open_animation(struct writer *writer, const struct destination *destination,
+                          const struct video_input *input)
+{
+    if (animation_writer_open(&writer->animation, destination, input, &writer->layout))
+        return -1;
+    /* The delays that the input stores are not those of new frames. */
+    if (input->is_retimed)
+        writer->animation.same_kind = NULL;
+    video_losses_warn_for_animation(destination, input);
+    return 0;
+}
+
 int writer_open(struct writer *writer, const struct destination *destination,
                 const struct video_input *input, const struct frame_layout *layout, int threads)
 {
@@ -9,14 +26,18 @@ int writer_open(struct writer *writer, const struct destination *destination,
     if (!destination->file)
         return 0;
     if (animation_format_of(destination->format))
-        return animation_writer_open(&writer->animation, destination, input, &writer->layout);
+        return open_animation(writer, destination, input);
     if (!(writer->packet = av_packet_alloc()))
         return fail_no_memory(destination->reporter);
     if (encoder_open(&writer->encoder, destination, input, &writer->layout, threads))
         return -1;
     writer->width = writer->encoder.coded.width;
     writer->height = writer->encoder.coded.height;
-    writer->repeats_frames = input->animation && writer->encoder.fixed_rate;
+    /* An animation's long delay is a frame shown many times, and nothing is lost by that. */
+    writer->warns_of_drift = !input->animation;
+    if (!input->animation)
+        writer->max_drift =
+            av_rescale_q_rnd(1, unnoticed_drift, av_inv_q(input->frame_rate), AV_ROUND_DOWN);
     return muxer_open(&writer->muxer, destination, input, writer->encoder.context);
 }
 
@@ -28,16 +49,43 @@ static int encode_frame(struct writer *writer, AVFrame *frame, struct span time)
     return status;
 }
 
-/* At a fixed rate, a long delay is a frame shown many times. */
-static int encode_repeatedly(struct writer *writer, AVFrame *frame, struct span time)
+/* How many times a frame must be written for the output to keep time. */
+static int64_t count_copies(struct writer *writer, struct span time, int64_t until)
+{
+    const struct encoder *encoder = &writer->encoder;
+    const AVRational period = encoder->context->time_base;
+    if (!encoder->frames)
+        writer->origin = time.start;
+    const int64_t due =
+        av_rescale_q(av_sat_sub64(until, writer->origin), encoder->source_time_base, period);
+    const int64_t copies = av_clip64(av_sat_sub64(due, encoder->frames), INT_MIN, INT_MAX);
+    if (FFABS(copies - 1) <= writer->max_drift || (!encoder->frames && copies < 1))
+        return 1;
+
+    if (writer->warns_of_drift)
+        reporter_log(encoder->reporter, SC_LOG_WARNING,
+                     "y4m cannot hold a varying frame rate; frames are repeated or dropped to keep "
+                     "time at %.4g a second (see --fps)",
+                     1 / av_q2d(period));
+    writer->warns_of_drift = false;
+    writer->max_drift = 0;
+    if (copies <= MAX_FRAME_REPEATS)
+        return copies;
+    writer->origin =
+        av_sat_sub64(until, av_rescale_q(encoder->frames + 1, period, encoder->source_time_base));
+    return 1;
+}
+
+static int encode_at_fixed_rate(struct writer *writer, AVFrame *frame, struct span time,
+                                int64_t until)
 {
     struct encoder *encoder = &writer->encoder;
-    const int64_t end = av_rescale_q(time.start + time.duration, encoder->source_time_base,
-                                     encoder->context->time_base);
     int status = 0;
-    while (!status && encoder->frames < end) {
+    for (int64_t copies = count_copies(writer, time, until); !status && copies > 0; copies--) {
         time.start =
             av_rescale_q(encoder->frames, encoder->context->time_base, encoder->source_time_base);
+        if (copies == 1)
+            return encode_frame(writer, frame, time);
         AVFrame *copy = av_frame_clone(frame);
         if (copy && av_frame_make_writable(copy) < 0) /* the encoder may flatten it */
             av_frame_free(&copy);
@@ -47,12 +95,12 @@ static int encode_repeatedly(struct writer *writer, AVFrame *frame, struct span 
     return status;
 }
 
-int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time)
+int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time, int64_t until)
 {
     if (frame && writer->animation.format)
         return animation_writer_put(&writer->animation, frame, time);
-    if (frame && writer->repeats_frames)
-        return encode_repeatedly(writer, frame, time);
+    if (frame && writer->encoder.fixed_rate)
+        return encode_at_fixed_rate(writer, frame, time, until);
     if (writer->packet)
         return encode_frame(writer, frame, time);
     av_frame_free(&frame);

@@ -15,15 +15,18 @@ struct writer {
     struct muxer muxer;
     AVPacket *packet; /* NULL unless those two are in use */
     struct animation_writer animation;
-    bool repeats_frames; /* for an animation that is written at a fixed rate */
+    /* At a fixed rate: */
+    int64_t origin;    /* the time of the output's first frame */
+    int64_t max_drift; /* in frames, before any is repeated or dropped */
+    bool warns_of_drift;
 };
 
 /* `threads` is as AVCodecContext.thread_count. */
 int writer_open(struct writer *writer, const struct destination *destination,
                 const struct video_input *input, const struct frame_layout *layout, int threads);
 
-/* Takes `frame`; NULL drains the encoder. */
-int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time);
+/* Takes `frame`, which is on the screen up to `until`; NULL drains the encoder. */
+int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time, int64_t until);
 
 /* Completes the file, after the encoder has been drained. */
 int writer_finish(struct writer *writer);

@@ -9,6 +9,7 @@
 struct analyse_stage {
     struct prescan file;
     struct frame_reader reader;
+    struct retimer retimer;
     struct preparer preparer;
     sc_stream *stream;
     struct queue held; /* frames whose pixels the stream has borrowed */
@@ -76,7 +77,7 @@ static int forward_oldest(struct pipeline *pipeline)
 }
 
 /* Takes `pixels`. */
-static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t start)
+static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t start, int64_t delay)
 {
     struct analyse_stage *stage = pipeline->analyse;
     const struct video_input *input = stage->file.input;
@@ -85,7 +86,7 @@ static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t s
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = pipeline->job->ramp ? SC_ZERO : 0);
     if (queue_push(&stage->held, pixels))
         return fail_no_memory(&stage->file.reporter);
-    if (pipeline_attach(pipeline, &frame, pipeline_time_us(input, start)))
+    if (pipeline_attach(pipeline, &frame, start, delay))
         return -1;
     int status;
     while ((status = sc_stream_push_frame(stage->stream, &frame)) == SC_AGAIN)
@@ -103,11 +104,13 @@ static int analyse_frame(struct pipeline *pipeline, struct timed_frame next)
 {
     AVFrame *pictures[2];
     if (preparer_convert(&pipeline->analyse->preparer, next.frame, pictures) ||
-        analyse_picture(pipeline, pictures[0], next.time.start)) {
+        analyse_picture(pipeline, pictures[0], next.time.start, next.delay)) {
         av_frame_free(&pictures[1]);
         return -1;
     }
-    return pictures[1] ? analyse_picture(pipeline, pictures[1], second_field_start(next.time)) : 0;
+    return pictures[1]
+               ? analyse_picture(pipeline, pictures[1], second_field_start(next.time), next.delay)
+               : 0;
 }
 
 static int forward_all(struct pipeline *pipeline)
@@ -141,11 +144,11 @@ static int make_first_map(struct pipeline *pipeline, int codec_threads)
     struct timed_frame first;
     if (open_stream(pipeline) ||
         frame_reader_open(&stage->reader, input, codec_threads, (struct reader_hooks){0}) ||
-        frame_reader_next(&stage->reader, &first))
+        retimer_next(&stage->retimer, &stage->reader, &first))
         return -1;
     if (!first.frame)
         return fail_input(&stage->file.reporter, "changed while it was read");
-    if (preparer_open(&stage->preparer, input, first.frame)) {
+    if (pipeline_open_preparer(&stage->preparer, input, first.frame)) {
         av_frame_free(&first.frame);
         return -1;
     }
@@ -174,7 +177,8 @@ const struct blob *analyse_stage_first_map(const struct pipeline *pipeline)
 
 int analyse_stage_run(struct pipeline *pipeline)
 {
-    for (struct timed_frame next; !frame_reader_next(&pipeline->analyse->reader, &next);) {
+    struct analyse_stage *stage = pipeline->analyse;
+    for (struct timed_frame next; !retimer_next(&stage->retimer, &stage->reader, &next);) {
         if (!next.frame)
             return forward_all(pipeline) ? give_up(pipeline) : 0;
         if (analyse_frame(pipeline, next))
@@ -201,6 +205,7 @@ void analyse_stage_close(struct pipeline *pipeline)
     queue_destroy(&stage->held);
     blob_clear(&stage->first_map);
     preparer_close(&stage->preparer);
+    retimer_close(&stage->retimer);
     frame_reader_close(&stage->reader);
     prescan_close(&stage->file, pipeline->input);
     free(stage);

@@ -1,5 +1,4 @@
 /* The stage that passes items through the library's stream. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "media/modules/ffmpeg/captions.h"
@@ -63,44 +62,18 @@ static int forward_oldest(struct pipeline *pipeline)
     return pipeline_push(pipeline, &pipeline->carved, item) ? -1 : 1;
 }
 
-/* Finds the excerpt among the saved maps, given its first picture. From there on they go by count,
- * as they do for a whole video, since a second layer's clock may differ. */
-static int seek_in_maps(struct pipeline *pipeline, int64_t start)
-{
-    const struct video_input *input = pipeline->input;
-    const struct excerpt *excerpt = &input->excerpt;
-    const double interval = 1 / av_q2d(input->frame_rate), tick = av_q2d(input->time_base);
-    const bool keeps_rate = fabs((double)pipeline->read.first_step * tick - interval) < 0.001;
-    const struct map_excerpt wanted = {
-        .start_us = pipeline_time_us(input, start),
-        .end_us = excerpt->end == INT64_MAX
-                      ? INT64_MAX
-                      : pipeline_time_us(input, excerpt->end - excerpt->slack - excerpt->start),
-        .length_us = input->duration_us,
-        .interval_us = keeps_rate ? interval * AV_TIME_BASE : 0,
-        .maps_per_frame = pipeline_pictures_per_frame(pipeline),
-        .is_opening = !input->source->rules.start_us,
-    };
-    return excerpt->is_part ? map_file_seek(pipeline->carve.map_file, &wanted) : 0;
-}
-
 /* Leaves next_map empty where no more pictures are expected. */
 static int fetch_map(struct pipeline *pipeline)
 {
     struct carve_stage *stage = &pipeline->carve;
-    const bool is_needed = stage->foreseen == stage->pushed;
-    if (stage->map_file) {
-        const bool is_second_field = stage->foreseen % pipeline_pictures_per_frame(pipeline) &&
-                                     stage->map_file->offset < stage->map_file->source.size;
-        const int has_next = is_needed || is_second_field ? 1 : map_file_has_next(stage->map_file);
-        return has_next > 0 ? map_file_read(stage->map_file, &stage->next_map) : has_next;
-    }
+    if (stage->saved.file)
+        return saved_maps_read(pipeline, &stage->next_map);
     struct blob *map = queue_pop(&pipeline->maps);
     if (map)
         stage->next_map = *map;
     else if (pipeline->failed)
         return -1;
-    else if (is_needed)
+    else if (stage->foreseen == stage->pushed)
         return fail_input(pipeline->job->reporter, "changed while it was read");
     free(map);
     return 0;
@@ -129,12 +102,12 @@ static int carve_item(struct pipeline *pipeline, struct pipeline_item *item)
     if (!item->source)
         return pipeline_push(pipeline, &pipeline->carved, item);
     const sc_picture picture = picture_of_frame(item->source, &input->cropped);
-    const int64_t start = item->time.start;
+    const int64_t start = item->time.start, delay = item->delay;
+    stage->saved.shown_us = pipeline_time_us(input, av_sat_sub64(start, delay));
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = item->ramp);
     if (pipeline_push(pipeline, &stage->held, item) ||
-        (stage->map_file && !stage->pushed && seek_in_maps(pipeline, start)) ||
-        (!stage->has_foresight &&
-         pipeline_attach(pipeline, &frame, pipeline_time_us(input, start))))
+        (stage->saved.file && !stage->pushed && saved_maps_start(pipeline, start)) ||
+        (!stage->has_foresight && pipeline_attach(pipeline, &frame, start, delay)))
         return -1;
     while (!foresee(pipeline)) {
         const bool has_room = !stage->has_foresight ||
@@ -155,8 +128,8 @@ int carve_stage_open(struct pipeline *pipeline)
     const int64_t pictures =
         FFMIN(pipeline->input->frame_estimate, INT32_MAX) * pipeline_pictures_per_frame(pipeline);
     sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
-    pipeline->carve.map_file = frame_inputs_maps(job->frame_inputs);
-    pipeline->carve.has_foresight = pipeline->analyse || pipeline->carve.map_file;
+    pipeline->carve.saved.file = frame_inputs_maps(job->frame_inputs);
+    pipeline->carve.has_foresight = pipeline->analyse || pipeline->carve.saved.file;
     if (pipeline->analyse) {
         params.map = analyse_stage_first_map(pipeline)->bytes;
         params.map_size = analyse_stage_first_map(pipeline)->size;

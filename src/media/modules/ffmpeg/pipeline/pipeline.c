@@ -4,7 +4,7 @@
 
 #include <libavutil/imgutils.h>
 
-#include "media/modules/ffmpeg/input/packet_feed.h"
+#include "media/modules/ffmpeg/packet_list.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
 /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory.
@@ -29,13 +29,30 @@ int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item)
     return queue_push(queue, item) ? fail_no_memory(pipeline->job->reporter) : 0;
 }
 
-int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t time_us)
+int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t start, int64_t delay)
 {
+    const struct video_input *input = pipeline->input;
     /* From the start that was asked for, not the frame that it moved to, or masks would slip. */
-    frame->time_us = av_sat_sub64(time_us, pipeline->input->source->rules.start_us);
+    frame->time_us = av_sat_sub64(pipeline_time_us(input, av_sat_sub64(start, delay)),
+                                  input->source->rules.start_us);
     const int status = frame_inputs_attach(pipeline->job->frame_inputs, frame);
-    frame->time_us = time_us;
+    frame->time_us = pipeline_time_us(input, start);
     return status;
+}
+
+int pipeline_open_preparer(struct preparer *preparer, struct video_input *input,
+                           const AVFrame *first_frame)
+{
+    if (preparer_open(preparer, input, first_frame))
+        return -1;
+    /* Fields that were repeated or thinned in pairs would move back and forth. */
+    if (preparer->keeps_fields && video_input_changes_rate(input)) {
+        reporter_log(input->reporter, SC_LOG_WARNING, "is interlaced, so --fps deinterlaces it");
+        preparer->keeps_fields = false;
+        preparer->warned_of_fields = true;
+        input->coding.field_order = AV_FIELD_PROGRESSIVE;
+    }
+    return 0;
 }
 
 int pipeline_pictures_at_once(const struct pipeline *pipeline)

@@ -1,6 +1,7 @@
 /* The stage that turns the input into items that are ready to be carved. */
 #include <stdlib.h>
 
+#include "media/modules/ffmpeg/input/packet_feed.h"
 #include "media/modules/ffmpeg/input/prescan.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -21,6 +22,8 @@ static int dispatch_item(struct pipeline *pipeline, AVFrame *frame, struct span 
     }
     *item = (struct pipeline_item){.source = frame,
                                    .time = time,
+                                   .until = stage->next.until,
+                                   .delay = stage->next.delay,
                                    .ramp = ramp,
                                    .side_packets_before = stage->side_packets_read};
     stage->side_packets_announced = stage->side_packets_read;
@@ -110,23 +113,47 @@ int read_stage_open(struct pipeline *pipeline, int codec_threads)
     const struct reader_hooks hooks = {pipeline, dispatch_side_packet, must_open_writers};
     stage->first_start = AV_NOPTS_VALUE;
     if (frame_reader_open(&stage->reader, input, codec_threads, hooks) ||
-        frame_reader_next(&stage->reader, &stage->next))
+        retimer_next(&stage->retimer, &stage->reader, &stage->next))
         return -1;
     if (!stage->next.frame && stage->reader.ended)
         return frame_reader_conclude(&stage->reader);
     input->excerpt.is_settled = true; /* the writers are about to rely on it */
     if (pipeline->job->ramp && find_ramp_length(input))
         return -1;
-    return preparer_open(&stage->preparer, input, stage->next.frame);
+    input->frames_have_timecode =
+        stage->next.frame && av_frame_get_side_data(stage->next.frame, AV_FRAME_DATA_S12M_TIMECODE);
+    return pipeline_open_preparer(&stage->preparer, input, stage->next.frame);
+}
+
+/* FLV and broadcasts may add a stream at any time, and no output can. */
+static int conclude(const struct pipeline *pipeline)
+{
+    const AVFormatContext *container = pipeline->input->container;
+    unsigned late = 0;
+    for (unsigned i = pipeline->read.streams_at_opening; i < container->nb_streams; i++) {
+        const enum AVMediaType type = container->streams[i]->codecpar->codec_type;
+        late +=
+            type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_SUBTITLE ||
+            (type == AVMEDIA_TYPE_AUDIO && !pipeline->job->destinations->of[0].output->no_audio);
+    }
+    if (late)
+        reporter_log(pipeline->job->reporter, SC_LOG_WARNING,
+                     "left out: %u stream%s that it announces only midway", late,
+                     late > 1 ? "s" : "");
+    return frame_reader_conclude(&pipeline->read.reader);
 }
 
 int read_stage_run(struct pipeline *pipeline)
 {
     struct read_stage *stage = &pipeline->read;
     stage->writers_open = true;
-    while (stage->next.frame || !frame_reader_next(&stage->reader, &stage->next)) {
+    stage->streams_at_opening = pipeline->input->container->nb_streams;
+    for (unsigned i = 0; i < stage->streams_at_opening; i++)
+        if (!write_stage_carries(pipeline, (int)i))
+            packet_feed_ignore(pipeline->input->feed, i);
+    while (stage->next.frame || !retimer_next(&stage->retimer, &stage->reader, &stage->next)) {
         if (!stage->next.frame)
-            return frame_reader_conclude(&stage->reader);
+            return conclude(pipeline);
         if (dispatch_frame(pipeline))
             break;
     }
@@ -139,5 +166,6 @@ void read_stage_close(struct pipeline *pipeline)
     pipeline->job->report->decode_ns += stage->reader.decode_ns + stage->prepare_ns;
     av_frame_free(&stage->next.frame);
     preparer_close(&stage->preparer);
+    retimer_close(&stage->retimer);
     frame_reader_close(&stage->reader);
 }

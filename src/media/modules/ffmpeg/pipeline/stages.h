@@ -21,25 +21,38 @@
 #include "media/modules/ffmpeg/input/frame_reader.h"
 #include "media/modules/ffmpeg/input/preparer.h"
 #include "media/modules/ffmpeg/output/writer.h"
+#include "media/modules/ffmpeg/pipeline/retimer.h"
 #include "media/modules/ffmpeg/queue.h"
 
 struct pipeline_item {
     AVFrame *source;                    /* until it is carved; NULL with only sound */
     AVFrame *outputs[MAX_DESTINATIONS]; /* afterwards */
     struct span time;
-    int ramp; /* as in sc_frame */
+    int64_t until, delay; /* as in struct timed_frame */
+    int ramp;             /* as in sc_frame */
     int64_t side_packets_before;
 };
 
 struct read_stage {
     struct frame_reader reader;
+    struct retimer retimer;
     struct preparer preparer;
     bool writers_open;
+    unsigned streams_at_opening;
     struct timed_frame next; /* decoded, and not yet passed on */
     int64_t first_start;     /* of any frame; AV_NOPTS_VALUE until one is passed on */
     int64_t first_step;      /* from the first frame to the second; 0 if there is none */
     int64_t side_packets_read, side_packets_announced;
     int64_t prepare_ns;
+};
+
+struct saved_maps {
+    struct map_file *file; /* NULL without --use-map */
+    /* The rest is for --fps. */
+    int64_t offset;   /* of the latest map that was picked */
+    int64_t first_us; /* the first picture's time */
+    int64_t shown_us; /* the time in the input of the picture that is being pushed */
+    int64_t shift_us; /* from the input's clock to that of the maps */
 };
 
 struct carve_stage {
@@ -49,8 +62,8 @@ struct carve_stage {
     int64_t pushed, pulled;
     /* With foresight, frames are carved by maps that the stream is given early. */
     bool has_foresight;
-    struct map_file *map_file; /* where they come from; NULL for the analyse stage */
-    struct blob next_map;      /* not taken by the stream yet */
+    struct saved_maps saved; /* where they come from, unless from the analyse stage */
+    struct blob next_map;    /* not taken by the stream yet */
     int64_t foreseen;
 };
 
@@ -93,8 +106,12 @@ static inline int64_t pipeline_time_us(const struct video_input *input, int64_t 
     return av_rescale_q(ticks, input->time_base, AV_TIME_BASE_Q);
 }
 
-/* Gives `frame` its time and its masks. */
-int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t time_us);
+/* Gives `frame` its time, and the masks of the moment that it shows: `delay` earlier. */
+int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t start, int64_t delay);
+
+/* As preparer_open(), for frames that may have been retimed. */
+int pipeline_open_preparer(struct preparer *preparer, struct video_input *input,
+                           const AVFrame *first_frame);
 
 /* How many pictures a stream is lent at once, if it need not hold them to look ahead. */
 int pipeline_pictures_at_once(const struct pipeline *pipeline);
@@ -112,6 +129,11 @@ void analyse_stage_close(struct pipeline *pipeline);
 /* The first picture's, until the stage is closed. */
 const struct blob *analyse_stage_first_map(const struct pipeline *pipeline);
 void map_free_item(void *map);
+
+/* Before the first picture, which is at `start`. */
+int saved_maps_start(struct pipeline *pipeline, int64_t start);
+/* Gives the next map to be foreseen, or leaves `map` empty where no more pictures are expected. */
+int saved_maps_read(struct pipeline *pipeline, struct blob *map);
 
 int carve_stage_open(struct pipeline *pipeline);
 int carve_stage_run(struct pipeline *pipeline);

@@ -7,7 +7,7 @@
 #include "media/modules/ffmpeg/output/animation_writer.h"
 #include "media/modules/ffmpeg/pipeline/pipeline.h"
 
-enum { FRAMES_PER_SECOND = 25 };
+enum { DEFAULT_FRAME_RATE = 25 };
 
 struct still_clip {
     struct blob profile; /* empty for sRGB */
@@ -81,13 +81,15 @@ static int describe_clip(struct video_input *input, const struct still_clip *cli
                          const struct video_still *still)
 {
     input->still = clip->pixels;
-    const int64_t frames = FFMAX(av_rescale(still->length_us, FRAMES_PER_SECOND, AV_TIME_BASE), 1);
+    const AVRational rate = still->fps_num ? (AVRational){still->fps_num, still->fps_den}
+                                           : (AVRational){DEFAULT_FRAME_RATE, 1};
+    const int64_t frames = FFMAX(av_rescale_q(still->length_us, AV_TIME_BASE_Q, av_inv_q(rate)), 1);
     const struct raw_stream raw = {
         .width = clip->layout.width,
         .height = clip->layout.height,
         .format = clip->layout.format,
-        .time_base = {1, FRAMES_PER_SECOND},
-        .frame_rate = {FRAMES_PER_SECOND, 1},
+        .time_base = av_inv_q(rate),
+        .frame_rate = rate,
         .frames = frames,
         .duration = frames,
         .icc_profile = {clip->profile.bytes, clip->profile.size},

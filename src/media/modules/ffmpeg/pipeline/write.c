@@ -44,8 +44,8 @@ static int encode_outputs(struct pipeline *pipeline, struct pipeline_item *item)
     const int64_t start = sc_clock_ns();
     int status = 0;
     for (int index = 0; index < pipeline->job->destinations->count && !status; index++) {
-        status =
-            writer_put_frame(&pipeline->write.writers[index], item->outputs[index], item->time);
+        status = writer_put_frame(&pipeline->write.writers[index], item->outputs[index], item->time,
+                                  item->until);
         item->outputs[index] = NULL;
     }
     pipeline->job->report->encode_ns += sc_clock_ns() - start;

@@ -1,0 +1,29 @@
+/* Drops and repeats decoded frames, so that they come at the rate that --fps asks for. */
+#ifndef MEDIA_FFMPEG_PIPELINE_RETIMER_H
+#define MEDIA_FFMPEG_PIPELINE_RETIMER_H
+
+#include "media/modules/ffmpeg/input/frame_reader.h"
+
+/* Closed captions are three bytes at a time. This is over a minute of them. */
+enum { CAPTION_UNIT = 3, MAX_WAITING_CAPTION_BYTES = 4096 * CAPTION_UNIT };
+
+/* Starts zeroed, and needs retimer_close() after a failure too. */
+struct retimer {
+    struct timed_frame source; /* the latest that was decoded */
+    struct timed_frame ready;  /* held until it is known whether it is the last */
+    int64_t next_start;
+    /* Captions are a stream of their own, which must not be thinned or repeated. */
+    uint8_t captions[MAX_WAITING_CAPTION_BYTES];
+    size_t caption_bytes;
+    bool has_captions, lost_captions;
+};
+
+/* As frame_reader_next(), which is all that it does unless the input is retimed. */
+int retimer_next(struct retimer *retimer, struct frame_reader *reader, struct timed_frame *out);
+
+/* What is shown from `start` until `end` serves the new frames that start before this time. */
+int64_t retimer_deadline(int64_t start, int64_t end, int64_t period);
+
+void retimer_close(struct retimer *retimer);
+
+#endif
