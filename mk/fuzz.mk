@@ -15,6 +15,7 @@ $(BUILD)/fuzz_$(1): $(call objects,$(call module_folder,video)/$(2))
 endef
 $(eval $(call FFMPEG_FUZZER,still_header,still/header.c))
 $(eval $(call FFMPEG_FUZZER,truncation,input/truncation.c))
+$(eval $(call FFMPEG_FUZZER,aperture,input/aperture.c))
 
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIB_OBJECTS)
 	$(call step,LD) $(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \

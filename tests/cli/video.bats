@@ -170,15 +170,15 @@ setup_file() {
 
 @test "frames of another size and format are brought to those of the first, within the limit" {
     ff -f lavfi -i color=red:s=96x64:d=0.4 first.h264
-    ff -f lavfi -i color=blue:s=160x120:d=0.4 -pix_fmt yuv444p10le second.h264
+    ff -f lavfi -i color=blue:s=144x96:d=0.4 -pix_fmt yuv444p10le second.h264
     cat first.h264 second.h264 | ff -probesize 32 -i - -c copy in.avi
     run -0 "$SEAMCARVE" -w 64 in.avi out.mp4
-    [[ ${#lines[@]} -eq 1 && $output == *"size changes to 160x120"* ]]
+    [[ ${#lines[@]} -eq 1 && $output == *"size changes to 144x96"* ]]
     [ "$(summary out.mp4)" = "h264 64x64 20" ]
     read -r red _ blue < <(ff -i out.mp4 -s 1x1 -pix_fmt rgb24 -f rawvideo - | tail -c 3 | od -An -tu1)
     ((red < 10 && blue > 245))
     run "$SEAMCARVE" -w 64 --max-pixels 10000 in.avi limited.mp4
-    failed_with 1 "in.avi: 160x120 is more than 10000 pixels*"
+    failed_with 1 "in.avi: 144x96 is more than 10000 pixels*"
 }
 
 @test "an AVIF sequence is a video" {

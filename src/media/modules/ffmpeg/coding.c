@@ -1,5 +1,6 @@
 #include "media/modules/ffmpeg/coding.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "media/modules/ffmpeg/frame.h"
@@ -78,10 +79,15 @@ int coding_from_stream(struct video_coding *coding, const AVStream *stream)
     return adopt_profile(coding, compat_stream_side_data(stream, AV_PKT_DATA_ICC_PROFILE));
 }
 
-static struct side_data frame_side_data(const AVFrame *frame, enum AVFrameSideDataType type)
+/* The matrix shows the stored point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y). */
+struct orientation orientation_from_matrix(struct side_data matrix)
 {
-    const AVFrameSideData *side = av_frame_get_side_data(frame, type);
-    return side ? (struct side_data){side->data, side->size} : (struct side_data){0};
+    const int32_t *m = matrix.bytes;
+    if (matrix.size < 9 * sizeof *m)
+        return (struct orientation){0};
+    if (llabs(m[1]) > llabs(m[0]))
+        return (struct orientation){.transpose = true, .mirror_x = m[3] < 0, .mirror_y = m[1] < 0};
+    return (struct orientation){.mirror_x = m[0] < 0, .mirror_y = m[4] < 0};
 }
 
 /* By the pixels, since decoders may leave the entries that a file lacks transparent. */

@@ -4,6 +4,7 @@
 
 #include <libavutil/mastering_display_metadata.h>
 
+#include "media/metadata/orientation.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 
 /* How frames were coded, which their encoder follows as far as it can. */
@@ -32,6 +33,9 @@ struct video_coding {
 /* Both return 0 or AVERROR(ENOMEM). The first frame completes what the stream says. */
 int coding_from_stream(struct video_coding *coding, const AVStream *stream);
 int coding_complete(struct video_coding *coding, const AVFrame *first_frame);
+
+/* Of a display matrix. Without one it is upright. */
+struct orientation orientation_from_matrix(struct side_data matrix);
 
 static inline bool coding_has_fields(const struct video_coding *coding)
 {

@@ -69,6 +69,15 @@ static inline enum AVFieldOrder compat_field_order(const AVFrame *frame)
     return !interlaced ? AV_FIELD_PROGRESSIVE : top_first ? AV_FIELD_TT : AV_FIELD_BB;
 }
 
+static inline bool compat_is_key_frame(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_KEY
+    return frame->flags & AV_FRAME_FLAG_KEY;
+#else
+    return frame->key_frame;
+#endif
+}
+
 static inline int64_t compat_frame_duration(const AVFrame *frame)
 {
 #if LIBAVUTIL_VERSION_MAJOR >= 58
@@ -109,7 +118,7 @@ void ffmpeg_silence(void);
 /* From now on, counts the errors that the demuxer logs. `count` must outlive it. */
 void ffmpeg_count_errors(AVFormatContext *demuxer, atomic_int *count);
 
-/* For a stream of sound or subtitles. Returns 0 or an AVERROR. The caller frees *out, after a
+/* For a stream other than the picture. Returns 0 or an AVERROR. The caller frees *out, after a
  * failure too. */
 int ffmpeg_open_decoder(AVCodecContext **out, const AVStream *source);
 

@@ -7,6 +7,12 @@
 /* With pixels that are not cleared. Returns 0, or an AVERROR and leaves *out NULL. */
 int frame_new(AVFrame **out, int width, int height, enum AVPixelFormat format);
 
+static inline struct side_data frame_side_data(const AVFrame *frame, enum AVFrameSideDataType type)
+{
+    const AVFrameSideData *side = av_frame_get_side_data(frame, type);
+    return side ? (struct side_data){side->data, side->size} : (struct side_data){0};
+}
+
 static inline uint8_t *frame_row(const AVFrame *frame, int plane, int y)
 {
     return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];

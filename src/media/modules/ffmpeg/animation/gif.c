@@ -11,6 +11,9 @@
 #include "media/modules/ffmpeg/animation/palette.h"
 #include "media/modules/ffmpeg/frame.h"
 
+/* Few sites take a larger GIF, and a few seconds of any photo at its own size make one. */
+enum { LARGE_GIF_BYTES = 20 * 1000 * 1000 };
+
 enum disposal { KEEP = 1, CLEAR = 2, RESTORE = 3 };
 
 enum {
@@ -28,6 +31,7 @@ struct gif_writer {
     struct palette palette;
     uint32_t global_colours[AVPALETTE_COUNT];
     int global_size_code;
+    int64_t bytes_written;
     bool warned_of_soft_edges;
 };
 
@@ -132,13 +136,14 @@ static AVFrame *index_area(struct gif_writer *writer, const struct animation_ste
     return indexed;
 }
 
-static int write_bytes(const struct gif_writer *writer, const void *bytes, size_t size)
+static int write_bytes(struct gif_writer *writer, const void *bytes, size_t size)
 {
+    writer->bytes_written += (int64_t)size;
     return output_file_write(writer->header->destination->file, bytes, size);
 }
 
 /* A table has 2 << code entries. */
-static int write_palette(const struct gif_writer *writer, int size_code)
+static int write_palette(struct gif_writer *writer, int size_code)
 {
     uint8_t table[3 * AVPALETTE_COUNT];
     for (int i = 0; i < AVPALETTE_COUNT; i++)
@@ -190,7 +195,7 @@ static int write_frame_header(struct gif_writer *writer, const struct animation_
     return own_palette ? write_palette(writer, size_code) : 0;
 }
 
-static int write_pixels(const struct gif_writer *writer, const AVFrame *indexed)
+static int write_pixels(struct gif_writer *writer, const AVFrame *indexed)
 {
     AVPacket *gif = animation_compress(writer->reporter, AV_CODEC_ID_GIF, "gifflags=0", indexed);
     if (!gif)
@@ -253,7 +258,12 @@ static int open_gif(void *state, const struct animation_header *header)
 
 static int finish_gif(void *state)
 {
-    return write_bytes(state, ";", 1);
+    struct gif_writer *writer = state;
+    if (writer->bytes_written > LARGE_GIF_BYTES)
+        reporter_log(writer->reporter, SC_LOG_WARNING,
+                     "the GIF takes %.0f MB; try --max-size 400x400 --fps 10, or MP4",
+                     (double)writer->bytes_written / 1e6);
+    return write_bytes(writer, ";", 1);
 }
 
 static void close_gif(void *state)

@@ -1,5 +1,9 @@
 #include "media/modules/ffmpeg/input/decoder.h"
 
+#include <libavutil/intreadwrite.h>
+
+#include "media/modules/ffmpeg/input/alpha_track.h"
+
 /* More than this, and more than one packet in four, is no longer a few bad packets. */
 enum { FEW_DAMAGED_FRAMES = 8 };
 
@@ -21,7 +25,7 @@ int decoder_open(struct decoder *decoder, const struct video_input *input, int t
     if (status < 0)
         return fail_input(input->reporter, "cannot start the %s decoder: %s", input->codec->name,
                           av_err2str(status));
-    return 0;
+    return input->alpha_stream ? alpha_track_open(&decoder->alpha, input) : 0;
 }
 
 /* A few bad packets are ordinary in a capture, so only a lack of memory ends the job. */
@@ -34,12 +38,57 @@ static int tolerate_damage(struct decoder *decoder, int status)
     return 0;
 }
 
+static bool is_upper_layer(const uint8_t nal_header[2])
+{
+    enum { FIRST_NON_PICTURE_TYPE = 32 };
+    return nal_header[0] >> 1 < FIRST_NON_PICTURE_TYPE && AV_RB16(nal_header) >> 3 & 0x3f;
+}
+
+/* Its units follow their lengths if there is a configuration record, and else start codes. */
+static bool has_upper_hevc_layer(const AVCodecContext *context, const AVPacket *packet)
+{
+    enum { LENGTH_SIZE_AT = 21 };
+    const uint8_t *bytes = packet->data;
+    if (context->extradata_size <= LENGTH_SIZE_AT || AV_RB24(context->extradata) <= 1) {
+        for (int at = 0; at + 5 <= packet->size; at++)
+            if (AV_RB24(bytes + at) == 1 && is_upper_layer(bytes + at + 3))
+                return true;
+        return false;
+    }
+    const int prefix = (context->extradata[LENGTH_SIZE_AT] & 3) + 1;
+    for (int64_t at = 0; at + prefix + 2 <= packet->size;) {
+        if (is_upper_layer(bytes + at + prefix))
+            return true;
+        at += prefix + (int64_t)(AV_RB32(bytes + at) >> (32 - 8 * prefix)); /* packets are padded */
+    }
+    return false;
+}
+
+/* Decoders pass over these without a word. */
+static const char *undecoded_part(const struct decoder *decoder, const AVPacket *packet)
+{
+    enum { ALPHA_ADDITION = 1 };
+    const enum AVCodecID codec = decoder->context->codec_id;
+    if (pixel_format_has_alpha(decoder->input->stored.format))
+        return NULL;
+    size_t size = 0;
+    const uint8_t *addition =
+        av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &size);
+    if (size > sizeof(uint64_t) && AV_RB64(addition) == ALPHA_ADDITION)
+        return "transparency";
+    return codec == AV_CODEC_ID_HEVC && has_upper_hevc_layer(decoder->context, packet)
+               ? "second layer, which holds transparency or the other eye's view"
+               : NULL;
+}
+
 int decoder_send(struct decoder *decoder, const AVPacket *packet)
 {
     decoder->draining = !packet;
     if (packet && !decoder->packets++)
         decoder->starts_between_keys = !decoder->input->animation &&
                                        !(packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD));
+    if (packet && packet->flags & AV_PKT_FLAG_KEY && !decoder->undecoded)
+        decoder->undecoded = undecoded_part(decoder, packet);
     const int status = avcodec_send_packet(decoder->context, packet);
     return status < 0 ? tolerate_damage(decoder, status) : 0;
 }
@@ -67,7 +116,9 @@ int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
     AVFrame *frame = av_frame_alloc();
     if (!frame)
         return fail_no_memory(input->reporter);
-    const int status = receive_despite_damage(decoder, frame);
+    int status = receive_despite_damage(decoder, frame);
+    if (status > 0 && decoder->alpha && alpha_track_attach(decoder->alpha, frame))
+        status = -1;
     if (status <= 0) {
         av_frame_free(&frame);
         return status;
@@ -96,6 +147,9 @@ int decoder_conclude(const struct decoder *decoder)
                           "is damaged: %" PRId64 " of %" PRId64
                           " frames do not decode (--salvage carves what does)",
                           FFMIN(decoder->damaged, decoder->packets), decoder->packets);
+    if (decoder->undecoded)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "left out, as FFmpeg does not give it: its %s", decoder->undecoded);
     if (decoder->starts_between_keys)
         reporter_log(input->reporter, SC_LOG_WARNING,
                      "starts between key frames; its first frames are missing or spoilt");
@@ -108,4 +162,6 @@ int decoder_conclude(const struct decoder *decoder)
 void decoder_close(struct decoder *decoder)
 {
     avcodec_free_context(&decoder->context);
+    alpha_track_close(decoder->alpha);
+    decoder->alpha = NULL;
 }

@@ -13,6 +13,8 @@ struct decoder {
     bool draining;
     int64_t packets, frames, damaged;
     bool starts_between_keys;
+    struct alpha_track *alpha; /* NULL unless the input has one */
+    const char *undecoded;     /* what the packets hold beside the frames, if anything */
 };
 
 /* `threads` is as AVCodecContext.thread_count. */

@@ -21,10 +21,13 @@ struct video_input {
     struct mask_video *mask; /* NULL unless it is read as one */
     AVFormatContext *container;
     AVStream *stream;
+    const AVStream *alpha_stream; /* NULL unless transparency is a track of its own */
     const AVCodec *codec;
 
     struct video_coding coding;
     struct orientation orientation;
+    int coded_width, coded_height;
+    struct pixel_rect aperture; /* what the container shows of that; `stored` has its size */
     struct frame_layout stored, upright, cropped; /* in the format that is carved */
     bool is_lossless;
 

@@ -8,6 +8,8 @@
 #include <libavutil/parseutils.h>
 
 #include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/modules/ffmpeg/input/alpha_track.h"
+#include "media/modules/ffmpeg/input/aperture.h"
 #include "media/modules/ffmpeg/input/frame_rate.h"
 #include "media/modules/ffmpeg/input/mask_video.h"
 #include "media/modules/ffmpeg/input/packet_feed.h"
@@ -101,29 +103,55 @@ static void prefer_decoder_with_alpha(struct video_input *input)
     }
 }
 
-/* The matrix shows the stored point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y). */
-static struct orientation orientation_from_matrix(struct side_data matrix)
+static int video_tracks_before(const struct video_input *input)
 {
-    const int32_t *m = matrix.bytes;
-    if (matrix.size < 9 * sizeof *m)
-        return (struct orientation){0};
-    if (llabs(m[1]) > llabs(m[0]))
-        return (struct orientation){.transpose = true, .mirror_x = m[3] < 0, .mirror_y = m[1] < 0};
-    return (struct orientation){.mirror_x = m[0] < 0, .mirror_y = m[4] < 0};
+    int count = 0;
+    for (int i = 0; i < input->stream->index; i++)
+        count += is_moving_picture(input->container->streams[i]);
+    return count;
+}
+
+static struct aperture find_aperture(const struct video_input *input)
+{
+    AVStream *stream = input->stream;
+    const struct source *source = input->source;
+    const int width = stream->codecpar->width, height = stream->codecpar->height;
+    const struct container_bytes file =
+        source->is_pipe
+            ? (struct container_bytes){-1, input->demuxer.replay, input->demuxer.replay_size}
+            : (struct container_bytes){source->fd, NULL, source->size};
+    struct aperture aperture;
+    const bool is_cropped =
+        !input->still &&
+        ((is_demuxed_by(input, "mov") &&
+          aperture_from_mp4(&aperture, file, (uint32_t)stream->id, width, height)) ||
+         (is_demuxed_by(input, "matroska") &&
+          aperture_from_matroska(&aperture, file, video_tracks_before(input), width, height)));
+    if (!is_cropped)
+        return (struct aperture){{0, 0, width, height},
+                                 av_guess_sample_aspect_ratio(input->container, stream, NULL)};
+    /* The demuxer's guess would fit the whole frame to the size at which the part is shown. */
+    if (!aperture.pixel_aspect.num)
+        aperture.pixel_aspect = stream->codecpar->sample_aspect_ratio;
+    return aperture;
 }
 
 static void describe_picture(struct video_input *input)
 {
     const AVCodecParameters *coded = input->stream->codecpar;
+    const struct aperture aperture = find_aperture(input);
+    input->coded_width = coded->width;
+    input->coded_height = coded->height;
+    input->aperture = aperture.shown;
     const struct frame_layout layout =
-        layout_from_tags(coded->width, coded->height, input->coding.format, coded->color_range,
-                         input->coding.matrix);
+        layout_from_tags(aperture.shown.width, aperture.shown.height, input->coding.format,
+                         coded->color_range, input->coding.matrix);
     input->coding.format = layout.format;
     input->orientation =
         orientation_from_matrix(compat_stream_side_data(input->stream, AV_PKT_DATA_DISPLAYMATRIX));
     input->stored = input->upright = layout_in_format(
         layout, pixel_format_for_carving(layout.format, input->orientation.transpose));
-    AVRational aspect = av_guess_sample_aspect_ratio(input->container, input->stream, NULL);
+    AVRational aspect = aperture.pixel_aspect;
     if (input->orientation.transpose) {
         FFSWAP(int, input->upright.width, input->upright.height);
         aspect = aspect.num ? av_inv_q(aspect) : aspect;
@@ -291,6 +319,8 @@ int video_input_describe(struct video_input *input)
         return -1;
     warn_if_dolby_vision_is_needed(input);
     prefer_decoder_with_alpha(input);
+    if (has_brand(input, "avis"))
+        alpha_track_find(input);
     describe_picture(input);
     describe_timing(input);
     return cut_to_time(input) ? -1 : cut_to_crop(input);

@@ -3,7 +3,9 @@
 #include "media/convert.h"
 #include "media/crop.h"
 #include "media/modules/ffmpeg/captions.h"
+#include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/input/fields.h"
+#include "media/modules/ffmpeg/input/letterbox.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 
 /* Where a rectangle begins along one axis of a plane. */
@@ -100,7 +102,7 @@ int preparer_open(struct preparer *preparer, struct video_input *input, const AV
     /* A quarter turn would make columns of the fields, which no format can say. */
     preparer->keeps_fields = !input->orientation.transpose;
     const bool mirror_swaps_fields = input->orientation.mirror_y && input->stored.height % 2 == 0;
-    const bool crop_swaps_fields = input->source->crop.kept.y % 2;
+    const bool crop_swaps_fields = (input->aperture.y + input->source->crop.kept.y) % 2;
     if (!preparer->keeps_fields)
         coding->field_order = AV_FIELD_PROGRESSIVE;
     else if (mirror_swaps_fields != crop_swaps_fields)
@@ -108,19 +110,22 @@ int preparer_open(struct preparer *preparer, struct video_input *input, const AV
     return 0;
 }
 
-static int check_size(struct preparer *preparer, const AVFrame *frame)
+/* Notes what a frame says of its own shape, which copies of its fields would not. */
+static int follow_frame(struct preparer *preparer, const AVFrame *frame)
 {
-    const struct video_input *input = preparer->input;
-    if (frame->width == input->stored.width && frame->height == input->stored.height)
-        return 0;
-    if (source_check_size(input->source, frame->width, frame->height))
-        return -1;
-    if (!preparer->warned_of_size)
-        reporter_log(input->reporter, SC_LOG_WARNING,
-                     "its size changes to %dx%d; such frames are scaled to %dx%d first",
-                     frame->width, frame->height, input->stored.width, input->stored.height);
-    preparer->warned_of_size = true;
-    return 0;
+    /* H.264 and HEVC may give a turn with one frame, for all up to the next key frame. */
+    const struct side_data matrix = frame_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (matrix.size || compat_is_key_frame(frame)) {
+        preparer->has_own_orientation = matrix.size;
+        preparer->own_orientation = orientation_from_matrix(matrix);
+    }
+    /* The container may overrule the frames' shape of a pixel, so only a change in it counts. */
+    if (frame->sample_aspect_ratio.num > 0 && frame->sample_aspect_ratio.den > 0)
+        preparer->pixel_aspect = frame->sample_aspect_ratio;
+    const AVRational probed = preparer->input->stream->codecpar->sample_aspect_ratio;
+    if (!preparer->usual_pixel_aspect.num && preparer->pixel_aspect.num)
+        preparer->usual_pixel_aspect = probed.num > 0 ? probed : preparer->pixel_aspect;
+    return source_check_size(preparer->input->source, frame->width, frame->height);
 }
 
 /* Some codecs flag each frame, and may mix kinds; for others only the container knows. */
@@ -131,33 +136,108 @@ static enum AVFieldOrder order_of(struct preparer *preparer, const AVFrame *fram
     return preparer->frames_declare_fields ? declared : preparer->stored_order;
 }
 
-/* Takes `frame`, which is NULL if there was no memory for it. */
-static int make_upright(struct preparer *preparer, AVFrame *frame,
-                        const struct frame_layout *layout, AVFrame **out)
+/* These replace *frame and *layout, and return 0 or an AVERROR. */
+static int conform(struct preparer *preparer, AVFrame **frame, struct frame_layout *layout,
+                   enum AVPixelFormat format)
+{
+    const struct frame_layout from = *layout;
+    *layout = preparer->input->stored;
+    layout->width = from.width;
+    layout->height = from.height;
+    layout->format = format;
+    return scaler_conform(&preparer->scaler, frame, &from, layout);
+}
+
+static int crop_to_aperture(const struct video_input *input, AVFrame **frame,
+                            struct frame_layout *layout)
+{
+    const struct pixel_rect shown = input->aperture;
+    if (layout->width != input->coded_width || layout->height != input->coded_height ||
+        (shown.width == layout->width && shown.height == layout->height))
+        return 0;
+    *frame = frame_crop(*frame, layout, shown);
+    layout->width = shown.width;
+    layout->height = shown.height;
+    return *frame ? 0 : AVERROR(ENOMEM);
+}
+
+/* The pixels are turned, not the tag kept, because some containers have no such tag. */
+static int turn(AVFrame **frame, struct frame_layout *layout, struct orientation orientation)
+{
+    if (orientation_is_upright(orientation))
+        return 0;
+    const sc_picture stored = picture_of_frame(*frame, layout);
+    sc_picture *upright = orientation_apply(&stored, orientation);
+    av_frame_free(frame);
+    if (orientation.transpose)
+        FFSWAP(int, layout->width, layout->height);
+    return upright && (*frame = frame_of_picture(upright, layout->format)) ? 0 : AVERROR(ENOMEM);
+}
+
+static double value_or_square(AVRational pixel_aspect)
+{
+    return pixel_aspect.num > 0 && pixel_aspect.den > 0 ? av_q2d(pixel_aspect) : 1;
+}
+
+/* Of an upright frame, in pixels of the shape that the others have. */
+static double shape_of(const struct preparer *preparer, const struct frame_layout *layout,
+                       struct orientation orientation)
 {
     const struct video_input *input = preparer->input;
-    const int status =
-        frame ? scaler_conform(&preparer->scaler, &frame, layout, &input->stored) : AVERROR(ENOMEM);
-    if (status < 0) {
-        av_frame_free(&frame);
-        if (status == AVERROR(ENOMEM))
-            return fail_no_memory(input->reporter);
-        fail_input(input->reporter, "cannot convert %s frames: %s",
-                   av_get_pix_fmt_name(layout->format), av_err2str(status));
-        return -1;
+    const double usual = value_or_square(input->upright.pixel_aspect);
+    const double stored = (input->orientation.transpose ? 1 / usual : usual) *
+                          value_or_square(preparer->pixel_aspect) /
+                          value_or_square(preparer->usual_pixel_aspect);
+    return (orientation.transpose ? 1 / stored : stored) / usual * layout->width / layout->height;
+}
+
+static int fit(struct preparer *preparer, AVFrame **frame, const struct frame_layout *layout,
+               struct orientation orientation)
+{
+    const struct video_input *input = preparer->input;
+    const struct frame_layout *canvas = &input->upright;
+    const struct pixel_rect place =
+        letterbox_place(canvas, shape_of(preparer, layout, orientation));
+    const bool fills = place.width == canvas->width && place.height == canvas->height;
+    const bool same_size = layout->width == canvas->width && layout->height == canvas->height;
+    if (!preparer->warned_of_shape && !(fills && same_size)) {
+        reporter_log(
+            input->reporter, SC_LOG_WARNING,
+            "its %s changes to %dx%d; such frames are %s %dx%d first", same_size ? "shape" : "size",
+            same_size ? place.width : layout->width, same_size ? place.height : layout->height,
+            fills ? "scaled to" : "put between black bars in", canvas->width, canvas->height);
+        preparer->warned_of_shape = true;
     }
-    if (orientation_is_upright(input->orientation)) {
+    return letterbox_fit(&preparer->fitter, frame, layout, canvas, place);
+}
+
+/* Takes `frame`, which is NULL if there was no memory for it. */
+static int make_upright(struct preparer *preparer, AVFrame *frame,
+                        const struct frame_layout *decoded, AVFrame **out)
+{
+    const struct video_input *input = preparer->input;
+    const struct orientation orientation =
+        preparer->has_own_orientation ? preparer->own_orientation : input->orientation;
+    const enum AVPixelFormat format =
+        pixel_format_for_carving(input->stored.format, orientation.transpose);
+    struct frame_layout layout = *decoded;
+    int status = frame ? conform(preparer, &frame, &layout, format) : AVERROR(ENOMEM);
+    if (status >= 0)
+        status = crop_to_aperture(input, &frame, &layout);
+    if (status >= 0)
+        status = turn(&frame, &layout, orientation);
+    if (status >= 0)
+        status = fit(preparer, &frame, &layout, orientation);
+    if (status >= 0) {
         *out = frame;
         return 0;
     }
-
-    /* The pixels are turned, not the tag kept, because some containers have no such tag. */
-    const sc_picture stored = picture_of_frame(frame, &input->stored);
-    sc_picture *upright = orientation_apply(&stored, input->orientation);
     av_frame_free(&frame);
-    if (!upright || !(*out = frame_of_picture(upright, input->upright.format)))
+    if (status == AVERROR(ENOMEM))
         return fail_no_memory(input->reporter);
-    return 0;
+    fail_input(input->reporter, "cannot convert %s frames: %s",
+               av_get_pix_fmt_name(decoded->format), av_err2str(status));
+    return -1;
 }
 
 /* Likewise. */
@@ -184,7 +264,7 @@ int preparer_make_upright(struct preparer *preparer, AVFrame **frame)
     AVFrame *stored = *frame;
     *frame = NULL;
     const struct frame_layout layout = layout_of(stored);
-    if (!source_check_size(preparer->input->source, layout.width, layout.height))
+    if (!follow_frame(preparer, stored))
         return make_upright(preparer, stored, &layout, frame);
     av_frame_free(&stored);
     return -1;
@@ -213,7 +293,7 @@ int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *picture
     const struct frame_layout layout = layout_of(frame);
     const enum AVFieldOrder order = order_of(preparer, frame);
     AVBufferRef *captions = captions_take(frame);
-    int status = check_size(preparer, frame);
+    int status = follow_frame(preparer, frame);
     if (status || order != AV_FIELD_PROGRESSIVE) {
         status = status ? status : split_fields(preparer, frame, order, &layout, pictures);
         av_frame_free(&frame);
@@ -233,4 +313,5 @@ int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *picture
 void preparer_close(struct preparer *preparer)
 {
     scaler_release(&preparer->scaler);
+    scaler_release(&preparer->fitter);
 }

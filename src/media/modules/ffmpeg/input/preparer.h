@@ -9,11 +9,15 @@
 /* Starts zeroed, and needs preparer_close() after a failure too. */
 struct preparer {
     const struct video_input *input;
-    struct scaler scaler;
+    struct scaler scaler, fitter; /* to a format that can be carved; to the size of the rest */
+    /* A recording may change these midway. */
+    bool has_own_orientation;
+    struct orientation own_orientation;
+    AVRational usual_pixel_aspect, pixel_aspect;
     enum AVFieldOrder stored_order; /* what the stream declares */
     bool frames_declare_fields;     /* so one that does not is progressive */
     bool keeps_fields;
-    bool warned_of_size, warned_of_fields;
+    bool warned_of_shape, warned_of_fields;
 };
 
 /* Settles input->coding, which encoders may read from then on. `first_frame` may be NULL. */

@@ -66,10 +66,13 @@ static void choose_coded_layout(struct encoder *encoder, const struct codec_choi
 {
     struct frame_layout *coded = &encoder->coded;
     *coded = layout_in_format(encoder->toned, choice->format);
-    if (!encoder_limits_of(choice->codec)->is_jpeg || coded->matrix == AVCOL_SPC_RGB)
+    const struct encoder_limits *limits = encoder_limits_of(choice->codec);
+    if (coded->matrix == AVCOL_SPC_RGB)
         return;
-    coded->full_range = true;
-    coded->matrix = AVCOL_SPC_BT470BG;
+    if (limits->range)
+        coded->full_range = limits->range == AVCOL_RANGE_JPEG;
+    if (limits->only_bt601)
+        coded->matrix = AVCOL_SPC_BT470BG;
 }
 
 /* Where the file cannot say what its samples mean, they become what a reader will assume. */
@@ -86,7 +89,7 @@ static void suit_untagged(struct encoder *encoder, const struct destination *des
     if (picture_shape(coded).colour == SC_GREY)
         coded->full_range |= container->only_limited_range; /* unmarked grey is read as full */
     if (picture_shape(coded).colour != SC_YCBCR ||
-        encoder_limits_of(encoder->context->codec)->is_jpeg)
+        encoder_limits_of(encoder->context->codec)->only_bt601)
         return;
     if (encoder->toned.matrix == AVCOL_SPC_RGB)
         coded->matrix = matrix_by_size(coded->width, coded->height);

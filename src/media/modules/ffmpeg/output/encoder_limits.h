@@ -9,9 +9,10 @@ struct encoder_limits {
     uint8_t width_step, height_step; /* sides are multiples of these; 0: of anything */
     bool needs_whole_chroma;         /* refuses a size that ends in the middle of a chroma sample */
     bool counts_frames;              /* its clock is too coarse for timestamps */
-    bool is_jpeg;                    /* always full range and BT.601 */
-    bool is_experimental;            /* so FFmpeg calls it, at a frame rate outside the standard */
-    uint8_t max_threads;             /* 0: the usual limit */
+    enum AVColorRange range;         /* the only one that its decoders know, or unspecified */
+    bool only_bt601;
+    bool is_experimental; /* so FFmpeg calls it, at a frame rate outside the standard */
+    uint8_t max_threads;  /* 0: the usual limit */
 };
 
 /* Never NULL. */

@@ -81,7 +81,7 @@ void video_losses_warn_for_animation(const struct destination *destination,
         if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
             losses.of[LOST_COVER]++;
         else if (type == AVMEDIA_TYPE_VIDEO)
-            losses.of[LOST_VIDEO] += stream != input->stream;
+            losses.of[LOST_VIDEO] += stream != input->stream && stream != input->alpha_stream;
         else if (type == AVMEDIA_TYPE_ATTACHMENT)
             losses.of[LOST_ATTACHMENT]++;
         else if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE)

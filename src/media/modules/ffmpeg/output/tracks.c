@@ -305,6 +305,8 @@ static int add_side_stream(struct track_builder *builder, const AVStream *source
     case AVMEDIA_TYPE_SUBTITLE:
         return add_subtitles(builder, source, scratch);
     case AVMEDIA_TYPE_VIDEO:
+        if (source == builder->input->alpha_stream)
+            return 0;
         return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
                                                                  : lose(builder, LOST_VIDEO);
     case AVMEDIA_TYPE_ATTACHMENT:
