@@ -276,7 +276,8 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
             break;
         avformat_close_input(container);
         close_io(demuxer);
-        demuxer->position = demuxer->errors = 0;
+        demuxer->position = 0;
+        demuxer->errors = 0;
     }
     demuxer->is_recording = false;
     return 0;
@@ -362,7 +363,8 @@ bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int strea
     while (packet_list_take(&demuxer->ahead, NULL))
         continue;
     demuxer->splicer = (struct splicer){0};
-    demuxer->errors = demuxer->status_ahead = 0;
+    demuxer->status_ahead = 0;
+    demuxer->errors = 0;
     return status >= 0;
 }
 
