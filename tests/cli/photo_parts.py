@@ -99,7 +99,7 @@ def tiff_directory(tags, following=0):
 
 
 def tiff(kind):
-    """A grey 8x8 page, and a second directory that is a mask of its left half or a sensor's data."""
+    """A grey 8x8 page, and a second directory: a mask of its left half, or a sensor's data."""
     pixels = 64 * b"\x40" + 8 * b"\xf0" + b"NIKON\0"
     shorts = {256: 8, 257: 8, 258: 8, 259: 1, 262: 1, 273: 8, 277: 1, 278: 8, 279: 64}
     first = {tag: (3, 1, value) for tag, value in shorts.items()}
