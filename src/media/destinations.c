@@ -57,6 +57,10 @@ static int check_format(struct destination *destination, const struct media_info
 {
     const struct media_format *format = destination->output->format;
     struct reporter *reporter = destination->reporter;
+    if ((ramp || input->video) && destination->output->max_bytes)
+        return fail_output(
+            reporter,
+            "--max-bytes is for photos; for moving pictures, try --crf, --fps or --max-size");
     if (ramp && !input->video)
         return format->video ? 0
                              : fail_output(reporter,

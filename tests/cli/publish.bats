@@ -134,6 +134,13 @@ END
     [ -z "$output" ]
 }
 
+@test "--max-bytes is refused where it could not be kept" {
+    run "$SEAMCARVE" -w 50% --max-bytes 1k "$SAMPLES/rocket.mp4" out.webp
+    failed_with 1 "out.webp: --max-bytes is for photos*"
+    run "$SEAMCARVE" -w 50% --max-bytes 1k --ramp in.png out.gif
+    failed_with 1 "out.gif: --max-bytes is for photos*"
+}
+
 @test "a batch waits for file descriptors" {
     mkdir in
     for i in {1..12}; do cp in.png "in/$i.png"; done

@@ -118,10 +118,11 @@ static int64_t result_pixels(const struct file_task *task)
     return pixels;
 }
 
-/* These are video encoders, even for one picture. */
+/* These need as much memory as a video encoder, even for one picture. */
 static bool has_costly_encoder(const struct media_format *format)
 {
-    return strcmp(format->name, "avif") == 0 || strcmp(format->name, "heic") == 0;
+    return strcmp(format->name, "avif") == 0 || strcmp(format->name, "heic") == 0 ||
+           strcmp(format->name, "jxl") == 0;
 }
 
 /* Gives back before it takes more, so that two files never wait for each other. */
