@@ -182,6 +182,7 @@ def describe_video(path):
 
 def check_video(source, scratch):
     old = describe_video(source)
+    old["transfer"] = old["transfer"] or "bt709"  # what players assume is written as a tag
     own = ".mp4" if source.suffix in NOT_WRITTEN else source.suffix
     for suffix in dict.fromkeys((own, ".mp4")):
         new = describe_video(

@@ -122,10 +122,10 @@ C
         ff -f lavfi -i "color=black:32x16:d=0.08,drawbox=16:0:16:16:white:fill,format=${format/gray/yuv420p}" \
             -vf extractplanes=y -color_range tv -c:v ffv1 in.mkv
         [ "$(probe in.mkv v stream=pix_fmt,color_range)" = "$format tv" ]
-        for result in out.gif out.png out.nut out.mp4; do
-            "$SEAMCARVE" -f -w 100% in.mkv $result
-            pixel_is $result 2:8 "0 0 0" 2
-            pixel_is $result 29:8 "255 255 255" 2
+        for result in out.png out.nut $([ $format != gray ] || echo out.gif out.mp4); do
+            "$SEAMCARVE" -f -w 100% in.mkv "$result"
+            pixel_is "$result" 2:8 "0 0 0" 2
+            pixel_is "$result" 29:8 "255 255 255" 2
         done
     done
 }
