@@ -65,7 +65,7 @@ void help_print(FILE *to)
           "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
           "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
           "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"
-          "  seamcarve --classic --ramp -w 40% -h 40% in.jpg melt.gif\n"
+          "  seamcarve --classic --ramp -w 40% --max-size 400x400 in.jpg melt.gif\n"
           "\n"
           "Exit status: 0 all done, 1 an input failed, 2 wrong usage. See seamcarve(1).\n",
           to);

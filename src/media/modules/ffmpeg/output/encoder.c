@@ -291,29 +291,12 @@ static int fail_encoding(const struct encoder *encoder, int status)
                        av_err2str(status));
 }
 
-/* Every frame is written once, so a source whose rate varies is retimed. */
-static struct span time_at_fixed_rate(struct encoder *encoder, struct span time)
-{
-    if (!encoder->frames)
-        encoder->first_start = time.start;
-    const double due =
-        ((double)time.start - (double)encoder->first_start) * av_q2d(encoder->source_time_base);
-    const double period = av_q2d(encoder->context->time_base);
-    const double drift = fabs(due - (double)encoder->frames * period);
-    if (drift > FFMAX(2 * period, 0.25) && !encoder->warned_of_drift) {
-        reporter_log(encoder->reporter, SC_LOG_WARNING,
-                     "y4m cannot hold a varying frame rate; the frames are evenly spaced");
-        encoder->warned_of_drift = true;
-    }
-    return (struct span){encoder->frames, 1};
-}
-
 int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
 {
     int status = 0;
     if (frame) {
         if (encoder->fixed_rate)
-            time = time_at_fixed_rate(encoder, time);
+            time = (struct span){encoder->frames, 1};
         status = convert_frame(encoder, &frame);
         if (status >= 0)
             status = remember_time(encoder, time);

@@ -17,9 +17,8 @@ struct encoder {
     struct frame_layout carved, toned, coded; /* in turn; all at the size that is written */
     bool counts_frames;  /* the codec is given their numbers, and its packets their times */
     bool loses_captions; /* and has not said so yet */
-    bool fixed_rate, warned_of_transparency, warned_of_drift;
+    bool fixed_rate, warned_of_transparency;
     AVRational source_time_base;
-    int64_t first_start;
     int64_t frames;
     /* Encoders forget durations, so these are the times of the frames still inside, in order. */
     struct span *pending;
