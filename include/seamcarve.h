@@ -24,7 +24,7 @@
 extern "C" {
 #endif
 
-#define SC_VERSION "0.1.0"
+#define SC_VERSION "0.2.0"
 
 /* The longest side of a picture, in pixels. */
 #define SC_MAX_SIDE 1000000
@@ -54,6 +54,7 @@ enum sc_picture_flag {
     SC_ALPHA = 1 << 0,         /* a last, full-size channel holds straight (unassociated) alpha */
     SC_PACKED = 1 << 1,        /* all channels are interleaved in plane[0]; no subsampling */
     SC_LIMITED_RANGE = 1 << 2, /* grey or Y runs from 16 to 235 (at 8 bits), as in most video */
+    SC_BGR = 1 << 3, /* SC_RGB in the order blue, green, red, packed or not; alpha is still last */
 };
 
 /* A description of pixels that someone else owns. Zero it, then fill it in.
@@ -115,6 +116,24 @@ typedef struct sc_size {
 
 #define SC_MOST_SIZES 64
 
+enum sc_fit_flag {
+    SC_FIT_GROW = 1 << 0, /* lengthen the side that is too short, rather than carve the other */
+    SC_FIT_EVEN = 1 << 1, /* a side that is worked out is even, as video encoders want */
+};
+
+/* These round as the command does, and read only the size of `shape`. `flags` are enum sc_fit_flag.
+ * They return SC_EINVAL if a term is not positive or a side would pass SC_MAX_SIDE. */
+
+/* Returns side * numerator / denominator, which is at least 1. */
+int sc_scale_side(int side, double numerator, double denominator, unsigned flags);
+
+/* The size at which `shape` has this aspect, by a change of one side. */
+int sc_size_for_aspect(sc_size *out, const sc_picture *shape, double across, double down,
+                       unsigned flags);
+
+/* Likewise to the aspect of a slot, and then scaled evenly to exactly its size. */
+int sc_size_for_slot(sc_size *out, const sc_picture *shape, int width, int height, unsigned flags);
+
 enum sc_look {
     SC_LOOK_DEFAULT, /* the best look of this release; its pixels may change between releases */
     SC_LOOK_CLASSIC, /* the textbook algorithm; its pixels never change */
@@ -149,8 +168,9 @@ enum sc_temporal {
 
 /* Pictures that explain a result: 8-bit packed RGB, at the size of the source. */
 enum sc_view {
-    SC_VIEW_ENERGY = 1 << 0, /* bright on the subject; for the classic look, on edges */
-    SC_VIEW_SEAMS = 1 << 1,  /* the source in grey, tinted where pixels were taken or trimmed */
+    SC_VIEW_ENERGY = 1 << 0,  /* bright on the subject; for the classic look, on edges */
+    SC_VIEW_SEAMS = 1 << 1,   /* the source in grey, tinted where pixels were taken or trimmed */
+    SC_VIEW_SUBJECT = 1 << 2, /* the subject map alone, as a mask: it is 8-bit grey */
 };
 
 /* For a number that really is to be zero, since 0 asks for the default. */
@@ -262,6 +282,10 @@ typedef struct sc_params {
  * NULL. The result has the format of `source`; of several sizes, only the first is made. */
 int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params);
 
+/* Likewise, into the caller's pixels. `target` has the format of `source` and the size of the
+ * result; if `params` gives no size, it is carved to that of `target`. */
+int sc_carve_into(const sc_picture *target, const sc_picture *source, const sc_params *params);
+
 /* ---- A stream of frames ----
  *
  *     for each frame:
@@ -288,6 +312,7 @@ typedef struct sc_result {
     /* The frame's seam map, if sc_params.saves_maps asked for it. The bytes are the stream's. */
     const void *map;
     size_t map_size;
+    sc_picture *subject_view; /* as the other views */
 } sc_result;
 
 /* Totals for the frames pulled so far. Times are summed over threads. Fields may be added. */
@@ -332,6 +357,9 @@ typedef struct sc_frame {
      * Its results have their usual size all the same: scaling does the rest. */
     int64_t ramp;
     const sc_picture *importance; /* as `protect` */
+    /* Where the results go, if not NULL: one for each size, with that size and the stream's format.
+     * Their pixels are borrowed likewise, and overlap no input. The result has no pictures then. */
+    const sc_picture *targets;
 } sc_frame;
 
 #ifndef __cplusplus

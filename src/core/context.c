@@ -113,7 +113,7 @@ static int check_look(struct sc_context *context)
         return sc_fail(context, SC_EINVAL, "unknown face mode %d", (int)params->faces);
     if ((unsigned)params->temporal > SC_TEMPORAL_LIVE)
         return sc_fail(context, SC_EINVAL, "unknown temporal mode %d", (int)params->temporal);
-    if (params->views & ~(unsigned)(SC_VIEW_ENERGY | SC_VIEW_SEAMS))
+    if (params->views & ~(unsigned)(SC_VIEW_ENERGY | SC_VIEW_SEAMS | SC_VIEW_SUBJECT))
         return sc_fail(context, SC_EINVAL, "unknown views %#x", params->views);
     if (!is_percentage(params->rigidity) || !is_percentage(params->amount))
         return sc_fail(context, SC_EINVAL, "rigidity %d and amount %d must be 0 to 100",

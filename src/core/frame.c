@@ -37,6 +37,27 @@ static int take_masks(struct sc_frame_state *state, struct sc_context *context,
     return SC_OK;
 }
 
+static int take_targets(struct sc_frame_state *state, struct sc_context *context,
+                        const sc_picture *targets)
+{
+    for (int i = 0; i < context->size_count; i++) {
+        sc_picture shape = context->shape;
+        shape.width = context->sizes[i].scaled_width;
+        shape.height = context->sizes[i].scaled_height;
+        if (targets[i].width != shape.width || targets[i].height != shape.height)
+            return sc_fail(context, SC_EINVAL, "a target is %dx%d, but its result is %dx%d",
+                           targets[i].width, targets[i].height, shape.width, shape.height);
+        const char *fault = sc_frame_fault(&targets[i], &shape);
+        if (fault)
+            return sc_fail(context, SC_EINVAL, "in a target, %s", fault);
+    }
+    const size_t size = (size_t)context->size_count * sizeof *targets;
+    if (!(state->targets = malloc(size)))
+        return sc_no_memory(context);
+    memcpy(state->targets, targets, size);
+    return SC_OK;
+}
+
 int sc_frame_read_map(struct sc_frame_state *state, struct sc_context *context, const void *map,
                       size_t size)
 {
@@ -59,6 +80,9 @@ int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, cons
         fault = "a frame has a seam map, but the stream was opened without one";
     if (fault)
         return sc_fail(context, SC_EINVAL, "%s", fault);
+    const int status = frame->targets ? take_targets(state, context, frame->targets) : SC_OK;
+    if (status)
+        return status;
     state->source = *frame->picture;
     if (state->saved.from_map)
         return SC_OK;
@@ -201,7 +225,8 @@ static void release_inputs(struct sc_frame_state *state)
     sc_picture_free(state->remains);
     sc_picture_free(state->mask);
     sc_picture_free(state->importance_left);
-    state->remains = state->mask = state->importance_left = NULL;
+    free(state->targets);
+    state->remains = state->mask = state->importance_left = state->targets = NULL;
 }
 
 static int conclude(struct sc_context *context, struct sc_frame_state *state)
@@ -237,6 +262,9 @@ static int draw_views(struct sc_plan *plan, struct sc_frame_state *state,
     if (context->params.views & SC_VIEW_ENERGY)
         status = sc_draw_energy(plan->worker, &state->energy_view, &state->source,
                                 state->remains ? NULL : analysis);
+    if (!status && context->params.views & SC_VIEW_SUBJECT)
+        status = sc_draw_subject(plan->worker, &state->subject_view, &state->source,
+                                 state->remains ? NULL : analysis);
     if (!status && context->params.views & SC_VIEW_SEAMS)
         status = sc_draw_seams(plan->worker, &state->seams_view, &state->source,
                                state->remains ? &removal : NULL, &plan->geometry);
@@ -270,8 +298,11 @@ static int make_result(struct sc_worker *worker, struct sc_frame_state *state, i
         state->outcome = layout ? layout->outcome : (struct sc_outcome){.window = 1};
     int status = worker->context->planner->plan(&plan);
     sc_canvas_clear(&plan.mask);
-    if (!status)
+    if (!status && !state->targets)
         status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->pictures[index]);
+    /* The caller's rows need not have the alignment and padding that kernels count on. */
+    else if (!status && !(status = sc_render(worker, &plan.picture, &plan.geometry)))
+        sc_picture_copy(&state->targets[index], &plan.picture.picture);
     if (!status && !index)
         status = draw_views(&plan, state, analysis);
     end_plan(&plan);
@@ -327,6 +358,7 @@ void sc_frame_clear(struct sc_frame_state *state)
         sc_picture_free(state->pictures[i]);
     sc_picture_free(state->energy_view);
     sc_picture_free(state->seams_view);
+    sc_picture_free(state->subject_view);
     free(state->map);
     *state = (struct sc_frame_state){0};
 }

@@ -7,7 +7,8 @@
 
 struct sc_frame_state {
     sc_picture source, protect, remove,
-        importance; /* borrowed; a mask that is absent has no width */
+        importance;      /* borrowed; a mask that is absent has no width */
+    sc_picture *targets; /* a copy of the caller's, for each size; or NULL */
     int64_t time_us;
     int ramp;
     bool is_only_frame;
@@ -17,7 +18,7 @@ struct sc_frame_state {
     struct sc_resident resident;        /* sc_frame_picture(), once it is prepared */
 
     struct sc_outcome outcome; /* of the first size */
-    sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view;
+    sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view, *subject_view;
     void *map;
     size_t map_size;
 };

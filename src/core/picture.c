@@ -24,8 +24,10 @@ const char *sc_shape_fault(const sc_picture *shape)
         return "the depth is not 8 to 16 bits";
     if ((unsigned)shape->colour > SC_YCBCR)
         return "unknown colour model";
-    if (shape->flags & ~(unsigned)(SC_ALPHA | SC_PACKED | SC_LIMITED_RANGE))
+    if (shape->flags & ~(unsigned)(SC_ALPHA | SC_PACKED | SC_LIMITED_RANGE | SC_BGR))
         return "unknown picture flags";
+    if (shape->flags & SC_BGR && shape->colour != SC_RGB)
+        return "only RGB can be in the order BGR";
     unsigned most = shape->colour == SC_YCBCR && !(shape->flags & SC_PACKED) ? 2 : 0;
     if ((unsigned)shape->chroma_shift_x > most || (unsigned)shape->chroma_shift_y > most)
         return "impossible chroma subsampling";

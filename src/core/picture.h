@@ -33,9 +33,19 @@ SC_ANYWHERE unsigned sc_sample_at(const uint8_t *address, bool deep)
     return deep ? *(const uint16_t *)address : *address;
 }
 
+enum { SC_RED_WEIGHT = 77, SC_GREEN_WEIGHT = 150, SC_BLUE_WEIGHT = 29 };
+
+SC_ANYWHERE uint8_t sc_weigh_luma(uint8_t first, uint8_t first_weight, uint8_t green, uint8_t last,
+                                  uint8_t last_weight)
+{
+    return (uint8_t)((uint16_t)(first_weight * first + SC_GREEN_WEIGHT * green +
+                                last_weight * last + 128) >>
+                     8);
+}
+
 SC_ANYWHERE uint8_t sc_luma_of(uint8_t red, uint8_t green, uint8_t blue)
 {
-    return (uint8_t)((uint16_t)(77 * red + 150 * green + 29 * blue + 128) >> 8);
+    return sc_weigh_luma(red, SC_RED_WEIGHT, green, blue, SC_BLUE_WEIGHT);
 }
 
 SC_ANYWHERE void sc_set_sample_at(uint8_t *address, unsigned value, bool deep)
@@ -81,10 +91,13 @@ static inline struct sc_plane sc_picture_plane(const sc_picture *picture, int in
     return plane;
 }
 
-/* Like a plane, but `data` is at the channel's first sample even where channels are packed. */
+/* Like a plane, but `data` is at the channel's first sample even where channels are packed. Red
+ * is channel 0 in either order. */
 static inline struct sc_plane sc_picture_channel(const sc_picture *picture, int channel)
 {
     bool packed = picture->flags & SC_PACKED;
+    if (picture->flags & SC_BGR && channel < 3)
+        channel = 2 - channel;
     struct sc_plane plane = sc_picture_plane(picture, packed ? 0 : channel);
     plane.data += packed ? channel * sc_sample_size(picture) : 0;
     return plane;

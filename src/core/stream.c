@@ -114,7 +114,7 @@ static int start(sc_stream *stream)
 }
 
 static int open_stream(sc_stream **out, const sc_picture *shape, const sc_params *params,
-                       bool is_photo)
+                       bool is_photo, const sc_picture *target)
 {
     sc_stream *stream = calloc(1, sizeof *stream);
     *out = NULL;
@@ -122,6 +122,11 @@ static int open_stream(sc_stream **out, const sc_picture *shape, const sc_params
         return SC_ENOMEM;
     sc_workers_init(&stream->workers, &stream->context, &stream->dispatch);
     int status = sc_context_init(&stream->context, shape, params);
+    sc_params *own = &stream->context.params;
+    if (target && !own->width && !own->height && !own->size_count) {
+        own->width = target->width;
+        own->height = target->height;
+    }
     if (!status)
         status = sc_settle_sizes(&stream->context);
     if (is_photo)
@@ -137,7 +142,7 @@ static int open_stream(sc_stream **out, const sc_picture *shape, const sc_params
 
 int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *params)
 {
-    return open_stream(out, shape, params, false);
+    return open_stream(out, shape, params, false, NULL);
 }
 
 /* A steady removal depends on the one before it, so it cannot be a task among others. */
@@ -328,6 +333,7 @@ static void hand_over(sc_stream *stream, const struct frame *frame)
                                  .picture = state->pictures[0],
                                  .energy_view = state->energy_view,
                                  .seams_view = state->seams_view,
+                                 .subject_view = state->subject_view,
                                  .pictures = stream->pictures,
                                  .map = state->map,
                                  .map_size = state->map_size};
@@ -391,17 +397,18 @@ void sc_stream_close(sc_stream *stream)
     free(stream);
 }
 
-int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params)
+static int carve_photo(sc_picture **out, const sc_picture *target, const sc_picture *source,
+                       const sc_params *params)
 {
     sc_stream *stream;
     const sc_result *result = NULL;
-    int status = open_stream(&stream, source, params, true);
+    int status = open_stream(&stream, source, params, true, target);
     if (!status) {
         stream->context.params.views = 0;
         stream->context.params.saves_maps = 0;
         stream->context.params.analyses_only = 0;
         stream->context.size_count = 1;
-        status = sc_stream_push(stream, source, 0, NULL);
+        status = sc_stream_push_frame(stream, &SC_FRAME(.picture = source, .targets = target));
     }
     if (!status) {
         sc_stream_flush(stream);
@@ -410,4 +417,15 @@ int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params
     *out = result ? result->picture : NULL;
     sc_stream_close(stream);
     return status;
+}
+
+int sc_carve(sc_picture **out, const sc_picture *source, const sc_params *params)
+{
+    return carve_photo(out, NULL, source, params);
+}
+
+int sc_carve_into(const sc_picture *target, const sc_picture *source, const sc_params *params)
+{
+    sc_picture *none;
+    return carve_photo(&none, target, source, params);
 }

@@ -5,8 +5,9 @@
 
 #include "core/picture_pool.h"
 
+/* Faces, text and regions are white, and the rest has so many eighths of its importance. */
 static int importance_at(const struct sc_analysis *analysis, struct sc_between rows, int x,
-                         int width)
+                         int width, int eighths)
 {
     struct sc_between columns = sc_locate(x, width, analysis->grid.columns);
     int corner[4];
@@ -15,7 +16,7 @@ static int importance_at(const struct sc_analysis *analysis, struct sc_between r
                    (i % 2 ? columns.second : columns.first);
         corner[i] = analysis->constraint[cell] >= SC_CONSTRAINT_TEXT
                         ? 255
-                        : analysis->importance[cell] * 7 / 8;
+                        : analysis->importance[cell] * eighths / 8;
     }
     return sc_interpolate(sc_interpolate(corner[0], corner[1], columns.weight),
                           sc_interpolate(corner[2], corner[3], columns.weight), rows.weight);
@@ -37,7 +38,7 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
             if (context->params.energy == SC_ENERGY_GRADIENT)
                 energy = (energy + abs(down[x] - up[x]) + 1) / 2;
             int value =
-                energy * gain / 4 + (analysis ? importance_at(analysis, rows, x, width) : 0);
+                energy * gain / 4 + (analysis ? importance_at(analysis, rows, x, width, 7) : 0);
             memset(sc_plane_row(&target, y) + 3 * x, sc_min(value, 255), 3);
         }
     }
@@ -164,23 +165,45 @@ static int begin_view(struct sc_worker *worker, sc_picture **out, struct sc_plan
                             &(struct sc_reduction){SC_REDUCE_LUMA, *luma}, 1);
 }
 
+/* Most frames of a video have no subject map of their own. One is then made in `own`. */
+static int ensure_subject(struct sc_worker *worker, const struct sc_analysis **analysis,
+                          struct sc_analysis *own, const sc_picture *source)
+{
+    const struct sc_context *context = worker->context;
+    bool lacks_subject = !*analysis || (context->detectors && !(*analysis)->has_subject);
+    if (!lacks_subject || !(context->detectors || context->params.faces != SC_FACES_IGNORE))
+        return SC_OK;
+    *own = (struct sc_analysis){.has_subject = true, .has_constraints = true};
+    *analysis = own;
+    return sc_analyse(worker, own, source, (struct sc_place){0}, NULL);
+}
+
 int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
                    const struct sc_analysis *analysis)
 {
-    const struct sc_context *context = worker->context;
-    struct sc_analysis own = {.has_subject = true, .has_constraints = true};
+    struct sc_analysis own;
     struct sc_plane luma;
     int status = begin_view(worker, out, &luma, source);
-    /* Most frames of a video have no subject map of their own. */
-    bool lacks_subject = !analysis || (context->detectors && !analysis->has_subject);
-    if (!status && lacks_subject &&
-        (context->detectors || context->params.faces != SC_FACES_IGNORE)) {
-        status = sc_analyse(worker, &own, source, (struct sc_place){0}, NULL);
-        analysis = &own;
-    }
-    if (!status)
-        draw_energy(*out, &luma, analysis, context);
+    if (!status && !(status = ensure_subject(worker, &analysis, &own, source)))
+        draw_energy(*out, &luma, analysis, worker->context);
     free(luma.data);
+    return status;
+}
+
+int sc_draw_subject(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
+                    const struct sc_analysis *analysis)
+{
+    struct sc_analysis own;
+    const int width = source->width, height = source->height;
+    if (sc_picture_alloc(out, &(sc_picture){.width = width, .height = height, .depth = 8}))
+        return sc_no_memory(worker->context);
+    int status = ensure_subject(worker, &analysis, &own, source);
+    for (int y = 0; y < height && !status; y++) {
+        uint8_t *row = sc_picture_row(*out, 0, y);
+        struct sc_between rows = sc_locate(y, height, analysis ? analysis->grid.rows : 1);
+        for (int x = 0; x < width; x++)
+            row[x] = (uint8_t)(analysis ? importance_at(analysis, rows, x, width, 8) : 0);
+    }
     return status;
 }
 

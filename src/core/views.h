@@ -9,6 +9,8 @@
  * sc_picture_free(), as on failure if it is not NULL. */
 int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
                    const struct sc_analysis *analysis);
+int sc_draw_subject(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
+                    const struct sc_analysis *analysis);
 
 /* Likewise. `removal` is what came before the geometry, or NULL. */
 int sc_draw_seams(struct sc_worker *worker, sc_picture **out, const sc_picture *source,

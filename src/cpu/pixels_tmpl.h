@@ -35,15 +35,18 @@ SC_INLINE void luma_as(uint8_t *restrict luma, const sc_picture *picture, int ch
             luma[x] = (uint8_t)(get_sample(first, x * step, deep) >> drop);
         return;
     }
-    const uint8_t *green = step > 1 ? first + (1 << deep)
-                                    : (const uint8_t *)picture->plane[1] + y * picture->stride[1];
-    const uint8_t *blue = step > 1 ? first + (2 << deep)
-                                   : (const uint8_t *)picture->plane[2] + y * picture->stride[2];
+    /* Channels are read in the order that they lie in, so that the loads can be merged. */
+    first = sc_picture_row(picture, 0, y);
+    const uint8_t *second = step > 1 ? first + (1 << deep) : sc_picture_row(picture, 1, y);
+    const uint8_t *third = step > 1 ? first + (2 << deep) : sc_picture_row(picture, 2, y);
+    const bool is_bgr = picture->flags & SC_BGR;
+    const uint8_t first_weight = is_bgr ? SC_BLUE_WEIGHT : SC_RED_WEIGHT,
+                  third_weight = is_bgr ? SC_RED_WEIGHT : SC_BLUE_WEIGHT;
     for (int x = 0; x < width; x++) {
-        uint8_t r = (uint8_t)(get_sample(first, x * step, deep) >> drop);
-        uint8_t g = (uint8_t)(get_sample(green, x * step, deep) >> drop);
-        uint8_t b = (uint8_t)(get_sample(blue, x * step, deep) >> drop);
-        luma[x] = sc_luma_of(r, g, b);
+        uint8_t a = (uint8_t)(get_sample(first, x * step, deep) >> drop);
+        uint8_t b = (uint8_t)(get_sample(second, x * step, deep) >> drop);
+        uint8_t c = (uint8_t)(get_sample(third, x * step, deep) >> drop);
+        luma[x] = sc_weigh_luma(a, first_weight, b, c, third_weight);
     }
 }
 

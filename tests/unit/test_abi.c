@@ -24,7 +24,7 @@ static void structs_that_carry_their_size_end_without_padding(void **state)
 {
     (void)state;
     assert_int_equal(sizeof(sc_params), END_OF(sc_params, max_pixels));
-    assert_int_equal(sizeof(sc_frame), offsetof(sc_frame, importance) + sizeof(void *));
+    assert_int_equal(sizeof(sc_frame), offsetof(sc_frame, targets) + sizeof(void *));
 }
 
 static void reserved_fields_must_be_zero(void **state)

@@ -2,19 +2,7 @@
 
 #include <math.h>
 
-/* An absurd aspect can ask for more than an integer holds. */
-#define MAX_STEPS 1e18
-
-/* Rounds side * numerator / denominator to the nearest pixel, or to the nearest even one. The
- * single division keeps exact halves exact. */
-static int64_t scale_side(int side, double numerator, double denominator, bool even)
-{
-    if (numerator == denominator)
-        return side;
-    const int step = even && (side > 1 || numerator > denominator) ? 2 : 1;
-    const double steps = side * numerator / (denominator * step);
-    return llround(fmin(fmax(steps, 1), MAX_STEPS)) * step;
-}
+#include "core/util/fit.h"
 
 static int choices_in(const struct length_list *list)
 {
@@ -26,22 +14,16 @@ static int64_t resolve_length(const struct length_list *list, int index, int sid
     if (!list->count)
         return side;
     const struct media_length length = list->items[index];
-    return length.is_percentage ? scale_side(side, (double)length.value, 100.0 * NUMBER_ONE, even)
+    return length.is_percentage ? sc_fit_side(side, (double)length.value, 100.0 * NUMBER_ONE, even)
                                 : length.value;
 }
 
 static struct size resolve_aspect(struct size aspect, const struct media_info *source, bool grow,
                                   bool even)
 {
-    /* The two aspects, brought to a common denominator. */
-    const double wanted = (double)aspect.width * source->height * source->aspect_den;
-    const double shown = (double)aspect.height * source->width * source->aspect_num;
-
     struct size size = {source->width, source->height};
-    if (grow ? shown < wanted : shown > wanted)
-        size.width = scale_side(source->width, wanted, shown, even);
-    else
-        size.height = scale_side(source->height, shown, wanted, even);
+    sc_fit_aspect(&size.width, &size.height, (double)aspect.width * source->aspect_den,
+                  (double)aspect.height * source->aspect_num, grow, even);
     return size;
 }
 
