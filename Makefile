@@ -1,6 +1,6 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
 # V=1 prints each command in full.
-# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, JXL=0, TIFF=0, CUDA=0 or MODEL=0
+# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, JXL=0, TIFF=0, FREI0R=0, CUDA=0 or MODEL=0
 # leaves that out.
 BUILD ?= build
 # Under a sanitizer, -O2 takes several times as long to compile.
@@ -68,7 +68,7 @@ help: ## List these targets
 
 .PHONY: all still-packages demo clean help
 include mk/deps.mk mk/faces.mk mk/model.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
-include mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
+include mk/frei0r.mk mk/python.mk mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 
 # Only these files may use the wider instructions; the CPU is asked before they are called.

@@ -22,7 +22,7 @@ timed-programs:
 	@$(MAKE) $(if $(QUIET),-s) BUILD=$(BUILD)/timed EMULATE_CUDA=timed all
 
 bench: $(if $(findstring scheduling,$(or $(ONLY),scheduling)),timed-programs)
-bench: all $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=; BASELINE=)
+bench: all python $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=; BASELINE=)
 	$(PYTHON) -m bench --seamcarve $(BUILD)/seamcarve --ladder $(BUILD)/ladder --cache $(BUILD)/bench \
 	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
 	    $(if $(BASELINE),--baseline '$(BASELINE)') \

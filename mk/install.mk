@@ -7,6 +7,7 @@ MANDIR ?= $(DATADIR)/man
 DOCDIR ?= $(DATADIR)/doc/seamcarve
 BASHDIR ?= $(DATADIR)/bash-completion/completions
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
+FREI0RDIR ?= $(PREFIX)/lib/frei0r-1
 INSTALL ?= install
 LDCONFIG ?= ldconfig
 
@@ -33,6 +34,7 @@ install: all ## Install the command, library, manuals and completions (PREFIX=, 
 	$(call put,644,$(BUILD)/libseamcarve.a $(BUILD)/$(SHARED_LIBRARY),$(LIBDIR))
 	ln -sf $(SHARED_LIBRARY) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libseamcarve.so'
+	[ ! -e $(FREI0R_FILTER) ] || { $(call put,644,$(FREI0R_FILTER),$(FREI0RDIR)); }
 	$(call put,644,include/seamcarve.h,$(INCLUDEDIR))
 	umask 022 && mkdir -p '$(DESTDIR)$(LIBDIR)/pkgconfig' && \
 	    sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' \
@@ -50,7 +52,7 @@ uninstall: ## Remove what install put in place, given the same variables
 	rm -f '$(DESTDIR)$(BINDIR)/seamcarve' '$(DESTDIR)$(OWN_DIR)/seamcarve' \
 	    $(foreach file,libseamcarve.a libseamcarve.so $(SONAME) $(SHARED_LIBRARY) pkgconfig/seamcarve.pc, \
 	        '$(DESTDIR)$(LIBDIR)/$(file)') \
-	    '$(DESTDIR)$(INCLUDEDIR)/seamcarve.h' \
+	    '$(DESTDIR)$(INCLUDEDIR)/seamcarve.h' '$(DESTDIR)$(FREI0RDIR)/seamcarve.so' \
 	    '$(DESTDIR)$(MANDIR)/man1/seamcarve.1' '$(DESTDIR)$(MANDIR)/man3/libseamcarve.3' \
 	    '$(DESTDIR)$(BASHDIR)/seamcarve' '$(DESTDIR)$(ZSHDIR)/_seamcarve'
 	@for file in $(DOCUMENTS); do rm -f '$(DESTDIR)$(DOCDIR)'/$$file || exit; done

@@ -1,10 +1,10 @@
-C_FILES = $(shell find bench include samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
+C_FILES = $(shell find bench include python samples src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp')
 SHELL_FILES := .ci/run tests/run completions/seamcarve samples/slurm-array.sh \
                $(filter-out %.py scripts/check-includes,$(wildcard scripts/*)) \
                $(wildcard tests/cli/*.bash tests/*/*.bats)
 # A *_tmpl.c file is checked as part of the files that include it.
 TIDY_CHECKS := $(addprefix tidy/,$(filter-out %_tmpl.c, \
-                   $(shell find bench src tests -name "*.c")))
+                   $(shell find bench python src tests -name "*.c")))
 LINT_PATH = PATH="$(abspath $(VENV))/bin:$$PATH"
 
 lint: ## Check formatting, static analysis, warnings and the man page (needs lint-deps)
@@ -27,7 +27,7 @@ lint-shell:
 lint-python:
 	$(LINT_PATH) ruff check --quiet
 	$(LINT_PATH) ruff format --quiet --diff
-	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench train scripts/*.py \
+	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench python train scripts/*.py \
 	    scripts/check-includes
 
 # groff warns but still succeeds.
@@ -40,7 +40,7 @@ lint-warnings:
 	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
 	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -g0 -Werror' \
 	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' \
-	    all $(BUILD)/werror/ladder
+	    all python-library $(BUILD)/werror/ladder
 
 tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
 tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)

@@ -5,7 +5,7 @@ CLI_TESTS := $(wildcard tests/cli/*.bats)
 UNIT_SOURCES := $(filter-out $(if $(filter video,$(MODULES)),,%/test_quality.c),$(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
 # These install the plain build, and use it as a user would.
-SHIPPING_TESTS := $(wildcard tests/ship/*.bats)
+SHIPPING_TESTS := $(wildcard tests/ship/*.bats tests/python/test_*.py)
 HEADERS := $(wildcard include/*.h)
 THREADED_TESTS := $(wildcard tests/unit/test_stream*.c tests/unit/test_paired_search.c \
                              tests/cli/video.bats tests/cli/batch.bats tests/cli/views.bats)
@@ -21,11 +21,11 @@ TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
 test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU and ARM (CORPUS= adds real files)
-	@$(MAKE) -s test-programs asan-programs tsan-programs emulated-programs arm-programs
+	@$(MAKE) -s test-programs python asan-programs tsan-programs emulated-programs arm-programs
 	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
 
 check: ## Run the tests quickly, without sanitizers
-	@$(MAKE) -s test-programs
+	@$(MAKE) -s test-programs python
 	@tests/run $(PLAIN_SUITES)
 
 test-emulated: ## Test only the CUDA backends, compiled for the CPU (needs no GPU and no nvcc)

@@ -1,0 +1,197 @@
+"""The command's options, as the library's parameters."""
+
+import ctypes
+import math
+import numbers
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, Literal, Protocol, TypedDict
+
+from seamcarve import _abi
+from seamcarve._abi import library
+from seamcarve._pixels import Array, from_array
+from seamcarve._regions import weights_of
+
+
+class Image(Protocol):
+    """A Pillow image or a PyAV frame."""
+
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+
+
+Region = Array | Image | str
+
+
+class SizeOptions(TypedDict, total=False):
+    width: int | str | None
+    height: int | str | None
+    aspect: float | Fraction | str | tuple[float, float] | None
+    size: str | tuple[int, int] | None
+    grow: bool
+    scale_back: bool
+    keep_size: bool
+    method: Literal["auto", "seams", "warp", "crop", "classic"] | None
+    threads: int | None
+    bgr: bool
+
+
+class AnalysisOptions(TypedDict, total=False):
+    protect: Region | Sequence[Region] | None
+    remove: Region | Sequence[Region] | None
+    importance: Array | Image | None
+    faces: bool | None
+    energy: Literal["forward", "gradient"] | None
+    rigidity: int | None
+    amount: int | None
+
+
+class Options(SizeOptions, AnalysisOptions, total=False):
+    classic: bool
+
+
+class FrameOptions(Options, total=False):
+    temporal: Literal["steady", "off", "live"] | None
+
+
+NUMBER = r"(\d*\.?\d+)"
+# The command holds decimals in millionths, and equal terms round alike.
+MILLION = 1e6
+
+
+def given(options: Mapping[str, object], known: frozenset[str]) -> dict[str, Any]:
+    for name in options.keys() - known:
+        raise TypeError(f"unknown option {name!r}; there are {', '.join(sorted(known))}")
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _whole(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return int(value)
+
+
+def _choice(name: str, value: object, choices: tuple[str, ...]) -> int:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} {value!r}: expected one of {', '.join(choices)}")
+    return choices.index(value) + 1
+
+
+def _length(name: str, value: object, side: int, fit: int) -> int:
+    if not isinstance(value, str):
+        return _whole(name, value, 1, _abi.MAX_SIDE)
+    if value.isdecimal():
+        return _whole(name, int(value), 1, _abi.MAX_SIDE)
+    match = re.fullmatch(NUMBER + "%", value)
+    share = float(Fraction(match[1]) * 1_000_000) if match else 0
+    length: int = library.sc_scale_side(side, share, 100 * MILLION, fit)
+    if length < 0:
+        raise ValueError(f"{name} {value!r}: expected 1 to 1000000 pixels, or such as '66%'")
+    return length
+
+
+def _aspect(value: object) -> tuple[float, float]:
+    terms: Any = value
+    if isinstance(value, str):
+        match = re.fullmatch(rf"{NUMBER}(?:[:/]{NUMBER})?", value)
+        terms = (Fraction(match[1]), Fraction(match[2] or 1)) if match else (0, 0)
+    elif isinstance(value, numbers.Real):
+        terms = (value, 1)
+    if not (
+        isinstance(terms, tuple | list)
+        and len(terms) == 2
+        and all(isinstance(term, numbers.Real) for term in terms)
+    ):
+        raise TypeError(f"aspect must be such as '4:5', 0.8 or (4, 5), not {value!r}")
+    if not all(0 < term < math.inf for term in terms):
+        raise ValueError(f"aspect {value!r}: expected a ratio such as '4:5', 0.8 or (4, 5)")
+    return float(terms[0] * 1_000_000), float(terms[1] * 1_000_000)
+
+
+def _slot(value: object) -> tuple[int, int]:
+    if isinstance(value, str):
+        if not (match := re.fullmatch(r"(\d+)x(\d+)", value)):
+            raise ValueError(f"size {value!r}: expected such as '1080x1350'")
+        value = int(match[1]), int(match[2])
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise TypeError(f"size must be (width, height) or such as '1080x1350', not {value!r}")
+    width, height = (_whole("a side of size", side, 1, _abi.MAX_SIDE) for side in value)
+    return width, height
+
+
+def size_for(
+    options: dict[str, Any], shape: _abi.Picture, removal: _abi.Removal | None, even: bool
+) -> _abi.Size:
+    """`removal` is that of a region to remove, if there is one."""
+    size, fit = _abi.Size(shape.width, shape.height), _abi.FIT_EVEN * even
+    has_length = "width" in options or "height" in options
+    has_shape = "aspect" in options or "size" in options
+    if (
+        has_length + ("aspect" in options) + ("size" in options) + bool(options.get("keep_size"))
+        > 1
+    ):
+        raise ValueError("give only one of: width and height; aspect; size; keep_size")
+    if options.get("grow") and not has_shape:
+        raise ValueError("grow needs aspect or size; width and height enlarge without it")
+    if options.get("keep_size") and not removal:
+        raise ValueError("keep_size needs remove")
+
+    status, grow = _abi.OK, _abi.FIT_GROW * bool(options.get("grow"))
+    if "aspect" in options:
+        status = library.sc_size_for_aspect(size, shape, *_aspect(options["aspect"]), fit | grow)
+    elif "size" in options:
+        status = library.sc_size_for_slot(size, shape, *_slot(options["size"]), grow)
+    elif has_length:
+        size.width = _length("width", options.get("width", shape.width), shape.width, fit)
+        size.height = _length("height", options.get("height", shape.height), shape.height, fit)
+    elif not removal:
+        raise ValueError("no size given: use width, height, aspect, size or remove")
+    elif not options.get("keep_size"):
+        size.width, size.height = (
+            left - left % 2 if even and 1 < left < side else left
+            for left, side in ((removal.width, shape.width), (removal.height, shape.height))
+        )
+    if status < 0:
+        raise ValueError(f"that shape needs a side of more than {_abi.MAX_SIDE} pixels")
+    if not size.scaled_width:
+        final = shape if options.get("scale_back") else size
+        size.scaled_width, size.scaled_height = final.width, final.height
+    return size
+
+
+def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _abi.Params:
+    """All but the size. The result keeps alive what it points to."""
+    params = _abi.Params(size=ctypes.sizeof(_abi.Params), backend=_abi.BACKEND_CPU)
+    params.threads = _whole("threads", options.get("threads", threads), 0, 1024)
+    method = _choice("method", options.get("method", "auto"), (*_abi.METHODS, "classic"))
+    if options.get("classic") or method > len(_abi.METHODS):
+        if options.get("method", "classic") != "classic":
+            raise ValueError("classic cannot be combined with method")
+        params.look = _abi.LOOK_CLASSIC
+    elif "method" in options:
+        params.method = method
+    elif options.get("scale_back"):
+        params.method = _choice("method", "warp", _abi.METHODS)
+    for name, choices in (("energy", _abi.ENERGIES), ("temporal", _abi.TEMPORALS)):
+        if name in options:
+            setattr(params, name, _choice(name, options[name], choices))
+    for name in options.keys() & {"rigidity", "amount"}:
+        setattr(params, name, _whole(name, options[name], 0, 100) or _abi.ZERO)
+    if "faces" in options:
+        params.faces = _abi.FACES_PROTECT if options["faces"] else _abi.FACES_IGNORE
+
+    for name in options.keys() & {"protect", "remove", "importance"}:
+        mask = from_array(weights_of(name, options[name], shape.width, shape.height), False)
+        mask.picture.pixels = mask.owner
+        setattr(params, name, ctypes.pointer(mask.picture))
+    if params.remove:
+        params.removal = ctypes.pointer(_abi.Removal())
+        status = library.sc_measure_removal(params.removal, params.remove, params.protect)
+        if status < 0:
+            raise MemoryError if status == _abi.ENOMEM else ValueError("remove would leave nothing")
+    return params

@@ -1,0 +1,140 @@
+"""Arrays, Pillow images and PyAV frames, described to the library."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seamcarve import _abi
+
+Array = NDArray[Any]
+
+PILLOW_MODES = ("L", "LA", "RGB", "RGBA", "I;16", "I;16L", "I;16B", "I")
+PACKED_FORMATS = {
+    "gray": (_abi.GREY, 0),
+    "rgb24": (_abi.RGB, _abi.PACKED),
+    "bgr24": (_abi.RGB, _abi.PACKED | _abi.BGR),
+    "rgba": (_abi.RGB, _abi.PACKED | _abi.ALPHA),
+    "bgra": (_abi.RGB, _abi.PACKED | _abi.ALPHA | _abi.BGR),
+}
+# FFmpeg's name for each planar format: its subsampling and depth.
+YCBCR_FORMATS = {
+    f"yuv{full}{sampling}p{suffix}": (shifts, depth)
+    for sampling, shifts in (("420", (1, 1)), ("422", (1, 0)), ("444", (0, 0)))
+    for full, suffix, depth in (("", "", 8), ("j", "", 8), ("", "10le", 10), ("", "12le", 12))
+}
+FULL_RANGE = 2
+# Older versions of PyAV lack the last four.
+FRAME_FACTS = ("pts", "time_base", "color_range", "colorspace", "color_primaries", "color_trc")
+
+
+@dataclass(frozen=True)
+class Pixels:
+    picture: _abi.Picture
+    owner: Any  # keeps the memory that `picture` points to
+    blank: Callable[[int, int], "Pixels"]  # makes room for a result of this width and height
+    finish: Callable[[], Any]  # gives them in the kind of object that the caller gave
+
+
+def is_from(module: str, name: str, image: object) -> bool:
+    """Neither library is needed, and whoever has such an object has imported its own."""
+    return module in sys.modules and isinstance(image, getattr(sys.modules[module], name))
+
+
+def pillow_to_array(image: Any) -> Array:
+    if "transparency" in image.info and image.mode in ("P", "L", "RGB"):
+        image = image.convert("LA" if image.mode == "L" else "RGBA")
+    elif image.mode == "F":
+        raise TypeError("a Pillow image of mode F has floating-point samples; convert it first")
+    elif image.mode not in PILLOW_MODES:
+        has_alpha = image.mode[-1] in "Aa" and image.mode != "LAB"
+        image = image.convert("L" if image.mode == "1" else "RGBA" if has_alpha else "RGB")
+    array = np.asarray(image)
+    if image.mode == "I":
+        if array.size and not 0 <= array.min() <= array.max() <= 0xFFFF:
+            raise ValueError("a Pillow image of mode I must have samples from 0 to 65535")
+        return array.astype(np.uint16)
+    return array
+
+
+def from_array(array: Array, bgr: bool, wrap: Callable[[Array], Any] = lambda a: a) -> Pixels:
+    if array.dtype.kind != "u" or array.itemsize > 2:
+        raise TypeError(f"an image must be uint8 or uint16, not {array.dtype}")
+    channels = array.shape[2] if array.ndim == 3 else 1
+    if array.ndim not in (2, 3) or not 1 <= channels <= 4:
+        raise ValueError(f"an image must be height x width, by 1 to 4 channels, not {array.shape}")
+    height, width = array.shape[:2]
+    if not (0 < width <= _abi.MAX_SIDE and 0 < height <= _abi.MAX_SIDE):
+        raise ValueError(f"a side must have 1 to {_abi.MAX_SIDE} pixels, not {width}x{height}")
+    # Only the rows may lie anywhere.
+    has_rows = array[0].flags.c_contiguous and abs(array.strides[0]) >= array[0].nbytes
+    if not (has_rows and array.dtype.isnative and array.flags.aligned):
+        array = np.array(array, array.dtype.newbyteorder("="), order="C")
+    has_colour = channels >= 3
+    picture = _abi.Picture(
+        width=width,
+        height=height,
+        colour=_abi.RGB if has_colour else _abi.GREY,
+        flags=_abi.PACKED * (channels > 1)
+        | _abi.ALPHA * (channels % 2 == 0)
+        | _abi.BGR * (bgr and has_colour),
+        depth=8 * array.itemsize,
+    )
+    picture.plane[0], picture.stride[0] = array.ctypes.data, array.strides[0]
+
+    def blank(width: int, height: int) -> Pixels:
+        return from_array(np.empty((height, width, *array.shape[2:]), array.dtype), bgr, wrap)
+
+    return Pixels(picture, array, blank, lambda: wrap(array))
+
+
+def from_pillow(image: Any) -> Pixels:
+    kept = {key: image.info[key] for key in ("icc_profile", "dpi") if key in image.info}
+    if image.mode in ("CMYK", "LAB"):
+        kept.pop("icc_profile", None)
+
+    def wrap(array: Array) -> Any:
+        result = sys.modules["PIL.Image"].fromarray(array)
+        result.info.update(kept)
+        return result
+
+    return from_array(pillow_to_array(image), False, wrap)
+
+
+def from_pyav(frame: Any) -> Pixels:
+    name = frame.format.name
+    picture = _abi.Picture(width=frame.width, height=frame.height, depth=8)
+    if name in YCBCR_FORMATS:
+        (picture.chroma_shift_x, picture.chroma_shift_y), picture.depth = YCBCR_FORMATS[name]
+        is_full = name.startswith("yuvj") or getattr(frame, "color_range", 0) == FULL_RANGE
+        picture.colour, picture.flags = _abi.YCBCR, 0 if is_full else _abi.LIMITED_RANGE
+    elif name in PACKED_FORMATS:
+        picture.colour, picture.flags = PACKED_FORMATS[name]
+    else:
+        has_alpha = any(component.is_alpha for component in frame.format.components)
+        return from_pyav(frame.reformat(format="rgba" if has_alpha else "rgb24"))
+    for index, plane in enumerate(frame.planes):
+        picture.plane[index], picture.stride[index] = plane.buffer_ptr, plane.line_size
+
+    def blank(width: int, height: int) -> Pixels:
+        result = type(frame)(width, height, name)
+        for fact in FRAME_FACTS:
+            if getattr(frame, fact, None) is not None:
+                setattr(result, fact, getattr(frame, fact))
+        return from_pyav(result)
+
+    return Pixels(picture, frame, blank, lambda: frame)
+
+
+def describe(image: object, bgr: bool = False, copy: bool = False) -> Pixels:
+    if isinstance(image, np.ndarray):
+        return from_array(np.array(image, order="C") if copy else image, bgr)
+    if is_from("PIL.Image", "Image", image):
+        return from_pillow(image)
+    if is_from("av", "VideoFrame", image):
+        return from_pyav(image)
+    kind = type(image).__name__
+    raise TypeError(f"an image must be a numpy array, a Pillow image or a PyAV frame, not {kind}")

@@ -1,0 +1,83 @@
+"""Masks and rectangles, as the 8-bit weights that the library takes."""
+
+import math
+import re
+from fractions import Fraction
+
+import numpy as np
+
+from seamcarve._pixels import Array, is_from, pillow_to_array
+
+LENGTH = r"(\d+|\d*\.?\d+%)"
+RECTANGLE = re.compile(rf"{LENGTH}x{LENGTH}\+{LENGTH}\+{LENGTH}")
+
+
+def _span(extent: str, offset: str, side: int) -> slice:
+    near, length = (
+        Fraction(text[:-1]) * side / 100 if text.endswith("%") else Fraction(text)
+        for text in (offset, extent)
+    )
+    if not length or near >= side:
+        return slice(0)
+    first, end = (math.floor(edge + Fraction(1, 2)) for edge in (near, near + length))
+    first = min(first, side - 1)
+    return slice(first, max(end, first + 1))
+
+
+def _rectangle(name: str, text: str, width: int, height: int) -> Array:
+    if not (match := RECTANGLE.fullmatch(text)):
+        raise ValueError(f"{name} {text!r}: expected a mask, or WxH+X+Y in pixels or percentages")
+    weights = np.zeros((height, width), np.uint8)
+    weights[_span(match[2], match[4], height), _span(match[1], match[3], width)] = 255
+    if not weights.any():
+        raise ValueError(f"{name} {text!r} is empty, or outside the {width}x{height} image")
+    return weights
+
+
+def _levels(name: str, mask: Array) -> Array:
+    if mask.dtype.kind == "u" and mask.itemsize <= 2:
+        return (mask >> 8 * (mask.itemsize - 1)).astype(np.uint8)
+    if mask.dtype.kind not in "bf":
+        raise TypeError(f"{name} must be bool, uint8, uint16 or float, not {mask.dtype}")
+    if not ((mask >= 0) & (mask <= 1)).all():
+        raise ValueError(f"{name} has floating-point values outside 0 to 1")
+    return np.asarray(np.rint(mask * 255.0), np.uint8)
+
+
+def _paint(levels: Array) -> Array:
+    """By the command's rule: alpha if it says anything, and else brightness or colourfulness."""
+    if levels.ndim == 2:
+        return levels
+    if levels.shape[2] % 2 == 0:
+        if levels[..., -1].min() < 255:
+            return levels[..., -1]
+        levels = levels[..., :-1]
+    high = levels.max(axis=2).astype(np.int16)
+    return np.asarray(np.clip(2 * (high - levels.min(axis=2)), high, 255), np.uint8)
+
+
+def _fit_rows(weights: Array, count: int) -> Array:
+    """Each new row gets the greatest weight that touches it."""
+    edges = np.arange(count + 1) * len(weights)
+    last_touched = weights[(edges[1:] - 1) // count]
+    return np.asarray(np.maximum(np.maximum.reduceat(weights, edges[:-1] // count), last_touched))
+
+
+def weights_of(name: str, region: object, width: int, height: int) -> Array:
+    if isinstance(region, str):
+        return _rectangle(name, region, width, height)
+    if isinstance(region, list | tuple) and region:
+        return np.asarray(np.max([weights_of(name, each, width, height) for each in region], 0))
+    mask = pillow_to_array(region) if is_from("PIL.Image", "Image", region) else region
+    if not isinstance(mask, np.ndarray):
+        kind = type(region).__name__
+        raise TypeError(f"{name} must be an array, a Pillow image or 'WxH+X+Y', not {kind}")
+    if not mask.size or mask.ndim not in (2, 3) or (mask.ndim == 3 and mask.shape[2] > 4):
+        raise ValueError(f"{name} must be height x width, by 1 to 4 channels, not {mask.shape}")
+    weights = _paint(_levels(name, mask))
+    rows, columns = weights.shape
+    if (rows, columns) == (height, width):
+        return weights
+    if abs(columns * height - rows * width) > max(rows, columns, width, height):
+        raise ValueError(f"{name} is {columns}x{rows}, but the image is {width}x{height}")
+    return _fit_rows(_fit_rows(weights, height).T, width).T

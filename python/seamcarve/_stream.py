@@ -1,0 +1,99 @@
+"""A stream of the library, whose failures are exceptions and whose waits Ctrl-C can end."""
+
+import ctypes
+import queue
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable
+from types import TracebackType
+from typing import Self
+
+from seamcarve import _abi
+from seamcarve._abi import library
+from seamcarve._pixels import Pixels
+
+
+class CarvingWarning(UserWarning):
+    """The result was made, but a subject or a protected region did not fit."""
+
+
+class Stream:
+    def __init__(self, shape: _abi.Picture, params: _abi.Params) -> None:
+        self._shape, self._params = shape, params
+        self._handle = ctypes.c_void_p()
+        self._borrowed: deque[tuple[Pixels, Pixels]] = deque()
+        # Held for a call on another thread, so that nothing is freed under it.
+        self._in_call = threading.Lock()
+        self._status = _abi.OK
+
+    def __enter__(self) -> Self:
+        self._watch = library.sc_watch_open(self._params)
+        if not self._watch:
+            raise MemoryError
+        self._status = library.sc_stream_open(self._handle, self._shape, self._params)
+        if self._status < 0:
+            self.__exit__(None, None, None)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
+    ) -> None:
+        library.sc_watch_cancel(self._watch)
+        with self._in_call:
+            library.sc_stream_close(self._handle)
+            self._handle = ctypes.c_void_p()
+        error = library.sc_watch_error(self._watch) or library.sc_strerror(self._status)
+        cautions = library.sc_watch_warnings(self._watch)
+        library.sc_watch_close(self._watch)
+        self._borrowed.clear()
+        if self._status < 0 and kind in (None, _Failed):
+            failure = {_abi.EINVAL: ValueError, _abi.ENOMEM: MemoryError}
+            raise failure.get(self._status, RuntimeError)(error.decode()) from None
+        for caution in cautions.decode().splitlines() if kind is None else ():
+            warnings.warn(caution, CarvingWarning, stacklevel=4)
+
+    def push(self, source: Pixels, target: Pixels, time_us: int = 0) -> bool:
+        """Returns False if a frame must be pulled first."""
+        frame = _abi.Frame(
+            size=ctypes.sizeof(_abi.Frame),
+            picture=ctypes.pointer(source.picture),
+            time_us=time_us,
+            targets=ctypes.pointer(target.picture),
+        )
+        self._borrowed.append((source, target))
+        if self._call(lambda: library.sc_stream_push_frame(self._handle, frame)) == _abi.AGAIN:
+            self._borrowed.pop()
+            return False
+        return True
+
+    def flush(self) -> None:
+        library.sc_stream_flush(self._handle)
+
+    def pull(self) -> tuple[Pixels, _abi.Result] | None:
+        """The oldest frame's target, and the rest of its result until the next call."""
+        result = ctypes.POINTER(_abi.Result)()
+        if self._call(lambda: library.sc_stream_pull(self._handle, result)) != _abi.OK:
+            return None
+        return self._borrowed.popleft()[1], result.contents
+
+    def _call(self, function: Callable[[], int]) -> int:
+        """Python handles a signal only on its main thread, and not while that is inside C."""
+        if threading.current_thread() is threading.main_thread():
+            answer: queue.SimpleQueue[int] = queue.SimpleQueue()
+
+            def call_unless_closed() -> None:
+                with self._in_call:
+                    answer.put(function() if self._handle else _abi.END)
+
+            threading.Thread(target=call_unless_closed).start()
+            self._status = answer.get()
+        else:
+            self._status = function()
+        if self._status < 0:
+            raise _Failed
+        return self._status
+
+
+class _Failed(Exception):
+    """Its cause can be read once the stream is closed."""

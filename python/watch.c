@@ -1,0 +1,71 @@
+/* The library's callbacks, in C: in Python, each would have to wait for the GIL. */
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/backend/cascade.h"
+#include "seamcarve.h"
+
+struct sc_watch {
+    atomic_bool is_cancelled;
+    char error[300], warnings[900]; /* a line each */
+};
+
+struct sc_watch *sc_watch_open(sc_params *params);
+void sc_watch_close(struct sc_watch *watch);
+void sc_watch_cancel(struct sc_watch *watch);
+const char *sc_watch_error(const struct sc_watch *watch);
+const char *sc_watch_warnings(const struct sc_watch *watch);
+int sc_watch_finds_faces(void);
+
+static void keep_message(void *opaque, enum sc_log_level level, const char *message)
+{
+    struct sc_watch *watch = opaque;
+    const size_t used = strlen(watch->warnings);
+    if (level == SC_LOG_ERROR && !*watch->error)
+        snprintf(watch->error, sizeof watch->error, "%s", message);
+    else if (level == SC_LOG_WARNING)
+        snprintf(watch->warnings + used, sizeof watch->warnings - used, "%s\n", message);
+}
+
+static int is_cancelled(void *opaque, int permille)
+{
+    (void)permille;
+    return ((struct sc_watch *)opaque)->is_cancelled;
+}
+
+/* Sets the callbacks of `params`. NULL when out of memory. */
+struct sc_watch *sc_watch_open(sc_params *params)
+{
+    params->log = keep_message;
+    params->progress = is_cancelled;
+    return params->opaque = calloc(1, sizeof(struct sc_watch));
+}
+
+void sc_watch_close(struct sc_watch *watch)
+{
+    free(watch);
+}
+
+void sc_watch_cancel(struct sc_watch *watch)
+{
+    watch->is_cancelled = true;
+}
+
+/* These two are for when the stream is closed. */
+
+const char *sc_watch_error(const struct sc_watch *watch)
+{
+    return watch->error;
+}
+
+const char *sc_watch_warnings(const struct sc_watch *watch)
+{
+    return watch->warnings;
+}
+
+int sc_watch_finds_faces(void)
+{
+    return sc_cascade_frontal.stages[0].feature_count > 0;
+}

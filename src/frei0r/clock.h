@@ -1,0 +1,18 @@
+/* Tells a host's next frame from a seek. Hosts differ in their unit of time: the specification
+ * says seconds, and FFmpeg gives milliseconds. */
+#ifndef FREI0R_CLOCK_H
+#define FREI0R_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Starts zeroed. */
+struct host_clock {
+    bool has_ticked;
+    double time, step, usual_step; /* in the host's unit */
+};
+
+/* Returns the microseconds since the frame before, or 0 if this one does not follow it. */
+int64_t host_clock_tick(struct host_clock *clock, double time);
+
+#endif

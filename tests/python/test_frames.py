@@ -1,0 +1,87 @@
+import io
+import subprocess
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import seamcarve
+
+pytestmark = pytest.mark.filterwarnings("ignore::seamcarve.CarvingWarning")
+
+COUNT, WIDTH, HEIGHT = 40, 160, 90
+
+
+def ffmpeg(arguments, stdin=None):
+    command = ["ffmpeg", "-v", "error", *arguments.split()]
+    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+
+
+@pytest.fixture(scope="module")
+def frames(photo):
+    """A pan that is longer than the look-ahead, at 10 frames a second."""
+    return [photo[20 : 20 + HEIGHT, 2 * i : 2 * i + WIDTH] for i in range(COUNT)]
+
+
+def as_stream(frames, output):
+    raw = f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -r 10 -i -"
+    return ffmpeg(f"{raw} {output} -", np.array(frames).tobytes())
+
+
+@pytest.fixture(scope="module")
+def nut(frames):
+    return as_stream(frames, "-c:v rawvideo -f nut")
+
+
+@pytest.mark.parametrize("method", ["auto", "seams", "warp", "crop", "classic"])
+def test_frames_get_the_pixels_of_the_command_on_a_pipe(frames, nut, command, method):
+    flag = "--classic" if method == "classic" else f"--method {method}"
+    expected = ffmpeg("-i - -f rawvideo -pix_fmt rgb24 -", command(f"{flag} -w 67% - -", nut))
+    carved = np.array(list(seamcarve.carve_frames(frames, fps=10, width="67%", method=method)))
+    assert carved.shape == (COUNT, HEIGHT, 108, 3)
+    assert carved.tobytes() == expected
+
+
+def test_pyav_frames_keep_their_format_and_times(frames, command):
+    av = pytest.importorskip("av")
+    y4m = as_stream(frames, "-pix_fmt yuv420p -f yuv4mpegpipe")
+    expected = av.open(io.BytesIO(command("-a 1:1 - -", y4m))).decode(video=0)
+    carved = seamcarve.carve_frames(av.open(io.BytesIO(y4m)).decode(video=0), aspect=1)
+    for number, (ours, theirs) in enumerate(zip(carved, expected, strict=True)):
+        assert (ours.format.name, ours.pts * ours.time_base) == ("yuv420p", Fraction(number, 10))
+        np.testing.assert_array_equal(ours.to_ndarray(), theirs.to_ndarray())
+    assert number == COUNT - 1
+
+
+def test_a_reader_may_fill_one_array_again(frames):
+    def refill():
+        buffer = np.empty_like(frames[0])
+        for frame in frames:
+            buffer[:] = frame
+            yield buffer
+
+    carved, expected = (list(seamcarve.carve_frames(f, 10, width=99)) for f in (refill(), frames))
+    np.testing.assert_array_equal(carved, expected)
+
+
+def test_live_reads_no_frame_ahead_and_may_be_left_early(frames):
+    unread = iter(frames)
+    carved = seamcarve.carve_frames(unread, fps=10, width=99, temporal="live")
+    assert next(carved).shape == (HEIGHT, 99, 3)
+    carved.close()
+    assert len(list(unread)) == COUNT - 1
+
+
+def test_no_frames_give_none():
+    assert list(seamcarve.carve_frames([], fps=10, width=99)) == []
+
+
+def test_wrong_frames_name_their_cause(frames):
+    with pytest.raises(ValueError, match="fps is needed"):
+        list(seamcarve.carve_frames(frames, width=99))
+    with pytest.raises(ValueError, match="fps"):
+        seamcarve.carve_frames(frames, fps=0, width=99)
+    with pytest.raises(ValueError, match="size is not the stream's"):
+        list(seamcarve.carve_frames([frames[0], frames[1][1:]], fps=10, width=99))
+    with pytest.raises(TypeError, match="not NoneType"):
+        list(seamcarve.carve_frames([frames[0], None], fps=10, width=99))
