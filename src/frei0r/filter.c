@@ -12,9 +12,9 @@ enum parameter { WIDTH, HEIGHT, METHOD, FILL, PARAMETERS };
 
 #define CLASSIC "classic"
 #define BYTES_PER_PIXEL 4
-/* A stream whose shares are keyframed is opened for this much more, and ramped. */
-#define HEADROOM 2.0
-#define LEAST_KEYFRAMED_LOSS 0.5
+/* A stream whose shares are keyframed is opened to lose this much more, and ramped. With more, its
+ * seams would have had to cross the subject. */
+#define HEADROOM 0.15
 #define MOST_KEYFRAMED_LOSS 0.95
 
 struct settings {
@@ -157,7 +157,8 @@ static double ramp_for(const struct filter *filter)
     if (side_for(filter, 0, asked->shares[0]) == filter->size.width &&
         side_for(filter, 1, asked->shares[1]) == filter->size.height)
         return 1;
-    if (!asked->fills || greatest_loss(asked) > greatest_loss(opened))
+    const double spare = greatest_loss(opened) - greatest_loss(asked);
+    if (!asked->fills || spare < 0 || spare > 2 * HEADROOM)
         return -1;
     const double ramp = greatest_loss(asked) / greatest_loss(opened);
     for (int axis = 0; axis < 2; axis++)
@@ -186,7 +187,7 @@ static int open_stream(struct filter *filter, bool is_keyframed)
     struct settings *opened = &filter->opened;
     *opened = filter->asked;
     const double loss = greatest_loss(opened);
-    const double room = fmin(fmax(HEADROOM * loss, LEAST_KEYFRAMED_LOSS), MOST_KEYFRAMED_LOSS);
+    const double room = fmin(loss + HEADROOM, MOST_KEYFRAMED_LOSS);
     for (int axis = 0; axis < 2 && is_keyframed && loss > 0 && room > loss; axis++)
         opened->shares[axis] = 1 - (1 - opened->shares[axis]) * room / loss;
     filter->size = (sc_size){.width = side_for(filter, 0, opened->shares[0]),
