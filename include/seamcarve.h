@@ -29,8 +29,8 @@ extern "C" {
 /* The longest side of a picture, in pixels. */
 #define SC_MAX_SIDE 1000000
 
-/* Failures are negative. Those of sc_carve() and of a stream are also described, in one line, to
- * sc_params.log. */
+/* Failures are negative. Those of sc_carve(), sc_carve_into() and a stream are also described, in
+ * one line, to sc_params.log. */
 enum sc_status {
     SC_OK = 0,
     SC_AGAIN = 1,         /* push: pull a frame first. pull: push or flush first. */
@@ -139,10 +139,10 @@ enum sc_look {
     SC_LOOK_CLASSIC, /* the textbook algorithm; its pixels never change */
 };
 
-/* How the default look reaches a size. Enlarging never trims, and nothing protected is trimmed. */
+/* How the default look reaches a size. None trims an axis that grows, or what is protected. */
 enum sc_method {
     /* A saved map's. Without one, auto; but warp with `amount`, `rigidity` or a first frame that is
-     * ramped, and for a size that is scaled back to the source's. */
+     * ramped, and for a size that grows on either axis or is scaled back to the source's. */
     SC_METHOD_DEFAULT,
     SC_METHOD_AUTO,  /* whichever mix of the others distorts least and loses least */
     SC_METHOD_SEAMS, /* whole seams, steered round the subject; nothing is trimmed */
@@ -243,8 +243,8 @@ typedef struct sc_params {
     int saves_maps; /* non-zero: each result comes with its seam map */
     /* Carve by saved maps, without searching. This is the first frame's, and serves for every frame
      * that brings none of its own; borrowed until the stream is closed. Masks are then ignored, and
-     * the map decides look, energy, rigidity, amount, faces and temporal, and the method unless
-     * that is given. A classic map ignores it. */
+     * the map decides look, energy, rigidity, amount, faces and temporal. `method` overrides the
+     * map's, except that a classic map always replays as classic. */
     const void *map;
     size_t map_size;
 
@@ -397,9 +397,9 @@ void sc_stream_close(sc_stream *stream);
 
 /* ---- Seam maps ----
  *
- * A map holds what the search found in one frame. It carves any picture of that size, in any
- * format, to any size within its range. A map file is the maps of a stream's frames, one after
- * another. */
+ * A map holds what was found in one frame, and carves any picture of that size, in any format. One
+ * of the default look serves every size; a classic one, as many seams as were searched. A map file
+ * is the maps of a stream's frames, one after another. */
 
 #define SC_MAP_HEADER_SIZE 48
 
