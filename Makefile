@@ -1,5 +1,5 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
-# V=1 prints each command in full.
+# V=1 prints each command in full, and WERROR=1 makes warnings errors.
 # What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, JXL=0, TIFF=0, FREI0R=0, CUDA=0 or MODEL=0
 # leaves that out.
 BUILD ?= build
@@ -41,6 +41,8 @@ SC_CFLAGS += -fno-delete-null-pointer-checks
 # Plans are priced in floating point, which must round alike on every machine.
 SC_CFLAGS += -ffp-contract=off -fno-math-errno -fno-trapping-math
 SC_LDFLAGS := -pthread
+# Not under a sanitizer, where GCC warns of what cannot happen.
+SC_CFLAGS += $(if $(SANITIZE),,$(if $(WERROR),-Werror))
 ifdef SANITIZE
 SANITIZER_CFLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
 SC_CFLAGS += $(SANITIZER_CFLAGS)

@@ -2,6 +2,8 @@
 # except that EMULATE_CUDA=1 compiles the same sources for the CPU, against tests/gpu/emulation.
 NVCC ?= nvcc
 NVCCFLAGS ?= -O2 -lineinfo
+# A register spill on any architecture counts as a warning.
+NVCC_WERROR := -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror
 NVCC_PATH := $(if $(SANITIZE)$(filter 0,$(CUDA)),,$(realpath $(shell command -v $(NVCC))))
 ifeq ($(CUDA)$(NVCC_PATH)$(SANITIZE),1)
 $(error CUDA=1, but $(NVCC) was not found)
@@ -52,7 +54,7 @@ $(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)
 	$(call step,NVCC) $(NVCC) --threads 0 -std=c++17 $(SC_CPPFLAGS) $(CPPFLAGS) $(GENCODE) \
-	    $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+	    $(addprefix -Xcompiler=,$(KERNEL_CXXFLAGS)) $(NVCCFLAGS) $(if $(WERROR),$(NVCC_WERROR)) -MMD -MP -c $< -o $@
 
 endif
 

@@ -34,13 +34,12 @@ lint-python:
 lint-man:
 	! for page in man/*; do groff -man -t -Tutf8 -ww -z $$page; done 2>&1 | grep .
 
-# For the kernels, a register spill on any architecture counts as a warning.
+# With WERROR=1 the ordinary build is the check, and is not made a second time.
+STRICT_BUILD := $(if $(WERROR),$(BUILD),$(BUILD)/werror)
 lint-warnings:
 	$(CC) -U__linux__ $(SC_CPPFLAGS) $(SC_CFLAGS) -Werror -fsyntax-only src/platform/*.c
 	$(if $(NVCC_PATH),,@echo 'skip: the CUDA kernels were not checked for warnings and spills: no nvcc')
-	$(MAKE) BUILD=$(BUILD)/werror CFLAGS='$(CFLAGS) -g0 -Werror' \
-	    NVCCFLAGS='$(NVCCFLAGS) -Werror all-warnings -Xcompiler=-Werror -Xptxas=-warn-spills,-Werror' \
-	    all python-library $(BUILD)/werror/ladder
+	$(MAKE) BUILD=$(STRICT_BUILD) WERROR=1 all python-library $(STRICT_BUILD)/ladder
 
 tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
 tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)

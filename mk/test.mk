@@ -14,15 +14,16 @@ GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
-# What the ASan build cannot stand in for: real files, memory limits, and the optimised kernels.
-UNSANITIZED_TESTS := $(shell grep -l 'need_corpus\|ulimit -v' $(CLI_TESTS))
+# What the ASan build cannot stand in for: real files, memory limits, large frames, and the optimised
+# kernels. Beside it, the plain build runs only the command's tests that have this tag.
+UNSANITIZED_TESTS := $(shell grep -l '_tags=unsanitized' $(CLI_TESTS))
 ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
 test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU and ARM (CORPUS= adds real files)
 	@$(MAKE) -s test-programs python asan-programs tsan-programs emulated-programs arm-programs
-	@tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
+	@SPLIT_BY_TAG=unsanitized tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
 
 check: ## Run the tests quickly, without sanitizers
 	@$(MAKE) -s test-programs python
@@ -60,7 +61,11 @@ tsan-programs:
 	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread all \
 	    $(patsubst tests/unit/%.c,$(BUILD)/tsan/tests/%,$(filter %.c,$(THREADED_TESTS)))
 
+# Only the library's core differs from the ASan build, so the rest of that build's objects are taken.
 emulated-programs:
+	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined all
+	@for folder in cli cpu media; do mkdir -p $(BUILD)/emulated/obj/src/$$folder && \
+	    cp -pRu $(BUILD)/asan/obj/src/$$folder $(BUILD)/emulated/obj/src || exit; done
 	@$(MAKE) BUILD=$(BUILD)/emulated SANITIZE=address,undefined EMULATE_CUDA=1 gpu-test-programs
 
 gpu-test-programs: all $(GPU_TESTS)

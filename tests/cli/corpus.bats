@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # Every kind of file that people bring, checked by readers other than ours.
 
+# bats file_tags=unsanitized
+
 load helpers
 
 check_folder() {

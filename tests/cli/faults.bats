@@ -80,6 +80,7 @@ start_slow_job() {
     is_unharmed mp4
 }
 
+# bats test_tags=unsanitized
 @test "memory that runs out at any point" {
     (ulimit -v 1000000 && "$SEAMCARVE" --help) &>/dev/null ||
         skip "a sanitizer cannot run under a memory limit"

@@ -57,6 +57,7 @@ different() {
     look_alike scaled.png out.png 0.015
 }
 
+# bats test_tags=unsanitized
 @test "corpus: --faces changes a picture of people, and the last of it and --no-faces wins" {
     need_corpus
     local crowd=$CORPUS/photos/crowd_faces.png

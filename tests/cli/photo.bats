@@ -214,6 +214,7 @@ sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.b
     [ "$(size_of out.png)" = 60x61 ]
 }
 
+# bats test_tags=unsanitized
 @test "corpus: ICC profiles survive, within a format and across" {
     need_corpus
     for photo in jpeg/iphone_display_p3.jpg other/photo_16bit_icc.png; do
@@ -226,12 +227,14 @@ sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.b
     done
 }
 
+# bats test_tags=unsanitized
 @test "corpus: a 12-bit JPEG keeps its depth and profile in a PNG" {
     need_corpus
     "$SEAMCARVE" -w 66% "$CORPUS/formats/jpeg/12bit_icc.jpg" out.png
     [ "$(tags out.png -BitDepth -ProfileDescription)" = "16 sRGB2014" ]
 }
 
+# bats test_tags=unsanitized
 @test "corpus: PngSuite's valid files are read and its corrupt ones refused" {
     need_corpus
     for photo in "$CORPUS"/formats/png/*.png; do

@@ -132,6 +132,7 @@ XMP
     [[ $(describe out.jpg '%[fx:round(255*mean)]') == 18[5-7] ]]
 }
 
+# bats test_tags=unsanitized
 @test "corpus: makers' notes stay readable, and a gain map goes" {
     need_corpus
     for name in camera_nikon_e950 sub440_panasonic iphone_display_p3; do

@@ -73,6 +73,7 @@ bytes_in() {
     done
 }
 
+# bats test_tags=unsanitized
 @test "corpus: --strip-private drops makers' notes" {
     need_corpus
     "$SEAMCARVE" -w 90% --strip-private "$CORPUS/formats/jpeg/sub440_panasonic.jpg" out.jpg

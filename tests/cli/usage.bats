@@ -94,7 +94,7 @@ refused() {
         "5," ,5 5,,6 5,0 "5, 6"; do
         refused "-w '*': expected *" -w "$bad" in.jpg out.jpg
     done
-    for bad in 0 1: :1 0:1 1:0 4/ 1:1, 4:3:2 -4:3 nan:1; do
+    for bad in 0 1: :1 0:1 1:0 4/ '1:1,' 4:3:2 -4:3 nan:1; do
         refused "--aspect '*': expected a ratio*" --aspect "$bad" in.jpg out.jpg
     done
     for bad in 9 9x x9 0x9 9x0 50%x9 9x9+0+0 9:9 1000001x1; do

@@ -242,6 +242,7 @@ timing() {
         END { print frames, duration, packets + 0, packets ? sound - start : 0 }'
 }
 
+# bats test_tags=unsanitized
 @test "corpus: every clip keeps its frames, its duration and the timing of its sound" {
     need_corpus
     for clip in "$CORPUS"/video/*; do

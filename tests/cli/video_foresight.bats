@@ -44,6 +44,7 @@ bar_is_gone() {
     [ "$(ff -i "$1" -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 -w3 | awk '$1 - $2 > 60' | wc -l)" = 0 ]
 }
 
+# bats test_tags=unsanitized
 @test "two readings give the pixels of one, by every method" {
     file_equals_pipe "$LARGE" -a 9:16
     for method in warp crop seams; do
@@ -51,6 +52,7 @@ bar_is_gone() {
     done
 }
 
+# bats test_tags=unsanitized
 @test "two readings agree on the excerpt, the crop, the ramp and the amount" {
     file_equals_pipe "$LARGE" -w 60% --time 0.03+3.5 --crop 1270x950+3+5
     file_equals_pipe "$LARGE" -w 60% --time 2 --ramp

@@ -117,6 +117,7 @@ cover() {
     failed_with 1 "/dev/full: cannot write: No space left on device"
 }
 
+# bats test_tags=unsanitized
 @test "corpus: a Dolby Vision record does not outlive its frames" {
     need_corpus
     ff -i "$CORPUS/video/graffiti_1080p60.mp4" -map 0:v -frames:v 3 -c copy -strict -2 in.mp4

@@ -23,7 +23,7 @@ static void a_target_gets_the_result_and_nothing_beside_it_is_touched(void **sta
         sc_picture *source = make_picture(&seed, random_shape(&seed, 70, 50), PATTERN_SCENE);
         sc_params params = any_method(&seed, round, 70, 50);
         sc_picture *expected = carve_or_fail(source, params), target = *expected;
-        uint8_t *memory[4];
+        uint8_t *memory[4] = {0};
         for (int i = 0; i < sc_plane_count(&target); i++) {
             const struct sc_plane plane = sc_picture_plane(&target, i);
             const ptrdiff_t stride = (ptrdiff_t)plane.width * plane.pixel_size + 2;
