@@ -4,6 +4,7 @@ import ctypes
 import math
 import numbers
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, Protocol, TypedDict
@@ -12,6 +13,7 @@ from seamcarve import _abi
 from seamcarve._abi import library
 from seamcarve._pixels import Array, from_array
 from seamcarve._regions import weights_of
+from seamcarve._stream import CarvingWarning
 
 
 class Image(Protocol):
@@ -65,7 +67,10 @@ MILLION = 1e6
 def given(options: Mapping[str, object], known: frozenset[str]) -> dict[str, Any]:
     for name in options.keys() - known:
         raise TypeError(f"unknown option {name!r}; there are {', '.join(sorted(known))}")
-    return {name: value for name, value in options.items() if value is not None}
+    # A detector that found nothing gives an empty list of regions.
+    return {
+        k: v for k, v in options.items() if v is not None and not (isinstance(v, list) and not v)
+    }
 
 
 def _whole(name: str, value: object, least: int, most: int) -> int:
@@ -194,4 +199,7 @@ def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _a
         status = library.sc_measure_removal(params.removal, params.remove, params.protect)
         if status < 0:
             raise MemoryError if status == _abi.ENOMEM else ValueError("remove would leave nothing")
+        if not any(params.removal.contents.seams):
+            message = "remove marks nothing outright; a uint8 mask marks with 224 to 255"
+            warnings.warn(message, CarvingWarning, stacklevel=3)
     return params

@@ -15,16 +15,21 @@ Array = NDArray[Any]
 PILLOW_MODES = ("L", "LA", "RGB", "RGBA", "I;16", "I;16L", "I;16B", "I")
 PACKED_FORMATS = {
     "gray": (_abi.GREY, 0),
+    "gray16le": (_abi.GREY, 0),
+    "rgb48le": (_abi.RGB, _abi.PACKED),
+    "rgba64le": (_abi.RGB, _abi.PACKED | _abi.ALPHA),
     "rgb24": (_abi.RGB, _abi.PACKED),
     "bgr24": (_abi.RGB, _abi.PACKED | _abi.BGR),
     "rgba": (_abi.RGB, _abi.PACKED | _abi.ALPHA),
     "bgra": (_abi.RGB, _abi.PACKED | _abi.ALPHA | _abi.BGR),
 }
+DEPTHS = {"": 8, "10le": 10, "12le": 12, "16le": 16}
 # FFmpeg's name for each planar format: its subsampling and depth.
 YCBCR_FORMATS = {
-    f"yuv{full}{sampling}p{suffix}": (shifts, depth)
+    f"yuv{kind}{sampling}p{suffix}": (shifts, depth)
     for sampling, shifts in (("420", (1, 1)), ("422", (1, 0)), ("444", (0, 0)))
-    for full, suffix, depth in (("", "", 8), ("j", "", 8), ("", "10le", 10), ("", "12le", 12))
+    for kind in ("", "j", "a")
+    for suffix, depth in DEPTHS.items()
 }
 FULL_RANGE = 2
 # Older versions of PyAV lack the last four.
@@ -104,6 +109,27 @@ def from_pillow(image: Any) -> Pixels:
     return from_array(pillow_to_array(image), False, wrap)
 
 
+def _nearest(kind: Any) -> str:
+    """A pixel format that the library takes, and that holds all that this one does."""
+    is_deep = max(component.bits for component in kind.components) > 8
+    has_alpha = kind.has_palette or len(kind.components) in (2, 4)
+    if kind.is_rgb or kind.has_palette or len(kind.components) < 3:
+        return (("rgb24", "rgba"), ("rgb48le", "rgba64le"))[is_deep][has_alpha]
+    sampling = "420" if kind.chroma_height(16) < 16 else "444"
+    return f"yuv{'a' * has_alpha}{sampling}p{'16le' * is_deep}"
+
+
+def _converted_and_back(pixels: Pixels, name: str) -> Pixels:
+    def finish() -> Any:
+        # FFmpeg cannot make a palette here.
+        return pixels.finish() if name == "pal8" else pixels.finish().reformat(format=name)
+
+    def blank(width: int, height: int) -> Pixels:
+        return _converted_and_back(pixels.blank(width, height), name)
+
+    return Pixels(pixels.picture, pixels.owner, blank, finish)
+
+
 def from_pyav(frame: Any) -> Pixels:
     name = frame.format.name
     picture = _abi.Picture(width=frame.width, height=frame.height, depth=8)
@@ -111,11 +137,12 @@ def from_pyav(frame: Any) -> Pixels:
         (picture.chroma_shift_x, picture.chroma_shift_y), picture.depth = YCBCR_FORMATS[name]
         is_full = name.startswith("yuvj") or getattr(frame, "color_range", 0) == FULL_RANGE
         picture.colour, picture.flags = _abi.YCBCR, 0 if is_full else _abi.LIMITED_RANGE
+        picture.flags |= _abi.ALPHA * name.startswith("yuva")
     elif name in PACKED_FORMATS:
         picture.colour, picture.flags = PACKED_FORMATS[name]
+        picture.depth = frame.format.components[0].bits
     else:
-        has_alpha = any(component.is_alpha for component in frame.format.components)
-        return from_pyav(frame.reformat(format="rgba" if has_alpha else "rgb24"))
+        return _converted_and_back(from_pyav(frame.reformat(format=_nearest(frame.format))), name)
     for index, plane in enumerate(frame.planes):
         picture.plane[index], picture.stride[index] = plane.buffer_ptr, plane.line_size
 

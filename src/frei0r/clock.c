@@ -6,6 +6,10 @@
 /* A host may drop a few frames, and a frame rate may vary. */
 #define MOST_CHANGE 4
 
+/* FFmpeg 5 loses the time of a frame that it has to copy, and gives its mark for "none" instead. */
+#define NO_TIME (-1e12)
+#define USUAL_STEP_US 40000
+
 static bool are_alike(double a, double b)
 {
     return a < MOST_CHANGE * b && b < MOST_CHANGE * a;
@@ -15,6 +19,11 @@ static bool is_frame_interval(double step)
 {
     return (step > 0 && step <= LONGEST_SECONDS) ||
            (step >= SHORTEST_MILLISECONDS && step <= 1000 * LONGEST_SECONDS);
+}
+
+bool host_clock_counts_milliseconds(const struct host_clock *clock)
+{
+    return clock->usual_step > LONGEST_SECONDS || clock->time < NO_TIME;
 }
 
 int64_t host_clock_tick(struct host_clock *clock, double time)
@@ -27,7 +36,9 @@ int64_t host_clock_tick(struct host_clock *clock, double time)
     clock->has_ticked = true;
     clock->time = time;
     clock->step = step;
+    if (time < NO_TIME)
+        return USUAL_STEP_US;
     if (!are_alike(step, clock->usual_step))
         return 0;
-    return (int64_t)(step * (clock->usual_step <= LONGEST_SECONDS ? 1e6 : 1e3) + 0.5);
+    return (int64_t)(step * (host_clock_counts_milliseconds(clock) ? 1e3 : 1e6) + 0.5);
 }

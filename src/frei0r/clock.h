@@ -15,4 +15,6 @@ struct host_clock {
 /* Returns the microseconds since the frame before, or 0 if this one does not follow it. */
 int64_t host_clock_tick(struct host_clock *clock, double time);
 
+bool host_clock_counts_milliseconds(const struct host_clock *clock);
+
 #endif

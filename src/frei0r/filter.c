@@ -12,6 +12,7 @@ enum parameter { WIDTH, HEIGHT, METHOD, FILL, PARAMETERS };
 
 #define CLASSIC "classic"
 #define BYTES_PER_PIXEL 4
+#define FFMPEG_ROW_PIXELS 16
 /* A stream whose shares are keyframed is opened to lose this much more, and ramped. With more, its
  * seams would have had to cross the subject. */
 #define HEADROOM 0.15
@@ -30,6 +31,7 @@ struct filter {
     sc_size size;
     struct host_clock clock;
     int64_t time_us;
+    bool has_warned;
 };
 
 int f0r_init(void)
@@ -115,26 +117,26 @@ static void set_method(struct settings *asked, const char *name)
     }
 }
 
-void f0r_set_param_value(f0r_instance_t instance, f0r_param_t value, int index)
+void f0r_set_param_value(f0r_instance_t instance, f0r_param_t param, int index)
 {
     struct settings *asked = &((struct filter *)instance)->asked;
     if (index == WIDTH || index == HEIGHT)
-        asked->shares[index] = fmax(fmin(*(double *)value, 1), 1.0 / SC_MAX_SIDE);
+        asked->shares[index] = fmax(fmin(*(double *)param, 1), 1.0 / SC_MAX_SIDE);
     else if (index == FILL)
-        asked->fills = *(double *)value >= 0.5;
-    else if (index == METHOD && *(char **)value)
-        set_method(asked, *(char **)value);
+        asked->fills = *(double *)param >= 0.5;
+    else if (index == METHOD && *(char **)param)
+        set_method(asked, *(char **)param);
 }
 
-void f0r_get_param_value(f0r_instance_t instance, f0r_param_t value, int index)
+void f0r_get_param_value(f0r_instance_t instance, f0r_param_t param, int index)
 {
     struct settings *asked = &((struct filter *)instance)->asked;
     if (index == WIDTH || index == HEIGHT)
-        *(double *)value = asked->shares[index];
+        *(double *)param = asked->shares[index];
     else if (index == FILL)
-        *(double *)value = asked->fills;
+        *(double *)param = asked->fills;
     else if (index == METHOD)
-        *(char **)value = asked->method;
+        *(char **)param = asked->method;
 }
 
 static int side_for(const struct filter *filter, int axis, double share)
@@ -237,6 +239,19 @@ static int carve(struct filter *filter, const uint32_t *in, uint32_t *out)
     return status ? status : sc_stream_pull(filter->stream, &result);
 }
 
+/* FFmpeg 5, known by its clock, pads rows, though frei0r has no way to say so. */
+static void warn_of_padding(struct filter *filter)
+{
+    if (filter->has_warned || filter->shape.width % FFMPEG_ROW_PIXELS == 0 ||
+        !host_clock_counts_milliseconds(&filter->clock))
+        return;
+    filter->has_warned = true;
+    fprintf(
+        stderr,
+        "seamcarve: warning: FFmpeg may garble a width of %d; scale to a multiple of %d first\n",
+        filter->shape.width, FFMPEG_ROW_PIXELS);
+}
+
 void f0r_update(f0r_instance_t instance, double time, const uint32_t *in, uint32_t *out)
 {
     struct filter *filter = instance;
@@ -244,6 +259,7 @@ void f0r_update(f0r_instance_t instance, double time, const uint32_t *in, uint32
     if (!elapsed_us)
         close_stream(filter);
     filter->time_us += elapsed_us;
+    warn_of_padding(filter);
     if (carve(filter, in, out) != SC_OK) {
         close_stream(filter);
         memmove(out, in, (size_t)filter->shape.stride[0] * (size_t)filter->shape.height);

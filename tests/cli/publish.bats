@@ -33,6 +33,8 @@ listing() {
     failed_with 2 "several shapes need {w} and {h}*"
     "$SEAMCARVE" -s 40x50,30x50 -o 'out/{w}.png' in.png
     [ "$(listing out)" = "30.png 40.png" ]
+    run "$SEAMCARVE" -n -s 100x50,120x90 --max-size 64x64 -o '{w}.png' in.png
+    failed_with 1 "64.png: is named as two outputs"
 }
 
 @test "a repeated size means its last value, with a warning" {
@@ -93,6 +95,12 @@ END
     failed_with 1 "./out.png: is an input or an output*"
     run "$SEAMCARVE" -w 50% --stats-file - in.png -
     failed_with 1 "*is an input or an output*"
+    # shellcheck disable=SC2094 # that is the mistake
+    run "$SEAMCARVE" -f -w 50% --stats-file in.png - out.png <in.png
+    failed_with 1 "in.png: is an input or an output*"
+    echo earlier >log
+    "$SEAMCARVE" -w 50% --stats-file /dev/stderr --format null in.png - 2>>log
+    [[ $(<log) == earlier$'\n{"version"'* ]]
     echo precious >notes
     run "$SEAMCARVE" -w 50% --stats-file notes in.png out.png
     failed_with 1 "notes: already exists*"
@@ -139,6 +147,14 @@ END
     failed_with 1 "out.webp: --max-bytes is for photos*"
     run "$SEAMCARVE" -w 50% --max-bytes 1k --ramp in.png out.gif
     failed_with 1 "out.gif: --max-bytes is for photos*"
+}
+
+@test "in a folder, an AVIF that moves becomes a video and one that does not stays" {
+    mkdir in
+    ff -f lavfi -i testsrc2=s=64x48:r=5:d=0.6 -cpu-used 8 in/moving.avif
+    "$SEAMCARVE" -w 100% in.png in/still.avif
+    "$SEAMCARVE" -q -w 32 -o out in
+    [ "$(listing out)" = "moving.mp4 still.avif" ]
 }
 
 @test "a batch waits for file descriptors" {

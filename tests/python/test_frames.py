@@ -53,6 +53,17 @@ def test_pyav_frames_keep_their_format_and_times(frames, command):
     assert number == COUNT - 1
 
 
+@pytest.mark.parametrize("name", ["nv12", "p010le", "gbrp10le", "rgb48le", "gray16le", "yuva420p"])
+def test_other_pyav_formats_come_back_as_they_were(frames, name):
+    av = pytest.importorskip("av")
+    frame = av.VideoFrame.from_ndarray(np.array(frames[0]), format="rgb24").reformat(format=name)
+    (carved,) = seamcarve.carve_frames([frame], fps=10, width=100, method="crop")
+    (whole,) = seamcarve.carve_frames([frame], fps=10, width="100%")
+    assert (carved.format.name, carved.width) == (name, 100)
+    before, after = (each.to_ndarray(format="rgb24").astype(int) for each in (frame, whole))
+    assert abs(before - after).max() <= 2
+
+
 def test_a_reader_may_fill_one_array_again(frames):
     def refill():
         buffer = np.empty_like(frames[0])

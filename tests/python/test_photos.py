@@ -181,6 +181,12 @@ def test_a_region_without_room_is_a_warning(photo):
     assert caught[0].filename == __file__
 
 
+def test_regions_that_mark_nothing(photo):
+    assert_same(seamcarve.carve(photo, width=99, protect=[]), seamcarve.carve(photo, width=99))
+    with pytest.warns(seamcarve.CarvingWarning, match="marks nothing"):
+        seamcarve.carve(photo, remove=np.ones(photo.shape[:2], np.uint8))
+
+
 def test_ctrl_c_ends_a_long_call_which_lets_other_threads_run():
     # A call that went on would take so long that the suite would be stopped.
     noise = np.tile(np.random.default_rng(1).integers(0, 256, (60, 50_000), np.uint8), (2, 20))

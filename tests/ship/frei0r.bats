@@ -56,8 +56,23 @@ pixels() {
     run -1 cmp fresh <(pixels in.nut frei0r=seamcarve:0.5 | tail -n 6)
 }
 
+@test "frames that FFmpeg gives no time still follow each other" {
+    ff -i in.nut -vf 'setpts=N/25/TB,scale=144:90' -r 25 -c:v rawvideo narrow.nut
+    "$SEAMCARVE" -q -w 66% --method seams --scale-back --temporal live narrow.nut out.nut
+    diff <(pixels out.nut null) <(pixels narrow.nut format=argb,frei0r=seamcarve:0.66)
+}
+
+@test "a width that FFmpeg would pad is warned of, once" {
+    for width in 168 184; do
+        run -0 ff -i in.nut -vf scale=$width:90,frei0r=seamcarve:0.66 -f null -
+        [[ ${#lines[@]} == 1 && $output == *"scale to a multiple of 16"* ]]
+    done
+    run -0 ff -i in.nut -vf frei0r=seamcarve:0.66 -f null -
+    [ -z "$output" ]
+}
+
 @test "the manual's examples for FFmpeg run" {
-    ff -i in.nut -pix_fmt yuv420p in.mp4
+    ff -i in.nut -frames:v 2 -pix_fmt yuv420p in.mp4
     grep '^ffmpeg ' "$ROOT/docs/editors.md" >pasted
     bash -e pasted </dev/null
     [ "$(size_of melted.mp4) $(size_of half.mp4)" = "160x90 80x90" ]

@@ -63,7 +63,7 @@ static bool check_size(const struct options *options, struct usage_error *error)
     if (size->grow && !has_shape)
         return usage_refuse(error, "--grow needs -a or -s; -w and -h enlarge without it");
     if (!has_length && !has_shape && !removes && !size->most.width)
-        return usage_refuse(error, "no size given: use -w, -h, -a, -s or --remove");
+        return usage_refuse(error, "no size given: use -w, -h, -a, -s, --max-size or --remove");
     if (size_count(size) > SC_MOST_SIZES)
         return usage_refuse(error, "-w and -h combine into %d sizes; the most is %d",
                             size_count(size), SC_MOST_SIZES);

@@ -37,6 +37,11 @@ static bool print_dry_run(const char *input, const struct media_task *task,
     const int count = list_outputs(paths, task);
     for (int i = 0; i < count; i++) {
         const enum file_kind kind = file_facts_of(paths[i]).kind;
+        for (int k = 0; k < i && !media_format_is_null(task->results[0].format); k++)
+            if (strcmp(paths[k], paths[i]) == 0) {
+                *error = (struct media_error){paths[i], "is named as two outputs"};
+                return false;
+            }
         if (kind == FILE_FOLDER || (kind == FILE_REGULAR && !task->results[0].overwrite)) {
             error->path = paths[i];
             snprintf(error->cause, sizeof error->cause, "%s",

@@ -53,10 +53,18 @@ static const char *known_extension(const struct naming *naming, const struct job
     return format && (format->video || !options->ramp) ? own + 1 : NULL;
 }
 
+/* An AVIF may turn out to move, and is written only as a still. */
+static bool may_move_unwritably(const struct naming *naming, const struct job *job)
+{
+    return !naming->options->output.format &&
+           media_format_by_path(job->relative) == media_format_by_name("avif");
+}
+
 bool naming_needs_header(const struct naming *naming, const struct job *job)
 {
     return naming->options->destination &&
-           (naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT) || !known_extension(naming, job));
+           (naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT) || !known_extension(naming, job) ||
+            may_move_unwritably(naming, job));
 }
 
 static bool expand(char path[PATH_MAX], const struct naming *naming, const struct job *job,
@@ -66,7 +74,7 @@ static bool expand(char path[PATH_MAX], const struct naming *naming, const struc
         return snprintf(path, PATH_MAX, "%s", naming->options->output_path) < PATH_MAX;
 
     const char *own = path_extension(job->relative), *extension = known_extension(naming, job);
-    if (!extension && source)
+    if (source && (!extension || (source->video && may_move_unwritably(naming, job))))
         extension = result_format(naming->options, NULL, source)->extensions[0];
     else if (!extension)
         extension = *own ? own + 1 : own;

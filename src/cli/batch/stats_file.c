@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/report/stats.h"
 #include "media/io/links.h"
@@ -9,6 +10,21 @@
 static bool is_taken_by(const char *other, const char *path)
 {
     return other && links_name_same_file(other, path);
+}
+
+static bool is_open_as(int fd, const char *path)
+{
+    struct stat opened, named;
+    return !fstat(fd, &opened) && !stat(path, &named) && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+/* Opening one of these again would empty a log that it is appended to. */
+static FILE *standard_stream_at(const char *path)
+{
+    if (media_is_standard_stream(path) || is_open_as(STDOUT_FILENO, path))
+        return stdout;
+    return is_open_as(STDERR_FILENO, path) ? stderr : NULL;
 }
 
 static bool is_read_or_written(const char *path, const struct job_list *list,
@@ -21,6 +37,7 @@ static bool is_read_or_written(const char *path, const struct job_list *list,
     for (int i = 0; i < options->regions.count; i++)
         is_taken |= is_taken_by(options->regions.items[i].mask_path, path);
     const struct file_facts file = file_facts_of(path);
+    is_taken |= file.kind == FILE_REGULAR && is_open_as(STDIN_FILENO, path);
     for (size_t i = 0; i < list->count && !is_taken; i++) {
         const struct job *job = &list->jobs[i];
         /* An earlier run's lines may have been swept up with the inputs, and passed over. */
@@ -52,12 +69,12 @@ bool stats_file_open(FILE **out, const struct job_list *list, const struct optio
     *out = NULL;
     if (!path)
         return true;
+    FILE *standard = standard_stream_at(path);
     if (is_read_or_written(path, list, options))
         fault = "is an input or an output, and cannot hold the statistics too";
-    else if (!options->output.overwrite && holds_something_else(path))
+    else if (!standard && !options->output.overwrite && holds_something_else(path))
         fault = "already exists (-f replaces it)";
-    else if (!options->batch.dry_run &&
-             !(*out = media_is_standard_stream(path) ? stdout : fopen(path, "w")))
+    else if (!options->batch.dry_run && !(*out = standard ? standard : fopen(path, "w")))
         fault = strerror(errno);
     if (fault)
         message(SC_LOG_ERROR, path, "%s", fault);
@@ -74,7 +91,7 @@ bool stats_file_open(FILE **out, const struct job_list *list, const struct optio
 
 bool stats_file_close(FILE *file, const struct options *options)
 {
-    if (!file || file == stdout)
+    if (!file || file == stdout || file == stderr)
         return true;
     const bool has_failed = ferror(file);
     if (fclose(file) == 0 && !has_failed)
