@@ -256,8 +256,10 @@ static void fetch_ahead(const struct sc_search *search, struct sc_band *band,
     band->ahead = later->luma + columns.first;
     band->ahead_step = (columns.end - columns.first) / (SC_FETCHES - 1);
     const uint8_t *costs = (const uint8_t *)later->view.costs + columns.first * search->cost_size;
+    const ptrdiff_t step = band->ahead_step * search->cost_size / 2;
+#pragma GCC unroll 16
     for (int i = 0; i < 2 * SC_FETCHES - 1; i++)
-        __builtin_prefetch(costs + i * band->ahead_step * search->cost_size / 2);
+        __builtin_prefetch(costs + i * step);
 }
 
 static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
