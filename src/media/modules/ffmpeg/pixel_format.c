@@ -4,6 +4,15 @@
 
 #include "core/picture.h"
 
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define HAPPENS_BEFORE(address) __tsan_release(address)
+#define HAPPENS_AFTER(address) __tsan_acquire(address)
+#else
+#define HAPPENS_BEFORE(address) (void)(address)
+#define HAPPENS_AFTER(address) (void)(address)
+#endif
+
 static bool is_rgb(enum AVPixelFormat format)
 {
     return av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
@@ -144,9 +153,15 @@ sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *lay
     return picture;
 }
 
+void frame_hand_over(const AVFrame *frame)
+{
+    if (frame && frame->buf[0])
+        HAPPENS_BEFORE(frame->buf[0]->data);
+}
+
 static void release_picture(void *picture, uint8_t *pixels)
 {
-    (void)pixels;
+    HAPPENS_AFTER(pixels);
     sc_picture_free(picture);
 }
 

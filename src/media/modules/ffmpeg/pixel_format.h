@@ -43,5 +43,8 @@ sc_picture picture_shape(const struct frame_layout *layout);
 sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *layout);
 /* Also for packed RGB. Takes `picture`, even when it returns NULL for lack of memory. */
 AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format);
+/* Call before giving `frame`, or NULL, to an encoder. One of its threads may free the picture,
+ * behind locks that ThreadSanitizer does not see; this tells it that our use came first. */
+void frame_hand_over(const AVFrame *frame);
 
 #endif

@@ -303,6 +303,7 @@ int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
         label_frame(frame, encoder->context, encoder->counts_frames ? encoder->frames : time.start);
         encoder->frames++;
     }
+    frame_hand_over(frame);
     if (status >= 0)
         status = avcodec_send_frame(encoder->context, frame);
     av_frame_free(&frame);
