@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 
-from bench import batches, binding, photos, release, rungs, scheduling, sizes, targets, toolset
+from bench import batches, binding, photos, release, rungs, sizes, targets, toolset
 from bench.inputs import FFMPEG
 from bench.measure import Command, Contender, race, wall_milliseconds
 from bench.setup import CRF, PRESET, Setup
@@ -76,7 +76,6 @@ PARTS: dict[str, tuple[str, Callable[[Setup], Iterator[Finding]]]] = {
     "startup": ("64x64 PNG to 66%, against /bin/true", startup),
     "tools": ("A flat 2048x1708 picture with a mask, against a photo; sizes", toolset.tools),
     "batch": (f"{targets.BATCH_PHOTOS} 1080p JPEGs to 1280 wide, on two cores", batches.photos),
-    "scheduling": ("Classic video on a timed model of a GPU", scheduling.scheduling),
     "web": ("Three slots as JPEG, against vipsthumbnail --smartcrop attention", batches.web),
     "python": ("A 1080p array narrowed by a third, against seam-carving", binding.python),
     "tiny": (f"{targets.TINY_FILES:,} files, against a tenth as many", batches.tiny_files),

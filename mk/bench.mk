@@ -17,11 +17,6 @@ $(FIRST_RELEASE_TREE)/Makefile:
 first-release: $(FIRST_RELEASE_TREE)/Makefile
 	$(call step,MAKE) $(MAKE) $(if $(QUIET),-s) -C $(FIRST_RELEASE_TREE) BUILD=build all
 
-# The part `scheduling` runs the command on the emulated device, without sanitizers.
-timed-programs:
-	@$(MAKE) $(if $(QUIET),-s) BUILD=$(BUILD)/timed EMULATE_CUDA=timed all
-
-bench: $(if $(findstring scheduling,$(or $(ONLY),scheduling)),timed-programs)
 bench: all python $(BUILD)/ladder ## Time it against its peers and draw a chart (CORPUS= or PHOTOS= CLIP=; ONLY=; CONVERT=; BASELINE=)
 	$(PYTHON) -m bench --seamcarve $(BUILD)/seamcarve --ladder $(BUILD)/ladder --cache $(BUILD)/bench \
 	    $(if $(CONVERT),--convert '$(CONVERT)') $(if $(CORPUS),--corpus '$(CORPUS)') \
@@ -49,4 +44,4 @@ test-programs gpu-test-programs: $(BUILD)/ladder
 $(BUILD)/tests/test_counters: $(call objects,bench/ladder/counters.c)
 EMULATED_SUITES += $(BUILD)/emulated:tests/gpu/ladder.bats
 
-.PHONY: bench first-release timed-programs quality
+.PHONY: bench first-release quality

@@ -23,11 +23,11 @@ KERNEL_CXXFLAGS := -fPIC -fno-exceptions -fno-rtti -fno-threadsafe-statics -Wall
 ifdef EMULATE_CUDA
 
 EMULATION_OBJECTS := $(call objects,$(wildcard tests/gpu/emulation/*.c))
-CUDA_OBJECTS += $(EMULATION_OBJECTS)
+CUDA_OBJECTS := $(filter-out %/gpu/driver.o,$(CUDA_OBJECTS)) $(EMULATION_OBJECTS)
 CUDA_EXPORTS += cuda_emulation;
-CUDA_LIBS := -Wl,-z,nodelete,--wrap=sc_launch_searches,--wrap=sc_launch_costs
-# For the tests, `auto` takes the device on the smallest job. EMULATE_CUDA=timed leaves it as it is.
-SC_CPPFLAGS += -Itests/gpu/emulation $(if $(filter timed,$(EMULATE_CUDA)),,-DSC_EAGER_DEVICE=true)
+CUDA_LIBS := -Wl,-z,nodelete,--wrap=sc_launch_costs
+# For the tests, `auto` takes the device on the shortest classic video.
+SC_CPPFLAGS += -Itests/gpu/emulation -DSC_EAGER_DEVICE=true
 OBJCOPY ?= objcopy
 $(BUILD)/tests/test_device_use: SC_LDFLAGS += -Wl,--wrap=sc_finder_search
 

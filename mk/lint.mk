@@ -12,11 +12,11 @@ lint: ## Check formatting, static analysis, warnings and the man page (needs lin
 	    lint-format lint-includes lint-shell lint-python lint-man lint-warnings $(TIDY_CHECKS)
 
 format: ## Reformat the C and Python sources
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	$(LINT_PATH) ruff format --quiet
 
 lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-includes:
 	scripts/check-includes

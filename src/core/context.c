@@ -41,17 +41,6 @@ int sc_fail(struct sc_context *context, int status, const char *format, ...)
     return status;
 }
 
-int sc_progress(struct sc_context *context, int permille)
-{
-    if (context->params.progress) {
-        pthread_mutex_lock(&context->callback_lock);
-        if (!context->cancelled && context->params.progress(context->params.opaque, permille))
-            context->cancelled = true;
-        pthread_mutex_unlock(&context->callback_lock);
-    }
-    return context->cancelled ? SC_ECANCELLED : SC_OK;
-}
-
 void sc_warn_of_no_room(struct sc_context *context)
 {
     if (!atomic_exchange(&context->warned_of_no_room, true))

@@ -76,8 +76,18 @@ void sc_warn_of_misfit(struct sc_context *context, const char *message);
  * fields that this release lacks. */
 bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size);
 
-/* Reports work on a frame. Returns SC_ECANCELLED once it should stop. */
-int sc_progress(struct sc_context *context, int permille);
+/* Reports work on a frame. Returns SC_ECANCELLED once it should stop. The CUDA module calls it too.
+ */
+static inline int sc_progress(struct sc_context *context, int permille)
+{
+    if (context->params.progress) {
+        pthread_mutex_lock(&context->callback_lock);
+        if (!context->cancelled && context->params.progress(context->params.opaque, permille))
+            context->cancelled = true;
+        pthread_mutex_unlock(&context->callback_lock);
+    }
+    return context->cancelled ? SC_ECANCELLED : SC_OK;
+}
 
 /* In a video, the other threads have frames of their own. */
 static inline int sc_threads_for_a_frame(const struct sc_context *context)

@@ -23,6 +23,7 @@ struct frame {
     const struct sc_layout *layouts; /* NULL until it is laid out */
     void *tag;
     sc_stats stats;
+    int64_t cpu_ns; /* that its last task took */
     int status;
 };
 
@@ -61,6 +62,7 @@ static void work_on_frame(struct sc_task *task)
     struct sc_worker *worker;
     if ((frame->status = sc_workers_take(frame->workers, &worker, &frame->stats)))
         return;
+    const int64_t cpu_before = sc_thread_cpu_ns();
     int status = frame->is_prepared ? SC_OK : sc_frame_prepare(worker, &frame->state, NULL);
     frame->is_prepared = true;
     bool is_first_pass = frame->analysis && !frame->layouts;
@@ -69,6 +71,7 @@ static void work_on_frame(struct sc_task *task)
     if (!status && (!is_first_pass || worker->context->params.analyses_only))
         status = sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
     frame->status = status;
+    frame->cpu_ns = sc_thread_cpu_ns() - cpu_before;
     sc_workers_give_back(worker);
     if (is_first_pass && !frame->workers->context->params.analyses_only)
         sc_dispatch_hold(frame->workers->dispatch, &frame->state.resident);
@@ -351,7 +354,8 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     if (has_frame)
         stream->failure = wait_for_frame(stream, stream->pulled);
     if (has_frame && !stream->failure)
-        sc_review_backend(&stream->dispatch, stream->pulled + 1);
+        sc_review_backend(&stream->dispatch, stream->pulled + 1,
+                          frame_at(stream, stream->pulled)->cpu_ns);
     /* A device can report a fault as late as its release, which must not pass unseen. */
     if (!stream->failure && stream->flushed && stream->pulled + has_frame == stream->pushed)
         stream->failure = sc_leave_device(&stream->dispatch);

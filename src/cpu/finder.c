@@ -110,10 +110,10 @@ struct run {
 static int take_seams(struct sc_finder *finder, const struct sc_pass *pass, struct sc_pair *pair)
 {
     struct sc_context *context = finder->scratch.context;
-    int span = pass->progress_to - pass->progress_from, seam = 0;
+    int seam = 0;
     for (; seam < pass->seams; seam++) {
-        if (span && seam % SEAMS_BETWEEN_REPORTS == 0)
-            sc_progress(context, pass->progress_from + span * seam / pass->seams);
+        if (seam % SEAMS_BETWEEN_REPORTS == 0)
+            sc_report_seams(context, pass, seam);
         if (context->cancelled)
             return SC_ECANCELLED;
         if (!sc_pair_take_seam(pair, sc_order_seam(&finder->order, seam)))

@@ -200,17 +200,21 @@ void sc_search_compute_half(struct sc_search *search, enum sc_direction half)
     }
 }
 
-void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, const int32_t *biases)
+void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, ptrdiff_t stride,
+                         const int32_t *biases)
 {
-    int width = search->halves[SC_DOWN].width;
-    search->split = search->band_count;
-    for (int b = 0; b < search->band_count; b++, costs += width) {
-        repeat_edges(&search->bands[b], width);
-        struct sc_band *band = reset_band(search, b);
-        memcpy(band->costs, costs, (size_t)width * sizeof *costs);
-        band->bias = biases[b];
+    for (enum sc_direction half = SC_DOWN; half <= SC_UP; half++) {
+        struct sc_search_half *own = &search->halves[half];
+        own->stale = false;
+        for (int n = 0; n < sc_search_half_bands(search, half); n++) {
+            int b = band_of(search, half, n);
+            repeat_edges(&search->bands[b], own->width);
+            struct sc_band *band = reset_band(search, b);
+            memcpy(band->costs, costs + b * stride, (size_t)own->width * sizeof *costs);
+            band->bias = biases[b];
+            own->is_biased |= band->bias > 0;
+        }
     }
-    search->halves[SC_DOWN].stale = search->halves[SC_UP].stale = false;
 }
 
 static bool closes_from_left(int column, int width)

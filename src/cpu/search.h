@@ -11,10 +11,12 @@
 int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, int width,
                     int height, struct sc_seam_rules rules);
 
-/* Spares a search that is not masked its first pass, once its planes are filled. `costs` has each
- * band's last row, one after the other. They are saturating sums that go on from the band above,
- * less the band's bias: whatever its cheapest has above SC_COST_HEADROOM. */
-void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, const int32_t *biases);
+/* Spares a search that is not masked its first pass, once its planes are filled. `costs` has a row
+ * for each band, `stride` costs apart, running down before search->split and up from there on. They
+ * are saturating sums that go on from the band before, less the band's bias: whatever its cheapest
+ * has above SC_COST_HEADROOM. */
+void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, ptrdiff_t stride,
+                         const int32_t *biases);
 
 /* Finds the cheapest seam, writes its piece for each band to `seam`, and removes it. At least two
  * columns must be left. Returns false if walls leave no way through. */

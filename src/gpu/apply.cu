@@ -5,7 +5,7 @@
 __global__ static void replay_kernel(sc_replay_job job)
 {
     const sc_selection &bits = job.selection.bits;
-    int y = (int)(blockIdx.x * BLOCK + threadIdx.x);
+    int y = (int)(blockIdx.x * WARP + threadIdx.x);
     if (y >= bits.height)
         return;
     uint64_t *kept = sc_selection_row(&bits, y);
@@ -20,7 +20,8 @@ __global__ static void replay_kernel(sc_replay_job job)
 
 cudaError_t sc_launch_replay(const sc_replay_job *job, cudaStream_t stream)
 {
-    return launch(replay_kernel, sc_div_up(job->selection.bits.height, BLOCK), *job, stream);
+    /* Each lane reads a row of its own, so warps that shared a cache would wait for each other. */
+    return launch(replay_kernel, sc_div_up(job->selection.bits.height, WARP), *job, stream, WARP);
 }
 
 /* The position in the source of pixel x of a row of the result. */
@@ -36,17 +37,8 @@ __device__ __forceinline__ static int position_of(const sc_indexed_selection &se
         else
             end = middle;
     }
-    uint64_t bits = sc_selection_row(&selection.bits, row)[word];
-    int rank = x - ranks[word], position = word * 64;
-#pragma unroll
-    for (int half = 32; half; half /= 2) {
-        int below = __popcll(bits & ((1ull << half) - 1));
-        if (rank >= below) {
-            rank -= below;
-            bits >>= half;
-            position += half;
-        }
-    }
+    int position =
+        word * 64 + sc_nth_set_bit(sc_selection_row(&selection.bits, row)[word], x - ranks[word]);
     /* The bound keeps a faulty search from reading outside the source. */
     return sc_min(position, selection.bits.source_width - 1);
 }

@@ -4,6 +4,7 @@
 #include "core/backend/cuda_module.h"
 #include "core/util/buffer.h"
 #include "gpu/queue.h"
+#include "gpu/searches.h"
 
 static size_t aligned(size_t size)
 {
@@ -38,10 +39,10 @@ static struct sc_byte_source bytes_of(const sc_picture *picture, int what)
     return source;
 }
 
-/* Enough for the gpu backend's costs, and for het's with their biases and two rows to work in. */
+/* Enough for the gpu backend's costs, and for het's with their biases. */
 static size_t costs_size(const struct sc_plane *luma)
 {
-    return aligned((sc_band_count(luma->height) + 1u) * (luma->stride + 1u) * sizeof(int32_t));
+    return aligned(sc_band_count(luma->height) * luma->stride * sizeof(int32_t));
 }
 
 /* The queue's work memory gets, in turn: luma, any weights, costs, the order and its selection. */
@@ -54,7 +55,8 @@ static void lay_out_search(struct sc_gpu_queue *queue, const struct sc_pass *pas
                                   .rules = sc_rules_for(queue->calls.context, pass),
                                   .order = {width, height, pass->seams, NULL}};
     job->luma.stride = (ptrdiff_t)sc_round_up((size_t)width, SC_GPU_CHUNK);
-    size_t costs_at = plane_size(&job->luma) * (job->rules.weighted ? 2 : 1);
+    size_t padded_size = aligned((size_t)job->luma.stride * sc_padded_height(height));
+    size_t costs_at = padded_size * (job->rules.weighted ? 2 : 1);
     size_t order_at = costs_at + costs_size(&job->luma);
     uint8_t *memory = sc_queue_reserve(queue, &queue->work,
                                        order_at + aligned(sc_order_size(height, pass->seams)) +
@@ -62,7 +64,7 @@ static void lay_out_search(struct sc_gpu_queue *queue, const struct sc_pass *pas
     if (queue->calls.status)
         return;
     job->luma.data = memory;
-    job->weights = job->rules.weighted ? memory + plane_size(&job->luma) : NULL;
+    job->weights = job->rules.weighted ? memory + padded_size : NULL;
     job->costs = (int32_t *)(memory + costs_at);
     job->order.pieces = (struct sc_piece *)(memory + order_at);
 }
@@ -93,18 +95,17 @@ static int prepare(struct sc_queue *opaque, const struct sc_pass *pass)
     return queue->calls.status;
 }
 
-static int first_pass(struct sc_queue *opaque, struct sc_first_pass *out)
+static int first_pass(struct sc_queue *opaque, int split, struct sc_first_pass *out)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
     const struct sc_search_job *search = &queue->search;
     size_t bands = (size_t)sc_band_count(search->luma.height);
-    struct sc_costs_job job = {search->luma, search->weights, search->rules,
-                               .biases = search->costs,
-                               .costs = (uint16_t *)(search->costs + bands)};
-    job.rows = job.costs + bands * search->luma.width;
+    struct sc_costs_job job = {search->luma, search->weights, search->rules, split,
+                               .costs = (uint16_t *)search->costs};
+    job.biases = (int32_t *)(job.costs + bands * search->luma.stride);
     SC_TRY(&queue->calls, sc_launch_costs, &job, queue->stream);
     sc_queue_mark(queue, SC_PHASE_ANALYSE);
-    sc_queue_fetch(queue, job.luma.data, (size_t)((uint8_t *)job.rows - job.luma.data));
+    sc_queue_fetch(queue, job.luma.data, (size_t)((uint8_t *)(job.biases + bands) - job.luma.data));
     sc_queue_wait(queue);
     if (queue->calls.status)
         return queue->calls.status;
@@ -120,13 +121,12 @@ static int search(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
     const struct sc_order *order = &queue->search.order;
-    int batch_size = sc_wants_a_crowd(queue->calls.context)
-                         ? sc_div_up(queue->engine->queues, SC_SEARCH_STREAMS)
-                         : 1;
     sc_queue_wait(queue);
     int64_t start = sc_clock_ns();
-    sc_gpu_search(&queue->calls, queue->gpu, &queue->search, batch_size);
+    int status = sc_searches_run(&queue->calls, &queue->search, pass);
     queue->times.search_ns += sc_clock_ns() - start;
+    if (status)
+        return status;
 
     if (pass->pieces) {
         int seam_size = (int)sc_order_size(order->height, 1);

@@ -2,15 +2,32 @@
 
 #include <stdlib.h>
 
+#include "gpu/searches.h"
+
 void sc_record_call(struct sc_calls *calls, cudaError_t result, const char *call)
 {
     if (result == cudaSuccess)
         return;
     bool is_full = result == cudaErrorMemoryAllocation && !calls->status;
-    *calls =
-        (struct sc_calls){calls->context, is_full ? SC_EDEVICE_FULL : SC_EDEVICE, result, call};
-    if (!is_full)
+    calls->status = is_full ? SC_EDEVICE_FULL : SC_EDEVICE;
+    calls->result = result;
+    calls->call = call;
+    if (!is_full && calls->context)
         sc_note_fault(calls->context, call, cudaGetErrorString(result));
+}
+
+bool sc_enter_call(struct sc_calls *calls)
+{
+    cudaError_t result = calls->gpu->driver.push_context(calls->gpu->cuda_context);
+    sc_record_call(calls, result, "cuCtxPushCurrent");
+    return result == cudaSuccess;
+}
+
+void sc_leave_call(struct sc_calls *calls, cudaError_t result, const char *call)
+{
+    void *popped;
+    sc_record_call(calls, result, call);
+    sc_record_call(calls, calls->gpu->driver.pop_context(&popped), "cuCtxPopCurrent");
 }
 
 void sc_free_device(struct sc_calls *calls, struct sc_cuda_buffer *buffer)
@@ -116,10 +133,17 @@ int sc_gpu_probe(char *text, size_t size)
     return result == cudaSuccess ? SC_OK : SC_EDEVICE;
 }
 
-void sc_gpu_bind(struct sc_calls *calls, const struct sc_gpu *gpu)
+/* The context is never released, just as the runtime keeps its own: making it takes a third of a
+ * second, which a program that opens one stream after another would pay each time. */
+static void find_context(struct sc_calls *calls, struct sc_gpu *gpu)
 {
-    if (gpu->has_others)
-        SC_TRY(calls, cudaSetDevice, 0);
+    int device = 0;
+    sc_record_call(calls, sc_load_driver(&gpu->driver), "libcuda.so.1");
+    if (!calls->status)
+        sc_record_call(calls, gpu->driver.get_device(&device, 0), "cuDeviceGet");
+    if (!calls->status)
+        sc_record_call(calls, gpu->driver.retain_primary_context(&gpu->cuda_context, device),
+                       "cuDevicePrimaryCtxRetain");
 }
 
 int sc_gpu_start(struct sc_gpu **out, struct sc_context *context)
@@ -130,20 +154,16 @@ int sc_gpu_start(struct sc_gpu **out, struct sc_context *context)
         return SC_EDEVICE;
     }
     *gpu = (struct sc_gpu){.lock = PTHREAD_MUTEX_INITIALIZER};
-    struct sc_calls calls = {.context = context};
+    struct sc_calls calls = {.context = context, .gpu = gpu};
     struct cudaDeviceProp properties = {0};
     size_t total_memory;
-    int count = 0;
-    SC_TRY(&calls, cudaGetDeviceCount, &count);
-    SC_TRY(&calls, cudaSetDevice, 0);
-    /* Hundreds of threads wait for the device, so they must sleep rather than spin. */
-    SC_TRY(&calls, cudaSetDeviceFlags, cudaDeviceScheduleBlockingSync);
+    find_context(&calls, gpu);
     SC_TRY(&calls, cudaGetDeviceProperties, &properties, 0);
     SC_TRY(&calls, cudaMemGetInfo, &gpu->memory, &total_memory);
     gpu->multiprocessors = properties.multiProcessorCount;
-    gpu->has_others = count > 1;
     for (int i = 0; i < SC_QUEUE_STREAMS; i++)
         SC_TRY(&calls, cudaStreamCreateWithFlags, &gpu->streams[i], cudaStreamNonBlocking);
+    gpu->searches = sc_searches_open(&calls);
     if (calls.status == SC_EDEVICE_FULL)
         sc_note_fault(context, "too little GPU memory to start", NULL);
     return calls.status ? SC_EDEVICE : SC_OK;
@@ -151,15 +171,9 @@ int sc_gpu_start(struct sc_gpu **out, struct sc_context *context)
 
 int sc_gpu_stop(struct sc_gpu *gpu, struct sc_context *context)
 {
-    struct sc_calls calls = {.context = context};
-    sc_gpu_bind(&calls, gpu);
+    struct sc_calls calls = {.context = context, .gpu = gpu};
     sc_gpu_free_spare_copies(&calls, gpu);
-    for (int i = 0; i < SC_SEARCH_STREAMS; i++) {
-        struct sc_search_channel *channel = &gpu->channels[i];
-        if (channel->stream)
-            SC_ALWAYS(&calls, cudaStreamDestroy, channel->stream);
-        sc_free_mirror(&calls, &channel->jobs);
-    }
+    sc_searches_close(&calls, gpu->searches);
     for (int i = 0; i < SC_QUEUE_STREAMS; i++)
         if (gpu->streams[i])
             SC_ALWAYS(&calls, cudaStreamDestroy, gpu->streams[i]);

@@ -3,13 +3,12 @@
 #define SC_GPU_DEVICE_H
 
 #include "core/backend/backend.h"
+#include "gpu/driver.h"
 #include "gpu/kernels.h"
 
 /* A device has eight hardware queues unless the environment asks for more, and streams that share
- * one hold each other up. So queues share a few streams for their short work, and searches have the
- * rest. */
-#define SC_QUEUE_STREAMS 4
-#define SC_SEARCH_STREAMS 4
+ * one hold each other up. So queues share these, and the searches have one more. */
+#define SC_QUEUE_STREAMS 7
 
 /* Memory that is kept for reuse. Starts zeroed. */
 struct sc_cuda_buffer {
@@ -22,12 +21,6 @@ struct sc_mirror {
     struct sc_cuda_buffer device, pinned;
 };
 
-struct sc_search_channel {
-    cudaStream_t stream;
-    struct sc_mirror jobs;
-    bool busy;
-};
-
 /* The memory of a resident. */
 struct sc_gpu_copy {
     struct sc_cuda_buffer memory;
@@ -36,24 +29,21 @@ struct sc_gpu_copy {
 
 struct sc_gpu {
     int multiprocessors;
-    size_t memory;   /* that was free at the start */
-    bool has_others; /* a thread may have been turned to another device */
+    size_t memory; /* that was free at the start */
+    struct sc_driver driver;
+    void *cuda_context; /* the device's primary one, which a host program may use too */
     cudaStream_t streams[SC_QUEUE_STREAMS];
     atomic_uint next_stream;
+    struct sc_searches *searches;
 
     pthread_mutex_t lock; /* guards the rest */
     struct sc_gpu_copy *spare_copies;
-
-    /* Searches that wait for a launch; see searches.c. */
-    struct sc_search_channel channels[SC_SEARCH_STREAMS];
-    struct sc_waiting_search *waiting;
-    int waiting_count;
-    struct timespec deadline;
 };
 
 /* A run of CUDA calls that keeps its first failure, so that they need not be checked one by one. */
 struct sc_calls {
-    struct sc_context *context;
+    struct sc_context *context; /* is told of the failure, unless it is NULL */
+    const struct sc_gpu *gpu;
     int status;
     cudaError_t result; /* with `call`, of the failure */
     const char *call;
@@ -61,10 +51,16 @@ struct sc_calls {
 
 void sc_record_call(struct sc_calls *calls, cudaError_t result, const char *call);
 
+/* Our CUDA context is current only for the length of each call. The thread may be the host
+ * program's, and may run its callbacks between two calls. */
+bool sc_enter_call(struct sc_calls *calls);
+void sc_leave_call(struct sc_calls *calls, cudaError_t result, const char *call);
+
 /* The first is skipped after a failure. The second, for releasing things, never is. */
 #define SC_TRY(calls, function, ...)                                                               \
-    ((calls)->status ? (void)0 : sc_record_call(calls, function(__VA_ARGS__), #function))
-#define SC_ALWAYS(calls, function, ...) sc_record_call(calls, function(__VA_ARGS__), #function)
+    ((calls)->status ? (void)0 : SC_ALWAYS(calls, function, __VA_ARGS__))
+#define SC_ALWAYS(calls, function, ...)                                                            \
+    (sc_enter_call(calls) ? sc_leave_call(calls, function(__VA_ARGS__), #function) : (void)0)
 
 /* Contents do not survive growth, so no queued work may be using the buffer. */
 void sc_reserve_device(struct sc_calls *calls, struct sc_cuda_buffer *buffer, size_t size);
@@ -80,16 +76,9 @@ int sc_gpu_start(struct sc_gpu **out, struct sc_context *context);
 int sc_gpu_stop(struct sc_gpu *gpu, struct sc_context *context);
 void sc_gpu_drop_copy(struct sc_gpu *gpu, struct sc_gpu_copy *copy);
 
-/* Makes the device the calling thread's. */
-void sc_gpu_bind(struct sc_calls *calls, const struct sc_gpu *gpu);
-
 /* Gives memory for a resident. If it is not NULL, sc_gpu_drop_copy() is due even after a failure.
  */
 struct sc_gpu_copy *sc_gpu_take_copy(struct sc_calls *calls, struct sc_gpu *gpu, size_t size);
 void sc_gpu_free_spare_copies(struct sc_calls *calls, struct sc_gpu *gpu);
-
-/* Runs a search whose planes are ready, in one launch with up to `batch_size` others, and waits. */
-void sc_gpu_search(struct sc_calls *calls, struct sc_gpu *gpu, const struct sc_search_job *job,
-                   int batch_size);
 
 #endif

@@ -22,6 +22,12 @@ struct sc_byte_source {
 /* The search's planes have rows of a multiple of this many bytes. */
 #define SC_GPU_CHUNK 16
 
+/* A tile loads a whole band and the row below it, so those planes have spare rows at the bottom. */
+static inline int sc_padded_height(int height)
+{
+    return sc_band_count(height) * SC_BAND_ROWS + 1;
+}
+
 /* The planes of a search, which are transposed for SC_AXIS_HEIGHT. */
 struct sc_luma_job {
     struct sc_byte_source source;
@@ -50,24 +56,28 @@ cudaError_t sc_launch_reduce(const struct sc_reduce_job *job, cudaStream_t strea
 /* The gradient of the whole luma, summed into the table that the CPU's search starts from. */
 struct sc_costs_job {
     struct sc_plane luma;
-    const uint8_t *weights; /* laid out like the luma; only if the rules have them */
+    uint8_t *weights; /* laid out like the luma; only if the rules have them */
     struct sc_seam_rules rules;
-    uint16_t *costs; /* luma.width of them for each band */
+    int split;       /* the first band whose costs run up from the bottom */
+    uint16_t *costs; /* luma.stride of them for each band */
     int32_t *biases; /* one for each band */
-    uint16_t *rows;  /* room for two */
 };
 cudaError_t sc_launch_costs(const struct sc_costs_job *job, cudaStream_t stream);
 
-/* Finds all of a frame's seams, consuming its planes. */
+/* Finds a frame's seams, consuming its planes. */
 struct sc_search_job {
     struct sc_plane luma;
     uint8_t *weights; /* laid out like the luma; only if the rules have them */
     struct sc_seam_rules rules;
     int32_t *costs; /* luma.stride of them for each band */
     struct sc_order order;
+    /* These start at 0, and each launch brings them up to date. */
+    int found; /* seams */
+    int left;  /* the column of the planes in which the picture now starts */
 };
-/* One block for each of `count` jobs, which are themselves in device memory. */
-cudaError_t sc_launch_searches(const struct sc_search_job *jobs, int count, cudaStream_t stream);
+/* Gives each of `count` jobs a block and a time slice of a few milliseconds, in which it finds at
+ * least one more seam. The jobs themselves are in pinned memory. */
+cudaError_t sc_launch_searches(struct sc_search_job *jobs, int count, cudaStream_t stream);
 
 /* A selection with an index, so that any thread can find the nth pixel that stays. */
 struct sc_indexed_selection {

@@ -12,10 +12,11 @@ constexpr int WARPS = BLOCK / WARP;
 constexpr unsigned WHOLE_WARP = 0xffffffff;
 
 template <class Job>
-static cudaError_t launch(void (*kernel)(Job), int64_t blocks, Job job, cudaStream_t stream)
+static cudaError_t launch(void (*kernel)(Job), int64_t blocks, Job job, cudaStream_t stream,
+                          unsigned threads = BLOCK)
 {
     void *arguments[] = {&job};
-    return cudaLaunchKernel(kernel, dim3((unsigned)blocks), dim3(BLOCK), arguments, 0, stream);
+    return cudaLaunchKernel(kernel, dim3((unsigned)blocks), dim3(threads), arguments, 0, stream);
 }
 
 /* A block covers WARP columns of `tile_rows` rows. The grid has one dimension, because the others

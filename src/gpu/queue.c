@@ -63,7 +63,7 @@ int sc_queue_open(struct sc_queue **out, const struct sc_engine *engine)
     *out = (struct sc_queue *)queue;
     if (!queue)
         return SC_EDEVICE_FULL;
-    queue->gpu = engine->gpu;
+    queue->calls.gpu = queue->gpu = engine->gpu;
     queue->stream = queue->gpu->streams[queue->gpu->next_stream++ % SC_QUEUE_STREAMS];
     return SC_OK;
 }
@@ -75,7 +75,6 @@ int sc_queue_lend(struct sc_queue *opaque, const struct sc_engine *engine)
     struct sc_calls *calls = &queue->calls;
     queue->engine = engine;
     calls->context = engine->context;
-    sc_gpu_bind(calls, queue->gpu);
     sc_reserve_pinned(calls, &queue->staging, engine->sizes.staging);
     sc_reserve_mirror(calls, &queue->tables, engine->sizes.tables);
     sc_reserve_device(calls, &queue->work, engine->sizes.work);
@@ -87,7 +86,7 @@ int sc_queue_lend(struct sc_queue *opaque, const struct sc_engine *engine)
 int sc_queue_close(struct sc_queue *opaque, struct sc_context *context)
 {
     struct sc_gpu_queue *queue = sc_gpu_queue(opaque);
-    struct sc_calls calls = {.context = context};
+    struct sc_calls calls = {.context = context, .gpu = queue->gpu};
     if (queue->is_busy || queue->calls.status)
         SC_ALWAYS(&calls, cudaStreamSynchronize, queue->stream);
     for (int i = 0; i < SC_MAX_MARKS; i++)
@@ -118,7 +117,7 @@ void sc_queue_mark(struct sc_gpu_queue *queue, enum sc_phase ends)
     SC_ASSUME(queue->mark_count < SC_MAX_MARKS);
     struct sc_mark *mark = &queue->marks[queue->mark_count++];
     if (!mark->event)
-        SC_TRY(&queue->calls, cudaEventCreateWithFlags, &mark->event, cudaEventDefault);
+        SC_TRY(&queue->calls, cudaEventCreateWithFlags, &mark->event, cudaEventBlockingSync);
     SC_TRY(&queue->calls, cudaEventRecord, mark->event, queue->stream);
     mark->ends = ends;
 }
@@ -257,10 +256,15 @@ void sc_queue_wait(struct sc_gpu_queue *queue)
     if (!queue->is_busy)
         return;
     int64_t start = sc_clock_ns();
-    SC_TRY(&queue->calls, cudaStreamSynchronize, queue->stream);
-    if (!is_timed(queue))
-        queue->times.kernel_ns += sc_clock_ns() - start;
     const struct sc_mark *marks = queue->marks;
+    /* A video's hundreds of threads must sleep. Only an event can ask for that without a change to
+     * the device's flags, which are the host program's. A photo's waits are short. */
+    if (is_timed(queue)) {
+        SC_TRY(&queue->calls, cudaEventSynchronize, marks[queue->mark_count - 1].event);
+    } else {
+        SC_TRY(&queue->calls, cudaStreamSynchronize, queue->stream);
+        queue->times.kernel_ns += sc_clock_ns() - start;
+    }
     for (int i = 1; i < queue->mark_count; i++) {
         float ms = 0;
         if (marks[i].ends != SC_PHASE_NONE)

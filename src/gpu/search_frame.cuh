@@ -4,12 +4,18 @@
 
 #include "gpu/launch.cuh"
 
-/* A job, small enough for each thread to hold in registers. */
+/* Columns first <= x < end. */
+struct span {
+    int first, end;
+};
+
+/* A job, small enough for each thread to hold in registers. The kernels count columns from the
+ * start of the planes' rows, and pieces count them from the picture's edge. */
 struct search_frame {
     uint8_t *luma, *weights;
     int32_t *costs;
     int stride, height, step_penalty;
-    int width; /* that the seams so far have left */
+    span columns; /* that the picture fills; each seam takes one from either end */
 };
 
 /* Unless told, nvcc must take a pointer that it has loaded for one that may lead to shared memory,
@@ -25,17 +31,10 @@ __device__ __forceinline__ static ptrdiff_t row_offset(const search_frame &frame
     return (ptrdiff_t)y * frame.stride;
 }
 
-/* Those of the band's last row. */
+/* The costs of the band's last row. */
 __device__ __forceinline__ static int32_t *costs_of(const search_frame &frame, int band)
 {
     return in_global_memory(frame.costs) + row_offset(frame, band);
-}
-
-/* The column after sc_piece_climb() has been called `rows` times. */
-__device__ __forceinline__ static int column_above(sc_piece piece, int rows)
-{
-    uint32_t steps = piece.steps & ((1u << 2 * rows) - 1);
-    return piece.column + __popc(steps) + __popc(steps & 0xaaaaaaaa) - rows;
 }
 
 #endif

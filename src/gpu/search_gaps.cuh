@@ -1,80 +1,100 @@
-/* One warp closes the gaps that a seam leaves in a band. It copies a slab of all the band's rows to
- * shared memory at once, and so waits for global memory once a slab rather than once a load. */
+/* The block closes the gaps that a seam leaves, by moving the pixels on one side of it. This is
+ * most of the search's traffic to global memory, so each thread keeps several loads in flight. */
 #ifndef SC_GPU_SEARCH_GAPS_CUH
 #define SC_GPU_SEARCH_GAPS_CUH
 
-#include <cuda_pipeline_primitives.h>
-
 #include "gpu/search_frame.cuh"
 
-constexpr int SLAB_CHUNKS = SC_BAND_ROWS * 16;
-constexpr int SECTOR = 32; /* bytes that global memory moves together */
+constexpr int ROW_LANES = 4;   /* threads that share a row */
+constexpr int LANE_CHUNKS = 4; /* that each loads before it stores any */
 
-/* Each row has one more chunk, whose first bytes move into the slab. */
-struct slab {
-    uint4 chunks[SLAB_CHUNKS + SC_BAND_ROWS];
-};
+/* The side of a seam that moves. As a number, it is the way from the gap to the picture's edge. */
+enum side { LEFT_SIDE = -1, RIGHT_SIDE = 1 };
 
-/* The word at byte `at` of a row that has lost the `size` bytes at `gap`. */
-__device__ __forceinline__ static uint32_t slide_word(uint32_t word, uint32_t next, int at, int gap,
-                                                      int size)
+/* Moves a chunk SIZE bytes towards the gap. `outer` is the word beyond it, on the edge's side. */
+template <side SIDE, int SIZE>
+__device__ __forceinline__ static uint4 slide(uint4 chunk, uint32_t outer)
 {
-    uint32_t moved = __funnelshift_rc(word, next, 8 * (unsigned)size);
-    uint32_t moving = ~__funnelshift_rc(~0u, 0, 8 * (unsigned)sc_max(at + 4 - gap, 0));
-    return (word & ~moving) | (moved & moving);
+    constexpr unsigned SHIFT = SIDE == RIGHT_SIDE ? 8 * SIZE : 32 - 8 * SIZE;
+    if (SIDE == RIGHT_SIDE)
+        return {__funnelshift_rc(chunk.x, chunk.y, SHIFT),
+                __funnelshift_rc(chunk.y, chunk.z, SHIFT),
+                __funnelshift_rc(chunk.z, chunk.w, SHIFT), __funnelshift_rc(chunk.w, outer, SHIFT)};
+    return {__funnelshift_rc(outer, chunk.x, SHIFT), __funnelshift_rc(chunk.x, chunk.y, SHIFT),
+            __funnelshift_rc(chunk.y, chunk.z, SHIFT), __funnelshift_rc(chunk.z, chunk.w, SHIFT)};
 }
 
-/* Closes the gaps of `piece` in `rows` rows from `data`, at most MAX_ROWS. Slabs go from left to
- * right, so none reads what another has stored. */
-template <int MAX_ROWS, class Cell>
-__device__ __forceinline__ static void close_gaps(const search_frame &frame, Cell *data, int rows,
-                                                  sc_piece piece, slab *staged)
+/* The first `count` bytes of `low`, and the rest of `high`. The count may be out of range. */
+__device__ __forceinline__ static uint4 splice(uint4 low, uint4 high, int count)
 {
-    constexpr int ACROSS = SLAB_CHUNKS / MAX_ROWS, SIZE = sizeof(Cell);
-    int lane = (int)threadIdx.x % WARP, end = frame.width * SIZE;
-    int start = sc_max(piece.column - (rows - 1), 0) * SIZE / SECTOR * SECTOR;
-    auto chunk_at = [&](int row, int at) {
-        return (uint4 *)((uint8_t *)(in_global_memory(data) + row_offset(frame, row)) + at);
+    auto word = [count](uint32_t from_low, uint32_t from_high, int at) {
+        uint32_t is_low = __funnelshift_rc(~0u, 0, 8 * (unsigned)sc_max(at + 4 - count, 0));
+        return (from_low & is_low) | (from_high & ~is_low);
     };
-    for (; start < end; start += ACROSS * SC_GPU_CHUNK) {
-        for (int i = lane; i < rows * (ACROSS + 1); i += WARP) {
-            int row = i / (ACROSS + 1), at = start + i % (ACROSS + 1) * SC_GPU_CHUNK;
-            if (at < end)
-                __pipeline_memcpy_async(&staged->chunks[i], chunk_at(row, at), SC_GPU_CHUNK);
-        }
-        __pipeline_commit();
-        __pipeline_wait_prior(0);
-        __syncwarp();
+    return {word(low.x, high.x, 0), word(low.y, high.y, 4), word(low.z, high.z, 8),
+            word(low.w, high.w, 12)};
+}
 
-        for (int i = lane; i < rows * ACROSS; i += WARP) {
-            int row = i / ACROSS, at = start + i % ACROSS * SC_GPU_CHUNK;
-            if (at >= end)
-                continue;
-            int gap = column_above(piece, rows - 1 - row) * SIZE;
-            uint4 chunk = staged->chunks[i + row];
-            /* At the row's end this is stale, and lands beyond the new width. */
-            uint32_t next = staged->chunks[i + row + 1].x;
-            *chunk_at(row, at) = {slide_word(chunk.x, chunk.y, at, gap, SIZE),
-                                  slide_word(chunk.y, chunk.z, at + 4, gap, SIZE),
-                                  slide_word(chunk.z, chunk.w, at + 8, gap, SIZE),
-                                  slide_word(chunk.w, next, at + 12, gap, SIZE)};
+/* ROW_LANES threads close the gap in a row, working from it to the edge so that none reads what
+ * another has stored. `filled` and `gap` are in bytes. Threads with no row pass an empty span. */
+template <side SIDE, int SIZE>
+__device__ __forceinline__ static void close_row(uint8_t *row, span filled, int gap)
+{
+    constexpr int STEP = SIDE * ROW_LANES * SC_GPU_CHUNK;
+    auto is_filled = [filled](int at) {
+        return SIDE == RIGHT_SIDE ? at < filled.end : at + SC_GPU_CHUNK > filled.first;
+    };
+    int start = (gap & -SC_GPU_CHUNK) + SIDE * (int)(threadIdx.x % ROW_LANES) * SC_GPU_CHUNK;
+    for (; __ballot_sync(WHOLE_WARP, is_filled(start)); start += LANE_CHUNKS * STEP) {
+        uint4 chunks[LANE_CHUNKS] = {};
+        uint32_t outer[LANE_CHUNKS] = {};
+#pragma unroll
+        for (int i = 0, at = start; i < LANE_CHUNKS; i++, at += STEP) {
+            if (is_filled(at))
+                chunks[i] = *(const uint4 *)(row + at);
+            if (is_filled(at + SIDE * SC_GPU_CHUNK))
+                outer[i] = *(const uint32_t *)(row + at + (SIDE == RIGHT_SIDE ? SC_GPU_CHUNK : -4));
         }
         __syncwarp();
+#pragma unroll
+        for (int i = 0, at = start; i < LANE_CHUNKS; i++, at += STEP) {
+            uint4 moved = slide<SIDE, SIZE>(chunks[i], outer[i]);
+            if (i == 0)
+                moved = SIDE == RIGHT_SIDE ? splice(chunks[i], moved, gap - at)
+                                           : splice(moved, chunks[i], gap + SIZE - at);
+            if (is_filled(at))
+                *(uint4 *)(row + at) = moved;
+        }
+    }
+}
+
+/* `gap_in` gives the seam's column in a row of the plane, counted from the picture's edge. */
+template <side SIDE, class Cell, class Gap>
+__device__ __forceinline__ static void close_plane(const search_frame &frame, Cell *plane, int rows,
+                                                   Gap gap_in)
+{
+    constexpr int SIZE = sizeof(Cell);
+    span filled = {frame.columns.first * SIZE, frame.columns.end * SIZE};
+    for (int first = 0; first < rows; first += BLOCK / ROW_LANES) {
+        int own = first + (int)threadIdx.x / ROW_LANES, y = sc_min(own, rows - 1);
+        close_row<SIDE, SIZE>((uint8_t *)(in_global_memory(plane) + row_offset(frame, y)),
+                              own < rows ? filled : span{INT32_MAX, 0},
+                              filled.first + gap_in(y) * SIZE);
     }
 }
 
 /* Inlined, this would keep its indices in registers through the whole search, and they would spill.
  */
-template <bool WEIGHTED>
-__device__ __attribute__((noinline)) static void close_band(search_frame frame, int band,
-                                                            sc_piece piece, slab *staged)
+template <side SIDE>
+__device__ __attribute__((noinline)) static void close_gaps(search_frame frame, sc_piece *seam)
 {
-    int rows = sc_band_rows(frame.height, band);
-    ptrdiff_t offset = row_offset(frame, band * SC_BAND_ROWS);
-    close_gaps<SC_BAND_ROWS>(frame, frame.luma + offset, rows, piece, staged);
-    if (WEIGHTED)
-        close_gaps<SC_BAND_ROWS>(frame, frame.weights + offset, rows, piece, staged);
-    close_gaps<1>(frame, costs_of(frame, band), 1, piece, staged);
+    const sc_order order = {0, frame.height, 1, in_global_memory(seam)};
+    auto in_row = [&order](int y) { return sc_order_column(&order, 0, y); };
+    auto in_band = [&order](int band) { return order.pieces[band].column; };
+    if (frame.weights)
+        close_plane<SIDE>(frame, frame.weights, frame.height, in_row);
+    close_plane<SIDE>(frame, frame.luma, frame.height, in_row);
+    close_plane<SIDE>(frame, frame.costs, sc_band_count(frame.height), in_band);
 }
 
 #endif

@@ -75,13 +75,13 @@ static int search(struct sc_queue *opaque, const struct sc_pass *pass)
 {
     struct het_queue *queue = het_queue(opaque);
     struct sc_first_pass first;
-    int status = queue->cuda->first_pass(queue->device, &first);
+    int status = queue->cuda->first_pass(queue->device, queue->finder.search.split, &first);
     if (status)
         return status;
     int64_t start = sc_clock_ns();
     copy_plane(&queue->finder.search.luma, &first.luma);
     copy_plane(&queue->finder.search.weights, &first.weights);
-    sc_search_set_costs(&queue->finder.search, first.costs, first.biases);
+    sc_search_set_costs(&queue->finder.search, first.costs, first.luma.stride, first.biases);
     int64_t arrival = sc_clock_ns();
     status = sc_finder_search(&queue->finder, pass);
     queue->times.download_ns += arrival - start;

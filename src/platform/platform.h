@@ -14,6 +14,9 @@
 #define SC_HUGE_PAGE ((size_t)2 << 20)
 
 int64_t sc_clock_ns(void);
+/* The processor time that the calling thread has used, and that the whole process has. */
+int64_t sc_thread_cpu_ns(void);
+int64_t sc_process_cpu_ns(void);
 
 /* Starts a thread on another CPU than the caller's. Its affinity is in flux until this returns, so
  * it must first wait for a lock that the caller holds. */

@@ -4,11 +4,13 @@ load ../cli/helpers
 
 GPU_CHECK=${SEAMCARVE%/*}/gpu-check
 
-@test "a quick run matches every case and times every look on every backend" {
+@test "a quick run matches every case and times streams and whole jobs on every backend" {
     run -0 "$GPU_CHECK" --quick
     grep -E '^([1-9][0-9]*) of \1 small cases match$' <<<"$output"
-    for row in {classic,default}\ +{cpu,het,gpu}; do
-        grep -E " $row +[0-9.]+~?( +[0-9.]+){7} +[-0-9.]+\$" <<<"$output"
+    for row in {classic,default}\ +{cpu\ +cpu,het\ +het,gpu\ +gpu} "classic +auto +gpu" "default +auto +cpu"; do
+        usage="$row( +[0-9.]+){2}( +[-0-9.]+){2}"
+        grep -E " $usage( +[0-9.]+){6}\$" <<<"$output"
+        grep -E " $usage\$" <<<"$output"
     done
     [[ ${lines[-1]} == "gpu-check passed in "* ]]
 }
@@ -23,4 +25,14 @@ GPU_CHECK=${SEAMCARVE%/*}/gpu-check
 @test "a device that gives wrong bytes fails it" {
     EMULATED_CORRUPT=1 run -1 "$GPU_CHECK" --small-cases
     [[ $output == *"frame 0 differs: "* && $output == *"FAILED on het: "*"FAILED on gpu: "* ]]
+}
+
+@test "a whole job that differs from the CPU's fails it" {
+    cat >spoiler <<END
+#!/bin/sh
+"$SEAMCARVE" "\$@" && echo >>"\$SCRATCH/gpu.mp4"
+END
+    chmod +x spoiler
+    SEAMCARVE=$PWD/spoiler run -1 "$GPU_CHECK" --quick jobs
+    [[ $output == *"cmp: EOF on cpu.mp4 "* ]]
 }

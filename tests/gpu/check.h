@@ -2,6 +2,7 @@
 #ifndef TESTS_GPU_CHECK_H
 #define TESTS_GPU_CHECK_H
 
+#include "../../bench/ladder/counters.h"
 #include "../unit/pictures.h"
 #include "core/util/buffer.h"
 
@@ -25,6 +26,11 @@ bool small_cases_match(void);
 /* Pictures of real sizes, and then random ones until `seconds` have passed. */
 bool large_cases_match(double seconds);
 
+/* ---- check_host.c ---- */
+
+bool host_keeps_its_context(void);
+bool long_search_can_be_cancelled(void);
+
 /* ---- check_footage.c ---- */
 
 #define FOOTAGE_FRAMES 16
@@ -38,7 +44,7 @@ void footage_make(struct footage *footage, int width, int height);
 const sc_picture *footage_frame(const struct footage *footage, int64_t number);
 void footage_free(struct footage *footage);
 
-/* ---- check_speed.c ---- */
+/* ---- check_speed.c and check_jobs.c ---- */
 
 struct trial {
     const char *size_name;
@@ -48,20 +54,38 @@ struct trial {
     double seconds; /* the least that is measured */
 };
 
-void print_speed_settings(void);
-/* Prints a row under that settings. */
-bool measure_speed(const struct trial *trial);
+void print_stream_settings(void);
+void print_job_settings(void);
+/* Each prints a row under its settings. */
+bool measure_stream(const struct trial *trial);
+/* Runs $SEAMCARVE on $CLIP, into the folder $SCRATCH. The result must equal that of `cpu`, which
+ * therefore goes first. */
+bool measure_job(const struct trial *trial);
+/* Has $SEAMCARVE encode the footage as $CLIP. */
+bool make_clip(const struct footage *footage, int frames);
 
-/* ---- check_energy.c ---- */
+/* ---- check_meter.c ---- */
 
-struct energy_meter {
-    void *library, *device;
-    int (*read_millijoules)(void *device, unsigned long long *total);
+/* Joules are NAN where there is no counter. Child processes count once they have ended. */
+struct usage {
+    double seconds, cpu_seconds, gpu_joules, cpu_joules;
 };
 
-void energy_meter_open(struct energy_meter *meter);
-/* What the GPU has used since its driver was loaded; NAN if it does not say. */
-double energy_meter_joules(const struct energy_meter *meter);
-void energy_meter_close(struct energy_meter *meter);
+struct meter {
+    void *device;
+    int (*read_millijoules)(void *device, unsigned long long *total);
+    struct counters packages;
+    struct usage totals;
+};
+
+/* It stays open until the process ends. */
+void meter_open(struct meter *meter);
+/* Since the last lap. */
+struct usage meter_lap(struct meter *meter);
+
+/* The columns that both tables begin with; a row is the second and then the third. */
+void print_usage_heading(void);
+void print_trial(const struct trial *trial);
+void print_usage(const char *backend_used, struct usage usage, double frames);
 
 #endif

@@ -38,7 +38,7 @@ static const struct named_case small_cases[] = {
     {"gradient", 45, 33, 1, RGBA_16, PATTERN_NOISE, {.width = 41, .height = 30, CLASSIC, GRADIENT}},
     {"rigid", 39, 21, 1, YUV422_10, PATTERN_SCENE, {.width = 33, CLASSIC, .rigidity = 40}},
     {"overflow", 19, 1100, 1, GREY, PATTERN_HARSH, {.width = 17, CLASSIC}},
-    {"wider than shared memory", 120001, 2, 1, GREY, PATTERN_NOISE, {.width = 119999, CLASSIC}},
+    {"very wide", 120001, 2, 1, GREY, PATTERN_NOISE, {.width = 119999, CLASSIC}},
     {"classic stream", 41, 19, 5, YUV420, PATTERN_SCENE, {.width = 38, CLASSIC}},
     {"default", 83, 47, 1, RGB, PATTERN_SCENE, {.width = 55, .height = 40, VIEWS}},
     {"default, bent", 53, 31, 1, RGBA_16, PATTERN_SCENE, {.width = 37, .rigidity = 20}},

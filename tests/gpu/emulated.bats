@@ -28,15 +28,26 @@ count_calls() {
     for side in 33 40 47 54; do
         ff -i "$SAMPLES/rocket.jpg" -vf scale=60:$side $side.png
     done
-    for backend in cpu het gpu auto; do
+    for backend in cpu het gpu; do
         "$SEAMCARVE" -j 3 -w 90% --backend $backend -o $backend ./*.png
         diff -r cpu $backend
     done
 }
 
-@test "auto takes het, and --stats splits its time" {
-    "$SEAMCARVE" -w 90 --stats "$CLIP" out.y4m 2>stats
-    jq -e '.backend == "het" and .upload_ms > 0 and .kernels_ms > 0 and .download_ms > 0' stats
+@test "auto takes gpu for classic video, and --stats splits its time" {
+    "$SEAMCARVE" -w 90 --classic --stats "$CLIP" out.y4m 2>stats
+    jq -e '.backend == "gpu" and .upload_ms > 0 and .kernels_ms > 0 and .download_ms > 0' stats
+}
+
+# In this build auto waits for no job to look long, so nothing but the kind of job holds it back.
+@test "auto never loads CUDA for a default video or for photos" {
+    LD_DEBUG=files "$SEAMCARVE" -w 90 --classic "$CLIP" classic.y4m 2>loaded
+    grep -q cuda.so loaded
+    for job in "-w 66% $CLIP" "-a 9:16 $CLIP" "-w 66% --method seams $CLIP" "-w 40 --classic $PHOTO"; do
+        read -ra arguments <<<"$job"
+        LD_DEBUG=files "$SEAMCARVE" -f -o out "${arguments[@]}" 2>loaded
+        run -1 grep cuda.so loaded
+    done
 }
 
 @test "after its first few, a batch of 100 photos makes at most 15 CUDA calls for each" {
@@ -44,8 +55,8 @@ count_calls() {
     for number in {100..199}; do
         cp tiny.png "$number.png"
     done
-    few=$(count_calls -j 1 -w 11 --classic -o few 10[0-3].png)
-    all=$(count_calls -j 1 -w 11 --classic -o all 1??.png)
+    few=$(count_calls -j 1 -w 11 --classic --backend het -o few 10[0-3].png)
+    all=$(count_calls -j 1 -w 11 --classic --backend het -o all 1??.png)
     ((all > few && all - few <= 96 * 15))
 }
 
@@ -69,10 +80,12 @@ count_calls() {
 }
 
 @test "after a failure auto warns once and gives the right pixels" {
-    "$SEAMCARVE" -w 90 --backend cpu "$CLIP" cpu.y4m
-    calls=$(count_calls -w 90 -j 1 "$CLIP" auto.y4m)
+    "$SEAMCARVE" -w 90 --classic --backend cpu "$CLIP" cpu.y4m
+    # How many frames the device gets is a race with the CPU, but the first two are its own.
+    ff -i "$CLIP" -frames:v 2 start.y4m
+    calls=$(count_calls -w 90 --classic -j 1 start.y4m auto.y4m)
     for call in 2 $((calls / 2)) $((calls * 3 / 4)); do
-        EMULATED_FAILING_CALL=$call EMULATED_STICKY=1 run -0 "$SEAMCARVE" -f -w 90 -j 1 "$CLIP" auto.y4m
+        EMULATED_FAILING_CALL=$call EMULATED_STICKY=1 run -0 "$SEAMCARVE" -f -w 90 --classic -j 1 "$CLIP" auto.y4m
         [[ ${#lines[@]} -eq 1 && $output == *"injected failure"* ]]
         cmp cpu.y4m auto.y4m
     done
@@ -80,14 +93,16 @@ count_calls() {
 
 @test "with no device auto is silent, and a named backend says why it cannot run" {
     export EMULATED_NO_DEVICE=1
-    run -0 "$SEAMCARVE" -w 90 "$CLIP" auto.y4m
+    run -0 "$SEAMCARVE" -w 90 --classic "$CLIP" auto.y4m
     [ -z "$output" ]
     run "$SEAMCARVE" -w 90 --backend gpu "$CLIP" gpu.y4m
     failed_with 1 "*device*"
 }
 
 @test "with no module auto is silent, though the job is worth a device" {
+    mkdir modules
     cp "$SEAMCARVE" .
-    run -0 ./seamcarve -w 40 "$PHOTO" out.png
+    cp "${SEAMCARVE%/*}/modules/video.so" modules
+    run -0 ./seamcarve -w 90 --classic "$CLIP" out.y4m
     [ -z "$output" ]
 }

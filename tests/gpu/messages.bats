@@ -2,23 +2,19 @@
 
 load ../cli/helpers
 
-make_photos() {
-    ff -i "$SAMPLES/rocket.jpg" -vf scale=45:31 a.png
-    cp a.png b.png
-    cp a.png c.png
-}
-
 @test "a device that fails every file of a batch is warned of once" {
-    make_photos
-    "$SEAMCARVE" --backend cpu -w 40 -o cpu ./?.png
-    EMULATED_CORRUPT=1 run -0 "$SEAMCARVE" -j 2 --stats -w 40 -o auto ./?.png
+    ff -i "$SAMPLES/rocket.mp4" -vf scale=44:30 -frames:v 3 -pix_fmt yuv420p a.y4m
+    cp a.y4m b.y4m
+    cp a.y4m c.y4m
+    "$SEAMCARVE" --backend cpu --classic -w 40 -o cpu ./?.y4m
+    EMULATED_CORRUPT=1 run -0 "$SEAMCARVE" -j 2 --stats --classic -w 40 -o auto ./?.y4m
     [ "$(grep -c 'warning: .*GPU' <<<"$output")" -eq 1 ]
     [ "$(grep -c '"backend":"cpu","backend_reason":"the GPU failed"' <<<"$output")" -eq 3 ]
     diff -r cpu auto
 }
 
 @test "-v splits a device's time, and --version names the device" {
-    make_photos
+    ff -i "$SAMPLES/rocket.jpg" -vf scale=45:31 a.png
     run -0 "$SEAMCARVE" -v --backend gpu -w 40 a.png out.png
     [[ ${lines[0]} == *"a.png: backend gpu ("*"); upload "*", kernels "*", search "*", download "*" ms" ]]
     "$SEAMCARVE" --version | grep -x 'cuda: yes, Emulated GPU'

@@ -131,7 +131,7 @@ static void auto_survives_a_failure_at_any_call(void **state)
 {
     (void)state;
     fail_each_call(SC_BACKEND_AUTO, SC_LOOK_CLASSIC, false);
-    fail_each_call(SC_BACKEND_AUTO, SC_LOOK_DEFAULT, true);
+    fail_each_call(SC_BACKEND_AUTO, SC_LOOK_CLASSIC, true);
 }
 
 static void auto_refuses_a_device_that_gives_wrong_answers(void **state)

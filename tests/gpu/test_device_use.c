@@ -11,19 +11,20 @@
 #define FOR_HET_AND_GPU(backend)                                                                   \
     for (enum sc_backend_id backend = SC_BACKEND_HET; (backend) <= SC_BACKEND_GPU; (backend)++)
 
-enum { FRAME_INTERVAL_US = 40000 };
+enum { FRAME_INTERVAL_US = 40000, ONE_SEAM_A_SLICE = 1 << 23 };
 
 /* The linker's --wrap leads every search on the CPU through here. */
 int real_search(struct sc_finder *finder,
                 const struct sc_pass *pass) __asm__("__real_sc_finder_search");
 int counted_search(struct sc_finder *finder,
                    const struct sc_pass *pass) __asm__("__wrap_sc_finder_search");
-static atomic_int cpu_searches, cpu_passes;
+static atomic_int cpu_searches, cpu_passes, bands_from_below;
 
 int counted_search(struct sc_finder *finder, const struct sc_pass *pass)
 {
     int status = real_search(finder, pass);
     cpu_searches++;
+    bands_from_below += sc_search_half_bands(&finder->search, SC_UP);
     cpu_passes += finder->search.full_passes;
     return status;
 }
@@ -31,7 +32,7 @@ int counted_search(struct sc_finder *finder, const struct sc_pass *pass)
 static sc_picture *carve_on(enum sc_backend_id backend, const sc_picture *photo, sc_params params)
 {
     params.backend = backend;
-    cpu_searches = cpu_passes = 0;
+    cpu_searches = cpu_passes = bands_from_below = 0;
     return carve_or_fail(photo, params);
 }
 
@@ -47,14 +48,16 @@ static void het_searches_from_the_devices_gradient_alone(void **state)
         sc_params params = jobs[i / 2];
         params.energy = i % 2 ? SC_ENERGY_GRADIENT : SC_ENERGY_FORWARD;
         sc_picture *expected = carve_on(SC_BACKEND_CPU, photo, params);
-        int searches = cpu_searches;
-        assert_true(searches > 0 && cpu_passes == searches);
+        int searches = cpu_searches, lower_bands = bands_from_below;
+        assert_true(searches > 0 && cpu_passes == searches && lower_bands > 0);
 
         *device = (struct cuda_emulation){0};
         sc_picture *actual = carve_on(SC_BACKEND_HET, photo, params);
         assert_same_picture(actual, expected);
         assert_int_equal(cpu_searches, searches);
         assert_int_equal(cpu_passes, 0);
+        /* Those are what a second thread works on. */
+        assert_int_equal(bands_from_below, lower_bands);
 
         device->swaps_energy = true;
         sc_picture *misled = carve_on(SC_BACKEND_HET, photo, params);
@@ -104,7 +107,7 @@ static void photos_after_the_first_allocate_nothing_and_make_few_calls(void **st
     const sc_params jobs[] = {
         CLASSIC(.width = 14, .backend = SC_BACKEND_GPU),
         CLASSIC(.width = 14, .height = 10, .backend = SC_BACKEND_HET),
-        SC_PARAMS(.width = 12, .height = 9, .method = SC_METHOD_WARP, .backend = SC_BACKEND_AUTO),
+        SC_PARAMS(.width = 12, .height = 9, .method = SC_METHOD_WARP, .backend = SC_BACKEND_HET),
         SC_PARAMS(.width = 12, .method = SC_METHOD_SEAMS, .backend = SC_BACKEND_HET)};
     uint64_t seed = 3;
     for (int job = 0; job < 4; job++) {
@@ -183,7 +186,7 @@ static void streams_keep_within_the_memory_of_their_device(void **state)
     sc_picture *frame =
         make_picture(&seed, (sc_picture){64, 32, SC_RGB, .depth = 16}, PATTERN_FLAT);
     sc_params params = CLASSIC(.width = 63, .backend = SC_BACKEND_GPU);
-    *device = (struct cuda_emulation){.multiprocessors = 100, .has_two_devices = true};
+    *device = (struct cuda_emulation){.multiprocessors = 100};
     assert_int_equal(sc_device_open(&params.device, MEMORY), SC_OK);
     assert_int_equal(sc_device_memory(params.device), 0);
     for (int i = 0; i < 2; i++) {
@@ -196,6 +199,51 @@ static void streams_keep_within_the_memory_of_their_device(void **state)
     }
     sc_device_close(params.device);
     sc_picture_free(frame);
+}
+
+static int cancel_in_mid_search(void *opaque, int permille)
+{
+    *(int *)opaque = permille;
+    return permille > 0;
+}
+
+static void a_search_reports_its_progress_and_stops_when_cancelled(void **state)
+{
+    (void)state;
+    enum { SEAMS = 2000 };
+    uint64_t seed = 7;
+    sc_picture *photo = make_picture(&seed, grey_shape(SEAMS + 1, 2), PATTERN_NOISE), *result;
+    int permille = 0;
+    sc_params params = CLASSIC(.width = 1, .backend = SC_BACKEND_GPU, .opaque = &permille,
+                               .progress = cancel_in_mid_search);
+    *device = (struct cuda_emulation){.clock_step = ONE_SEAM_A_SLICE};
+    assert_int_equal(sc_carve(&result, photo, &params), SC_ECANCELLED);
+    assert_in_range(permille, 1, 999);
+    assert_in_range(device->launches, 2, SEAMS - 1);
+    assert_int_equal(device->live_objects, 0);
+    sc_picture_free(photo);
+}
+
+static void searches_join_and_leave_between_time_slices(void **state)
+{
+    (void)state;
+    enum { FRAMES = 7, SEAMS = 9 };
+    uint64_t seed = 8;
+    sc_picture *frames[FRAMES], *expected[FRAMES], *actual[FRAMES];
+    for (int i = 0; i < FRAMES; i++)
+        frames[i] = make_picture(&seed, grey_shape(37, 33), PATTERN_NOISE);
+    sc_params params = CLASSIC(.width = 37 - SEAMS, .rigidity = 20, .backend = SC_BACKEND_CPU);
+    carve_clip_or_fail(expected, frames, FRAMES, FRAME_INTERVAL_US, params);
+    params.backend = SC_BACKEND_GPU;
+    *device = (struct cuda_emulation){.clock_step = ONE_SEAM_A_SLICE / 2};
+    carve_clip_or_fail(actual, frames, FRAMES, FRAME_INTERVAL_US, params);
+    for (int i = 0; i < FRAMES; i++)
+        assert_same_picture(actual[i], expected[i]);
+    /* A frame has three launches of its own. */
+    assert_true(device->launches >= 3 * FRAMES + SEAMS / 2);
+    free_pictures(frames, FRAMES);
+    free_pictures(expected, FRAMES);
+    free_pictures(actual, FRAMES);
 }
 
 /* test_pace.c checks when these stages are reached. */
@@ -272,6 +320,8 @@ int main(void)
         cmocka_unit_test(photos_after_the_first_allocate_nothing_and_make_few_calls),
         cmocka_unit_test(a_ramp_allocates_nothing_in_mid_stream),
         cmocka_unit_test(streams_keep_within_the_memory_of_their_device),
+        cmocka_unit_test(a_search_reports_its_progress_and_stops_when_cancelled),
+        cmocka_unit_test(searches_join_and_leave_between_time_slices),
         cmocka_unit_test(auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go),
     };
     return cmocka_run_group_tests(tests, find_device, NULL);

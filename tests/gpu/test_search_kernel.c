@@ -1,4 +1,5 @@
-/* The limits within the search kernel: of 16-bit costs, of tiles, of slabs and of traced bands. */
+/* The limits within the search kernel: of 16-bit costs, of tiles, of moved chunks and of traced
+ * bands. */
 #include "../unit/support.h"
 
 static const enum sc_energy energies[] = {SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT};
@@ -32,23 +33,24 @@ static void costs_far_below_and_above_a_tile_s_bias(void **state)
     }
 }
 
-/* A seam along the left edge moves whole rows, which end on each side of a slab's end. */
-static void rows_that_end_around_a_slab(void **state)
+/* Seams beside the middle move half of each row, on either side, and those halves end on each side
+ * of what one round of loads covers: 256 bytes, of pixels or of costs. */
+static void gaps_are_closed_from_either_side(void **state)
 {
     (void)state;
-    enum { HEIGHT = 17, SEAMS = 6 };
-    static const int widths[] = {259, 963};
+    enum { HEIGHT = 17, SEAMS = 10, STRIP = 7 };
+    static const int lengths[] = {59, 251, 507};
     uint64_t seed = 2;
-    for (int i = 0; i < 4; i++) {
-        sc_picture *picture = make_picture(&seed, grey_shape(widths[i % 2], HEIGHT), PATTERN_NOISE);
+    for (int i = 0; i < 6; i++) {
+        int moved = lengths[i % 3], width = 2 * moved + 2 * STRIP + 40;
+        sc_picture *picture = make_picture(&seed, grey_shape(width, HEIGHT), PATTERN_NOISE);
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < STRIP; x++) {
+                set_sample(picture, 0, moved + x, y, random_below(&seed, 2));
+                set_sample(picture, 0, width - 1 - moved - x, y, random_below(&seed, 2));
+            }
         /* The later seams must come from what has moved. */
-        for (int y = 0; y < HEIGHT; y++) {
-            for (int x = 0; x < SEAMS - 2; x++)
-                set_sample(picture, 0, x, y, 0);
-            for (int x = picture->width - 8; x < picture->width; x++)
-                set_sample(picture, 0, x, y, 100 + random_below(&seed, 8));
-        }
-        check_seams(picture, SEAMS, energies[i / 2], i / 2 ? 5 : SC_ZERO);
+        check_seams(picture, 2 * SEAMS, energies[i / 3], i / 3 ? 5 : SC_ZERO);
         sc_picture_free(picture);
     }
 }
@@ -84,7 +86,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_far_below_and_above_a_tile_s_bias),
-        cmocka_unit_test(rows_that_end_around_a_slab),
+        cmocka_unit_test(gaps_are_closed_from_either_side),
         cmocka_unit_test(diagonal_seams),
         cmocka_unit_test(down_to_one_column),
     };

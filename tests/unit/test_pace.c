@@ -9,6 +9,7 @@ struct job {
     struct sc_pace pace;
     int64_t now_ns;
     int left;
+    int other_percent; /* of the processor time, which is not carving */
 };
 
 /* Returns the stage after so many frames of one pixel. */
@@ -17,7 +18,9 @@ static enum sc_pace_stage run(struct job *job, int frames, int a_second)
     while (frames--) {
         job->now_ns += SC_NS_PER_SECOND / a_second;
         job->left -= job->left > 0;
-        sc_pace_count(&job->pace, (struct sc_pace_frame){job->now_ns, 1, job->left, IN_FLIGHT});
+        int64_t carving_ns = SC_NS_PER_SECOND / a_second * (100 - job->other_percent) / 100;
+        sc_pace_count(&job->pace, (struct sc_pace_frame){job->now_ns, 1, job->left, IN_FLIGHT,
+                                                         job->now_ns, carving_ns});
     }
     return job->pace.stage;
 }
@@ -31,6 +34,16 @@ static void only_a_job_with_seconds_to_go_starts_it(void **state)
     struct job endless = {.left = UNKNOWN};
     assert_int_equal(run(&endless, 290, 100), SC_PACE_CPU);
     assert_int_equal(run(&endless, 20, 100), SC_PACE_STARTING);
+}
+
+static void only_a_job_that_is_a_fifth_carving_starts_it(void **state)
+{
+    (void)state;
+    struct job encoding = {.left = 100000, .other_percent = 81};
+    assert_int_equal(run(&encoding, 5000, 100), SC_PACE_CPU);
+    assert_true(encoding.pace.is_mostly_other_work);
+    assert_int_equal(run(&(struct job){.left = 100000, .other_percent = 79}, 30, 100),
+                     SC_PACE_STARTING);
 }
 
 /* At 100 frames a second on the CPU. */
@@ -68,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_job_with_seconds_to_go_starts_it),
+        cmocka_unit_test(only_a_job_that_is_a_fifth_carving_starts_it),
         cmocka_unit_test(a_gpu_that_would_hold_up_the_cpu_gets_no_frame),
         cmocka_unit_test(it_is_kept_only_if_the_job_goes_faster),
     };

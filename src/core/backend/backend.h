@@ -57,6 +57,15 @@ static inline struct sc_seam_rules sc_rules_for(const struct sc_context *context
                                   pass->step_penalty, pass->mask != NULL};
 }
 
+/* Tells the caller that a pass has found so many of its seams. That may cancel the stream. */
+static inline void sc_report_seams(struct sc_context *context, const struct sc_pass *pass,
+                                   int found)
+{
+    int span = pass->progress_to - pass->progress_from;
+    if (span)
+        sc_progress(context, pass->progress_from + span * found / pass->seams);
+}
+
 static inline int sc_step_penalty(int rigidity)
 {
     return rigidity * rigidity / 40;
@@ -73,9 +82,9 @@ struct sc_analysis_kernels {
 
 #define SC_MAX_QUEUES 256
 
-/* Whether the stream's frames each keep a small part of a device busy for long, with whole seams.
- */
-static inline bool sc_wants_a_crowd(const struct sc_context *context)
+/* Whether a device would search many of the stream's frames at once, each at its full size. That is
+ * the only work at which one beats the CPU. */
+static inline bool sc_batches_frames(const struct sc_context *context)
 {
     const sc_params *params = &context->params;
     return (params->backend == SC_BACKEND_GPU || params->backend == SC_BACKEND_AUTO) &&

@@ -3,6 +3,8 @@
 #include "core/util/thread_pool.h"
 #include "platform/platform.h"
 
+#define TOO_LITTLE_FOR_A_GPU "a GPU could take too little of this job"
+
 static bool is_automatic(const struct sc_dispatch *dispatch)
 {
     return dispatch->context->params.backend == SC_BACKEND_AUTO;
@@ -17,7 +19,7 @@ static void set_share(struct sc_dispatch *dispatch, bool uses_gpu)
     int threads = context->params.threads, queues = 0;
     if (uses_gpu)
         queues = sc_div_up(tenant->engine.queues,
-                           sc_wants_a_crowd(context) ? tenant->device->streams_open : 1);
+                           sc_batches_frames(context) ? tenant->device->streams_open : 1);
     if (queues == tenant->limit)
         return;
     tenant->limit = queues;
@@ -55,7 +57,7 @@ static bool follow_pace(struct sc_dispatch *dispatch)
     bool uses_gpu = sc_pace_uses_gpu(pace);
     if (uses_gpu || pace->stage == SC_PACE_READY)
         join_device(dispatch);
-    if (uses_gpu && sc_wants_a_crowd(context))
+    if (uses_gpu)
         dispatch->tail =
             (int64_t)(pace->cpu_rate * (double)pace->latency_ns / pixels_of_a_frame(context));
     set_share(dispatch, uses_gpu && !dispatch->device_failed);
@@ -64,7 +66,8 @@ static bool follow_pace(struct sc_dispatch *dispatch)
     if (dispatch->is_let_go && !device->is_wanted)
         sc_device_trim(device, 0, context);
 
-    dispatch->reason = pace->stage == SC_PACE_CPU      ? "too short a job for a GPU"
+    dispatch->reason = pace->is_mostly_other_work      ? TOO_LITTLE_FOR_A_GPU
+                       : pace->stage == SC_PACE_CPU    ? "too short a job for a GPU"
                        : pace->stage == SC_PACE_NO_GPU ? "no usable GPU"
                        : pace->stage == SC_PACE_LET_GO ? "the GPU did not help"
                        : uses_gpu                      ? "a long job, which CPU and GPU share"
@@ -110,21 +113,26 @@ int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context)
     int status = sc_queues_open(&dispatch->cpu, context);
     if (!status && !(context->pool = sc_thread_pool_create(params->threads)))
         status = sc_no_memory(context);
-    if (!status && params->backend != SC_BACKEND_CPU) {
+    /* In any other job, copying a frame to the device takes the CPU as long as what it is spared.
+     */
+    if (is_automatic(dispatch) && !sc_batches_frames(context)) {
+        dispatch->reason = TOO_LITTLE_FOR_A_GPU;
+    } else if (!status && params->backend != SC_BACKEND_CPU) {
         dispatch->tenant.device = params->device;
         dispatch->owns_device = !params->device;
         status = dispatch->owns_device && sc_device_open(&dispatch->tenant.device, 0)
                      ? sc_no_memory(context)
                      : enter_device(dispatch);
     }
-    dispatch->most_in_flight = sc_wants_a_crowd(context)
+    dispatch->most_in_flight = sc_batches_frames(context)
                                    ? sc_frames_in_flight(context, SC_MAX_QUEUES)
                                    : dispatch->frames_in_flight;
     return status;
 }
 
 /* The streams that are to come are taken to be like this one. Needs the device's lock. */
-static struct sc_pace_frame describe_frame(const struct sc_dispatch *dispatch, int64_t pulled)
+static struct sc_pace_frame describe_frame(const struct sc_dispatch *dispatch, int64_t pulled,
+                                           int64_t carving_ns)
 {
     const struct sc_context *context = dispatch->context;
     const struct sc_tenant *tenant = &dispatch->tenant;
@@ -133,13 +141,15 @@ static struct sc_pace_frame describe_frame(const struct sc_dispatch *dispatch, i
     double to_come = (double)context->params.streams - (double)tenant->device->streams_seen;
     double left = (frames - (double)pulled) * open + (to_come > 0 ? to_come * frames : 0);
     double in_flight = sc_frames_in_flight(context, tenant->engine.queues);
-    if (!sc_wants_a_crowd(context))
-        in_flight = open * (frames == 1 ? 1 : in_flight);
-    return (struct sc_pace_frame){sc_clock_ns(), pixels,
-                                  (double)pulled > frames ? -1 : left * pixels, in_flight * pixels};
+    return (struct sc_pace_frame){.now_ns = sc_clock_ns(),
+                                  .pixels = pixels,
+                                  .left = (double)pulled > frames ? -1 : left * pixels,
+                                  .in_flight = in_flight * pixels,
+                                  .process_ns = sc_process_cpu_ns(),
+                                  .carving_ns = carving_ns};
 }
 
-void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled)
+void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled, int64_t carving_ns)
 {
     struct sc_device *device = dispatch->tenant.device;
     if (!device)
@@ -149,7 +159,7 @@ void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled)
     if (is_automatic(dispatch)) {
         if (device->pace.stage == SC_PACE_READY)
             join_device(dispatch);
-        sc_pace_count(&device->pace, describe_frame(dispatch, pulled));
+        sc_pace_count(&device->pace, describe_frame(dispatch, pulled, carving_ns));
         works = follow_pace(dispatch);
     } else {
         set_share(dispatch, true);

@@ -8,8 +8,9 @@
 /* Opens a zeroed `dispatch`, and the context's thread pool to suit it. */
 int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context);
 
-/* After each frame that is pulled; `pulled` includes it. */
-void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled);
+/* After each frame that is pulled; `pulled` includes it. Carving it took `carving_ns` of processor
+ * time. */
+void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled, int64_t carving_ns);
 
 /* Sets the backend's name and the reason for it. */
 void sc_describe_backend(const struct sc_dispatch *dispatch, sc_stats *stats);

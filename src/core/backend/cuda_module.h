@@ -7,7 +7,7 @@
 /* Where a search starts from, in the queue's pinned memory until its next stage. */
 struct sc_first_pass {
     struct sc_plane luma, weights; /* the second only if the rules have them */
-    const uint16_t *costs;         /* these two as sc_search_set_costs() takes them */
+    const uint16_t *costs;         /* as sc_search_set_costs() takes them; rows of luma.stride */
     const int32_t *biases;
 };
 
@@ -22,8 +22,9 @@ struct sc_cuda_module {
     void (*drop_copy)(struct sc_gpu *gpu, struct sc_gpu_copy *copy);
     struct sc_backend gpu;
     /* What het needs in place of the gpu backend's own search. `first_pass` follows `prepare`, and
-     * waits; `apply_selection` stands for `apply`. */
-    int (*first_pass)(struct sc_queue *queue, struct sc_first_pass *out);
+     * waits; its costs run up from the bottom as far as band `split`. `apply_selection` stands for
+     * `apply`. */
+    int (*first_pass)(struct sc_queue *queue, int split, struct sc_first_pass *out);
     int (*apply_selection)(struct sc_queue *queue, const struct sc_pass *pass,
                            const struct sc_selection *selection);
 };

@@ -72,8 +72,8 @@ int sc_frames_in_flight(const struct sc_context *context, int queues)
 {
     bool is_shared = context->params.backend == SC_BACKEND_AUTO;
     int for_cpu = 2 * context->params.threads;
-    if (!sc_wants_a_crowd(context))
-        return is_shared ? for_cpu : 2 * queues;
+    if (!sc_batches_frames(context))
+        return 2 * queues;
     return sc_div_up(queues * quarter_frames_per_queue(context), 4) + (is_shared ? for_cpu : 0);
 }
 
@@ -81,17 +81,15 @@ const struct sc_backend *sc_device_engine(const struct sc_device *device, struct
                                           struct sc_context *context)
 {
     const sc_params *params = &context->params;
-    bool is_crowded = sc_wants_a_crowd(context);
+    bool is_batched = sc_batches_frames(context);
     const struct sc_backend *backend =
-        is_crowded || params->backend == SC_BACKEND_GPU ? &device->cuda->gpu : &sc_backend_het;
+        is_batched || params->backend == SC_BACKEND_GPU ? &device->cuda->gpu : &sc_backend_het;
     *engine = (struct sc_engine){.context = context, .cuda = device->cuda, .gpu = device->gpu};
     backend->open(engine);
 
-    /* A crowd is more frames than the caller would otherwise hold, and their results. */
-    if (is_crowded)
+    /* Batching holds more frames than the caller otherwise would, and their results. */
+    if (is_batched)
         engine->queue_memory += engine->sizes.picture * 2 * quarter_frames_per_queue(context) / 4;
-    else if (params->backend == SC_BACKEND_AUTO)
-        engine->queues = sc_min(engine->queues, sc_max(params->threads / 2, SPARE_QUEUES));
     else
         engine->queues = sc_min(engine->queues, params->threads + SPARE_QUEUES);
     if (device->memory / engine->queue_memory < (size_t)engine->queues)
@@ -110,8 +108,7 @@ static struct sc_context *trial_context(const struct sc_context *like)
         return NULL;
     *context = (struct sc_context){
         .params = SC_PARAMS(.threads = 1, .simd = like->params.simd, .energy = like->params.energy,
-                            .backend = sc_wants_a_crowd(like) ? SC_BACKEND_GPU : SC_BACKEND_HET,
-                            .look = like->params.look, .frames = 1),
+                            .backend = SC_BACKEND_GPU, .look = like->params.look, .frames = 1),
         .shape = like->shape,
         .sizes = {like->sizes[0]},
         .size_count = 1,

@@ -59,14 +59,19 @@ SC_ANYWHERE void sc_piece_climb(struct sc_piece *piece)
     piece->steps >>= 2;
 }
 
+/* The column after sc_piece_climb() has been called `rows` times. */
+SC_ANYWHERE int sc_column_above(struct sc_piece piece, int rows)
+{
+    uint32_t steps = piece.steps & ((1u << 2 * rows) - 1);
+    return piece.column + sc_count_bits(steps) + sc_count_bits(steps & 0xaaaaaaaa) - rows;
+}
+
 /* A seam's column in row y. */
 SC_ANYWHERE int sc_order_column(const struct sc_order *order, int seam, int y)
 {
     int band = y / SC_BAND_ROWS;
-    struct sc_piece piece = sc_order_seam(order, seam)[band];
-    for (int row = sc_band_rows(order->height, band) - 1; row > y % SC_BAND_ROWS; row--)
-        sc_piece_climb(&piece);
-    return piece.column;
+    return sc_column_above(sc_order_seam(order, seam)[band],
+                           sc_band_rows(order->height, band) - 1 - y % SC_BAND_ROWS);
 }
 
 /* Clears the bits of the pixels that the seams take from row y. `tree` has room for one more than
@@ -90,10 +95,7 @@ SC_ANYWHERE void sc_replay_row(uint64_t *kept, const struct sc_order *order, int
                 rank -= tree[word];
             }
         }
-        uint64_t bits = kept[word];
-        while (rank--)
-            bits &= bits - 1;
-        kept[word] ^= bits & (~bits + 1);
+        kept[word] ^= (uint64_t)1 << sc_nth_set_bit(kept[word], rank);
     }
 }
 

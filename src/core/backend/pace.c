@@ -4,6 +4,8 @@
 
 /* Starting CUDA takes about a second, which only a job with several to go can win back. */
 #define LONG_JOB_NS (3 * SC_NS_PER_SECOND)
+/* A GPU takes over only the carving, which must be this much of the processor time. */
+#define LEAST_SHARE 0.2
 /* How long a rate is watched: for a guess at what is left, for the CPU's own, and for both. */
 #define GUESS_NS (250 * SC_NS_PER_MS)
 #define CPU_RATE_NS (500 * SC_NS_PER_MS)
@@ -25,15 +27,20 @@ void sc_pace_count(struct sc_pace *pace, struct sc_pace_frame frame)
 {
     if (!pace->since_ns) {
         enter(pace, pace->stage, frame.now_ns);
+        pace->process_ns = frame.process_ns;
         return;
     }
     pace->done += frame.pixels;
+    pace->carving_ns += frame.carving_ns;
     int64_t elapsed = frame.now_ns - pace->since_ns;
     double rate = pace->done / (double)(elapsed ? elapsed : 1);
 
     if (pace->stage == SC_PACE_CPU && elapsed >= GUESS_NS) {
+        pace->is_mostly_other_work =
+            (double)pace->carving_ns < LEAST_SHARE * (double)(frame.process_ns - pace->process_ns);
         /* A job of unknown length is taken to be half done. */
-        if ((frame.left < 0 ? pace->done : frame.left) >= rate * LONG_JOB_NS)
+        if (!pace->is_mostly_other_work &&
+            (frame.left < 0 ? pace->done : frame.left) >= rate * LONG_JOB_NS)
             pace->stage = SC_PACE_STARTING;
     } else if (pace->stage == SC_PACE_READY && elapsed >= CPU_RATE_NS) {
         /* Frames come out in order, so all those in flight wait for the slowest. A GPU that would

@@ -6,7 +6,7 @@
 #include "core/util/common.h"
 
 enum sc_pace_stage {
-    SC_PACE_CPU,      /* the job does not look long */
+    SC_PACE_CPU,      /* the job looks short, or is mostly not carving */
     SC_PACE_STARTING, /* until the owner moves it on to READY or NO_GPU */
     SC_PACE_READY,    /* `latency_ns` is known */
     SC_PACE_FILLING,  /* the GPU takes frames, but those coming out went in before it did */
@@ -19,10 +19,13 @@ enum sc_pace_stage {
 /* Starts zeroed. Work is counted in source pixels, so that the files of a batch add up. */
 struct sc_pace {
     enum sc_pace_stage stage;
-    int64_t latency_ns; /* of one frame on an idle GPU */
-    double cpu_rate;    /* a nanosecond, from FILLING on */
-    int64_t since_ns;   /* 0 before the first frame */
-    double done;        /* since then */
+    bool is_mostly_other_work; /* at SC_PACE_CPU: carving is too small a part of the job */
+    int64_t latency_ns;        /* of one frame on an idle GPU */
+    double cpu_rate;           /* a nanosecond, from FILLING on */
+    int64_t since_ns;          /* 0 before the first frame */
+    double done;               /* since then */
+    /* Processor time: the whole process's at that moment, and the carving's since. */
+    int64_t process_ns, carving_ns;
 };
 
 struct sc_pace_frame {
@@ -30,6 +33,8 @@ struct sc_pace_frame {
     double pixels;
     double left;      /* of the whole job; negative if that is unknown */
     double in_flight; /* with the GPU, once there is one */
+    /* Processor time: the whole process's so far, and what carving this frame took. */
+    int64_t process_ns, carving_ns;
 };
 
 /* For each frame that comes out. */

@@ -73,12 +73,11 @@ static int compare(struct candidate device, struct sc_context *context)
     return SC_EDEVICE;
 }
 
-/* A frame goes up and comes down. Where the device searches, it also loses its seams each way. */
+/* A frame goes up and comes down, and its seams are found along each axis. */
 static int time_frame(struct candidate device, const struct sc_context *context,
                       const sc_picture *frame, int64_t *latency_ns)
 {
     const int lengths[2] = {context->sizes[0].width, context->sizes[0].height};
-    bool searches = context->params.backend == SC_BACKEND_GPU;
     int32_t *edges = malloc(sc_mesh_size(frame->width, 1));
     if (!edges)
         return SC_ENOMEM;
@@ -89,7 +88,7 @@ static int time_frame(struct candidate device, const struct sc_context *context,
 
     int64_t start = sc_clock_ns();
     int status = run(device, &(struct sc_operation){SC_OP_RESAMPLE, &copy, .mesh = &mesh});
-    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && searches && !status; axis++) {
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !status; axis++) {
         int length = sc_length_along(frame, axis);
         struct sc_pass search = {.source = frame,
                                  .axis = axis,

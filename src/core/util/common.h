@@ -59,6 +59,27 @@ SC_ANYWHERE int sc_div_up(int value, int divisor)
     return (value + divisor - 1) / divisor;
 }
 
+SC_ANYWHERE int sc_count_bits(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(bits);
+#else
+    return __builtin_popcount(bits);
+#endif
+}
+
+/* The position of the set bit that has `rank` set bits below it. */
+SC_ANYWHERE int sc_nth_set_bit(uint64_t bits, int rank)
+{
+    int position = 0;
+    for (int half = 32; half; half /= 2) {
+        int below = sc_count_bits((uint32_t)(bits >> position) & UINT32_MAX >> (32 - half));
+        position += rank >= below ? half : 0;
+        rank -= rank >= below ? below : 0;
+    }
+    return position;
+}
+
 /* How much the two neighbours of pixel x differ, in a row whose ends repeat outwards. */
 static inline int sc_difference_across(const uint8_t *row, int x, int width)
 {

@@ -15,15 +15,9 @@ struct cuda_emulation {
     size_t memory;     /* EMULATED_MEMORY: bytes on the device; 0 for plenty */
     bool overstates_memory; /* EMULATED_OVERSTATES_MEMORY: reports plenty, whatever there is */
     uint64_t seed;          /* EMULATED_SEED: of the order of threads, and of junk */
-    bool has_two_devices;   /* a thread starts on the second, where nothing may be queued */
     bool swaps_energy;      /* het's first table of costs is made from the other energy */
     int multiprocessors;    /* EMULATED_MULTIPROCESSORS; 0 for 2 */
-
-    /* Any of the first three turns on the timed mode; see model.h. */
-    long search_us; /* EMULATED_SEARCH_US: for a launch of any number of searches */
-    long kernel_us; /* EMULATED_KERNEL_US: for any other launch */
-    long copy_us;   /* EMULATED_COPY_US */
-    long start_us;  /* EMULATED_START_US: for the first call */
+    long clock_step;        /* cycles between readings of a kernel's clock, to end time slices */
 
     long calls; /* written at exit to the file that EMULATED_CALLS_FILE names */
     long launches, allocations, frees;

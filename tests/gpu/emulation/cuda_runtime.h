@@ -135,19 +135,21 @@ static inline unsigned __vminu2(unsigned a, unsigned b)
     return emulated_simd<16>(a, b, [](unsigned x, unsigned y) { return x < y ? x : y; });
 }
 
-static inline int __popc(unsigned value)
+static inline unsigned __dp4a(unsigned a, unsigned b, unsigned sum)
 {
-    return __builtin_popcount(value);
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (a >> shift & 0xff) * (b >> shift & 0xff);
+    return sum;
+}
+
+static inline long long clock64()
+{
+    return emulated_clock();
 }
 
 static inline int __popcll(unsigned long long value)
 {
     return __builtin_popcountll(value);
-}
-
-static inline int __ffsll(long long value)
-{
-    return __builtin_ffsll(value);
 }
 
 #endif

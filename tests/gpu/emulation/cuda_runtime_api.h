@@ -26,8 +26,7 @@ enum cudaMemcpyKind {
 
 #define cudaHostAllocDefault 0u
 #define cudaStreamNonBlocking 1u
-#define cudaEventDefault 0u
-#define cudaDeviceScheduleBlockingSync 4u
+#define cudaEventBlockingSync 1u
 #define cudaEventDisableTiming 2u
 
 typedef struct emulated_stream *cudaStream_t;
@@ -40,9 +39,6 @@ struct cudaDeviceProp {
 
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
-cudaError_t cudaSetDevice(int device);
-cudaError_t cudaSetDeviceFlags(unsigned flags);
-cudaError_t cudaGetLastError(void);
 const char *cudaGetErrorString(cudaError_t error);
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
@@ -60,6 +56,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMe
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *out, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end);
 
 #ifdef __cplusplus

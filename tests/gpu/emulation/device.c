@@ -6,14 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "model.h"
+#include "gpu/driver.h"
+#include "grid.h"
 
 struct cuda_emulation cuda_emulation;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* As in CUDA, an error that the caller has dealt with stays here until it is asked for. */
-static _Thread_local cudaError_t last_error;
-static _Thread_local bool has_set_device;
+static _Thread_local bool has_context;
 
 static long setting(const char *name)
 {
@@ -32,10 +31,6 @@ __attribute__((constructor)) static void read_settings(void)
         .overstates_memory = setting("EMULATED_OVERSTATES_MEMORY"),
         .seed = setting("EMULATED_SEED"),
         .multiprocessors = (int)setting("EMULATED_MULTIPROCESSORS"),
-        .search_us = setting("EMULATED_SEARCH_US"),
-        .kernel_us = setting("EMULATED_KERNEL_US"),
-        .copy_us = setting("EMULATED_COPY_US"),
-        .start_us = setting("EMULATED_START_US"),
     };
 }
 
@@ -47,6 +42,8 @@ __attribute__((destructor)) static void report_at_exit(void)
         fprintf(file, "%ld\n", cuda_emulation.calls);
         fclose(file);
     }
+    if (has_context)
+        misuse("a context was left on the host program's thread");
     if (cuda_emulation.live_objects)
         misuse("%ld streams, events or allocations leaked", cuda_emulation.live_objects);
 }
@@ -81,11 +78,9 @@ bool device_is_lost(void)
     return cuda_emulation.sticky && cuda_emulation.failed_call;
 }
 
-cudaError_t begin_call(const char *name)
+static cudaError_t begin_call_without_context(const char *name)
 {
     pthread_mutex_lock(&lock);
-    if (!cuda_emulation.calls && cuda_emulation.start_us)
-        sleep_until(now_ns() + cuda_emulation.start_us * 1000);
     bool fails = ++cuda_emulation.calls == cuda_emulation.failing_call;
     if (fails)
         cuda_emulation.failed_call = name;
@@ -96,20 +91,24 @@ cudaError_t begin_call(const char *name)
     return fails ? cudaErrorUnknown : cudaSuccess;
 }
 
+cudaError_t begin_call(const char *name)
+{
+    if (!has_context)
+        misuse("%s would use the host program's context, or leave it with another", name);
+    return begin_call_without_context(name);
+}
+
 cudaError_t end_call(cudaError_t error)
 {
     pthread_mutex_unlock(&lock);
-    if (error)
-        last_error = error;
     return error;
 }
 
-cudaError_t cudaGetLastError(void)
+long long emulated_clock(void)
 {
-    end_call(begin_call(__func__));
-    cudaError_t error = last_error;
-    last_error = cudaSuccess;
-    return error;
+    static long long cycles;
+    /* Only a block's first thread moves it, so that the order of the others does not matter. */
+    return cycles += threadIdx.x ? 0 : cuda_emulation.clock_step;
 }
 
 const char *cudaGetErrorString(cudaError_t error)
@@ -128,34 +127,49 @@ const char *cudaGetErrorString(cudaError_t error)
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-    cudaError_t error = begin_call(__func__);
-    if (!error)
-        *count = cuda_emulation.has_two_devices ? 2 : 1;
-    return end_call(error);
+    *count = 1;
+    return end_call(begin_call_without_context(__func__));
 }
 
-cudaError_t cudaSetDevice(int device)
+static cudaError_t get_device(int *device, int ordinal)
 {
-    cudaError_t error = begin_call(__func__);
-    has_set_device = device == 0;
-    return end_call(error);
+    *device = ordinal;
+    return end_call(begin_call_without_context(__func__));
 }
 
-void check_current_device(void)
+static cudaError_t retain_primary_context(void **context, int device)
 {
-    if (cuda_emulation.has_two_devices && !has_set_device)
-        misuse("this thread is on another device");
+    *context = device ? NULL : &cuda_emulation;
+    return end_call(begin_call_without_context(__func__));
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned flags)
+/* These two change only the thread's own state, so they are not counted as calls to the device. */
+static cudaError_t push_context(void *context)
 {
-    (void)flags;
-    return end_call(begin_call(__func__));
+    if (context != &cuda_emulation || has_context)
+        misuse("pushing a context that does not exist, or was never popped");
+    has_context = true;
+    return cudaSuccess;
+}
+
+static cudaError_t pop_context(void **context)
+{
+    if (!has_context)
+        misuse("popping the host program's context");
+    has_context = false;
+    *context = &cuda_emulation;
+    return cudaSuccess;
+}
+
+cudaError_t sc_load_driver(struct sc_driver *driver)
+{
+    *driver = (struct sc_driver){get_device, retain_primary_context, push_context, pop_context};
+    return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
 {
-    cudaError_t error = begin_call(__func__);
+    cudaError_t error = begin_call_without_context(__func__);
     if (device != 0)
         misuse("there is no device %d", device);
     if (!error)

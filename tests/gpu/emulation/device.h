@@ -7,12 +7,9 @@
 
 /* Every CUDA call lies between these two, which hold one lock. begin_call() returns the failure to
  * inject, if any. A call that releases something does so even then, so that leaks are the caller's.
- */
+ * It aborts unless the thread has pushed the device's context. */
 cudaError_t begin_call(const char *name);
 cudaError_t end_call(cudaError_t error);
-
-/* Aborts unless the calling thread has the emulated device. */
-void check_current_device(void);
 
 /* True from a sticky failure on. */
 bool device_is_lost(void);

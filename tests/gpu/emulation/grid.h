@@ -35,6 +35,8 @@ struct emulated_index {
 };
 extern struct emulated_index threadIdx, blockIdx, blockDim, gridDim;
 
+long long emulated_clock(void);
+
 void emulated_barrier(int line);
 
 /* Returns the value of each lane in the warp, once all have given theirs. */

@@ -1,24 +1,11 @@
-/* The two launches that the emulation must tell from the rest. The linker's --wrap leads here. */
+/* The launch that tests can tamper with. The linker's --wrap leads here. */
 #include "controls.h"
 #include "gpu/kernels.h"
-#include "model.h"
 
-cudaError_t real_searches(const struct sc_search_job *jobs, int count,
-                          cudaStream_t stream) __asm__("__real_sc_launch_searches");
-cudaError_t wrap_searches(const struct sc_search_job *jobs, int count,
-                          cudaStream_t stream) __asm__("__wrap_sc_launch_searches");
 cudaError_t real_costs(const struct sc_costs_job *job,
                        cudaStream_t stream) __asm__("__real_sc_launch_costs");
 cudaError_t wrap_costs(const struct sc_costs_job *job,
                        cudaStream_t stream) __asm__("__wrap_sc_launch_costs");
-
-cudaError_t wrap_searches(const struct sc_search_job *jobs, int count, cudaStream_t stream)
-{
-    launches_search = true;
-    cudaError_t error = real_searches(jobs, count, stream);
-    launches_search = false;
-    return error;
-}
 
 cudaError_t wrap_costs(const struct sc_costs_job *job, cudaStream_t stream)
 {

@@ -7,7 +7,6 @@
 #endif
 
 #include "device.h"
-#include "model.h"
 
 enum { ALIGNMENT = 256, PLENTY = 1 << 30 };
 
@@ -77,13 +76,11 @@ static size_t total_memory(void)
 
 static cudaError_t allocate(void **out, size_t size, enum memory_kind kind)
 {
-    check_current_device();
     size_t on_device = kind == DEVICE_MEMORY ? size : 0;
     if (on_device > total_memory() - cuda_emulation.memory_used ||
         posix_memalign(out, ALIGNMENT, size))
         return cudaErrorMemoryAllocation;
-    if (!is_timed())
-        fill_with_junk(*out, size);
+    fill_with_junk(*out, size);
 
     struct allocation *allocation = zeroed_or_abort(sizeof *allocation);
     *allocation = (struct allocation){allocations, kind, *out, size};

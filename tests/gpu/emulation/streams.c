@@ -5,7 +5,6 @@
 
 #include "device.h"
 #include "grid.h"
-#include "model.h"
 
 /* Work is numbered in the order it was queued. A ticket stands for that piece and all before it in
  * its stream; 0 stands for nothing. */
@@ -30,13 +29,11 @@ struct work {
 struct emulated_stream {
     struct emulated_stream *next;
     struct work *first, *last;
-    int64_t idle_at_ns; /* in the timed mode */
 };
 
 struct emulated_event {
     ticket recorded;
-    bool timed;
-    int64_t at_ns;
+    bool timed, sleeps;
 };
 
 static struct emulated_stream *streams;
@@ -46,13 +43,6 @@ static struct work *queue(cudaStream_t stream, struct work contents, size_t argu
 {
     if (!stream)
         misuse("the default stream would serialise the others");
-    check_current_device();
-    if (is_timed()) {
-        int64_t now = now_ns(), start = stream->idle_at_ns > now ? stream->idle_at_ns : now;
-        stream->idle_at_ns = start + (contents.kind == COPY     ? time_for_copy(contents.copy.size)
-                                      : contents.kind == LAUNCH ? time_for_launch()
-                                                                : 0);
-    }
     struct work *work = zeroed_or_abort(sizeof *work + argument_size);
     *work = contents;
     work->number = ++last_ticket;
@@ -86,7 +76,7 @@ static void finish(cudaStream_t stream, ticket number)
     while (stream->first && stream->first->number <= number) {
         struct work *work = stream->first;
         stream->first = work->next;
-        if (!device_is_lost() && !skips_work())
+        if (!device_is_lost())
             perform(work);
         free(work);
     }
@@ -125,11 +115,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     cudaError_t error = begin_call(__func__);
     if (!error)
         finish(stream, last_ticket);
-    int64_t idle_at_ns = stream->idle_at_ns;
-    end_call(error);
-    if (idle_at_ns)
-        sleep_until(idle_at_ns);
-    return error;
+    return end_call(error);
 }
 
 /* CUDA accepts pageable memory too, but then the copy may block. */
@@ -148,8 +134,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMe
 {
     cudaError_t error = begin_call(__func__);
     if (!error) {
-        if (!skips_work())
-            check_copy(to, from, size, kind);
+        check_copy(to, from, size, kind);
         cuda_emulation.bytes_up += kind == cudaMemcpyHostToDevice ? size : 0;
         cuda_emulation.bytes_down += kind == cudaMemcpyDeviceToHost ? size : 0;
         queue(stream, (struct work){.kind = COPY, .copy = {to, from, size, kind}}, 0);
@@ -167,8 +152,7 @@ cudaError_t emulated_launch(const struct emulated_grid *grid, cudaStream_t strea
         struct work *work =
             queue(stream, (struct work){.kind = LAUNCH, .grid = *grid}, grid->argument_size);
         work->grid.argument = memcpy(work->argument, grid->argument, grid->argument_size);
-        if (!skips_work())
-            spoil_host_addresses(work->argument, grid->argument_size);
+        spoil_host_addresses(work->argument, grid->argument_size);
         cuda_emulation.launches++;
     }
     return end_call(error);
@@ -180,6 +164,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *out, unsigned flags)
     if (!error) {
         *out = zeroed_or_abort(sizeof **out);
         (*out)->timed = !(flags & cudaEventDisableTiming);
+        (*out)->sleeps = flags & cudaEventBlockingSync;
         cuda_emulation.live_objects++;
     }
     return end_call(error);
@@ -200,8 +185,18 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
     cudaError_t error = begin_call(__func__);
     if (!error) {
         event->recorded = queue(stream, (struct work){.kind = MARK}, 0)->number;
-        event->at_ns = stream->idle_at_ns;
     }
+    return end_call(error);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    cudaError_t error = begin_call(__func__);
+    if (!event->recorded || !event->sleeps)
+        misuse("waiting for an event that is unrecorded, or would keep a core spinning");
+    cudaStream_t stream = stream_holding(event->recorded);
+    if (!error && stream)
+        finish(stream, event->recorded);
     return end_call(error);
 }
 
@@ -210,15 +205,14 @@ static bool has_time(cudaEvent_t event)
     return event->timed && event->recorded && !stream_holding(event->recorded);
 }
 
-/* Unless it is timed, pretends that each piece of work takes a millisecond. */
+/* Pretends that each piece of work takes a millisecond. */
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
 {
     cudaError_t error = begin_call(__func__);
     if (!error) {
         if (!has_time(start) || !has_time(end))
             misuse("timing an event that is untimed, unrecorded or not yet reached");
-        *milliseconds = is_timed() ? (float)(end->at_ns - start->at_ns) / 1e6f
-                                   : (float)(end->recorded - start->recorded);
+        *milliseconds = (float)(end->recorded - start->recorded);
     }
     return end_call(error);
 }
