@@ -179,7 +179,7 @@ enum sc_view {
 enum sc_simd { SC_SIMD_AUTO, SC_SIMD_SCALAR, SC_SIMD_AVX2, SC_SIMD_AVX512, SC_SIMD_NEON };
 
 enum sc_backend_id {
-    SC_BACKEND_AUTO, /* the CPU; a GPU shares a long job with it for as long as that helps */
+    SC_BACKEND_AUTO, /* the CPU; a GPU takes over long classic video, if that proves faster */
     SC_BACKEND_CPU,
     SC_BACKEND_HET, /* luma, gradient and resize on a CUDA device, seam after seam on the CPU */
     SC_BACKEND_GPU, /* all of them on a CUDA device, many frames at once */

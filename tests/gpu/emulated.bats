@@ -81,9 +81,7 @@ count_calls() {
 
 @test "after a failure auto warns once and gives the right pixels" {
     "$SEAMCARVE" -w 90 --classic --backend cpu "$CLIP" cpu.y4m
-    # How many frames the device gets is a race with the CPU, but the first two are its own.
-    ff -i "$CLIP" -frames:v 2 start.y4m
-    calls=$(count_calls -w 90 --classic -j 1 start.y4m auto.y4m)
+    calls=$(count_calls -w 90 --classic -j 1 "$CLIP" auto.y4m)
     for call in 2 $((calls / 2)) $((calls * 3 / 4)); do
         EMULATED_FAILING_CALL=$call EMULATED_STICKY=1 run -0 "$SEAMCARVE" -f -w 90 --classic -j 1 "$CLIP" auto.y4m
         [[ ${#lines[@]} -eq 1 && $output == *"injected failure"* ]]

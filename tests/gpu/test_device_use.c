@@ -254,14 +254,14 @@ static void set_stage(sc_device *shared, enum sc_pace_stage stage)
     pthread_mutex_unlock(&shared->lock);
 }
 
-static void auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go(void **state)
+static void auto_starts_the_device_in_mid_stream_hands_over_and_lets_go(void **state)
 {
     (void)state;
     uint64_t seed = 6;
     sc_picture *frame = make_picture(&seed, grey_shape(24, 16), PATTERN_NOISE);
     sc_params params = CLASSIC(.width = 22, .threads = 2);
     sc_picture *expected = carve_on(SC_BACKEND_CPU, frame, params);
-    *device = (struct cuda_emulation){.multiprocessors = 1};
+    *device = (struct cuda_emulation){.multiprocessors = 2};
     assert_int_equal(sc_device_open(&params.device, 0), SC_OK);
     params.device->is_eager = false;
     sc_stream *stream;
@@ -283,20 +283,12 @@ static void auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go(void 
     fill_and_drain(stream, frame);
     assert_true(fill_and_drain(stream, frame) > on_cpu);
     assert_string_equal(stats->backend, "gpu");
-    /* With the device's queues all taken, the CPU does the next frame. */
-    params.device->queue_limit = params.device->queues;
-    struct sc_lease *taken = params.device->idle;
-    params.device->idle = NULL;
-    params.device->memory = 0;
-    for (int i = 0; i < 2; i++) {
-        cpu_searches = 0;
-        assert_int_equal(sc_stream_push(stream, frame, 0, NULL), SC_OK);
-        sc_picture *actual = pull_or_fail(stream);
-        assert_same_picture(actual, expected);
-        assert_int_equal(cpu_searches, !i);
-        params.device->idle = i ? params.device->idle : taken;
-        sc_picture_free(actual);
-    }
+    cpu_searches = 0;
+    assert_int_equal(sc_stream_push(stream, frame, 0, NULL), SC_OK);
+    sc_picture *actual = pull_or_fail(stream);
+    assert_same_picture(actual, expected);
+    fill_and_drain(stream, frame);
+    assert_int_equal(cpu_searches, 0);
 
     long frees = device->frees;
     set_stage(params.device, SC_PACE_LET_GO);
@@ -309,7 +301,7 @@ static void auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go(void 
     assert_string_equal(stats->backend, "cpu");
     sc_stream_close(stream);
     sc_device_close(params.device);
-    free_pictures((sc_picture *[]){frame, expected}, 2);
+    free_pictures((sc_picture *[]){frame, expected, actual}, 3);
 }
 
 int main(void)
@@ -322,7 +314,7 @@ int main(void)
         cmocka_unit_test(streams_keep_within_the_memory_of_their_device),
         cmocka_unit_test(a_search_reports_its_progress_and_stops_when_cancelled),
         cmocka_unit_test(searches_join_and_leave_between_time_slices),
-        cmocka_unit_test(auto_starts_the_device_in_mid_stream_shares_frames_and_lets_go),
+        cmocka_unit_test(auto_starts_the_device_in_mid_stream_hands_over_and_lets_go),
     };
     return cmocka_run_group_tests(tests, find_device, NULL);
 }

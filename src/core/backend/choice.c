@@ -29,9 +29,7 @@ static void set_share(struct sc_dispatch *dispatch, bool uses_gpu)
 
     /* Each queue has a thread, though it mostly sleeps. The caller's must then be free to push. */
     if (context->params.frames != 1)
-        sc_thread_pool_resize(context->pool,
-                              is_automatic(dispatch) ? threads + queues : sc_max(threads, queues),
-                              !uses_gpu);
+        sc_thread_pool_resize(context->pool, sc_max(threads, queues), !uses_gpu);
 }
 
 static void join_device(struct sc_dispatch *dispatch)
@@ -70,7 +68,7 @@ static bool follow_pace(struct sc_dispatch *dispatch)
                        : pace->stage == SC_PACE_CPU    ? "too short a job for a GPU"
                        : pace->stage == SC_PACE_NO_GPU ? "no usable GPU"
                        : pace->stage == SC_PACE_LET_GO ? "the GPU did not help"
-                       : uses_gpu                      ? "a long job, which CPU and GPU share"
+                       : uses_gpu                      ? "a long job, much of it carving"
                                                        : "the GPU was still starting";
     if (device->trial_status != SC_EDEVICE)
         return true;
@@ -124,9 +122,10 @@ int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context)
                      ? sc_no_memory(context)
                      : enter_device(dispatch);
     }
-    dispatch->most_in_flight = sc_batches_frames(context)
-                                   ? sc_frames_in_flight(context, SC_MAX_QUEUES)
-                                   : dispatch->frames_in_flight;
+    dispatch->most_in_flight = dispatch->frames_in_flight;
+    if (sc_batches_frames(context))
+        dispatch->most_in_flight =
+            sc_max(sc_frames_in_flight(context, SC_MAX_QUEUES), 2 * params->threads);
     return status;
 }
 

@@ -9,6 +9,8 @@
 #define DEFAULT_MEMORY ((size_t)3 << 30)
 /* Queues beyond one for each CPU thread, to be on the device while those work. */
 #define SPARE_QUEUES 2
+/* Batched frames finish out of order, so some queues need a next one waiting. */
+#define QUARTER_FRAMES_PER_QUEUE 5
 
 #ifndef SC_EAGER_DEVICE
 #define SC_EAGER_DEVICE false
@@ -61,20 +63,10 @@ int sc_device_start(struct sc_device *device, struct sc_context *context)
     return device->status;
 }
 
-/* Frames finish out of order, so a queue needs a next one waiting. Under `auto`, as many again are
- * done by the CPU, and wait their turn behind the GPU's. */
-static int quarter_frames_per_queue(const struct sc_context *context)
-{
-    return context->params.backend == SC_BACKEND_AUTO ? 9 : 5;
-}
-
 int sc_frames_in_flight(const struct sc_context *context, int queues)
 {
-    bool is_shared = context->params.backend == SC_BACKEND_AUTO;
-    int for_cpu = 2 * context->params.threads;
-    if (!sc_batches_frames(context))
-        return 2 * queues;
-    return sc_div_up(queues * quarter_frames_per_queue(context), 4) + (is_shared ? for_cpu : 0);
+    return sc_batches_frames(context) ? sc_div_up(queues * QUARTER_FRAMES_PER_QUEUE, 4)
+                                      : 2 * queues;
 }
 
 const struct sc_backend *sc_device_engine(const struct sc_device *device, struct sc_engine *engine,
@@ -89,7 +81,7 @@ const struct sc_backend *sc_device_engine(const struct sc_device *device, struct
 
     /* Batching holds more frames than the caller otherwise would, and their results. */
     if (is_batched)
-        engine->queue_memory += engine->sizes.picture * 2 * quarter_frames_per_queue(context) / 4;
+        engine->queue_memory += engine->sizes.picture * 2 * QUARTER_FRAMES_PER_QUEUE / 4;
     else
         engine->queues = sc_min(engine->queues, params->threads + SPARE_QUEUES);
     if (device->memory / engine->queue_memory < (size_t)engine->queues)

@@ -52,7 +52,8 @@ static int abandon_queue(struct sc_dispatch *dispatch, struct sc_route *route, i
                                                              : status;
 }
 
-/* Under `auto` a task takes a queue if one is free, so each side does as many frames as it can. */
+/* A task waits for the device even while the CPU is idle. Frames come out in order, and a slow one
+ * on the CPU would hold up hundreds. */
 int sc_dispatch_choose(struct sc_dispatch *dispatch, struct sc_route *route)
 {
     while (!route->is_chosen) {
@@ -63,7 +64,7 @@ int sc_dispatch_choose(struct sc_dispatch *dispatch, struct sc_route *route)
         if (!dispatch->is_offered || dispatch->device_failed ||
             (left >= 0 && left < dispatch->tail))
             break;
-        int status = sc_lease_take(&route->lease, &dispatch->tenant, !may_fall_back(dispatch));
+        int status = sc_lease_take(&route->lease, &dispatch->tenant);
         if (status && (status = abandon_queue(dispatch, route, status)))
             return status;
     }

@@ -36,7 +36,7 @@ static int find_room(struct sc_lease **out, struct sc_tenant *tenant)
     }
 }
 
-int sc_lease_take(struct sc_lease **out, struct sc_tenant *tenant, bool waits)
+int sc_lease_take(struct sc_lease **out, struct sc_tenant *tenant)
 {
     struct sc_device *device = tenant->device;
     struct sc_lease *lease = NULL;
@@ -45,7 +45,7 @@ int sc_lease_take(struct sc_lease **out, struct sc_tenant *tenant, bool waits)
     for (;;) {
         if (tenant->leases < tenant->limit)
             status = find_room(&lease, tenant);
-        if (lease || status || !waits)
+        if (lease || status || !tenant->limit)
             break;
         pthread_cond_wait(&device->queue_freed, &device->lock);
     }

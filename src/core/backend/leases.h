@@ -13,9 +13,9 @@ struct sc_tenant {
     bool found_it_full;
 };
 
-/* Gives a queue that is ready for the tenant's passes, or without `waits` NULL if none is free.
+/* Waits for a queue that is ready for the tenant's passes; gives NULL if its limit falls to 0.
  * If *out is not NULL, one of the next two is due whatever this returns. */
-int sc_lease_take(struct sc_lease **out, struct sc_tenant *tenant, bool waits);
+int sc_lease_take(struct sc_lease **out, struct sc_tenant *tenant);
 void sc_lease_give_back(struct sc_lease *lease, struct sc_tenant *tenant);
 
 /* Closes the queue, which abandons its work. After SC_EDEVICE_FULL, fewer are lent. */
