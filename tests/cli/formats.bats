@@ -31,7 +31,7 @@ warned() {
 
 # Every sample as 16-bit RGBA, hidden colours included.
 samples_of() {
-    "$CONVERT" "$1" -auto-orient -depth 16 rgba:- | cksum
+    checksum_of "$CONVERT" "$1" -auto-orient -depth 16 rgba:-
 }
 
 same_pixels() {

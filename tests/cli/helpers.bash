@@ -19,6 +19,21 @@ setup() {
     cd "$BATS_TEST_TMPDIR/work" || return
 }
 
+teardown() {
+    [[ ! -e $BATS_TEST_TMPDIR/unreadable ]] || { cat "$BATS_TEST_TMPDIR/unreadable" && false; }
+}
+
+# checksum_of COMMAND...: of what it prints. If it fails or prints nothing, so does the test, in
+# teardown(): a comparison such as [ "$(pixels a)" = "$(pixels b)" ] would not see the status.
+checksum_of() {
+    local sum
+    if ! sum=$(set -o pipefail && "$@" | cksum) || [[ $sum == *" 0" ]]; then
+        echo "nothing could be read by: $*" >>"$BATS_TEST_TMPDIR/unreadable"
+        return 1
+    fi
+    echo "$sum"
+}
+
 need_corpus() {
     [[ -n $CORPUS ]] || skip "set CORPUS to a folder of test files"
 }

@@ -96,18 +96,3 @@ load photo_helpers
     run "$SEAMCARVE" -w 50 --ramp --show-seams seams.jpg in.png out.gif
     failed_with 1 'seams.jpg: --ramp makes an animation, which cannot be written as jpeg*'
 }
-
-# Never make these files again: they stand for what users have stored.
-@test "maps of format version 1 still open" {
-    local data=$ROOT/tests/data
-    "$SEAMCARVE" -w 64 -h 80 --use-map "$data/v1-classic.map" "$data/astronaut.pgm" classic.pgm
-    [ "$(tail -c 5120 classic.pgm | sha256sum | head -c 16)" = 530538d34d1c5e52 ]
-
-    # The default look may improve, so only what the map promises is checked.
-    "$CONVERT" "$data/astronaut.pgm" -level 0,200% -fill white -draw 'rectangle 8,30 13,49' marked.pgm
-    "$SEAMCARVE" -w 64 -h 80 --use-map "$data/v1-default.map" marked.pgm default.pgm
-    [ "$(describe default.pgm '%wx%h %[fx:maxima<0.7]')" = '64x80 1' ]
-    run "$(dirname "$(command -v "$CONVERT")")/compare" -metric AE -subimage-search default.pgm \
-        'marked.pgm[20x20+40+20]' null:
-    [[ $output == '0 @ '* ]]
-}

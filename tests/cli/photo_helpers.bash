@@ -11,7 +11,7 @@ describe() {
 }
 
 pixels() {
-    "$CONVERT" "$1" "${@:2}" -depth 16 rgba:- | cksum
+    checksum_of "$CONVERT" "$1" "${@:2}" -depth 16 rgba:-
 }
 
 # tags FILE -TAG...: the values of those that it has, on one line.

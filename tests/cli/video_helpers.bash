@@ -2,11 +2,11 @@
 # Shared by the tests of video.
 
 pixels() {
-    ff -i "$1" -map 0:v:0 -fps_mode passthrough "${@:2}" -f rawvideo - | cksum
+    checksum_of ff -i "$1" -map 0:v:0 -fps_mode passthrough "${@:2}" -f rawvideo -
 }
 
 sound_packets() {
-    ff -i "$1" -map 0:a -c copy -f data - | cksum
+    checksum_of ff -i "$1" -map 0:a -c copy -f data -
 }
 
 # near A B TOLERANCE

@@ -12,7 +12,7 @@ setup_file() {
 }
 
 samples() {
-    ff -i "$1" -map 0:a "${@:2}" -f s16le - | cksum
+    checksum_of ff -i "$1" -map 0:a "${@:2}" -f s16le -
 }
 
 # The same frames, as `pixels` gives them: frames FILE FIRST END
