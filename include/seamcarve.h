@@ -10,10 +10,10 @@
  * No pointer may be NULL unless that is said.
  *
  * Later releases keep old programs working. They add functions, enumerators and flags; add fields
- * at the end of sc_params and sc_frame, which carry their size, and of sc_result and sc_stats,
- * which only the library allocates; and put `reserved` fields to use in sc_picture, sc_size and
- * sc_removal, whose sizes are final. So zero a struct before filling it in. An older library
- * refuses what it does not know, and never ignores it. */
+ * at the end of sc_params and sc_frame, which carry their size, and of sc_result, sc_stats and
+ * sc_outcome, which only the library allocates; and put `reserved` fields to use in sc_picture,
+ * sc_size and sc_removal, whose sizes are final. So zero a struct before filling it in. An older
+ * library refuses what it does not know, and never ignores it. */
 #ifndef SEAMCARVE_H
 #define SEAMCARVE_H
 
@@ -136,18 +136,18 @@ int sc_size_for_slot(sc_size *out, const sc_picture *shape, int width, int heigh
 
 enum sc_look {
     SC_LOOK_DEFAULT, /* the best look of this release; its pixels may change between releases */
-    SC_LOOK_CLASSIC, /* the textbook algorithm; its pixels never change */
+    SC_LOOK_CLASSIC, /* the textbook algorithm; with SC_TEMPORAL_OFF its pixels never change */
 };
 
-/* How the default look reaches a size. None trims an axis that grows, or what is protected. */
+/* How the default look reaches a size. None trims what is protected. */
 enum sc_method {
     /* A saved map's. Without one, auto; but warp with `amount`, `rigidity` or a first frame that is
      * ramped, and for a size that grows on either axis or is scaled back to the source's. */
     SC_METHOD_DEFAULT,
-    SC_METHOD_AUTO,  /* whichever mix of the others distorts least and loses least */
-    SC_METHOD_SEAMS, /* whole seams, steered round the subject; nothing is trimmed */
+    SC_METHOD_AUTO,  /* seams while they are cheap, then a squeeze, then a trim */
+    SC_METHOD_SEAMS, /* seams round the subject, then a squeeze; nothing is trimmed */
     SC_METHOD_WARP,  /* a smooth squeeze; nothing is trimmed */
-    SC_METHOD_CROP,  /* a window on the subject; nothing is deformed */
+    SC_METHOD_CROP,  /* a window on the subject, scaled evenly to grow; nothing is deformed */
 };
 
 enum sc_energy { SC_ENERGY_DEFAULT, SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT };
@@ -295,7 +295,7 @@ int sc_carve_into(const sc_picture *target, const sc_picture *source, const sc_p
  *     while (sc_stream_pull(stream, &result) == SC_OK)
  *         use it
  *
- * Frames come out in the order they went in. A steady stream holds up to four seconds of them, and
+ * Frames come out in the order they went in. A steady stream holds up to three seconds of them, and
  * about 400 MB, before the first is ready. After a failure every later push and pull returns
  * the same code. */
 
@@ -325,12 +325,22 @@ typedef struct sc_stats {
     /* On a device: copies, and the kernels that are part of analyse_ns and apply_ns. */
     int64_t upload_ns, kernel_ns, download_ns;
     int64_t searches; /* how often a picture was examined for seams */
-    /* Of the first size. A static string: "classic", or the method that most frames got, which is
-     * never auto. A warp or seams that were also trimmed have a window of less than 1. */
+    /* Those of the first size's sc_outcome. */
     const char *method;
-    double window;     /* the mean share of the source that is shown */
-    double distortion; /* the subject's mean: 0 if it keeps its shape, 1 if it is flattened */
+    double window, distortion;
 } sc_stats;
+
+/* What was done to reach one size, as means over the frames pulled so far. Fields may be added. */
+typedef struct sc_outcome {
+    /* A static string: "classic", or whichever of "seams", "warp" and "crop" made most of the
+     * change in most frames. */
+    const char *method;
+    double window;     /* the share of the source that is shown */
+    double distortion; /* the subject's: 0 if it keeps its shape, 1 if it is flattened */
+    /* The shares of the change of shape that whole seams, squeezing or stretching, and trimming
+     * made. They add up to 1, unless nothing changed. */
+    double seams, squeeze, trim;
+} sc_outcome;
 
 /* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
  * On success the caller releases *out with sc_stream_close(); on failure *out is NULL. */
@@ -391,6 +401,10 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out);
 
 /* The stream's own, until it is closed. Each pull changes it. */
 const sc_stats *sc_stream_stats(const sc_stream *stream);
+
+/* Likewise, for each of its sizes. NULL if there is no such size, or no picture of it was pulled.
+ */
+const sc_outcome *sc_stream_outcome(const sc_stream *stream, int size_index);
 
 /* Abandons unfinished frames, and waits until no borrowed pixel is in use. Accepts NULL. */
 void sc_stream_close(sc_stream *stream);

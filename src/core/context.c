@@ -114,9 +114,6 @@ static int check_look(struct sc_context *context)
         params->temporal = SC_TEMPORAL_STEADY;
         context->frames_ahead = 1;
     }
-    context->asked.method = params->method;
-    context->asked.rigidity = params->rigidity;
-    context->asked.amount = params->amount;
     return SC_OK;
 }
 

@@ -10,23 +10,38 @@
 
 #define SC_FAULT_SIZE 200
 
+enum sc_seam_use {
+    SC_NO_SEAMS,
+    SC_CHEAP_SEAMS,  /* for as long as they cost less than a squeeze or a trim */
+    SC_MOSTLY_SEAMS, /* for most of the change, whatever they cost */
+    SC_SMOOTH_SEAMS, /* only to show a warp where to bend */
+};
+
+/* How one axis is to reach one size. */
+struct sc_goal {
+    int carved, length; /* it is carved to the first, and scaled evenly to the second */
+    bool may_trim, may_squeeze;
+    enum sc_seam_use seams;
+};
+
+struct sc_method_settings {
+    enum sc_method named; /* by the caller or the map, or implied by their options; may be 0 */
+    int rigidity, amount; /* from 0 to 100 */
+    bool deforms_on_purpose;
+    struct sc_goal goals[SC_MOST_SIZES][2];
+};
+
 struct sc_context {
-    sc_params params;             /* complete, with every default and SC_ZERO resolved */
+    sc_params params;             /* with defaults resolved, but for those in `method` */
     sc_picture shape;             /* of the frames, without planes */
     sc_size sizes[SC_MOST_SIZES]; /* with no zero */
     int size_count;
     sc_removal removal;
     enum sc_axis removed_axis;
     int removed_seams;
-    sc_picture remains; /* the shape once they are gone */
-    struct {
-        enum sc_method method;
-        int rigidity, amount;
-    } asked; /* by the caller or the map, as in sc_params */
-    bool is_ramped, deforms_on_purpose;
-    const struct sc_planner *planner;
-    unsigned detectors; /* enum sc_detector */
-    int frames_ahead;   /* that a steady plan may look at */
+    sc_picture remains;               /* the shape once they are gone */
+    struct sc_method_settings method; /* from the first frame on */
+    int frames_ahead;                 /* that a steady plan may look at */
 
     struct sc_thread_pool *pool;
     struct sc_picture_pool *pictures;
@@ -35,6 +50,17 @@ struct sc_context {
     char fault[SC_FAULT_SIZE]; /* the first thing that went wrong with a device; under callback_lock
                                 */
 };
+
+static inline bool sc_seeks_subject(const struct sc_context *context)
+{
+    return context->params.look == SC_LOOK_DEFAULT;
+}
+
+/* Whether frames go through the planner. Only the classic look, frame by frame, does not. */
+static inline bool sc_is_planned(const struct sc_context *context)
+{
+    return sc_seeks_subject(context) || context->params.temporal == SC_TEMPORAL_STEADY;
+}
 
 /* Checks the caller's parameters and the frames' shape.
  * sc_context_destroy() is due whatever this returns. */

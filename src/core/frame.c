@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/detectors.h"
 #include "core/analyse/masks.h"
-#include "core/plan/warp_mesh.h"
+#include "core/outcome.h"
+#include "core/passes/warp_mesh.h"
 #include "core/render/join.h"
 #include "core/saved_map.h"
 #include "core/views.h"
@@ -22,7 +24,7 @@ static int take_masks(struct sc_frame_state *state, struct sc_context *context,
         if (fault)
             return sc_fail(context, SC_EINVAL, "%s", fault);
     }
-    if (importance && !(context->detectors & SC_DETECT_SUBJECT))
+    if (importance && !sc_seeks_subject(context))
         return sc_fail(context, SC_EINVAL, "the classic look takes no importance");
     if (!remove && context->removed_seams)
         return sc_fail(context, SC_EINVAL, "a frame has no mask of what to remove");
@@ -92,23 +94,24 @@ int sc_frame_init(struct sc_frame_state *state, struct sc_context *context, cons
                          : take_masks(state, context, frame);
 }
 
-static struct sc_plan begin_plan(struct sc_worker *worker, struct sc_frame_state *state,
-                                 int size_index)
+static struct sc_draft begin_draft(struct sc_worker *worker, struct sc_frame_state *state,
+                                   int size_index)
 {
     const sc_picture *picture = sc_frame_picture(state);
-    return (struct sc_plan){.worker = worker,
-                            .saved = &state->saved,
-                            .size_index = size_index,
-                            .ramp = state->ramp,
-                            .geometry = sc_geometry_of(picture),
-                            .picture = {*picture, .place.resident = &state->resident},
-                            .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
+    return (struct sc_draft){
+        .worker = worker,
+        .saved = &state->saved,
+        .size_index = size_index,
+        .ramp = state->ramp,
+        .geometry = sc_geometry_of(picture),
+        .picture = {*picture, .place.resident = &state->resident},
+        .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
 }
 
-static void end_plan(struct sc_plan *plan)
+static void end_plan(struct sc_draft *draft)
 {
-    sc_canvas_clear(&plan->picture);
-    sc_canvas_clear(&plan->mask);
+    sc_canvas_clear(&draft->picture);
+    sc_canvas_clear(&draft->mask);
 }
 
 static int blend_joins(struct sc_worker *worker, struct sc_frame_state *state)
@@ -141,24 +144,24 @@ int sc_frame_prepare(struct sc_worker *worker, struct sc_frame_state *state,
     state->resident.picture = state->source;
     if (status || !worker->context->removed_seams)
         return status;
-    struct sc_plan plan = begin_plan(worker, state, 0);
+    struct sc_draft draft = begin_draft(worker, state, 0);
     /* The CPU finds these seams and blends their joins, so only what is left goes to a device. */
-    plan.picture = (struct sc_canvas){state->source, .on_cpu = true};
+    draft.picture = (struct sc_canvas){state->source, .on_cpu = true};
     sc_picture *mask = NULL;
-    if (!(status = sc_plan_removal(&plan, memory)))
-        status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->remains);
+    if (!(status = sc_draft_removal(&draft, memory)))
+        status = sc_render_result(worker, &draft.picture, &draft.geometry, &state->remains);
     if (!status && state->mask)
-        status = sc_render_result(worker, &plan.mask, &plan.geometry, &mask);
+        status = sc_render_result(worker, &draft.mask, &draft.geometry, &mask);
     if (!status && state->importance.width) {
         struct sc_canvas canvas = {.picture = state->importance, .on_cpu = true};
-        status = sc_render_result(worker, &canvas, &plan.geometry, &state->importance_left);
+        status = sc_render_result(worker, &canvas, &draft.geometry, &state->importance_left);
         sc_canvas_clear(&canvas);
     }
-    end_plan(&plan);
+    end_plan(&draft);
     sc_picture_free(state->mask);
     state->mask = mask;
     state->resident.picture = *sc_frame_picture(state);
-    return status || !worker->context->planner->blends_joins ? status : blend_joins(worker, state);
+    return status || !sc_seeks_subject(worker->context) ? status : blend_joins(worker, state);
 }
 
 static bool every_size_has_room(const struct sc_context *context,
@@ -190,7 +193,7 @@ int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
         return sc_frame_recall(state, context, analysis);
     worker->stats->searches++;
     analysis->miniature = NULL;
-    if (analysis->has_constraints && context->detectors & SC_DETECT_SUBJECT) {
+    if (analysis->has_constraints && sc_is_planned(context)) {
         int cells = sc_cell_count(sc_grid_for(context->remains.width, context->remains.height));
         const struct sc_record *record = sc_add_record(
             &state->saved, sc_key_for(SC_RECORD_MINIATURE, &context->remains, SC_AXIS_WIDTH),
@@ -234,18 +237,18 @@ static int conclude(struct sc_context *context, struct sc_frame_state *state)
     const sc_params *params = &context->params;
     /* A photo is carved alike in both modes. Without steadying, its map then carves each frame of a
      * video exactly so. */
-    bool is_photo = state->is_only_frame && context->detectors;
+    bool is_photo = state->is_only_frame && sc_seeks_subject(context);
     struct sc_map_settings settings = {.width = context->shape.width,
                                        .height = context->shape.height,
                                        .time_us = state->time_us,
                                        .frames_ahead = context->frames_ahead,
                                        .look = params->look,
-                                       .method = params->method,
+                                       .method = context->method.named,
                                        .energy = params->energy,
                                        .faces = params->faces,
                                        .temporal = is_photo ? SC_TEMPORAL_OFF : params->temporal,
-                                       .rigidity = params->rigidity,
-                                       .amount = params->amount};
+                                       .rigidity = context->method.rigidity,
+                                       .amount = context->method.amount};
     if (params->saves_maps &&
         !(state->map = sc_write_map(&state->map_size, &settings, &state->saved)))
         return sc_no_memory(context);
@@ -253,59 +256,57 @@ static int conclude(struct sc_context *context, struct sc_frame_state *state)
     return SC_OK;
 }
 
-static int draw_views(struct sc_plan *plan, struct sc_frame_state *state,
+static int draw_views(struct sc_draft *draft, struct sc_frame_state *state,
                       const struct sc_analysis *analysis)
 {
-    const struct sc_context *context = plan->worker->context;
+    const struct sc_context *context = draft->worker->context;
     struct sc_step removal = sc_removal_step(context, &state->saved);
     int status = SC_OK;
     if (context->params.views & SC_VIEW_ENERGY)
-        status = sc_draw_energy(plan->worker, &state->energy_view, &state->source,
+        status = sc_draw_energy(draft->worker, &state->energy_view, &state->source,
                                 state->remains ? NULL : analysis);
     if (!status && context->params.views & SC_VIEW_SUBJECT)
-        status = sc_draw_subject(plan->worker, &state->subject_view, &state->source,
+        status = sc_draw_subject(draft->worker, &state->subject_view, &state->source,
                                  state->remains ? NULL : analysis);
     if (!status && context->params.views & SC_VIEW_SEAMS)
-        status = sc_draw_seams(plan->worker, &state->seams_view, &state->source,
-                               state->remains ? &removal : NULL, &plan->geometry);
+        status = sc_draw_seams(draft->worker, &state->seams_view, &state->source,
+                               state->remains ? &removal : NULL, &draft->geometry);
     return status;
 }
 
 /* For a frame on its own. Too large for a thread's stack, and mostly never touched. */
 struct scratch {
     struct sc_analysis analysis;
-    struct sc_layout layout;
+    struct sc_layer layer;
     _Alignas(SC_ALIGN) char track[];
 };
 
-static int lay_out_alone(struct sc_worker *worker, struct scratch *scratch, const sc_size *size)
+static int plan_alone(struct sc_worker *worker, struct scratch *scratch, int size_index)
 {
     struct sc_lookahead ahead = {
         .frames = {&scratch->analysis}, .count = 1, .is_whole = true, .is_alone = true};
     int64_t start = sc_clock_ns(), searched = worker->stats->search_ns;
-    int status =
-        worker->context->planner->lay_out(worker, &scratch->layout, size, &ahead, scratch->track);
+    int status = sc_plan_layer(worker, &scratch->layer, size_index, &ahead,
+                               (struct sc_track *)scratch->track);
     worker->stats->search_ns = searched + sc_clock_ns() - start;
     return status;
 }
 
 static int make_result(struct sc_worker *worker, struct sc_frame_state *state, int index,
-                       const struct sc_analysis *analysis, const struct sc_layout *layout)
+                       const struct sc_analysis *analysis, struct sc_layer *layer)
 {
-    struct sc_plan plan = begin_plan(worker, state, index);
-    plan.layout = layout;
-    if (!index)
-        state->outcome = layout ? layout->outcome : (struct sc_outcome){.window = 1};
-    int status = worker->context->planner->plan(&plan);
-    sc_canvas_clear(&plan.mask);
+    struct sc_draft draft = begin_draft(worker, state, index);
+    int status = layer ? sc_follow_layer(&draft, layer) : sc_carve_classically(&draft);
+    state->outcomes[index] = sc_outcome_of(worker->context, index, layer);
+    sc_canvas_clear(&draft.mask);
     if (!status && !state->targets)
-        status = sc_render_result(worker, &plan.picture, &plan.geometry, &state->pictures[index]);
+        status = sc_render_result(worker, &draft.picture, &draft.geometry, &state->pictures[index]);
     /* The caller's rows need not have the alignment and padding that kernels count on. */
-    else if (!status && !(status = sc_render(worker, &plan.picture, &plan.geometry)))
-        sc_picture_copy(&state->targets[index], &plan.picture.picture);
+    else if (!status && !(status = sc_render(worker, &draft.picture, &draft.geometry)))
+        sc_picture_copy(&state->targets[index], &draft.picture.picture);
     if (!status && !index)
-        status = draw_views(&plan, state, analysis);
-    end_plan(&plan);
+        status = draw_views(&draft, state, analysis);
+    end_plan(&draft);
     return status;
 }
 
@@ -320,14 +321,13 @@ static bool needs_analysis(const struct sc_context *context)
 }
 
 int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
-                   const struct sc_analysis *analysis, const struct sc_layout *layouts)
+                   const struct sc_analysis *analysis, struct sc_layer *layers)
 {
     struct sc_context *context = worker->context;
-    const struct sc_planner *planner = context->planner;
     struct scratch *alone = NULL;
     int status = SC_OK;
-    if (planner->lay_out && !analysis) {
-        if (!(alone = sc_buffer_reserve(&worker->frame, sizeof *alone + planner->track_size)))
+    if (sc_is_planned(context) && !analysis) {
+        if (!(alone = sc_buffer_reserve(&worker->frame, sizeof *alone + sc_track_size())))
             return sc_no_memory(context);
         alone->analysis = (struct sc_analysis){
             .grid = {1, 1}, .change.is_cut = true, .has_subject = true, .has_constraints = true};
@@ -339,12 +339,12 @@ int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
         status = sc_progress(context, 500);
     for (int i = 0; i < context->size_count && !status && !context->params.analyses_only; i++) {
         if (alone)
-            status = lay_out_alone(worker, alone, &context->sizes[i]);
+            status = plan_alone(worker, alone, i);
         if (!status)
             status = make_result(worker, state, i, analysis,
-                                 alone     ? &alone->layout
-                                 : layouts ? &layouts[i]
-                                           : NULL);
+                                 alone    ? &alone->layer
+                                 : layers ? &layers[i]
+                                          : NULL);
     }
     if (!status)
         status = conclude(context, state);

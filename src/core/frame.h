@@ -3,7 +3,7 @@
 #define SC_CORE_FRAME_H
 
 #include "core/analyse/analysis.h"
-#include "core/plan/removal.h"
+#include "core/passes/removal.h"
 
 struct sc_frame_state {
     sc_picture source, protect, remove,
@@ -17,7 +17,7 @@ struct sc_frame_state {
     sc_picture *mask, *importance_left; /* at that size, or NULL */
     struct sc_resident resident;        /* sc_frame_picture(), once it is prepared */
 
-    struct sc_outcome outcome; /* of the first size */
+    sc_outcome outcomes[SC_MOST_SIZES];
     sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view, *subject_view;
     void *map;
     size_t map_size;
@@ -50,11 +50,11 @@ int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
 int sc_frame_recall(struct sc_frame_state *state, struct sc_context *context,
                     struct sc_analysis *analysis);
 
-/* Plans and renders each size, and then releases all but the results. `layouts` has one for each
+/* Plans and renders each size, and then releases all but the results. `layers` has one for each
  * size, made from `analysis` among others. If both are NULL, the frame stands on its own. A stream
  * that only analyses makes no size. */
 int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
-                   const struct sc_analysis *analysis, const struct sc_layout *layouts);
+                   const struct sc_analysis *analysis, struct sc_layer *layers);
 
 /* Releases everything, results included. */
 void sc_frame_clear(struct sc_frame_state *state);

@@ -1,8 +1,8 @@
 #include "core/sizes.h"
 
 #include "core/analyse/masks.h"
-#include "core/plan/planner.h"
-#include "core/plan/removal_size.h"
+#include "core/analyse/timeline.h"
+#include "core/passes/removal_size.h"
 #include "core/saved_map.h"
 
 static int check_size(struct sc_context *context, int width, int height)
@@ -94,11 +94,9 @@ static int follow_map(struct sc_context *context)
     /* Rigidity goes with the method that it was saved for. */
     bool is_as_saved = settings.look == SC_LOOK_CLASSIC ||
                        (settings.method && (!params->method || params->method == settings.method));
-    context->asked.method = params->method ? params->method : settings.method;
-    context->asked.rigidity = !is_as_saved ? 0 : settings.rigidity ? settings.rigidity : SC_ZERO;
-    context->asked.amount = settings.amount == 100 ? 0
-                            : settings.amount      ? settings.amount
-                                                   : SC_ZERO;
+    params->method = params->method ? params->method : settings.method;
+    params->rigidity = !is_as_saved ? 0 : settings.rigidity ? settings.rigidity : SC_ZERO;
+    params->amount = settings.amount == 100 ? 0 : settings.amount ? settings.amount : SC_ZERO;
     return SC_OK;
 }
 
@@ -107,7 +105,13 @@ int sc_settle_sizes(struct sc_context *context)
     int status = resolve_sizes(context);
     if (status || (status = context->params.map ? follow_map(context) : follow_masks(context)))
         return status;
-    sc_choose_planner(context);
+    sc_params *params = &context->params;
+    const bool is_classic = params->look == SC_LOOK_CLASSIC;
+    params->energy = params->energy ? params->energy : SC_ENERGY_FORWARD;
+    if (!params->faces)
+        params->faces = is_classic ? SC_FACES_IGNORE : SC_FACES_FAVOUR;
+    if (!params->temporal)
+        params->temporal = is_classic ? SC_TEMPORAL_OFF : SC_TEMPORAL_STEADY;
     sc_picture *remains = &context->remains;
     *remains = context->shape;
     *(context->removed_axis == SC_AXIS_WIDTH ? &remains->width : &remains->height) -=

@@ -1,13 +1,14 @@
 /* Frames in, frames out, in order, with several being worked on at once.
  *
- * A frame on its own is one task. A steady frame is analysed when it is pushed, laid out by the
- * caller's thread once enough later frames are in, and then planned and rendered. */
+ * A frame on its own is one task. A steady frame is analysed when it is pushed, planned by the
+ * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/backend/choice.h"
 #include "core/frame.h"
-#include "core/plan/planner.h"
+#include "core/method.h"
+#include "core/outcome.h"
 #include "core/sizes.h"
 #include "core/util/thread_pool.h"
 
@@ -19,8 +20,8 @@ struct frame {
     struct sc_workers *workers;
     struct sc_frame_state state;
     bool is_prepared, is_queued;
-    struct sc_analysis *analysis;    /* NULL for a frame on its own */
-    const struct sc_layout *layouts; /* NULL until it is laid out */
+    struct sc_analysis *analysis; /* NULL for a frame on its own */
+    struct sc_layer *layers;      /* NULL until it is planned */
     void *tag;
     sc_stats stats;
     int64_t cpu_ns; /* that its last task took */
@@ -35,7 +36,7 @@ struct sc_stream {
     int in_flight, capacity;
 
     struct sc_timeline *timeline; /* NULL unless it is steady */
-    struct sc_layout *layouts;    /* for each size of the frames in flight */
+    struct sc_layer *layers;      /* for each size of the frames in flight */
     char *tracks;                 /* the planner's memory for each size */
     struct sc_removal_memory removal;
 
@@ -48,7 +49,7 @@ struct sc_stream {
     sc_picture *pictures[SC_MOST_SIZES]; /* and the map, of that result */
     void *map;
     sc_stats stats;
-    int64_t frames_by_method[SC_METHOD_CROP + 1];
+    struct sc_outcome_tally outcomes[SC_MOST_SIZES];
 };
 
 static struct frame *frame_at(const sc_stream *stream, int64_t number)
@@ -65,11 +66,11 @@ static void work_on_frame(struct sc_task *task)
     const int64_t cpu_before = sc_thread_cpu_ns();
     int status = frame->is_prepared ? SC_OK : sc_frame_prepare(worker, &frame->state, NULL);
     frame->is_prepared = true;
-    bool is_first_pass = frame->analysis && !frame->layouts;
+    bool is_first_pass = frame->analysis && !frame->layers;
     if (!status && is_first_pass)
         status = sc_frame_analyse(worker, &frame->state, frame->analysis);
     if (!status && (!is_first_pass || worker->context->params.analyses_only))
-        status = sc_frame_carve(worker, &frame->state, frame->analysis, frame->layouts);
+        status = sc_frame_carve(worker, &frame->state, frame->analysis, frame->layers);
     frame->status = status;
     frame->cpu_ns = sc_thread_cpu_ns() - cpu_before;
     sc_workers_give_back(worker);
@@ -97,7 +98,7 @@ static int start(sc_stream *stream)
     stream->stats = (sc_stats){.simd = sc_simd_name(context->params.simd),
                                .threads = context->params.threads,
                                .method = "classic"};
-    if (context->detectors)
+    if (sc_seeks_subject(context))
         stream->stats.method = sc_method_name(SC_METHOD_WARP);
     sc_describe_backend(&stream->dispatch, &stream->stats);
     stream->capacity = stream->in_flight = stream->dispatch.most_in_flight;
@@ -106,10 +107,10 @@ static int start(sc_stream *stream)
         stream->capacity =
             2 * stream->in_flight + (context->params.analyses_only ? 0 : context->frames_ahead);
         stream->timeline = sc_timeline_create(context, stream->capacity);
-        stream->layouts =
-            malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->layouts);
-        stream->tracks = calloc((size_t)context->size_count, context->planner->track_size);
-        if (!stream->timeline || !stream->layouts || !stream->tracks)
+        stream->layers =
+            malloc((size_t)stream->in_flight * context->size_count * sizeof *stream->layers);
+        stream->tracks = calloc((size_t)context->size_count, sc_track_size());
+        if (!stream->timeline || !stream->layers || !stream->tracks)
             return sc_no_memory(context);
     }
     stream->ring = malloc((size_t)stream->capacity * sizeof *stream->ring);
@@ -169,10 +170,8 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
         return sc_fail(context, SC_EINVAL, "a frame was not made by SC_FRAME()");
     if (!sc_adopt_struct(&known, sizeof known, given, given->size))
         return sc_fail(context, SC_EUNSUPPORTED, "a frame needs a newer libseamcarve");
-    if (!stream->pushed && known.ramp && known.ramp != SC_RAMP_FULL) {
-        context->is_ramped = true;
-        sc_choose_planner(context);
-    }
+    if (!stream->pushed)
+        sc_settle_method(context, known.ramp && known.ramp != SC_RAMP_FULL);
     frame->tag = known.tag;
     int status = sc_frame_init(&frame->state, context, &known);
     if (!status && stream->timeline && context->removed_seams && !context->params.map)
@@ -280,7 +279,7 @@ static int wait_for_frame(sc_stream *stream, int64_t number)
     return frame->status;
 }
 
-static int lay_out_next_frame(sc_stream *stream)
+static int plan_next_frame(sc_stream *stream)
 {
     int status = SC_OK;
     int64_t horizon = sc_timeline_horizon(stream->timeline, stream->started);
@@ -293,37 +292,36 @@ static int lay_out_next_frame(sc_stream *stream)
     if (status || (status = sc_workers_take(&stream->workers, &worker, &parts)))
         return status;
     struct frame *frame = frame_at(stream, stream->started);
-    struct sc_layout *layouts =
-        stream->layouts + stream->started % stream->in_flight * stream->context.size_count;
+    struct sc_layer *layers =
+        stream->layers + stream->started % stream->in_flight * stream->context.size_count;
     int64_t start = sc_clock_ns();
-    const struct sc_planner *planner = stream->context.planner;
     struct sc_lookahead ahead;
     sc_timeline_look_ahead(stream->timeline, stream->started, &ahead);
     frame->state.is_only_frame = ahead.is_alone = stream->knows_all && stream->known == 1;
     for (int i = 0; i < stream->context.size_count && !status; i++)
-        status = planner->lay_out(worker, &layouts[i], &stream->context.sizes[i], &ahead,
-                                  stream->tracks + i * planner->track_size);
+        status = sc_plan_layer(worker, &layers[i], i, &ahead,
+                               (struct sc_track *)(stream->tracks + i * sc_track_size()));
     frame->stats.search_ns += sc_clock_ns() - start;
     sc_workers_give_back(worker);
     if (status)
         return status;
-    frame->layouts = layouts;
+    frame->layers = layers;
     stream->started++;
     queue_frame(stream, frame);
     return SC_OK;
 }
 
-static void count_outcome(sc_stream *stream, struct sc_outcome outcome)
+static void count_outcomes(sc_stream *stream, const sc_outcome *outcomes)
 {
-    sc_stats *stats = &stream->stats;
-    stats->frames++;
-    stats->window += (outcome.window - stats->window) / (double)stats->frames;
-    stats->distortion += (outcome.distortion - stats->distortion) / (double)stats->frames;
-    int64_t count = ++stream->frames_by_method[outcome.method];
-    for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_CROP; other++)
-        if (stream->frames_by_method[other] > count)
-            return;
-    stats->method = outcome.method ? sc_method_name(outcome.method) : "classic";
+    stream->stats.frames++;
+    if (stream->context.params.analyses_only)
+        return;
+    for (int i = 0; i < stream->context.size_count; i++)
+        sc_tally_outcome(&stream->outcomes[i], outcomes[i]);
+    const sc_outcome *first = &stream->outcomes[0].mean;
+    stream->stats.method = first->method;
+    stream->stats.window = first->window;
+    stream->stats.distortion = first->distortion;
 }
 
 static void hand_over(sc_stream *stream, const struct frame *frame)
@@ -347,7 +345,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     *out = NULL;
     while (!stream->failure && stream->started < stream->ready &&
            stream->started - stream->pulled < stream->in_flight)
-        stream->failure = lay_out_next_frame(stream);
+        stream->failure = plan_next_frame(stream);
     if (stream->failure)
         return stream->failure;
     bool has_frame = stream->pulled < stream->started;
@@ -366,7 +364,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
         return stream->flushed ? SC_END : SC_AGAIN;
 
     struct frame *frame = frame_at(stream, stream->pulled++);
-    count_outcome(stream, frame->state.outcome);
+    count_outcomes(stream, frame->state.outcomes);
     sc_move_times(&stream->stats, &frame->stats);
     hand_over(stream, frame);
     *out = &stream->result;
@@ -376,6 +374,13 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
 const sc_stats *sc_stream_stats(const sc_stream *stream)
 {
     return &stream->stats;
+}
+
+const sc_outcome *sc_stream_outcome(const sc_stream *stream, int size_index)
+{
+    const bool exists = size_index >= 0 && size_index < stream->context.size_count;
+    return exists && stream->outcomes[size_index].frames ? &stream->outcomes[size_index].mean
+                                                         : NULL;
 }
 
 void sc_stream_close(sc_stream *stream)
@@ -395,7 +400,7 @@ void sc_stream_close(sc_stream *stream)
     free(stream->timeline);
     free(stream->tracks);
     sc_removal_memory_free(&stream->removal);
-    free(stream->layouts);
+    free(stream->layers);
     free(stream->map);
     free(stream->ring);
     free(stream);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/detectors.h"
 #include "core/picture_pool.h"
 
 /* Faces, text and regions are white, and the rest has so many eighths of its importance. */
@@ -28,7 +29,7 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
     struct sc_plane target = sc_picture_plane(view, 0);
     int width = luma->width;
     /* Where importance decides, edges are drawn faintly, to show what is what. */
-    int gain = context->detectors & SC_DETECT_SUBJECT ? 1 : 12;
+    int gain = sc_seeks_subject(context) ? 1 : 12;
     for (int y = 0; y < luma->height; y++) {
         const uint8_t *row = sc_plane_row(luma, y), *up = sc_plane_row(luma, sc_max(y - 1, 0));
         const uint8_t *down = sc_plane_row(luma, sc_min(y + 1, luma->height - 1));
@@ -170,8 +171,8 @@ static int ensure_subject(struct sc_worker *worker, const struct sc_analysis **a
                           struct sc_analysis *own, const sc_picture *source)
 {
     const struct sc_context *context = worker->context;
-    bool lacks_subject = !*analysis || (context->detectors && !(*analysis)->has_subject);
-    if (!lacks_subject || !(context->detectors || context->params.faces != SC_FACES_IGNORE))
+    bool lacks_subject = !*analysis || (sc_seeks_subject(context) && !(*analysis)->has_subject);
+    if (!lacks_subject || !(sc_seeks_subject(context) || context->params.faces != SC_FACES_IGNORE))
         return SC_OK;
     *own = (struct sc_analysis){.has_subject = true, .has_constraints = true};
     *analysis = own;

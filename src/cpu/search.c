@@ -60,6 +60,7 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         .active = rules.masked ? &kernels->wide_search[variant] : &kernels->search[variant],
         .memory = search->memory,
         .variant = variant,
+        .crowding = rules.crowding,
         .band_count = count,
         .split = split,
         .unsplit_seams = FIRST_UNSPLIT_SEAMS,
@@ -222,6 +223,18 @@ static bool closes_from_left(int column, int width)
     return column < width / 2;
 }
 
+/* The rows' padding takes what falls outside the picture. An update redoes these pixels anyway,
+ * since they get new neighbours. */
+static void crowd_neighbours(struct sc_search_band *band, struct sc_piece piece, int crowding)
+{
+    for (int y = band->view.rows - 1; y >= 0; y--, sc_piece_climb(&piece)) {
+        uint8_t *taken =
+            band->luma + band->view.weights_offset + y * band->view.stride + piece.column;
+        sc_crowd(taken - 1, crowding);
+        sc_crowd(taken + 1, crowding);
+    }
+}
+
 static void close_gap(struct sc_search *search, const struct sc_piece *seam, int b)
 {
     struct sc_search_band *band = &search->bands[b];
@@ -229,6 +242,8 @@ static void close_gap(struct sc_search *search, const struct sc_piece *seam, int
     const struct sc_search_half *half = &search->halves[direction_of(search, b)];
     const struct sc_piece piece = seam[b];
     int width = half->width;
+    if (search->crowding)
+        crowd_neighbours(band, piece, search->crowding);
     /* Slabs of columns would halve these moves, but copying their borders costs as much. */
     bool from_left = closes_from_left(piece.column, width);
     search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,

@@ -35,7 +35,7 @@ struct sc_search {
     const struct sc_kernels *kernels;
     const struct sc_search_kernels *active;
     struct sc_buffer memory;
-    int variant;
+    int variant, crowding;
     int band_count;
     int split; /* the first band whose costs run up; band_count if none do */
     /* While none do: the width at which to try again, or 0; and how long the next wait will be. */

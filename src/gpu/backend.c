@@ -5,6 +5,7 @@
 #include "core/util/buffer.h"
 #include "gpu/queue.h"
 #include "gpu/searches.h"
+#include "gpu/start.h"
 
 static size_t aligned(size_t size)
 {
@@ -83,7 +84,8 @@ static int prepare(struct sc_queue *opaque, const struct sc_pass *pass)
     struct sc_luma_job job = {bytes_of(&queue->source, SC_REDUCE_LUMA), search->luma, pass->axis,
                               .weights = search->weights};
     if (pass->weights) {
-        size_t size = (size_t)pass->weights->stride * pass->weights->height;
+        const struct sc_plane *weights = pass->weights;
+        size_t size = (size_t)weights->stride * (weights->height - 1) + weights->width;
         struct sc_table table = sc_queue_add_table(queue, size);
         memcpy(table.host, pass->weights->data, size);
         job.cells = *pass->weights;

@@ -71,9 +71,6 @@ void sc_free_pinned(struct sc_calls *calls, struct sc_cuda_buffer *buffer);
 void sc_free_mirror(struct sc_calls *calls, struct sc_mirror *mirror);
 
 /* As in struct sc_cuda_module. */
-int sc_gpu_probe(char *text, size_t size);
-int sc_gpu_start(struct sc_gpu **out, struct sc_context *context);
-int sc_gpu_stop(struct sc_gpu *gpu, struct sc_context *context);
 void sc_gpu_drop_copy(struct sc_gpu *gpu, struct sc_gpu_copy *copy);
 
 /* Gives memory for a resident. If it is not NULL, sc_gpu_drop_copy() is due even after a failure.

@@ -32,7 +32,6 @@ static struct sc_queue_sizes sizes_for(const struct sc_context *context)
     size_t area = (size_t)(largest.width + SC_ALIGN) * (size_t)(largest.height + SC_ALIGN);
     size_t picture = sc_picture_lay_out(&largest, NULL) + (size_t)4 * SC_ALIGN * largest.height;
     size_t mesh = params->look != SC_LOOK_CLASSIC || enlarges ? area * sizeof(int32_t) : 0;
-    bool searches = params->look == SC_LOOK_CLASSIC && !params->map;
     /* In bytes a pixel: selections and taps take under a half. Luma and weights take two, and the
      * costs, the order and its selection one between them. */
     return (struct sc_queue_sizes){
@@ -40,7 +39,7 @@ static struct sc_queue_sizes sizes_for(const struct sc_context *context)
         .staging = size_class(picture),
         .tables =
             size_class(area / 2 + (mesh < LARGEST_RESERVED_MESH ? mesh : LARGEST_RESERVED_MESH)),
-        .work = size_class(searches || params->method == SC_METHOD_SEAMS ? 3 * area : area)};
+        .work = size_class(3 * area)};
 }
 
 /* An estimate. If it is too high, core closes queues as allocations fail. */

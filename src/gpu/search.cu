@@ -10,7 +10,7 @@ constexpr long long SLICE_CYCLES = 1 << 23;
 struct block_memory {
     /* Three spans take turns: one is read, one written and one cleared, with a barrier a band. */
     span changes[3];
-    int least_cost, cheapest_column;
+    int least_cost, cheapest_column, crowding;
     long long deadline; /* by the clock of this multiprocessor */
     bool is_slice_over;
     /* Two sets take turns, so that one barrier does for both the writing and the reading. */
@@ -181,6 +181,21 @@ __device__ __forceinline__ static side trace(const search_frame &frame, int x, s
     return off_centre < 0 ? LEFT_SIDE : RIGHT_SIDE;
 }
 
+/* Makes the pixels on both sides of a seam dearer, before its gaps are closed. */
+__device__ __attribute__((noinline)) static void crowd_neighbours(search_frame frame,
+                                                                  sc_piece *seam, int crowding)
+{
+    const sc_order order = {0, frame.height, 1, in_global_memory(seam)};
+    for (int y = (int)threadIdx.x; y < frame.height; y += BLOCK) {
+        uint8_t *row = in_global_memory(frame.weights) + row_offset(frame, y);
+        int x = frame.columns.first + sc_order_column(&order, 0, y);
+        if (x > frame.columns.first)
+            sc_crowd(row + x - 1, crowding);
+        if (x + 1 < frame.columns.end)
+            sc_crowd(row + x + 1, crowding);
+    }
+}
+
 template <class Part>
 __device__ __forceinline__ static void search(sc_search_job *job, block_memory *shared)
 {
@@ -194,8 +209,10 @@ __device__ __forceinline__ static void search(sc_search_job *job, block_memory *
                           {job->left, job->left + job->order.width - found}};
     int bands = sc_band_count(frame.height);
     sc_piece *seam = in_global_memory(sc_order_seam(&job->order, found));
-    if (threadIdx.x == 0)
+    if (threadIdx.x == 0) {
         shared->deadline = clock64() + SLICE_CYCLES;
+        shared->crowding = job->rules.crowding;
+    }
     do {
         if (threadIdx.x == 0) {
             shared->changes[0] = no_columns();
@@ -210,6 +227,10 @@ __device__ __forceinline__ static void search(sc_search_job *job, block_memory *
             shared->is_slice_over = clock64() >= shared->deadline;
         /* The seam is written. */
         __syncthreads();
+        if (Part::HAS_WEIGHTS && shared->crowding) {
+            crowd_neighbours(frame, seam, shared->crowding);
+            __syncthreads();
+        }
         if (nearer == LEFT_SIDE) {
             close_gaps<LEFT_SIDE>(frame, seam);
             frame.columns.first++;

@@ -31,7 +31,7 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
     for (int index = 0; index < job->destinations->count; index++)
         outputs[index] = destinations_picture(job->destinations, index, result);
     frame_inputs_release(job->frame_inputs);
-    job->report->carving = *sc_stream_stats(stream);
+    media_report_carving(job->report, stream);
     return frame_inputs_save_map(job->frame_inputs, result);
 }
 

@@ -113,7 +113,15 @@ struct media_listener {
 struct media_report {
     int width, height; /* of the first result, as written */
     sc_stats carving;
+    sc_outcome outcomes[SC_MOST_SIZES]; /* with no method for a size that was not carved */
     int64_t decode_ns, encode_ns;
 };
+
+static inline void media_report_carving(struct media_report *report, const sc_stream *stream)
+{
+    report->carving = *sc_stream_stats(stream);
+    for (int i = 0; sc_stream_outcome(stream, i); i++)
+        report->outcomes[i] = *sc_stream_outcome(stream, i);
+}
 
 #endif

@@ -36,9 +36,22 @@ quality_floor() {
 }
 
 @test "corpus: objects are framed cleanly, with more scene than a crop has" {
-    quality_floor objects 0.66 clean=0.91 subject=0.97 scene=0.83 width=0.92
+    quality_floor objects 0.66 clean=0.92 subject=0.97 scene=0.86 width=0.92
+}
+
+@test "corpus: seams serve most photos of objects, and make a fifth of the change" {
+    need_corpus
+    "$SEAMCARVE" -q --stats-file stats -w 66% --format null -o out "$CORPUS"/objects/*.jpg
+    jq -se '(map(select(.seams > 0)) | length) >= 0.6 * length and (map(.seams) | add) >= 0.2 * length' stats
+}
+
+@test "corpus: seams serve half of the clips of talk and slides" {
+    need_corpus
+    "$SEAMCARVE" -q --stats-file stats -w 66% --format null -o out \
+        "$CORPUS"/clips/{conversation,single,slides,subtitles}-*.mp4
+    jq -se '(map(select(.seams > 0)) | length) >= 0.5 * length' stats
 }
 
 @test "corpus: cluttered scenes are framed cleanly in a narrow window" {
-    quality_floor scenes 0.4 clean=0.76 scene=0.44 width=0.92
+    quality_floor scenes 0.4 clean=0.83 scene=0.45 width=0.92
 }

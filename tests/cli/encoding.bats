@@ -9,10 +9,6 @@ make_video() {
         -frames:v 3 -strict -1 "${@:4}" "$1"
 }
 
-checksums() {
-    ff -i "$1" -f framemd5 - | awk '!/^#/ { print $NF }'
-}
-
 mastering_data() {
     ffprobe -v error -select_streams v -read_intervals %+#1 "-show_$2" "$1" |
         grep -E '^((red|green|blue|white_point)_[xy]|m.._luminance|max_content|max_average)=' |
@@ -31,7 +27,7 @@ make_mastered_clip() {
         run -0 "$SEAMCARVE" -f -w 100% in.mkv out.mkv
         [ -z "$output" ]
         [ "$(probe out.mkv v stream=pix_fmt)" = "$format" ]
-        [ "$(checksums out.mkv)" = "$(checksums in.mkv)" ]
+        [ "$(frame_sums out.mkv)" = "$(frame_sums in.mkv)" ]
     done
 }
 
@@ -39,7 +35,7 @@ make_mastered_clip() {
     for name in yuv420p.y4m yuv422p12le.y4m yuva444p.y4m gray.y4m yuv420p10le.nut yuva420p.nut; do
         make_video "in.$name" 34x19 "${name%.*}" -c:v "$([[ $name = *.nut ]] && echo rawvideo || echo wrapped_avframe)"
         "$SEAMCARVE" -w 100% "in.$name" "out.$name"
-        [ "$(checksums "out.$name")" = "$(checksums "in.$name")" ]
+        [ "$(frame_sums "out.$name")" = "$(frame_sums "in.$name")" ]
     done
 }
 

@@ -34,6 +34,13 @@ checksum_of() {
     echo "$sum"
 }
 
+# frame_sums FILE [ffmpeg options]: a line for each frame. It fails as checksum_of() does.
+frame_sums() {
+    ff -i "$@" -f framemd5 - | awk '!/^#/ { print $NF }' | grep . && return
+    echo "no frame could be read from $1" >>"$BATS_TEST_TMPDIR/unreadable"
+    return 1
+}
+
 need_corpus() {
     [[ -n $CORPUS ]] || skip "set CORPUS to a folder of test files"
 }

@@ -100,12 +100,24 @@ squares_in_frame() {
     [[ $output == *'in.png: method crop, showing 50% of the picture'* ]]
 }
 
-@test "enlarging never trims" {
+@test "each output has its own figures, and -v says what made the change" {
+    make_importance in.png lime yellow
+    "$SEAMCARVE" --stats -w 180,40 -o '{w}.png' in.png 2>stats
+    jq -e '.outputs | .[0].window > 0.9 and .[1].window < 0.9 and .[0].seams > 0.5 and .[0].method == "seams"
+        and all(has("distortion"))' stats
+    jq -e '[.method, .window, .distortion, .seams] == (.outputs[0] | [.method, .window, .distortion, .seams])' stats
+    run -0 "$SEAMCARVE" -fv --method crop -w 120,60 -o '{w}.png' in.png
+    [[ $output == *'60.png: method crop, showing 25% of the picture; 0% of the change by seams, 0% by squeezing, 100% by trimming'* ]]
+}
+
+@test "enlarging never trims, except that crop scales evenly and then crops" {
     make_scene in.png
-    for method in auto seams warp crop; do
+    for method in auto seams warp; do
         carve --method $method -w 300
         jq -e '.window == 1 and .output_width == 300' stats
     done
+    carve --method crop -w 300
+    jq -e '.window == 0.8 and .distortion == 0 and .output_width == 300 and .warnings == []' stats
 }
 
 @test "--scale-back, --ramp, --amount and --rigidity trim only if --method asks" {

@@ -41,6 +41,7 @@ static const struct named_case small_cases[] = {
     {"very wide", 120001, 2, 1, GREY, PATTERN_NOISE, {.width = 119999, CLASSIC}},
     {"classic stream", 41, 19, 5, YUV420, PATTERN_SCENE, {.width = 38, CLASSIC}},
     {"default", 83, 47, 1, RGB, PATTERN_SCENE, {.width = 55, .height = 40, VIEWS}},
+    {"default, with seams", 101, 33, 1, RGB, PATTERN_FLAT, {.width = 80}},
     {"default, bent", 53, 31, 1, RGBA_16, PATTERN_SCENE, {.width = 37, .rigidity = 20}},
     {"seams", 57, 41, 2, YUV420, PATTERN_SCENE, {.width = 40, .height = 37, METHOD(SEAMS)}},
     {"warp", 57, 41, 1, RGB, PATTERN_SCENE, {.width = 70, .height = 30, METHOD(WARP)}},

@@ -67,6 +67,24 @@ static void het_searches_from_the_devices_gradient_alone(void **state)
     }
 }
 
+static void the_default_searches_on_the_backend_that_is_named(void **state)
+{
+    (void)state;
+    uint64_t seed = 7;
+    sc_picture *photo = make_picture(&seed, grey_shape(120, 40), PATTERN_SCENE);
+    sc_picture *expected = carve_on(SC_BACKEND_CPU, photo, SC_PARAMS(.width = 100));
+    assert_int_equal(cpu_searches, 1);
+    FOR_HET_AND_GPU(backend)
+    {
+        sc_picture *actual = carve_on(backend, photo, SC_PARAMS(.width = 100));
+        assert_same_picture(actual, expected);
+        assert_int_equal(cpu_searches, backend == SC_BACKEND_HET);
+        assert_int_equal(cpu_passes, 0);
+        sc_picture_free(actual);
+    }
+    free_pictures((sc_picture *[]){photo, expected}, 2);
+}
+
 static size_t bytes_of(sc_picture picture)
 {
     return sc_picture_lay_out(&picture, NULL);
@@ -308,6 +326,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(het_searches_from_the_devices_gradient_alone),
+        cmocka_unit_test(the_default_searches_on_the_backend_that_is_named),
         cmocka_unit_test(a_frame_goes_up_once_and_only_results_come_down),
         cmocka_unit_test(photos_after_the_first_allocate_nothing_and_make_few_calls),
         cmocka_unit_test(a_ramp_allocates_nothing_in_mid_stream),

@@ -18,7 +18,7 @@ setup() {
 
 # pixels FILE FILTERS: a line for each frame.
 pixels() {
-    ff -i "$1" -vf "$2" -fps_mode passthrough -pix_fmt rgba -f framemd5 - | awk '!/^#/ { print $NF }'
+    frame_sums "$1" -vf "$2" -fps_mode passthrough -pix_fmt rgba
 }
 
 @test "it exports only what a host calls, and needs only the C library" {

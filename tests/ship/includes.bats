@@ -17,7 +17,8 @@ make_clean_tree() {
     put core/backend/backend.h '"core/picture.h"'
     put core/analyse/analysis.h '"core/backend/backend.h"'
     put core/render/render.h '"core/backend/backend.h"'
-    put core/plan/planner.h '"core/analyse/analysis.h"' '"core/render/render.h"'
+    put core/plan/planner.h '"core/analyse/analysis.h"'
+    put core/passes/draft.h '"core/plan/planner.h"' '"core/render/render.h"'
     put core/plan/planner.c '"core/plan/planner.h"'
     put core/stream.c '"core/plan/planner.h"'
     put cpu/kernels.h '"core/backend/backend.h"'
@@ -46,6 +47,7 @@ reports() {
         core/context.c:core/backend/backend.h core/backend/new.c:core/analyse/analysis.h \
         core/analyse/new.c:core/render/render.h core/render/new.c:core/analyse/analysis.h \
         core/render/new.c:core/plan/planner.h core/new.c:cpu/kernels.h gpu/new.cu:cpu/kernels.h \
+        core/plan/new.c:core/render/render.h core/plan/new.c:core/passes/draft.h \
         cpu/new.c:core/plan/planner.h media/io/new.c:media/media.h \
         media/new.c:core/backend/backend.h cli/new.c:media/modules/ffmpeg/input/input.h; do
         make_clean_tree

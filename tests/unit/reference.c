@@ -98,6 +98,11 @@ int sc_reference_carve(struct sc_plane luma, struct sc_plane weights, struct sc_
             columns[0] = -1;
             break;
         }
+        for (int i = 0; rules.weighted && i < 2 * luma.height; i++) {
+            int x = columns[i / 2] + (i % 2 ? 1 : -1);
+            if (x >= 0 && x < luma.width)
+                sc_crowd(sc_plane_row(&weights, i / 2) + x, rules.crowding);
+        }
         remove_seam(&luma, columns);
         if (rules.weighted)
             remove_seam(&weights, columns);

@@ -24,8 +24,8 @@ static void take_result(sc_stream *stream, sc_picture **slot)
     sc_picture_free(result->seams_view);
 }
 
-void carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int count,
-                        int64_t interval_us, sc_params params)
+sc_outcome carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int count,
+                              int64_t interval_us, sc_params params)
 {
     sc_stream *stream;
     const sc_result *result;
@@ -40,7 +40,9 @@ void carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int cou
         take_result(stream, &results[pulled++]);
     assert_int_equal(sc_stream_pull(stream, &result), SC_END);
     assert_int_equal(sc_stream_stats(stream)->frames, count);
+    const sc_outcome outcome = *sc_stream_outcome(stream, 0);
     sc_stream_close(stream);
+    return outcome;
 }
 
 void free_pictures(sc_picture **pictures, int count)

@@ -19,8 +19,8 @@
 sc_picture *carve_or_fail(const sc_picture *source, sc_params params);
 
 /* Carves frames that are `interval_us` apart, and fails the test unless all come out in order. */
-void carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int count,
-                        int64_t interval_us, sc_params params);
+sc_outcome carve_clip_or_fail(sc_picture **results, sc_picture *const *frames, int count,
+                              int64_t interval_us, sc_params params);
 
 void free_pictures(sc_picture **pictures, int count);
 

@@ -1,4 +1,4 @@
-/* The planners of the default look, given an importance so that the subject model has no say. */
+/* The methods of the default look, given an importance so that the subject model has no say. */
 #include "cases.h"
 #include "support.h"
 
@@ -8,6 +8,7 @@ enum { WIDTH = 640, HEIGHT = 360 };
 struct job {
     sc_picture *source, *importance, *result;
     sc_stats stats;
+    sc_outcome outcome;
     int warnings;
 };
 
@@ -45,6 +46,9 @@ static void carve(struct job *job, sc_params params)
     sc_picture_free(job->result);
     job->result = result->picture;
     job->stats = *sc_stream_stats(stream);
+    job->outcome = *sc_stream_outcome(stream, 0);
+    assert_null(sc_stream_outcome(stream, 1));
+    assert_null(sc_stream_outcome(stream, -1));
     sc_stream_close(stream);
 }
 
@@ -113,6 +117,10 @@ static void seams_take_whole_pixels_and_spare_the_subject(void **state)
     (void)state;
     struct job job = begin();
     const struct box boxes[] = {{30, 10, 330, 80}, {280, 270, 330, 80}};
+    /* Faint noise is cheap for seams, and still shows whether a pixel was copied. */
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        set_sample(job.source, 0, i % WIDTH, i / WIDTH,
+                   get_sample(job.source, 0, i % WIDTH, i / WIDTH) / 16);
     for (int i = 0; i < 2; i++)
         paint_box(job.importance, boxes[i], 255);
     carve(&job, SC_PARAMS(.width = 560, .method = SC_METHOD_SEAMS));
@@ -146,6 +154,73 @@ static void auto_takes_seams_where_only_they_can_pass(void **state)
     end(&job);
 }
 
+static void fill_red(const struct job *job, struct box box, unsigned level)
+{
+    for (int i = 0; i < box.width * box.height; i++)
+        set_sample(job->source, 0, box.x + i % box.width, box.y + i / box.width, level);
+}
+
+static void auto_stops_taking_seams_where_they_would_show(void **state)
+{
+    (void)state;
+    struct job job = begin();
+    const struct box subject = {60, 100, 150, 150};
+    paint_box(job.importance, subject, 255);
+    fill_red(&job, (struct box){0, 0, WIDTH, HEIGHT}, 30000);
+    carve(&job, SC_PARAMS(.width = 440));
+    assert_true(job.outcome.seams > 0.7);
+    assert_in_range(width_of(&job, subject), 146, 151);
+    assert_float_equal(job.outcome.seams + job.outcome.squeeze + job.outcome.trim, 1, 1e-6);
+
+    /* Any seam would leave a step in these slanting bars. */
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        set_sample(job.source, 0, i % WIDTH, i / WIDTH,
+                   (i % WIDTH + i / WIDTH / 2) / 12 % 2 * 65535u);
+    carve(&job, SC_PARAMS(.width = 440));
+    assert_float_equal(job.outcome.seams, 0, 0);
+    assert_true(job.outcome.trim > 0.3);
+    end(&job);
+}
+
+/* The subject map favours one of two posts, as the model does by chance. */
+static void twin_posts_keep_like_widths(void **state)
+{
+    (void)state;
+    struct job job = begin();
+    const struct box posts[] = {{90, 60, 30, 240}, {520, 60, 30, 240}};
+    fill_red(&job, (struct box){0, 0, WIDTH, HEIGHT}, 10000);
+    for (int i = 0; i < 2; i++)
+        for (int x = 0; x < posts[i].width; x += 10)
+            fill_red(&job, (struct box){posts[i].x + x, posts[i].y, 5, posts[i].height}, 65535);
+    paint_box(job.importance, (struct box){230, 100, 180, 200}, 255);
+    paint_box(job.importance, posts[0], 40);
+    for (int width = 420; width <= 960; width += 540) {
+        carve(&job, SC_PARAMS(.width = width, .method = SC_METHOD_WARP));
+        const int left = width_of(&job, posts[0]), right = width_of(&job, posts[1]);
+        assert_true(3 * sc_min(left, right) >= 2 * sc_max(left, right));
+    }
+    end(&job);
+}
+
+static void a_crop_grows_by_an_even_scale(void **state)
+{
+    (void)state;
+    struct job job = begin();
+    const struct box subject = {400, 200, 150, 100};
+    paint_box(job.importance, subject, 255);
+    carve(&job, SC_PARAMS(.width = 2 * WIDTH, .method = SC_METHOD_CROP));
+    const int top = (int)(get_sample(job.result, 2, 0, 0) + 8) / 16;
+    assert_true(top <= subject.y && top + HEIGHT / 2 >= subject.y + subject.height);
+    for (int i = 2; i < HEIGHT - 2; i++) {
+        assert_in_range(column_at(&job, 3 * i, i), 3 * i / 2 - 1, 3 * i / 2 + 1);
+        assert_in_range(get_sample(job.result, 2, 0, i) / 16, top + i / 2 - 1, top + i / 2 + 1);
+    }
+    assert_float_equal(job.outcome.window, 0.5, 1e-3);
+    assert_float_equal(job.outcome.distortion, 0, 1e-3);
+    assert_int_equal(job.warnings, 0);
+    end(&job);
+}
+
 static void what_never_trimmed_still_does_not(void **state)
 {
     (void)state;
@@ -158,7 +233,6 @@ static void what_never_trimmed_still_does_not(void **state)
                                SC_PARAMS(.width = 200, .rigidity = 100),
                                SC_PARAMS(.width = 200, .rigidity = 30),
                                SC_PARAMS(.sizes = &back, .size_count = 1),
-                               SC_PARAMS(.width = 900, .method = SC_METHOD_CROP),
                                SC_PARAMS(.width = 900),
                                SC_PARAMS(.width = 200, .height = 400)};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -234,6 +308,9 @@ int main(void)
         cmocka_unit_test(a_subject_is_kept_whole_or_left_out),
         cmocka_unit_test(seams_take_whole_pixels_and_spare_the_subject),
         cmocka_unit_test(auto_takes_seams_where_only_they_can_pass),
+        cmocka_unit_test(auto_stops_taking_seams_where_they_would_show),
+        cmocka_unit_test(twin_posts_keep_like_widths),
+        cmocka_unit_test(a_crop_grows_by_an_even_scale),
         cmocka_unit_test(what_never_trimmed_still_does_not),
         cmocka_unit_test(a_protected_region_is_never_trimmed),
         cmocka_unit_test(a_subject_that_cannot_fit_is_warned_of_once),

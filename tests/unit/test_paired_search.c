@@ -70,8 +70,10 @@ static void any_rules_and_any_height(void **state)
         sc_picture *picture =
             make_planes(&seed, random_between(&seed, 10, 200), random_between(&seed, 240, 900),
                         (enum pattern)random_below(&seed, PATTERN_SCENE + 1));
-        struct sc_seam_rules rules = {round & 1 ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT, round & 2,
-                                      round & 2 ? 9 : 0, false};
+        struct sc_seam_rules rules = {.energy = round & 1 ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT,
+                                      .weighted = round & 2,
+                                      .step_penalty = round & 2 ? 9 : 0,
+                                      .crowding = (round & 6) == 6 ? 12 : 0};
         check_pair(picture, rules, 8, random_between(&seed, 5, 9));
         sc_picture_free(picture);
     }
@@ -93,7 +95,7 @@ static void a_wall_that_closes(void **state)
     sc_picture *picture = make_planes(&seed, 50, 600, PATTERN_NOISE);
     for (int i = 0; i < 50 * 600; i++)
         set_sample(picture, 1, i % 50, i / 50, i / 50 == 300 && i % 50 > 5 ? SC_WEIGHT_WALL : 0);
-    check_pair(picture, (struct sc_seam_rules){SC_ENERGY_FORWARD, true, 0, true}, 10, 10);
+    check_pair(picture, (struct sc_seam_rules){SC_ENERGY_FORWARD, true, 0, true, 0}, 10, 10);
     sc_picture_free(picture);
 }
 

@@ -63,8 +63,11 @@ static struct sc_seam_rules plain(enum sc_energy energy)
 
 static struct sc_seam_rules random_weighted(uint64_t *seed)
 {
-    return (struct sc_seam_rules){random_below(seed, 2) ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT,
-                                  true, random_below(seed, 1 << random_below(seed, 9)), false};
+    struct sc_seam_rules rules = {.weighted = true};
+    rules.energy = random_below(seed, 2) ? SC_ENERGY_FORWARD : SC_ENERGY_GRADIENT;
+    rules.step_penalty = random_below(seed, 1 << random_below(seed, 9));
+    rules.crowding = random_below(seed, 2) ? random_below(seed, 100) : 0;
+    return rules;
 }
 
 static int check_pattern(uint64_t *seed, int width, int height, enum pattern pattern, int seams)

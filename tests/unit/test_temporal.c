@@ -184,6 +184,45 @@ static void draw_ruler(const sc_picture *scene)
                    (unsigned)((i / 4 * 3 + i % 4) / 4 + random_below(&seed, 8)));
 }
 
+/* The share of the change that seams made. */
+static double carve_talkers(struct clip *clip, int pan, int walk)
+{
+    for (int i = 0; i < FRAMES; i++) {
+        clip->frames[i] = blotchy_background(WIDTH, HEIGHT, 9, pan * i);
+        draw_disc(clip->frames[i], 35 + i % 7 + walk * sc_clamp(i - 50, 0, 30), 110, RADIUS);
+        draw_disc(clip->frames[i], 285 - i % 5, 110, RADIUS);
+    }
+    return carve_clip_or_fail(clip->results, clip->frames, FRAMES, INTERVAL,
+                              SC_PARAMS(.width = NARROWED))
+        .seams;
+}
+
+static void seams_stand_still_under_a_fixed_camera_and_there_are_none_in_a_pan(void **state)
+{
+    (void)state;
+    struct clip clip;
+    assert_true(carve_talkers(&clip, 0, 0) > 0.2);
+    for (int i = 1; i < FRAMES; i++)
+        assert_same_top(&clip, i, 0);
+    release(&clip);
+    assert_float_equal(carve_talkers(&clip, 5, 0), 0, 0);
+    release(&clip);
+}
+
+static void held_seams_glide_away_before_a_subject_reaches_them(void **state)
+{
+    (void)state;
+    struct clip clip;
+    assert_true(carve_talkers(&clip, 0, 4) > 0);
+    for (int i = 1; i < FRAMES; i++) {
+        const struct box now = find_subject(clip.results[i], 0, NARROWED - 5 * RADIUS / 2);
+        const struct box before = find_subject(clip.results[i - 1], 0, NARROWED - 5 * RADIUS / 2);
+        assert_in_range(now.width, 2 * RADIUS * 3 / 4, 2 * RADIUS + 1);
+        assert_in_range(abs(now.left - before.left), 0, 6);
+    }
+    release(&clip);
+}
+
 static void a_crossing_subject_is_followed_without_a_jolt(void **state)
 {
     (void)state;
@@ -397,6 +436,8 @@ int main(void)
         cmocka_unit_test(nothing_moves_while_a_fixed_camera_s_subject_fits),
         cmocka_unit_test(someone_who_walks_into_an_empty_room_moves_nothing),
         cmocka_unit_test(two_talkers_far_apart_both_stay_in_an_upright_frame),
+        cmocka_unit_test(seams_stand_still_under_a_fixed_camera_and_there_are_none_in_a_pan),
+        cmocka_unit_test(held_seams_glide_away_before_a_subject_reaches_them),
         cmocka_unit_test(a_crossing_subject_is_followed_without_a_jolt),
         cmocka_unit_test(a_live_frame_can_be_pulled_at_once),
         cmocka_unit_test(a_cut_moves_the_window_at_once_and_a_flash_does_not),

@@ -49,7 +49,7 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
     (void)state;
     uint64_t seed = 1;
     int intact = 0;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 1600; round++) {
         struct test_case job;
         test_case_draw(&job, &seed, round % 20 ? 40 : 150);
         int warnings = 0;
@@ -60,16 +60,20 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
         assert_int_equal(result->height, job.params.height);
 
         struct box box = job.protected_box;
-        if (job.protect && !warnings && !holds_box(result, job.source, box))
+        /* A crop grows by an even scale, which like any other scales a protected region too. */
+        bool is_scaled = job.params.method == SC_METHOD_CROP &&
+                         (job.remove || result->width > job.source->width ||
+                          result->height > job.source->height);
+        if (!is_scaled && job.protect && !warnings && !holds_box(result, job.source, box))
             fail_msg("round %d lost protected pixels without a warning", round);
         bool fits = has_room(box.width, job.source->width, result->width) &&
                     has_room(box.height, job.source->height, result->height);
         /* The share that is scaled cannot close a gap, so it needs a pixel on each side. */
         bool is_tight = job.params.look == SC_LOOK_CLASSIC && job.params.amount &&
                         (result->width < box.width + 2 || result->height < box.height + 2);
-        if (!job.remove && !(fits && is_tight) && warnings != (job.protect && !fits))
+        if (!is_scaled && !job.remove && !(fits && is_tight) && warnings != (job.protect && !fits))
             fail_msg("round %d gave %d warnings", round, warnings);
-        intact += job.protect && !warnings;
+        intact += !is_scaled && job.protect && !warnings;
 
         job.params.simd = SC_SIMD_SCALAR;
         job.params.threads = 3;

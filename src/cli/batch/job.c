@@ -146,11 +146,18 @@ static void describe_backend(const char *input, const sc_stats *carving)
             split);
 }
 
-static void describe_method(const char *input, const sc_stats *carving)
+static void describe_method(const struct file_stats *stats)
 {
-    if (carving->method)
-        message(SC_LOG_INFO, input, "method %s, showing %.0f%% of the picture", carving->method,
-                100 * carving->window);
+    const int count = stats->task->params.size_count;
+    for (int i = 0; i < count && stats->report.outcomes[i].method; i++) {
+        const sc_outcome *outcome = &stats->report.outcomes[i];
+        message(
+            SC_LOG_INFO, count > 1 ? stats->task->results[i].path : stats->input,
+            "method %s, showing %.0f%% of the picture; %.0f%% of the change by seams, %.0f%% by "
+            "squeezing, %.0f%% by trimming",
+            outcome->method, 100 * outcome->window, 100 * outcome->seams, 100 * outcome->squeeze,
+            100 * outcome->trim);
+    }
 }
 
 static void describe_result(const struct file_stats *stats)
@@ -209,7 +216,7 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         report_failure(&run);
     } else if (!options->batch.dry_run) {
         describe_backend(job->input, &run.stats.report.carving);
-        describe_method(job->input, &run.stats.report.carving);
+        describe_method(&run.stats);
         describe_result(&run.stats);
     }
     if (options->stats && !options->batch.dry_run)

@@ -69,7 +69,15 @@ static void put_warnings(FILE *to, const struct warning *warnings)
     fputc(']', to);
 }
 
-static void put_outputs(FILE *to, const struct media_task *task)
+static void put_outcome(FILE *to, const sc_outcome *outcome)
+{
+    put_text(to, "method", outcome->method ? outcome->method : "");
+    put_share(to, "window", outcome->window);
+    put_share(to, "distortion", outcome->distortion);
+    put_share(to, "seams", outcome->seams);
+}
+
+static void put_outputs(FILE *to, const struct media_task *task, const sc_outcome *outcomes)
 {
     fputs(",\"outputs\":[", to);
     for (int i = 0; i < task->params.size_count; i++) {
@@ -78,6 +86,7 @@ static void put_outputs(FILE *to, const struct media_task *task)
         escape_for_json(to, task->results[i].path);
         put_count(to, "width", size->scaled_width ? size->scaled_width : size->width);
         put_count(to, "height", size->scaled_height ? size->scaled_height : size->height);
+        put_outcome(to, &outcomes[i]);
         fputc('}', to);
     }
     fputc(']', to);
@@ -91,12 +100,10 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_count(to, "input_height", stats->source.height);
     put_count(to, "output_width", report->width);
     put_count(to, "output_height", report->height);
-    put_outputs(to, stats->task);
+    put_outputs(to, stats->task, report->outcomes);
     put_count(to, "frames", report->carving.frames);
     put_count(to, "searches", report->carving.searches);
-    put_text(to, "method", report->carving.method ? report->carving.method : "");
-    put_share(to, "window", report->carving.window);
-    put_share(to, "distortion", report->carving.distortion);
+    put_outcome(to, &report->outcomes[0]);
     put_text(to, "backend", report->carving.backend);
     put_text(to, "backend_reason", report->carving.backend_reason);
     put_text(to, "simd", report->carving.simd);

@@ -6,9 +6,6 @@
 #include "core/analyse/lines.h"
 #include "core/backend/worker.h"
 
-/* For sc_context.detectors. Faces go by sc_params.faces. */
-enum sc_detector { SC_DETECT_SUBJECT = 1 << 0 /* importance, text and lines */ };
-
 /* From this importance up, a cell is more likely subject than not. */
 #define SC_SUBJECT_IMPORTANCE 128
 
@@ -52,10 +49,5 @@ static inline struct sc_plane sc_analysis_luma(const struct sc_analysis *analysi
     return sc_byte_plane(analysis->miniature ? analysis->miniature : (uint8_t *)analysis->luma,
                          analysis->grid.columns * scale, analysis->grid.rows * scale);
 }
-
-/* Runs the stream's detectors on one picture. The caller sets has_subject and has_constraints, and
- * `miniature` if it is to be kept. `importance` is the user's subject map, or NULL. */
-int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_picture *source,
-               struct sc_place place, const sc_picture *importance);
 
 #endif

@@ -1,4 +1,4 @@
-#include "core/analyse/analysis.h"
+#include "core/analyse/detectors.h"
 
 #include <string.h>
 
@@ -69,7 +69,7 @@ static void paint_transparency(const struct sc_plane *plane, const struct sc_pla
     }
 }
 
-/* The planners need no more of a user's map than which parts are brighter. */
+/* The planner needs no more of a user's map than which parts are brighter. */
 static int take_importance(struct sc_worker *worker, struct sc_analysis *analysis,
                            const sc_picture *importance)
 {
@@ -204,7 +204,7 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
     struct scratch *scratch = sc_buffer_reserve(&worker->scratch, sizeof *scratch);
     if (!scratch)
         return sc_no_memory(context);
-    bool looks_closely = context->detectors & SC_DETECT_SUBJECT;
+    bool looks_closely = sc_is_planned(context);
     analysis->grid = sc_grid_for(source->width, source->height);
     analysis->has_subject &= looks_closely;
     analysis->has_regions = false;
@@ -212,7 +212,7 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
     analysis->line_count = 0;
     memset(analysis->importance, 0, sizeof analysis->importance);
     memset(analysis->constraint, SC_CONSTRAINT_NONE, sizeof analysis->constraint);
-    bool seeks_subject = analysis->has_subject && !importance;
+    bool seeks_subject = analysis->has_subject && sc_seeks_subject(context) && !importance;
     struct copies copies = needed_copies(scratch, analysis, source, looks_closely, seeks_subject);
     int status = make_copies(worker, &copies, source, place);
     if (status || (importance && analysis->has_subject &&

@@ -3,13 +3,9 @@
 #include "core/analyse/motion.h"
 
 #define LOOKAHEAD (3 * SC_SECOND)
-#define CLASSIC_LOOKAHEAD (4 * SC_SECOND)
 #define MIN_FRAMES_AHEAD 4
-/* Frames that are held cost memory, and the time to fault it in. The classic look spends the larger
- * sum only if the smaller would hold too few. */
-#define USUAL_BYTES_AHEAD ((size_t)192 << 20)
+/* Frames that are held cost memory, and the time to fault it in. */
 #define MAX_BYTES_AHEAD ((size_t)400 << 20)
-#define ENOUGH_FRAMES_AHEAD 32
 #define BETWEEN_SUBJECTS (SC_SECOND / 9)
 #define LONGEST_FLASH (SC_SECOND / 3)
 #define BETWEEN_CONSTRAINTS (SC_SECOND / 2)
@@ -32,21 +28,13 @@ static struct sc_analysis *frame_at(const struct sc_timeline *timeline, int64_t 
     return (struct sc_analysis *)&timeline->frames[number % timeline->capacity];
 }
 
-static bool follows_subjects(const struct sc_context *context)
-{
-    return context->detectors & SC_DETECT_SUBJECT;
-}
-
 int sc_frames_ahead(const struct sc_context *context)
 {
     sc_picture frame = context->shape;
     size_t size = sc_picture_lay_out(&frame, NULL) * (context->removed_seams ? 2 : 1);
     if (context->params.analyses_only)
         return SC_MAX_FRAMES_AHEAD;
-    if (follows_subjects(context))
-        return sc_clamp((int)(MAX_BYTES_AHEAD / size), MIN_FRAMES_AHEAD, SC_MAX_FRAMES_AHEAD);
-    int scarce = sc_clamp((int)(MAX_BYTES_AHEAD / size), MIN_FRAMES_AHEAD, ENOUGH_FRAMES_AHEAD);
-    return sc_clamp((int)(USUAL_BYTES_AHEAD / size), scarce, SC_MAX_FRAMES_AHEAD);
+    return sc_clamp((int)(MAX_BYTES_AHEAD / size), MIN_FRAMES_AHEAD, SC_MAX_FRAMES_AHEAD);
 }
 
 int sc_needs_foresight(const sc_picture *shape, int64_t interval_us)
@@ -88,8 +76,7 @@ struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_u
         frame->time >= timeline->subject_due || timeline->context->frames_ahead == 1;
     if (frame->has_subject)
         timeline->subject_due = frame->time + BETWEEN_SUBJECTS;
-    frame->has_constraints = frame->time >= timeline->constraints_due &&
-                             (frame->has_subject || !follows_subjects(timeline->context));
+    frame->has_constraints = frame->time >= timeline->constraints_due && frame->has_subject;
     if (frame->has_constraints)
         timeline->constraints_due = frame->time + BETWEEN_CONSTRAINTS;
     return frame;
@@ -97,8 +84,7 @@ struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_u
 
 int64_t sc_timeline_horizon(const struct sc_timeline *timeline, int64_t number)
 {
-    int64_t last_time = frame_at(timeline, number)->time +
-                        (follows_subjects(timeline->context) ? LOOKAHEAD : CLASSIC_LOOKAHEAD);
+    int64_t last_time = frame_at(timeline, number)->time + LOOKAHEAD;
     for (int64_t i = number; i < timeline->added; i++)
         if (frame_at(timeline, i)->time >= last_time ||
             i - number + 1 == timeline->context->frames_ahead)
@@ -146,7 +132,7 @@ void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number,
         frame->change = timeline->followed
                             ? sc_follow_frame(frame, frame_at(timeline, timeline->followed - 1))
                             : (struct sc_change){.is_cut = true};
-        if (timeline->followed && follows_subjects(timeline->context)) {
+        if (timeline->followed) {
             see_through_action(timeline);
             see_through_flash(timeline, number);
         }

@@ -38,12 +38,11 @@ struct sc_pass {
 
     int seams;
     const struct sc_plane *weights; /* an extra cost, as sc_weight_at() reads it; or NULL */
-    int step_penalty;
+    int step_penalty, crowding;     /* as in struct sc_seam_rules */
     struct sc_piece *pieces;        /* if not NULL, receives the order */
     int progress_from, progress_to; /* this pass's part of the frame's 1000 */
 
-    /* A planner's trial on a small grid is over before a device could have started it, and only
-     * the CPU follows a mask (core/analyse/masks.h), which may end the search early. */
+    /* Only the CPU follows a mask (core/analyse/masks.h), which may end the search early. */
     bool on_cpu;
     const sc_picture *mask;
     int *seams_found; /* set if there is a mask */
@@ -54,7 +53,7 @@ static inline struct sc_seam_rules sc_rules_for(const struct sc_context *context
 {
     return (struct sc_seam_rules){context->params.energy,
                                   pass->weights || pass->step_penalty || pass->mask,
-                                  pass->step_penalty, pass->mask != NULL};
+                                  pass->step_penalty, pass->mask != NULL, pass->crowding};
 }
 
 /* Tells the caller that a pass has found so many of its seams. That may cancel the stream. */

@@ -18,7 +18,16 @@ struct sc_seam_rules {
     bool weighted;    /* each pixel has an extra cost, from 0 to 255 */
     int step_penalty; /* for each diagonal step, up to 255; only if weighted */
     bool masked;      /* some pixels must be avoided and some sought; only if weighted */
+    int crowding;     /* what a seam adds to the weights on both sides of it; only if weighted */
 };
+
+/* Crowding raises no weight above this. A masked search gives higher ones their own meaning. */
+#define SC_MOST_CROWDED 253
+
+SC_ANYWHERE void sc_crowd(uint8_t *weight, int crowding)
+{
+    *weight = (uint8_t)sc_max(*weight, sc_min(*weight + crowding, SC_MOST_CROWDED));
+}
 
 /* A seam's way through one band, in the columns of the picture that earlier seams left. */
 struct sc_piece {

@@ -17,6 +17,7 @@ void sc_workers_destroy(struct sc_workers *workers)
         sc_buffer_free(&worker->faces);
         sc_buffer_free(&worker->frame);
         sc_buffer_free(&worker->tensors);
+        sc_buffer_free(&worker->workspace);
         sc_buffer_free(&worker->planning);
         sc_buffer_free(&worker->order);
         sc_buffer_free(&worker->selection);

@@ -2,27 +2,23 @@
  * absolute values, which favours rests and even pans (Grundmann, Kwatra and Essa, 2011). */
 #include "core/plan/camera_path.h"
 
+#include "core/plan/weights.h"
+
 /* In positions a knot. */
 #define MAX_SPEED 24
 #define MAX_CHANGE 8
 #define SPEEDS (2 * MAX_SPEED + 1)
 #define NEVER 1e30f
 
-/* Against a cost of 2 for losing the subject for a knot, and with the window's width as the unit.
- */
-#define TRAVEL_COST 0.5f
-#define START_COST 0.03f
-#define CHANGE_COST 1.5f
-#define JOLT_COST 70.0f
-
 typedef float costs_of_knot[SPEEDS][SC_MAX_POSITIONS];
 
 static float move_cost(const struct sc_path_problem *problem, int before, int velocity)
 {
     float change = problem->step * (float)abs(velocity - before);
-    return problem->inertia * (TRAVEL_COST * problem->step * (float)abs(velocity) +
-                               CHANGE_COST * change + (velocity && !before ? START_COST : 0)) +
-           problem->gentleness * JOLT_COST * change * change +
+    return problem->inertia * (sc_weights.video.travel * problem->step * (float)abs(velocity) +
+                               sc_weights.video.change * change +
+                               (velocity && !before ? sc_weights.video.start : 0)) +
+           problem->gentleness * sc_weights.video.jolt * change * change +
            (velocity && !before ? problem->reluctance : 0);
 }
 

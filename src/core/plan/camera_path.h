@@ -14,7 +14,7 @@ struct sc_path_problem {
     int positions, knots;
     float step;        /* from one position to the next, as a share of the window */
     float inertia;     /* scales the price of moving */
-    float gentleness;  /* and that of a sudden change of speed */
+    float gentleness;  /* scales the price of a sudden change of speed */
     float reluctance;  /* a further price for starting to move */
     bool is_moving_on; /* from `position` and `velocity` at the knot before; otherwise it starts
                           anywhere */

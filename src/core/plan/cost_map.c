@@ -1,4 +1,4 @@
-/* From analyses to what each bin stands to lose. */
+/* From what each bin shows to what it stands to lose. */
 #include <math.h>
 #include <string.h>
 
@@ -7,80 +7,34 @@
 
 #define CELLS (SC_BINS * SC_BINS)
 
-struct range {
-    int first, end;
-};
-
-static struct range range_of(float from, float to, int length)
+/* Detail counts against the picture's own, unless that is hardly any. Even a blank bin has a
+ * little, which spreads a squeeze evenly over plain ground. */
+static void add_ground(struct sc_cost_map *map)
 {
-    int first = sc_min((int)(from * (float)length), length - 1);
-    return (struct range){first, sc_clamp((int)(to * (float)length + 0.5f), first + 1, length)};
-}
-
-/* The mean difference between neighbours along the axis, less noise. */
-static float detail_in(const struct sc_plane *luma, enum sc_axis axis, struct range along,
-                       struct range across)
-{
-    bool is_level = axis == SC_AXIS_WIDTH;
-    ptrdiff_t step = is_level ? 1 : luma->stride;
-    int sum = 0, count = 0, end = sc_min(along.end, (is_level ? luma->width : luma->height) - 1);
-    for (int y = across.first; y < across.end; y += 2) {
-        const uint8_t *pixel = sc_pixel_along(luma, axis, along.first, y);
-        for (int x = along.first; x < end; x++, pixel += step, count++)
-            sum += abs(pixel[step] - pixel[0]);
-    }
-    return sc_maxf((float)sum / (float)sc_max(count, 1) - 0.7f, 0);
-}
-
-static void gather_bin(struct sc_cost_map *map, const struct sc_problem *problem, int x, int y,
-                       float top, float bottom)
-{
-    bool is_level = problem->axis == SC_AXIS_WIDTH;
-    float left = (float)x / SC_BINS, right = (float)(x + 1) / SC_BINS;
-    struct sc_grid grid = problem->frames[0]->grid;
-    struct range along = range_of(left, right, is_level ? grid.columns : grid.rows);
-    struct range across = range_of(top, bottom, is_level ? grid.rows : grid.columns);
-    int importance = 0, constraint = SC_CONSTRAINT_NONE;
-    for (int i = 0; i < problem->count; i++)
-        for (int row = across.first; row < across.end; row++)
-            for (int column = along.first; column < along.end; column++) {
-                int cell = is_level ? row * grid.columns + column : column * grid.columns + row;
-                importance = sc_max(importance, problem->frames[i]->importance[cell]);
-                constraint = sc_max(constraint, problem->frames[i]->constraint[cell]);
-                if (problem->captions && problem->captions[cell])
-                    constraint = sc_max(constraint, SC_CONSTRAINT_TEXT);
-            }
-    map->importance[y][x] = (uint8_t)importance;
-    map->constraint[y][x] = (uint8_t)constraint;
-
-    struct sc_plane luma = sc_analysis_luma(problem->frames[0]);
-    along = range_of(left, right, is_level ? luma.width : luma.height);
-    across = range_of(top, bottom, is_level ? luma.height : luma.width);
-    map->detail[y][x] = detail_in(&luma, problem->axis, along, across);
-}
-
-static void gather(struct sc_cost_map *map, const struct sc_problem *problem)
-{
-    float sum = 0;
+    float outlined[SC_BINS] = {0}, slanted[SC_BINS] = {0}, sum = 0;
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++) {
-            float top = (float)y / SC_BINS, bottom = (float)(y + 1) / SC_BINS;
-            if (problem->before) {
-                top = sc_landing_source(problem->before, x, top);
-                bottom = sc_landing_source(problem->before, x, bottom);
-            }
-            gather_bin(map, problem, x, y, top, bottom);
-            sum += map->detail[y][x];
-            map->busy[x] += map->detail[y][x] / SC_BINS;
+            const struct sc_bin *bin = &map->bins->at[y][x];
+            map->busy[x] += map->detail[y][x] = bin->detail;
+            outlined[x] += map->outline[y][x] = (float)(bin->outline * bin->outline) / (255 * 255);
+            slanted[x] += (float)(bin->slant * bin->slant) / (255 * 255 * SC_BINS);
         }
-    for (int x = 0; x < SC_BINS; x++)
-        map->busy[x] = map->has_regions ? 1 : map->busy[x] / (map->busy[x] + 0.2f);
-    /* Detail counts against the picture's own, unless that is hardly any. The least of it spreads a
-     * squeeze evenly over plain ground. */
+    float gains[SC_BINS];
+    for (int x = 0; x < SC_BINS; x++) {
+        sum += map->busy[x];
+        map->busy[x] = map->has_regions ? 1 : map->busy[x] / (map->busy[x] + 0.2f * SC_BINS);
+        /* A short post is as plainly too thin as a tall one. */
+        gains[x] = sc_weights.ground.unlike / SC_BINS /
+                   (outlined[x] + sc_weights.ground.outlined * SC_BINS);
+        map->columns.kink[x] =
+            x ? sc_weights.ground.slant * sc_minf(slanted[x - 1], slanted[x]) : 0;
+    }
+    const float gain = sc_weights.ground.crush / (sum + CELLS);
     for (int y = 0; y < SC_BINS; y++)
-        for (int x = 0; x < SC_BINS; x++)
-            map->detail[y][x] =
-                sc_weights.crush * (map->detail[y][x] / (sum + CELLS) + 0.002f / CELLS);
+        for (int x = 0; x < SC_BINS; x++) {
+            map->detail[y][x] = map->detail[y][x] * gain + sc_weights.ground.crush * 0.002f / CELLS;
+            map->outline[y][x] *= gains[x];
+        }
 }
 
 /* ---- Things ---- */
@@ -99,8 +53,9 @@ static int presence(const struct sc_cost_map *map, enum sc_thing_kind kind, int 
                                                      [SC_THING_FACE] = SC_CONSTRAINT_FACE,
                                                      [SC_THING_PROTECTED] =
                                                          SC_CONSTRAINT_PROTECTED};
-    int importance = map->importance[cell / SC_BINS][cell % SC_BINS];
-    enum sc_constraint constraint = map->constraint[cell / SC_BINS][cell % SC_BINS];
+    const struct sc_bin *bin = &map->bins->at[cell / SC_BINS][cell % SC_BINS];
+    const int importance = bin->importance;
+    const enum sc_constraint constraint = bin->constraint;
     if (kind == SC_THING_SUBJECT)
         return importance >= SC_SUBJECT_IMPORTANCE && constraint != SC_CONSTRAINT_TEXT ? importance
                                                                                        : 0;
@@ -111,7 +66,7 @@ static int presence(const struct sc_cost_map *map, enum sc_thing_kind kind, int 
 static float centrality(const struct sc_cost_map *map, int x)
 {
     float out = (float)(2 * x + 1 - SC_BINS) / SC_BINS;
-    return map->is_given ? 1 : 1 - sc_weights.central * out * out;
+    return map->is_given ? 1 : 1 - sc_weights.subject.border_loss * out * out;
 }
 
 /* Lists the cells that are joined to `seed`, from cells[first] on, and clears them in `unseen`. */
@@ -135,7 +90,7 @@ static struct thing flood(uint16_t *cells, int first, uint8_t *unseen, int seed)
             }
     }
     area /= 255 * 255;
-    float certainty = sc_minf(area / (float)(end - first) / sc_weights.certain, 1);
+    float certainty = sc_minf(area / (float)(end - first) / sc_weights.subject.certain, 1);
     return (struct thing){first, end, sqrtf(area) * certainty * certainty, certainty};
 }
 
@@ -157,13 +112,17 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
         first = sc_min(first, x);
         last = sc_max(last, x);
     }
-    /* What is so near the middle was meant to be there. */
-    centre = fabsf(centre / area - 0.5f) < 1.5f / SC_BINS ? 0.5f : centre / area;
+    /* A thing that is nearly centred is kept exactly centred. */
+    const float middle = map->bins->middle;
+    const bool is_centred = fabsf(centre / area - middle) < 1.5f / SC_BINS;
+    centre = is_centred ? middle : centre / area;
+    map->has_centred_subject |= kind == SC_THING_SUBJECT && is_centred && share > 0.5f;
     float width = (float)(last - first + 1);
-    /* What is too tall is shown from its top. */
+    /* A subject that is taller than the result is shown from its top. */
     if (map->runs_down && kind == SC_THING_SUBJECT)
-        centre = sc_minf(centre, (float)first / SC_BINS + map->length * 0.45f);
+        centre = sc_minf(centre, (float)first / SC_BINS + map->columns.terms.length * 0.45f);
 
+    const float thin = sc_weights.subject.thin_share, grazing = sc_weights.subject.grazing_cut;
     /* A beak or an arm is thin, but must no more be crushed than the body. */
     for (int i = 0; i < count; i++) {
         int x = cells[i] % SC_BINS, y = cells[i] / SC_BINS;
@@ -172,28 +131,32 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
         float lower = (float)(2 * x - first - last) / width;
         map->value[y][x] += part / area *
                             (!map->runs_down            ? 1
-                             : kind == SC_THING_FACE    ? sc_weights.head
-                             : kind == SC_THING_SUBJECT ? 1 - sc_weights.top * lower
+                             : kind == SC_THING_FACE    ? sc_weights.subject.face_gain
+                             : kind == SC_THING_SUBJECT ? 1 - sc_weights.subject.top_gain * lower
                                                         : 1);
-        /* Things are found with a margin, which may be blank. */
+        /* Things are found with a margin, which is not stiff where it is blank. */
         part *= kind == SC_THING_LONE || x < first + 2 || x > last - 2 ? map->busy[x] : 1;
-        map->stiffness[y][x] += own->stiffness * part * (0.6f / area + 0.4f / width / thickness[x]);
+        map->stiffness[y][x] += (map->may_trim ? 1 : sc_weights.untrimmed.stiffness) *
+                                own->stiffness * part *
+                                ((1 - thin) / area + thin / width / thickness[x]);
     }
     for (int x = first; x <= last && kind != SC_THING_PROTECTED; x++) {
-        float pull = sc_weights.pull * value * thickness[x] / area;
-        float aim =
-            0.5f + 0.7f * (centre - 0.5f) + (((float)x + 0.5f) / SC_BINS - centre) / map->length;
+        float pull = sc_weights.subject.pull * value * thickness[x] / area;
+        float aim = 0.5f + sc_weights.subject.off_centre * (centre - middle) +
+                    (((float)x + 0.5f) / SC_BINS - centre) / map->columns.terms.length;
         columns->pull[x] += pull;
         columns->aim[x] += (aim - columns->aim[x]) * pull / sc_maxf(columns->pull[x], 1e-9f);
-        map->plain_kink[x] += x > first ? own->kink * value : 0;
+        columns->kink[x] += x > first ? own->kink * value : 0;
     }
     for (int x = first + 1, before = 0; x <= last; x++) {
         before += (int)thickness[x - 1];
         map->severed[x][0] += value * (float)before / area;
         map->severed[x][1] += value * (1 - (float)before / area);
     }
-    /* A cut shows in any one of several things. An edge just beside a thing looks cramped. */
-    bool fits = (width - 1) / SC_BINS * (map->may_squeeze ? own->tightest : 1) <= map->length;
+    /* A cut shows in any one of several things, so they do not share its cost. An edge just beside
+     * a thing looks cramped. */
+    bool fits =
+        (width - 1) / SC_BINS * (map->may_squeeze ? own->tightest : 1) <= map->columns.terms.length;
     float weight =
         own->value * sureness * (kind == SC_THING_TEXT ? share : share / (share + 0.15f));
     for (int x = sc_max(first - 2, 1); x <= sc_min(last + 3, SC_BINS - 1); x++) {
@@ -201,8 +164,9 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
         bool is_top = map->runs_down && 4 * (x - first) < last - first;
         columns->cut[x] +=
             weight * (fits || is_top ? own->cut : own->forced_cut) *
-            (beside >= 0 ? 0.3f - 0.1f * (float)beside
-                         : 0.3f + 0.7f * sc_minf(thickness[x - 1], thickness[x]) / thickest);
+            (beside >= 0
+                 ? grazing * (1 - (float)beside / 3)
+                 : grazing + (1 - grazing) * sc_minf(thickness[x - 1], thickness[x]) / thickest);
     }
 }
 
@@ -227,8 +191,8 @@ static int add_things(struct sc_cost_map *map, enum sc_thing_kind kind)
             count++;
         }
     sum = sqrtf(sum);
-    /* Windows and railings pass for a short text. */
-    float sureness = sc_minf(sum / sqrtf(sc_weights.kinds[kind].small), 1);
+    /* Windows and railings pass for a short text, so small text is doubted twice over. */
+    float sureness = sc_minf(sum / sqrtf(sc_weights.kinds[kind].full_area), 1);
     sureness *= kind == SC_THING_TEXT ? sureness : 1;
     for (const struct thing *thing = things; thing < things + count; thing++)
         add_thing(map, kind, cells + thing->first, thing->end - thing->first, thing->size / sum,
@@ -239,7 +203,7 @@ static int add_things(struct sc_cost_map *map, enum sc_thing_kind kind)
 /* The model misses parts of subjects, and whole ones, but seldom gives them nothing at all. */
 static void add_doubtful(struct sc_cost_map *map, int subject_area)
 {
-    /* What it misses lies mostly beside what it finds. */
+    /* The parts that it misses lie mostly beside those that it finds. */
     float halo[SC_BINS] = {0}, near = 0;
     for (int pass = 0; pass < 2; pass++, near = 0)
         for (int i = 0; i < SC_BINS; i++) {
@@ -247,82 +211,90 @@ static void add_doubtful(struct sc_cost_map *map, int subject_area)
             float value = 0;
             for (int y = 0; y < SC_BINS; y++)
                 value += map->value[y][x];
-            near = near * sc_weights.halo_fade + value * (1 - sc_weights.halo_fade);
-            halo[x] += sc_weights.halo * near;
+            near = near * sc_weights.doubt.halo_fade + value * (1 - sc_weights.doubt.halo_fade);
+            halo[x] += sc_weights.doubt.halo * near;
         }
     int sum = 255 * (subject_area + CELLS / 100);
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++)
-            sum += map->importance[y][x] < SC_SUBJECT_IMPORTANCE ? map->importance[y][x] : 0;
+            sum += map->bins->at[y][x].importance < SC_SUBJECT_IMPORTANCE
+                       ? map->bins->at[y][x].importance
+                       : 0;
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++) {
-            int importance = map->importance[y][x];
+            int importance = map->bins->at[y][x].importance;
             float value =
                 importance < SC_SUBJECT_IMPORTANCE
-                    ? sc_weights.doubtful * centrality(map, x) * (float)importance / (float)sum
+                    ? sc_weights.doubt.value * centrality(map, x) * (float)importance / (float)sum
                     : 0;
             map->value[y][x] += value;
-            /* A partial weight is meant. */
+            /* The user's low weights also resist squeezing. */
             map->stiffness[y][x] +=
                 map->is_given || map->has_regions ? value * (float)importance / 64 : 0;
-            map->doubt[y][x] = (value * sc_weights.doubt + halo[x] / SC_BINS) * map->busy[x];
+            map->doubt[y][x] = (value * sc_weights.doubt.stiffness + halo[x] / SC_BINS) *
+                               map->busy[x] * (map->may_trim ? 1 : sc_weights.untrimmed.doubt);
         }
 }
 
 /* ---- Lines ---- */
 
-static void add_lines(struct sc_cost_map *map, const struct sc_problem *problem)
+static void add_lines(struct sc_cost_map *map)
 {
-    const struct sc_analysis *analysis = problem->frames[0];
-    map->line_count = analysis->line_count;
-    for (int i = 0; i < map->line_count; i++) {
-        struct sc_line_ends *line = &map->lines[i];
-        for (int end = 0; end < 2; end++) {
-            const uint16_t *point = analysis->lines[i].ends[end];
-            float x = line->x[end] = (float)point[problem->axis] / SC_LINE_UNIT,
-                  y = (float)point[sc_other_axis(problem->axis)] / SC_LINE_UNIT;
-            line->y[end] =
-                problem->before
-                    ? sc_clampf(sc_land_point(problem->before, y, x) / problem->before->length, 0,
-                                1)
-                    : y;
-        }
+    for (int i = 0; i < map->bins->line_count; i++) {
+        const struct sc_line_ends *line = &map->bins->lines[i];
         float left = sc_minf(line->x[0], line->x[1]), right = sc_maxf(line->x[0], line->x[1]),
               weight = sc_bend_weight(map, line);
         for (int x = (int)(left * SC_BINS) + 1; (float)x < right * SC_BINS; x++) {
             float at = (float)x / SC_BINS;
-            map->columns.kink[x] += weight / 2 * (at - left) * (right - at) / (right - left);
+            map->columns.bend[x] += weight / 2 * (at - left) * (right - at) / (right - left);
         }
     }
 }
 
-void sc_make_cost_map(struct sc_cost_map *map, const struct sc_problem *problem)
+/* Where nothing may be trimmed, something must give way. Then a subject's shape comes before the
+ * lines, and streaks cannot be escaped by trimming them off, so they are shunned sooner. */
+static struct sc_terms terms_of(const struct sc_problem *problem)
 {
+    const float length = sc_problem_length(problem);
+    if (problem->goal.may_trim)
+        return (struct sc_terms){length, sc_maxf(length, sc_weights.ground.trimmed_mean), INFINITY,
+                                 sc_weights.ground.streaky, sc_weights.ground.streaks};
+    return (struct sc_terms){length, length, length < 1 ? sc_weights.untrimmed.bends : INFINITY,
+                             sc_weights.untrimmed.streaky * sc_minf(length, 1),
+                             sc_weights.untrimmed.streaks};
+}
+
+void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,
+                      const struct sc_problem *problem)
+{
+    struct sc_columns *columns = &map->columns;
     memset(map, 0, sizeof *map);
-    map->length = (float)problem->carved / (float)problem->source_width;
+    map->bins = bins;
+    columns->terms = terms_of(problem);
     map->aspect = (float)problem->source_width / (float)problem->rows;
-    map->may_squeeze = problem->candidates != SC_CANDIDATE_CROP;
+    map->may_trim = problem->goal.may_trim;
+    map->may_squeeze = problem->goal.may_squeeze;
     map->is_given = problem->frames[0]->is_given;
     map->has_regions = problem->frames[0]->has_regions;
     map->runs_down = problem->axis == SC_AXIS_HEIGHT;
-    gather(map, problem);
+    add_ground(map);
     add_doubtful(map, add_things(map, SC_THING_SUBJECT));
     for (enum sc_thing_kind kind = SC_THING_SUBJECT + 1; kind < SC_THING_KINDS; kind++)
         add_things(map, kind);
-    struct sc_columns *columns = &map->columns;
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++) {
             columns->value[x] += map->value[y][x];
             columns->stiffness[x] += map->stiffness[y][x];
             columns->doubt[x] += map->doubt[y][x];
             columns->detail[x] += map->detail[y][x];
+            columns->outline[x] += map->outline[y][x];
         }
+    const float to_busy = 1 / sc_weights.ground.crush;
     for (int x = 1; x < SC_BINS; x++)
-        columns->kink[x] = map->plain_kink[x] +=
-            sc_weights.kink / sc_weights.crush * SC_BINS *
-            sc_minf(columns->detail[x - 1], columns->detail[x]);
-    for (int x = 0; x < SC_BINS && problem->candidates & SC_CANDIDATE_CROP; x++)
+        columns->kink[x] += sc_weights.ground.kink * to_busy * SC_BINS *
+                            sc_minf(columns->detail[x - 1], columns->detail[x]);
+    for (int x = 0; x < SC_BINS && problem->goal.may_trim; x++)
         columns->scene[x] =
-            sc_weights.scene * sc_minf(8 * columns->detail[x] / sc_weights.crush, 1.0f / SC_BINS);
-    add_lines(map, problem);
+            sc_weights.ground.value * sc_minf(8 * columns->detail[x] * to_busy, 1.0f / SC_BINS);
+    add_lines(map);
 }

@@ -2,77 +2,98 @@
 
 #include <string.h>
 
-#include "core/plan/whole_seams.h"
+#include "core/plan/weights.h"
 
-/* What a seam pays for a pixel, beside its energy, which is about 10 in a busy picture. */
-#define SUBJECT_WEIGHT 160
-#define CONSTRAINED_WEIGHT 250
-/* Seams along the border would be a crop. */
-#define BORDER_WEIGHT 24
-/* For leaving the seams that are held, since all that lies between old and new will move. */
-#define STRAY_WEIGHT 60
-/* Of the even squeezes, in 16ths, that are tried beside the seams. */
-#define MAX_EVEN_SQUEEZE 3
-/* A smooth seam takes this share of its pixel, so that nothing vanishes. */
-#define SMOOTH_SHARE 0.8f
-
-struct scratch {
-    uint8_t luma[SC_MAX_MINIATURE], weights[SC_MAX_MINIATURE], mask[SC_MAX_MINIATURE];
-    struct sc_landing landing;
-    struct sc_seam_layout tried;
-};
+#define MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
 
 static int bin_of(int x, int length)
 {
     return sc_part_start(2 * x + 1, 2 * length, SC_BINS);
 }
 
-/* The size of the miniature, with the axis along its rows. */
-static struct sc_grid miniature_of(const struct sc_problem *problem)
+static void mark_berth(struct sc_seam_ground *ground, float berth)
 {
-    struct sc_grid grid = problem->frames[0]->grid;
-    bool is_level = problem->axis == SC_AXIS_WIDTH;
-    return (struct sc_grid){SC_CELL_PIXELS * (is_level ? grid.columns : grid.rows),
-                            SC_CELL_PIXELS * (is_level ? grid.rows : grid.columns)};
+    const int reach = (int)(berth * SC_BINS);
+    memset(ground->is_in_berth, 0, sizeof ground->is_in_berth);
+    for (int y = 0; y < SC_BINS && reach; y++)
+        for (int x = 0; x < SC_BINS; x++)
+            if (ground->bins->at[y][x].importance >= SC_SUBJECT_IMPORTANCE &&
+                ground->bins->at[y][x].constraint != SC_CONSTRAINT_TEXT)
+                for (int i = sc_max(x - reach, 0); i <= sc_min(x + reach, SC_BINS - 1); i++)
+                    ground->is_in_berth[y][i] = true;
 }
 
-/* The window's luma, as the other axis has left it. */
-static void copy_luma(uint8_t *target, struct sc_grid size, int first,
-                      const struct sc_problem *problem, const uint8_t *bins)
+void sc_lay_seam_ground(struct sc_seam_ground *ground, const struct sc_bins *bins,
+                        const struct sc_problem *problem)
 {
-    struct sc_plane luma = sc_analysis_luma(problem->frames[0]);
-    int shift = problem->frames[0]->miniature ? 0 : 2;
-    for (int y = 0; y < size.rows; y++)
-        for (int x = 0, row = y; x < size.columns; x++) {
-            if (problem->before && (!x || bins[x] != bins[x - 1]))
-                row = sc_min((int)(sc_landing_source(problem->before, bins[x],
+    const struct sc_analysis *frame = problem->frames[0];
+    const struct sc_plane luma = sc_analysis_luma(frame);
+    const bool is_level = problem->axis == SC_AXIS_WIDTH;
+    const struct sc_grid size = {
+        SC_CELL_PIXELS * (is_level ? frame->grid.columns : frame->grid.rows),
+        SC_CELL_PIXELS * (is_level ? frame->grid.rows : frame->grid.columns)};
+    const int shift = frame->miniature ? 0 : 2;
+    ground->size = size;
+    ground->bins = bins;
+    mark_berth(ground, problem->berth);
+    for (int x = 0; x < size.columns; x++)
+        ground->column_bins[x] = (uint8_t)bin_of(x, size.columns);
+    for (int y = 0; y < size.rows; y++) {
+        uint8_t *target = ground->luma + y * size.columns;
+        const bool is_copy = is_level && !shift && !problem->before;
+        if (is_copy)
+            memcpy(target, sc_plane_row(&luma, y), (size_t)size.columns);
+        for (int x = 0, row = y; x < size.columns && !is_copy; x++) {
+            const uint8_t *bin = ground->column_bins + x;
+            if (problem->before && (!x || bin[0] != bin[-1]))
+                row = sc_min((int)(sc_landing_source(problem->before, *bin,
                                                      ((float)y + 0.5f) / (float)size.rows) *
                                    (float)size.rows),
                              size.rows - 1);
-            *target++ = *sc_pixel_along(&luma, problem->axis, (first + x) >> shift, row >> shift);
+            target[x] = *sc_pixel_along(&luma, problem->axis, x >> shift, row >> shift);
         }
+        uint16_t *sums = ground->variation + y * size.columns, sum = sums[0] = 0;
+        for (int x = 1; x < size.columns; x++)
+            sums[x] = sum = (uint16_t)(sum + abs(target[x] - target[x - 1]));
+    }
 }
 
-/* Seams spread a little on their way to full size, so a wall is a bin wider all round. */
-static bool is_wall(const struct sc_cost_map *map, int x, int y)
+bool sc_has_walls(const struct sc_bins *bins)
 {
-    for (int row = sc_max(y - 1, 0); row <= sc_min(y + 1, SC_BINS - 1); row++)
-        for (int column = sc_max(x - 1, 0); column <= sc_min(x + 1, SC_BINS - 1); column++)
-            if (map->constraint[row][column] == SC_CONSTRAINT_PROTECTED)
+    for (int i = 0; i < SC_BINS * SC_BINS; i++)
+        if (bins->at[i / SC_BINS][i % SC_BINS].constraint == SC_CONSTRAINT_PROTECTED)
+            return true;
+    return false;
+}
+
+/* Seams spread by two pixels of the miniature on their way to full size, so a wall is wider all
+ * round than what it protects. `x` and `y` are in a miniature of this size. */
+static bool is_wall(const struct sc_bins *bins, struct sc_grid size, int x, int y)
+{
+    const int across = sc_div_up(2 * SC_BINS, size.columns),
+              down = sc_div_up(2 * SC_BINS, size.rows);
+    x = bin_of(x, size.columns);
+    y = bin_of(y, size.rows);
+    for (int row = sc_max(y - down, 0); row <= sc_min(y + down, SC_BINS - 1); row++)
+        for (int column = sc_max(x - across, 0); column <= sc_min(x + across, SC_BINS - 1);
+             column++)
+            if (bins->at[row][column].constraint == SC_CONSTRAINT_PROTECTED)
                 return true;
     return false;
 }
 
-static int weight_of(const struct sc_cost_map *map, int x, int y)
+static int weight_of(const struct sc_bin *row, int x)
 {
-    int importance =
-        sc_max(map->importance[y][x], sc_max(map->importance[y][sc_max(x - 1, 0)],
-                                             map->importance[y][sc_min(x + 1, SC_BINS - 1)]));
-    if (map->constraint[y][x] == SC_CONSTRAINT_OUTLINE)
+    int importance = sc_max(row[x].importance, sc_max(row[sc_max(x - 1, 0)].importance,
+                                                      row[sc_min(x + 1, SC_BINS - 1)].importance));
+    if (row[x].constraint == SC_CONSTRAINT_OUTLINE)
         importance = sc_max(importance, SC_SUBJECT_IMPORTANCE);
-    return map->constraint[y][x] >= SC_CONSTRAINT_TEXT
-               ? CONSTRAINED_WEIGHT
-               : SUBJECT_WEIGHT * importance * importance / (255 * 255);
+    if (row[x].constraint >= SC_CONSTRAINT_TEXT)
+        return sc_weights.search.writing;
+    return sc_weights.search.subject * importance * importance / (255 * 255) +
+           sc_weights.search.doubt * sc_min(importance, SC_SUBJECT_IMPORTANCE) /
+               SC_SUBJECT_IMPORTANCE +
+           sc_weights.search.outline * row[x].outline / 255;
 }
 
 /* Steps of the golden ratio, so that seams spread over plain ground and a subject keeps its place.
@@ -82,26 +103,53 @@ static int dither(int x)
     return x * 40503 >> 13 & 7;
 }
 
-/* Returns whether there is any wall. */
-static bool weigh(struct scratch *scratch, struct sc_grid size, const struct sc_cost_map *map,
-                  const uint8_t *bins)
+static void weigh_bins(struct sc_seam_ground *ground, struct sc_seam_request request)
 {
-    bool has_walls = memchr(map->constraint, SC_CONSTRAINT_PROTECTED, sizeof map->constraint);
-    for (int y = 0, i = 0; y < size.rows; y++) {
-        uint8_t weights[SC_BINS], mask[SC_BINS];
-        for (int x = 0; x < SC_BINS; x++) {
-            weights[x] = (uint8_t)weight_of(map, x, bin_of(y, size.rows));
-            mask[x] = has_walls && is_wall(map, x, bin_of(y, size.rows)) ? SC_MASK_PROTECT
-                                                                         : SC_MASK_NEUTRAL;
+    const int columns = ground->size.columns;
+    for (int y = 0; y < ground->size.rows; y++) {
+        const int row = bin_of(y, ground->size.rows);
+        uint8_t *weights = ground->weights + y * columns, *mask = ground->mask + y * columns;
+        if (y && row == bin_of(y - 1, ground->size.rows)) {
+            memcpy(weights, weights - columns, (size_t)columns);
+            memcpy(mask, mask - columns, request.minds_walls ? (size_t)columns : 0);
+            continue;
         }
-        for (int x = 0; x < size.columns; x++, i++) {
-            bool is_border = x < 2 || x >= size.columns - 2;
-            scratch->weights[i] = (uint8_t)sc_min(
-                weights[bins[x]] + (is_border ? BORDER_WEIGHT : 0) + dither(x), 255);
-            scratch->mask[i] = mask[bins[x]];
+        int of_bins[SC_BINS];
+        for (int x = 0; x < SC_BINS; x++)
+            of_bins[x] = weight_of(ground->bins->at[row], x) +
+                         (ground->is_in_berth[row][x] ? sc_weights.search.berth : 0);
+        for (int x = 0; x < columns; x++) {
+            int border =
+                x < request.first + 2 || x >= request.end - 2 ? sc_weights.search.border : 0;
+            weights[x] = (uint8_t)sc_min(of_bins[ground->column_bins[x]] + border + dither(x), 255);
         }
+        for (int x = 0; x < columns && request.minds_walls; x++)
+            mask[x] = is_wall(ground->bins, ground->size, x, y) ? SC_MASK_PROTECT : SC_MASK_NEUTRAL;
     }
-    return has_walls;
+}
+
+static void add_weight(uint8_t *weight, int extra)
+{
+    *weight = (uint8_t)sc_min(*weight + extra, 255);
+}
+
+/* A seam that crosses a line leaves a step in it, which shows less the more level the line is. */
+static void weigh_line(struct sc_seam_ground *ground, const struct sc_line_ends *line)
+{
+    const struct sc_grid size = ground->size;
+    const float across = (line->x[1] - line->x[0]) * (float)size.columns;
+    const float down = (line->y[1] - line->y[0]) * (float)size.rows;
+    const int rows = (int)fabsf(down), reach = 2;
+    const int weight = (int)((float)sc_weights.search.line * down * down /
+                             sc_maxf(across * across + down * down, 1));
+    for (int i = 0; i < rows && weight; i++) {
+        const float part = ((float)i + 0.5f) / (float)rows;
+        const int middle = (int)(line->x[0] * (float)size.columns + across * part);
+        const int y =
+            sc_clamp((int)(line->y[0] * (float)size.rows + down * part), 0, size.rows - 1);
+        for (int x = sc_max(middle - reach, 0); x <= sc_min(middle + reach, size.columns - 1); x++)
+            add_weight(ground->weights + y * size.columns + x, weight);
+    }
 }
 
 static void favour_held(uint8_t *weights, const struct sc_seam_set *held)
@@ -110,46 +158,48 @@ static void favour_held(uint8_t *weights, const struct sc_seam_set *held)
     for (int y = 0; y < held->rows; y++)
         for (int x = 0; x < held->columns; x++, weights++)
             if (sc_selection_keeps(sc_selection_row(&selection, y), x))
-                *weights = (uint8_t)sc_min(*weights + STRAY_WEIGHT, 255);
+                add_weight(weights, sc_weights.search.stray);
 }
 
-/* Lowers order->seams if walls are in the way. With `has_walls` NULL they are only dear. */
-static int search(struct sc_worker *worker, struct sc_order *order, struct scratch *scratch,
-                  const struct sc_problem *problem, const struct sc_cost_map *map, int first,
-                  bool *has_walls)
+int sc_search_seams(struct sc_worker *worker, struct sc_order *order, struct sc_seam_ground *ground,
+                    struct sc_seam_request request)
 {
-    struct sc_grid size = {order->width, order->height};
-    uint8_t bins[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS] = {0};
-    for (int x = 0; x < size.columns; x++)
-        bins[x] = (uint8_t)bin_of(first + x, miniature_of(problem).columns);
-    copy_luma(scratch->luma, size, first, problem, bins);
-    bool is_masked = weigh(scratch, size, map, bins) && has_walls;
-    if (problem->held && problem->held->columns == size.columns)
-        favour_held(scratch->weights, problem->held);
-    if (has_walls)
-        *has_walls = is_masked;
+    const struct sc_grid size = ground->size;
+    weigh_bins(ground, request);
+    for (int i = 0; i < ground->bins->line_count; i++)
+        weigh_line(ground, &ground->bins->lines[i]);
+    if (request.held && request.held->count)
+        favour_held(ground->weights, request.held);
 
-    sc_picture luma = {size.columns, size.rows, .depth = 8, .plane = {scratch->luma},
-                       .stride = {size.columns}},
-               mask = luma;
-    mask.plane[0] = scratch->mask;
-    struct sc_plane weights = sc_byte_plane(scratch->weights, size.columns, size.rows);
-    struct sc_pass pass = {
-        .source = &luma,
-        .seams = order->seams,
-        .weights = &weights,
-        .step_penalty = sc_step_penalty(worker->context->params.rigidity),
-        .pieces = sc_buffer_reserve(&worker->order, sc_order_size(size.rows, order->seams + 1)),
-        .on_cpu = is_masked || worker->context->params.method != SC_METHOD_SEAMS,
-        .mask = is_masked ? &mask : NULL,
-        .seams_found = &order->seams};
-    if (!(order->pieces = pass.pieces))
+    const int width = request.end - request.first;
+    sc_picture luma = {width, size.rows, .depth = 8, .plane = {ground->luma + request.first},
+                       .stride = {size.columns}};
+    sc_picture mask = luma;
+    mask.plane[0] = ground->mask + request.first;
+    struct sc_plane weights = sc_byte_plane(ground->weights + request.first, width, size.rows);
+    weights.stride = size.columns;
+    *order = (struct sc_order){
+        size.columns, size.rows, sc_min(request.count, width - 1),
+        sc_buffer_reserve(&worker->order, sc_order_size(size.rows, request.count + 1))};
+    if (!order->pieces)
         return sc_no_memory(worker->context);
-    return order->seams ? sc_worker_carve(worker, &pass) : SC_OK;
+    struct sc_pass pass = {.source = &luma,
+                           .seams = order->seams,
+                           .weights = &weights,
+                           .step_penalty = sc_step_penalty(worker->context->method.rigidity),
+                           .crowding = sc_weights.search.crowding,
+                           .pieces = order->pieces,
+                           .on_cpu = request.minds_walls,
+                           .mask = request.minds_walls ? &mask : NULL,
+                           .seams_found = &order->seams};
+    const int status = order->seams ? sc_worker_carve(worker, &pass) : SC_OK;
+    for (int i = 0; !status && i < order->seams * sc_band_count(size.rows); i++)
+        order->pieces[i].column += request.first;
+    return status;
 }
 
-static int take_first(struct sc_worker *worker, struct sc_seam_set *set, struct sc_order order,
-                      int count)
+int sc_take_first_seams(struct sc_worker *worker, struct sc_seam_set *set, struct sc_order order,
+                        int count)
 {
     set->columns = order.width;
     set->rows = order.height;
@@ -158,119 +208,56 @@ static int take_first(struct sc_worker *worker, struct sc_seam_set *set, struct 
     return sc_worker_replay(worker, &order, &selection);
 }
 
-/* The seams that leave a window of `span` at `carved` after an even squeeze by so many 16ths. */
-static int seams_needed(int columns, int span, int carved, int squeeze)
+/* Lists, from left to right, the columns that a row has lost. */
+static void list_taken(int16_t *taken, const struct sc_seam_set *set, int y)
 {
-    int64_t left = (int64_t)carved * 16 * columns / (16 - squeeze) / span;
-    return left < columns ? columns - sc_max((int)left, 1) : 0;
+    const struct sc_selection selection = sc_seam_selection(set);
+    const uint64_t *kept = sc_selection_row(&selection, y);
+    for (int word = 0, count = 0; count < set->count; word++)
+        for (uint64_t bits = ~kept[word]; bits && count < set->count; bits &= bits - 1)
+            taken[count++] = (int16_t)(word * 64 + __builtin_ctzll(bits));
 }
 
-int sc_find_seams(struct sc_worker *worker, struct sc_seam_layout *seams,
-                  const struct sc_problem *problem, const struct sc_cost_map *map, int first,
-                  int span, bool only_seams)
+/* The nth pixel that a row loses pairs with the nth of the row above. Between the two, the rows
+ * have slid a pixel apart, and that shows by as much as they vary there. */
+float sc_seam_damage(const struct sc_seam_set *set, const struct sc_seam_ground *ground)
 {
-    struct scratch *scratch = sc_buffer_reserve(&worker->scratch, sizeof *scratch);
-    if (!scratch)
-        return sc_no_memory(worker->context);
-    struct sc_grid size = miniature_of(problem);
-    int left = sc_part_start(first, problem->source_width, size.columns);
-    int columns =
-        sc_max(sc_part_start(first + span, problem->source_width, size.columns) - left, 1);
-    int wanted = seams_needed(columns, span, problem->carved, 0);
-    struct sc_order order = {columns, size.rows, wanted, NULL};
-    bool has_walls = false;
-    int status = search(worker, &order, scratch, problem, map, left, &has_walls);
-    seams->span = 0;
-    /* Only a warp can keep a region out of a scale, or find it again after the other axis. */
-    if (has_walls && (problem->carved != problem->width || problem->before))
-        return status;
-
-    struct sc_seam_layout *tried = &scratch->tried;
-    float least = 0;
-    for (int squeeze = 0;
-         squeeze <= (has_walls ? 0 : MAX_EVEN_SQUEEZE) && order.seams == wanted && !status;
-         squeeze++) {
-        int count = seams_needed(columns, span, problem->carved, squeeze);
-        if ((!count && squeeze) || (status = take_first(worker, tried->sets, order, count)))
-            break;
-        tried->sets[0].minds_walls = has_walls;
-        tried->first = first;
-        tried->span = span;
-        tried->length = only_seams
-                            ? problem->carved
-                            : sc_max(span - sc_part_start(count, columns, span), problem->carved);
-        sc_land_seams(&scratch->landing, tried, problem);
-        /* Whoever asks for seams accepts what they do to the ground, but not to the subject. */
-        struct sc_price price = sc_price_of(map, &scratch->landing);
-        float cost = only_seams ? price.subject + (squeeze ? 0.05f : 0) : price.total;
-        if (squeeze && cost >= least)
-            continue;
-        least = cost;
-        memcpy(seams, tried, offsetof(struct sc_seam_layout, sets[1]));
-    }
-    seams->is_smooth = false;
-    seams->blend = 1;
-    return status;
-}
-
-int sc_find_smooth_seams(struct sc_worker *worker, struct sc_seam_layout *seams,
-                         const struct sc_problem *problem, const struct sc_cost_map *map)
-{
-    struct scratch *scratch = sc_buffer_reserve(&worker->scratch, sizeof *scratch);
-    if (!scratch)
-        return sc_no_memory(worker->context);
-    struct sc_grid size = miniature_of(problem);
-    float share =
-        map->length < 1 ? (1 - map->length) / SMOOTH_SHARE : sc_minf(map->length - 1, 0.5f);
-    struct sc_order order = {size.columns, size.rows,
-                             sc_clamp((int)(share * (float)size.columns) + 1, 1, size.columns - 1),
-                             NULL};
-    int status = search(worker, &order, scratch, problem, map, 0, NULL);
-    seams->first = 0;
-    seams->span = problem->source_width;
-    seams->length = problem->carved;
-    seams->is_smooth = true;
-    seams->blend = 1;
-    return status ? status : take_first(worker, seams->sets, order, order.seams);
-}
-
-void sc_land_seams(struct sc_landing *landing, const struct sc_seam_layout *seams,
-                   const struct sc_problem *problem)
-{
-    const struct sc_seam_set *set = seams->sets;
-    struct sc_selection selection = sc_seam_selection(set);
-    float first = (float)seams->first / (float)problem->source_width,
-          span = (float)seams->span / (float)problem->source_width;
-    float length = landing->length = (float)problem->carved / (float)problem->source_width;
-    float by_seams = sc_minf((float)set->count / (float)set->columns * span, span - length);
-    float each = by_seams / (float)sc_max(set->count, 1), rest = length / (span - by_seams);
-    for (int y = 0; y < SC_BINS; y++) {
-        const uint64_t *kept =
-            sc_selection_row(&selection, sc_part_start(2 * y + 1, 2 * SC_BINS, set->rows));
-        for (int x = 0, column = 0, taken = 0; x <= SC_BINS; x++) {
-            float at = (float)x / SC_BINS - first, inside = sc_clampf(at, 0, span),
-                  reach = inside / span * (float)set->columns;
-            for (; column < (int)reach; column++)
-                taken += !sc_selection_keeps(kept, column);
-            float part = column < set->columns && !sc_selection_keeps(kept, column)
-                             ? reach - (float)column
-                             : 0;
-            landing->edges[y][x] = (inside - each * ((float)taken + part)) * rest + at - inside;
+    int16_t lists[2][MAX_COLUMNS] = {0};
+    int64_t outline = 0, writing = 0, berth = 0, notch = 0, gap = 0;
+    for (int y = 0; y < set->rows && set->count; y++) {
+        const struct sc_bin *bins = ground->bins->at[bin_of(y, set->rows)];
+        const bool *is_in_berth = ground->is_in_berth[bin_of(y, set->rows)];
+        const uint16_t *variation = ground->variation + y * set->columns;
+        const int16_t *taken = lists[y % 2], *above = y ? lists[1 - y % 2] : taken;
+        list_taken(lists[y % 2], set, y);
+        for (int i = 0, previous = -2; i < set->count; previous = taken[i++]) {
+            const int x = taken[i];
+            const struct sc_bin bin = bins[ground->column_bins[x]];
+            outline += bin.outline;
+            writing += bin.constraint >= SC_CONSTRAINT_TEXT;
+            berth += is_in_berth[ground->column_bins[x]];
+            notch += bin.outline * abs((int16_t)(variation[x] - variation[above[i]]));
+            gap += x == previous + 1 ? (uint16_t)(variation[x] - variation[x - 1]) : 0;
         }
     }
+    return (sc_weights.seams.outline * (float)outline / 255 +
+            sc_weights.seams.writing * (float)writing + sc_weights.seams.berth * (float)berth +
+            sc_weights.seams.notch * (float)notch / 255 + sc_weights.seams.gap * (float)gap) /
+           (float)sc_cell_count(ground->size);
 }
 
-bool sc_seams_cross_protected(const struct sc_seam_set *set, const struct sc_cost_map *map)
+bool sc_seams_cross_walls(const struct sc_seam_set *set, const struct sc_bins *bins)
 {
-    struct sc_selection selection = sc_seam_selection(set);
-    if (!memchr(map->constraint, SC_CONSTRAINT_PROTECTED, sizeof map->constraint))
+    if (!set->taken || !sc_has_walls(bins))
         return false;
     if (!set->minds_walls)
         return true;
-    for (int y = 0; y < set->rows; y++)
-        for (int x = 0; x < set->columns; x++)
-            if (!sc_selection_keeps(sc_selection_row(&selection, y), x) &&
-                is_wall(map, bin_of(x, set->columns), bin_of(y, set->rows)))
+    int16_t taken[MAX_COLUMNS] = {0};
+    for (int y = 0; y < set->rows; y++) {
+        list_taken(taken, set, y);
+        for (int i = 0; i < set->count; i++)
+            if (is_wall(bins, (struct sc_grid){set->columns, set->rows}, taken[i], y))
                 return true;
+    }
     return false;
 }

@@ -1,26 +1,45 @@
-/* Seams for the default look: the engine on the miniature, with the subject map as weights. */
+/* Seams for the planner: the engine on the miniature, with what the bins show as weights. */
 #ifndef SC_CORE_PLAN_SEAM_SEARCH_H
 #define SC_CORE_PLAN_SEAM_SEARCH_H
 
-#include "core/plan/cost.h"
-#include "core/plan/seam_set.h"
+#include "core/plan/seams.h"
 
-/* Searches a window of `span` pixels from `first`, and makes the cheapest layout of it: whole
- * seams, and an even squeeze for the rest, which with `only_seams` is by whole pixels too. The
- * layout has no span if protected things leave no way. */
-int sc_find_seams(struct sc_worker *worker, struct sc_seam_layout *seams,
-                  const struct sc_problem *problem, const struct sc_cost_map *map, int first,
-                  int span, bool only_seams);
+/* The miniature with the axis along its rows, as the other axis has left it. */
+struct sc_seam_ground {
+    struct sc_grid size;
+    const struct sc_bins *bins;
+    bool is_in_berth[SC_BINS][SC_BINS];
+    uint8_t column_bins[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS];
+    uint8_t luma[SC_MAX_MINIATURE], weights[SC_MAX_MINIATURE], mask[SC_MAX_MINIATURE];
+    /* Along each row, the running sum of the differences between neighbours. It may wrap round. */
+    uint16_t variation[SC_MAX_MINIATURE];
+};
 
-/* For a bent warp of the whole picture. */
-int sc_find_smooth_seams(struct sc_worker *worker, struct sc_seam_layout *seams,
-                         const struct sc_problem *problem, const struct sc_cost_map *map);
+/* The ground borrows the bins. */
+void sc_lay_seam_ground(struct sc_seam_ground *ground, const struct sc_bins *bins,
+                        const struct sc_problem *problem);
 
-/* Of its first set. */
-void sc_land_seams(struct sc_landing *landing, const struct sc_seam_layout *seams,
-                   const struct sc_problem *problem);
+struct sc_seam_request {
+    int first, end; /* the columns of the miniature to search */
+    int count;
+    bool minds_walls;               /* otherwise protected things are only dear */
+    const struct sc_seam_set *held; /* seams that the new ones should keep to, or NULL */
+};
 
-/* Whether a set of seams on the whole picture may touch anything that is protected. */
-bool sc_seams_cross_protected(const struct sc_seam_set *set, const struct sc_cost_map *map);
+/* The order lasts until the worker's next search. It has fewer seams if walls are in the way. */
+int sc_search_seams(struct sc_worker *worker, struct sc_order *order, struct sc_seam_ground *ground,
+                    struct sc_seam_request request);
+
+/* Fills in the size, count and bits of a set. */
+int sc_take_first_seams(struct sc_worker *worker, struct sc_seam_set *set, struct sc_order order,
+                        int count);
+
+/* The cost of what bins are too coarse to show: notches, and seams side by side through detail. */
+float sc_seam_damage(const struct sc_seam_set *set, const struct sc_seam_ground *ground);
+
+bool sc_has_walls(const struct sc_bins *bins);
+
+/* Whether seams may touch anything that is protected. */
+bool sc_seams_cross_walls(const struct sc_seam_set *set, const struct sc_bins *bins);
 
 #endif

@@ -1,5 +1,7 @@
-/* The cost's weights, which are all the tuning that there is for a picture. cost.c has the table.
- */
+/* Every number that planning was tuned by. weights.c has the values.
+ *
+ * Costs have one unit, in which losing the whole scene is about 1. Lengths are shares of the
+ * source's, and a scale is a width over the source's width. Times are in microseconds. */
 #ifndef SC_CORE_PLAN_WEIGHTS_H
 #define SC_CORE_PLAN_WEIGHTS_H
 
@@ -15,37 +17,112 @@ enum sc_thing_kind {
 /* Each connected thing counts by the root of its area, so that a small one is not lost to a large
  * one. */
 struct sc_thing_weights {
-    float value;     /* of a thing that is alone of its kind; several share it by their squares */
-    float small;     /* if their area in bins is less than this, they count for less */
-    float stiffness; /* this and the next three are for each unit of a thing's value */
-    float kink;
-    float cut;        /* for an edge through one that could have fitted */
-    float forced_cut; /* and through one that could not */
-    float tightest;   /* the scale at which it would still be said to fit */
+    float value;      /* cost of losing one that is alone of its kind; several share it */
+    float full_area;  /* bins; things of this kind that cover less count for less */
+    float stiffness;  /* times its value: for a visible change of width */
+    float kink;       /* times its value: for a change of scale by 1 inside it */
+    float cut;        /* times its value: for an edge of the window through one that could fit */
+    float forced_cut; /* likewise, through one that could not */
+    float tightest;   /* the least scale at which it is still said to fit */
 };
 
 struct sc_weights {
     struct sc_thing_weights kinds[SC_THING_KINDS];
-    float certain; /* the mean square importance, of 1, that gives a thing its whole value */
-    float central; /* the share of its value that a subject lacks at the border */
-    float top;     /* the share that its top gains, and its foot loses, along the height */
-    float head;    /* likewise, the multiple for a face: a body is nothing without it */
-    float pull;    /* towards a subject's own place in the frame */
-    float visible; /* the change of width that costs a thing its stiffness */
-
-    float doubtful;  /* the value of what is too faint to be a subject, if there is no other */
-    float doubt;     /* for deforming that, for each unit of its value */
-    float halo;      /* and for deforming what lies beside a subject */
-    float halo_fade; /* the share of that which is left a bin further away */
-    float unnoticed; /* the change of width that both are allowed */
-
-    float scene;   /* the value of the whole width, whatever it shows */
-    float crush;   /* for squeezing detail, as much as a busy picture has */
-    float streaky; /* the scale below which it turns to streaks */
-    float streaks; /* which cost so many times more */
-    float kink;    /* for a change of scale in it */
-    float shear;   /* for sliding its rows apart */
-    float bend;    /* for a line that strays by a hundredth of the height */
+    struct {
+        float certain;     /* the mean square importance, of 1, that gives a thing its value */
+        float border_loss; /* the share of its value that a subject lacks at the border */
+        float top_gain;    /* the share that its top gains and its foot loses, along the height */
+        float face_gain;   /* times the value of a face, along the height */
+        float pull;        /* times its value and the square of its distance from its place */
+        float off_centre;  /* the share of its distance from the middle that it should keep */
+        float thin_share;  /* of its stiffness, which is spread by column rather than by area */
+        float grazing_cut; /* the share of a cut that an edge just beside it costs */
+        float visible_change; /* of width, as a share, that costs a thing its stiffness */
+        float faint_change;   /* times the stiffness and any change: keeps a subject unfiltered */
+    } subject;
+    /* The subject model misses parts of subjects, but seldom gives them no importance at all. */
+    struct {
+        float value;     /* cost of losing all that is too faint to be a subject */
+        float stiffness; /* times that value: for a change of width of 1 beyond `unnoticed` */
+        float halo;      /* likewise, times the value of the subjects beside it */
+        float halo_fade; /* the share of the halo that is left one bin further away */
+        float unnoticed; /* the change of width, as a share, that is free */
+    } doubt;
+    struct {
+        float value;        /* cost of trimming the whole width, whatever it shows */
+        float crush;        /* cost of squeezing all of a busy picture's detail to nothing */
+        float streaky;      /* the scale below which detail turns to streaks */
+        float streaks;      /* times `crush`: for that, at a scale of 0 */
+        float kink;         /* cost of a change of scale by 1 within average detail */
+        float curve;        /* cost of its square, which rounds off such a change */
+        float shear;        /* cost of sliding all the detail's rows apart at 45 degrees */
+        float noise;        /* levels of difference between pixels that are not detail */
+        float unlike;       /* cost of outlines everywhere at twice the usual scale, or at none */
+        float trimmed_mean; /* the least scale that counts as usual where trimming is allowed */
+        float outline;      /* levels a pixel: the gradient at which an outline counts half */
+        float outlined;     /* the share of a column's height in outlines at which it counts half */
+        float slant;        /* cost of a change of scale by 1 in a column full of slanting edges */
+    } ground;
+    struct {
+        float bend;        /* cost of a line that strays by a hundredth of the height */
+        float full_length; /* in heights; a shorter line may be part of a curve, and counts less */
+    } lines;
+    /* For a carving that may not trim. */
+    struct {
+        float stiffness; /* times that of things */
+        float doubt;     /* the share of doubt's stiffness and halo that counts */
+        float bends;     /* the most that all bent lines cost, in a picture that is narrowed */
+        float streaky;   /* as for the ground, but as a share of the picture's mean scale */
+        float streaks;
+    } untrimmed;
+    /* What the search adds to a pixel's energy, which is about 10 in a busy picture. */
+    struct {
+        int subject;  /* at full importance */
+        int doubt;    /* at the importance from which a pixel is a subject's */
+        int writing;  /* in text, faces and protected regions */
+        int berth;    /* where a subject may yet go */
+        int outline;  /* on the clearest outline */
+        int line;     /* on an upright line */
+        int border;   /* seams along the border would be a crop */
+        int crowding; /* beside each pixel that an earlier seam took */
+        int stray;    /* away from held seams, since all that lies between old and new will move */
+    } search;
+    /* The first five are costs for all of the picture's area. */
+    struct {
+        float outline;     /* for taking it out of outlines */
+        float writing;     /* for taking it out of text or faces */
+        float berth;       /* for taking it from where a subject may yet go */
+        float notch;       /* for each level of mismatch between rows, on an outline */
+        float gap;         /* for each level of detail that seams side by side take */
+        float preference;  /* credit for all the width being taken by seams, under `auto` */
+        float insistence;  /* likewise, under `--method seams` */
+        float least_share; /* of the change, that `--method seams` makes by seams */
+        float stop_step;   /* the share of the searched width from one stop to the next */
+        float most;        /* the share of it that `auto` may take by seams */
+        float hopeless;    /* cost above the best stop's at which no later one is priced */
+        float smooth_take; /* the share of its pixel that a smooth seam takes */
+    } seams;
+    struct {
+        int between_keys, between_knots, between_reviews, glide;
+        int lead;             /* a window is placed for this much later, to leave room ahead */
+        int lasting;          /* how long a fault must last to be warned of */
+        float clear_share;    /* of the cost, that a new carving must save */
+        float clear_saving;   /* cost that it must save as well */
+        float seam_shift;     /* cost of new seams that move the whole picture by its width */
+        float berth;          /* how far a subject is expected to stray, after the look-ahead */
+        int stir;             /* levels by which a cell changes when something in it moves */
+        float seam_harm;      /* rise in the cost of held seams at which they are given up */
+        float fixed_inertia;  /* times the cost of any movement, beside a fixed background */
+        float fixed_start;    /* cost of starting to pan there, so that a subject is waited for */
+        float live_jolt;      /* times `jolt` with no look-ahead, where plans change often */
+        int still_travel;     /* 256ths of a cell a frame, below which a live camera is fixed */
+        float unseen;         /* stiffness of a passer-by who is not yet in the look-ahead */
+        float unseen_risk;    /* cost that a hard squeeze must save where one may come */
+        float passing_kink;   /* times the stiffness or detail that moves through a kink */
+        float fleeting_doubt; /* the share of doubt that counts under a moving camera */
+        /* For each knot of the window's path, with speeds in widths of the window a knot. */
+        float travel, start, change, jolt; /* of speed; leaving rest; its change; that squared */
+    } video;
 };
 
 extern const struct sc_weights sc_weights;

@@ -158,7 +158,7 @@ void carve_stage_close(struct pipeline *pipeline)
     struct carve_stage *stage = &pipeline->carve;
     sc_stats *stats = &pipeline->job->report->carving;
     if (stage->stream) {
-        *stats = *sc_stream_stats(stage->stream);
+        media_report_carving(pipeline->job->report, stage->stream);
         stats->frames /= pipeline_pictures_per_frame(pipeline);
     }
     sc_stream_close(stage->stream);

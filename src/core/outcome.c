@@ -1,0 +1,57 @@
+#include "core/outcome.h"
+
+#include <string.h>
+
+sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
+                         const struct sc_layer *layer)
+{
+    sc_outcome outcome = {.window = 1, .distortion = layer ? layer->distortion : 0};
+    double change = 0;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
+        const struct sc_goal *goal = &context->method.goals[size_index][axis];
+        const double source = sc_length_along(&context->remains, axis);
+        change += fabs(goal->length - source) / source;
+        outcome.seams += layer ? layer->seamed[axis] : fabs(goal->carved - source) / source;
+        outcome.trim += layer ? 1 - layer->shown[axis] : 0;
+        outcome.window *= layer ? layer->shown[axis] : 1;
+    }
+    if (change > 0) {
+        outcome.seams = fmin(outcome.seams / change, 1);
+        outcome.trim = fmin(outcome.trim / change, 1 - outcome.seams);
+        outcome.squeeze = 1 - outcome.seams - outcome.trim;
+    }
+    const enum sc_method largest = outcome.seams > fmax(outcome.squeeze, outcome.trim)
+                                       ? SC_METHOD_SEAMS
+                                   : outcome.trim > outcome.squeeze ? SC_METHOD_CROP
+                                                                    : SC_METHOD_WARP;
+    /* Stretching along seams takes no whole ones, and no change at all takes nothing. */
+    const enum sc_method named = context->method.named;
+    const bool stretches =
+        named == SC_METHOD_SEAMS && layer &&
+        (layer->carvings[0].seams.set.count || layer->carvings[1].seams.set.count);
+    outcome.method =
+        !sc_seeks_subject(context)
+            ? "classic"
+            : sc_method_name(stretches || (!change && named > SC_METHOD_AUTO) ? named : largest);
+    return outcome;
+}
+
+void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome)
+{
+    sc_outcome *mean = &tally->mean;
+    const double frames = (double)++tally->frames;
+    mean->window += (outcome.window - mean->window) / frames;
+    mean->distortion += (outcome.distortion - mean->distortion) / frames;
+    mean->seams += (outcome.seams - mean->seams) / frames;
+    mean->squeeze += (outcome.squeeze - mean->squeeze) / frames;
+    mean->trim += (outcome.trim - mean->trim) / frames;
+    /* The default's place counts the classic look. */
+    enum sc_method own = SC_METHOD_CROP;
+    while (own && strcmp(outcome.method, sc_method_name(own)) != 0)
+        own--;
+    bool is_commonest = true;
+    tally->frames_by_method[own]++;
+    for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_CROP; other++)
+        is_commonest &= tally->frames_by_method[other] <= tally->frames_by_method[own];
+    mean->method = is_commonest ? outcome.method : mean->method;
+}

@@ -1,0 +1,19 @@
+/* What became of each size, as the caller is told it. */
+#ifndef SC_CORE_OUTCOME_H
+#define SC_CORE_OUTCOME_H
+
+#include "core/plan/planner.h"
+
+/* Of one frame. `layer` is NULL if it was carved classically. */
+sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
+                         const struct sc_layer *layer);
+
+/* Starts zeroed. */
+struct sc_outcome_tally {
+    sc_outcome mean;
+    int64_t frames, frames_by_method[SC_METHOD_CROP + 1];
+};
+
+void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome);
+
+#endif

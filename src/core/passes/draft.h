@@ -1,0 +1,65 @@
+/* One size of one frame, on its way to full-size pixels. The passes in this folder stand above the
+ * three stages: a search at full size needs the picture as the steps so far have left it. */
+#ifndef SC_CORE_PASSES_DRAFT_H
+#define SC_CORE_PASSES_DRAFT_H
+
+#include "core/analyse/saved_analysis.h"
+#include "core/plan/planner.h"
+#include "core/render/render.h"
+
+struct sc_draft {
+    struct sc_worker *worker;
+    struct sc_saved_analysis *saved;
+    int size_index;
+    int ramp; /* 0 to SC_RAMP_FULL */
+    struct sc_geometry geometry;
+    /* Only a search at full size needs pixels; see sc_draft_catch_up(). A mask that is absent, or
+     * no longer needed, has no width. */
+    struct sc_canvas picture, mask;
+};
+
+static inline const sc_size *sc_draft_size(const struct sc_draft *draft)
+{
+    return &draft->worker->context->sizes[draft->size_index];
+}
+
+static inline const sc_picture *sc_draft_mask(const struct sc_draft *draft)
+{
+    return draft->mask.picture.width ? &draft->mask.picture : NULL;
+}
+
+/* For a step that is to give an axis this length. Logs a failure. */
+static inline int sc_check_growth(const struct sc_draft *draft, enum sc_axis axis, int length)
+{
+    struct sc_context *context = draft->worker->context;
+    const int rows = sc_rows_along(&draft->geometry.shape, axis);
+    const int64_t most = context->params.max_pixels;
+    if (most <= 0 || (int64_t)length * rows <= most)
+        return SC_OK;
+    return sc_fail(context, SC_EINVAL,
+                   "on the way to its size it would be %dx%d, over the limit of %lld pixels",
+                   axis == SC_AXIS_WIDTH ? length : rows, axis == SC_AXIS_WIDTH ? rows : length,
+                   (long long)most);
+}
+
+/* Room for what the next step points to. */
+static inline struct sc_buffer *sc_step_memory(struct sc_draft *draft)
+{
+    return &draft->worker->steps[draft->geometry.step_count];
+}
+
+/* Renders the steps so far, so that draft->picture and draft->mask can be searched. */
+static inline int sc_draft_catch_up(struct sc_draft *draft)
+{
+    int status = sc_render(draft->worker, &draft->picture, &draft->geometry);
+    return status || !sc_draft_mask(draft)
+               ? status
+               : sc_render(draft->worker, &draft->mask, &draft->geometry);
+}
+
+/* Each of these completes draft->geometry. The first searches whole seams at full size. The second
+ * follows a layer, and corrects the layer's shares if a protected region forces a change. */
+int sc_carve_classically(struct sc_draft *draft);
+int sc_follow_layer(struct sc_draft *draft, struct sc_layer *layer);
+
+#endif

@@ -1,0 +1,91 @@
+/* From a layer to the steps of a geometry. */
+#include "core/passes/warp_mesh.h"
+#include "core/passes/whole_seams.h"
+
+/* Adds the step for a carving's whole seams, and fits its warp to what a ramp leaves of them. */
+static int take_seams(struct sc_draft *draft, enum sc_axis axis, const struct sc_seams *seams,
+                      struct sc_warp *warp)
+{
+    const int source = sc_length_along(&draft->geometry.shape, axis);
+    const int width = sc_ramped(source, warp->source_width, draft->ramp);
+    warp->first = (int)((int64_t)warp->first * width / warp->source_width);
+    warp->span = (int)((int64_t)warp->span * width / warp->source_width);
+    warp->source_width = width;
+    if (width == source)
+        return SC_OK;
+    struct sc_step step = {
+        SC_STEP_SELECT, axis,
+        .selection = {source, width, sc_rows_along(&draft->geometry.shape, axis), NULL}};
+    step.selection.kept =
+        sc_buffer_reserve(sc_step_memory(draft), sc_selection_size(source, step.selection.height));
+    if (!step.selection.kept)
+        return sc_no_memory(draft->worker->context);
+    sc_select_seams(draft->worker, &step.selection, seams);
+    sc_add_step(&draft->geometry, step);
+    return SC_OK;
+}
+
+/* Straight seams cannot pass a protected region that bent ones may. If those cannot either, the
+ * warp squeezes it along with the rest. */
+static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc_seam_goal goal)
+{
+    struct sc_context *context = draft->worker->context;
+    const enum sc_axis axis = goal.axis;
+    const struct sc_seams *seams = &layer->carvings[axis].seams;
+    const sc_size *size = sc_draft_size(draft);
+    struct sc_warp *warp = &layer->carvings[axis].warp;
+    struct sc_finish finish = {NULL, draft->ramp,
+                               axis == SC_AXIS_WIDTH ? size->scaled_width : size->scaled_height};
+    if (sc_seams_taken(seams)) {
+        int status = take_seams(draft, axis, seams, warp);
+        return status ? status : sc_draft_warp(draft, axis, warp, finish);
+    }
+    if (seams->set.count && !seams->set.taken)
+        sc_bend_warp(warp, seams, context->method.goals[draft->size_index][axis].carved);
+    if (warp->width == warp->source_width ||
+        !(finish.locks = sc_saved_locks(draft->saved, &context->remains, axis)))
+        return sc_draft_warp(draft, axis, warp, finish);
+
+    sc_frame_locks(warp, finish.locks);
+    const int first = warp->first / SC_SUBPIXEL, end = first + warp->span / SC_SUBPIXEL;
+    layer->shown[axis] = (float)(end - first) / (float)warp->source_width;
+    if (sc_locks_have_room_in(finish.locks, first, end, warp->width))
+        return sc_draft_warp(draft, axis, warp, finish);
+    finish.locks = NULL;
+    goal.length = sc_ramped(warp->source_width, warp->width, draft->ramp);
+    goal.all_or_nothing = true;
+    int status = sc_draft_whole_seams(draft, goal);
+    if (status)
+        return status;
+    if (sc_length_along(&draft->geometry.shape, axis) != goal.length) {
+        sc_warn_of_no_room(context);
+        return sc_draft_warp(draft, axis, warp, finish);
+    }
+    layer->shown[axis] = 1;
+    layer->seamed[axis] = fabsf(1 - (float)warp->width / (float)warp->source_width);
+    return sc_draft_scale(draft, axis, goal.length, finish);
+}
+
+static bool is_straight(const struct sc_carving *carving)
+{
+    return !carving->seams.set.count && !sc_seams_taken(&carving->seams);
+}
+
+int sc_follow_layer(struct sc_draft *draft, struct sc_layer *layer)
+{
+    const struct sc_carving *width = &layer->carvings[SC_AXIS_WIDTH], *height = width + 1;
+    /* Straight warps commute, and an even scale commutes with seams too. Only width needs
+     * transposing, so it gets the smaller picture. */
+    const bool commutes = is_straight(height) &&
+                          (is_straight(width) ||
+                           (height->warp.grid.columns == 1 && layer->shown[SC_AXIS_HEIGHT] == 1));
+    const enum sc_axis first =
+        commutes && sc_draft_size(draft)->scaled_height < draft->geometry.shape.height
+            ? SC_AXIS_HEIGHT
+            : SC_AXIS_WIDTH;
+    int status = follow_axis(draft, layer, (struct sc_seam_goal){.axis = first});
+    struct sc_seam_goal second = {
+        .axis = sc_other_axis(first),
+        .after = draft->geometry.step_count ? layer->carvings[first].warp.width : 0};
+    return status ? status : follow_axis(draft, layer, second);
+}

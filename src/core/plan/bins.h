@@ -1,0 +1,68 @@
+/* What a run of frames shows, on the square of bins that one axis is planned on. The axis runs
+ * along the rows, and positions are shares of the source's length. */
+#ifndef SC_CORE_PLAN_BINS_H
+#define SC_CORE_PLAN_BINS_H
+
+#include "core/analyse/analysis.h"
+
+#define SC_BINS 64
+
+/* Where the edges of each row's bins land. What is outside 0 to `length` is trimmed. */
+struct sc_landing {
+    float length;
+    float edges[SC_BINS][SC_BINS + 1];
+};
+
+/* Where in the source a position of a row lies. Both are shares, from 0 to 1. */
+float sc_landing_source(const struct sc_landing *landing, int row, float position);
+/* The share of the source's length that is in view, as a mean over its rows. */
+float sc_landing_shown(const struct sc_landing *landing);
+float sc_land_point(const struct sc_landing *landing, float x, float y);
+
+/* One axis of a photo, or of several frames that are to share a carving. */
+struct sc_problem {
+    const struct sc_analysis *const *frames; /* the first gives the detail, outlines and lines */
+    int count;
+    enum sc_axis axis;
+    int source_width, rows; /* in pixels */
+    struct sc_goal goal;
+    const struct sc_landing *before; /* what the other axis has had done to it, or NULL */
+    const bool *captions;            /* cells with text that other frames have shown, or NULL */
+    float berth; /* how far subjects may yet move after these frames, which seams allow for */
+};
+
+static inline float sc_problem_length(const struct sc_problem *problem)
+{
+    return (float)problem->goal.carved / (float)problem->source_width;
+}
+
+/* The problem that is left when seams have taken so many pixels from each row. */
+static inline struct sc_problem sc_after_seams(struct sc_problem problem, int taken)
+{
+    problem.source_width -= taken;
+    return problem;
+}
+
+struct sc_bin {
+    uint8_t importance, constraint;
+    /* Of 255: how clear an edge is that seams or a squeeze could break, and one that slants. */
+    uint8_t outline, slant;
+    float detail; /* the mean difference between neighbours along the axis, less noise */
+};
+
+struct sc_bins {
+    struct sc_bin at[SC_BINS][SC_BINS];
+    float middle; /* where the middle of the source lies, which seams may have moved */
+    int line_count;
+    struct sc_line_ends {
+        float x[2], y[2];
+    } lines[SC_MAX_LINES];
+};
+
+void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem);
+
+/* The bins of the picture that seams leave. */
+void sc_move_bins(struct sc_bins *target, const struct sc_bins *source,
+                  const struct sc_landing *seams);
+
+#endif

@@ -1,0 +1,42 @@
+/* Chooses the carving of one axis for a run of frames, which for a photo is one: seams for as long
+ * as they are cheap, and then the squeeze and trim that best do the rest. */
+#ifndef SC_CORE_PLAN_CHOICE_H
+#define SC_CORE_PLAN_CHOICE_H
+
+#include "core/plan/profile.h"
+#include "core/plan/seam_search.h"
+
+struct sc_choice {
+    struct sc_seam_set seams;
+    struct sc_profile profile; /* of the picture that the seams leave */
+    struct sc_price price;
+    float seamed; /* the share of the source that seams take from within the window */
+};
+
+/* Too large for a thread's stack. Nothing in it lasts from one frame to the next. */
+struct sc_workspace {
+    struct sc_bins bins, moved_bins;
+    struct sc_cost_map map, moved_map;
+    struct sc_seam_ground ground;
+    struct sc_landing landing, seams_landing;
+    struct sc_choice choice, trial;
+};
+
+/* Makes the workspace's bins and map those of the problem. */
+void sc_study_problem(struct sc_workspace *space, const struct sc_problem *problem);
+
+/* Fills in space->choice, for a problem that has been studied. New seams keep to `held` where they
+ * can, unless it is NULL. */
+int sc_choose_carving(struct sc_worker *worker, struct sc_workspace *space,
+                      const struct sc_problem *problem, const struct sc_seam_set *held);
+
+/* The map of the picture that seams leave, for a problem that has been studied. */
+const struct sc_cost_map *sc_map_after_seams(struct sc_workspace *space,
+                                             const struct sc_problem *problem,
+                                             const struct sc_seam_set *seams);
+
+/* Where the source's bins land under seams and then a profile. */
+void sc_land_carving(struct sc_landing *landing, const struct sc_seam_set *seams,
+                     const struct sc_profile *profile, const struct sc_problem *problem);
+
+#endif

@@ -1,0 +1,125 @@
+#include "core/plan/keys.h"
+
+#include <string.h>
+
+#include "core/plan/weights.h"
+
+/* Text is sought in few frames. What two of them agree on holds for those between. */
+static void note_text(struct sc_keys *keys, const struct sc_analysis *frame)
+{
+    for (int i = 0; i < sc_cell_count(frame->grid); i++) {
+        bool is_text = frame->constraint[i] == SC_CONSTRAINT_TEXT;
+        keys->captions[i] = is_text && keys->text[i];
+        keys->text[i] = is_text;
+    }
+}
+
+void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead)
+{
+    keys->count = 0;
+    memset(keys->text, 0, sizeof keys->text);
+    memset(keys->captions, 0, sizeof keys->captions);
+    for (int i = 0, seen = 0; i < ahead->count && seen < 2; i++)
+        if (ahead->frames[i]->has_constraints) {
+            note_text(keys, ahead->frames[i]);
+            seen++;
+        }
+}
+
+void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_problem problem,
+                 const struct sc_lookahead *ahead, const struct sc_seam_set *seams)
+{
+    problem.count = 1;
+    for (int i = 0; i < ahead->count; i++) {
+        const struct sc_analysis *frame = ahead->frames[i];
+        if (!sc_is_key_frame(frame) ||
+            (keys->count &&
+             frame->time < keys->at[keys->count - 1].time + sc_weights.video.between_keys))
+            continue;
+        if (keys->count == SC_MAX_KEY_FRAMES)
+            memmove(keys->at, keys->at + 1, --keys->count * sizeof *keys->at);
+        if (frame->has_constraints)
+            note_text(keys, frame);
+        problem.frames = &frame;
+        sc_gather_bins(&space->bins, &problem);
+        if (!seams->taken)
+            sc_make_cost_map(&space->map, &space->bins, &problem);
+        struct sc_key_frame *key = &keys->at[keys->count++];
+        *key =
+            (struct sc_key_frame){frame->time, sc_map_after_seams(space, &problem, seams)->columns};
+        /* Lines and outlines are sought in few frames too. */
+        if (!frame->has_constraints && keys->count > 1) {
+            memcpy(key->columns.bend, key[-1].columns.bend, sizeof key->columns.bend);
+            memcpy(key->columns.outline, key[-1].columns.outline, sizeof key->columns.outline);
+        }
+    }
+}
+
+void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, int64_t now,
+                   const int *shifts, bool is_camera_fixed)
+{
+    int first = keys->count - 1;
+    while (first && keys->at[first - 1].time > now - sc_weights.video.between_reviews)
+        first--;
+    const float share = 1 / (float)(keys->count - first);
+    const float doubt_share = is_camera_fixed ? 1 : sc_weights.video.fleeting_doubt;
+    *merged = (struct sc_columns){.terms = keys->at[first].columns.terms};
+    for (int x = 0; x < SC_BINS; x++) {
+        for (int i = first; i < keys->count; i++) {
+            const struct sc_columns *key = &keys->at[i].columns;
+            int at = x + shifts[i], from = sc_clamp(at, 0, SC_BINS - 1);
+            float inside = at == from ? share : 0, pull = inside * key->pull[from];
+            merged->value[x] += inside * key->value[from];
+            merged->stiffness[x] += inside * key->stiffness[from];
+            merged->doubt[x] += inside * key->doubt[from] * doubt_share;
+            merged->scene[x] += share * key->scene[from];
+            merged->detail[x] += share * key->detail[from];
+            merged->outline[x] += share * key->outline[from];
+            merged->cut[x] += x ? inside * key->cut[from] : 0;
+            merged->kink[x] += inside * key->kink[from] * doubt_share;
+            merged->bend[x] += inside * key->bend[from];
+            merged->pull[x] += pull;
+            merged->aim[x] +=
+                (key->aim[from] - merged->aim[x]) * pull / sc_maxf(merged->pull[x], 1e-9f);
+        }
+        /* A change of scale shows more when things pass through it. Subjects do where a column's
+         * stiffness changes, and under a moving camera all detail does. */
+        float passing = is_camera_fixed ? 0 : merged->detail[x];
+        for (int i = first; i < keys->count; i++)
+            passing +=
+                share *
+                fabsf(keys->at[i].columns.stiffness[sc_clamp(x + shifts[i], 0, SC_BINS - 1)] -
+                      merged->stiffness[x]);
+        merged->kink[x] += sc_weights.video.passing_kink * passing;
+    }
+}
+
+static float centre_of(const struct sc_columns *columns)
+{
+    float sum = 0, total = 1e-6f;
+    for (int x = 0; x < SC_BINS; x++) {
+        sum += columns->pull[x] * (float)x / SC_BINS;
+        total += columns->pull[x];
+    }
+    return sum / total;
+}
+
+/* It is taken to go on for up to a second, at the least speed that it has had of late. */
+float sc_expected_travel(const struct sc_keys *keys, int64_t time)
+{
+    enum { STRETCHES = 2, MAX_APART = 4 };
+    /* Over a longer stretch, the subject map's noise counts for less. */
+    int apart = sc_min((keys->count - 1) / STRETCHES, MAX_APART);
+    const struct sc_key_frame *last = &keys->at[keys->count - 1];
+    if (apart < 2 || time < last->time)
+        return 0;
+    float low = 1, high = -1;
+    for (const struct sc_key_frame *key = last; key > last - apart * STRETCHES; key -= apart) {
+        float speed = (centre_of(&key->columns) - centre_of(&key[-apart].columns)) * SC_SECOND /
+                      (float)(key->time - key[-apart].time);
+        low = sc_minf(low, speed);
+        high = sc_maxf(high, speed);
+    }
+    return (sc_maxf(low, 0) + sc_minf(high, 0)) *
+           sc_minf((float)(time - last->time) / SC_SECOND, 1);
+}

@@ -1,0 +1,40 @@
+/* The key frames of a shot: what each column stands to lose, about ten times a second. */
+#ifndef SC_CORE_PLAN_KEYS_H
+#define SC_CORE_PLAN_KEYS_H
+
+#include "core/analyse/timeline.h"
+#include "core/plan/choice.h"
+
+/* Those of the look-ahead, and a second or so before it. */
+#define SC_MAX_KEY_FRAMES 40
+
+struct sc_keys {
+    int count;
+    struct sc_key_frame {
+        int64_t time;
+        struct sc_columns columns; /* of the picture that the shot's seams leave */
+    } at[SC_MAX_KEY_FRAMES];
+    /* Text in the last frame in which it was sought, and in both of the last two. */
+    bool text[SC_MAX_CELLS], captions[SC_MAX_CELLS];
+};
+
+static inline bool sc_is_key_frame(const struct sc_analysis *frame)
+{
+    return (frame->has_subject || frame->has_constraints) && !frame->change.is_blank;
+}
+
+/* Forgets every key frame, as at a cut or when the seams change. */
+void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead);
+
+/* Adds those of the look-ahead that are new. */
+void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_problem problem,
+                 const struct sc_lookahead *ahead, const struct sc_seam_set *seams);
+
+/* The key frames from about `now` on as one, each moved by so many bins. */
+void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, int64_t now,
+                   const int *shifts, bool is_camera_fixed);
+
+/* How far the subject is expected to have moved, some time after the last key frame. */
+float sc_expected_travel(const struct sc_keys *keys, int64_t time);
+
+#endif

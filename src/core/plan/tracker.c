@@ -1,0 +1,539 @@
+/* The profile belongs to the window, so a subject that is followed keeps one width. Seams belong to
+ * the source, so they stand still in a fixed background. Both are held until a change is clearly
+ * cheaper, and that is then made in a glide. */
+#include "core/plan/tracker.h"
+
+#include <string.h>
+
+#include "core/analyse/motion.h"
+#include "core/plan/weights.h"
+
+#define VIDEO (sc_weights.video)
+
+/* One call's view of the shot. */
+struct step {
+    struct sc_worker *worker;
+    struct sc_workspace *space;
+    struct sc_shot *shot;
+    const struct sc_lookahead *ahead;
+    struct sc_problem problem;
+    int64_t now;
+};
+
+/* From 0 to 1: how much of the look-ahead shows the same view. Someone may block it for a while. */
+static float stillness(const struct sc_lookahead *ahead)
+{
+    enum { SAMPLES = 4 };
+    int same = 0;
+    if (ahead->count == 1)
+        return ahead->frames[0]->change.travel < VIDEO.still_travel;
+    for (int i = 1; i <= SAMPLES; i++)
+        same += sc_is_same_view(ahead->frames[0], ahead->frames[(ahead->count - 1) * i / SAMPLES]);
+    return (float)same / SAMPLES;
+}
+
+static float inertia_of(const struct sc_shot *shot)
+{
+    return shot->is_camera_fixed ? VIDEO.fixed_inertia : 1;
+}
+
+static bool is_clearly_cheaper(const struct sc_shot *shot, float fresh, float held)
+{
+    return fresh < held * (1 - VIDEO.clear_share) - VIDEO.clear_saving * inertia_of(shot);
+}
+
+/* From 0 to 1, gently at both ends. */
+static float glided(const struct step *step)
+{
+    const int64_t elapsed = step->now - step->shot->glide_start;
+    const float share = elapsed < VIDEO.glide ? (float)elapsed / (float)VIDEO.glide : 1;
+    return share * share * (3 - 2 * share);
+}
+
+/* ---- The window's path, over the picture that the seams leave ---- */
+
+static int width_after_seams(const struct step *step)
+{
+    return step->problem.source_width - step->shot->seams.set.taken;
+}
+
+/* Even, so that the window rests on whole chroma samples. */
+static int pixels_per_position(const struct step *step)
+{
+    return 2 * sc_div_up(step->problem.source_width, 2 * (SC_MAX_POSITIONS - 2));
+}
+
+static float first_at(const struct step *step, int position)
+{
+    return (float)(step->shot->origin + position * pixels_per_position(step)) /
+           (float)width_after_seams(step);
+}
+
+/* The mean of the key frames that are nearer to this time than to other knots, or else the nearest.
+ */
+static void price_knot(float *costs, const struct step *step, const struct sc_profile *profile,
+                       int64_t time)
+{
+    const struct sc_shot *shot = step->shot;
+    const struct sc_key_frame *keys = shot->keys.at;
+    int nearest = 0, first = 0, count = 0;
+    for (int i = 0; i < shot->keys.count; i++) {
+        int64_t distance = llabs(keys[i].time - time);
+        nearest = distance < llabs(keys[nearest].time - time) ? i : nearest;
+        if (distance <= VIDEO.between_knots / 2 && !count++)
+            first = i;
+    }
+    const float moved = count || shot->is_whole ? 0 : sc_expected_travel(&shot->keys, time);
+    first = count ? first : nearest;
+    count = sc_max(count, 1);
+    for (int x = 0; x < shot->path.positions; x++) {
+        const float at = first_at(step, x), beyond = sc_maxf(at + profile->span - 1, 0);
+        const float start = sc_clampf(at - beyond - moved, 0, 1 - profile->span);
+        float edges[SC_BINS + 1], sum = 0;
+        sc_land_profile(edges, profile, start);
+        for (int i = first; i < first + count; i++)
+            sum += sc_straight_cost(&keys[i].columns, edges, start, start + profile->span);
+        /* The last position may overshoot the source's end, and must lose a tie. */
+        costs[x] = sum / (float)count + beyond / 100;
+    }
+}
+
+static int64_t path_start(const struct sc_shot *shot)
+{
+    return shot->knot_time + (shot->is_unplaced ? 0 : 3 * VIDEO.between_knots);
+}
+
+/* From the knot after those that are settled, or from the shot's start. The cost is for one knot.
+ */
+static int plan_path(const struct step *step, int path[SC_MAX_KNOTS], float *cost,
+                     const struct sc_profile *profile)
+{
+    enum { MIN_KNOTS = 8 };
+    struct sc_shot *shot = step->shot;
+    struct sc_path_problem *own = &shot->path;
+    const int pixels = pixels_per_position(step), width = width_after_seams(step);
+    const int room = width - (int)(profile->span * (float)width + 0.5f);
+    own->is_moving_on = !shot->is_unplaced;
+    own->position = shot->knots[3];
+    own->velocity = shot->knots[3] - shot->knots[2];
+    own->positions = 1 + sc_max(sc_div_up(sc_max(room - shot->origin, 0), pixels),
+                                own->is_moving_on ? own->position : 0);
+    own->step = (float)pixels / (float)step->problem.goal.carved;
+    own->inertia = inertia_of(shot);
+    own->reluctance = shot->is_camera_fixed && !shot->is_live ? VIDEO.fixed_start : 0;
+    own->gentleness = shot->is_live ? VIDEO.live_jolt : 1;
+    const int64_t start = path_start(shot), last = shot->keys.at[shot->keys.count - 1].time;
+    own->knots = sc_clamp((int)((last - start) / VIDEO.between_knots) + 2, MIN_KNOTS, SC_MAX_KNOTS);
+    for (int knot = 0; knot < own->knots; knot++)
+        price_knot(own->costs[knot], step, profile,
+                   start + (int64_t)knot * VIDEO.between_knots + VIDEO.lead);
+    if (!sc_find_path(path, cost, own, &step->worker->planning))
+        return sc_no_memory(step->worker->context);
+    *cost /= (float)own->knots;
+    return SC_OK;
+}
+
+/* How far a path has moved from its mean, in bins, at each key frame. */
+static void shifts_along(int *shifts, const int *path, const struct step *step)
+{
+    const struct sc_shot *shot = step->shot;
+    const int knots = shot->path.knots;
+    float mean = 0;
+    for (int knot = 0; knot < knots; knot++)
+        mean += first_at(step, path[knot]) / (float)knots;
+    for (int i = 0; i < shot->keys.count; i++) {
+        float at = sc_clampf((float)(shot->keys.at[i].time - path_start(shot)) /
+                                 (float)VIDEO.between_knots,
+                             0, (float)knots - 1);
+        int knot = sc_min((int)at, knots - 2);
+        float from = first_at(step, path[knot]), to = first_at(step, path[knot + 1]);
+        shifts[i] = (int)floorf((from + (to - from) * (at - (float)knot) - mean) * SC_BINS + 0.5f);
+    }
+}
+
+static int advance_knots(const struct step *step)
+{
+    struct sc_shot *shot = step->shot;
+    for (; step->now >= shot->knot_time + VIDEO.between_knots;
+         shot->knot_time += VIDEO.between_knots) {
+        int path[SC_MAX_KNOTS] = {shot->knots[3]};
+        float cost;
+        const bool has_room = shot->goal.span < 1 || (glided(step) < 1 && shot->from.span < 1);
+        int status =
+            shot->keys.count && has_room ? plan_path(step, path, &cost, &shot->goal) : SC_OK;
+        if (status)
+            return status;
+        memmove(shot->knots, shot->knots + 1, 3 * sizeof *shot->knots);
+        shot->knots[3] = path[0];
+    }
+    return SC_OK;
+}
+
+/* The ends of the path are those of the source, so that the window eases into them. */
+static void place_window(const struct step *step, struct sc_warp *warp)
+{
+    struct sc_shot *shot = step->shot;
+    int room = warp->source_width * SC_SUBPIXEL - warp->span, firsts[4];
+    for (int i = 0; i < 4; i++)
+        firsts[i] = sc_clamp(
+            (shot->origin + shot->knots[i] * pixels_per_position(step)) * SC_SUBPIXEL, 0, room);
+    const double share = (double)(step->now - shot->knot_time) / VIDEO.between_knots;
+    const double first = sc_path_at(firsts, share);
+    const double lag = shot->glides_into_place ? 1 - glided(step) : 0;
+    shot->last_first = warp->first =
+        sc_clamp((int)(first + (shot->old_first - first) * lag), 0, room);
+}
+
+/* ---- The profile ---- */
+
+static int find_profile(const struct step *step, struct sc_profile *profile,
+                        const struct sc_columns *columns)
+{
+    return sc_find_profile(profile, columns, &step->problem.goal, &step->worker->planning)
+               ? sc_no_memory(step->worker->context)
+               : SC_OK;
+}
+
+/* Makes allowance for someone who has yet to walk into view. Where a new carving could still be
+ * reached in time, the allowance is dropped if it would lose a subject. */
+static int find_wary_profile(const struct step *step, struct sc_profile *profile,
+                             const struct sc_columns *columns)
+{
+    const struct sc_shot *shot = step->shot;
+    const bool cannot_change = !shot->is_whole && shot->is_final;
+    const bool is_wary =
+        shot->is_camera_fixed && !shot->is_final && !(shot->is_whole && shot->is_fresh);
+    struct sc_columns expected = *columns;
+    for (int x = 0; x < SC_BINS; x++)
+        expected.stiffness[x] +=
+            VIDEO.unseen * (cannot_change                      ? 1.0f / SC_BINS
+                            : shot->is_live && !shot->is_whole ? columns->scene[x]
+                                                               : 0);
+    int status = find_profile(step, profile, &expected);
+    if (status || !is_wary)
+        return status;
+    struct sc_columns crowded = expected;
+    struct sc_profile wary;
+    for (int x = 0; x < SC_BINS; x++)
+        crowded.stiffness[x] += VIDEO.unseen / SC_BINS;
+    if (!(status = find_profile(step, &wary, &crowded)) &&
+        sc_profile_cost(&wary, &expected) <=
+            sc_profile_cost(profile, &expected) + VIDEO.unseen_risk)
+        *profile = wary;
+    return status;
+}
+
+/* The cheaper of a profile for a window that rests, and one for a window that follows. */
+static int find_best_profile(const struct step *step, struct sc_profile *best, float *least)
+{
+    struct sc_shot *shot = step->shot;
+    const float length = shot->keys.at[0].columns.terms.length;
+    int shifts[SC_MAX_KEY_FRAMES] = {0}, path[SC_MAX_KNOTS], status;
+    for (int follows = 0; follows <= step->problem.goal.may_trim; follows++) {
+        struct sc_profile profile = sc_even_profile(sc_minf(length * 8 / 7, 1), length);
+        struct sc_columns merged;
+        float cost;
+        if (follows) {
+            if ((status = plan_path(step, path, &cost, &profile)))
+                return status;
+            shifts_along(shifts, path, step);
+        }
+        sc_merge_keys(&merged, &shot->keys, step->now, shifts, shot->is_camera_fixed);
+        if ((status = find_wary_profile(step, &profile, &merged)))
+            return status;
+        /* Positions are laid out so that a window can rest just where its profile was made for. */
+        if (shot->is_unplaced && !follows)
+            shot->origin = 2 * (int)(profile.first * (float)width_after_seams(step) / 2 + 0.5f) %
+                               pixels_per_position(step) -
+                           pixels_per_position(step);
+        if ((status = plan_path(step, path, &cost, &profile)))
+            return status;
+        if (!follows || cost < *least) {
+            *best = profile;
+            *least = cost;
+        }
+    }
+    return SC_OK;
+}
+
+static int review_profile(const struct step *step)
+{
+    struct sc_shot *shot = step->shot;
+    struct sc_profile fresh;
+    float fresh_cost = 0, held_cost = 0;
+    int path[SC_MAX_KNOTS], status = find_best_profile(step, &fresh, &fresh_cost);
+    if (status ||
+        (status = plan_path(step, path, &held_cost, shot->is_unplaced ? &fresh : &shot->goal)))
+        return status;
+    if (shot->is_unplaced) {
+        shot->knots[0] = 2 * path[0] - path[1];
+        memcpy(shot->knots + 1, path, 3 * sizeof *path);
+    } else if (is_clearly_cheaper(shot, fresh_cost, held_cost)) {
+        shot->seams.old = shot->seams.set;
+    } else {
+        return SC_OK;
+    }
+    shot->from = shot->goal;
+    shot->goal = fresh;
+    shot->glide_start = step->now;
+    shot->glides_into_place = shot->is_unplaced;
+    return SC_OK;
+}
+
+/* ---- Seams ---- */
+
+/* Studies the look-ahead as one picture, so that seams keep clear of wherever subjects will go. */
+static struct sc_problem study_ahead(const struct step *step, const struct sc_analysis **frames)
+{
+    const struct sc_lookahead *ahead = step->ahead;
+    struct sc_problem problem = step->problem;
+    problem.frames = frames;
+    problem.count = 0;
+    for (int i = 0; i < ahead->count; i++) {
+        const struct sc_analysis *frame = ahead->frames[i];
+        if (!step->shot->is_camera_fixed && problem.count &&
+            frame->time - step->now >= 3 * VIDEO.glide / 2)
+            break;
+        if (!sc_is_key_frame(frame) && !frame->has_regions)
+            continue;
+        frames[problem.count++] = frame;
+        /* The first frame is the one that is searched, so it must have a miniature if any has. */
+        if (frame->miniature && !frames[0]->miniature) {
+            frames[problem.count - 1] = frames[0];
+            frames[0] = frame;
+        }
+    }
+    if (!problem.count)
+        frames[problem.count++] = ahead->frames[0];
+    sc_study_problem(step->space, &problem);
+    return problem;
+}
+
+/* What seams alone do to the run that has been studied. Leaves their landing in the workspace. */
+static float harm_of(const struct step *step, const struct sc_problem *run,
+                     const struct sc_seam_set *seams)
+{
+    struct sc_workspace *space = step->space;
+    const float taken = (float)seams->taken / (float)run->source_width;
+    sc_land_seams(&space->landing, seams, seams->taken ? taken : 1 - sc_problem_length(run));
+    const float harm = sc_price_of(&space->map, &space->landing).subject;
+    if (run->goal.seams != SC_CHEAP_SEAMS)
+        return harm;
+    sc_lay_seam_ground(&space->ground, &space->bins, run);
+    return harm + sc_seam_damage(seams, &space->ground);
+}
+
+static float mean_shift(const struct sc_landing *before, const struct sc_landing *after)
+{
+    float sum = 0;
+    for (int y = 0; y < SC_BINS; y++)
+        for (int x = 0; x < SC_BINS; x++)
+            sum += fabsf(after->edges[y][x] - before->edges[y][x]);
+    return sum / (SC_BINS * SC_BINS);
+}
+
+/* Where no subject stirs, as in an empty room, the one that matters is yet to come. */
+static bool has_lively_subject(const struct sc_lookahead *ahead)
+{
+    const struct sc_analysis *first = ahead->frames[0];
+    for (int frame = 1; frame < ahead->count; frame++) {
+        const struct sc_analysis *own = ahead->frames[frame];
+        for (int i = 0; i < sc_cell_count(own->grid) && sc_is_key_frame(own); i++)
+            if (own->importance[i] >= SC_SUBJECT_IMPORTANCE &&
+                abs(own->luma[i] - first->luma[i]) > VIDEO.stir)
+                return true;
+    }
+    return false;
+}
+
+/* `auto` takes seams only at the start of a shot, and only if the scene will not slide through
+ * them. It gives them up when that begins, or when something comes near. Returns a failure, or
+ * whether the seams have changed. */
+static int review_seams(const struct step *step, bool at_once)
+{
+    struct sc_shot *shot = step->shot;
+    struct sc_seam_set *held = &shot->seams.set, *fresh = &step->space->choice.seams;
+    const enum sc_seam_use use = step->problem.goal.seams;
+    const bool may_have =
+        use != SC_NO_SEAMS && (use != SC_CHEAP_SEAMS || (shot->is_camera_fixed && !shot->is_live));
+    const bool searches =
+        may_have && (use != SC_CHEAP_SEAMS ||
+                     (shot->is_fresh && (shot->is_whole || has_lively_subject(step->ahead))));
+    const struct sc_analysis *frames[SC_MAX_FRAMES_AHEAD];
+    if (!searches && !held->count)
+        return false;
+    const struct sc_problem run = study_ahead(step, frames);
+    struct sc_problem wary = run;
+    wary.berth = use == SC_CHEAP_SEAMS && !shot->is_whole ? VIDEO.berth : 0;
+    fresh->count = fresh->taken = 0;
+    int status =
+        searches ? sc_choose_carving(step->worker, step->space, &wary, shot->is_fresh ? NULL : held)
+                 : SC_OK;
+    if (status)
+        return status;
+    if (!at_once && !searches && may_have &&
+        harm_of(step, &run, held) <= shot->seams_harm + VIDEO.seam_harm)
+        return false;
+    if (!at_once && searches && held->count) {
+        const float held_harm = harm_of(step, &run, held);
+        step->space->seams_landing = step->space->landing;
+        const float fresh_harm = fresh->count ? harm_of(step, &run, fresh) : held_harm;
+        const float shift = mean_shift(&step->space->seams_landing, &step->space->landing);
+        if (!is_clearly_cheaper(shot, fresh_harm + VIDEO.seam_shift * inertia_of(shot) * shift,
+                                held_harm))
+            return false;
+    }
+    if (!held->count && !fresh->count)
+        return false;
+    shot->seams_harm = fresh->count ? harm_of(step, &run, fresh) : 0;
+    shot->seams.old = *held;
+    *held = *fresh;
+    return true;
+}
+
+/* A region that moves must not meet the seams that are held, whatever it costs to change them. */
+static bool is_region_in_the_way(const struct step *step)
+{
+    const struct sc_seams *seams = &step->shot->seams;
+    const bool is_gliding = glided(step) < 1;
+    struct sc_problem problem = step->problem;
+    if (!step->ahead->frames[0]->has_regions ||
+        !(seams->set.taken || (is_gliding && seams->old.taken)))
+        return false;
+    problem.frames = step->ahead->frames;
+    problem.count = 1;
+    sc_gather_bins(&step->space->bins, &problem);
+    return sc_seams_cross_walls(&seams->set, &step->space->bins) ||
+           (is_gliding && sc_seams_cross_walls(&seams->old, &step->space->bins));
+}
+
+/* ---- Frame by frame ---- */
+
+static bool is_review_due(const struct step *step)
+{
+    const struct sc_lookahead *ahead = step->ahead;
+    /* Near its end, too little of a shot is left to tell, or to glide in. */
+    const bool is_ending =
+        ahead->is_whole && ahead->frames[ahead->count - 1]->time - step->now < VIDEO.glide;
+    return step->now >= step->shot->review_due && glided(step) == 1 && !is_ending;
+}
+
+/* Giving them up moves the background, so it takes surer signs that the camera is moving. */
+static bool holds_cheap_seams(const struct step *step)
+{
+    return step->problem.goal.seams == SC_CHEAP_SEAMS && step->shot->seams.set.count;
+}
+
+static int review(const struct step *step)
+{
+    struct sc_shot *shot = step->shot;
+    const struct sc_lookahead *ahead = step->ahead;
+    const struct sc_goal *goal = &step->problem.goal;
+    bool has_key = !shot->is_fresh;
+    for (int i = 0; i < ahead->count && !has_key; i++)
+        has_key = sc_is_key_frame(ahead->frames[i]);
+    const bool at_once = shot->is_fresh || is_region_in_the_way(step);
+    if (!has_key || !(at_once || is_review_due(step)))
+        return SC_OK;
+    shot->review_due = step->now + VIDEO.between_reviews;
+    const float still = stillness(ahead);
+    shot->is_camera_fixed =
+        still > 0.5f || (still > 0 && !shot->is_fresh && holds_cheap_seams(step));
+    /* A warp of the whole picture is not worth moving a fixed background for. */
+    const bool was_final = shot->is_final && !at_once;
+    shot->is_final = shot->is_camera_fixed && !goal->may_trim;
+    if (was_final && shot->is_final && goal->seams != SC_MOSTLY_SEAMS)
+        return SC_OK;
+
+    const int has_new_seams = review_seams(step, at_once);
+    if (has_new_seams < 0)
+        return has_new_seams;
+    /* New seams leave another picture, on which the old profile and path mean nothing. */
+    if ((shot->is_unplaced = has_new_seams || shot->is_fresh)) {
+        sc_restart_keys(&shot->keys, ahead);
+        shot->knot_time = step->now;
+        shot->old_first = shot->last_first;
+    }
+    sc_add_keys(&shot->keys, step->space, step->problem, ahead, &shot->seams.set);
+    const float length = (float)goal->carved / (float)width_after_seams(step);
+    int status = SC_OK;
+    if (!shot->keys.count)
+        shot->from = shot->goal = sc_even_profile(1, length);
+    else if (has_new_seams || !(was_final && shot->is_final))
+        status = review_profile(step);
+    if (at_once)
+        shot->glide_start = step->now - VIDEO.glide;
+    shot->is_fresh = shot->is_unplaced = false;
+    return status;
+}
+
+/* With one frame there is nothing to follow, so the carving is simply the cheapest. */
+static int plan_photo(const struct step *step, struct sc_carving *carving,
+                      struct sc_landing *landing)
+{
+    const struct sc_choice *choice = &step->space->choice;
+    struct sc_problem problem = step->problem;
+    problem.frames = step->ahead->frames;
+    problem.count = 1;
+    sc_study_problem(step->space, &problem);
+    int status = sc_choose_carving(step->worker, step->space, &problem, NULL);
+    if (status)
+        return status;
+    const struct sc_problem rest = sc_after_seams(problem, choice->seams.taken);
+    carving->seams.set = choice->seams;
+    carving->seams.blend = 1;
+    sc_warp_of_profile(&carving->warp, &choice->profile, &rest, false);
+    sc_land_carving(landing, &choice->seams, &choice->profile, &problem);
+    step->shot->price = choice->price;
+    return SC_OK;
+}
+
+int sc_follow_shot(struct sc_worker *worker, struct sc_workspace *space, struct sc_carving *carving,
+                   struct sc_landing *landing, struct sc_shot *shot, struct sc_problem problem,
+                   const struct sc_lookahead *ahead)
+{
+    const struct sc_analysis *frame = ahead->frames[0];
+    problem.captions = ahead->is_alone ? NULL : shot->keys.captions;
+    const struct step step = {worker, space, shot, ahead, problem, frame->time};
+    if (ahead->is_alone)
+        return plan_photo(&step, carving, landing);
+
+    /* Until there is something to see, a shot keeps the plan of the one before. */
+    if (!shot->has_plan) {
+        const float length = sc_problem_length(&problem);
+        shot->goal = sc_even_profile(problem.goal.may_trim ? length : 1, length);
+        shot->origin = sc_max(problem.source_width - problem.goal.carved, 0) / 4 * 2;
+        shot->glide_start = -VIDEO.glide;
+        shot->has_plan = true;
+    }
+    if (frame->change.is_cut) {
+        shot->is_fresh = true;
+        sc_restart_keys(&shot->keys, ahead);
+    }
+    shot->is_whole = ahead->is_whole;
+    shot->is_live = worker->context->frames_ahead == 1;
+    const bool was_fresh = shot->is_fresh;
+    if (!was_fresh)
+        sc_add_keys(&shot->keys, space, problem, ahead, &shot->seams.set);
+    int status = review(&step);
+    if (status || (status = advance_knots(&step)))
+        return status;
+
+    const float share = shot->seams.blend = glided(&step);
+    const struct sc_problem rest = sc_after_seams(problem, sc_seams_taken(&shot->seams));
+    struct sc_profile shown =
+        share < 1 ? sc_blend_profiles(&shot->from, &shot->goal, share, sc_problem_length(&rest))
+                  : shot->goal;
+    carving->seams = shot->seams;
+    sc_warp_of_profile(&carving->warp, &shown, &rest, share < 1);
+    place_window(&step, &carving->warp);
+    shown.first = (float)carving->warp.first / SC_SUBPIXEL / (float)rest.source_width;
+    sc_land_carving(landing, share < 0.5f ? &shot->seams.old : &shot->seams.set, &shown, &problem);
+    if (sc_is_key_frame(frame) && (frame->has_constraints || was_fresh)) {
+        problem.frames = &frame;
+        problem.count = 1;
+        sc_study_problem(space, &problem);
+        shot->price = sc_price_of(&space->map, landing);
+    }
+    return SC_OK;
+}

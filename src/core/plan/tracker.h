@@ -1,0 +1,39 @@
+/* Follows one axis through a shot: holds its carving, moves its window, and decides when to choose
+ * again. A photo is a shot of one frame. */
+#ifndef SC_CORE_PLAN_TRACKER_H
+#define SC_CORE_PLAN_TRACKER_H
+
+#include "core/plan/camera_path.h"
+#include "core/plan/keys.h"
+
+/* Starts zeroed. */
+struct sc_shot {
+    struct sc_price price; /* of a recent frame */
+    bool has_plan;
+    bool is_fresh; /* the shot has no plan of its own yet */
+    bool is_whole; /* as in struct sc_lookahead */
+    bool is_live, is_camera_fixed;
+    bool is_final; /* the profile stays for as long as the camera does */
+    int64_t review_due, glide_start;
+    struct sc_keys keys;
+
+    struct sc_seams seams;
+    float seams_harm; /* what they cost when they were chosen */
+    struct sc_profile from, goal;
+
+    bool is_unplaced;          /* the next path need not go on from the last */
+    bool glides_into_place;    /* from `old_first` onto the path */
+    int last_first, old_first; /* of the window: in the last frame, and before the seams changed */
+    int origin;                /* the pixel of the path's position 0 */
+    int64_t knot_time;         /* of the second knot */
+    int knots[4];              /* positions */
+    struct sc_path_problem path;
+};
+
+/* For each frame in turn: gives its carving, and where that makes the bins land. `problem` need not
+ * have any frames. */
+int sc_follow_shot(struct sc_worker *worker, struct sc_workspace *space, struct sc_carving *carving,
+                   struct sc_landing *landing, struct sc_shot *shot, struct sc_problem problem,
+                   const struct sc_lookahead *ahead);
+
+#endif
