@@ -44,7 +44,7 @@ lint-warnings:
 tidy/%_avx2.c: SC_CFLAGS += $(AVX2_FLAGS)
 tidy/%_avx512.c: SC_CFLAGS += $(AVX512_FLAGS)
 # The emulation's headers stand in for CUDA's, which may not be installed.
-tidy/src/gpu/%: SC_CPPFLAGS += -Itests/gpu/emulation
+tidy/src/gpu/% tidy/tests/gpu/%: SC_CPPFLAGS += -Itests/gpu/emulation
 # The analyser chases pointers through a large heap, and is a seventh faster on huge pages.
 $(TIDY_CHECKS): export GLIBC_TUNABLES := glibc.malloc.hugetlb=1
 $(TIDY_CHECKS): tidy/%:
