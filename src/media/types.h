@@ -70,6 +70,7 @@ struct media_output {
     const char *path; /* NULL: a view that is not wanted */
     const struct media_format *format;
     bool overwrite;
+    bool replaces_input;
     int quality;        /* 1 to 100; 0 keeps the input's */
     const char *codec;  /* NULL: chosen from the input and the container */
     const char *preset; /* NULL: the encoder's usual one */

@@ -330,7 +330,9 @@ const struct option_spec option_table[] = {
     {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
      "leave out metadata, but keep the colours right"},
     {"Output", 0, "strip-private", NULL, &flag, FIELD(output.strip_private),
-     "leave out location and serial numbers; keep credit"},
+     "leave out location and serial numbers in place too"},
+    {"Output", 0, "keep-private", NULL, &flag, FIELD(keeps_private),
+     "keep location and serial numbers in a copy too"},
     {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
      "give outputs the input's modification time"},
 

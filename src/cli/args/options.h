@@ -38,7 +38,7 @@ struct options {
     const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
     const char *save_map, *use_map;
     const char *stats_path;
-    bool ramp, keeps_time;
+    bool ramp, keeps_time, keeps_private;
     char warning[80]; /* about the command line itself; empty if there is none */
     struct batch_options batch;
     char **inputs;

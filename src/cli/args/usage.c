@@ -196,6 +196,8 @@ bool usage_check(const struct options *options, struct usage_error *error)
     if (options->regions.count > MAX_REGIONS)
         return usage_refuse(error, "%d regions, and the most is %d; paint them into one mask",
                             options->regions.count, MAX_REGIONS);
+    if (options->keeps_private && options->output.strip_private)
+        return usage_refuse(error, "--keep-private cannot be combined with --strip-private");
     return check_operands(options, error) && check_size(options, error) &&
            check_look(options, error) &&
            (options->destination ? check_destination : check_output_path)(options, error) &&

@@ -1,5 +1,8 @@
 #include "cli/batch/file_facts.h"
 
+#include <unistd.h>
+
+#include "media/io/links.h"
 #include "media/types.h"
 
 struct file_facts file_facts_of(const char *path)
@@ -30,6 +33,17 @@ int file_compare(const struct file_facts *a, const struct file_facts *b)
 bool file_is_same(const struct file_facts *a, const struct file_facts *b)
 {
     return a->kind != FILE_ABSENT && a->kind == b->kind && file_compare(a, b) == 0;
+}
+
+bool file_would_replace(const char *output, const char *input)
+{
+    const bool is_standard = media_is_standard_stream(input);
+    struct stat old, read;
+    if (media_is_standard_stream(output) || stat(output, &old) || !S_ISREG(old.st_mode) ||
+        (is_standard ? fstat(STDIN_FILENO, &read) : stat(input, &read)))
+        return false;
+    return old.st_dev == read.st_dev && old.st_ino == read.st_ino &&
+           (is_standard || old.st_nlink == 1 || links_lead_to_one_entry(output, input));
 }
 
 bool file_is_older(const struct file_facts *a, const struct file_facts *b)

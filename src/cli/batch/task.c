@@ -15,6 +15,7 @@ static struct media_output describe_view(const char *path, const struct options 
     return (struct media_output){.path = path,
                                  .format = named ? named : naming_default_format(options, source),
                                  .overwrite = options->output.overwrite,
+                                 .strip_private = !options->keeps_private,
                                  .crf = -1};
 }
 
@@ -213,8 +214,12 @@ static bool name_results(struct file_task *task, const struct job *job, const st
         if (!naming_add(&task->outputs, naming, job, media_info(task->input), task->named[i],
                         error))
             return false;
-        task->results[i].path = task->outputs.paths[i];
-        task->results[i].modified = keeps_time ? &job->file.modified : NULL;
+        struct media_output *result = &task->results[i];
+        result->path = task->outputs.paths[i];
+        result->modified = keeps_time ? &job->file.modified : NULL;
+        result->replaces_input = file_would_replace(result->path, job->input);
+        /* A copy may be published, but a result in place is the only record of where it was taken. */
+        result->strip_private |= !naming->options->keeps_private && !result->replaces_input;
     }
     return true;
 }
