@@ -78,33 +78,81 @@ bool convert_to_8_bits(sc_picture *picture)
     return rounded;
 }
 
-static inline bool flatten_row(uint8_t *row, int width, int colours, int depth)
+struct ground ground_white(const sc_picture *picture)
 {
-    const uint32_t full = (1U << depth) - 1;
-    bool transparent = false;
-    for (int x = 0; x < width; x++) {
-        const int first = x * (colours + 1);
-        const uint32_t alpha = sample_get(row, depth, first + colours);
-        transparent |= alpha != full;
-        for (int c = 0; c < colours; c++) {
-            const uint32_t darkness = full - sample_get(row, depth, first + c);
-            sample_set(row, depth, x * colours + c, full - (darkness * alpha + full / 2) / full);
+    const int depth = picture->depth;
+    const unsigned luma =
+        picture->flags & SC_LIMITED_RANGE ? 235u << (depth - 8) : (1u << depth) - 1;
+    const unsigned others = picture->colour == SC_YCBCR ? 1u << (depth - 1) : luma;
+    return (struct ground){{luma, others, others}};
+}
+
+/* Over the pixels that share the sample at (x, y) of subsampled chroma. */
+static unsigned least_alpha(const struct sc_plane *alphas, const struct sc_plane *chroma, int x,
+                            int y, int depth)
+{
+    int least = UINT16_MAX;
+    for (int row = y << chroma->shift_y; row < sc_min((y + 1) << chroma->shift_y, alphas->height);
+         row++)
+        for (int at = x << chroma->shift_x; at < sc_min((x + 1) << chroma->shift_x, alphas->width);
+             at++)
+            least = sc_min(least, (int)sample_get(sc_plane_row(alphas, row), depth, at));
+    return (unsigned)least;
+}
+
+static inline void blend_channel(struct sc_plane colour, struct sc_plane alphas, unsigned ground,
+                                 int depth)
+{
+    const unsigned opaque = (1u << depth) - 1;
+    for (int y = 0; y < colour.height; y++) {
+        uint8_t *sample = sc_plane_row(&colour, y);
+        const uint8_t *own_alpha = sc_plane_row(&alphas, y);
+        for (int x = 0; x < colour.width; x++, sample += colour.pixel_size) {
+            const unsigned alpha = colour.shift_x || colour.shift_y
+                                       ? least_alpha(&alphas, &colour, x, y, depth)
+                                       : sample_get(own_alpha + x * alphas.pixel_size, depth, 0);
+            if (alpha != opaque)
+                sample_set(sample, depth, 0,
+                           (sample_get(sample, depth, 0) * alpha + ground * (opaque - alpha) +
+                            opaque / 2) /
+                               opaque);
         }
     }
+}
+
+static inline void drop_packed_alpha(const sc_picture *picture, int colours, int depth)
+{
+    for (int y = 0, width = picture->width; y < picture->height; y++) {
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int x = 0; x < width; x++)
+            for (int c = 0; c < colours; c++)
+                sample_set(row, depth, x * colours + c,
+                           sample_get(row, depth, x * (colours + 1) + c));
+    }
+}
+
+bool convert_flatten(sc_picture *picture, struct ground ground)
+{
+    const int colours = sc_channel_count(picture) - 1, depth = picture->depth;
+    const struct sc_plane alphas = sc_picture_channel(picture, colours);
+    const bool transparent = !sc_picture_is_opaque(picture);
+    for (int c = 0; transparent && c < colours; c++) {
+        if (depth == 8)
+            blend_channel(sc_picture_channel(picture, c), alphas, ground.samples[c], 8);
+        else
+            blend_channel(sc_picture_channel(picture, c), alphas, ground.samples[c], depth);
+    }
+    if (picture->flags & SC_PACKED && depth == 8 && colours == 3)
+        drop_packed_alpha(picture, 3, 8);
+    else if (picture->flags & SC_PACKED)
+        drop_packed_alpha(picture, colours, depth);
+    picture->flags &= ~(unsigned)SC_ALPHA;
     return transparent;
 }
 
 bool convert_flatten_on_white(sc_picture *picture)
 {
-    const int width = picture->width, colours = sc_channel_count(picture) - 1;
-    bool transparent = false;
-    for (int y = 0; y < picture->height; y++) {
-        uint8_t *row = sc_picture_row(picture, 0, y);
-        transparent |= picture->depth > 8 ? flatten_row(row, width, colours, 16)
-                                          : flatten_row(row, width, colours, 8);
-    }
-    picture->flags &= ~(unsigned)SC_ALPHA;
-    return transparent;
+    return convert_flatten(picture, ground_white(picture));
 }
 
 static inline void spread_grey(uint8_t *rgb, const uint8_t *grey, int width, int alphas, int depth)

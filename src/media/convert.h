@@ -57,7 +57,16 @@ void convert_to_full_range(sc_picture *picture);
 /* From 16 bits. Says whether anything had to be rounded. */
 bool convert_to_8_bits(sc_picture *picture);
 
-/* Removes alpha, and says whether anything was transparent. */
+/* The colour behind transparent pixels, in the channels, depth and range of a picture. */
+struct ground {
+    unsigned samples[3];
+};
+
+struct ground ground_white(const sc_picture *picture);
+
+/* Lays a packed or planar picture over the ground and removes its alpha. Says whether anything was
+ * transparent. */
+bool convert_flatten(sc_picture *picture, struct ground ground);
 bool convert_flatten_on_white(sc_picture *picture);
 
 /* A copy, to be released with sc_picture_free(); NULL when out of memory. */

@@ -20,13 +20,14 @@ enum { LOSSLESS_QUALITY = 101 };
 struct still_writer {
     bool takes_grey, takes_ycbcr, takes_alpha, takes_16_bits;
     bool takes_icc, takes_cicp, takes_png_colour, takes_exif, takes_xmp, takes_iptc;
-    bool takes_text, takes_comments; /* any keyword, or only that one */
+    bool takes_text, takes_comments;           /* any keyword, or only that one */
+    bool takes_light_levels, takes_peak_light; /* all of them, or only the brightest */
     int max_side;
     /* The largest block of each kind that it takes; 0: any. */
     size_t max_exif_size, max_xmp_size, max_iptc_size, max_icc_size;
 
-    /* A format with a quality has encode(), which may be called several times; the others write().
-     */
+    /* A format with a quality has encode(), which may be called several times; the others write(),
+     * which may overwrite the pixels. */
     int (*write)(const struct destination *destination, const sc_picture *picture,
                  const struct still_metadata *metadata);
     /* A `quality` of 0 follows the input. */

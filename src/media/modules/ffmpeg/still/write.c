@@ -60,7 +60,7 @@ static int encode_and_write(const struct destination *destination, enum AVCodecI
 }
 
 /* What a pixel lost on its way into a frame. */
-enum { LOST_COLOUR = 1 << 0, LOST_ALPHA = 1 << 1, LOST_GREYS = 1 << 2 };
+enum { LOST_COLOUR = 1 << 0, LOST_GREYS = 1 << 1 };
 
 static void load_rgba(unsigned rgba[4], const sc_picture *picture, const uint8_t *row, int x)
 {
@@ -69,15 +69,6 @@ static void load_rgba(unsigned rgba[4], const sc_picture *picture, const uint8_t
         rgba[c] = sample_get(row, picture->depth, first + (picture->colour == SC_GREY ? 0 : c));
     rgba[3] = picture->flags & SC_ALPHA ? sample_get(row, picture->depth, first + channels - 1)
                                         : (1u << picture->depth) - 1;
-}
-
-static unsigned flatten_on_white(unsigned rgba[4], unsigned opaque)
-{
-    if (rgba[3] == opaque)
-        return 0;
-    for (int c = 0; c < 3; c++)
-        rgba[c] = opaque - ((opaque - rgba[c]) * rgba[3] + opaque / 2) / opaque;
-    return LOST_ALPHA;
 }
 
 /* By the weights of BT.601, as in Netpbm. The alpha moves up beside the grey. */
@@ -104,8 +95,6 @@ static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
         for (int x = 0; x < picture->width; x++) {
             unsigned pixel[4];
             load_rgba(pixel, picture, in, x);
-            if (!(format->flags & AV_PIX_FMT_FLAG_ALPHA))
-                lost |= flatten_on_white(pixel, opaque);
             if (format->nb_components <= 2)
                 lost |= reduce_to_grey(pixel);
             if (bilevel) {
@@ -256,11 +245,12 @@ static int write_pnm(const struct destination *destination, const sc_picture *pi
                                         : by_depth_and_channels[picture->depth > 8][channels - 1]);
     if (!frame)
         return -1;
-    const unsigned lost = fill_frame(frame, picture);
-    if (lost & LOST_ALPHA)
+    sc_picture held = *picture;
+    if (held.flags & SC_ALPHA && id != AV_CODEC_ID_PAM &&
+        convert_flatten(&held, ground_white(&held)))
         reporter_log(destination->reporter, SC_LOG_WARNING,
                      "%s cannot hold transparency; flattened on white", avcodec_get_name(id));
-    if (lost & (LOST_COLOUR | LOST_GREYS))
+    if (fill_frame(frame, &held))
         reporter_log(destination->reporter, SC_LOG_WARNING, "%s holds only %s",
                      avcodec_get_name(id), id == AV_CODEC_ID_PBM ? "black and white" : "greys");
     return encode_and_write(destination, id, frame);
