@@ -1,5 +1,6 @@
 #include "media/still/input.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 #include "core/picture.h"
 #include "media/bars.h"
 #include "media/convert.h"
+#include "media/metadata/exif.h"
 #include "media/metadata/icc.h"
 #include "platform/platform.h"
 
@@ -24,13 +26,34 @@ static int trim_bars(struct still_input *input)
     return 0;
 }
 
+/* A density in the file's own header outranks that in its EXIF. */
+static int find_pixel_aspect(struct still_input *input)
+{
+    struct density *density = &input->metadata.density;
+    if (!(density->x > 0 && density->y > 0)) {
+        struct exif_facts facts;
+        if (!exif_read_facts(&input->metadata.exif, &facts))
+            return fail_no_memory(input->reporter);
+        *density = facts.density;
+    }
+    input->aspect_num = input->aspect_den = 1;
+    if (density_is_anamorphic(*density)) {
+        /* Video containers have 16 bits for each term. */
+        const double scale = 10000 / fmax(density->x, density->y);
+        const int width = (int)lround(density->y * scale), height = (int)lround(density->x * scale);
+        input->aspect_num = input->orientation.transpose ? height : width;
+        input->aspect_den = input->orientation.transpose ? width : height;
+    }
+    return 0;
+}
+
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
                struct media_info *info)
 {
     *input = (struct still_input){
         .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
     const sc_picture *stored = &input->picture;
-    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height))
+    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height) || find_pixel_aspect(input))
         return -1;
     const bool transpose = input->orientation.transpose;
     if (crop_resolve(&source->crop, &source->rules, transpose ? stored->height : stored->width,
@@ -40,8 +63,8 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
     *info = (struct media_info){
         .width = source->crop.kept.width,
         .height = source->crop.kept.height,
-        .aspect_num = 1,
-        .aspect_den = 1,
+        .aspect_num = input->aspect_num,
+        .aspect_den = input->aspect_den,
         .frames = 1,
         .format = format_by_id(reader->format),
     };
