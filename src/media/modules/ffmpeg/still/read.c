@@ -190,10 +190,11 @@ static int convert_frame(struct still_input *input, const AVFrame *frame)
         look_up_greys(picture, frame);
         return 0;
     }
+    /* From FFmpeg 8 on, bilinear scaling gives wrong colours for deep subsampled chroma. */
     struct SwsContext *scaler =
         sws_getContext(frame->width, frame->height, frame->format, frame->width, frame->height,
                        pixel_format_of_packed(picture),
-                       SWS_BILINEAR | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND, NULL, NULL, NULL);
+                       SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND, NULL, NULL, NULL);
     if (!scaler)
         return fail_input(input->reporter, "cannot convert its %s pixels",
                           av_get_pix_fmt_name(frame->format));
