@@ -1,7 +1,7 @@
 #include "frei0r/clock.h"
 
-/* From 4 to 250 frames a second, the two units cannot be confused. */
-#define LONGEST_SECONDS 0.25
+/* For a host that is not known: a step of 4 is taken for 250 frames a second, not a frame in 4 s.
+ */
 #define SHORTEST_MILLISECONDS 4
 /* A host may drop a few frames, and a frame rate may vary. */
 #define MOST_CHANGE 4
@@ -15,15 +15,10 @@ static bool are_alike(double a, double b)
     return a < MOST_CHANGE * b && b < MOST_CHANGE * a;
 }
 
-static bool is_frame_interval(double step)
-{
-    return (step > 0 && step <= LONGEST_SECONDS) ||
-           (step >= SHORTEST_MILLISECONDS && step <= 1000 * LONGEST_SECONDS);
-}
-
 bool host_clock_counts_milliseconds(const struct host_clock *clock)
 {
-    return clock->usual_step > LONGEST_SECONDS || clock->time < NO_TIME;
+    return clock->is_known_to_count_milliseconds || clock->usual_step >= SHORTEST_MILLISECONDS ||
+           clock->time < NO_TIME;
 }
 
 int64_t host_clock_tick(struct host_clock *clock, double time)
@@ -31,7 +26,8 @@ int64_t host_clock_tick(struct host_clock *clock, double time)
     const double step = clock->has_ticked ? time - clock->time : 0;
     /* The first step may have been a seek, so two that agree overrule it. */
     const bool follows = are_alike(step, clock->usual_step);
-    if (!follows && is_frame_interval(step) && (!clock->usual_step || are_alike(step, clock->step)))
+    if (!follows && step > 0 && time > NO_TIME &&
+        (!clock->usual_step || are_alike(step, clock->step)))
         clock->usual_step = step;
     clock->has_ticked = true;
     clock->time = time;

@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `is_known_to_count_milliseconds`. */
 struct host_clock {
-    bool has_ticked;
+    bool is_known_to_count_milliseconds, has_ticked;
     double time, step, usual_step; /* in the host's unit */
 };
 

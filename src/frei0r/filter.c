@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "frei0r/clock.h"
+#include "frei0r/host.h"
 #include "seamcarve.h"
 
 enum parameter { WIDTH, HEIGHT, METHOD, FILL, PARAMETERS };
 
 #define CLASSIC "classic"
 #define BYTES_PER_PIXEL 4
-#define FFMPEG_ROW_PIXELS 16
 /* A stream whose shares are keyframed is opened to lose this much more, and ramped. With more, its
  * seams would have had to cross the subject. */
 #define HEADROOM 0.15
@@ -31,7 +31,7 @@ struct filter {
     sc_size size;
     struct host_clock clock;
     int64_t time_us;
-    bool has_warned;
+    bool may_be_padded; /* and the user has not been told */
 };
 
 int f0r_init(void)
@@ -77,14 +77,18 @@ f0r_instance_t f0r_construct(unsigned width, unsigned height)
 {
     struct filter *filter =
         width <= SC_MAX_SIDE && height <= SC_MAX_SIDE ? malloc(sizeof *filter) : NULL;
-    if (filter)
-        *filter = (struct filter){.shape = {.width = (int)width,
-                                            .height = (int)height,
-                                            .colour = SC_RGB,
-                                            .flags = SC_ALPHA | SC_PACKED,
-                                            .depth = 8,
-                                            .stride = {(ptrdiff_t)width * BYTES_PER_PIXEL}},
-                                  .asked = {{0.66, 1}, "seams", true}};
+    if (!filter)
+        return NULL;
+    const struct host host = host_at(__builtin_return_address(0), (int)width);
+    *filter = (struct filter){.shape = {.width = (int)width,
+                                        .height = (int)height,
+                                        .colour = SC_RGB,
+                                        .flags = SC_ALPHA | SC_PACKED,
+                                        .depth = 8,
+                                        .stride = {(ptrdiff_t)host.row_pixels * BYTES_PER_PIXEL}},
+                              .asked = {{0.66, 1}, "seams", true},
+                              .clock.is_known_to_count_milliseconds = host.is_ffmpeg,
+                              .may_be_padded = host.may_pad_rows};
     return filter;
 }
 
@@ -212,7 +216,7 @@ static sc_picture target_in(const struct filter *filter, uint32_t *frame)
     sc_picture target = filter->shape;
     if (!filter->opened.fills) {
         memset(frame, 0, (size_t)target.stride[0] * (size_t)target.height);
-        frame += (ptrdiff_t)((target.height - filter->size.height) / 2) * target.width +
+        frame += (target.height - filter->size.height) / 2 * (target.stride[0] / BYTES_PER_PIXEL) +
                  (target.width - filter->size.width) / 2;
         target.width = filter->size.width;
         target.height = filter->size.height;
@@ -239,17 +243,17 @@ static int carve(struct filter *filter, const uint32_t *in, uint32_t *out)
     return status ? status : sc_stream_pull(filter->stream, &result);
 }
 
-/* FFmpeg 5, known by its clock, pads rows, though frei0r has no way to say so. */
+/* Only FFmpeg pads rows, and one that is linked statically is known by its clock alone. */
 static void warn_of_padding(struct filter *filter)
 {
-    if (filter->has_warned || filter->shape.width % FFMPEG_ROW_PIXELS == 0 ||
-        !host_clock_counts_milliseconds(&filter->clock))
+    if (!filter->may_be_padded || !host_clock_counts_milliseconds(&filter->clock))
         return;
-    filter->has_warned = true;
+    filter->may_be_padded = false;
     fprintf(
         stderr,
-        "seamcarve: warning: FFmpeg may garble a width of %d; scale to a multiple of %d first\n",
-        filter->shape.width, FFMPEG_ROW_PIXELS);
+        "seamcarve: warning: FFmpeg before 7.0 may garble a width of %d; scale to a multiple of "
+        "16 first\n",
+        filter->shape.width);
 }
 
 void f0r_update(f0r_instance_t instance, double time, const uint32_t *in, uint32_t *out)

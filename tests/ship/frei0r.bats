@@ -62,13 +62,22 @@ pixels() {
     diff <(pixels out.nut null) <(pixels narrow.nut format=argb,frei0r=seamcarve:0.66)
 }
 
-@test "a width that FFmpeg would pad is warned of, once" {
-    for width in 168 184; do
-        run -0 ff -i in.nut -vf scale=$width:90,frei0r=seamcarve:0.66 -f null -
-        [[ ${#lines[@]} == 1 && $output == *"scale to a multiple of 16"* ]]
+@test "any width gives the command's frames, filled or centred" {
+    for width in 168 184 162; do
+        ff -i in.nut -vf "setpts=N/25/TB,scale=$width:90" -r 25 -c:v rawvideo odd.nut
+        "$SEAMCARVE" -qf -w 66% --method seams --scale-back --temporal live odd.nut out.nut
+        diff <(pixels out.nut null) <(pixels odd.nut frei0r=seamcarve:0.66 2>&1)
+        "$SEAMCARVE" -qf -h 80% --classic odd.nut out.nut
+        diff <(pixels out.nut null) <(pixels odd.nut 'frei0r=seamcarve:1|0.8|classic|n,crop=iw:72')
     done
-    run -0 ff -i in.nut -vf frei0r=seamcarve:0.66 -f null -
-    [ -z "$output" ]
+}
+
+@test "any frame rate gives the command's frames" {
+    for rate in 1/5 2 500; do
+        ff -i in.nut -vf "settb=1/1000,setpts=N/($rate)/TB" -r $rate -c:v rawvideo timed.nut
+        "$SEAMCARVE" -qf -w 66% --method seams --scale-back --temporal live timed.nut out.nut
+        diff <(pixels out.nut null) <(pixels timed.nut frei0r=seamcarve:0.66)
+    done
 }
 
 @test "the manual's examples for FFmpeg run" {

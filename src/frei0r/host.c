@@ -1,0 +1,37 @@
+#undef _POSIX_C_SOURCE /* it hides dladdr() on the BSDs */
+#define _GNU_SOURCE
+#include "frei0r/host.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* The upper half of avfilter_version(), which holds its major and minor numbers. */
+#define FFMPEG_5_1 (8 << 8 | 44)
+#define FFMPEG_7_0 (10 << 8 | 1)
+#define FFMPEG_ROW_PIXELS 16
+
+/* Asks the caller's own library, since an editor may have loaded FFmpeg for other work. */
+static unsigned ffmpeg_version_at(const void *caller)
+{
+    Dl_info code, found;
+    void *library = dladdr(caller, &code) ? dlopen(code.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!library)
+        return 0;
+    void *symbol = dlsym(library, "avfilter_version");
+    unsigned (*version)(void) = NULL;
+    if (symbol && dladdr(symbol, &found) && found.dli_fbase == code.dli_fbase)
+        memcpy((void *)&version, (void *)&symbol, sizeof version);
+    dlclose(library);
+    return version ? version() >> 8 : 0;
+}
+
+/* frei0r has no way to give a stride, yet FFmpeg 5.1 pads its rows. Other releases before 7.0 pad
+ * them or not according to their patch level, and a wrong guess would write past the frame. */
+struct host host_at(const void *caller, int width)
+{
+    const unsigned version = ffmpeg_version_at(caller);
+    const int padding = -width & (FFMPEG_ROW_PIXELS - 1);
+    return (struct host){.is_ffmpeg = version != 0,
+                         .may_pad_rows = padding && version != FFMPEG_5_1 && version < FFMPEG_7_0,
+                         .row_pixels = version == FFMPEG_5_1 ? width + padding : width};
+}

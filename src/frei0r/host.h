@@ -1,0 +1,16 @@
+/* How the program that loaded the filter departs from the frei0r specification. */
+#ifndef FREI0R_HOST_H
+#define FREI0R_HOST_H
+
+#include <stdbool.h>
+
+struct host {
+    bool is_ffmpeg;    /* false too for one that is linked statically, which cannot be asked */
+    bool may_pad_rows; /* and in a way that is not known */
+    int row_pixels;    /* from the start of one row to that of the next */
+};
+
+/* `caller` is an address in the code that called the filter. */
+struct host host_at(const void *caller, int width);
+
+#endif
