@@ -7,11 +7,15 @@ sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
 {
     sc_outcome outcome = {.window = 1, .distortion = layer ? layer->distortion : 0};
     double change = 0;
+    bool stretches = false;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
         const struct sc_goal *goal = &context->method.goals[size_index][axis];
         const double source = sc_length_along(&context->remains, axis);
-        change += fabs(goal->length - source) / source;
-        outcome.seams += layer ? layer->seamed[axis] : fabs(goal->carved - source) / source;
+        const double removed = 1 - source / sc_length_along(&context->shape, axis);
+        change += removed + fabs(goal->length - source) / source;
+        outcome.seams +=
+            removed + (layer ? layer->seamed[axis] : fabs(goal->carved - source) / source);
+        stretches |= layer && layer->carvings[axis].seams.set.count && goal->length > source;
         outcome.trim += layer ? 1 - layer->shown[axis] : 0;
         outcome.window *= layer ? layer->shown[axis] : 1;
     }
@@ -26,13 +30,10 @@ sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
                                                                     : SC_METHOD_WARP;
     /* Stretching along seams takes no whole ones, and no change at all takes nothing. */
     const enum sc_method named = context->method.named;
-    const bool stretches =
-        named == SC_METHOD_SEAMS && layer &&
-        (layer->carvings[0].seams.set.count || layer->carvings[1].seams.set.count);
+    const bool is_as_named =
+        change ? stretches && named == SC_METHOD_SEAMS : named > SC_METHOD_AUTO;
     outcome.method =
-        !sc_seeks_subject(context)
-            ? "classic"
-            : sc_method_name(stretches || (!change && named > SC_METHOD_AUTO) ? named : largest);
+        !sc_seeks_subject(context) ? "classic" : sc_method_name(is_as_named ? named : largest);
     return outcome;
 }
 
@@ -45,7 +46,7 @@ void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome)
     mean->seams += (outcome.seams - mean->seams) / frames;
     mean->squeeze += (outcome.squeeze - mean->squeeze) / frames;
     mean->trim += (outcome.trim - mean->trim) / frames;
-    /* The default's place counts the classic look. */
+    /* Classic frames match no method's name, and are counted under SC_METHOD_DEFAULT. */
     enum sc_method own = SC_METHOD_CROP;
     while (own && strcmp(outcome.method, sc_method_name(own)) != 0)
         own--;

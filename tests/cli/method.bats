@@ -110,6 +110,18 @@ squares_in_frame() {
     [[ $output == *'60.png: method crop, showing 25% of the picture; 0% of the change by seams, 0% by squeezing, 100% by trimming'* ]]
 }
 
+@test "a removal counts as seams" {
+    make_scene in.png
+    carve --remove 20x20+10+10
+    jq -e '.method == "seams" and .seams == 1' stats
+}
+
+@test "a crop that must take in protected regions reports the squeeze" {
+    make_scene in.png
+    carve --method crop -w 200% --protect 100%x5%+0+0 --protect 100%x5%+0+95%
+    jq -e '.window == 1 and .distortion >= 0.49' stats
+}
+
 @test "enlarging never trims, except that crop scales evenly and then crops" {
     make_scene in.png
     for method in auto seams warp; do

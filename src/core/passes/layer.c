@@ -48,7 +48,10 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
 
     sc_frame_locks(warp, finish.locks);
     const int first = warp->first / SC_SUBPIXEL, end = first + warp->span / SC_SUBPIXEL;
-    layer->shown[axis] = (float)(end - first) / (float)warp->source_width;
+    /* A window that is widened to take in the region squeezes all that it shows. */
+    const float shown = (float)(end - first) / (float)warp->source_width;
+    layer->distortion = 1 - (1 - layer->distortion) * sc_minf(layer->shown[axis] / shown, 1);
+    layer->shown[axis] = shown;
     if (sc_locks_have_room_in(finish.locks, first, end, warp->width))
         return sc_draft_warp(draft, axis, warp, finish);
     finish.locks = NULL;

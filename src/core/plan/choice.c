@@ -106,8 +106,8 @@ static int choose_stop(struct sc_worker *worker, struct sc_workspace *space,
         sc_min((int)(((int64_t)change * columns + source - 1) / source), columns - 1);
     struct sc_seam_request request = request_for(space, problem, needed);
     request.held = held;
-    /* A warp that is pinned to a protected region cannot follow seams, so they do all or nothing.
-     * Nor can seams keep it out of a later scale, or find it again after the other axis. */
+    /* A warp that is pinned to a protected region cannot follow seams, so seams make the whole
+     * change or none. They make none if a scale follows, or the other axis came first. */
     const bool is_all_or_nothing = insists && request.minds_walls;
     if (is_all_or_nothing && (problem->goal.carved != problem->goal.length || problem->before))
         return SC_OK;

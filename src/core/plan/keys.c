@@ -104,7 +104,7 @@ static float centre_of(const struct sc_columns *columns)
     return sum / total;
 }
 
-/* It is taken to go on for up to a second, at the least speed that it has had of late. */
+/* The subject is assumed to go on for up to a second, at the least of its recent speeds. */
 float sc_expected_travel(const struct sc_keys *keys, int64_t time)
 {
     enum { STRETCHES = 2, MAX_APART = 4 };

@@ -418,7 +418,7 @@ static bool is_review_due(const struct step *step)
     return step->now >= step->shot->review_due && glided(step) == 1 && !is_ending;
 }
 
-/* Giving them up moves the background, so it takes surer signs that the camera is moving. */
+/* Dropping held seams moves the background, so it takes surer signs that the camera moves. */
 static bool holds_cheap_seams(const struct step *step)
 {
     return step->problem.goal.seams == SC_CHEAP_SEAMS && step->shot->seams.set.count;

@@ -1,4 +1,4 @@
-/* Every number that planning was tuned by. weights.c has the values.
+/* The weights of the cost, and the limits of planning. weights.c has the values.
  *
  * Costs have one unit, in which losing the whole scene is about 1. Lengths are shares of the
  * source's, and a scale is a width over the source's width. Times are in microseconds. */
