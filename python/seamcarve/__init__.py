@@ -68,7 +68,8 @@ def carve(
 ) -> _Kind:
     """Returns a new array or Pillow image, of the same type and channels, at another size.
 
-    An array is height x width, by 1 to 4 channels or none, of uint8 or uint16.
+    An array is height x width, by 1 to 4 channels or none, of uint8 or uint16. A Pillow image is
+    first turned upright, as its EXIF says.
 
     width, height: pixels, or such as "66%". aspect: such as "4:5", 0.8 or (4, 5). size: a slot to
     fill exactly, as (width, height) or "1080x1350". method: "auto", "seams", "warp" or "crop".
@@ -158,7 +159,7 @@ def _carve_frames(
         with Stream(shape, params) as stream:
             for number, frame in enumerate(chain([first], frames)):
                 # A reader may fill one array again and again, and the stream looks ahead.
-                source = describe(frame, asked.get("bgr", False), copy=True)
+                source = describe(frame, asked.get("bgr", False), copy=True, first=first)
                 target = source.blank(*size)
                 while not stream.push(source, target, _time_us(frame, number, fps)):
                     if pulled := stream.pull():

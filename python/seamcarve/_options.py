@@ -193,6 +193,8 @@ def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _a
     for name in options.keys() & {"protect", "remove", "importance"}:
         mask = from_array(weights_of(name, options[name], shape.width, shape.height), False)
         mask.picture.pixels = mask.owner
+        if name != "remove" and not mask.owner.any():
+            warnings.warn(f"{name} marks nothing", CarvingWarning, stacklevel=3)
         setattr(params, name, ctypes.pointer(mask.picture))
     if params.remove:
         params.removal = ctypes.pointer(_abi.Removal())

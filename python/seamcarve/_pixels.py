@@ -1,5 +1,6 @@
 """Arrays, Pillow images and PyAV frames, described to the library."""
 
+import io
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seamcarve import _abi
+from seamcarve import _abi, _orientation
+from seamcarve._orientation import UPRIGHT, Orientation
 
 Array = NDArray[Any]
 
@@ -32,6 +34,7 @@ YCBCR_FORMATS = {
     for suffix, depth in DEPTHS.items()
 }
 FULL_RANGE = 2
+ICC_SPACE = slice(16, 20)
 # Older versions of PyAV lack the last four.
 FRAME_FACTS = ("pts", "time_base", "color_range", "colorspace", "color_primaries", "color_trc")
 
@@ -49,7 +52,21 @@ def is_from(module: str, name: str, image: object) -> bool:
     return module in sys.modules and isinstance(image, getattr(sys.modules[module], name))
 
 
+def _to_srgb(image: Any) -> Any:
+    from PIL import ImageCms
+
+    profile = io.BytesIO(image.info["icc_profile"])
+    return ImageCms.profileToProfile(
+        image, profile, ImageCms.createProfile("sRGB"), outputMode="RGB"
+    )
+
+
 def pillow_to_array(image: Any) -> Array:
+    # Loading can change a TIFF's size, which numpy would otherwise read first.
+    image.load()
+    orientation = _orientation.of_pillow(image)
+    if image.mode == "CMYK" and (image.info.get("icc_profile") or b"")[ICC_SPACE] == b"CMYK":
+        image = _to_srgb(image)
     if "transparency" in image.info and image.mode in ("P", "L", "RGB"):
         image = image.convert("LA" if image.mode == "L" else "RGBA")
     elif image.mode == "F":
@@ -57,7 +74,7 @@ def pillow_to_array(image: Any) -> Array:
     elif image.mode not in PILLOW_MODES:
         has_alpha = image.mode[-1] in "Aa" and image.mode != "LAB"
         image = image.convert("L" if image.mode == "1" else "RGBA" if has_alpha else "RGB")
-    array = np.asarray(image)
+    array = orientation.apply(np.asarray(image))
     if image.mode == "I":
         if array.size and not 0 <= array.min() <= array.max() <= 0xFFFF:
             raise ValueError("a Pillow image of mode I must have samples from 0 to 65535")
@@ -130,38 +147,64 @@ def _converted_and_back(pixels: Pixels, name: str) -> Pixels:
     return Pixels(pixels.picture, pixels.owner, blank, finish)
 
 
-def from_pyav(frame: Any) -> Pixels:
+def _frame_like(frame: Any, width: int, height: int) -> Any:
+    result = type(frame)(width, height, frame.format.name)
+    for fact in FRAME_FACTS:
+        if getattr(frame, fact, None) is not None:
+            setattr(result, fact, getattr(frame, fact))
+    return result
+
+
+def _turned(frame: Any, orientation: Orientation) -> Any:
+    kind = frame.format
+    pixel_bytes = (kind.components[0].bits + 7) // 8 * len(kind.components) // len(frame.planes)
+
+    def samples(plane: Any) -> Array:
+        shape, strides = (plane.height, plane.width), (plane.line_size, pixel_bytes)
+        return np.ndarray(shape, f"V{pixel_bytes}", plane, strides=strides)
+
+    size = (frame.height, frame.width) if orientation.transposes else (frame.width, frame.height)
+    result = _frame_like(frame, *size)
+    for source, target in zip(frame.planes, result.planes, strict=True):
+        samples(target)[:] = orientation.apply(samples(source))
+    return result
+
+
+def from_pyav(frame: Any, orientation: Orientation = UPRIGHT) -> Pixels:
     name = frame.format.name
+    # Transposed, 4:2:2 would have its chroma halved along the wrong axis.
+    if name not in YCBCR_FORMATS | PACKED_FORMATS or (orientation.transposes and "422" in name):
+        converted = frame.reformat(format=_nearest(frame.format))
+        return _converted_and_back(from_pyav(converted, orientation), name)
+    if orientation != UPRIGHT:
+        frame = _turned(frame, orientation)
     picture = _abi.Picture(width=frame.width, height=frame.height, depth=8)
     if name in YCBCR_FORMATS:
         (picture.chroma_shift_x, picture.chroma_shift_y), picture.depth = YCBCR_FORMATS[name]
         is_full = name.startswith("yuvj") or getattr(frame, "color_range", 0) == FULL_RANGE
         picture.colour, picture.flags = _abi.YCBCR, 0 if is_full else _abi.LIMITED_RANGE
         picture.flags |= _abi.ALPHA * name.startswith("yuva")
-    elif name in PACKED_FORMATS:
+    else:
         picture.colour, picture.flags = PACKED_FORMATS[name]
         picture.depth = frame.format.components[0].bits
-    else:
-        return _converted_and_back(from_pyav(frame.reformat(format=_nearest(frame.format))), name)
     for index, plane in enumerate(frame.planes):
         picture.plane[index], picture.stride[index] = plane.buffer_ptr, plane.line_size
 
     def blank(width: int, height: int) -> Pixels:
-        result = type(frame)(width, height, name)
-        for fact in FRAME_FACTS:
-            if getattr(frame, fact, None) is not None:
-                setattr(result, fact, getattr(frame, fact))
-        return from_pyav(result)
+        return from_pyav(_frame_like(frame, width, height))
 
     return Pixels(picture, frame, blank, lambda: frame)
 
 
-def describe(image: object, bgr: bool = False, copy: bool = False) -> Pixels:
+def describe(image: object, bgr: bool = False, copy: bool = False, first: object = None) -> Pixels:
+    """A PyAV frame is turned as the `first` of its clip is, which may be alone in saying how."""
     if isinstance(image, np.ndarray):
         return from_array(np.array(image, order="C") if copy else image, bgr)
     if is_from("PIL.Image", "Image", image):
         return from_pillow(image)
     if is_from("av", "VideoFrame", image):
-        return from_pyav(image)
+        return from_pyav(
+            image, _orientation.of_pyav(first if type(first) is type(image) else image)
+        )
     kind = type(image).__name__
     raise TypeError(f"an image must be a numpy array, a Pillow image or a PyAV frame, not {kind}")

@@ -35,6 +35,9 @@ def _rectangle(name: str, text: str, width: int, height: int) -> Array:
 
 
 def _levels(name: str, mask: Array) -> Array:
+    # Segmentation tools write 0 and 1, in any type of integer.
+    if mask.dtype.kind in "iu" and mask.max() <= 1 and mask.min() >= 0:
+        mask = mask != 0
     if mask.dtype.kind == "u" and mask.itemsize <= 2:
         return (mask >> 8 * (mask.itemsize - 1)).astype(np.uint8)
     if mask.dtype.kind not in "bf":

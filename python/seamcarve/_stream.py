@@ -1,6 +1,7 @@
 """A stream of the library, whose failures are exceptions and whose waits Ctrl-C can end."""
 
 import ctypes
+import os
 import queue
 import threading
 import warnings
@@ -26,6 +27,7 @@ class Stream:
         # Held for a call on another thread, so that nothing is freed under it.
         self._in_call = threading.Lock()
         self._status = _abi.OK
+        self._process = os.getpid()
 
     def __enter__(self) -> Self:
         self._watch = library.sc_watch_open(self._params)
@@ -39,6 +41,9 @@ class Stream:
     def __exit__(
         self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
     ) -> None:
+        # The library's threads do not survive fork(), so closing there would wait for ever.
+        if self._process != os.getpid():
+            return
         library.sc_watch_cancel(self._watch)
         with self._in_call:
             library.sc_stream_close(self._handle)
@@ -68,6 +73,7 @@ class Stream:
         return True
 
     def flush(self) -> None:
+        self._check_process()
         library.sc_stream_flush(self._handle)
 
     def pull(self) -> tuple[Pixels, _abi.Result] | None:
@@ -77,8 +83,13 @@ class Stream:
             return None
         return self._borrowed.popleft()[1], result.contents
 
+    def _check_process(self) -> None:
+        if self._process != os.getpid():
+            raise RuntimeError("these frames were started before fork(); call carve_frames anew")
+
     def _call(self, function: Callable[[], int]) -> int:
         """Python handles a signal only on its main thread, and not while that is inside C."""
+        self._check_process()
         if threading.current_thread() is threading.main_thread():
             answer: queue.SimpleQueue[int] = queue.SimpleQueue()
 

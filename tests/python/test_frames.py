@@ -1,6 +1,8 @@
 import io
 import subprocess
+import sys
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,3 +98,38 @@ def test_wrong_frames_name_their_cause(frames):
         list(seamcarve.carve_frames([frames[0], frames[1][1:]], fps=10, width=99))
     with pytest.raises(TypeError, match="not NoneType"):
         list(seamcarve.carve_frames([frames[0], None], fps=10, width=99))
+
+
+@pytest.mark.parametrize("name", ["yuv420p", "yuv422p10le"])
+@pytest.mark.parametrize("turn", ["rotate=90", "rotate=180", "rotate=270", "flip=horizontal"])
+def test_pyav_frames_are_turned_as_ffmpeg_turns_them(frames, turn, name):
+    av = pytest.importorskip("av")
+    plain = as_stream(frames[:3], f"-pix_fmt {name} -qp 0 -f h264")
+    tag = f"h264_metadata=display_orientation=insert:{turn}"
+    clip = ffmpeg(f"-i - -c copy -bsf:v {tag} -f h264 -", plain)
+    shown = ffmpeg("-i - -frames:v 1 -f yuv4mpegpipe -strict -1 -", clip)
+    expected = next(av.open(io.BytesIO(shown)).decode(video=0)).to_ndarray(format="gray")
+    decoded = av.open(io.BytesIO(clip)).decode(video=0)
+    carved = list(seamcarve.carve_frames(decoded, fps=10, width="100%"))
+    assert [frame.format.name for frame in carved] == [name] * 3
+    np.testing.assert_allclose(carved[0].to_ndarray(format="gray").astype(int), expected, atol=1)
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_forked_child_neither_hangs_nor_disturbs_its_parent(goes_on):
+    program = f"""
+import os, signal, sys, numpy, seamcarve
+frames = seamcarve.carve_frames([numpy.zeros((64, 96), "u1")] * 50, fps=5, width=48, threads=2)
+next(frames)
+if not (child := os.fork()):
+    signal.alarm(60)
+    try:
+        {goes_on} and list(frames)
+    except RuntimeError:
+        sys.exit(7)
+    sys.exit(0)
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), len(list(frames)))
+"""
+    home = Path(seamcarve.__file__).parents[1]
+    said = subprocess.run([sys.executable, "-c", program], cwd=home, stdout=subprocess.PIPE)
+    assert said.stdout == (b"7 49\n" if goes_on else b"0 49\n")

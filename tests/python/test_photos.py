@@ -184,7 +184,28 @@ def test_a_region_without_room_is_a_warning(photo):
 def test_regions_that_mark_nothing(photo):
     assert_same(seamcarve.carve(photo, width=99, protect=[]), seamcarve.carve(photo, width=99))
     with pytest.warns(seamcarve.CarvingWarning, match="marks nothing"):
-        seamcarve.carve(photo, remove=np.ones(photo.shape[:2], np.uint8))
+        seamcarve.carve(photo, remove=np.full(photo.shape[:2], 100, np.uint8))
+    with pytest.warns(seamcarve.CarvingWarning, match="protect marks nothing"):
+        seamcarve.carve(photo, width=240, protect=np.zeros(photo.shape[:2], np.uint8))
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint16, np.int64])
+def test_a_mask_of_0_and_1_marks_outright(photo, kind):
+    mask = np.zeros(photo.shape[:2], kind)
+    mask[20:60, 30:50] = 1
+    assert_same(seamcarve.carve(photo, remove=mask), seamcarve.carve(photo, remove="20x40+30+20"))
+
+
+@pytest.mark.parametrize("suffix", ["png", "tiff"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_pillow_image_is_turned_as_the_command_turns_it(photo, command, orientation, suffix):
+    exif = Image.Exif()
+    exif[274] = orientation
+    Image.fromarray(photo).save(f"in.{suffix}", exif=exif)
+    command(f"-w 66% --protect 20x20+5+5 in.{suffix} out.png")
+    carved = seamcarve.carve(Image.open(f"in.{suffix}"), width="66%", protect="20x20+5+5")
+    assert_same(np.asarray(carved), np.asarray(Image.open("out.png")))
+    assert 274 not in carved.getexif()
 
 
 def test_ctrl_c_ends_a_long_call_which_lets_other_threads_run():

@@ -23,8 +23,9 @@ int file_compare(const struct file_facts *a, const struct file_facts *b);
 /* An absent file is not the same as any. */
 bool file_is_same(const struct file_facts *a, const struct file_facts *b);
 
-/* Whether writing `output` would leave no file `input` as it was. "-" is the file on standard input.
- * Hard links part when one of them is replaced, so another name for the input does not count. */
+/* Whether writing `output` would leave no file `input` as it was. "-" is the file on standard
+ * input. Hard links part when one of them is replaced, so another name for the input does not
+ * count. */
 bool file_would_replace(const char *output, const char *input);
 
 bool file_is_older(const struct file_facts *a, const struct file_facts *b);

@@ -218,7 +218,8 @@ static bool name_results(struct file_task *task, const struct job *job, const st
         result->path = task->outputs.paths[i];
         result->modified = keeps_time ? &job->file.modified : NULL;
         result->replaces_input = file_would_replace(result->path, job->input);
-        /* A copy may be published, but a result in place is the only record of where it was taken. */
+        /* A copy may be published, but a result in place is the only record of where it was taken.
+         */
         result->strip_private |= !naming->options->keeps_private && !result->replaces_input;
     }
     return true;

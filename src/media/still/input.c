@@ -53,7 +53,8 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
     *input = (struct still_input){
         .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
     const sc_picture *stored = &input->picture;
-    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height) || find_pixel_aspect(input))
+    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height) ||
+        find_pixel_aspect(input))
         return -1;
     const bool transpose = input->orientation.transpose;
     if (crop_resolve(&source->crop, &source->rules, transpose ? stored->height : stored->width,

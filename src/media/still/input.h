@@ -16,7 +16,7 @@ struct still_input {
     int fd;
     bool salvaged;                  /* damage was found, and has been warned of */
     struct orientation orientation; /* final once the header is read */
-    int aspect_num, aspect_den; /* the shape of an upright pixel */
+    int aspect_num, aspect_den;     /* the shape of an upright pixel */
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
@@ -34,7 +34,8 @@ struct still_reader {
     void (*close)(void *decoder);
 };
 
-/* Whether pixels are not square. Under 0.5% is rounding, and over 8:1 a mistake, such as 72 by 1. */
+/* Whether pixels are not square. Under 0.5% is rounding, and over 8:1 a mistake, such as 72 by 1.
+ */
 static inline bool density_is_anamorphic(struct density density)
 {
     const double ratio = density.x > density.y ? density.x / density.y : density.y / density.x;
