@@ -226,3 +226,24 @@ CASES
         failed_with 0 "*left out*second layer*transparency*"
     done
 }
+
+@test "Dolby Vision that has no ordinary picture inside is refused by its record" {
+    make_clip plain.mp4 -an -frames:v 2
+    # The record takes the place of the box of bit rates.
+    perl -0777 -pe 's/btrt.{5}/dvcC\x01\x00\x0a\x35\x00/s' plain.mp4 >5.mp4
+    perl -0777 -pe 's/btrt.{5}/dvcC\x01\x00\x10\x35\x10/s' plain.mp4 >8.mp4
+    run "$SEAMCARVE" -w 100% 5.mp4 out.mp4
+    failed_with 1 '5.mp4: is Dolby Vision with no ordinary picture*'
+    [ ! -e out.mp4 ]
+    "$SEAMCARVE" -w 100% 8.mp4 out.mp4
+}
+
+@test "corpus: Dolby Vision profile 5 is refused by its frames where the record is lost" {
+    need_corpus
+    for profile in 5 8; do
+        ff -i "$CORPUS/reports/dolby_vision_$profile.mp4" -frames:v 1 -an -c copy $profile.hevc
+    done
+    run "$SEAMCARVE" -w 100% --format null 5.hevc -
+    failed_with 1 '5.hevc: is Dolby Vision with no ordinary picture*'
+    "$SEAMCARVE" -w 100% --format null 8.hevc -
+}

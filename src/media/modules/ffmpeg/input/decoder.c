@@ -1,7 +1,9 @@
 #include "media/modules/ffmpeg/input/decoder.h"
 
+#include <libavutil/dovi_meta.h>
 #include <libavutil/intreadwrite.h>
 
+#include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/input/alpha_track.h"
 
 /* More than this, and more than one packet in four, is no longer a few bad packets. */
@@ -109,6 +111,20 @@ static int receive_despite_damage(struct decoder *decoder, AVFrame *frame)
     return 0;
 }
 
+/* Most Dolby Vision only refines an ordinary picture. Profile 5, and its kin 10.0 and 20, store
+ * IPT, which looks green and purple as YCbCr. The container's record may be lost in remuxing, and
+ * not every decoder gives a frame's RPU, so either is believed. */
+static bool needs_dolby_vision(const struct video_input *input, const AVFrame *frame)
+{
+    const AVDOVIMetadata *metadata = frame_side_data(frame, AV_FRAME_DATA_DOVI_METADATA).bytes;
+    if (metadata)
+        return !av_dovi_get_header(metadata)->vdr_rpu_profile;
+    const AVDOVIDecoderConfigurationRecord *record =
+        compat_stream_side_data(input->stream, AV_PKT_DATA_DOVI_CONF).bytes;
+    return record && !record->dv_bl_signal_compatibility_id &&
+           (record->dv_profile == 5 || record->dv_profile >= 10);
+}
+
 int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
 {
     const struct video_input *input = decoder->input;
@@ -119,6 +135,10 @@ int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
     int status = receive_despite_damage(decoder, frame);
     if (status > 0 && decoder->alpha && alpha_track_attach(decoder->alpha, frame))
         status = -1;
+    if (status > 0 && needs_dolby_vision(input, frame))
+        status = fail_input(input->reporter,
+                            "is Dolby Vision with no ordinary picture inside (as in profile 5), so "
+                            "its colours would be wrong; convert it to HDR10 or SDR first");
     if (status <= 0) {
         av_frame_free(&frame);
         return status;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/dovi_meta.h>
 #include <libavutil/parseutils.h>
 
 #include "media/modules/ffmpeg/ffmpeg.h"
@@ -75,16 +74,6 @@ static int choose_stream(struct video_input *input)
     if (coding_from_stream(&input->coding, input->stream) < 0)
         return fail_no_memory(input->reporter);
     return 0;
-}
-
-/* Dolby's data describes the old frames, so it is never passed on. Most files do without. */
-static void warn_if_dolby_vision_is_needed(const struct video_input *input)
-{
-    const struct side_data side = compat_stream_side_data(input->stream, AV_PKT_DATA_DOVI_CONF);
-    const AVDOVIDecoderConfigurationRecord *record = side.bytes;
-    if (record && !record->dv_bl_signal_compatibility_id)
-        reporter_log(input->reporter, SC_LOG_WARNING,
-                     "its colours will be wrong: they depend on Dolby Vision, which is not kept");
 }
 
 /* WebM keeps alpha beside the frames, where only libvpx looks for it. */
@@ -317,7 +306,6 @@ int video_input_describe(struct video_input *input)
 {
     if (choose_stream(input))
         return -1;
-    warn_if_dolby_vision_is_needed(input);
     prefer_decoder_with_alpha(input);
     if (has_brand(input, "avis"))
         alpha_track_find(input);
