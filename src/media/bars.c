@@ -1,94 +1,113 @@
-/* A bar is a run of flat black lines that ends at a straight edge. Darkness alone is not enough: a
- * night sky, or the backdrop of a moon, is as black, but the picture emerges from it bit by bit. */
+/* A bar is a run of flat, nearly black lines that ends at a straight edge. Darkness alone is not
+ * enough: a night sky, or the backdrop of a moon, is as black, but the picture emerges from it bit
+ * by bit. In a picture with transparency, black is paint, and only what is invisible is a bar. */
 #include "media/bars.h"
 
-/* Levels are of 255. */
+#include <stdlib.h>
+
+/* Levels are of 255. All but the first count from the bar's own, which is its outermost line's. */
 enum {
-    BLACK_MEAN = 10,       /* the most that a bar's line averages, with the ringing of a codec */
-    BLACK_PEAK = 64,       /* and the most that any of its pixels reaches */
+    NEARLY_BLACK = 34,     /* black comes to 16 where ranges were mixed up, and twice to 30 */
     RINGING_LINES = 16,    /* next to the picture: a codec's block */
-    FAR_PEAK = 24,         /* further away only grain is left, and anything brighter is a star */
-    LIT = 20,              /* from here a pixel counts as picture */
+    RINGING_MEAN = 10,     /* the most that a line averages there */
+    RINGING_PEAK = 64,     /* and the most that any of its pixels reaches */
+    GRAIN_MEAN = 4,        /* likewise further away, where anything more is a star or a logo */
+    GRAIN_PEAK = 24,       /* in a bar as grainy as can be; a smooth one allows half */
+    GRAIN_TINT = 32,       /* from the weakest of red, green and blue to the strongest */
+    LIT = 20,              /* from here a pixel is picture, as is black beside a grey bar */
     EDGE_PERCENT = 30,     /* of a line is lit just past a real bar */
     EDGE_LINES = 2,        /* scaling blurs the edge over this many */
     SETTLED_LINES = 6,     /* in from there; a horizon that is out of focus is still brightening */
     LONE_BAR_PERCENT = 25, /* of the picture; more black on one side alone is a sky */
 };
 
-struct line_light {
-    int mean, peak, lit_percent;
+/* One side of one picture. */
+struct border {
+    const sc_picture *picture;
+    bool by_alpha;
+    enum bar_side side;
+    int lines, level;
 };
 
-static uint8_t component_at(const sc_picture *picture, int channel, int x, int y)
+struct line_light {
+    int mean, peak, tint, lit_percent;
+};
+
+static int component_at(const struct sc_plane *plane, int depth, int x, int y)
 {
-    const struct sc_plane plane = sc_picture_channel(picture, channel);
-    const uint8_t *sample = sc_pixel_along(&plane, SC_AXIS_WIDTH, x, y);
-    return (uint8_t)(sc_sample_at(sample, picture->depth > 8) >> (picture->depth - 8));
+    const uint8_t *sample =
+        sc_pixel_along(plane, SC_AXIS_WIDTH, x >> plane->shift_x, y >> plane->shift_y);
+    return (int)(sc_sample_at(sample, depth > 8) >> (depth - 8));
 }
 
-static int level_at(const sc_picture *picture, int x, int y)
+/* Of the line that is `depth` lines in from the side. */
+static struct line_light measure_line(const struct border *border, int depth)
 {
-    int level = component_at(picture, 0, x, y);
-    if (picture->colour == SC_RGB)
-        level = sc_luma_of((uint8_t)level, component_at(picture, 1, x, y),
-                           component_at(picture, 2, x, y));
-    if (picture->flags & SC_LIMITED_RANGE)
-        level = level > 16 ? (level - 16) * 255 / 219 : 0;
-    return level;
-}
-
-static bool is_upright_bar(enum bar_side side)
-{
-    return side == BAR_LEFT || side == BAR_RIGHT;
-}
-
-static int lines_from(const sc_picture *picture, enum bar_side side)
-{
-    return is_upright_bar(side) ? picture->width : picture->height;
-}
-
-/* Of the line that is `depth` lines in from a side. */
-static struct line_light measure_line(const sc_picture *picture, enum bar_side side, int depth)
-{
-    const bool is_column = is_upright_bar(side);
+    const sc_picture *picture = border->picture;
+    const bool is_column = border->side == BAR_LEFT || border->side == BAR_RIGHT;
     const int length = is_column ? picture->height : picture->width;
     const int at =
-        side == BAR_LEFT || side == BAR_TOP ? depth : lines_from(picture, side) - 1 - depth;
-    int sum = 0, peak = 0, lit = 0;
+        border->side == BAR_LEFT || border->side == BAR_TOP ? depth : border->lines - 1 - depth;
+    const int channels = border->by_alpha || picture->colour == SC_GREY ? 1 : 3;
+    struct sc_plane planes[3];
+    for (int c = 0; c < channels; c++)
+        planes[c] =
+            sc_picture_channel(picture, border->by_alpha ? sc_channel_count(picture) - 1 : c);
+
+    int sum = 0, peak = 0, tint = 0, lit = 0;
     for (int i = 0; i < length; i++) {
-        const int level = is_column ? level_at(picture, at, i) : level_at(picture, i, at);
+        int v[3];
+        for (int c = 0; c < channels; c++)
+            v[c] = component_at(&planes[c], picture->depth, is_column ? at : i, is_column ? i : at);
+        int level = v[0];
+        if (channels == 3 && picture->colour == SC_RGB) {
+            level = sc_luma_of((uint8_t)v[0], (uint8_t)v[1], (uint8_t)v[2]);
+            tint =
+                sc_max(tint, sc_max(abs(v[0] - v[1]), sc_max(abs(v[1] - v[2]), abs(v[2] - v[0]))));
+        } else if (channels == 3) {
+            tint = sc_max(tint, 2 * sc_max(abs(v[1] - 128), abs(v[2] - 128)));
+        }
+        if (border->by_alpha)
+            level = level ? UINT8_MAX : 0;
+        else if (picture->flags & SC_LIMITED_RANGE)
+            level = level > 16 ? (level - 16) * 255 / 219 : 0;
+        const bool is_blacker = level + RINGING_MEAN < border->level;
+        level = abs(level - border->level);
         sum += level;
-        peak = level > peak ? level : peak;
-        lit += level >= LIT;
+        peak = sc_max(peak, level);
+        lit += level >= LIT || is_blacker;
     }
-    return (struct line_light){sum / length, peak, lit * 100 / length};
+    return (struct line_light){sum / length, peak, tint, lit * 100 / length};
 }
 
-static int count_black_lines(const sc_picture *picture, enum bar_side side)
+/* Looks no further than `limit`. */
+static int count_flat_lines(const struct border *border, int limit)
 {
-    const int lines = lines_from(picture, side);
-    int first_speck = lines, depth = 0;
-    for (; depth < lines; depth++) {
-        const struct line_light light = measure_line(picture, side, depth);
-        if (light.mean > BLACK_MEAN || light.peak > BLACK_PEAK || light.lit_percent >= EDGE_PERCENT)
-            break;
-        if (light.peak > FAR_PEAK && depth < first_speck)
-            first_speck = depth;
+    const struct line_light outermost = measure_line(border, 0);
+    if (border->level > NEARLY_BLACK || outermost.tint > GRAIN_TINT)
+        return 0;
+    const int grain_peak = outermost.mean ? GRAIN_PEAK : GRAIN_PEAK / 2;
+    int first_speck = limit, depth = 0;
+    for (; depth < limit && depth <= first_speck + RINGING_LINES; depth++) {
+        const struct line_light light = measure_line(border, depth);
+        if (light.mean > RINGING_MEAN || light.peak > RINGING_PEAK ||
+            light.lit_percent >= EDGE_PERCENT)
+            return depth;
+        if (light.mean > GRAIN_MEAN || light.peak > grain_peak || light.tint > GRAIN_TINT)
+            first_speck = sc_min(first_speck, depth);
     }
-    return first_speck + RINGING_LINES < depth ? first_speck : depth;
+    return first_speck;
 }
 
-static bool has_edge_at(const sc_picture *picture, enum bar_side side, int depth)
+static bool has_edge_at(const struct border *border, int depth)
 {
-    const int last = lines_from(picture, side) - 1;
-    const int outside = depth > EDGE_LINES ? depth - EDGE_LINES : 0;
-    const int inside = depth + SETTLED_LINES < last ? depth + SETTLED_LINES : last;
-    const int black = measure_line(picture, side, outside).mean;
-    const int whole_step = measure_line(picture, side, inside).mean - black;
+    const int last = border->lines - 1;
+    const int black = measure_line(border, sc_max(depth - EDGE_LINES, 0)).mean;
+    const int whole_step = measure_line(border, sc_min(depth + SETTLED_LINES, last)).mean - black;
     for (int line = depth; line < depth + EDGE_LINES && line <= last; line++) {
-        const struct line_light light = measure_line(picture, side, line);
+        const struct line_light light = measure_line(border, line);
         const int step = light.mean - black;
-        if (light.lit_percent >= EDGE_PERCENT && step >= BLACK_MEAN && 2 * step >= whole_step)
+        if (light.lit_percent >= EDGE_PERCENT && step >= RINGING_MEAN && 2 * step >= whole_step)
             return true;
     }
     return false;
@@ -96,43 +115,65 @@ static bool has_edge_at(const sc_picture *picture, enum bar_side side, int depth
 
 void bars_examine(struct bars *bars, const sc_picture *picture)
 {
-    int depth[BAR_SIDES];
-    for (int side = 0; side < BAR_SIDES; side++)
-        depth[side] = count_black_lines(picture, side);
-    if (depth[BAR_LEFT] + depth[BAR_RIGHT] >= picture->width ||
-        depth[BAR_TOP] + depth[BAR_BOTTOM] >= picture->height)
-        return;
-
+    const bool by_alpha = !sc_picture_is_opaque(picture);
     for (int side = 0; side < BAR_SIDES; side++) {
-        if (!bars->has_seen_content || depth[side] < bars->depth[side]) {
-            /* Noise moves the end of a bar by a line or two between frames. */
-            bars->has_edge[side] &= bars->depth[side] - depth[side] <= EDGE_LINES;
-            bars->depth[side] = depth[side];
+        struct bar *bar = &bars->of[side];
+        if (bars->has_begun && !bar->depth)
+            continue;
+        const int lines = side == BAR_LEFT || side == BAR_RIGHT ? picture->width : picture->height;
+        struct border border = {picture, by_alpha, side, lines, .level = 0};
+        border.level = measure_line(&border, 0).mean;
+        bar->lightest = sc_max(bar->lightest, border.level);
+
+        const int before = bars->has_begun ? bar->depth : lines;
+        const int depth = count_flat_lines(&border, sc_min(before + RINGING_LINES + 1, lines));
+        bar->depth = sc_min(before, depth);
+        /* Ringing eats into a bar in some frames. Whatever reaches further in is picture. */
+        if (bar->edge - bar->depth > RINGING_LINES)
+            bar->edge = bar->level = 0;
+        if (depth && depth < lines && depth - bar->depth <= RINGING_LINES &&
+            has_edge_at(&border, depth)) {
+            bar->edge = bar->edge ? sc_min(bar->edge, depth) : depth;
+            bar->level = sc_max(bar->level, border.level);
         }
-        if (depth[side] - bars->depth[side] <= EDGE_LINES)
-            bars->has_edge[side] |= has_edge_at(picture, side, depth[side]);
     }
-    bars->has_seen_content = true;
+    bars->has_begun = true;
 }
 
-/* Bars come in pairs, so one with an edge vouches for as much of the other: the picture may well be
- * dark where that one ends. */
-static int bar_depth(const struct bars *bars, enum bar_side side, enum bar_side opposite, int lines)
+bool bars_are_ruled_out(const struct bars *bars)
 {
-    if (bars->has_edge[side])
-        return bars->depth[opposite] || bars->depth[side] * 100 <= lines * LONE_BAR_PERCENT
-                   ? bars->depth[side]
-                   : 0;
-    if (!bars->has_edge[opposite] || bars->depth[side] + EDGE_LINES < bars->depth[opposite])
+    for (int side = 0; side < BAR_SIDES; side++)
+        if (!bars->has_begun || bars->of[side].depth)
+            return false;
+    return true;
+}
+
+/* A side that was ever lighter than the bar showed a dark scene that fills the frame. */
+static int bar_depth(const struct bar *bar, const struct bar *opposite, int lines)
+{
+    if (bar->lightest > (bar->edge ? bar : opposite)->level + GRAIN_MEAN)
         return 0;
-    return bars->depth[side] < bars->depth[opposite] ? bars->depth[side] : bars->depth[opposite];
+    if (bar->edge)
+        return opposite->depth || bar->depth * 100 <= lines * LONE_BAR_PERCENT ? bar->depth : 0;
+    /* Bars come in pairs, so one with an edge vouches for as much of the other: the picture may
+     * well be dark where that one ends. */
+    const bool is_vouched_for = opposite->edge && bar->depth + EDGE_LINES >= opposite->edge;
+    return is_vouched_for ? sc_min(bar->depth, opposite->depth) : 0;
+}
+
+static void trim_axis(int *start, int *length, const struct bar *near, const struct bar *far)
+{
+    const int first = bar_depth(near, far, *length), last = bar_depth(far, near, *length);
+    if (first + last < *length) {
+        *start = first;
+        *length -= first + last;
+    }
 }
 
 struct pixel_rect bars_content(const struct bars *bars, int width, int height)
 {
-    const int left = bar_depth(bars, BAR_LEFT, BAR_RIGHT, width),
-              top = bar_depth(bars, BAR_TOP, BAR_BOTTOM, height);
-    return (struct pixel_rect){left, top,
-                               width - left - bar_depth(bars, BAR_RIGHT, BAR_LEFT, width),
-                               height - top - bar_depth(bars, BAR_BOTTOM, BAR_TOP, height)};
+    struct pixel_rect content = {0, 0, width, height};
+    trim_axis(&content.x, &content.width, &bars->of[BAR_LEFT], &bars->of[BAR_RIGHT]);
+    trim_axis(&content.y, &content.height, &bars->of[BAR_TOP], &bars->of[BAR_BOTTOM]);
+    return content;
 }

@@ -6,15 +6,24 @@
 
 enum bar_side { BAR_LEFT, BAR_RIGHT, BAR_TOP, BAR_BOTTOM, BAR_SIDES };
 
-/* Starts zeroed. */
-struct bars {
-    bool has_seen_content;
-    int depth[BAR_SIDES];     /* lines that were black in every picture */
-    bool has_edge[BAR_SIDES]; /* a picture began right there, and did not just fade in */
+struct bar {
+    int depth;    /* lines that were flat and nearly black in every picture */
+    int edge;     /* where a picture began, and did not just fade in; 0 if none did near there */
+    int level;    /* of the bar beside that edge */
+    int lightest; /* the level of the outermost line, in any picture */
 };
 
-/* Takes any format. All pictures have one size; those that are wholly black tell nothing. */
+/* Starts zeroed. */
+struct bars {
+    bool has_begun;
+    struct bar of[BAR_SIDES];
+};
+
+/* Takes any format. All pictures have one size. */
 void bars_examine(struct bars *bars, const sc_picture *picture);
+
+/* Whether further pictures can change nothing, as every side has shown picture. */
+bool bars_are_ruled_out(const struct bars *bars);
 
 /* What lies between the bars of pictures of that size: never nothing, and all if there are none. */
 struct pixel_rect bars_content(const struct bars *bars, int width, int height);

@@ -80,6 +80,31 @@ trimmed_size() {
     [ "$(trimmed_size in.png)" = 97x61 ]
 }
 
+@test "auto trims bars that are nearly black, but not grey or coloured ones" {
+    make_photo plain.png +level 40%,100%
+    for case in '#101010 97x61' '#1e1e1e 97x61' '#303030 97x85' 'navy 97x85'; do
+        "$CONVERT" plain.png -bordercolor "${case% *}" -border 0x12 in.png
+        [ "$(trimmed_size in.png)" = "${case#* }" ]
+    done
+}
+
+@test "auto keeps a bar that holds a caption, or a logo however dark" {
+    make_photo plain.png +level 40%,100%
+    for case in 'black white' 'black #000070' '#101010 black'; do
+        "$CONVERT" plain.png -bordercolor "${case% *}" -border 0x40 +antialias \
+            -fill "${case#* }" -draw 'rectangle 70,124 85,134' in.png
+        [ "$(trimmed_size in.png)" = 97x101 ]
+        [ "$(pixels trimmed.png)" = "$(pixels in.png -crop 97x101+0+40)" ]
+    done
+}
+
+@test "auto trims nothing that can be seen of a picture with transparency" {
+    "$CONVERT" -size 90x40 xc:none +antialias -fill black -draw 'rectangle 0,5 19,34' \
+        -draw 'rectangle 70,5 89,34' -fill red -draw 'rectangle 30,5 59,34' PNG32:logo.png
+    [ "$(trimmed_size logo.png)" = 90x30 ]
+    [ "$(pixels trimmed.png)" = "$(pixels logo.png -crop 90x30+0+5)" ]
+}
+
 @test "--time means nothing to a photo" {
     make_photo in.png
     "$SEAMCARVE" -w 60 in.png plain.png

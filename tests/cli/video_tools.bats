@@ -104,6 +104,33 @@ patch_clip() {
     [ "$(size_of whole.mkv)" = 48x32 ]
 }
 
+# letterboxed FILE FILTER: 8 s of 48x32 between bars of 12, with the filter on one frame near the end.
+letterboxed() {
+    ff -stream_loop 1 -i "$CLIP" -an -vf "pad=48:56:0:12,$2:enable='eq(n,71)'" -c:v ffv1 "$1"
+}
+
+@test "--crop auto spares one frame that fills the bars, however dark, and one subtitle" {
+    letterboxed bright.mkv drawbox=c=gray:t=fill
+    letterboxed dark.mkv drawbox=c=0x0a0a0a:t=fill
+    letterboxed subtitle.mkv drawbox=20:48:8:8:white:t=fill
+    for case in bright:48x56 dark:48x56 subtitle:48x44; do
+        "$SEAMCARVE" -f --crop auto -w 100% "${case%:*}.mkv" out.mkv
+        [ "$(size_of out.mkv)" = "${case#*:}" ]
+    done
+    "$SEAMCARVE" -f --crop auto -w 100% --time 7 bright.mkv out.mkv
+    [ "$(size_of out.mkv)" = 48x32 ]
+}
+
+@test "--crop auto sees all of a pipe that tells its length, and warns of what it cuts from another" {
+    letterboxed in.mkv drawbox=c=gray:t=fill
+    "$SEAMCARVE" --crop auto -w 100% - whole.mkv < <(cat in.mkv)
+    [ "$(size_of whole.mkv)" = 48x56 ]
+    run -0 "$SEAMCARVE" --crop auto -w 100% - live.y4m < <(ff -i in.mkv -f yuv4mpegpipe -)
+    [[ ${#lines[@]} -eq 1 && $output == *'shows picture in its bars later on'* ]]
+    run -0 "$SEAMCARVE" --crop auto -w 100% - short.y4m < <(ff -i in.mkv -t 7 -f yuv4mpegpipe -)
+    [ "$output$(size_of short.y4m)" = 48x32 ]
+}
+
 @test "several sizes are each what a run of its own gives, sound included" {
     "$SEAMCARVE" -w 50%,60 --time 0.5 -o '{w}.mkv' "$CLIP"
     for width in 24 60; do

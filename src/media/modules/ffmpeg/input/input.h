@@ -2,6 +2,7 @@
 #ifndef MEDIA_FFMPEG_INPUT_INPUT_H
 #define MEDIA_FFMPEG_INPUT_INPUT_H
 
+#include "media/bars.h"
 #include "media/io/source.h"
 #include "media/metadata/orientation.h"
 #include "media/modules/ffmpeg/animation/reader.h"
@@ -30,6 +31,8 @@ struct video_input {
     struct pixel_rect aperture; /* what the container shows of that; `stored` has its size */
     struct frame_layout stored, upright, cropped; /* in the format that is carved */
     bool is_lossless;
+    struct bars bars;           /* that --crop auto found */
+    bool has_unexamined_frames; /* in a pipe too long to hold, which may yet fill the bars */
 
     AVRational time_base; /* the stream's, or a finer one where a rate needs it */
     /* Of the frames that are carved, and of the file's. They are nominal, so never time frames by

@@ -240,17 +240,36 @@ static int make_upright(struct preparer *preparer, AVFrame *frame,
     return -1;
 }
 
-/* Likewise. */
+static void watch_bars(struct preparer *preparer, const AVFrame *upright)
+{
+    enum { BLURRED_LINES = 4 }; /* two at each edge */
+    const struct video_input *input = preparer->input;
+    const sc_picture picture = picture_of_frame(upright, &input->upright);
+    struct bars bars = input->bars;
+    bars_examine(&bars, &picture);
+    const struct pixel_rect then = bars_content(&input->bars, picture.width, picture.height),
+                            now = bars_content(&bars, picture.width, picture.height);
+    if (now.width - then.width <= BLURRED_LINES && now.height - then.height <= BLURRED_LINES)
+        return;
+    reporter_log(input->reporter, SC_LOG_WARNING,
+                 "shows picture in its bars later on, which is cut: --crop auto sees only the "
+                 "start of a pipe, but all of a file");
+    preparer->warned_of_bars = true;
+}
+
+/* As make_upright(), and then crops. */
 static int make_picture(struct preparer *preparer, AVFrame *frame,
                         const struct frame_layout *layout, AVFrame **out)
 {
     const struct video_input *input = preparer->input;
     if (make_upright(preparer, frame, layout, out))
         return -1;
-    if (!crop_keeps_all(&input->source->crop) &&
-        !(*out = frame_crop(*out, &input->upright, input->source->crop.kept)))
-        return fail_no_memory(input->reporter);
-    return 0;
+    if (crop_keeps_all(&input->source->crop))
+        return 0;
+    if (input->has_unexamined_frames && !preparer->warned_of_bars)
+        watch_bars(preparer, *out);
+    *out = frame_crop(*out, &input->upright, input->source->crop.kept);
+    return *out ? 0 : fail_no_memory(input->reporter);
 }
 
 static struct frame_layout layout_of(const AVFrame *frame)

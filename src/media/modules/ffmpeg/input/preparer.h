@@ -17,7 +17,7 @@ struct preparer {
     enum AVFieldOrder stored_order; /* what the stream declares */
     bool frames_declare_fields;     /* so one that does not is progressive */
     bool keeps_fields;
-    bool warned_of_shape, warned_of_fields;
+    bool warned_of_shape, warned_of_fields, warned_of_bars;
 };
 
 /* Settles input->coding, which encoders may read from then on. `first_frame` may be NULL. */

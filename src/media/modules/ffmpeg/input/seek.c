@@ -15,12 +15,13 @@ enum {
     CLOCK_SAMPLES = 16,
 };
 
-bool seek_is_possible(const struct video_input *input)
+static bool seek_is_possible(const struct video_input *input)
 {
     return !input->source->is_pipe && !input->animation && video_input_has_stamps(input);
 }
 
-bool seek_roughly(struct video_input *input, int64_t time)
+/* To about the key frame before `time`, or else it returns false and the place is unknown. */
+static bool seek_roughly(struct video_input *input, int64_t time)
 {
     const AVRational time_base = input->stream->time_base;
     const int64_t stamp = av_sat_add64(av_rescale_q(time, input->time_base, time_base),

@@ -4,11 +4,6 @@
 
 #include "media/modules/ffmpeg/input/input.h"
 
-bool seek_is_possible(const struct video_input *input);
-
-/* To about the key frame before `time`, or else it returns false and the place is unknown. */
-bool seek_roughly(struct video_input *input, int64_t time);
-
 /* For an input that has not been read: skips as much as is sure to lie before its excerpt, which
  * may be nothing. Its duration_us is still that of the whole. The container may be replaced. */
 int seek_before_excerpt(struct video_input *input);
