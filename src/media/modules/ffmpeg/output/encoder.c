@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "media/convert.h"
 #include "media/modules/ffmpeg/captions.h"
 #include "media/modules/ffmpeg/output/alpha.h"
 #include "media/modules/ffmpeg/output/codec_choice.h"
@@ -258,7 +259,8 @@ static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
     if (pixel_format_has_alpha(encoder->coded.format)) {
         if (!picture.chroma_shift_x && av_pix_fmt_desc_get(encoder->coded.format)->log2_chroma_w)
             alpha_extend_edges(&picture);
-    } else if (alpha_flatten_on_white(&picture) && !encoder->warned_of_transparency) {
+    } else if (convert_flatten(&picture, ground_white(&picture)) &&
+               !encoder->warned_of_transparency) {
         reporter_log(encoder->reporter, SC_LOG_WARNING,
                      "the output cannot hold transparency; it becomes white");
         encoder->warned_of_transparency = true;
