@@ -79,6 +79,15 @@ libvpx-vp9 yuv420p10le 71
 END
 }
 
+@test "HEVC is written at the widths where x265's CU tree overruns its buffer" {
+    for case in 16:yuv420p 34:yuv420p10le 48:yuv420p10le; do
+        make_video in.mkv 64x48 "${case#*:}" -c:v ffv1 -frames:v 12
+        "$SEAMCARVE" -f -w "${case%:*}" --codec hevc in.mkv out.mp4
+        [ "$(summary out.mp4)" = "hevc ${case%:*}x48 12" ]
+        grep -aq ' no-cutree ' out.mp4
+    done
+}
+
 @test "ProRes keeps its profile and its alpha" {
     for case in 0:yuv422p10le 3:yuv422p10le 4:yuva444p10le 5:yuv444p10le; do
         make_video in.mov 96x64 "${case#*:}" -c:v prores_ks -profile:v "${case%:*}"

@@ -57,7 +57,7 @@ static void hdr_append_parameters(AVBPrint *parameters, const struct hdr_syntax 
 static const char *const presets[] = {"ultrafast", "superfast", "veryfast", "faster",   "fast",
                                       "medium",    "slow",      "slower",   "veryslow", "placebo"};
 enum { PRESET_COUNT = FF_ARRAY_ELEMS(presets), DEFAULT_PRESET = 5, VIEW_PRESET = 2 };
-enum { FULL_HD_PIXELS = 1920 * 1088 };
+enum { FULL_HD_PIXELS = 1920 * 1088, NARROW_WIDTH = 48 };
 
 struct encoder_info {
     const char *codec, *encoder;
@@ -69,7 +69,8 @@ struct encoder_info {
     uint8_t shortest_side;
     bool is_restricted; /* only chosen for pictures of 64 a side or more, in a format that it has */
     const char *parameters_option, *parameters; /* the library's own, each as :key=value */
-    const char *lean_parameters; /* added above 1080p, unless a preset is asked for */
+    const char *lean_parameters;   /* added above 1080p, unless a preset is asked for */
+    const char *narrow_parameters; /* added up to NARROW_WIDTH */
     struct hdr_syntax hdr;
 };
 
@@ -83,6 +84,8 @@ static const struct encoder_info known_encoders[] = {
     {"h264", "libx264rgb", "", "preset", .codes_fields = true, .is_restricted = true},
     {"hevc", "libx265", "", "preset", .shortest_side = 16,
      .parameters_option = "x265-params", .parameters = ":log-level=none",
+     /* x265's assembly for the CU tree writes past a row of under four 16-pixel blocks. */
+     .narrow_parameters = ":cutree=0",
      .hdr = {"master-display", "max-cll", false}},
     {"vp9", "libvpx-vp9", "row-mt=1", "cpu-used",
      .numbered_speeds = true, .speeds = {8, 7, 6, 5, 5, 4, 3, 2, 1, 0}},
@@ -396,6 +399,8 @@ static int set_parameters(AVCodecContext *context, const struct encoder_info *in
     if (info->lean_parameters && !destination->output->preset &&
         (int64_t)context->width * context->height > FULL_HD_PIXELS)
         av_bprintf(&text, "%s", info->lean_parameters);
+    if (info->narrow_parameters && context->width <= NARROW_WIDTH)
+        av_bprintf(&text, "%s", info->narrow_parameters);
     hdr_append_parameters(&text, &info->hdr, source);
     if (text.len &&
         av_opt_set(context->priv_data, info->parameters_option, text.str + 1, 0) == AVERROR(ENOMEM))
