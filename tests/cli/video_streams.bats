@@ -51,9 +51,7 @@ cover() {
         IFS='|' read -r format kept lost <<<"$case"
         run -0 "$SEAMCARVE" -w 64 "$FULL" "out.$format"
         [ "$output" = "seamcarve: $FULL: warning: left out of the $format: $lost" ]
-        # Newer releases of FFmpeg put FLAC and PCM in MP4.
-    [[ $(codecs "out.$format") == "$kept" || $format == mp4 &&
-            $(codecs out.mp4) == "h264 flac pcm_s16le mov_text bin_data png" ]]
+        [ "$(codecs "out.$format")" = "$kept" ]
         [ "$(probe "out.$format" a stream_tags=language)" = "deu fin" ]
         [ "$(probe "out.$format" a stream_disposition=default)" = "0 1" ]
         [ "$(chapters "out.$format")" = "0.000000 One 0.500000 Two" ]
@@ -67,6 +65,60 @@ cover() {
     cover back.mkv | cmp - "$COVER"
     run -0 "$SEAMCARVE" -w 64 "$FULL" out.y4m
     [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters, 1 tag" ]]
+}
+
+@test "MP4 and MOV get sound that ordinary players play" {
+    while read -r encoder in_mp4 in_mov; do
+        make_clip in.mkv -t 0.2 -c:v ffv1 -c:a "$encoder" -strict -2
+        for format in mp4 mov; do
+            "$SEAMCARVE" -f -w 64 --preset ultrafast in.mkv out.$format
+        done
+        [ "$(codecs out.mp4), $(codecs out.mov)" = "h264 $in_mp4, $(probe out.mov v stream=codec_name) $in_mov" ]
+    done <<'END'
+mp2 aac aac
+libmp3lame aac aac
+dca aac aac
+flac aac aac
+libopus aac aac
+pcm_s24le aac pcm_s24le
+eac3 eac3 eac3
+END
+}
+
+# make_tones FILE COUNT [LAYOUT]: channel N, from 0, has a tone of 500 + 100 N Hz.
+make_tones() {
+    local tones
+    tones=$(seq -f '0.2*sin(2*PI*%g*t)' -s '|' 500 100 $((400 + 100 * $2)))
+    ff -f lavfi -i color=s=32x32:d=0.3 -f lavfi -i "aevalsrc=$tones:d=0.3:s=48000${3:+:c=$3}" \
+        -c:a pcm_s16le "$1"
+}
+
+# The number of the tone in each channel, or - for silence, with / after each track.
+tones() {
+    local track=0 channels
+    for channels in $(probe "$1" a stream=channels); do
+        ff -i "$1" -map "0:a:$track" -ss 0.1 -t 0.1 -f s16le - | od -An -v -td2 -w$((2 * channels)) |
+            awk '{ for (c = 1; c <= NF; c++) { rises[c] += low[c] && $c > 2000; if ($c * $c > 4e6) low[c] = $c < 0 } }
+                END { for (c = 1; c in rises; c++) print rises[c] ? int(rises[c] / 10 - 4.5) : "-"; print "/" }'
+        track=$((track + 1))
+    done | xargs
+}
+
+@test "every channel of converted sound survives, in further tracks if need be" {
+    while IFS='|' read -r input count layout format wanted; do
+        make_tones "in.$input" "$count" "$layout"
+        run -0 "$SEAMCARVE" -f -w 16 "in.$input" "out.$format"
+        [ -z "$output" ]
+        diff <(tones "out.$format") - <<<"$wanted"
+    done <<'END'
+mkv|3||mp4|0 1 2 - - - /
+mkv|8||mp4|0 1 2 - 4 5 6 7 / 3 /
+mkv|6||webm|0 1 2 - 4 5 / 3 /
+mkv|11||webm|0 1 / 2 3 / 4 5 / 6 7 / 8 9 / 10 /
+mov|6|5.1|mp4|0 1 2 - 4 5 /
+mov|7|FL+FR+FC+BL+BR+TFL+TFR|mp4|0 1 2 - 3 4 / 5 6 /
+END
+    [ "$(probe out.mp4 a stream_disposition=default)" = "1 0" ]
 }
 
 @test "--strip removes tags, but not languages, chapters or colours" {

@@ -14,12 +14,73 @@ struct audio_converter {
     AVCodecContext *decoder, *encoder;
     SwrContext *resampler;
     AVAudioFifo *samples; /* resampled, and waiting to fill one of the encoder's frames */
-    AVFrame *decoded, *scratch;
+    AVFrame *decoded, *picked, *scratch;
+    int part;
     int64_t next_pts; /* of the first sample waiting */
     bool input_ended;
 };
 
-static int open_encoder(struct audio_converter *converter, enum AVCodecID id, int channels)
+/* The channels that go into one track. */
+struct selection {
+    uint64_t speakers;
+    int count, channels[8]; /* the source's numbers for them, in the order of `speakers` */
+};
+
+static bool is_labelled(const AVChannelLayout *layout)
+{
+    return av_channel_layout_subset(layout, AV_CH_LAYOUT_STEREO) == AV_CH_LAYOUT_STEREO;
+}
+
+static struct selection select_speakers(const AVChannelLayout *layout)
+{
+    /* Unlabelled channels are placed as players guess, but for three, which they take for 2.1. */
+    AVChannelLayout placed = AV_CHANNEL_LAYOUT_SURROUND;
+    if (is_labelled(layout))
+        placed = *layout;
+    else if (layout->nb_channels != 3)
+        av_channel_layout_default(&placed, layout->nb_channels <= 8 ? layout->nb_channels : 2);
+    /* A speaker at the centre of the back is played by the pair there, if that is free. */
+    const uint64_t usable =
+        AV_CH_LAYOUT_7POINT1 |
+        (av_channel_layout_subset(&placed, AV_CH_BACK_LEFT) ? 0 : AV_CH_BACK_CENTER);
+    struct selection first = {.speakers = av_channel_layout_subset(&placed, usable)};
+    for (int speaker = 0; first.speakers >> speaker; speaker++)
+        if (first.speakers >> speaker & 1)
+            first.channels[first.count++] = av_channel_layout_index_from_channel(&placed, speaker);
+    return first;
+}
+
+/* Empty past the last part. Encoders keep only the bass of the subwoofer's channel, so one that was
+ * put there by a guess is also given in a further part. */
+static struct selection select_part(const AVChannelLayout *layout, int part)
+{
+    const struct selection first = select_speakers(layout);
+    if (!part)
+        return first;
+    const bool has_guessed_lfe = !is_labelled(layout) && first.speakers & AV_CH_LOW_FREQUENCY;
+    struct selection pair = {0};
+    for (int channel = 0, others = 0; channel < layout->nb_channels; channel++) {
+        bool is_held = false;
+        for (int i = 0; i < first.count; i++)
+            is_held |= first.channels[i] == channel;
+        if ((!is_held || (has_guessed_lfe && channel == AV_CHAN_LOW_FREQUENCY)) &&
+            others++ / 2 == part - 1)
+            pair.channels[pair.count++] = channel;
+    }
+    pair.speakers = pair.count == 2 ? AV_CH_LAYOUT_STEREO : AV_CH_LAYOUT_MONO;
+    return pair;
+}
+
+int audio_converter_count_parts(const AVChannelLayout *layout)
+{
+    int parts = 1;
+    while (select_part(layout, parts).count)
+        parts++;
+    return parts;
+}
+
+static int open_encoder(struct audio_converter *converter, enum AVCodecID id,
+                        struct selection selection)
 {
     const bool opus = id == AV_CODEC_ID_OPUS;
     const AVCodec *codec = avcodec_find_encoder_by_name(opus ? "libopus" : "aac");
@@ -29,7 +90,8 @@ static int open_encoder(struct audio_converter *converter, enum AVCodecID id, in
     if (!encoder)
         return AVERROR(ENOMEM);
     /* Mono, stereo, 5.1 or 7.1: the layouts that both codecs and all players know. */
-    channels = channels <= 2 ? channels : channels <= 6 ? 6 : 8;
+    const int surrounds = av_popcount64(selection.speakers & ~AV_CH_LAYOUT_3POINT1);
+    const int channels = selection.count <= 2 ? selection.count : surrounds <= 2 ? 6 : 8;
     av_channel_layout_default(&encoder->ch_layout, channels);
     encoder->sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
     encoder->sample_rate = SAMPLE_RATE;
@@ -39,16 +101,17 @@ static int open_encoder(struct audio_converter *converter, enum AVCodecID id, in
     return avcodec_open2(encoder, codec, NULL);
 }
 
-int audio_converter_open(struct audio_converter **out, const AVStream *source, enum AVCodecID codec,
-                         AVCodecParameters *target)
+int audio_converter_open(struct audio_converter **out, const AVStream *source, int part,
+                         enum AVCodecID codec, AVCodecParameters *target)
 {
     struct audio_converter *converter = *out = av_mallocz(sizeof *converter);
     if (!converter)
         return AVERROR(ENOMEM);
     converter->next_pts = AV_NOPTS_VALUE;
+    converter->part = part;
     int status = ffmpeg_open_decoder(&converter->decoder, source);
     if (status >= 0)
-        status = open_encoder(converter, codec, source->codecpar->ch_layout.nb_channels);
+        status = open_encoder(converter, codec, select_part(&source->codecpar->ch_layout, part));
     if (status < 0)
         return status;
 
@@ -57,8 +120,10 @@ int audio_converter_open(struct audio_converter **out, const AVStream *source, e
     converter->samples = av_audio_fifo_alloc(encoder->sample_fmt, encoder->ch_layout.nb_channels,
                                              encoder->frame_size);
     converter->decoded = av_frame_alloc();
+    converter->picked = av_frame_alloc();
     converter->scratch = av_frame_alloc();
-    if (!converter->resampler || !converter->samples || !converter->decoded || !converter->scratch)
+    if (!converter->resampler || !converter->samples || !converter->decoded || !converter->picked ||
+        !converter->scratch)
         return AVERROR(ENOMEM);
     return avcodec_parameters_from_context(target, encoder);
 }
@@ -71,6 +136,30 @@ static AVFrame *blank_scratch(struct audio_converter *converter)
     frame->sample_rate = SAMPLE_RATE;
     av_channel_layout_default(&frame->ch_layout, converter->encoder->ch_layout.nb_channels);
     return frame;
+}
+
+/* Copies channels from the decoded frame to the picked one. */
+static int pick_channels(struct audio_converter *converter, struct selection selection)
+{
+    const AVFrame *decoded = converter->decoded;
+    AVFrame *picked = converter->picked;
+    av_frame_unref(picked);
+    picked->format = av_get_planar_sample_fmt(decoded->format);
+    picked->sample_rate = decoded->sample_rate;
+    picked->nb_samples = decoded->nb_samples;
+    av_channel_layout_from_mask(&picked->ch_layout, selection.speakers);
+    const int status = av_frame_get_buffer(picked, 0);
+    const bool is_planar = picked->format == decoded->format;
+    const size_t size = (size_t)av_get_bytes_per_sample(decoded->format);
+    const size_t step = is_planar ? size : size * (size_t)decoded->ch_layout.nb_channels;
+    for (int i = 0; status >= 0 && i < selection.count; i++) {
+        const size_t channel = (size_t)selection.channels[i];
+        const uint8_t *samples =
+            is_planar ? decoded->extended_data[channel] : decoded->data[0] + channel * size;
+        for (size_t at = 0; at < (size_t)decoded->nb_samples; at++)
+            memcpy(picked->data[i] + at * size, samples + at * step, size);
+    }
+    return status;
 }
 
 /* NULL drains the resampler. */
@@ -126,10 +215,11 @@ int audio_converter_send(struct audio_converter *converter, const AVPacket *pack
     if (status == AVERROR(ENOMEM))
         return status;
     while ((status = avcodec_receive_frame(converter->decoder, decoded)) >= 0) {
-        if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
-            av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
-        if ((status = keep_in_step(converter, decoded->best_effort_timestamp)) < 0 ||
-            (status = resample(converter, decoded)) < 0)
+        const struct selection selection = select_part(&decoded->ch_layout, converter->part);
+        if (selection.count &&
+            ((status = keep_in_step(converter, decoded->best_effort_timestamp)) < 0 ||
+             (status = pick_channels(converter, selection)) < 0 ||
+             (status = resample(converter, converter->picked)) < 0))
             return status;
     }
     if (status == AVERROR(ENOMEM))
@@ -180,6 +270,7 @@ void audio_converter_close(struct audio_converter *converter)
     if (converter->samples)
         av_audio_fifo_free(converter->samples);
     av_frame_free(&converter->decoded);
+    av_frame_free(&converter->picked);
     av_frame_free(&converter->scratch);
     av_free(converter);
 }

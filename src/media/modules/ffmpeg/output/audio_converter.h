@@ -6,10 +6,14 @@
 
 struct audio_converter;
 
-/* Converts `source` to AAC or Opus, and describes the result in `target`. The caller releases *out
- * with audio_converter_close(), after a failure too. */
-int audio_converter_open(struct audio_converter **out, const AVStream *source, enum AVCodecID codec,
-                         AVCodecParameters *target);
+/* How many tracks it takes to hold every channel in layouts that players know. The first has the
+ * speakers of 7.1, and each further one a pair of the other channels. */
+int audio_converter_count_parts(const AVChannelLayout *layout);
+
+/* Converts one of those parts of `source` to AAC or Opus, and describes the result in `target`. The
+ * caller releases *out with audio_converter_close(), after a failure too. */
+int audio_converter_open(struct audio_converter **out, const AVStream *source, int part,
+                         enum AVCodecID codec, AVCodecParameters *target);
 
 /* NULL marks the end. Packets that cannot be decoded become silence. */
 int audio_converter_send(struct audio_converter *converter, const AVPacket *packet);

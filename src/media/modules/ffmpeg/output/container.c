@@ -9,11 +9,15 @@
     "episode_id,network,episode_sort,season_number,media_type,hd_video,gapless_playback,"          \
     "compilation,track,disc,tmpo"
 
+#define MP4_AUDIO "aac,ac3,eac3,alac"
+#define MOV_AUDIO                                                                                  \
+    MP4_AUDIO ",pcm_s16le,pcm_s16be,pcm_s24le,pcm_s24be,pcm_s32le,pcm_s32be,pcm_f32le,pcm_f32be"
+
 static const struct container containers[FORMAT_COUNT] = {
     [FORMAT_MP4] = {"mp4", "movflags=+faststart", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC,
-                    .hides_lead_in = true, .kept_tags = MP4_TAGS},
+                    MP4_AUDIO, .hides_lead_in = true, .kept_tags = MP4_TAGS},
     [FORMAT_MOV] = {"mov", "movflags=+faststart", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC,
-                    .hides_lead_in = true, .kept_tags = MOV_TAGS},
+                    MOV_AUDIO, .hides_lead_in = true, .kept_tags = MOV_TAGS},
     [FORMAT_MKV] = {"matroska", "", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
                     .tags_fields = true, .holds_vp9_alpha = true},
     [FORMAT_WEBM] = {"webm", "", "vp9,av1", "vp9", AV_CODEC_ID_OPUS, .holds_vp9_alpha = true},

@@ -138,8 +138,7 @@ static int write_header(struct muxer *muxer, const struct video_input *input)
 
     /* Only now are the streams' time bases settled. */
     for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
-        struct track *track = &muxer->tracks[i];
-        if (track->stream) {
+        for (struct track *track = &muxer->tracks[i]; track && track->stream; track = track->next) {
             track->timeline = timeline_start(track->stream->time_base, 1);
             track->limit = video_input_limit(input, track->stream->time_base);
         }
@@ -235,15 +234,18 @@ static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packe
     return write_within_limit(muxer, track, packet);
 }
 
-/* NULL drains the converter. */
+/* For the track and those that follow it. NULL drains their converters. */
 static int convert_audio(struct muxer *muxer, struct track *track, const AVPacket *packet)
 {
     AVPacket *converted = muxer->converted;
-    int status = audio_converter_send(track->audio_converter, packet);
-    while (status >= 0 &&
-           (status = audio_converter_receive(track->audio_converter, converted)) >= 0)
-        if (write_audio(muxer, track, converted, converted->time_base))
-            return -1;
+    int status = AVERROR(EAGAIN);
+    for (; track && (status == AVERROR(EAGAIN) || status == AVERROR_EOF); track = track->next) {
+        status = audio_converter_send(track->audio_converter, packet);
+        while (status >= 0 &&
+               (status = audio_converter_receive(track->audio_converter, converted)) >= 0)
+            if (write_audio(muxer, track, converted, converted->time_base))
+                return -1;
+    }
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
         return 0;
     if (status == AVERROR(ENOMEM))
@@ -315,6 +317,10 @@ int muxer_finish(struct muxer *muxer)
 void muxer_close(struct muxer *muxer)
 {
     for (int i = 0; i < muxer->track_count; i++) {
+        for (struct track *further; (further = muxer->tracks[i].next); av_free(further)) {
+            muxer->tracks[i].next = further->next;
+            audio_converter_close(further->audio_converter);
+        }
         audio_converter_close(muxer->tracks[i].audio_converter);
         subtitle_converter_close(muxer->tracks[i].subtitle_converter);
     }

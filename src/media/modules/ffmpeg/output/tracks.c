@@ -83,8 +83,9 @@ static int accepts(const struct track_builder *builder, const AVCodecParameters 
     if (coded->codec_id == AV_CODEC_ID_NONE ||
         !avformat_query_codec(format, coded->codec_id, FF_COMPLIANCE_NORMAL))
         return 0;
-    /* FFmpeg would put Vorbis in an MP4, but few other players would find it there. */
-    if (coded->codec_id == AV_CODEC_ID_VORBIS && is_mp4_family(builder->destination))
+    const char *playable = container_of(builder->destination->format)->playable_audio;
+    if (coded->codec_type == AVMEDIA_TYPE_AUDIO && playable &&
+        !av_match_name(avcodec_get_name(coded->codec_id), playable))
         return 0;
     AVFormatContext *trial = NULL;
     if (avformat_alloc_output_context2(&trial, format, NULL, NULL) < 0)
@@ -106,10 +107,9 @@ static int lose(struct track_builder *builder, enum loss loss)
     return 0;
 }
 
-static int add_track(struct track_builder *builder, const AVStream *source,
+static int add_track(struct track_builder *builder, struct track *track, const AVStream *source,
                      const AVCodecParameters *coded, AVRational time_base)
 {
-    struct track *track = &builder->tracks[source->index];
     const struct destination *destination = builder->destination;
     track->source_time_base = source->time_base;
     track->origin = video_input_zero(builder->input, source->time_base);
@@ -123,7 +123,8 @@ static int add_track(struct track_builder *builder, const AVStream *source,
 
 static int copy_track(struct track_builder *builder, const AVStream *source)
 {
-    return add_track(builder, source, source->codecpar, source->time_base);
+    return add_track(builder, &builder->tracks[source->index], source, source->codecpar,
+                     source->time_base);
 }
 
 /* Only what still holds of the new frames: never Dolby Vision, a crop or a rotation. */
@@ -148,10 +149,10 @@ static int add_video(struct track_builder *builder, const AVCodecContext *encode
                      AVCodecParameters *coded)
 {
     const AVStream *source = builder->input->stream;
-    if (avcodec_parameters_from_context(coded, encoder) < 0 ||
-        add_track(builder, source, coded, encoder->pkt_timebase) < 0)
-        return AVERROR(ENOMEM);
     struct track *track = &builder->tracks[source->index];
+    if (avcodec_parameters_from_context(coded, encoder) < 0 ||
+        add_track(builder, track, source, coded, encoder->pkt_timebase) < 0)
+        return AVERROR(ENOMEM);
     AVStream *stream = track->stream;
     track->source_time_base = encoder->pkt_timebase;
     stream->avg_frame_rate = encoder->framerate;
@@ -174,6 +175,30 @@ static void note_conversion(const struct track_builder *builder, const AVStream 
                  avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));
 }
 
+static int add_converted_audio(struct track_builder *builder, const AVStream *source,
+                               enum AVCodecID codec, AVCodecParameters *converted)
+{
+    const int parts = audio_converter_count_parts(&source->codecpar->ch_layout);
+    struct track *track = &builder->tracks[source->index];
+    for (int part = 0; part < parts; part++) {
+        if (part && !(track = track->next = av_mallocz(sizeof *track)))
+            return AVERROR(ENOMEM);
+        int status = audio_converter_open(&track->audio_converter, source, part, codec, converted);
+        if (status >= 0)
+            status = add_track(builder, track, source, converted,
+                               (AVRational){1, converted->sample_rate});
+        if (status < 0)
+            return status;
+        if (part)
+            track->stream->disposition &= ~AV_DISPOSITION_DEFAULT;
+    }
+    note_conversion(builder, source, codec);
+    if (parts > 1)
+        reporter_log(builder->destination->reporter, SC_LOG_INFO, "its %d channels take %d tracks",
+                     source->codecpar->ch_layout.nb_channels, parts);
+    return 0;
+}
+
 static int add_audio(struct track_builder *builder, const AVStream *source,
                      AVCodecParameters *converted)
 {
@@ -189,21 +214,16 @@ static int add_audio(struct track_builder *builder, const AVStream *source,
     if (status)
         return status < 0 ? status : copy_track(builder, source);
 
-    status = audio_converter_open(&builder->tracks[source->index].audio_converter, source, fallback,
-                                  converted);
+    status = add_converted_audio(builder, source, fallback, converted);
     /* Phones add spatial sound in codecs of their own, beside a track that anyone can play. */
     if (status == AVERROR_DECODER_NOT_FOUND)
         return lose(builder, LOST_SOUND);
-    if (status < 0) {
-        if (status != AVERROR(ENOMEM))
-            fail_input(builder->destination->reporter,
-                       "cannot convert its %s sound for %s (try --no-audio): %s",
-                       avcodec_get_name(coded->codec_id),
-                       builder->destination->output->format->name, av_err2str(status));
-        return status;
-    }
-    note_conversion(builder, source, fallback);
-    return add_track(builder, source, converted, (AVRational){1, converted->sample_rate});
+    if (status < 0 && status != AVERROR(ENOMEM))
+        fail_input(builder->destination->reporter,
+                   "cannot convert its %s sound for %s (try --no-audio): %s",
+                   avcodec_get_name(coded->codec_id), builder->destination->output->format->name,
+                   av_err2str(status));
+    return status;
 }
 
 static enum AVCodecID text_codec_for(const struct format *format)
@@ -241,7 +261,8 @@ static int add_subtitles(struct track_builder *builder, const AVStream *source,
     if (status < 0)
         return status == AVERROR(ENOMEM) ? status : lose(builder, LOST_SUBTITLES);
     note_conversion(builder, source, fallback);
-    return add_track(builder, source, converted, source->time_base);
+    return add_track(builder, &builder->tracks[source->index], source, converted,
+                     source->time_base);
 }
 
 /* As a stream, Matroska would take it for a second video. */

@@ -13,13 +13,15 @@ struct track {
     /* Both NULL when packets are copied. */
     struct audio_converter *audio_converter;
     struct subtitle_converter *subtitle_converter;
+    struct track *next;       /* for further channels of the same sound; from av_malloc() */
     struct timeline timeline; /* of sound, in the output's time base */
     bool has_begun, is_cut;   /* the sound's first packet has come; it lay well before zero */
     int64_t latest_start;     /* of a subtitle, likewise */
 };
 
 /* Adds the streams, tags and chapters to `output`, and warns once of all that is left out. `tracks`
- * has a zeroed entry for each of the input's streams, whose converters are the caller's. */
+ * has a zeroed entry for each of the input's streams, whose converters and further tracks are the
+ * caller's. */
 int tracks_create(AVFormatContext *output, struct track *tracks,
                   const struct destination *destination, const struct video_input *input,
                   const AVCodecContext *video_encoder);
