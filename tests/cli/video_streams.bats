@@ -113,7 +113,7 @@ tones() {
     done <<'END'
 mkv|3||mp4|0 1 2 - - - /
 mkv|8||mp4|0 1 2 - 4 5 6 7 / 3 /
-mkv|6||webm|0 1 2 - 4 5 / 3 /
+mkv|6||mp4|0 1 2 - 4 5 / 3 /
 mkv|11||webm|0 1 / 2 3 / 4 5 / 6 7 / 8 9 / 10 /
 mov|6|5.1|mp4|0 1 2 - 4 5 /
 mov|7|FL+FR+FC+BL+BR+TFL+TFR|mp4|0 1 2 - 3 4 / 5 6 /
