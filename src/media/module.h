@@ -14,7 +14,7 @@ struct video_input;
 /* A frame of a video that is read for its pixels alone, as a mask is. */
 struct video_frame {
     sc_picture picture; /* upright, at the size in media_info, and in any format; with its alpha */
-    int64_t until_us;   /* when the next one is shown; INT64_MAX for the last */
+    int64_t until_us; /* when the next one is shown or the video ends; INT64_MAX for a lone frame */
 };
 
 /* A photo that is to become an animation. */
@@ -22,7 +22,8 @@ struct video_still {
     const sc_picture *picture; /* upright and cropped: packed grey or RGB of 8 or 16 bits */
     const struct still_metadata *metadata;
     int64_t length_us;
-    int fps_num, fps_den; /* as in struct media_reading */
+    int fps_num, fps_den;       /* as in struct media_reading */
+    int aspect_num, aspect_den; /* the shape of a pixel */
 };
 
 /* What modules/video.so exports under the name seamcarve_video_module. */

@@ -85,7 +85,7 @@ static int animate(struct still_input *input, const struct media_job *job)
     const struct media_reading *rules = &input->source->rules;
     const struct video_still still = {&input->picture, &input->metadata,
                                       rules->length_us ? rules->length_us : DEFAULT_RAMP_US,
-                                      rules->fps_num, rules->fps_den};
+                                      rules->fps_num, .fps_den = rules->fps_den};
     return video->animate(&still, job);
 }
 

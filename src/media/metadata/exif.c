@@ -85,15 +85,24 @@ static ExifEntry *find(ExifData *data, ExifIfd ifd, ExifTag tag, ExifFormat form
 
 static double read_resolution(ExifData *data, ExifTag tag)
 {
-    const ExifByteOrder order = exif_data_get_byte_order(data);
     const ExifEntry *entry = find(data, EXIF_IFD_0, tag, EXIF_FORMAT_RATIONAL);
-    const ExifEntry *units = find(data, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT);
-    const int unit = units ? exif_get_short(units->data, order) : UNIT_INCH;
-    if (!entry || (unit != UNIT_INCH && unit != UNIT_CENTIMETRE))
+    if (!entry)
         return 0;
-    const ExifRational value = exif_get_rational(entry->data, order);
-    return value.denominator ? (unit == UNIT_INCH ? 1 : 2.54) * value.numerator / value.denominator
-                             : 0;
+    const ExifRational value = exif_get_rational(entry->data, exif_data_get_byte_order(data));
+    return value.denominator ? (double)value.numerator / value.denominator : 0;
+}
+
+static struct density read_density(ExifData *data)
+{
+    const ExifEntry *units = find(data, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT);
+    const int unit =
+        units ? exif_get_short(units->data, exif_data_get_byte_order(data)) : UNIT_INCH;
+    const bool is_relative = unit != UNIT_INCH && unit != UNIT_CENTIMETRE;
+    const double scale = unit == UNIT_CENTIMETRE ? 2.54 : 1;
+    const double x = scale * read_resolution(data, EXIF_TAG_X_RESOLUTION);
+    const double y = scale * read_resolution(data, EXIF_TAG_Y_RESOLUTION);
+    return x > 0 && y > 0 && !(is_relative && x == y) ? (struct density){x, y, is_relative}
+                                                      : (struct density){0};
 }
 
 static bool is_adobe_rgb(ExifData *data)
@@ -113,10 +122,7 @@ bool exif_read_facts(const struct blob *exif, struct exif_facts *facts)
     ExifData *data = parse(exif);
     if (!data)
         return false;
-    const double x = read_resolution(data, EXIF_TAG_X_RESOLUTION);
-    const double y = read_resolution(data, EXIF_TAG_Y_RESOLUTION);
-    if (x > 0 && y > 0)
-        facts->density = (struct density){.x = x, .y = y};
+    facts->density = read_density(data);
     facts->is_adobe_rgb = is_adobe_rgb(data);
     exif_data_unref(data);
     return true;

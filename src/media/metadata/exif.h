@@ -9,6 +9,7 @@ struct exif_changes {
     bool transposed, made_srgb, made_square;
     bool made_anonymous; /* by --strip-private */
     int width, height;
+    bool is_only_scaled; /* nothing was cropped, carved or removed */
 };
 
 /* What a block says of the stored pixels. */

@@ -23,6 +23,16 @@ struct density {
     bool is_relative; /* only their ratio means anything */
 };
 
+/* What a display tone-maps an HDR picture by. Luminances are in units of 1 / NIT, and 0 if unknown.
+ */
+enum { NIT = 10000 };
+
+struct light_levels {
+    uint32_t max_content, max_average; /* MaxCLL and MaxFALL */
+    uint32_t display_max, display_min; /* of the mastering display */
+    uint16_t display_xy[8];            /* its red, green, blue and white, in units of 0.00002 */
+};
+
 /* How a JPEG was compressed, so that the result can be compressed alike. */
 struct jpeg_coding {
     int component_count; /* 0: not from a JPEG, or from one whose components were converted */
@@ -52,7 +62,7 @@ enum left_out {
     LEFT_OUT_PICTURE_PARTS = (1 << 6) - 1,
     LEFT_OUT_CREDENTIALS = 1 << 6,
     LEFT_OUT_PATHS = 1 << 7,
-    LEFT_OUT_LIGHT_LEVELS = 1 << 8,
+    LEFT_OUT_PANORAMA = 1 << 8,
     LEFT_OUT_EXTENDED_XMP = 1 << 9,
     LEFT_OUT_MALFORMED_XMP = 1 << 10,
     LEFT_OUT_TEXT = 1 << 11,
@@ -73,6 +83,8 @@ struct still_metadata {
     struct density density;
     bool lossless;        /* the source was compressed without loss */
     int significant_bits; /* of 16-bit samples that were widened from fewer; otherwise 0 */
+    bool has_palette;     /* the source had one, so the result gets one if its colours fit */
+    struct light_levels light;
     struct jpeg_coding jpeg;
     struct png_colour png;
 };

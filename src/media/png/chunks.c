@@ -13,7 +13,13 @@
 
 static const double INCHES_IN_A_METRE = 1 / 0.0254;
 
-enum { CHUNK_NAME_SIZE = 5, CICP_SIZE = 4, MAX_TEXT_GROWTH = 8 << 20 };
+enum {
+    CHUNK_NAME_SIZE = 5,
+    CICP_SIZE = 4,
+    CLLI_SIZE = 8,
+    MDCV_SIZE = 24,
+    MAX_TEXT_GROWTH = 8 << 20
+};
 
 static int keep_exif_at(struct still_input *input, int64_t offset, size_t size)
 {
@@ -39,12 +45,12 @@ static unsigned left_out_with(const png_byte name[4])
 {
     /* Those that are kept, then those that are about how the old pixels were stored or placed. */
     if (isupper(name[0]) || is_among(name, "tRNSgAMAcHRMsRGBiCCPcICPpHYseXIftEXtzTXtiTXt") ||
+        is_among(name, "mDCVcLLImDCvcLLi") ||
         is_among(name, "sBITbKGDhISTsPLTtIMEoFFsacTLfcTLfdATiDOTvpAgcaNvorNT"))
         return 0;
-    return is_among(name, "caBX")               ? LEFT_OUT_CREDENTIALS
-           : is_among(name, "mDCVcLLImDCvcLLi") ? LEFT_OUT_LIGHT_LEVELS
-           : is_among(name, "gmAPgdAT")         ? LEFT_OUT_GAIN_MAP
-                                                : LEFT_OUT_APPLICATION_DATA;
+    return is_among(name, "caBX")       ? LEFT_OUT_CREDENTIALS
+           : is_among(name, "gmAPgdAT") ? LEFT_OUT_GAIN_MAP
+                                        : LEFT_OUT_APPLICATION_DATA;
 }
 
 struct text_counts {
@@ -79,8 +85,8 @@ static int survey(struct still_input *input, struct text_counts *texts)
 int chunks_enable(struct still_input *input, png_structp png)
 {
     /* Compressed chunks can grow a thousandfold, so few are held, and none that is not used. libpng
-     * counts cICP among them, and stops two short of its limit. */
-    enum { MAX_COMPRESSIBLE = 60, MAX_TEXTS = 1000, SPARE = 4 };
+     * counts cICP, cLLI and mDCV among them, and stops two short of its limit. */
+    enum { MAX_COMPRESSIBLE = 60, MAX_TEXTS = 1000, SPARE = 6 };
     struct text_counts texts = {0};
     if (survey(input, &texts))
         return -1;
@@ -92,12 +98,27 @@ int chunks_enable(struct still_input *input, png_structp png)
     static const png_byte skipped[] = "sPLT\0eXIf";
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, skipped,
                                 sizeof skipped / CHUNK_NAME_SIZE);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
+    static const png_byte kept[] = "cICP\0cLLI\0mDCV\0cLLi\0mDCv";
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, kept, sizeof kept / CHUNK_NAME_SIZE);
     /* Some editors store their whole document in one private chunk. */
     if ((uint64_t)input->source->size > png_get_chunk_malloc_max(png))
         png_set_chunk_malloc_max(png, (png_alloc_size_t)input->source->size);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     return 0;
+}
+
+/* Drafts of the standard ended both names in a small letter. */
+static void read_light_levels(struct light_levels *light, const png_unknown_chunk *chunk)
+{
+    if (is_among(chunk->name, "cLLIcLLi") && chunk->size == CLLI_SIZE) {
+        light->max_content = png_get_uint_32(chunk->data);
+        light->max_average = png_get_uint_32(chunk->data + 4);
+    } else if (is_among(chunk->name, "mDCVmDCv") && chunk->size == MDCV_SIZE) {
+        for (int i = 0; i < 8; i++)
+            light->display_xy[i] = png_get_uint_16(chunk->data + 2 * i);
+        light->display_max = png_get_uint_32(chunk->data + 16);
+        light->display_min = png_get_uint_32(chunk->data + 20);
+    }
 }
 
 static int read_colour(struct still_input *input, png_structp png, png_infop info)
@@ -111,6 +132,8 @@ static int read_colour(struct still_input *input, png_structp png, png_infop inf
 
     png_unknown_chunkp chunks;
     const int count = png_get_unknown_chunks(png, info, &chunks);
+    for (int i = 0; i < count; i++)
+        read_light_levels(&input->metadata.light, &chunks[i]);
     for (int i = 0; i < count && !colour->has_cicp; i++) {
         colour->has_cicp = !memcmp(chunks[i].name, "cICP", 4) && chunks[i].size == CICP_SIZE;
         if (colour->has_cicp) {
@@ -233,16 +256,33 @@ static void write_text(png_structp png, const struct text *text)
     png_write_chunk_end(png);
 }
 
+static void write_light_levels(png_structp png, const struct light_levels *light)
+{
+    png_byte content[CLLI_SIZE], display[MDCV_SIZE];
+    png_save_uint_32(content, light->max_content);
+    png_save_uint_32(content + 4, light->max_average);
+    if (light->max_content || light->max_average)
+        png_write_chunk(png, (png_const_bytep) "cLLI", content, sizeof content);
+    for (int i = 0; i < 8; i++)
+        png_save_uint_16(display + 2 * i, light->display_xy[i]);
+    png_save_uint_32(display + 16, light->display_max);
+    png_save_uint_32(display + 20, light->display_min);
+    if (light->display_max)
+        png_write_chunk(png, (png_const_bytep) "mDCV", display, sizeof display);
+}
+
 void chunks_write(png_structp png, png_infop info, const struct still_metadata *metadata,
                   struct reporter *reporter)
 {
     set_colour(png, info, metadata, reporter);
     set_density(png, info, metadata->density);
-    png_write_info(png, info);
+    png_write_info_before_PLTE(png, info);
     const png_byte cicp[CICP_SIZE] = {metadata->cicp.primaries, metadata->cicp.transfer,
                                       0 /* RGB */, !metadata->png.is_narrow_range};
     if (metadata->cicp.present)
         png_write_chunk(png, (png_const_bytep) "cICP", cicp, sizeof cicp);
+    write_light_levels(png, &metadata->light);
+    png_write_info(png, info);
     if (metadata->exif.size)
         png_write_chunk(png, (png_const_bytep) "eXIf", metadata->exif.bytes, metadata->exif.size);
     if (metadata->xmp.size)

@@ -17,7 +17,7 @@ static const struct {
     {LEFT_OUT_AUXILIARY_PICTURES, "gain maps or mattes"},
     {LEFT_OUT_CREDENTIALS, "content credentials"},
     {LEFT_OUT_PATHS, "Photoshop paths"},
-    {LEFT_OUT_LIGHT_LEVELS, "HDR light levels"},
+    {LEFT_OUT_PANORAMA, "the tags of a 360-degree panorama"},
     {LEFT_OUT_EXTENDED_XMP, "extended XMP"},
     {LEFT_OUT_MALFORMED_XMP, "malformed XMP"},
     {LEFT_OUT_TEXT, "text or comments"},
@@ -38,6 +38,13 @@ void losses_note(struct losses *losses, const char *loss)
 
 void losses_warn(const struct losses *losses, const struct destination *destination)
 {
+    const unsigned pictures = losses->left_out & (LEFT_OUT_PICTURES | LEFT_OUT_FILM);
+    if (pictures && destination->output->replaces_input) {
+        fail_output(
+            destination->reporter, "is not replaced, since that would lose %s; name another output",
+            pictures & LEFT_OUT_FILM ? "the video of a motion photo" : "its further pictures");
+        return;
+    }
     char left_out[320] = "";
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (losses->left_out & names[i].what)

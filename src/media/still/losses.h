@@ -12,6 +12,7 @@ struct losses {
 /* `loss` completes "FORMAT cannot hold". */
 void losses_note(struct losses *losses, const char *loss);
 
+/* A result that would replace its input and lose pictures fails instead. */
 void losses_warn(const struct losses *losses, const struct destination *destination);
 
 #endif

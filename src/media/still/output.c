@@ -5,6 +5,7 @@
 #include "media/convert.h"
 #include "media/metadata/icc.h"
 #include "media/still/byte_limit.h"
+#include "media/still/input.h"
 #include "media/still/tags.h"
 
 struct conversion {
@@ -129,6 +130,18 @@ static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
     return status == ICC_NO_MEMORY ? fail_no_memory(conversion->destination->reporter) : 0;
 }
 
+static void fit_light_levels(struct conversion *conversion)
+{
+    const struct still_writer *writer = conversion->writer;
+    const struct light_levels *light = &conversion->metadata->light;
+    const bool has_more_than_peak = light->max_average || light->display_max;
+    if (writer->takes_peak_light && has_more_than_peak)
+        losses_note(&conversion->losses, "HDR light levels other than the peak (left out)");
+    else if (!writer->takes_peak_light && !writer->takes_light_levels &&
+             (has_more_than_peak || light->max_content))
+        losses_note(&conversion->losses, "HDR light levels (left out)");
+}
+
 static void fit_samples(struct conversion *conversion)
 {
     const struct still_writer *writer = conversion->writer;
@@ -140,21 +153,21 @@ static void fit_samples(struct conversion *conversion)
             losses_note(&conversion->losses, "more than 8 bits (rounded)");
         conversion->metadata->significant_bits = 0;
     }
-    if (picture->flags & SC_ALPHA && !writer->takes_alpha && convert_flatten_on_white(picture))
+    if (picture->flags & SC_ALPHA && !writer->takes_alpha &&
+        convert_flatten(picture, ground_white(picture)))
         losses_note(&conversion->losses, "transparency (flattened on white)");
 }
 
-static int fit_tags(struct conversion *conversion, struct density exif_density)
+static int fit_tags(struct conversion *conversion)
 {
     const bool strip = conversion->destination->output->strip;
     struct density *density = &conversion->metadata->density;
-    if (!(density->x > 0 && density->y > 0))
-        *density = exif_density;
     if (conversion->changes.transposed)
         *density = (struct density){density->y, density->x, density->is_relative};
     if (conversion->changes.made_square)
         density->y = density->x;
-    if (strip)
+    /* Without its density, a picture whose pixels are not square would be squashed. */
+    if (strip && !density_is_anamorphic(*density))
         *density = (struct density){0};
     return tags_fit(conversion->metadata, conversion->writer, conversion->changes, strip,
                     &conversion->losses)
@@ -220,8 +233,9 @@ int still_write(const struct destination *destination, sc_picture *picture,
                                  !destination->output->strip;
     if (fit_colour(&conversion, facts.is_adobe_rgb && !stays_as_it_was))
         return -1;
+    fit_light_levels(&conversion);
     fit_samples(&conversion);
-    if (fit_tags(&conversion, facts.density) || write_fitted(&conversion))
+    if (fit_tags(&conversion) || write_fitted(&conversion))
         return -1;
     if (!destination->is_repeat)
         losses_warn(&conversion.losses, destination);
