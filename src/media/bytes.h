@@ -1,8 +1,9 @@
-/* Unsigned numbers and sizes, as files store them. */
+/* Runs of bytes, and the unsigned numbers that files store in them. */
 #ifndef MEDIA_BYTES_H
 #define MEDIA_BYTES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Of up to eight bytes. */
@@ -24,5 +25,35 @@ static inline uint32_t little_endian_at(const uint8_t *bytes, int size)
 {
     return (uint32_t)number_at(bytes, size, false);
 }
+
+/* A part of a file or of memory. Offsets count from its start, and any offset is safe. */
+struct span {
+    const uint8_t *memory; /* NULL: read from `fd` */
+    int fd;
+    int64_t start, end;
+};
+
+static inline struct span span_of_memory(const uint8_t *bytes, size_t size)
+{
+    return (struct span){.memory = bytes, .end = (int64_t)size};
+}
+
+static inline struct span span_of_file(int fd, int64_t size)
+{
+    return (struct span){.fd = fd, .end = size};
+}
+
+static inline uint64_t span_size(struct span span)
+{
+    return (uint64_t)(span.end - span.start);
+}
+
+/* These two give as much as there is. */
+struct span span_skip(struct span span, uint64_t count);
+struct span span_part(struct span span, uint64_t offset, uint64_t size);
+
+/* What is not there reads as zeros, and span_read() then gives false. */
+bool span_read(struct span span, uint64_t offset, void *bytes, size_t size);
+uint64_t span_number(struct span span, uint64_t offset, int size, bool is_big_endian);
 
 #endif

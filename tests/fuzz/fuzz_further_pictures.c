@@ -16,8 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (fd < 0 || io_write_all(fd, bytes, size))
         abort();
     for (int kind = 0; kind < FORMAT_COUNT; kind++) {
-        const int64_t offset = further_picture_offset((enum format_id)kind, fd);
-        if (offset < 0 || (offset && offset >= (int64_t)size))
+        const struct trailer trailer = trailer_of((enum format_id)kind, fd, (int64_t)size);
+        if (trailer.is_picture ? trailer.left_out : !size && trailer.left_out)
             abort();
     }
     close(fd);

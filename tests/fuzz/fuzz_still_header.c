@@ -1,6 +1,7 @@
 /* The headers of the stills that FFmpeg decodes: GIF, BMP, PNM and the rarer kinds of JPEG. */
 #include <stdlib.h>
 
+#include "media/io/gif_blocks.h"
 #include "media/modules/ffmpeg/still/header.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -23,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         require(header.icc_offset <= size && header.icc_size <= size - header.icc_offset);
     }
     struct still_metadata metadata = {0};
-    require(still_header_read_gif_comments(&metadata, bytes, size));
+    require(gif_read_metadata(&metadata, bytes, size));
     metadata_release(&metadata);
     return 0;
 }

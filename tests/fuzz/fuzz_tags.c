@@ -32,7 +32,7 @@ static void fit(struct still_metadata *metadata, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    mpf_lists_further_pictures(bytes, size);
+    require(mpf_read(span_of_memory(bytes, size)).count <= size);
 
     struct still_metadata metadata = {0};
     require(photoshop_read_resources(&metadata, bytes, size));

@@ -5,13 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "media/bytes.h"
+#include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
 #include "media/io/sniff.h"
+#include "media/metadata/metadata.h"
+#include "media/metadata/mpf.h"
 
 /* Each skip function moves this past one picture, or returns false if it finds no end. */
 struct walker {
-    int fd;
+    struct span file;
     int64_t offset;
     int64_t window_start, window_end; /* of the bytes in the buffer */
     uint8_t buffer[16384];
@@ -22,7 +24,7 @@ static const uint8_t *look(struct walker *walker, int count)
 {
     if (walker->offset < walker->window_start || walker->offset + count > walker->window_end) {
         const ssize_t size =
-            pread(walker->fd, walker->buffer, sizeof walker->buffer, walker->offset);
+            pread(walker->file.fd, walker->buffer, sizeof walker->buffer, walker->offset);
         walker->window_start = walker->offset;
         walker->window_end = walker->offset + (size > 0 ? size : 0);
         if (size < count)
@@ -51,21 +53,7 @@ static bool skip_to_byte(struct walker *walker, int wanted)
 
 /* ---- JPEG ---- */
 
-enum { RST0 = 0xd0, EOI = 0xd9, APP2 = 0xe2, MPF_NUMBER_OF_IMAGES = 0xb001 };
-
-/* At an APP2 marker: how many pictures its Multi-Picture Format index lists, or 0. */
-static uint32_t count_listed_pictures(struct walker *walker)
-{
-    /* The count is the second entry of a TIFF directory, which follows its header. */
-    enum { AT_NAME = 4, AT_TIFF = 8, AT_ENTRY = AT_TIFF + 8 + 2 + 12, SIZE = AT_ENTRY + 12 };
-    const uint8_t *segment = look(walker, SIZE);
-    if (!segment || memcmp(segment + AT_NAME, "MPF", 4) != 0)
-        return 0;
-    const bool is_big_endian = segment[AT_TIFF] == 'M';
-    return number_at(segment + AT_ENTRY, 2, is_big_endian) == MPF_NUMBER_OF_IMAGES
-               ? (uint32_t)number_at(segment + AT_ENTRY + 8, 4, is_big_endian)
-               : 0;
-}
+enum { RST0 = 0xd0, EOI = 0xd9, APP2 = 0xe2 };
 
 /* Segments are skipped whole, since one may hold a thumbnail. */
 static bool skip_to_end_of_image(struct walker *walker, uint32_t *listed)
@@ -78,11 +66,14 @@ static bool skip_to_end_of_image(struct walker *walker, uint32_t *listed)
                 return true;
             continue;
         }
-        if (code == APP2 && !*listed)
-            *listed = count_listed_pictures(walker);
         if (!(marker = look(walker, 4)))
             break;
-        walker->offset += 2 + big_endian_at(marker + 2, 2);
+        const unsigned length = big_endian_at(marker + 2, 2);
+        const struct span segment = span_part(walker->file, (uint64_t)walker->offset + 2, length);
+        char name[4];
+        if (code == APP2 && !*listed && span_read(segment, 2, name, 4) && !memcmp(name, "MPF", 4))
+            *listed = mpf_read(span_skip(segment, 2 + sizeof name)).count;
+        walker->offset += 2 + length;
     }
     return false;
 }
@@ -185,7 +176,7 @@ static bool skip_png(struct walker *walker)
 static bool skip_gif(struct walker *walker)
 {
     struct gif_walker gif;
-    gif_walk_file(&gif, walker->fd);
+    gif_walk_file(&gif, walker->file.fd);
     struct gif_block block;
     do
         block = gif_next_block(&gif);
@@ -203,18 +194,15 @@ static bool skip_by_header(struct walker *walker, int at, int uncounted)
     return header;
 }
 
+/* A motion photo has its video in a box of its own, which is left as the trailer. */
 static bool skip_boxes(struct walker *walker)
 {
-    for (const uint8_t *box; (box = look(walker, 16));) {
-        if (walker->offset && !memcmp(box + 4, "ftyp", 4))
-            return true;
-        const uint64_t size =
-            big_endian_at(box, 4) == 1 ? number_at(box + 8, 8, true) : big_endian_at(box, 4);
-        if (size < 8 || size > UINT64_C(1) << 48)
+    struct span rest = walker->file;
+    for (struct box box; box_next(&rest, &box) && (!box.is_cut || box_is(&box, "mdat"));
+         walker->offset = rest.start)
+        if (box.start && (box_is(&box, "ftyp") || box_is(&box, "mpvd") || box_is(&box, "sefd")))
             break;
-        walker->offset += (int64_t)size;
-    }
-    return false;
+    return true;
 }
 
 static bool skip_picture(struct walker *walker, enum format_id kind)
@@ -240,16 +228,32 @@ static bool skip_picture(struct walker *walker, enum format_id kind)
     }
 }
 
-int64_t further_picture_offset(enum format_id kind, int fd)
+/* Makers wrap the MP4 of a motion photo each in their own way, so its first box is looked for. */
+static bool finds_video(struct walker *walker)
 {
-    struct walker walker = {.fd = fd};
+    for (; skip_to_byte(walker, 'f'); walker->offset++)
+        if (read_word(walker, "ftyp"))
+            return true;
+    return false;
+}
+
+struct trailer trailer_of(enum format_id kind, int fd, int64_t size)
+{
+    struct walker walker = {.file = span_of_file(fd, size)};
     if (!skip_picture(&walker, kind))
-        return 0;
-    /* Cameras pad their frames with zeros, but a box begins with some. */
-    for (int byte; (kind == FORMAT_JPEG || kind == FORMAT_PNM) &&
-                   (!(byte = look_at_byte(&walker)) || isspace(byte));)
+        return (struct trailer){0};
+    /* Cameras pad their files, but a box begins with zeros and a JPEG with ones. */
+    const int64_t end = walker.offset;
+    for (int byte; !(byte = look_at_byte(&walker)) || isspace(byte);)
         walker.offset++;
     uint8_t head[SNIFF_HEAD_BYTES];
-    const ssize_t size = pread(fd, head, sizeof head, walker.offset);
-    return size > 0 && sniff_kind(head, (size_t)size) != FORMAT_NULL ? walker.offset : 0;
+    const ssize_t count = pread(fd, head, sizeof head,
+                                kind == FORMAT_JPEG || kind == FORMAT_PNM ? walker.offset : end);
+    if (count > 0 && sniff_kind(head, (size_t)count) != FORMAT_NULL)
+        return (struct trailer){.is_picture = true};
+    while (look_at_byte(&walker) == 0xff)
+        walker.offset++;
+    return (struct trailer){.left_out = look_at_byte(&walker) == EOF ? 0
+                                        : finds_video(&walker)       ? LEFT_OUT_FILM
+                                                                     : LEFT_OUT_APPLICATION_DATA};
 }

@@ -1,5 +1,6 @@
-/* Finds pictures that were put one after another in a file or a pipe, as image2pipe and Netpbm's
- * tools write them. Decoders stop after the first, and say nothing of the rest. */
+/* Finds what follows a picture in its file: more pictures, as image2pipe and Netpbm's tools write
+ * them, or a maker's trailer. Decoders stop after the first picture, and say nothing of the rest.
+ */
 #ifndef MEDIA_IO_FURTHER_PICTURES_H
 #define MEDIA_IO_FURTHER_PICTURES_H
 
@@ -7,8 +8,13 @@
 
 #include "media/format.h"
 
-/* Where a second picture begins in a regular file of that kind, or 0. Any bytes are safe. The
- * gain and depth maps that a JPEG lists as its own do not count. */
-int64_t further_picture_offset(enum format_id kind, int fd);
+struct trailer {
+    bool is_picture;
+    unsigned left_out; /* of enum left_out, if it is anything else but padding */
+};
+
+/* For a regular file of that kind. Any bytes are safe. The gain and depth maps that a JPEG lists as
+ * its own do not count. */
+struct trailer trailer_of(enum format_id kind, int fd, int64_t size);
 
 #endif

@@ -1,6 +1,14 @@
 #include "media/io/gif_blocks.h"
 
+#include <string.h>
 #include <unistd.h>
+
+#include "media/metadata/text.h"
+
+/* XMP is not cut into sub-blocks. A trailer of falling bytes leads a reader that takes it for some
+ * to the end of the extension, wherever it lands. */
+static const char XMP_START[] = "!\xff\x0bXMP DataXMP";
+enum { XMP_START_SIZE = sizeof XMP_START - 1, XMP_TRAILER_SIZE = 258 };
 
 /* GIF_NO_MORE_BYTES past the end. */
 static int byte_at(struct gif_walker *walker, size_t offset)
@@ -56,4 +64,49 @@ struct gif_block gif_next_block(struct gif_walker *walker)
     walker->next = offset + 1;
     block.end = length == 0 ? walker->next : 0;
     return block;
+}
+
+static bool read_extension(struct still_metadata *metadata, const uint8_t *bytes, size_t size)
+{
+    enum { COMMENT_LABEL = 0xfe, APPLICATION_LABEL = 0xff };
+    if (size > XMP_START_SIZE + XMP_TRAILER_SIZE && !memcmp(bytes, XMP_START, XMP_START_SIZE))
+        return blob_set(&metadata->xmp, bytes + XMP_START_SIZE,
+                        size - XMP_START_SIZE - XMP_TRAILER_SIZE);
+    /* These two hold a loop count, and ImageMagick's note of the usual gamma. */
+    if (bytes[1] == APPLICATION_LABEL && size > 11 && memcmp(bytes + 3, "NETSCAPE", 8) != 0 &&
+        memcmp(bytes + 3, "ImageMag", 8) != 0)
+        metadata->left_out |= LEFT_OUT_APPLICATION_DATA;
+    struct blob comment = {0};
+    bool kept = true;
+    for (size_t at = 2; bytes[1] == COMMENT_LABEL && kept && bytes[at]; at += 1u + bytes[at])
+        kept = blob_append(&comment, bytes + at + 1, bytes[at]);
+    kept = kept && metadata_add_comment(metadata, comment.bytes, comment.size);
+    blob_clear(&comment);
+    return kept;
+}
+
+bool gif_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size)
+{
+    struct gif_walker walker;
+    gif_walk_memory(&walker, file, size);
+    for (;;) {
+        const struct gif_block block = gif_next_block(&walker);
+        if (!block.end || (block.kind != GIF_EXTENSION && block.kind != GIF_IMAGE))
+            return true;
+        if (block.kind == GIF_EXTENSION &&
+            !read_extension(metadata, file + block.start, block.end - block.start))
+            return false;
+    }
+}
+
+int gif_write_xmp(struct output_file *file, const struct blob *xmp)
+{
+    uint8_t trailer[XMP_TRAILER_SIZE] = {1};
+    for (int i = 1; i <= UINT8_MAX; i++)
+        trailer[i] = (uint8_t)(UINT8_MAX + 1 - i);
+    return xmp->size && (output_file_write(file, XMP_START, XMP_START_SIZE) ||
+                         output_file_write(file, xmp->bytes, xmp->size) ||
+                         output_file_write(file, trailer, sizeof trailer))
+               ? -1
+               : 0;
 }

@@ -2,8 +2,8 @@
 #ifndef MEDIA_IO_GIF_BLOCKS_H
 #define MEDIA_IO_GIF_BLOCKS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "media/io/output_file.h"
+#include "media/metadata/metadata.h"
 
 enum { GIF_HEADER_BYTES = 13, GIF_DESCRIPTOR_BYTES = 10 };
 enum { GIF_NO_MORE_BYTES = -1, GIF_EXTENSION = '!', GIF_IMAGE = ',', GIF_TRAILER = ';' };
@@ -26,5 +26,10 @@ void gif_walk_memory(struct gif_walker *walker, const uint8_t *bytes, size_t siz
 void gif_walk_file(struct gif_walker *walker, int fd);
 
 struct gif_block gif_next_block(struct gif_walker *walker);
+
+/* Takes comments and XMP, and notes other extensions as left out. False when out of memory. */
+bool gif_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size);
+/* Writes the extension for a packet, unless that is empty. */
+int gif_write_xmp(struct output_file *file, const struct blob *xmp);
 
 #endif

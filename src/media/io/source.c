@@ -101,7 +101,9 @@ int source_open(struct source *source, const char *path, const struct media_read
         (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)) &&
         spool(source))
         return -1;
-    if (further_picture_offset(source->kind, source->fd))
+    const struct trailer trailer = trailer_of(source->kind, source->fd, source->size);
+    source->trailer = trailer.left_out;
+    if (trailer.is_picture)
         reporter_log(reporter, SC_LOG_WARNING,
                      "further pictures follow the first, and are left out "
                      "(pipe frames as y4m or NUT)");

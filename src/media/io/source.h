@@ -17,6 +17,7 @@ struct source {
     int64_t size; /* 0 for a pipe */
     /* A still format, which may turn out to be an animation, or FORMAT_NULL for anything else. */
     enum format_id kind;
+    unsigned trailer; /* of enum left_out: what follows the picture */
     uint8_t head[SNIFF_HEAD_BYTES];
     size_t head_size, head_given;
     bool wants_only_picture; /* of a video: its other streams need not be read in full */

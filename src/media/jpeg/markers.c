@@ -99,7 +99,8 @@ static unsigned left_out_with(jpeg_saved_marker_ptr marker)
         {"JP", LEFT_OUT_CREDENTIALS},
     };
     if (starts_with(marker, "MPF"))
-        return mpf_lists_further_pictures(marker->data + 4, marker->data_length - 4)
+        return mpf_read(span_of_memory(marker->data + 4, marker->data_length - 4))
+                       .has_further_pictures
                    ? LEFT_OUT_PICTURES
                    : 0;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)

@@ -2,11 +2,14 @@
 #ifndef MEDIA_METADATA_MPF_H
 #define MEDIA_METADATA_MPF_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "media/bytes.h"
 
-/* Whether it lists any but the first and its previews. `index` starts with its TIFF header. */
-bool mpf_lists_further_pictures(const uint8_t *index, size_t size);
+struct mpf_index {
+    unsigned count;
+    bool has_further_pictures; /* any but the first and its previews */
+};
+
+/* `segment` starts with the TIFF header. */
+struct mpf_index mpf_read(struct span segment);
 
 #endif

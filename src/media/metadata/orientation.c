@@ -3,28 +3,12 @@
 #include <string.h>
 
 #include "core/picture.h"
-#include "media/bytes.h"
+#include "media/metadata/ifd.h"
 
-enum { TIFF_HEADER_SIZE = 8, TIFF_ENTRY_SIZE = 12, TIFF_TAG_ORIENTATION = 0x112 };
+enum { TIFF_TAG_ORIENTATION = 0x112 };
 
 /* The source rows of one tile stay in the first-level cache while they are read down. */
 enum { TILE_SIDE = 64 };
-
-static unsigned find_orientation_tag(const uint8_t *exif, size_t size)
-{
-    if (size < TIFF_HEADER_SIZE || (memcmp(exif, "MM", 2) != 0 && memcmp(exif, "II", 2) != 0))
-        return 0;
-    const bool big_endian = exif[0] == 'M';
-    size_t offset = number_at(exif + 4, 4, big_endian);
-    if (offset > size - 2)
-        return 0;
-    uint64_t entries = number_at(exif + offset, 2, big_endian);
-    for (offset += 2; entries && size - offset >= TIFF_ENTRY_SIZE;
-         entries--, offset += TIFF_ENTRY_SIZE)
-        if (number_at(exif + offset, 2, big_endian) == TIFF_TAG_ORIENTATION)
-            return (unsigned)number_at(exif + offset + 8, 2, big_endian);
-    return 0;
-}
 
 struct orientation orientation_from_tag(unsigned tag)
 {
@@ -42,7 +26,8 @@ struct orientation orientation_from_tag(unsigned tag)
 
 struct orientation orientation_from_exif(const uint8_t *exif, size_t size)
 {
-    return orientation_from_tag(find_orientation_tag(exif, size));
+    const struct ifd ifd = ifd_first(span_of_memory(exif, size));
+    return orientation_from_tag((unsigned)ifd_number(&ifd, ifd_find(ifd, TIFF_TAG_ORIENTATION), 0));
 }
 
 static inline void gather_pixels(uint8_t *to, const uint8_t *from, ptrdiff_t step, int count,

@@ -6,6 +6,7 @@
 
 #include "media/bytes.h"
 #include "media/convert.h"
+#include "media/io/boxes.h"
 #include "media/io/source.h"
 #include "media/modules/heif/tone_map.h"
 
@@ -169,30 +170,21 @@ static bool can_salvage(const struct still_input *input)
 /* Damage is left for libheif to name. */
 static int read_meta_box(struct still_input *input, struct heif_decoder *decoder)
 {
-    enum { MAX_BOXES_BEFORE = 16, MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
-    struct input_cursor cursor = {.source = input->source};
-    uint8_t head[8];
-    for (int i = 0;
-         i < MAX_BOXES_BEFORE && input_cursor_read(&cursor, head, sizeof head) == sizeof head;
-         i++) {
-        const int64_t size = (int64_t)big_endian_at(head, 4) - (int64_t)sizeof head;
-        if (size < 0 || size > input->source->size - cursor.position)
-            break;
-        if (size && size <= MAX_SIZE && !memcmp(head + 4, "meta", 4)) {
-            decoder->meta = (struct blob){malloc((size_t)size), (size_t)size};
-            decoder->meta_offset = cursor.position;
-            if (!decoder->meta.bytes)
-                return fail_no_memory(input->reporter);
-            if (source_read_at(input->source, decoder->meta.bytes, (size_t)size, cursor.position))
-                return -1;
-            const bool has_tone_map = tone_map_detach(decoder->meta.bytes, decoder->meta.size);
-            input->metadata.left_out |= has_tone_map ? LEFT_OUT_GAIN_MAP : 0;
-            if (!has_tone_map || heif_get_version_number() >= FIRST_TO_READ_TONE_MAPS)
-                blob_clear(&decoder->meta);
-            break;
-        }
-        cursor.position += size;
-    }
+    enum { MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
+    const struct span meta = box_find(span_of_file(input->fd, input->source->size), "meta");
+    const size_t size = (size_t)span_size(meta);
+    if (!size || size > MAX_SIZE)
+        return 0;
+    decoder->meta = (struct blob){malloc(size), size};
+    decoder->meta_offset = meta.start;
+    if (!decoder->meta.bytes)
+        return fail_no_memory(input->reporter);
+    if (source_read_at(input->source, decoder->meta.bytes, size, meta.start))
+        return -1;
+    const bool has_tone_map = tone_map_detach(decoder->meta.bytes, size);
+    input->metadata.left_out |= has_tone_map ? LEFT_OUT_GAIN_MAP : 0;
+    if (!has_tone_map || heif_get_version_number() >= FIRST_TO_READ_TONE_MAPS)
+        blob_clear(&decoder->meta);
     return 0;
 }
 

@@ -2,33 +2,9 @@
 
 #include <string.h>
 
-#include "media/bytes.h"
+#include "media/io/boxes.h"
 
 enum { BOX_HEADER = 8, VERSION_AND_FLAGS = 4 };
-
-struct box {
-    uint8_t *start, *content, *end;
-};
-
-/* The one at `at`, if it ends by `limit`. */
-static bool read_box(struct box *box, uint8_t *at, const uint8_t *limit)
-{
-    if (limit - at < BOX_HEADER)
-        return false;
-    const size_t size = big_endian_at(at, 4);
-    if (size < BOX_HEADER || size > (size_t)(limit - at))
-        return false;
-    *box = (struct box){at, at + BOX_HEADER, at + size};
-    return true;
-}
-
-static bool find_box(struct box *box, uint8_t *at, const uint8_t *limit, const char *type)
-{
-    for (; read_box(box, at, limit); at = box->end)
-        if (!memcmp(box->start + 4, type, 4) && box->end - box->content >= VERSION_AND_FLAGS)
-            return true;
-    return false;
-}
 
 static void put_number(uint8_t *bytes, int size, size_t number)
 {
@@ -36,20 +12,22 @@ static void put_number(uint8_t *bytes, int size, size_t number)
         bytes[i] = (uint8_t)number;
 }
 
-static bool find_tone_map(const struct box *items, uint32_t *id)
+/* Later versions of a box have item IDs and counts of four bytes. */
+static int id_size_of(struct span content, unsigned last_short_version)
 {
-    const int head = VERSION_AND_FLAGS + (items->content[0] ? 4 : 2);
-    if (items->end - items->content < head)
-        return false;
-    struct box item = {.end = items->content + head};
-    while (find_box(&item, item.end, items->end, "infe")) {
-        const int version = item.content[0], id_size = version == 2 ? 2 : 4;
-        const int at_type = VERSION_AND_FLAGS + id_size + 2;
-        if (version >= 2 && item.end - item.content >= at_type + 4 &&
-            !memcmp(item.content + at_type, "tmap", 4)) {
-            *id = big_endian_at(item.content + VERSION_AND_FLAGS, id_size);
+    return span_number(content, 0, 1, true) > last_short_version ? 4 : 2;
+}
+
+static bool find_tone_map(struct span items, uint32_t *id)
+{
+    items = span_skip(items, VERSION_AND_FLAGS + id_size_of(items, 0));
+    for (struct box item; box_next(&items, &item);) {
+        const int id_size = id_size_of(item.content, 2);
+        char type[4];
+        span_read(item.content, VERSION_AND_FLAGS + id_size + 2, type, sizeof type);
+        *id = (uint32_t)span_number(item.content, VERSION_AND_FLAGS, id_size, true);
+        if (box_is(&item, "infe") && !memcmp(type, "tmap", 4))
             return true;
-        }
     }
     return false;
 }
@@ -58,14 +36,15 @@ static bool find_tone_map(const struct box *items, uint32_t *id)
  * moves them to `to` unless that is NULL. */
 static size_t filter(const struct box *reference, int id_size, uint32_t id, uint8_t *to)
 {
+    const uint8_t *content = reference->content.memory + reference->content.start;
+    const uint8_t *end = reference->content.memory + reference->content.end;
     const size_t head = BOX_HEADER + (size_t)id_size + 2;
-    if ((size_t)(reference->end - reference->start) < head ||
-        big_endian_at(reference->content, id_size) == id)
+    if (end - content < id_size + 2 || big_endian_at(content, id_size) == id)
         return 0;
     size_t size = head;
     if (to)
-        memmove(to, reference->start, head);
-    for (uint8_t *target = reference->start + head; reference->end - target >= id_size;
+        memmove(to, content - BOX_HEADER, head);
+    for (const uint8_t *target = content + id_size + 2; end - target >= id_size;
          target += id_size) {
         if (big_endian_at(target, id_size) == id)
             continue;
@@ -80,31 +59,30 @@ static size_t filter(const struct box *reference, int id_size, uint32_t id, uint
     return size > head ? size : 0;
 }
 
-/* Gives where the references that stay will end. */
-static uint8_t *filter_all(const struct box *references, uint32_t id, bool in_earnest)
+/* Gives where the references that stay will end. Changes nothing if `meta` is NULL. */
+static int64_t filter_all(struct span references, uint32_t id, uint8_t *meta)
 {
-    const int id_size = references->content[0] ? 4 : 2;
-    uint8_t *end = references->content + VERSION_AND_FLAGS;
-    for (struct box reference = {.end = end}; read_box(&reference, reference.end, references->end);)
-        end += filter(&reference, id_size, id, in_earnest ? end : NULL);
+    const int id_size = id_size_of(references, 0);
+    references = span_skip(references, VERSION_AND_FLAGS);
+    int64_t end = references.start;
+    for (struct box reference; box_next(&references, &reference);)
+        end += (int64_t)filter(&reference, id_size, id, meta ? meta + end : NULL);
     return end;
 }
 
 bool tone_map_detach(uint8_t *meta, size_t size)
 {
-    struct box items, references;
+    const struct span boxes = span_skip(span_of_memory(meta, size), VERSION_AND_FLAGS);
     uint32_t id;
-    if (size < VERSION_AND_FLAGS ||
-        !find_box(&items, meta + VERSION_AND_FLAGS, meta + size, "iinf") ||
-        !find_tone_map(&items, &id))
+    if (!find_tone_map(box_find(boxes, "iinf"), &id))
         return false;
     /* The item's own reference to the photo leaves room for a box of padding. */
-    if (find_box(&references, meta + VERSION_AND_FLAGS, meta + size, "iref") &&
-        references.end - filter_all(&references, id, false) >= BOX_HEADER) {
-        uint8_t *end = filter_all(&references, id, true);
-        put_number(references.start, 4, (size_t)(end - references.start));
-        put_number(end, 4, (size_t)(references.end - end));
-        memcpy(end + 4, (const uint8_t[]){'f', 'r', 'e', 'e'}, 4);
+    const struct span references = box_find(boxes, "iref");
+    if (references.end - filter_all(references, id, NULL) >= BOX_HEADER) {
+        const int64_t start = references.start - BOX_HEADER, end = filter_all(references, id, meta);
+        put_number(meta + start, 4, (size_t)(end - start));
+        put_number(meta + end, 4, (size_t)(references.end - end));
+        memcpy(meta + end + 4, (const uint8_t[]){'f', 'r', 'e', 'e'}, 4);
     }
     return true;
 }

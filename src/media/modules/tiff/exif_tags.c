@@ -5,10 +5,10 @@
 
 #include <libexif/exif-data.h>
 
-#include "media/bytes.h"
+#include "media/metadata/ifd.h"
 
 /* A block must fit a JPEG's 64 kB segment. */
-enum { HEADER_SIZE = 8, MAX_VALUE_SIZE = 16 * 1024, MAX_ENTRIES = 512 };
+enum { HEADER_SIZE = 8, MAX_VALUE_SIZE = 16 * 1024 };
 
 /* The tags of a page that say something about the photo, and not about its storage. */
 static const uint16_t text_tags[] = {
@@ -25,19 +25,10 @@ static bool is_text_tag(unsigned tag)
 }
 
 struct collector {
-    struct input_cursor cursor;
-    bool big_endian;
-    int word_size; /* of counts and offsets: 8 in BigTIFF, else 4 */
     ExifData *exif;
     int entry_count;
     bool has_maker_note;
 };
-
-static bool read_at(struct collector *collector, uint64_t offset, void *bytes, size_t size)
-{
-    collector->cursor.position = (int64_t)offset;
-    return input_cursor_read(&collector->cursor, bytes, size) == (ptrdiff_t)size;
-}
 
 /* Offsets in these would point at nothing. */
 static bool depends_on_position(unsigned tag)
@@ -47,35 +38,27 @@ static bool depends_on_position(unsigned tag)
 }
 
 /* A damaged entry is left out. False when out of memory. */
-static bool gather_entry(struct collector *collector, ExifIfd directory, const uint8_t *field)
+static bool gather_entry(struct collector *collector, ExifIfd directory, struct ifd_field field)
 {
-    const bool big_endian = collector->big_endian;
-    const int word_size = collector->word_size;
-    const unsigned tag = (unsigned)number_at(field, 2, big_endian);
-    const ExifFormat format = (ExifFormat)number_at(field + 2, 2, big_endian);
-    const uint64_t count = number_at(field + 4, word_size, big_endian);
-    const uint64_t size = count * exif_format_get_size(format);
+    const uint64_t size = span_size(field.value);
     ExifContent *content = collector->exif->ifd[directory];
-    collector->has_maker_note |= tag == EXIF_TAG_MAKER_NOTE;
-    if ((directory == EXIF_IFD_0 ? !is_text_tag(tag) : depends_on_position(tag)) || !size ||
-        count > MAX_VALUE_SIZE || size > MAX_VALUE_SIZE || exif_content_get_entry(content, tag))
+    collector->has_maker_note |= field.tag == EXIF_TAG_MAKER_NOTE;
+    if ((directory == EXIF_IFD_0 ? !is_text_tag(field.tag) : depends_on_position(field.tag)) ||
+        !size || size > MAX_VALUE_SIZE || field.count > size ||
+        size != field.count * exif_format_get_size(field.type) ||
+        exif_content_get_entry(content, field.tag))
         return true;
 
     ExifEntry *entry = exif_entry_new();
     if (!entry)
         return false;
-    entry->tag = tag;
-    entry->format = format;
-    entry->components = count;
+    entry->tag = field.tag;
+    entry->format = field.type;
+    entry->components = field.count;
     entry->size = (unsigned)size;
     entry->data = malloc(size);
     const bool allocated = entry->data;
-    const uint8_t *value = field + 4 + word_size;
-    const bool is_inline = size <= (uint64_t)word_size;
-    if (allocated && is_inline)
-        memcpy(entry->data, value, size);
-    if (allocated && (is_inline || read_at(collector, number_at(value, word_size, big_endian),
-                                           entry->data, size))) {
+    if (allocated && span_read(field.value, 0, entry->data, size)) {
         exif_content_add_entry(content, entry);
         collector->entry_count++;
     }
@@ -83,41 +66,29 @@ static bool gather_entry(struct collector *collector, ExifIfd directory, const u
     return allocated;
 }
 
-static bool gather_directory(struct collector *collector, ExifIfd directory, uint64_t offset)
+static bool gather_directory(struct collector *collector, ExifIfd directory, struct ifd ifd)
 {
-    const int count_size = collector->word_size == 8 ? 8 : 2;
-    const size_t field_size = 4 + 2 * (size_t)collector->word_size;
-    uint8_t field[20];
-    if (!offset || !read_at(collector, offset, field, (size_t)count_size))
-        return true;
-    const uint64_t count = number_at(field, count_size, collector->big_endian);
-    for (uint64_t i = 0; i < count && i < MAX_ENTRIES; i++) {
-        if (!read_at(collector, offset + count_size + i * field_size, field, field_size))
-            break;
+    for (struct ifd_field field; ifd_next(&ifd, &field);)
         if (!gather_entry(collector, directory, field))
             return false;
-    }
     return true;
 }
 
 int exif_tags_read(struct still_input *input, TIFF *tiff)
 {
-    struct collector collector = {
-        .cursor.source = input->source,
-        .big_endian = TIFFIsBigEndian(tiff),
-        .word_size = TIFFIsBigTIFF(tiff) ? 8 : 4,
-        .exif = exif_data_new(),
-    };
+    const struct ifd first = ifd_first(span_of_file(input->fd, input->source->size));
+    struct collector collector = {.exif = exif_data_new()};
     if (!collector.exif)
         return fail_no_memory(input->reporter);
-    exif_data_set_byte_order(collector.exif, collector.big_endian ? EXIF_BYTE_ORDER_MOTOROLA
-                                                                  : EXIF_BYTE_ORDER_INTEL);
+    exif_data_set_byte_order(collector.exif,
+                             first.big_endian ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
     uint64_t exif_offset = 0, gps_offset = 0;
     TIFFGetField(tiff, TIFFTAG_EXIFIFD, &exif_offset);
     TIFFGetField(tiff, TIFFTAG_GPSIFD, &gps_offset);
-    bool gathered = gather_directory(&collector, EXIF_IFD_0, TIFFCurrentDirOffset(tiff)) &&
-                    gather_directory(&collector, EXIF_IFD_EXIF, exif_offset) &&
-                    gather_directory(&collector, EXIF_IFD_GPS, gps_offset);
+    bool gathered =
+        gather_directory(&collector, EXIF_IFD_0, ifd_at(first, TIFFCurrentDirOffset(tiff))) &&
+        gather_directory(&collector, EXIF_IFD_EXIF, ifd_at(first, exif_offset)) &&
+        gather_directory(&collector, EXIF_IFD_GPS, ifd_at(first, gps_offset));
     if (collector.has_maker_note)
         input->metadata.left_out |= LEFT_OUT_MAKER_NOTE;
 
@@ -135,18 +106,16 @@ int exif_tags_read(struct still_input *input, TIFF *tiff)
     return status;
 }
 
-static bool write_field(TIFF *tiff, const struct blob *exif, const uint8_t *field)
+static bool write_field(TIFF *tiff, const struct ifd *ifd, struct ifd_field field)
 {
-    const bool big_endian = exif_tags_are_big_endian(exif);
-    const uint32_t tag = (uint32_t)number_at(field, 2, big_endian);
-    const uint64_t count = number_at(field + 4, 4, big_endian),
-                   offset = number_at(field + 8, 4, big_endian);
-    if (tag == TIFFTAG_EXIFIFD || tag == TIFFTAG_GPSIFD)
-        return offset >= exif->size || TIFFSetField(tiff, tag, offset);
-    if (!is_text_tag(tag) || (count > 4 && offset + count > exif->size))
+    const uint64_t offset = ifd_number(ifd, field, 0);
+    if (field.tag == TIFFTAG_EXIFIFD || field.tag == TIFFTAG_GPSIFD)
+        return offset >= span_size(ifd->file) || TIFFSetField(tiff, field.tag, offset);
+    if (!is_text_tag(field.tag))
         return true;
-    char *text = strndup((const char *)(count > 4 ? exif->bytes + offset : field + 8), count);
-    const bool written = text && TIFFSetField(tiff, tag, text);
+    char *text =
+        strndup((const char *)field.value.memory + field.value.start, span_size(field.value));
+    const bool written = text && TIFFSetField(tiff, field.tag, text);
     free(text);
     return written;
 }
@@ -155,16 +124,11 @@ static bool write_field(TIFF *tiff, const struct blob *exif, const uint8_t *fiel
  * in a maker's notes; only its first directory gives way to the page's. */
 bool exif_tags_write(TIFF *tiff, struct tiff_memory *memory, const struct blob *exif)
 {
-    enum { FIELD_SIZE = 12 };
     if (exif->size <= HEADER_SIZE)
         return true;
-    const bool big_endian = exif_tags_are_big_endian(exif);
-    uint64_t offset = number_at(exif->bytes + 4, 4, big_endian);
-    if (offset + 2 > exif->size)
-        return true;
-    uint64_t count = number_at(exif->bytes + offset, 2, big_endian);
-    for (offset += 2; count && offset + FIELD_SIZE <= exif->size; count--, offset += FIELD_SIZE)
-        if (!write_field(tiff, exif, exif->bytes + offset))
+    struct ifd ifd = ifd_first(span_of_memory(exif->bytes, exif->size));
+    for (struct ifd_field field; ifd_next(&ifd, &field);)
+        if (!write_field(tiff, &ifd, field))
             return false;
     return tiff_memory_append(memory, exif->bytes + HEADER_SIZE, exif->size - HEADER_SIZE);
 }

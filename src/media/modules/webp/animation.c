@@ -6,6 +6,7 @@
 #include <webp/mux.h>
 
 #include "media/module.h"
+#include "media/modules/webp/read.h"
 
 enum { DEFAULT_QUALITY = 85, MAX_PLAYS = 0xffff, MAX_DELAY_MS = 0xffffff };
 
@@ -69,17 +70,24 @@ static int encode_frame(WebPMux *mux, const struct destination *destination,
     return done ? 0 : fail_output(destination->reporter, "out of memory for a WebP frame");
 }
 
+static bool add_chunk(WebPMux *mux, const char *name, const uint8_t *bytes, size_t size)
+{
+    return !bytes || !size ||
+           WebPMuxSetChunk(mux, name, &(WebPData){bytes, size}, 1) == WEBP_MUX_OK;
+}
+
 static int write_file(WebPMux *mux, const struct destination *destination,
                       const struct webp_animation_header *header)
 {
     const WebPMuxAnimParams looping = {.loop_count =
                                            header->plays < MAX_PLAYS ? header->plays : MAX_PLAYS};
-    const WebPData profile = {header->icc_profile, header->icc_size};
     WebPData file = {0};
     const bool assembled =
         WebPMuxSetCanvasSize(mux, header->width, header->height) == WEBP_MUX_OK &&
         WebPMuxSetAnimationParams(mux, &looping) == WEBP_MUX_OK &&
-        (!profile.bytes || WebPMuxSetChunk(mux, "ICCP", &profile, 1) == WEBP_MUX_OK) &&
+        add_chunk(mux, "ICCP", header->icc_profile, header->icc_size) &&
+        add_chunk(mux, "EXIF", header->exif.bytes, header->exif.size) &&
+        add_chunk(mux, "XMP ", header->xmp.bytes, header->xmp.size) &&
         WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
     const int status =
         assembled ? output_file_write(destination->file, file.bytes, file.size)
@@ -93,6 +101,7 @@ MODULE_EXPORT const struct webp_animation_module seamcarve_webp_animation = {
     .decoder_open = open_decoder,
     .decode = decode_frame,
     .decoder_close = WebPAnimDecoderDelete,
+    .read_metadata = webp_read_metadata,
     .encoder_open = open_encoder,
     .encode = encode_frame,
     .write = write_file,

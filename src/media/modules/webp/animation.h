@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "media/io/destination.h"
+#include "media/metadata/metadata.h"
 
 #define WEBP_ANIMATION_MAX_SIDE 16383
 
@@ -24,6 +25,7 @@ struct webp_animation_header {
     int plays;                  /* 0: for ever */
     const uint8_t *icc_profile; /* or NULL */
     size_t icc_size;
+    struct blob exif, xmp; /* borrowed */
 };
 
 struct WebPAnimDecoder;
@@ -37,6 +39,8 @@ struct webp_animation_module {
     /* The whole canvas, unpadded and valid until the next call; NULL on failure. */
     const uint8_t *(*decode)(struct WebPAnimDecoder *decoder);
     void (*decoder_close)(struct WebPAnimDecoder *decoder);
+    /* Takes the profile, EXIF and XMP. False when out of memory. */
+    bool (*read_metadata)(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
 
     /* NULL when out of memory. The frames are held, compressed, until write(). */
     struct WebPMux *(*encoder_open)(void);

@@ -7,6 +7,7 @@
 #include <webp/demux.h>
 
 #include "core/picture.h"
+#include "media/io/boxes.h"
 
 /* Values of WebPBitstreamFeatures.format, which libwebp leaves unnamed. */
 enum { BITSTREAM_LOSSLESS = 2 };
@@ -33,26 +34,34 @@ static int fail_decoding(struct still_input *input, VP8StatusCode status)
                                               : fail_input(input->reporter, "%s", describe(status));
 }
 
-static WebPData find_chunk(const WebPDemuxer *demuxer, const char *name)
+static bool is_of_picture(const struct box *chunk)
 {
-    WebPChunkIterator chunks;
-    if (!WebPDemuxGetChunk(demuxer, name, 1, &chunks))
-        return (WebPData){0};
-    const WebPData chunk = chunks.chunk;
-    WebPDemuxReleaseChunkIterator(&chunks);
-    return chunk;
+    return box_is(chunk, "VP8 ") || box_is(chunk, "VP8L") || box_is(chunk, "VP8X") ||
+           box_is(chunk, "ALPH") || box_is(chunk, "ANIM") || box_is(chunk, "ANMF");
 }
 
-static int read_metadata(struct still_input *input, const WebPDemuxer *demuxer)
+/* libwebp's demuxer skips a chunk that the header does not announce, and lists none. */
+bool webp_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size)
 {
-    const WebPData icc = find_chunk(demuxer, "ICCP"), exif = find_chunk(demuxer, "EXIF"),
-                   xmp = find_chunk(demuxer, "XMP ");
-    if (find_chunk(demuxer, "C2PA").size)
-        input->metadata.left_out |= LEFT_OUT_CREDENTIALS;
-    if (still_keep(input, &input->metadata.icc, icc.bytes, icc.size) ||
-        still_keep(input, &input->metadata.xmp, xmp.bytes, xmp.size))
-        return -1;
-    return exif.size ? still_keep_exif(input, exif.bytes, exif.size, EXIF_TURNS_PIXELS) : 0;
+    struct span whole = span_of_memory(file, size);
+    struct box chunk = {0};
+    riff_next(&whole, &chunk);
+    for (struct span rest = span_skip(chunk.content, 4);
+         riff_next(&rest, &chunk) && !chunk.is_cut;) {
+        struct blob *block = box_is(&chunk, "ICCP")   ? &metadata->icc
+                             : box_is(&chunk, "EXIF") ? &metadata->exif
+                             : box_is(&chunk, "XMP ") ? &metadata->xmp
+                                                      : NULL;
+        struct span content = chunk.content;
+        if (span_size(content) >= 6 && !memcmp(file + content.start, "Exif\0", 6))
+            content = span_skip(content, 6);
+        if (block && !block->size && !blob_set(block, file + content.start, span_size(content)))
+            return false;
+        if (!block && !is_of_picture(&chunk))
+            metadata->left_out |=
+                box_is(&chunk, "C2PA") ? LEFT_OUT_CREDENTIALS : LEFT_OUT_APPLICATION_DATA;
+    }
+    return true;
 }
 
 static bool select_first_frame(struct webp_decoder *decoder)
@@ -89,10 +98,13 @@ static int read_header(struct still_input *input)
     if (features.has_animation && !select_first_frame(decoder))
         return fail_decoding(input, decoder->cut_short ? VP8_STATUS_NOT_ENOUGH_DATA
                                                        : VP8_STATUS_BITSTREAM_ERROR);
-    if (decoder->demuxer)
-        return read_metadata(input, decoder->demuxer);
-    reporter_log(input->reporter, SC_LOG_WARNING,
-                 "its WebP chunks are damaged; no metadata is kept");
+    struct still_metadata *metadata = &input->metadata;
+    if (!webp_read_metadata(metadata, decoder->file, (size_t)input->source->size))
+        return fail_no_memory(input->reporter);
+    input->orientation = orientation_from_exif(metadata->exif.bytes, metadata->exif.size);
+    if (!decoder->demuxer)
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "its WebP chunks are damaged; metadata may be lost");
     return 0;
 }
 

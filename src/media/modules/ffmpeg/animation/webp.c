@@ -44,7 +44,8 @@ static int finish_webp(void *state)
     const struct webp_writer *writer = state;
     const struct animation_header *header = writer->header;
     const struct webp_animation_header webp_header = {header->width, header->height, header->plays,
-                                                      header->icc_profile, header->icc_size};
+                                                      header->icc_profile,
+                                                      .icc_size = header->icc_size};
     return writer->module->write(writer->mux, header->destination, &webp_header);
 }
 

@@ -1,106 +1,40 @@
 #include "media/modules/ffmpeg/input/truncation.h"
 
-#include <string.h>
-#include <unistd.h>
-
 #include <libavutil/avstring.h>
-#include <libavutil/intreadwrite.h>
 
-enum { MAX_HEADER_SIZE = 16, MATROSKA_SEGMENT = 0x18538067, MATROSKA_CLUSTER = 0x1f43b675 };
+#include "media/io/boxes.h"
 
-/* A box, chunk or element. */
-struct part {
-    int header_size;       /* 0: what follows cannot be measured */
-    uint64_t length;       /* without the header */
-    bool essential;        /* anything else may be a trailer that only looks like a part */
-    bool must_be_followed; /* no whole file ends with it */
-};
+enum { MATROSKA_SEGMENT = 0x18538067, MATROSKA_CLUSTER = 0x1f43b675 };
 
-typedef struct part part_parser(const uint8_t header[MAX_HEADER_SIZE]);
-
-static struct part parse_mp4_box(const uint8_t header[MAX_HEADER_SIZE])
+/* Anything else may be a trailer that only looks like a box. */
+static bool is_essential(const struct box *box)
 {
-    const uint8_t *type = header + 4;
-    const int header_size = AV_RB32(header) == 1 ? 16 : 8;
-    const uint64_t size = header_size == 16 ? AV_RB64(header + 8) : AV_RB32(header);
-    if (size < (unsigned)header_size)
-        return (struct part){0};
-    const bool fragment = !memcmp(type, "moof", 4);
-    return (struct part){
-        .header_size = header_size,
-        .length = size - (unsigned)header_size,
-        .essential = fragment || !memcmp(type, "mdat", 4) || !memcmp(type, "moov", 4),
-        .must_be_followed = fragment,
-    };
-}
-
-static struct part parse_riff_chunk(const uint8_t header[MAX_HEADER_SIZE])
-{
-    const uint32_t length = AV_RL32(header + 4);
-    /* What was written to a pipe has a placeholder. */
-    if (memcmp(header, "RIFF", 4) != 0 || !length || length == UINT32_MAX)
-        return (struct part){0};
-    return (struct part){.header_size = 8, .length = length, .essential = true};
-}
-
-/* An EBML number has one more byte than it has leading zero bits. */
-static int ebml_width(uint8_t first_byte)
-{
-    return first_byte ? 8 - av_log2(first_byte) : 9;
-}
-
-static struct part parse_ebml_element(const uint8_t header[MAX_HEADER_SIZE])
-{
-    const int id_width = ebml_width(header[0]);
-    const int length_width = ebml_width(header[id_width]);
-    if (id_width > 4 || length_width > 8)
-        return (struct part){0};
-    const uint64_t unknown = (UINT64_C(1) << 7 * length_width) - 1;
-    const uint64_t length = AV_RB64(header + id_width) >> (64 - 8 * length_width) & unknown;
-    const uint32_t id = AV_RB32(header);
-    const int header_size = id_width + length_width;
-    if (length != unknown)
-        return (struct part){.header_size = header_size,
-                             .length = length,
-                             .essential = id == MATROSKA_SEGMENT || id == MATROSKA_CLUSTER};
-    /* A live recording promises no length, but the clusters inside it may. */
-    return (struct part){.header_size = id == MATROSKA_SEGMENT ? header_size : 0};
-}
-
-/* Of a pipe, only the head can be read again. */
-static bool read_header(const struct source *source, int64_t offset,
-                        uint8_t header[MAX_HEADER_SIZE])
-{
-    memset(header, 0, MAX_HEADER_SIZE);
-    if (!source->is_pipe)
-        return pread(source->fd, header, MAX_HEADER_SIZE, offset) > 0;
-    if (offset > (int64_t)source->head_size - MAX_HEADER_SIZE)
-        return false;
-    memcpy(header, source->head + offset, MAX_HEADER_SIZE);
-    return true;
+    return box_is(box, "moof") || box_is(box, "mdat") || box_is(box, "moov") ||
+           box_is(box, "RIFF") || box->id == MATROSKA_SEGMENT || box->id == MATROSKA_CLUSTER;
 }
 
 static bool ends_inside_part(const struct source *source, const AVInputFormat *format, int64_t size)
 {
-    part_parser *parse = av_match_name("mov", format->name)        ? parse_mp4_box
-                         : av_match_name("avi", format->name)      ? parse_riff_chunk
-                         : av_match_name("matroska", format->name) ? parse_ebml_element
-                                                                   : NULL;
-    struct part part = {0};
-    for (int64_t offset = 0; parse && offset < size;) {
-        uint8_t header[MAX_HEADER_SIZE];
-        if (!read_header(source, offset, header))
+    box_reader *next = av_match_name("mov", format->name)        ? box_next
+                       : av_match_name("avi", format->name)      ? riff_next
+                       : av_match_name("matroska", format->name) ? ebml_next
+                                                                 : NULL;
+    struct span rest = source->is_pipe ? span_of_memory(source->head, (size_t)size)
+                                       : span_of_file(source->fd, size);
+    struct box box = {0};
+    while (next && span_size(rest)) {
+        /* Of a pipe, only the head can be read again. */
+        if ((source->is_pipe && rest.start > (int64_t)source->head_size - MAX_BOX_HEADER_SIZE) ||
+            !next(&rest, &box) || (next == riff_next && !box_is(&box, "RIFF")))
             return false;
-        const struct part next = parse(header);
-        if (!next.header_size)
-            return false;
-        part = next;
-        offset += part.header_size;
-        if (offset > size || part.length > (uint64_t)(size - offset))
-            return part.essential;
-        offset += (int64_t)part.length;
+        if (box.is_cut)
+            return is_essential(&box);
+        /* A live recording promises no length, but the clusters inside it may. */
+        if (box.is_open && box.id == MATROSKA_SEGMENT)
+            rest = box.content;
     }
-    return part.must_be_followed;
+    /* No whole file ends with the index of a fragment. */
+    return box_is(&box, "moof");
 }
 
 bool truncation_in_structure(const struct source *source, const AVInputFormat *format)

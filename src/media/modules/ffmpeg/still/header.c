@@ -7,7 +7,6 @@
 #include <libavutil/intreadwrite.h>
 
 #include "media/io/gif_blocks.h"
-#include "media/metadata/text.h"
 #include "seamcarve.h"
 
 #define METRES_IN_AN_INCH 0.0254
@@ -47,28 +46,7 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
 bool still_header_read_gif_comments(struct still_metadata *metadata, const uint8_t *file,
                                     size_t size)
 {
-    enum { COMMENT_LABEL = 0xfe, APPLICATION_LABEL = 0xff };
-    struct gif_walker walker;
-    gif_walk_memory(&walker, file, size);
-    bool kept = true;
-    while (kept) {
-        const struct gif_block block = gif_next_block(&walker);
-        if (!block.end || (block.kind != GIF_EXTENSION && block.kind != GIF_IMAGE))
-            break;
-        /* The others hold a loop count, or ImageMagick's note of the usual gamma. */
-        if (block.kind == GIF_EXTENSION && file[block.start + 1] == APPLICATION_LABEL &&
-            block.end - block.start > 11 && memcmp(file + block.start + 3, "NETSCAPE", 8) != 0 &&
-            memcmp(file + block.start + 3, "ImageMag", 8) != 0)
-            metadata->left_out |= LEFT_OUT_APPLICATION_DATA;
-        if (block.kind == GIF_IMAGE || file[block.start + 1] != COMMENT_LABEL)
-            continue;
-        struct blob comment = {0};
-        for (size_t at = block.start + 2; kept && file[at]; at += 1u + file[at])
-            kept = blob_append(&comment, file + at + 1, file[at]);
-        kept = kept && metadata_add_comment(metadata, comment.bytes, comment.size);
-        blob_clear(&comment);
-    }
-    return kept;
+    return gif_read_metadata(metadata, file, size);
 }
 
 static void parse_bmp_extras(struct still_header *header, const uint8_t *info, size_t available)
