@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "media/convert.h"
+#include "media/modules/tiff/lab.h"
 #include "media/modules/tiff/unpack.h"
 
 enum { INKS = 4, MAX_SAMPLES_PER_PIXEL = 64, USUAL_MAX_TILE_SIDE = 2048 };
@@ -14,7 +15,7 @@ struct page {
     TIFF *tiff;
     uint16_t photometric, samples_per_pixel;
     struct sample_type type;
-    bool planar, premultiplied;
+    bool planar, premultiplied, is_lab;
     int colour_samples;
     int alpha_sample; /* -1: none */
     uint16_t *palette[3];
@@ -40,7 +41,7 @@ static int count_colour_samples(const struct page *page)
         TIFFGetField(page->tiff, TIFFTAG_INKSET, &ink_set);
         return ink_set == INKSET_CMYK ? INKS : 0;
     default:
-        return 0;
+        return !page->is_lab ? 0 : page->samples_per_pixel < 3 ? 1 : 3;
     }
 }
 
@@ -74,6 +75,11 @@ static void read_layout(struct page *page, int compression)
     if (page->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG &&
         !page->planar && TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
         page->photometric = PHOTOMETRIC_RGB;
+    page->is_lab =
+        page->photometric >= PHOTOMETRIC_CIELAB && page->photometric <= PHOTOMETRIC_ITULAB;
+    /* The colour model alone says which of Lab's samples have a sign. */
+    if (page->is_lab && page->type.format == SAMPLEFORMAT_INT)
+        page->type.format = SAMPLEFORMAT_UINT;
     page->colour_samples = count_colour_samples(page);
     find_alpha(page);
 }
@@ -117,7 +123,7 @@ static int allocate_picture(const struct page *page)
     sc_picture *picture = &input->picture;
     const bool indexed = page->palette[0], inks = page->colour_samples == INKS;
     const int bits = unpacked_bits(page->type);
-    picture->colour = page->colour_samples == 1 && !indexed ? SC_GREY : SC_RGB;
+    picture->colour = page->colour_samples == 1 && !indexed && !page->is_lab ? SC_GREY : SC_RGB;
     picture->flags = SC_PACKED | (page->alpha_sample >= 0 || inks ? SC_ALPHA : 0);
     picture->depth = bits > 8 && !indexed ? 16 : 8;
     input->metadata.significant_bits = picture->depth == 16 && bits < 16 ? bits : 0;
@@ -156,11 +162,10 @@ struct span {
 };
 
 static void store_channel(const sc_picture *picture, int channel, struct span span,
-                          const uint16_t *samples, int step, int bits, bool inverted)
+                          const uint16_t *samples, int step, int bits, unsigned flip)
 {
     uint8_t *row = sc_picture_row(picture, 0, span.y);
     const int channels = sc_channel_count(picture), depth = picture->depth;
-    const unsigned flip = inverted ? (1u << bits) - 1 : 0;
     for (int i = 0; i < span.length; i++)
         sample_set(row, depth, (span.x + i) * channels + channel,
                    sample_rescale(samples[i * step] ^ flip, bits, depth));
@@ -180,7 +185,7 @@ static void store_indexed(const struct page *page, struct span span, const uint1
 static bool is_stored_as_is(const struct page *page)
 {
     const sc_picture *picture = &page->input->picture;
-    return !page->planar && !page->palette[0] && !page->lone_alpha &&
+    return !page->planar && !page->palette[0] && !page->lone_alpha && !page->is_lab &&
            page->photometric != PHOTOMETRIC_MINISWHITE && page->type.format == SAMPLEFORMAT_UINT &&
            page->type.bits == picture->depth &&
            page->samples_per_pixel == sc_channel_count(picture);
@@ -202,12 +207,15 @@ static void store_span(const struct page *page, const uint8_t *row, int plane, s
         const uint16_t *samples = page->samples + i;
         if (sample == page->alpha_sample) {
             const sc_picture *target = page->lone_alpha ? page->lone_alpha : picture;
-            store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, false);
+            store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, 0);
         } else if (sample < page->colour_samples && page->palette[0]) {
             store_indexed(page, span, samples, step);
         } else if (sample < page->colour_samples) {
-            store_channel(picture, sample, span, samples, step, bits,
-                          page->photometric == PHOTOMETRIC_MINISWHITE);
+            const bool is_signed = page->photometric == PHOTOMETRIC_CIELAB && sample;
+            const unsigned flip = page->photometric == PHOTOMETRIC_MINISWHITE ? (1u << bits) - 1
+                                  : is_signed                                 ? 1u << (bits - 1)
+                                                                              : 0;
+            store_channel(picture, sample, span, samples, step, bits, flip);
         }
     }
 }
@@ -275,7 +283,7 @@ static int attach_alpha(struct still_input *input, const sc_picture *alpha)
             memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
                    sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
         store_channel(picture, sc_channel_count(picture) - 1, (struct span){0, y, picture->width},
-                      (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, false);
+                      (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, 0);
     }
     sc_picture_free(opaque_storage);
     return status;
@@ -287,6 +295,9 @@ static int read_samples(struct page *page)
     if (page->samples_per_pixel < page->colour_samples || !unpack_knows(page->type))
         return fail_input(input->reporter, "TIFF with %d samples of %d bits is not supported",
                           page->samples_per_pixel, page->type.bits);
+    /* TIFF does not define its range, and the programs that write it disagree. */
+    if (page->is_lab && page->type.format == SAMPLEFORMAT_IEEEFP)
+        return fail_input(input->reporter, "TIFF in floating-point Lab is not supported");
     if ((page->photometric == PHOTOMETRIC_PALETTE && read_palette(page)) ||
         allocate_picture(page) || allocate_scratch(page))
         return -1;
@@ -304,6 +315,11 @@ static int read_samples(struct page *page)
         if (still_convert_cmyk(input, false))
             return -1;
         return page->lone_alpha ? attach_alpha(input, page->lone_alpha) : 0;
+    }
+    if (page->is_lab) {
+        lab_convert_to_srgb(&input->picture, page->tiff, page->colour_samples,
+                            unpacked_bits(page->type));
+        blob_clear(&input->metadata.icc);
     }
     if (page->premultiplied)
         samples_unpremultiply(&input->picture);
@@ -324,7 +340,7 @@ static void drop_alpha_from_words(sc_picture *picture)
     picture->flags = SC_PACKED;
 }
 
-/* Uncompressed YCbCr, old-style JPEG, Lab and LogLuv. */
+/* Uncompressed YCbCr, old-style JPEG and LogLuv. */
 static int read_converted(const struct page *page)
 {
     struct still_input *input = page->input;
