@@ -1,5 +1,7 @@
 #include "media/convert.h"
 
+#include <math.h>
+
 #include "core/picture.h"
 
 #define FIXED(value) ((int)((value)*65536 + 0.5))
@@ -25,26 +27,53 @@ void convert_ycbcr_to_rgb(sc_picture *picture)
     picture->colour = SC_RGB;
 }
 
-/* The inline row functions get a constant depth, so that each depth has a loop of its own. */
-static inline void cmyk_row_to_rgb(uint8_t *row, int width, bool inverted, int depth)
+/* A Neugebauer model of process inks on coated paper: halftone dots overlap at random, so the light
+ * is a mix of that from the eight overprints of cyan, magenta and yellow. Black dims them all.
+ * Light is the square of an sRGB level, and is negative where a colour is outside that gamut. */
+static void print_inks(float light[3], const float inks[4])
 {
-    const uint32_t full = (1U << depth) - 1, to_lightness = inverted ? 0 : full;
-    for (int x = 0; x < width; x++) {
-        const uint32_t key = sample_get(row, depth, 4 * x + 3) ^ to_lightness;
-        for (int c = 0; c < 3; c++) {
-            const uint32_t lightness = sample_get(row, depth, 4 * x + c) ^ to_lightness;
-            sample_set(row, depth, 3 * x + c, (lightness * key + full / 2) / full);
+    static const float overprints[8][3] = {
+        {1, 1, 1},               /* paper */
+        {-0.26f, 0.44f, 0.85f},  /* cyan */
+        {0.84f, 0, 0.28f},       /* magenta */
+        {0.03f, 0.035f, 0.31f},  /* cyan and magenta: blue */
+        {1, 0.89f, 0},           /* yellow */
+        {-0.07f, 0.40f, 0.09f},  /* cyan and yellow: green */
+        {0.85f, 0.01f, 0.02f},   /* magenta and yellow: red */
+        {0.045f, 0.045f, 0.05f}, /* all three */
+    };
+    const float black_light = 0.016f, dot_gain = 0.15f; /* a tint of 50% covers 65% */
+    float covered[4], areas[8] = {1};
+    for (int ink = 0; ink < 4; ink++)
+        covered[ink] = inks[ink] + 4 * dot_gain * inks[ink] * (1 - inks[ink]);
+    for (int ink = 0; ink < 3; ink++) {
+        for (int i = 0; i < 1 << ink; i++) {
+            areas[i + (1 << ink)] = areas[i] * covered[ink];
+            areas[i] *= 1 - covered[ink];
         }
+    }
+    for (int c = 0; c < 3; c++) {
+        float sum = 0;
+        for (int i = 0; i < 8; i++)
+            sum += areas[i] * overprints[i][c];
+        light[c] = sum > 0 ? sum * (1 - covered[3] * (1 - black_light)) : 0;
     }
 }
 
 void convert_cmyk_to_rgb(sc_picture *picture, bool inverted)
 {
+    const int depth = picture->depth;
+    const unsigned full = (1u << depth) - 1, flip = inverted ? full : 0;
     for (int y = 0; y < picture->height; y++) {
-        if (picture->depth > 8)
-            cmyk_row_to_rgb(sc_picture_row(picture, 0, y), picture->width, inverted, 16);
-        else
-            cmyk_row_to_rgb(sc_picture_row(picture, 0, y), picture->width, inverted, 8);
+        uint8_t *row = sc_picture_row(picture, 0, y);
+        for (int x = 0; x < picture->width; x++) {
+            float inks[4], light[3];
+            for (int ink = 0; ink < 4; ink++)
+                inks[ink] = (float)(sample_get(row, depth, 4 * x + ink) ^ flip) / (float)full;
+            print_inks(light, inks);
+            for (int c = 0; c < 3; c++)
+                sample_set(row, depth, 3 * x + c, (unsigned)(sqrtf(light[c]) * (float)full + 0.5f));
+        }
     }
     picture->flags &= ~(unsigned)SC_ALPHA;
 }
@@ -100,6 +129,7 @@ static unsigned least_alpha(const struct sc_plane *alphas, const struct sc_plane
     return (unsigned)least;
 }
 
+/* The inline functions get a constant depth, so that each depth has a loop of its own. */
 static inline void blend_channel(struct sc_plane colour, struct sc_plane alphas, unsigned ground,
                                  int depth)
 {

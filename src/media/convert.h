@@ -40,7 +40,8 @@ bool samples_are_grey(const sc_picture *picture);
 /* From JPEG's full-range BT.601 at 8 bits, giving the very pixels that libjpeg would. */
 void convert_ycbcr_to_rgb(sc_picture *picture);
 
-/* From four inks, described as RGB with alpha. Adobe's files store them `inverted`. */
+/* From four inks, described as RGB with alpha, to the colours that they print. Adobe's files store
+ * them `inverted`. */
 void convert_cmyk_to_rgb(sc_picture *picture, bool inverted);
 
 /* A sample of video's range, 16 to 235 at 8 bits, stretched over all the levels of `to_bits`. */
