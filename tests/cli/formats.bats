@@ -24,6 +24,10 @@ copy() {
     return 1
 }
 
+colour_parts() {
+    /usr/bin/python3 "$BATS_TEST_DIRNAME/colour_parts.py" "$@"
+}
+
 # After `run`: it worked, and its only output is one line that matches the glob $1.
 warned() {
     failed_with 0 "*$1*"
@@ -95,6 +99,9 @@ same_to_ffmpeg() {
         [[ $(tags "again.$format" -ImagePixelDepth) == "10 10 10" ]]
         copy "again.$format" back.png
         look_alike "$MADE/rgb16.png" back.png 0.04
+        "$SEAMCARVE" -qf -w 100% --quality 90 "$MADE/rgba16.png" "alpha.$format"
+        copy "alpha.$format" back.png
+        look_alike "$MADE/rgba16.png" back.png 0.04
     done
 }
 
@@ -137,7 +144,7 @@ same_to_ffmpeg() {
         -XMP:Title=Launch tagged.tif
     previous=tagged.tif
     for next in 1.webp 2.avif 3.heic 4.tif 5.png; do
-        copy "$previous" "$next"
+        copy --keep-private "$previous" "$next"
         [[ $(tags "$next" -Make -ExposureTime -GPSLatitude -Title) == "Acme 0.004 12.5 Launch" ]]
         previous=$next
     done
@@ -206,10 +213,9 @@ LAYOUTS
 
 @test "TIFF is read in every colour model" {
     "$CONVERT" "$MADE/rgba16.png" -define tiff:alpha=associated associated.tif
-    "$CONVERT" "$MADE/rgba.png" -colorspace cmyk cmyka.tif
     "$CONVERT" "$MADE/rgb.png" -colorspace ycbcr -compress jpeg -quality 95 jpeg.tif
     ff -i "$MADE/rgb.png" -vf scale=out_range=pc -pix_fmt yuv444p -color_range pc ycbcr.tif
-    for pair in associated:rgba16:0.001 cmyka:rgba:0.01 jpeg:rgb:0.03 ycbcr:rgb:0.05; do
+    for pair in associated:rgba16:0.001 jpeg:rgb:0.03 ycbcr:rgb:0.05; do
         IFS=: read -r name source limit <<<"$pair"
         copy "$name.tif" out.png
         look_alike "$MADE/$source.png" out.png "$limit"
@@ -221,6 +227,47 @@ LAYOUTS
         warned "floating-point samples become 16-bit ones"
         look_alike "$MADE/rgb16.png" out.png 0.001
     done
+}
+
+@test "Lab is read in each of TIFF's encodings, at each depth and with alpha" {
+    "$CONVERT" xc:white 'xc:rgb(128,128,128)' xc:black 'xc:rgb(200,60,40)' 'xc:rgb(60,160,90)' \
+        'xc:rgb(70,90,200)' +append PNG24:wanted.png
+    for kind in {cie,icc,itu}-8:0.007 {cie,icc,itu}-16:0.002; do
+        colour_parts lab "${kind%:*}" >in.tif
+        copy in.tif out.png
+        look_alike wanted.png out.png "${kind#*:}"
+    done
+    "$CONVERT" "$MADE/rgba16.png" -colorspace lab -define tiff:tile-geometry=16x32 tiles.tif
+    copy tiles.tif out.png
+    look_alike "$MADE/rgba16.png" out.png 0.02
+    colour_parts lab lightness-8 >in.tif
+    copy in.tif out.png
+    [[ $(describe out.png '%[hex:p{0,0}] %[hex:p{1,0}]') == "FFFFFF 808080" ]]
+    "$CONVERT" wanted.png -colorspace lab -define quantum:format=floating-point -depth 32 \
+        -compress zip float.tif
+    run "$SEAMCARVE" -f -w 100% float.tif out.png
+    failed_with 1 "float.tif: TIFF in floating-point Lab is not supported"
+}
+
+@test "inks without a profile get the colours that they print" {
+    "$CONVERT" -size 8x8 'xc:cmyk(0,0,0,0)' 'xc:cmyk(255,0,0,0)' 'xc:cmyk(0,255,0,0)' 'xc:cmyk(0,0,255,0)' \
+        'xc:cmyk(0,0,0,255)' 'xc:cmyk(255,0,255,0)' 'xc:cmyk(128,128,0,0)' 'xc:cmyk(0,0,0,128)' \
+        +append -depth 8 -write in.tif -quality 100 -write in.jpg \
+        -alpha set -channel A -evaluate set 50% +channel -depth 16 alpha.tif
+    "$CONVERT" -size 8x8 xc:white 'xc:#00a8e8' 'xc:#e80088' 'xc:#fff000' 'xc:#202020' 'xc:#00a050' \
+        'xc:#8880b8' 'xc:#989898' +append -write wanted.png \
+        -alpha set -channel A -evaluate set 50% +channel alpha.png
+    for pair in in.jpg:wanted.png in.tif:wanted.png alpha.tif:alpha.png; do
+        copy "${pair%:*}" out.png
+        look_alike "${pair#*:}" out.png 0.015
+    done
+}
+
+@test "a 12-bit JPEG with subsampled chroma keeps its colours" {
+    colour_parts jpeg 64,128,192 >in.jpg
+    copy in.jpg out.png
+    "$CONVERT" -size 16x16 'xc:rgb(64,128,192)' wanted.png
+    look_alike wanted.png out.png 0.006
 }
 
 @test "further pages and pictures get one warning" {

@@ -104,7 +104,8 @@ def is_animation(path):
 
 def tags(path):
     wanted = ("-Orientation", "-ProfileDescription", "-Make", "-BitDepth", "-BitsPerSample")
-    words = ("-j", "-n", "-ColorSpaceData", *wanted, path, "-execute")
+    model = ("-ColorSpaceData", "-ColorComponents", "-PhotometricInterpretation")
+    words = ("-j", "-n", *model, *wanted, path, "-execute")
     print(*words, sep="\n", file=EXIFTOOL.stdin, flush=True)
     return json.loads("".join(iter(EXIFTOOL.stdout.readline, "{ready}\n")))[0]
 
@@ -127,7 +128,8 @@ def check_photo(source, scratch):
             assert new["BitDepth"] == (16 if deep else 8), "depth"
         # With the carving off, the colours of each band of rows must be the original's.
         scaled = shown(carve(source, result, "66%", "--amount", "0"), scratch)
-        cmyk = old.get("ColorSpaceData") == "CMYK"  # Pillow ignores the profile
+        # Pillow takes inks for pure colours, whatever the profile.
+        cmyk = old.get("ColorComponents") == 4 or old.get("PhotometricInterpretation") == 5
         # A filter weighs the outermost pixels a little less, which shows in a tiny picture.
         tolerance = (0.2 if cmyk else 0.05) + 0.1 / width
         near(row_profile(scaled), row_profile(before), tolerance, f"{suffix} colours")

@@ -44,6 +44,15 @@ djxl() {
     failed_with 1 "*300x280 is more than 3000 pixels*"
 }
 
+@test "a lossless progressive JPEG XL can be one pixel wide or high" {
+    for size in 1x300 300x1; do
+        make_photo PNG24:in.png -resize "$size!" -strip
+        "$SEAMCARVE" -f -w 100% --progressive in.png out.jxl
+        djxl out.jxl back.png
+        [ "$(pixels back.png)" = "$(pixels in.png)" ]
+    done
+}
+
 @test "JPEG XL keeps its profile, EXIF and XMP, and is turned once" {
     make_profile wide.icc
     make_photo in.jpg -blur 0x4 +level 35%,75% -profile wide.icc -quality 98

@@ -42,7 +42,8 @@ static int choose_bits(const struct codec *codec, const sc_picture *picture, int
 {
     if (picture->depth == 8)
         return 8;
-    if (lossless && needs_422(codec, DEFAULT_DEEP_BITS))
+    /* 4:2:2 is not lossless, and libheif cannot write alpha beside it. */
+    if ((lossless || picture->flags & SC_ALPHA) && needs_422(codec, DEFAULT_DEEP_BITS))
         return MAX_BITS;
     if (significant_bits)
         return significant_bits <= DEFAULT_DEEP_BITS ? DEFAULT_DEEP_BITS : MAX_BITS;

@@ -89,6 +89,8 @@ static bool add_frame(JxlEncoder *encoder, const sc_picture *picture, int qualit
     const bool lossless = quality == TOP_QUALITY;
     const JxlEncoderFrameSettingId passes =
         lossless ? JXL_ENC_FRAME_SETTING_RESPONSIVE : JXL_ENC_FRAME_SETTING_QPROGRESSIVE_AC;
+    /* libjxl 0.7 crashes when lossless passes halve a side of one pixel. */
+    progressive &= !lossless || (picture->width > 1 && picture->height > 1);
     return frame &&
            !JxlEncoderFrameSettingsSetOption(frame, JXL_ENC_FRAME_SETTING_EFFORT, EFFORT) &&
            (!progressive || !JxlEncoderFrameSettingsSetOption(frame, passes, 1)) &&
