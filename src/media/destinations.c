@@ -151,11 +151,9 @@ int destinations_commit(struct destinations *destinations)
             continue;
         const bool is_new = !output_file_is_stream(destination->file) &&
                             access(destination->output->path, F_OK) != 0;
-        if (destination->output->modified)
-            output_file_set_time(destination->file, *destination->output->modified);
         if (status)
             output_file_discard(destination->file);
-        else if (!(status = output_file_commit(destination->file)) && is_new)
+        else if (!(status = output_file_commit(destination->file, destination->output)) && is_new)
             created[created_count++] = destination->output->path;
     }
     while (status && created_count)

@@ -18,11 +18,13 @@ struct media_error {
 /* An input as a viewer shows it, once it is cropped and cut to time. */
 struct media_info {
     int width, height;
-    int aspect_num, aspect_den;        /* the shape of a pixel; 1:1 when square or unknown */
-    bool video;                        /* animations too */
-    int64_t frames;                    /* an estimate for video; 0 when unknown */
-    int64_t duration_us;               /* likewise */
-    const struct media_format *format; /* what to write when nothing else is asked for */
+    int aspect_num, aspect_den;              /* the shape of a pixel; 1:1 when square or unknown */
+    bool video;                              /* animations too */
+    int64_t frames;                          /* an estimate for video; 0 when unknown */
+    int64_t duration_us;                     /* likewise */
+    int64_t whole_frames, whole_duration_us; /* likewise, but regardless of --time and --fps */
+    int64_t field_us;                        /* from a frame's first field to its second, or 0 */
+    const struct media_format *format;       /* what to write when nothing else is asked for */
 };
 
 /* A distance along one side of a picture. */
@@ -109,6 +111,9 @@ struct media_listener {
     void (*misfit)(void *opaque, const char *message);
     /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
     void (*progress)(void *opaque, int64_t frames_done, double fraction);
+    /* An output is whole, and about to get its name. `fd` is -1 for a stream. Called on the
+     * thread of media_carve(). */
+    void (*written)(void *opaque, const struct media_output *output, int fd);
 };
 
 struct media_report {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@
 #ifdef __linux__
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/xattr.h>
 #endif
 
@@ -214,4 +216,41 @@ void sc_copy_attributes(int fd, const char *from)
 #else
     (void)fd, (void)from;
 #endif
+}
+
+ptrdiff_t sc_get_attribute(const char *path, const char *name, void *value, size_t size)
+{
+#ifdef __linux__
+    return getxattr(path, name, value, size);
+#else
+    (void)path, (void)name, (void)value, (void)size;
+    errno = ENOTSUP;
+    return -1;
+#endif
+}
+
+int sc_set_attribute(int fd, const char *name, const void *value, size_t size)
+{
+#ifdef __linux__
+    return fsetxattr(fd, name, value, size, 0);
+#else
+    (void)fd, (void)name, (void)value, (void)size;
+    errno = ENOTSUP;
+    return -1;
+#endif
+}
+
+void *sc_alloc_shared(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void sc_die_with_parent(pid_t parent)
+{
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    if (getppid() != parent)
+        raise(SIGKILL);
 }

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #define SC_NS_PER_MS INT64_C(1000000)
 #define SC_NS_PER_SECOND INT64_C(1000000000)
@@ -24,6 +25,12 @@ bool sc_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* Memory on an SC_HUGE_PAGE boundary, or NULL. `size` is whole pages; release it with munmap(). */
 void *sc_alloc_huge_pages(size_t size);
+
+/* Zeroed memory that stays shared across fork(), or NULL. Release it with munmap(). */
+void *sc_alloc_shared(size_t size);
+
+/* After fork(): has this process killed when `parent` ends, where the system can. */
+void sc_die_with_parent(pid_t parent);
 
 struct sc_module_fault {
     enum { SC_MODULE_MISSING, SC_MODULE_UNLOADABLE, SC_MODULE_OTHER_VERSION } kind;
@@ -48,5 +55,9 @@ int sc_try_lock(int fd);
 
 /* Gives an open file the access list and the user's own attributes of another, as far as it may. */
 void sc_copy_attributes(int fd, const char *from);
+
+/* As getxattr() and fsetxattr(). They fail with ENOTSUP where files have no extended attributes. */
+ptrdiff_t sc_get_attribute(const char *path, const char *name, void *value, size_t size);
+int sc_set_attribute(int fd, const char *name, const void *value, size_t size);
 
 #endif

@@ -30,3 +30,8 @@ has_files() {
 carved_by() {
     halve --stats "$@" 2>&1 | jq -rs 'map(.error // .input) | sort | join(" ")'
 }
+
+# worker_of PID: the child process in which that command does its work.
+worker_of() {
+    grep -lsx "PPid:.$1" /proc/[0-9]*/status | cut -d/ -f3 | grep .
+}

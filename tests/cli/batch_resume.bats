@@ -22,6 +22,17 @@ stall() {
     done
 }
 
+# The process that does the work dies a moment after the one that was started.
+kill_outright() {
+    local worker
+    worker=$(worker_of "$job")
+    kill -KILL "$job"
+    wait "$job" || true
+    while compgen -G "/proc/$worker/task/*/fd/*" >/dev/null; do
+        sleep 0.02
+    done
+}
+
 @test "-u redoes what is missing or older than its input, and nothing else" {
     photos in/{a,b,c}.jpg
     halve -o out in
@@ -68,8 +79,7 @@ stall() {
 @test "a batch killed halfway and rerun with -u ends with the files of an unbroken one" {
     photos before/x/{1..5}.jpg after/{y/,}{6..9}.jpg
     stall -r -o out before clip.y4m after
-    kill -KILL "$job"
-    wait "$job" || true
+    kill_outright
     [[ -e out/x/5.jpg && ! -e out/6.jpg && $(compgen -G 'out/.seamcarve-*.tmp') ]]
     mv whole.y4m clip.y4m
     [ "$(carved_by -ru -o out before clip.y4m after)" = "$(echo after/{,y/}{6..9}.jpg clip.y4m)" ]
@@ -82,8 +92,7 @@ stall() {
     halve whole.y4m out/clip.y4m
     halve -u whole.y4m out/clip.y4m
     compgen -G 'out/.seamcarve-*.tmp'
-    kill -KILL "$job"
-    wait "$job" || true
+    kill_outright
     [ -z "$(carved_by -u whole.y4m out/clip.y4m)" ]
     has_files out clip.y4m
 }

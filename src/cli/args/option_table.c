@@ -363,7 +363,7 @@ const struct option_spec option_table[] = {
     {"Machine", 'j', NULL, "N", &threads, FIELD(params.threads),
      "threads (default: one for each CPU)"},
 
-    {"Manners", 'f', "force", NULL, &flag, FIELD(output.overwrite), "replace existing outputs"},
+    {"Manners", 'f', "force", NULL, &flag, FIELD(force), "replace existing outputs"},
     {"Manners", 'q', NULL, NULL, &flag, FIELD(quiet), "print errors only"},
     {"Manners", 'v', NULL, NULL, &flag, FIELD(verbose), "say what is done to each file"},
     {"Manners", 0, "stats", NULL, &flag, FIELD(stats),

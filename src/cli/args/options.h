@@ -43,6 +43,7 @@ struct options {
     struct batch_options batch;
     char **inputs;
     int input_count;
+    bool force; /* -u replaces outputs too, but only this replaces an input */
     bool quiet, verbose, stats, help, version;
 };
 

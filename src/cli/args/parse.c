@@ -91,7 +91,7 @@ static bool parse_short(struct parser *parser, const char *argument)
 
 static void apply_implications(struct options *options)
 {
-    options->output.overwrite |= options->batch.update;
+    options->output.overwrite = options->force || options->batch.update;
     options->size.scale_back |= options->ramp;
     /* Scaling back must not trim unasked, and with -s the library cannot tell it by the sizes. */
     sc_params *params = &options->params;

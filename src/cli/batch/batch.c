@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/batch/clashes.h"
 #include "cli/batch/inputs.h"
+#include "cli/batch/isolation.h"
 #include "cli/batch/job.h"
 #include "cli/batch/probe.h"
 #include "cli/batch/skip.h"
@@ -20,15 +21,18 @@
 #include "seamcarve.h"
 
 struct batch {
+    const struct options *options;
     struct naming naming;
     struct budget budget;
     int workers;
-    struct job_list to_do; /* with those that are refused, in the order of the inputs */
-    size_t up_to_date;
-    FILE *stats_file;
-    struct job_context context;
+    struct job_list list; /* in the order of the inputs */
+    struct job **to_do;   /* those that are not passed over, with those that are refused */
+    size_t to_do_count, up_to_date;
     struct progress progress;
-    atomic_size_t failures;
+
+    /* In the process that runs the jobs. */
+    struct options for_each;
+    struct job_context context;
 };
 
 /* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
@@ -116,12 +120,13 @@ static bool has_any_job(const struct job_list *list)
 /* Clashes come before shards and -u, so that a batch fails alike however it is split or resumed. */
 static bool choose_jobs(struct batch *batch, const struct options *options)
 {
-    struct job_list *list = &batch->to_do;
+    struct job_list *list = &batch->list;
     inputs_pass_over_masks(list, options);
     if (list->count > 1 && !inputs_check_shared(options))
         return false;
-    if (!probe_inputs(list, &batch->naming, &batch->budget, batch->workers) ||
-        (writes_files(options) && !clashes_resolve(list))) {
+    if (!probe_inputs(list, &batch->naming, &batch->budget, batch->workers))
+        return false;
+    if (writes_files(options) && !clashes_resolve(list)) {
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
@@ -141,7 +146,7 @@ static bool choose_jobs(struct batch *batch, const struct options *options)
 /* Done first, so that a folder that cannot be made is one error and not one for each file. */
 static bool make_output_folder(const struct batch *batch, const struct options *options)
 {
-    if (!writes_files(options) || !has_any_job(&batch->to_do))
+    if (!writes_files(options) || !has_any_job(&batch->list))
         return true;
     const char *folder = batch->naming.folder;
     const int cause =
@@ -159,20 +164,12 @@ static const char *output_folder(const struct batch *batch, const struct options
     return *batch->naming.folder ? batch->naming.folder : ".";
 }
 
-static void run_job(void *opaque, int index, int share)
+static void print_closing_count(const struct batch *batch, size_t failures)
 {
-    (void)share;
-    struct batch *batch = opaque;
-    if (!job_run(&batch->to_do.jobs[index], &batch->context, &batch->progress))
-        batch->failures++;
-}
-
-static void print_closing_count(const struct batch *batch, const struct options *options)
-{
-    const size_t failures = batch->failures;
+    const struct options *options = batch->options;
     const bool is_dry = options->batch.dry_run;
     FILE *to = message_begin_line();
-    fprintf(to, "%zu %s, ", batch->to_do.count - failures, is_dry ? "to carve" : "carved");
+    fprintf(to, "%zu %s, ", batch->to_do_count - failures, is_dry ? "to carve" : "carved");
     if (options->batch.update)
         fprintf(to, "%zu up to date, ", batch->up_to_date);
     fprintf(to, "%zu %s", failures, is_dry ? "would fail" : "failed");
@@ -188,44 +185,109 @@ static size_t device_share(const struct budget *budget, const struct options *op
     return (size_t)least(bytes / 4 + 1, MAX_DEVICE_BYTES);
 }
 
-static bool run_jobs(struct batch *batch, const struct options *options)
+/* Asked once, so that a batch fails in one line and before it has made its folder. */
+static bool backend_can_run(enum sc_backend_id backend)
 {
-    job_list_compact(&batch->to_do);
-    const size_t count = batch->to_do.count;
-    const bool is_dry = options->batch.dry_run;
-    struct options for_each = *options;
-    for_each.params.streams = (int64_t)count;
-    if (sc_device_open(&for_each.params.device, device_share(&batch->budget, options))) {
+    char reason[256];
+    if (backend == SC_BACKEND_AUTO || backend == SC_BACKEND_CPU ||
+        sc_probe_device(reason, sizeof reason) == SC_OK)
+        return true;
+    message(SC_LOG_ERROR, NULL, "--backend %s: %s", sc_backend_name(backend), reason);
+    return false;
+}
+
+static bool begin_round(void *opaque, const struct round *round)
+{
+    struct batch *batch = opaque;
+    const struct options *options = batch->options;
+    batch->for_each = *options;
+    batch->for_each.params.streams = (int64_t)round->items;
+    batch->context = (struct job_context){.options = &batch->for_each,
+                                          .naming = &batch->naming,
+                                          .budget = &batch->budget,
+                                          .files_to_do = batch->to_do_count};
+    FILE **stats_file = &batch->context.stats_file;
+    progress_resume(&batch->progress, round->finished);
+    if (round->is_first
+            ? !backend_can_run(options->params.backend) || !make_output_folder(batch, options) ||
+                  !stats_file_open(stats_file, &batch->list, options)
+            : !stats_file_reopen(stats_file, options))
+        return false;
+    if (sc_device_open(&batch->for_each.params.device, device_share(&batch->budget, options))) {
         message(SC_LOG_ERROR, NULL, "out of memory");
         return false;
     }
-    batch->context =
-        (struct job_context){&for_each, &batch->naming, &batch->budget, count, batch->stats_file};
+    return true;
+}
 
-    progress_start(&batch->progress, count, !options->quiet && !is_dry);
-    /* A dry run takes one file at a time, so that its lines come in order. */
-    sc_parallel_for_once((int)count, is_dry ? 1 : batch->workers, run_job, batch);
+static bool end_round(void *opaque)
+{
+    struct batch *batch = opaque;
+    progress_erase(&batch->progress);
+    sc_device_close(batch->for_each.params.device);
+    return stats_file_close(batch->context.stats_file, batch->options) && flush_standard_output();
+}
+
+static bool run_job(void *opaque, size_t index, const char *crash)
+{
+    struct batch *batch = opaque;
+    if (crash)
+        job_abandon(batch->to_do[index], batch->options, crash);
+    return job_run(batch->to_do[index], &batch->context, &batch->progress);
+}
+
+/* A pipe can be neither read nor written a second time. */
+static bool job_is_repeatable(void *opaque, size_t index)
+{
+    const struct job *job = ((const struct batch *)opaque)->to_do[index];
+    for (int i = 0; i < job->outputs.count; i++)
+        if (file_facts_of(job->outputs.paths[i]).kind == FILE_SPECIAL)
+            return false;
+    return job->file.kind != FILE_SPECIAL;
+}
+
+static bool run_jobs(struct batch *batch, const struct options *options)
+{
+    if (!(batch->to_do = calloc(batch->list.count + 1, sizeof(struct job *)))) {
+        message(SC_LOG_ERROR, NULL, "out of memory");
+        return false;
+    }
+    for (size_t i = 0; i < batch->list.count; i++)
+        if (batch->list.jobs[i].state != JOB_PASSED_OVER)
+            batch->to_do[batch->to_do_count++] = &batch->list.jobs[i];
+
+    const bool is_dry = options->batch.dry_run;
+    const struct isolated_loop loop = {
+        .count = batch->to_do_count,
+        /* A dry run takes one file at a time, so that its lines come in order. */
+        .threads = is_dry ? 1 : batch->workers,
+        .opaque = batch,
+        .work = run_job,
+        .begin = begin_round,
+        .end = end_round,
+        .is_repeatable = job_is_repeatable,
+    };
+    size_t failures;
+    progress_start(&batch->progress, loop.count, !options->quiet && !is_dry);
+    const bool is_finished = isolation_run(&loop, &failures);
     progress_stop(&batch->progress);
-    sc_device_close(for_each.params.device);
 
-    if (options->destination && !options->quiet && isatty(STDERR_FILENO))
-        print_closing_count(batch, options);
-    return batch->failures == 0;
+    if (is_finished && options->destination && !options->quiet && isatty(STDERR_FILENO))
+        print_closing_count(batch, failures);
+    return is_finished && failures == 0;
 }
 
 bool batch_run(const struct options *options)
 {
-    struct batch batch = {0};
+    struct batch batch = {.options = options};
     if (!check_operands(&batch.naming, options))
         return false;
-    const bool gathered = inputs_gather(&batch.to_do, options, output_folder(&batch, options),
+    const bool gathered = inputs_gather(&batch.list, options, output_folder(&batch, options),
                                         batch.naming.fields != 0);
-    share_machine(&batch, options->params.threads, batch.to_do.count);
-    const bool done =
-        gathered && choose_jobs(&batch, options) && make_output_folder(&batch, options) &&
-        stats_file_open(&batch.stats_file, &batch.to_do, options) && run_jobs(&batch, options);
-    const bool has_stats = stats_file_close(batch.stats_file, options);
+    share_machine(&batch, options->params.threads, batch.list.count);
+    const bool done = gathered && choose_jobs(&batch, options) && run_jobs(&batch, options);
     budget_destroy(&batch.budget);
-    job_list_free(&batch.to_do);
-    return done && has_stats;
+    free(batch.to_do);
+    job_list_free(&batch.list);
+    return done;
 }

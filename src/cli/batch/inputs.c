@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/batch/file_list.h"
+#include "cli/batch/isolation.h"
 #include "cli/path.h"
 #include "media/io/sniff.h"
 #include "media/io/temporary.h"
@@ -297,18 +298,33 @@ static bool can_be_reread(const char *path)
     return false;
 }
 
-static bool has_header(const char *path, const struct options *options)
+struct mask_check {
+    const char *path;
+    struct media_reading reading;
+};
+
+static bool read_mask_header(void *opaque, size_t index, const char *crash)
 {
-    const struct media_reading reading = {.salvage = options->reading.salvage,
-                                          .max_pixels = options->reading.max_pixels};
+    (void)index;
+    const struct mask_check *check = opaque;
     struct media_input *mask;
     struct media_error error;
-    if (media_open(&mask, path, &reading, NULL, &error) != 0) {
-        message(SC_LOG_ERROR, path, "%s", error.cause);
+    if (crash || media_open(&mask, check->path, &check->reading, NULL, &error) != 0) {
+        message(SC_LOG_ERROR, check->path, "%s", crash ? crash : error.cause);
         return false;
     }
     media_close(mask);
     return true;
+}
+
+static bool has_header(const char *path, const struct options *options)
+{
+    struct mask_check check = {
+        path, {.salvage = options->reading.salvage, .max_pixels = options->reading.max_pixels}};
+    const struct isolated_loop loop = {
+        .count = 1, .threads = 1, .opaque = &check, .work = read_mask_header};
+    size_t failures;
+    return isolation_run(&loop, &failures) && !failures;
 }
 
 bool inputs_check_shared(const struct options *options)

@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "cli/batch/file_facts.h"
+#include "cli/batch/isolation.h"
 #include "cli/path.h"
 #include "cli/report/message.h"
 #include "cli/report/stats.h"
+#include "media/io/links.h"
+#include "media/io/temporary.h"
 #include "media/types.h"
 #include "platform/platform.h"
 
@@ -49,12 +52,15 @@ static bool print_dry_run(const char *input, const struct media_task *task,
             return false;
         }
     }
+    isolation_commit();
     for (int i = 0; i < count; i++) {
         escape_for_terminal(stdout, input);
         fputs(" -> ", stdout);
         escape_for_terminal(stdout, paths[i]);
         putchar('\n');
     }
+    /* A crash on a later file would lose what is buffered. */
+    fflush(stdout);
     return true;
 }
 
@@ -97,6 +103,12 @@ static void on_progress(void *opaque, int64_t frames_done, double fraction)
 {
     struct running_job *run = opaque;
     progress_update(&run->share, frames_done, fraction);
+}
+
+static void on_written(void *opaque, const struct media_output *output, int fd)
+{
+    (void)opaque, (void)output, (void)fd;
+    isolation_commit();
 }
 
 static bool make_folders(struct running_job *run)
@@ -202,7 +214,8 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
                      .log = on_log,
                      .fallback = on_fallback,
                      .misfit = advise,
-                     .progress = on_progress},
+                     .progress = on_progress,
+                     .written = on_written},
         .share = {.progress = progress},
         .stats = {.input = job->input, .output = expected_output(job, options)},
     };
@@ -212,6 +225,7 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
     const bool done = job->state == JOB_TO_DO && open_and_carve(&run);
     run.stats.total_ns = sc_clock_ns() - start_ns - run.task.waited_ns;
 
+    isolation_commit();
     if (!done) {
         report_failure(&run);
     } else if (!options->batch.dry_run) {
@@ -227,4 +241,21 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
     stats_release(&run.stats);
     progress_finish_file(&run.share);
     return done;
+}
+
+static void remove_temporary(const char *output)
+{
+    char target[PATH_MAX];
+    if (output && links_follow(target, output) == 0)
+        temporary_remove_abandoned(target);
+}
+
+void job_abandon(struct job *job, const struct options *options, const char *cause)
+{
+    job_refuse(job, NULL, "%s", cause);
+    for (int i = 0; i < job->outputs.count; i++)
+        remove_temporary(job->outputs.paths[i]);
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
+        remove_temporary(options->view_paths[view]);
+    remove_temporary(options->save_map);
 }

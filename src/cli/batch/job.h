@@ -8,4 +8,7 @@
 /* Reports its own failure, progress and statistics. Jobs may run on separate threads. */
 bool job_run(const struct job *job, const struct job_context *context, struct progress *progress);
 
+/* Makes a job fail whose process died, and removes what that left of its outputs. */
+void job_abandon(struct job *job, const struct options *options, const char *cause);
+
 #endif

@@ -1,12 +1,13 @@
 #include "cli/batch/probe.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/args/template.h"
+#include "cli/batch/isolation.h"
 #include "cli/batch/skip.h"
 #include "cli/batch/task.h"
 #include "cli/path.h"
-#include "core/util/thread_pool.h"
 #include "media/io/sniff.h"
 
 struct probe {
@@ -26,22 +27,63 @@ static void name_by_path(struct job *job, const struct naming *naming)
         job_refuse(job, error.path, "%s", error.cause);
 }
 
-static void name_by_header(void *opaque, int index, int share)
-{
-    (void)share;
-    const struct probe *probe = opaque;
-    struct job *job = probe->jobs[index];
-    struct file_task task;
+/* What the process that read a header replies. The outputs' names follow, each with its NUL. */
+struct verdict {
+    enum job_state state;
+    /* Its path is the job's or an option's, which fork() left at the same address. */
     struct media_error error;
-    if (task_prepare(&task, job, &probe->context, NULL, &error)) {
-        job->outputs = task.outputs;
-        task.outputs = (struct path_list){0};
-    } else if (!task.input && may_be_anything(job) && !sniff_is_still_file(job->input)) {
-        job_pass_over(job, error.cause);
-    } else {
-        job_refuse(job, error.path, "%s", error.cause);
+};
+
+static void reply(struct verdict verdict, const struct path_list *outputs)
+{
+    size_t size = sizeof verdict;
+    for (int i = 0; i < outputs->count; i++)
+        size += strlen(outputs->paths[i]) + 1;
+    char *bytes = malloc(size);
+    if (!bytes) {
+        verdict = (struct verdict){JOB_REFUSED, {.cause = "out of memory"}};
+        isolation_reply((const char *)&verdict, sizeof verdict);
+        return;
     }
+    memcpy(bytes, &verdict, sizeof verdict);
+    char *end = bytes + sizeof verdict;
+    for (int i = 0; i < outputs->count; i++)
+        end = stpcpy(end, outputs->paths[i]) + 1;
+    isolation_reply(bytes, size);
+    free(bytes);
+}
+
+static bool name_by_header(void *opaque, size_t index, const char *crash)
+{
+    const struct probe *probe = opaque;
+    const struct job *job = probe->jobs[index];
+    struct verdict verdict = {.state = JOB_REFUSED};
+    struct file_task task = {0};
+    if (crash)
+        snprintf(verdict.error.cause, sizeof verdict.error.cause, "%s", crash);
+    else if (task_prepare(&task, job, &probe->context, NULL, &verdict.error))
+        verdict.state = JOB_TO_DO;
+    else if (!task.input && may_be_anything(job) && !sniff_is_still_file(job->input))
+        verdict.state = JOB_PASSED_OVER;
+    reply(verdict, &task.outputs);
     task_release(&task);
+    return true;
+}
+
+static bool receive_verdict(void *opaque, size_t index, const char *bytes, size_t size)
+{
+    struct job *job = ((const struct probe *)opaque)->jobs[index];
+    struct verdict verdict;
+    memcpy(&verdict, bytes, sizeof verdict);
+    if (verdict.state == JOB_PASSED_OVER)
+        job_pass_over(job, verdict.error.cause);
+    else if (verdict.state == JOB_REFUSED)
+        job_refuse(job, verdict.error.path, "%s", verdict.error.cause);
+    else
+        for (size_t at = sizeof verdict; at < size; at += strlen(bytes + at) + 1)
+            if (!path_list_add(&job->outputs, bytes + at))
+                return false;
+    return true;
 }
 
 /* Leaves out what is slow to read and changes no name. */
@@ -62,10 +104,15 @@ bool probe_inputs(struct job_list *list, const struct naming *naming, struct bud
     const struct options options = options_for_naming(naming);
     struct probe probe = {
         .jobs = calloc(list->count + 1, sizeof(struct job *)),
-        .context = {&options, naming, budget, list->count, NULL},
+        .context = {.options = &options,
+                    .naming = naming,
+                    .budget = budget,
+                    .files_to_do = list->count},
     };
     bool *relevant = shard_find_relevant(list, naming);
-    const bool ok = probe.jobs && relevant;
+    bool ok = probe.jobs && relevant;
+    if (!ok)
+        message(SC_LOG_ERROR, NULL, "out of memory");
     size_t count = 0;
     for (size_t i = 0; ok && i < list->count; i++) {
         struct job *job = &list->jobs[i];
@@ -78,7 +125,13 @@ bool probe_inputs(struct job_list *list, const struct naming *naming, struct bud
         else if (!(naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT)))
             name_by_path(job, naming);
     }
-    sc_parallel_for_once((int)count, workers, name_by_header, &probe);
+    const struct isolated_loop loop = {.count = count,
+                                       .threads = workers,
+                                       .opaque = &probe,
+                                       .work = name_by_header,
+                                       .receive = receive_verdict};
+    size_t failures;
+    ok = ok && (!count || isolation_run(&loop, &failures));
     free(relevant);
     free(probe.jobs);
     return ok;

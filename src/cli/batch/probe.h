@@ -7,7 +7,7 @@
 #include "cli/batch/job_list.h"
 #include "cli/batch/naming.h"
 
-/* Returns false when out of memory. */
+/* Reports a failure. */
 bool probe_inputs(struct job_list *list, const struct naming *naming, struct budget *budget,
                   int workers);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/batch/skip.h"
 #include "cli/report/stats.h"
 #include "media/io/links.h"
 
@@ -24,7 +25,8 @@ static FILE *standard_stream_at(const char *path)
 {
     if (media_is_standard_stream(path) || is_open_as(STDOUT_FILENO, path))
         return stdout;
-    return is_open_as(STDERR_FILENO, path) ? stderr : NULL;
+    FILE *errors = message_stream();
+    return is_open_as(STDERR_FILENO, path) || is_open_as(fileno(errors), path) ? errors : NULL;
 }
 
 static bool is_read_or_written(const char *path, const struct job_list *list,
@@ -50,7 +52,7 @@ static bool is_read_or_written(const char *path, const struct job_list *list,
     return is_taken;
 }
 
-/* A run that is repeated replaces its own lines unasked, as a redirection would. */
+/* A run that is repeated needs no -f for its own lines, as a redirection would not. */
 static bool holds_something_else(const char *path)
 {
     FILE *file = file_facts_of(path).kind == FILE_REGULAR ? fopen(path, "r") : NULL;
@@ -63,35 +65,55 @@ static bool holds_something_else(const char *path)
     return differs;
 }
 
+static bool open_as(FILE **out, const char *path, const char *mode)
+{
+    if (!(*out = standard_stream_at(path)) && !(*out = fopen(path, mode)))
+        message(SC_LOG_ERROR, path, "%s", strerror(errno));
+    return *out != NULL;
+}
+
+bool stats_file_reopen(FILE **out, const struct options *options)
+{
+    return !options->stats_path || options->batch.dry_run ||
+           open_as(out, options->stats_path, "ae");
+}
+
 bool stats_file_open(FILE **out, const struct job_list *list, const struct options *options)
 {
     const char *path = options->stats_path, *fault = NULL;
-    *out = NULL;
     if (!path)
         return true;
-    FILE *standard = standard_stream_at(path);
+    const bool is_foreign = !standard_stream_at(path) && holds_something_else(path);
     if (is_read_or_written(path, list, options))
         fault = "is an input or an output, and cannot hold the statistics too";
-    else if (!standard && !options->output.overwrite && holds_something_else(path))
+    else if (is_foreign && !options->force)
         fault = "already exists (-f replaces it)";
-    else if (!options->batch.dry_run && !(*out = standard ? standard : fopen(path, "w")))
-        fault = strerror(errno);
     if (fault)
         message(SC_LOG_ERROR, path, "%s", fault);
-    for (size_t i = 0; *out && i < list->count; i++) {
+    if (fault || options->batch.dry_run)
+        return !fault;
+    /* A shard cannot tell an earlier run's lines from those of the shards beside it. */
+    const bool is_shared = options->batch.shard.count > 1;
+    if (is_shared && is_foreign && truncate(path, 0) != 0) {
+        message(SC_LOG_ERROR, path, "%s", strerror(errno));
+        return false;
+    }
+    if (!open_as(out, path, is_shared ? "ae" : "we"))
+        return false;
+    for (size_t i = 0; i < list->count; i++) {
         const struct job *job = &list->jobs[i];
-        if (job->state == JOB_PASSED_OVER && job->refusal)
+        if (job->state == JOB_PASSED_OVER && job->refusal && shard_has(options->batch.shard, job))
             stats_write(*out, &(struct file_stats){
                                   .input = job->input,
                                   .output = job->outputs.count ? job->outputs.paths[0] : NULL,
                                   .skipped = job->refusal});
     }
-    return !fault;
+    return true;
 }
 
 bool stats_file_close(FILE *file, const struct options *options)
 {
-    if (!file || file == stdout || file == stderr)
+    if (!file || file == stdout || file == message_stream())
         return true;
     const bool has_failed = ferror(file);
     if (fclose(file) == 0 && !has_failed)

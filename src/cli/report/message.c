@@ -1,9 +1,13 @@
 #include "cli/report/message.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
+#include <unistd.h>
 
 struct character {
     uint32_t code;
@@ -71,14 +75,23 @@ void escape_for_json(FILE *to, const char *text)
 #define ERASE_LINE "\r\033[K"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static FILE *stream;
 static bool status_shown;
 static enum sc_log_level least_urgent_shown = SC_LOG_WARNING;
 
 void message_init(void)
 {
+    const int copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (copy < 0 || !(stream = fdopen(copy, "w")))
+        stream = stderr;
     /* One write for each line keeps it whole in a log that several processes share. */
     static char buffer[BUFSIZ];
-    setvbuf(stderr, buffer, _IOLBF, sizeof buffer);
+    setvbuf(stream, buffer, _IOLBF, sizeof buffer);
+}
+
+FILE *message_stream(void)
+{
+    return stream;
 }
 
 void message_set_level(enum sc_log_level level)
@@ -90,22 +103,22 @@ FILE *message_begin_line(void)
 {
     pthread_mutex_lock(&lock);
     if (status_shown)
-        fputs(ERASE_LINE, stderr);
+        fputs(ERASE_LINE, stream);
     status_shown = false;
-    return stderr;
+    return stream;
 }
 
 void message_end_line(void)
 {
-    fputc('\n', stderr);
+    fputc('\n', stream);
     pthread_mutex_unlock(&lock);
 }
 
 void message_show_status(const char *text)
 {
-    FILE *to = message_begin_line();
-    fputs(text, to);
-    fflush(to);
+    pthread_mutex_lock(&lock);
+    fprintf(stream, ERASE_LINE "%s", text);
+    fflush(stream);
     status_shown = *text != '\0';
     pthread_mutex_unlock(&lock);
 }
@@ -131,4 +144,12 @@ void message(enum sc_log_level level, const char *file, const char *format, ...)
         fputs("warning: ", to);
     escape_for_terminal(to, text);
     message_end_line();
+}
+
+bool flush_standard_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    message(SC_LOG_ERROR, "standard output", "%s", strerror(errno));
+    return false;
 }

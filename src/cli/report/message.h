@@ -3,6 +3,7 @@
 #ifndef CLI_REPORT_MESSAGE_H
 #define CLI_REPORT_MESSAGE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "core/util/common.h"
@@ -17,6 +18,10 @@ void escape_for_json(FILE *to, const char *text);
 /* Call before anything is printed. */
 void message_init(void);
 
+/* Our own stream on standard error. In a child process, `stderr` takes only what libraries print.
+ */
+FILE *message_stream(void);
+
 /* Messages less urgent than `level` are dropped. Call before starting threads. */
 void message_set_level(enum sc_log_level level);
 
@@ -29,5 +34,8 @@ void message_end_line(void);
 
 /* Shows a line that the next output replaces. For terminals only; "" erases it. */
 void message_show_status(const char *text);
+
+/* Reports a failure, also of any earlier write. */
+bool flush_standard_output(void);
 
 #endif

@@ -45,7 +45,7 @@ static void append_time_left(struct line *line, double estimate)
 static void fit_to_terminal(struct line *line)
 {
     struct winsize window;
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
+    if (ioctl(fileno(message_stream()), TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
         window.ws_col <= sizeof line->text)
         line->text[window.ws_col - 1] = '\0';
 }
@@ -113,6 +113,13 @@ void progress_start(struct progress *progress, size_t files, bool wanted)
     pthread_mutex_init(&progress->lock, NULL);
 }
 
+void progress_resume(struct progress *progress, size_t files_done)
+{
+    progress->files_done = files_done;
+    progress->work_done = (double)files_done;
+    progress_erase(progress);
+}
+
 void progress_update(struct progress_share *share, int64_t frames, double fraction)
 {
     advance(share, frames, fmin(fmax(fraction, 0), 1), false);
@@ -123,9 +130,14 @@ void progress_finish_file(struct progress_share *share)
     advance(share, share->frames, 1, true);
 }
 
+void progress_erase(const struct progress *progress)
+{
+    if (progress->visible && sc_clock_ns() >= progress->start_ns + FIRST_DRAW_NS)
+        message_show_status("");
+}
+
 void progress_stop(struct progress *progress)
 {
-    if (progress->visible)
-        message_show_status("");
+    progress_erase(progress);
     pthread_mutex_destroy(&progress->lock);
 }

@@ -1,5 +1,6 @@
 #include "cli/report/stats.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,12 +143,20 @@ void stats_print(const struct file_stats *stats)
     message_end_line();
 }
 
-/* Each line is flushed, so that a run that is killed leaves whole ones. */
+static void set_lock(FILE *file, short type)
+{
+    (void)fcntl(fileno(file), F_SETLKW, &(struct flock){.l_type = type, .l_whence = SEEK_SET});
+}
+
+/* Each line is flushed, so that a run that is killed leaves whole ones. Shards may share the file,
+ * and on NFS only a lock keeps their appended lines apart. */
 void stats_write(FILE *to, const struct file_stats *stats)
 {
     flockfile(to);
+    set_lock(to, F_WRLCK);
     put_object(to, stats);
     fputc('\n', to);
     fflush(to);
+    set_lock(to, F_UNLCK);
     funlockfile(to);
 }

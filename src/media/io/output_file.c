@@ -187,22 +187,24 @@ const char *output_file_temporary_path(const struct output_file *file)
     return file->temporary_path;
 }
 
-void output_file_set_time(struct output_file *file, struct timespec modified)
+int output_file_commit(struct output_file *file, const struct media_output *output)
 {
-    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, modified};
-    if (!file->is_stream && futimens(file->fd, times))
+    if (output->modified && !file->is_stream &&
+        futimens(file->fd, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, *output->modified}))
         reporter_log(file->reporter, SC_LOG_WARNING, "%s cannot be given the input's time",
                      file->path);
-}
-
-int output_file_commit(struct output_file *file)
-{
+    const struct media_listener *listener = &file->reporter->channel->listener;
+    if (listener->written)
+        listener->written(listener->opaque, output, file->is_stream ? -1 : file->fd);
     if (file->replaces_file)
         (void)fchmod(file->fd, file->mode);
+    /* After a power cut, any other output can be made again from its input. */
+    const bool needs_sync = output->replaces_input && !file->is_stream;
     int (*const move)(const char *, const char *) = file->overwrite ? rename : sc_rename_exclusive;
     /* NFS reports a failed write on closing. Closing a copy learns of it and keeps the lock. */
     const int copy = fcntl(file->fd, F_DUPFD_CLOEXEC, 0);
-    if (copy < 0 || close(copy) || (!file->is_stream && move(file->temporary_path, file->path))) {
+    if (copy < 0 || close(copy) || (needs_sync && fsync(file->fd)) ||
+        (!file->is_stream && move(file->temporary_path, file->path))) {
         const int status = errno == EEXIST
                                ? fail_output(file->reporter, ALREADY_EXISTS)
                                : fail_output_errno(file->reporter, "cannot write", errno);

@@ -20,11 +20,8 @@ bool output_file_is_stream(const struct output_file *file);
 /* For writers that must open the file themselves. They close it before the commit. */
 const char *output_file_temporary_path(const struct output_file *file);
 
-/* When all is written. A stream has no time. */
-void output_file_set_time(struct output_file *file, struct timespec modified);
-
-/* Gives the file its name. Releases `file` whether or not that works. */
-int output_file_commit(struct output_file *file);
+/* Gives the file its time and its name. Releases `file` whether or not that works. */
+int output_file_commit(struct output_file *file, const struct media_output *output);
 
 /* Accepts NULL. */
 void output_file_discard(struct output_file *file);

@@ -1,0 +1,51 @@
+/* A parallel loop whose items may crash, as codec libraries do on odd sizes and when memory runs
+ * out.
+ *
+ * The items run on the threads of one child process, so they still share a budget and a GPU. If the
+ * child dies, a new one repeats the items that were under way, one at a time, to find the one to
+ * blame. Another then goes on with the rest. */
+#ifndef CLI_BATCH_ISOLATION_H
+#define CLI_BATCH_ISOLATION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What one child process is given. */
+struct round {
+    bool is_first;
+    size_t items, finished; /* that it is to do, and that earlier ones did */
+};
+
+/* The callbacks run in the child unless they say otherwise. Only `work` is required. */
+struct isolated_loop {
+    size_t count;
+    int threads;
+    void *opaque;
+    /* Returns false if the item fails. `crash` is NULL, or else the cause with which an item that
+     * killed a process must now fail. */
+    bool (*work)(void *opaque, size_t index, const char *crash);
+    /* Before and after the items of a round. Returning false ends the loop. */
+    bool (*begin)(void *opaque, const struct round *round);
+    bool (*end)(void *opaque);
+    /* In the parent: whether an item that was cut off can start again. By default it can. */
+    bool (*is_repeatable)(void *opaque, size_t index);
+    /* In the parent: borrows what an item gave to isolation_reply(). False when out of memory. */
+    bool (*receive)(void *opaque, size_t index, const char *reply, size_t size);
+};
+
+/* From now on, a signal that ends the process ends its child first, and leaves no unfinished output
+ * behind. */
+void isolation_init(void);
+
+/* Returns false, with the cause reported, on a failure that is no item's. The caller must have
+ * no other threads, and must not have started CUDA, which does not survive fork(). */
+bool isolation_run(const struct isolated_loop *loop, size_t *failures);
+
+/* For `work`, on its own thread, before it does what must not be done twice. The item is then never
+ * repeated, and a crash of another item waits for it to finish. */
+void isolation_commit(void);
+
+/* For `work`, at most once. It commits the item. */
+void isolation_reply(const char *reply, size_t size);
+
+#endif
