@@ -51,6 +51,32 @@ static struct size resolve_carved(const struct size_options *options,
                          resolve_length(&options->heights, index % heights, source->height, even)};
 }
 
+static bool is_in_pixels(const struct length_list *list, int index)
+{
+    return list->count && !list->items[index].is_percentage;
+}
+
+/* Gives the size at which square pixels show the shape of *carved. A side that was asked for in
+ * pixels stays; with none, the coarser side grows. Two are a slot, and *carved changes instead. */
+static struct size make_pixels_square(struct size *carved, const struct size_options *options,
+                                      const struct media_info *source, int index)
+{
+    const int heights = choices_in(&options->heights);
+    const int across = source->aspect_num, down = source->aspect_den;
+    struct size size = *carved;
+    if (size.width > SC_MAX_SIDE || size.height > SC_MAX_SIDE)
+        return size;
+    const bool has_width = is_in_pixels(&options->widths, index / heights);
+    const bool has_height = is_in_pixels(&options->heights, index % heights);
+    if (has_width && has_height)
+        *carved = resolve_aspect(size, source, options->grow, false);
+    else if (has_height || (!has_width && across > down))
+        size.width = sc_fit_side((int)size.width, across, down, false);
+    else
+        size.height = sc_fit_side((int)size.height, down, across, false);
+    return size;
+}
+
 static int64_t shrink_side(int64_t side, double scale, int64_t most, bool even)
 {
     const int step = even && most > 1 ? 2 : 1;
@@ -91,11 +117,15 @@ int size_resolve(const struct size_options *options, const struct size_basis *ba
     const bool scales_back = options->scale_back && !options->slots.count;
     int count = 0;
     for (int i = 0; i < size_count(options); i++) {
-        const struct size carved = resolve_carved(options, basis, i);
-        const struct size written = fit_within(options->slots.count ? options->slots.items[i]
-                                               : scales_back        ? source
-                                                                    : carved,
-                                               options->most, basis->even);
+        struct size carved = resolve_carved(options, basis, i);
+        struct size written = options->slots.count ? options->slots.items[i]
+                              : scales_back        ? source
+                                                   : carved;
+        if (basis->makes_square && scales_back)
+            written = make_pixels_square(&written, &(struct size_options){0}, basis->source, 0);
+        else if (basis->makes_square && !options->slots.count)
+            written = make_pixels_square(&carved, options, basis->source, i);
+        written = fit_within(written, options->most, basis->even);
         const struct size named = scales_back ? carved : written;
         if (!is_among(named, targets, count))
             targets[count++] = (struct size_target){carved, written, named};

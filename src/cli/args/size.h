@@ -39,6 +39,7 @@ struct size_basis {
     const struct media_info *source;
     struct size after_removal; /* the source's size if nothing is removed */
     bool even;                 /* a side that is worked out is even, as video encoders want */
+    bool makes_square;         /* the source's pixels are not square, and the output's must be */
 };
 
 /* Every side is at least 1, and may be far more than can be made. */

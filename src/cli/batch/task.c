@@ -59,13 +59,23 @@ static void describe_task(struct file_task *task, int size_count, const struct o
                                       .results = task->results,
                                       .save_map = options->save_map,
                                       .use_map = options->use_map,
-                                      .square_pixels = options->size.slots.count != 0,
                                       .ramp = options->ramp};
     task->media.params.max_pixels = max_pixels_of(&options->reading);
     task->media.params.sizes = task->sizes;
     task->media.params.size_count = size_count;
     for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
         task->media.views[view] = describe_view(options->view_paths[view], options, source);
+}
+
+/* Video containers record the shape of a pixel, and JPEG, PNG and TIFF a scan's densities. Browsers
+ * ignore those, so a frame of a video does not rely on them. */
+static bool holds_pixel_shape(const struct media_format *format, const struct media_info *source,
+                              bool ramp)
+{
+    const enum format_id id = format_of(format)->id;
+    const bool stays_a_photo = source->format->photo && !source->video && !ramp;
+    return !format->photo ||
+           (stays_a_photo && (id == FORMAT_JPEG || id == FORMAT_PNG || id == FORMAT_TIFF));
 }
 
 /* Fills in all but the paths of the results. Reads masks, but decodes and writes nothing else.
@@ -81,12 +91,15 @@ static bool resolve_task(struct file_task *task, struct media_input *input,
         media_set_regions(input, regions->items, regions->count, &removal, error) != 0)
         return false;
 
+    const struct media_format *written =
+        media_format_is_null(format) ? naming_default_format(options, source) : format;
     const struct size_basis basis = {
         .source = source,
         .after_removal = {removal.width, removal.height},
         /* An animation can have any size; only video encoders want an even one. */
-        .even = !(media_format_is_null(format) ? naming_default_format(options, source) : format)
-                     ->photo,
+        .even = !written->photo,
+        .makes_square = source->aspect_num != source->aspect_den &&
+                        !holds_pixel_shape(written, source, options->ramp),
     };
     struct size_target targets[SC_MOST_SIZES];
     const int count = size_resolve(&options->size, &basis, targets);
@@ -100,6 +113,7 @@ static bool resolve_task(struct file_task *task, struct media_input *input,
         task->results[i].format = format;
     }
     describe_task(task, count, options, source);
+    task->media.square_pixels = options->size.slots.count || basis.makes_square;
     return true;
 }
 
