@@ -118,6 +118,7 @@ static int read_header(struct still_input *input)
     input->picture.width = (int)png_get_image_width(png, info);
     input->picture.height = (int)png_get_image_height(png, info);
     input->metadata.lossless = true;
+    input->metadata.has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
     return chunks_read_early(input, png, info);
 }
 

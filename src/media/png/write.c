@@ -3,12 +3,14 @@
 #include <libdeflate.h>
 
 #include "core/picture.h"
+#include "media/colour_table.h"
 #include "media/png/chunks.h"
 #include "media/png/codec.h"
 
 /* The Up filter and libdeflate's fastest level: libpng's defaults would take far longer than the
- * carving, and zlib's fastest level takes twice as long for a file of the same size. */
-enum { COMPRESSION_LEVEL = 1, DATA_CHUNK_SIZE = 1 << 20 };
+ * carving, and zlib's fastest level takes twice as long for a file of the same size. Indices are
+ * a third of the bytes or less and gain nothing from a filter, so they get the usual level. */
+enum { COMPRESSION_LEVEL = 1, PALETTE_COMPRESSION_LEVEL = 6, DATA_CHUNK_SIZE = 1 << 20 };
 
 struct deflated {
     uint8_t *bytes;
@@ -29,21 +31,38 @@ static void filter_row(uint8_t *restrict filtered, const uint8_t *row, const uin
             filtered[i] = (uint8_t)(row[i] - above[i]);
 }
 
-/* The bytes are NULL if memory ran out. */
-static struct deflated deflate_rows(const sc_picture *picture)
+static int index_bits(const struct colour_table *table)
 {
-    const size_t row_size = (size_t)picture->width * (size_t)sc_pixel_size(picture);
+    return table->count > 16 ? 8 : table->count > 4 ? 4 : table->count > 2 ? 2 : 1;
+}
+
+static void pack_indices(uint8_t *packed, const uint8_t *indices, int width, int bits)
+{
+    for (int x = 0, at = 0; x < width; x++, at += bits)
+        packed[at / 8] =
+            (uint8_t)((at % 8 ? packed[at / 8] : 0) | indices[x] << (8 - bits - at % 8));
+}
+
+/* The bytes are NULL if memory ran out. */
+static struct deflated deflate_rows(const sc_picture *picture, const struct colour_table *table)
+{
+    const int pixel_bits = table->count ? index_bits(table) : 8 * sc_pixel_size(picture);
+    const size_t row_size = ((size_t)picture->width * (size_t)pixel_bits + 7) / 8;
     const size_t size = (row_size + 1) * (size_t)picture->height;
     const bool swap = picture->depth > 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
+    struct libdeflate_compressor *compressor =
+        libdeflate_alloc_compressor(table->count ? PALETTE_COMPRESSION_LEVEL : COMPRESSION_LEVEL);
     uint8_t *filtered = malloc(size), *zeros = calloc(row_size, 1);
     struct deflated deflated = {.size = libdeflate_zlib_compress_bound(compressor, size)};
     if (compressor && filtered && zeros && (deflated.bytes = malloc(deflated.size))) {
         for (int y = 0; y < picture->height; y++) {
             uint8_t *line = filtered + (row_size + 1) * (size_t)y;
-            line[0] = PNG_FILTER_VALUE_UP;
-            filter_row(line + 1, sc_picture_row(picture, 0, y),
-                       y ? sc_picture_row(picture, 0, y - 1) : zeros, row_size, swap);
+            const uint8_t *row = sc_picture_row(picture, 0, y);
+            line[0] = table->count ? PNG_FILTER_VALUE_NONE : PNG_FILTER_VALUE_UP;
+            if (table->count)
+                pack_indices(line + 1, row, picture->width, pixel_bits);
+            else
+                filter_row(line + 1, row, y ? row - picture->stride[0] : zeros, row_size, swap);
         }
         deflated.size =
             libdeflate_zlib_compress(compressor, filtered, size, deflated.bytes, deflated.size);
@@ -91,14 +110,35 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
+static void set_palette(png_structp png, png_infop info, const struct colour_table *table)
+{
+    png_color colours[MAX_TABLE_COLOURS] = {0};
+    png_byte alphas[MAX_TABLE_COLOURS];
+    int alpha_count = 0;
+    for (int i = 0; i < table->count; i++) {
+        const uint32_t colour = table->colours[i];
+        colours[i] =
+            (png_color){(png_byte)(colour >> 16), (png_byte)(colour >> 8), (png_byte)colour};
+        if ((alphas[i] = (png_byte)(colour >> 24)) != UINT8_MAX)
+            alpha_count = i + 1;
+    }
+    png_set_PLTE(png, info, colours, table->count);
+    if (alpha_count)
+        png_set_tRNS(png, info, alphas, alpha_count, NULL);
+}
+
 static void encode(png_structp png, png_infop info, const sc_picture *picture,
-                   const struct still_metadata *metadata, struct deflated rows)
+                   const struct colour_table *table, const struct still_metadata *metadata,
+                   struct deflated rows)
 {
     const int type = (picture->colour == SC_RGB ? PNG_COLOR_MASK_COLOR : 0) |
                      (picture->flags & SC_ALPHA ? PNG_COLOR_MASK_ALPHA : 0);
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
-                 picture->depth, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
-                 PNG_FILTER_TYPE_BASE);
+                 table->count ? index_bits(table) : picture->depth,
+                 table->count ? PNG_COLOR_TYPE_PALETTE : type, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    if (table->count)
+        set_palette(png, info, table);
     chunks_write(png, info, metadata, png_get_error_ptr(png));
     for (size_t at = 0; at < rows.size; at += DATA_CHUNK_SIZE)
         png_write_chunk(png, (png_const_bytep) "IDAT", rows.bytes + at,
@@ -107,11 +147,12 @@ static void encode(png_structp png, png_infop info, const sc_picture *picture,
 }
 
 static int try_encode(png_structp png, png_infop info, const sc_picture *picture,
-                      const struct still_metadata *metadata, struct deflated rows)
+                      const struct colour_table *table, const struct still_metadata *metadata,
+                      struct deflated rows)
 {
     if (setjmp(png_jmpbuf(png)))
         return -1;
-    encode(png, info, picture, metadata, rows);
+    encode(png, info, picture, table, metadata, rows);
     return 0;
 }
 
@@ -124,8 +165,12 @@ static int write_png(const struct destination *destination, const sc_picture *pi
                                   on_warning, &out_of_memory, allocate, deallocate);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
-    const struct deflated rows = deflate_rows(picture);
-    const int status = info && rows.bytes ? try_encode(png, info, picture, metadata, rows)
+    sc_picture stored = *picture;
+    struct colour_table table = {0};
+    if (metadata->has_palette)
+        colour_table_apply(&table, &stored);
+    const struct deflated rows = deflate_rows(&stored, &table);
+    const int status = info && rows.bytes ? try_encode(png, info, &stored, &table, metadata, rows)
                                           : fail_no_memory(destination->reporter);
     free(rows.bytes);
     png_destroy_write_struct(&png, &info);
@@ -139,6 +184,7 @@ const struct still_writer still_png_writer = {
     .takes_alpha = true,
     .takes_16_bits = true,
     .takes_png_colour = true,
+    .takes_light_levels = true,
     .takes_exif = true,
     .takes_xmp = true,
     .takes_text = true,

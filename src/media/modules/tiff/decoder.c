@@ -126,6 +126,7 @@ static int allocate_picture(const struct page *page)
     picture->colour = page->colour_samples == 1 && !indexed && !page->is_lab ? SC_GREY : SC_RGB;
     picture->flags = SC_PACKED | (page->alpha_sample >= 0 || inks ? SC_ALPHA : 0);
     picture->depth = bits > 8 && !indexed ? 16 : 8;
+    input->metadata.has_palette = indexed;
     input->metadata.significant_bits = picture->depth == 16 && bits < 16 ? bits : 0;
     return still_allocate(input, picture->width, picture->height);
 }

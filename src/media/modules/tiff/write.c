@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "media/colour_table.h"
 #include "media/convert.h"
 #include "media/module.h"
 #include "media/modules/tiff/exif_tags.h"
@@ -32,6 +33,17 @@ static bool set_layout(TIFF *tiff, const sc_picture *picture, bool bilevel)
            TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric) &&
            TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
            (!(picture->flags & SC_ALPHA) || TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha));
+}
+
+static bool set_palette(TIFF *tiff, const struct colour_table *table)
+{
+    uint16_t map[3][MAX_TABLE_COLOURS];
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < MAX_TABLE_COLOURS; i++)
+            map[c][i] = (uint16_t)sample_rescale(table->colours[i] >> (16 - 8 * c) & 0xff, 8, 16);
+    return TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE) &&
+           TIFFSetField(tiff, TIFFTAG_COLORMAP, map[0], map[1], map[2]) &&
+           TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_NONE);
 }
 
 static bool set_compression(TIFF *tiff, bool bilevel)
@@ -91,6 +103,10 @@ static int write_tiff(const struct destination *destination, const sc_picture *p
                       const struct still_metadata *metadata)
 {
     const bool bilevel = samples_are_bilevel(picture);
+    sc_picture stored = *picture;
+    struct colour_table table = {0};
+    if (metadata->has_palette && !(picture->flags & SC_ALPHA))
+        colour_table_apply(&table, &stored);
     const bool big = (int64_t)row_bytes(picture, bilevel) * picture->height > MAX_CLASSIC_BYTES;
     const char *mode = big ? "w8" : exif_tags_are_big_endian(&metadata->exif) ? "wb" : "wl";
     if (big && metadata->exif.size)
@@ -99,13 +115,14 @@ static int write_tiff(const struct destination *destination, const sc_picture *p
     struct tiff_memory memory = {0};
     struct tiff_message error = {0};
     TIFF *tiff = tiff_open_memory(&memory, mode, &error);
-    const bool encoded = tiff && set_layout(tiff, picture, bilevel) &&
-                         set_compression(tiff, bilevel) && set_density(tiff, &metadata->density) &&
-                         set_blob(tiff, TIFFTAG_ICCPROFILE, &metadata->icc) &&
-                         set_blob(tiff, TIFFTAG_XMLPACKET, &metadata->xmp) &&
-                         set_blob(tiff, TIFFTAG_RICHTIFFIPTC, &metadata->iptc) &&
-                         (big || exif_tags_write(tiff, &memory, &metadata->exif)) &&
-                         write_strips(tiff, &memory, picture, bilevel) && TIFFWriteDirectory(tiff);
+    const bool encoded =
+        tiff && set_layout(tiff, &stored, bilevel) && set_compression(tiff, bilevel) &&
+        (!table.count || set_palette(tiff, &table)) && set_density(tiff, &metadata->density) &&
+        set_blob(tiff, TIFFTAG_ICCPROFILE, &metadata->icc) &&
+        set_blob(tiff, TIFFTAG_XMLPACKET, &metadata->xmp) &&
+        set_blob(tiff, TIFFTAG_RICHTIFFIPTC, &metadata->iptc) &&
+        (big || exif_tags_write(tiff, &memory, &metadata->exif)) &&
+        write_strips(tiff, &memory, &stored, bilevel) && TIFFWriteDirectory(tiff);
     if (tiff)
         TIFFClose(tiff);
 

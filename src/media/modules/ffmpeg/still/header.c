@@ -43,12 +43,6 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
     return true;
 }
 
-bool still_header_read_gif_comments(struct still_metadata *metadata, const uint8_t *file,
-                                    size_t size)
-{
-    return gif_read_metadata(metadata, file, size);
-}
-
 static void parse_bmp_extras(struct still_header *header, const uint8_t *info, size_t available)
 {
     enum { V5_SIZE = 124, INFO_OFFSET = 14 };

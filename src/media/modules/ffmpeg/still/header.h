@@ -21,9 +21,4 @@ struct still_header {
 bool still_header_parse(struct still_header *header, enum format_id format, const uint8_t *file,
                         size_t size);
 
-/* Adds the comments of a GIF to the metadata, and notes its other extensions as left out. False
- * when out of memory. */
-bool still_header_read_gif_comments(struct still_metadata *metadata, const uint8_t *file,
-                                    size_t size);
-
 #endif

@@ -5,6 +5,7 @@
 
 #include "core/picture.h"
 #include "media/convert.h"
+#include "media/io/gif_blocks.h"
 #include "media/io/source.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
@@ -68,8 +69,7 @@ static int read_header(struct still_input *input)
     if (header->density.x > 0)
         input->metadata.density = header->density;
     input->metadata.left_out |= header->has_comment ? LEFT_OUT_TEXT : 0;
-    if (input->reader->format == FORMAT_GIF &&
-        !still_header_read_gif_comments(&input->metadata, file, size))
+    if (input->reader->format == FORMAT_GIF && !gif_read_metadata(&input->metadata, file, size))
         return fail_no_memory(input->reporter);
     if (!header->icc_size)
         return 0;
@@ -222,6 +222,8 @@ static int read_pixels(struct still_input *input, bool allow_planes)
         return -1;
     sc_picture *picture = &input->picture;
     choose_layout(picture, decoder->frame);
+    input->metadata.has_palette =
+        decoder->frame->format == AV_PIX_FMT_PAL8 || input->reader->format == FORMAT_GIF;
     const int bits = decoder->header.bits;
     input->metadata.significant_bits = picture->depth == 16 && bits > 8 && bits < 16 ? bits : 0;
     if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height))

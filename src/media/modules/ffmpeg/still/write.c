@@ -4,7 +4,9 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/colour_table.h"
 #include "media/convert.h"
+#include "media/io/gif_blocks.h"
 #include "media/metadata/text.h"
 #include "media/module.h"
 #include "media/modules/ffmpeg/animation/palette.h"
@@ -151,7 +153,8 @@ static int write_gif(const struct destination *destination, const sc_picture *pi
     av_frame_free(&rgba);
     if (!indexed)
         return fail_no_memory(destination->reporter);
-    if (encode_and_write(destination, AV_CODEC_ID_GIF, indexed))
+    if (encode_and_write(destination, AV_CODEC_ID_GIF, indexed) ||
+        gif_write_xmp(destination->file, &metadata->xmp))
         return -1;
     for (struct text text = {0}; texts_next(&metadata->texts, &text);)
         if (write_gif_comment(destination->file, text.value))
@@ -185,13 +188,20 @@ static int write_bmp(const struct destination *destination, const sc_picture *pi
                      const struct still_metadata *metadata)
 {
     const bool alpha = picture->flags & SC_ALPHA;
+    sc_picture stored = *picture;
+    struct colour_table table = {0};
+    if (metadata->has_palette && !alpha)
+        colour_table_apply(&table, &stored);
     AVFrame *frame = new_frame(destination, picture,
                                alpha                        ? AV_PIX_FMT_BGRA
+                               : table.count                ? AV_PIX_FMT_PAL8
                                : picture->colour == SC_GREY ? AV_PIX_FMT_GRAY8
                                                             : AV_PIX_FMT_BGR24);
     if (!frame)
         return -1;
-    fill_frame(frame, picture);
+    fill_frame(frame, &stored);
+    if (table.count)
+        memcpy(frame->data[1], table.colours, AVPALETTE_SIZE);
     AVPacket *packet = encode(destination, AV_CODEC_ID_BMP, frame);
     if (!packet)
         return -1;
@@ -259,6 +269,7 @@ static int write_pnm(const struct destination *destination, const sc_picture *pi
 static const struct still_writer still_gif_writer = {
     .takes_grey = true,
     .takes_alpha = true,
+    .takes_xmp = true,
     .takes_comments = true,
     .max_side = UINT16_MAX,
     .write = write_gif,
