@@ -180,11 +180,6 @@ bool convert_flatten(sc_picture *picture, struct ground ground)
     return transparent;
 }
 
-bool convert_flatten_on_white(sc_picture *picture)
-{
-    return convert_flatten(picture, ground_white(picture));
-}
-
 static inline void spread_grey(uint8_t *rgb, const uint8_t *grey, int width, int alphas, int depth)
 {
     for (int x = 0; x < width; x++)

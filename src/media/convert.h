@@ -68,7 +68,6 @@ struct ground ground_white(const sc_picture *picture);
 /* Lays a packed or planar picture over the ground and removes its alpha. Says whether anything was
  * transparent. */
 bool convert_flatten(sc_picture *picture, struct ground ground);
-bool convert_flatten_on_white(sc_picture *picture);
 
 /* A copy, to be released with sc_picture_free(); NULL when out of memory. */
 sc_picture *convert_grey_to_rgb(const sc_picture *grey);

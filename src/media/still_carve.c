@@ -51,13 +51,18 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
     return status;
 }
 
-static int encode(const struct still_input *input, const struct media_job *job,
-                  const struct destination *destination, sc_picture picture)
+static int encode(const struct still_input *input, const struct media_job *job, int index,
+                  sc_picture picture)
 {
+    const struct destination *destination = &job->destinations->of[index];
+    const sc_outcome *outcome = &job->report->outcomes[destination->is_view ? 0 : index];
     /* A view's colours are its own, so the photo's profile would misdescribe them. */
     struct still_metadata metadata = {0};
-    const struct exif_changes changes = {.transposed = input->orientation.transpose,
-                                         .made_square = job->square_pixels};
+    const struct exif_changes changes = {
+        .transposed = input->orientation.transpose,
+        .made_square = job->square_pixels,
+        .is_only_scaled = crop_keeps_all(&input->source->crop) &&
+                          outcome->seams + outcome->squeeze + outcome->trim == 0};
     const int status = destination->is_view || metadata_copy(&metadata, &input->metadata)
                            ? still_write(destination, &picture, &metadata, changes)
                            : fail_no_memory(job->reporter);
@@ -83,9 +88,10 @@ static int animate(struct still_input *input, const struct media_job *job)
     if (input->picture.colour == SC_YCBCR)
         convert_ycbcr_to_rgb(&input->picture);
     const struct media_reading *rules = &input->source->rules;
-    const struct video_still still = {&input->picture, &input->metadata,
-                                      rules->length_us ? rules->length_us : DEFAULT_RAMP_US,
-                                      rules->fps_num, .fps_den = rules->fps_den};
+    const struct video_still still = {
+        &input->picture,  &input->metadata, rules->length_us ? rules->length_us : DEFAULT_RAMP_US,
+        rules->fps_num,   rules->fps_den,   input->aspect_num,
+        input->aspect_den};
     return video->animate(&still, job);
 }
 
@@ -105,7 +111,7 @@ int still_carve(struct still_input *input, const struct media_job *job)
     /* The first result goes last: it may be a stream, where a failure cannot be taken back. */
     for (int index = destinations->count - 1; index >= 0; index--) {
         if (!status && outputs[index] && destinations->of[index].still_writer)
-            status = encode(input, job, &destinations->of[index], *outputs[index]);
+            status = encode(input, job, index, *outputs[index]);
         sc_picture_free(outputs[index]);
     }
     report->encode_ns = sc_clock_ns() - start;

@@ -274,7 +274,7 @@ LAYOUTS
     for format in tif heic; do
         "$CONVERT" "$MADE/rgb.png" "$MADE/grey.png" "$MADE/grey.png" "pages.$format"
         run "$SEAMCARVE" -f -w 100% "pages.$format" out.png
-        warned "only the * is carved"
+        warned "left out: further pictures"
         look_alike "$MADE/rgb.png" out.png 0.03
     done
 }

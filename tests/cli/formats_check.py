@@ -125,7 +125,8 @@ def check_photo(source, scratch):
             run("pngcheck", "-q", result)
             depth = int(str(old.get("BitDepth", old.get("BitsPerSample", 8))).split()[0])
             deep = depth > 8 and source.suffix != ".bmp"  # a BMP counts a whole pixel's bits
-            assert new["BitDepth"] == (16 if deep else 8), "depth"
+            is_palette = Image.open(result).mode == "P"
+            assert (8 if is_palette else new["BitDepth"]) == (16 if deep else 8), "depth"
         # With the carving off, the colours of each band of rows must be the original's.
         scaled = shown(carve(source, result, "66%", "--amount", "0"), scratch)
         # Pillow takes inks for pure colours, whatever the profile.

@@ -79,7 +79,7 @@ levels() {
     add_chunk plain.png a.png IDAT tEXt \
         "$(hex "Raw profile type exif\\0\\nexif\\n 1\\n$(exiftool -b -EXIF in.jpg | od -An -v -tx1 | tr -d ' ')")"
     add_chunk a.png in.png IDAT tEXt "$(hex 'exif:GPSLongitude\0Secret')"
-    copy in.png all.png
+    copy --keep-private in.png all.png
     [ "$(tags all.png -GPS:GPSLatitude)" = 12.5 ]
     copy in.png out.png --strip-private
     [ "$(tags out.png '-*GPS*' -SerialNumber -Artist)" = Ada ]
@@ -141,6 +141,97 @@ levels() {
         -pix_fmt yuv444p -f image2 in.jpg
     copy in.jpg out.png
     [ "$(levels out.png)" = "0 255" ]
+}
+
+# holds FILE NAME HEX: it has a chunk or box of that name, which starts with those bytes.
+holds() {
+    [[ $(od -An -v -tx1 "$1" | tr -d ' \n') == *"$(hex "$2")$3"* ]]
+}
+
+@test "HDR light levels are kept where there is a place for them, and otherwise named" {
+    local red=8a483908 green=21349baa blue=199608fc rest=3d13404202625a0000000032
+    "$CONVERT" -size 16x16 'xc:rgb(50.8%,50.8%,50.8%)' -strip PNG48:flat.png
+    add_chunk flat.png pq.png IDAT cICP 09100001
+    add_chunk pq.png content.png IDAT cLLI 009896800016e360
+    add_chunk content.png in.png IDAT mDCV $red$green$blue$rest
+    for format in avif heic; do
+        "$SEAMCARVE" -q -w 100% --strip in.png out.$format
+        holds out.$format clli 03e80096
+        holds out.$format mdcv $green$blue$red$rest
+        copy out.$format back.png
+        holds back.png cLLI 009896800016e360
+        holds back.png mDCV $red$green$blue$rest
+    done
+    for quality in 95 100; do
+        run -0 "$SEAMCARVE" -f -w 100% --quality $quality in.png out.jxl
+        warned_once "jxl cannot hold HDR light levels other than the peak (left out)"
+        copy out.jxl again.jxl
+        jxlinfo -v again.jxl | grep -q 'intensity_target: 1000\.'
+        copy again.jxl back.png
+        holds back.png cLLI 0098968000000000
+        look_alike flat.png back.png 0.005
+        copy --quality $quality pq.png plain.jxl
+        jxlinfo -v plain.jxl | grep -q 'intensity_target: 10000\.'
+        copy plain.jxl back.png
+        run -1 holds back.png cLLI
+    done
+    run -0 "$SEAMCARVE" -w 100% in.png out.tif
+    warned_once "HDR light levels (left out)"
+}
+
+# The size of what is dark, as WxH.
+mark_of() {
+    "$CONVERT" "$1" -threshold 50% -trim -format %wx%h info:
+}
+
+@test "pixels that are not square keep their displayed shape" {
+    "$CONVERT" -size 40x20 xc:black -bordercolor white -border 20x10 -strip PNG24:plain.png
+    for format in tif jpg png bmp; do
+        "$CONVERT" plain.png -units PixelsPerInch -density 200x100 in.$format
+    done
+    cp plain.png exif.png
+    tag exif.png -EXIF:XResolution=200 -EXIF:YResolution=100
+    "$CONVERT" plain.png -rotate 90 -units PixelsPerInch -density 100x200 turned.jpg
+    tag turned.jpg -Orientation#=6
+    "$SEAMCARVE" -w 100% plain.png plain.avif
+    # The box with the shape of a pixel takes the place of that with the colour tags.
+    perl -0777 -pe 's/colr.{8}/pasp\0\0\0\x01\0\0\0\x02/s' plain.avif >in.avif
+    for input in in.{tif,jpg,png,bmp,avif} exif.png turned.jpg; do
+        "$SEAMCARVE" -qf -s 60x60 "$input" slot.png
+        [ "$(mark_of slot.png)" = 30x30 ]
+        "$SEAMCARVE" -qf -a 1:1 --strip "$input" kept.tif
+        [ "$(describe kept.tif '%wx%h %[fx:round(resolution.x/resolution.y)]')" = "80x40 2" ]
+        "$SEAMCARVE" -qf -w 100% "$input" square.webp
+        [ "$(size_of square.webp) $(mark_of square.webp)" = "80x80 40x40" ]
+    done
+    for options in "-h 40" "-w 40 -h 40" "-a 1:1 --max-size 40x40"; do
+        # shellcheck disable=SC2086 # a list of options
+        "$SEAMCARVE" -qf $options in.tif square.gif
+        [ "$(size_of square.gif) $(mark_of square.gif)" = "40x40 20x20" ]
+    done
+    "$CONVERT" plain.png -units PixelsPerInch -density 72x1 mistake.tif
+    copy mistake.tif out.ppm -q
+    [ "$(size_of out.ppm)" = 80x40 ]
+}
+
+@test "a palette picture that gained no colours stays one" {
+    for count in 2 4 13 200; do
+        make_photo PNG8:in.png -colors $count -strip
+        copy in.png out.png
+        [ "$(tags out.png -ColorType) $(pixels out.png)" = "3 $(pixels in.png)" ]
+        (($(wc -c <out.png) < $(wc -c <in.png) * 11 / 10))
+    done
+    previous=in.png
+    for next in 1.tif 2.bmp 3.gif 4.png; do
+        copy $previous $next
+        [ "$(describe $next %r) $(pixels $next)" = "PseudoClass sRGB  $(pixels in.png)" ]
+        previous=$next
+    done
+    add_chunk in.png clear.png IDAT tRNS 0080c0
+    copy clear.png out.png
+    [ "$(tags out.png -ColorType) $(pixels out.png)" = "3 $(pixels clear.png)" ]
+    "$SEAMCARVE" -qf -s 90x50 in.png out.png
+    [ "$(tags out.png -ColorType)" = 2 ]
 }
 
 @test "a TIFF's transparency mask is its alpha" {

@@ -82,6 +82,6 @@ djxl() {
     "$CONVERT" -delay 10 -size 16x16 xc:red xc:blue in.gif
     cjxl -d 0 in.gif in.jxl
     run -0 "$SEAMCARVE" -w 100% in.jxl out.png
-    warned_once "only the first frame of a JPEG XL animation is carved"
+    warned_once "left out: further pictures"
     [ "$(count_of red out.png)" = 256 ]
 }

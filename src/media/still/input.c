@@ -50,8 +50,11 @@ static int find_pixel_aspect(struct still_input *input)
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
                struct media_info *info)
 {
-    *input = (struct still_input){
-        .reader = reader, .source = source, .fd = source->fd, .reporter = source->reporter};
+    *input = (struct still_input){.reader = reader,
+                                  .source = source,
+                                  .fd = source->fd,
+                                  .reporter = source->reporter,
+                                  .metadata.left_out = source->trailer};
     const sc_picture *stored = &input->picture;
     if (reader->read_header(input) || source_check_size(source, stored->width, stored->height) ||
         find_pixel_aspect(input))

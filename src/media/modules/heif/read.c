@@ -128,6 +128,26 @@ static void read_code_points(struct still_metadata *metadata, const struct heif_
     heif_nclx_color_profile_free(nclx);
 }
 
+static void read_light_levels(struct light_levels *light, const struct heif_image *image)
+{
+    struct heif_content_light_level content = {0};
+    struct heif_mastering_display_colour_volume display = {0};
+    if (heif_image_has_content_light_level(image))
+        heif_image_get_content_light_level(image, &content);
+    if (heif_image_has_mastering_display_colour_volume(image))
+        heif_image_get_mastering_display_colour_volume(image, &display);
+    /* HEIF's primaries are green, blue and red. */
+    const uint16_t *x = display.display_primaries_x, *y = display.display_primaries_y;
+    *light = (struct light_levels){
+        .max_content = content.max_content_light_level * NIT,
+        .max_average = content.max_pic_average_light_level * NIT,
+        .display_max = display.max_display_mastering_luminance,
+        .display_min = display.min_display_mastering_luminance,
+        .display_xy = {x[2], y[2], x[0], y[0], x[1], y[1], display.white_point_x,
+                       display.white_point_y},
+    };
+}
+
 /* The block starts with the distance to the TIFF header. libheif has turned the pixels already. */
 static int keep_exif(struct still_input *input, const uint8_t *block, size_t size)
 {
@@ -167,12 +187,25 @@ static bool can_salvage(const struct still_input *input)
     return input->source->rules.salvage && input->reader->format == FORMAT_HEIC;
 }
 
+/* libheif 1.15 tells the shape of a pixel only after decoding, and does not turn it. */
+static void read_pixel_shape(struct density *density, struct span meta)
+{
+    const struct span properties = box_find(box_find(span_skip(meta, 4), "iprp"), "ipco");
+    const struct span spacings = box_find(properties, "pasp");
+    const bool turned = span_number(box_find(properties, "irot"), 0, 1, true) & 1;
+    const double width = (double)span_number(spacings, turned ? 4 : 0, 4, true);
+    const double height = (double)span_number(spacings, turned ? 0 : 4, 4, true);
+    if (width != height)
+        *density = (struct density){height, width, .is_relative = true};
+}
+
 /* Damage is left for libheif to name. */
 static int read_meta_box(struct still_input *input, struct heif_decoder *decoder)
 {
     enum { MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
     const struct span meta = box_find(span_of_file(input->fd, input->source->size), "meta");
     const size_t size = (size_t)span_size(meta);
+    read_pixel_shape(&input->metadata.density, meta);
     if (!size || size > MAX_SIZE)
         return 0;
     decoder->meta = (struct blob){malloc(size), size};
@@ -233,10 +266,8 @@ static int read_header(struct still_input *input)
                           heif_image_handle_get_ispe_height(decoder->handle)))
         return -1;
 
-    const int pictures = heif_context_get_number_of_top_level_images(decoder->context);
-    if (pictures > 1)
-        reporter_log(input->reporter, SC_LOG_WARNING, "only the main one of %d pictures is carved",
-                     pictures);
+    if (heif_context_get_number_of_top_level_images(decoder->context) > 1)
+        input->metadata.left_out |= LEFT_OUT_PICTURES;
     note_auxiliary_pictures(&input->metadata, decoder->handle);
     heif_item_id blocks[MAX_METADATA_BLOCKS];
     const int count = heif_image_handle_get_list_of_metadata_block_IDs(decoder->handle, NULL,
@@ -350,6 +381,7 @@ static int read_pixels(struct still_input *input, bool allow_planes)
     if (decode(input, alpha, deep))
         return -1;
     read_code_points(&input->metadata, decoder);
+    read_light_levels(&input->metadata.light, decoder->image);
 
     int stride;
     const uint8_t *pixels =

@@ -72,6 +72,21 @@ static struct heif_error open_encoder(struct heif_encoding *encoding)
     return error;
 }
 
+static void describe_light(const struct heif_image *image, const struct light_levels *light)
+{
+    const struct heif_content_light_level content = {
+        (uint16_t)sc_min((int)(light->max_content / NIT), UINT16_MAX),
+        (uint16_t)sc_min((int)(light->max_average / NIT), UINT16_MAX)};
+    const uint16_t *xy = light->display_xy;
+    const struct heif_mastering_display_colour_volume display = {
+        {xy[2], xy[4], xy[0]}, {xy[3], xy[5], xy[1]}, xy[6], xy[7],
+        light->display_max,    light->display_min};
+    if (light->max_content || light->max_average)
+        heif_image_set_content_light_level(image, &content);
+    if (light->display_max)
+        heif_image_set_mastering_display_colour_volume(image, &display);
+}
+
 static struct heif_error describe_colour(struct heif_encoding *encoding,
                                          const struct still_metadata *metadata)
 {
@@ -91,6 +106,7 @@ static struct heif_error describe_colour(struct heif_encoding *encoding,
     encoding->options->macOS_compatibility_workaround_no_nclx_profile = false;
     encoding->options->save_two_colr_boxes_when_ICC_and_nclx_available = true;
 
+    describe_light(encoding->image, &metadata->light);
     const struct heif_error error = heif_image_set_nclx_color_profile(encoding->image, nclx);
     if (error.code || !by_profile)
         return error;
@@ -235,6 +251,7 @@ static const struct still_writer still_heif_writer = {
     .takes_16_bits = true,
     .takes_icc = true,
     .takes_cicp = true,
+    .takes_light_levels = true,
     .takes_exif = true,
     .takes_xmp = true,
     .max_side = 32768, /* what browsers and libheif read */

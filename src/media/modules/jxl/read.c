@@ -85,8 +85,7 @@ static int read_header(struct still_input *input)
     /* Lossy files are stored in a colour space of the codec's own. */
     input->metadata.lossless = info->uses_original_profile && !was_jpeg;
     if (info->have_animation)
-        reporter_log(input->reporter, SC_LOG_WARNING,
-                     "only the first frame of a JPEG XL animation is carved");
+        input->metadata.left_out |= LEFT_OUT_PICTURES;
     return 0;
 }
 
@@ -186,6 +185,10 @@ static int read_pixels(struct still_input *input, bool allow_planes)
     const JxlBasicInfo *info = &decoder->info;
     if (expect(input, JXL_DEC_COLOR_ENCODING) || read_colour(input, decoder))
         return -1;
+    /* libjxl 0.7 gives lossy HDR the usual peak of SDR, which is then no measurement either. */
+    const float peak = info->intensity_target;
+    if (peak != jxl_usual_peak(input->metadata.cicp) && peak != jxl_usual_peak((struct cicp){0}))
+        input->metadata.light.max_content = (uint32_t)((double)peak * NIT);
     const int bits = sc_max((int)info->bits_per_sample, (int)info->alpha_bits);
     sc_picture *picture = &input->picture;
     picture->colour = info->num_color_channels == 1 ? SC_GREY : SC_RGB;

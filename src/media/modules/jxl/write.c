@@ -8,6 +8,7 @@
 
 /* libjxl's own effort would take many times as long as the carving. */
 enum { DEFAULT_QUALITY = 90, TOP_QUALITY = 100 /* is lossless */, EFFORT = 3 };
+enum { MAX_PEAK = 65504 }; /* nits: the greatest half-precision float */
 
 /* As cjxl's from 30 up: 90 is a distance of 1. From a distance of 20 libjxl would halve the size.
  */
@@ -31,6 +32,9 @@ static bool describe_samples(JxlEncoder *encoder, const sc_picture *picture,
     info.num_extra_channels = picture->flags & SC_ALPHA ? 1 : 0;
     info.alpha_bits = info.num_extra_channels * info.bits_per_sample;
     info.uses_original_profile = lossless;
+    const struct light_levels *light = &metadata->light;
+    const int peak = (int)((light->max_content ? light->max_content : light->display_max) / NIT);
+    info.intensity_target = peak ? (float)sc_min(peak, MAX_PEAK) : jxl_usual_peak(metadata->cicp);
     return !JxlEncoderSetBasicInfo(encoder, &info);
 }
 
@@ -145,6 +149,7 @@ static const struct still_writer still_jxl_writer = {
     .takes_16_bits = true,
     .takes_icc = true,
     .takes_cicp = true,
+    .takes_peak_light = true,
     .takes_exif = true,
     .takes_xmp = true,
     .max_side = SC_MAX_SIDE,

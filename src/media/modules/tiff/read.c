@@ -100,7 +100,7 @@ static int read_header(struct still_input *input)
     if (decoder->cursor.overran && still_damage(input, "is cut short"))
         return -1;
     if (has_further_page)
-        reporter_log(input->reporter, SC_LOG_WARNING, "only the first page is carved");
+        input->metadata.left_out |= LEFT_OUT_PICTURES;
     return read_metadata(input, decoder);
 }
 
