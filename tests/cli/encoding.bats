@@ -144,6 +144,14 @@ END
     done
 }
 
+@test "the loss of HDR10+ is named" {
+    make_mastered_clip plain.hevc
+    /usr/bin/python3 "$ROOT/tests/cli/video_parts.py" hdr10_plus plain.hevc in.hevc
+    [[ $(ffprobe -v error -show_frames in.hevc) == *HDR10+* ]]
+    run "$SEAMCARVE" -w 70 --preset ultrafast in.hevc out.mp4
+    failed_with 0 "*left out of the mp4: HDR10+ data"
+}
+
 @test "interlaced video keeps its field order" {
     while read -r name encoder format order flags; do
         make_video "in.$name" 96x64 "$format" -vf "setfield=$order" -flags +ildct -c:v "$encoder"

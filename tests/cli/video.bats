@@ -221,8 +221,6 @@ setup_file() {
         run "$SEAMCARVE" -w 64 "$name" out/out.mp4
         failed_with 1 "$name: $cause*"
     done
-    run "$SEAMCARVE" -w 64 clip.mp4 out/out.jpg
-    failed_with 1 "out/out.jpg: a video cannot be written as jpeg*"
     [ -z "$(ls -A out)" ]
 }
 

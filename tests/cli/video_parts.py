@@ -63,7 +63,34 @@ def second_layer(data):
     return data + b"\0\0\1\x26\x09\x2f\x80"
 
 
+def hdr10_plus(data):
+    """A message of SMPTE ST 2094-40 with every measure zero, in each frame of a bare HEVC stream."""
+    payload = bytes.fromhex("b5003c0001040140") + bytes(14)
+    escaped = re.sub(b"\0\0(?=\0)", b"\0\0\3", bytes([4, len(payload)]) + payload)
+    return re.sub(b"\0\0\1[\0-\x2a]\1", lambda s: b"\0\0\1\x4e\1" + escaped + b"\x80" + s[0], data)
+
+
+def pgs(_):
+    """Blu-ray subtitles for 640x360: a white box of 60x20 at 290,300, for the first half second."""
+
+    def segment(time, kind, content):
+        return struct.pack(">2sIIBH", b"PG", time, 0, kind, len(content)) + content
+
+    def page(time, objects, *definitions):
+        head = struct.pack(">HHBHBBBB", 640, 360, 0x10, time > 0, 0x80, 0, 0, bool(objects))
+        window = struct.pack(">BB4H", 1, 0, 290, 300, 60, 20)
+        parts = [(0x16, head + objects), (0x17, window), *definitions, (0x80, b"")]
+        return b"".join(segment(time, *part) for part in parts)
+
+    rows = struct.pack(">HH", 60, 20) + bytes([0, 0x80 | 60, 1, 0, 0]) * 20
+    bitmap = b"\0\0\0\xc0" + len(rows).to_bytes(3, "big") + rows
+    palette = bytes([0, 0, 1, 235, 128, 128, 255])
+    shown = page(0, struct.pack(">HBBHH", 0, 0, 0, 290, 300), (0x14, palette), (0x15, bitmap))
+    return shown + page(45000, b"")
+
+
 if __name__ == "__main__":
-    COMMANDS = {command.__name__: command for command in (captions, clap, pixel_crop, second_layer)}
+    PARTS = (captions, clap, pixel_crop, second_layer, hdr10_plus, pgs)
+    COMMANDS = {command.__name__: command for command in PARTS}
     result = COMMANDS[sys.argv[1]](Path(sys.argv[2]).read_bytes(), *map(int, sys.argv[4:]))
     Path(sys.argv[3]).write_bytes(result)

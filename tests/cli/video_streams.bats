@@ -133,10 +133,58 @@ END
 @test "a timecode and a phone's tags are kept" {
     ff -i "$CLIP" -c copy -timecode 01:02:03:04 -metadata com.apple.quicktime.make=Maker \
         -movflags use_metadata_tags in.mov
-    run -0 "$SEAMCARVE" -w 64 in.mov out.mov
+    run -0 "$SEAMCARVE" -w 64 --keep-private in.mov out.mov
     [ -z "$output" ]
     [ "$(probe out.mov d stream=codec_tag_string:stream_tags=timecode)" = "tmcd 01:02:03:04" ]
     [ "$(probe out.mov v format_tags=com.apple.quicktime.make)" = Maker ]
+}
+
+# box_of_subtitle FILE TIME SIZE: where it lies when its canvas is stretched to that size.
+box_of_subtitle() {
+    ff -canvas_size "$3" -i "$1" -f lavfi -i "color=s=$3:r=10:d=1" -filter_complex '[1][0:s]overlay' \
+        -ss "$2" -frames:v 1 shown.png
+    "$CONVERT" shown.png -threshold 50% -format %@ info: 2>/dev/null
+}
+
+@test "bitmap subtitles keep their pixels, on a canvas of the new shape" {
+    /usr/bin/python3 "$ROOT/tests/cli/video_parts.py" pgs /dev/null words.sup
+    for encoder in copy dvdsub dvbsub; do
+        ff -f lavfi -i color=s=64x36:r=10:d=1 -fix_sub_duration -i words.sup -c:s $encoder -s:s 640x360 in.mkv
+        run -0 "$SEAMCARVE" -f -w 18 in.mkv tall.mkv
+        [ -z "$output" ]
+        [ "$(codecs tall.mkv)" = "$(codecs in.mkv)" ]
+        [ $encoder = dvbsub ] || [ "$(probe tall.mkv s stream=width,height)" = "640 1280" ]
+        [ "$(box_of_subtitle tall.mkv 0.2 640x1280)" = 60x20+290+1220 ]
+        [[ $(box_of_subtitle tall.mkv 0.8 640x1280) == 0x0* ]]
+        "$SEAMCARVE" -f -h 18 in.mkv wide.mkv
+        [ "$(box_of_subtitle wide.mkv 0.2 1280x360)" = 60x20+610+300 ]
+    done
+}
+
+@test "a 360-degree video stays one while it is only scaled" {
+    cp "$CLIP" in.mp4
+    exiftool -q -overwrite_original -XMP-GSpherical:{Spherical=true,Stitched=true,StitchingSoftware=Glue} \
+        -XMP-GSpherical:{ProjectionType=equirectangular,StereoMode=top-bottom} in.mp4
+    for format in mp4 mkv; do
+        run -0 "$SEAMCARVE" --max-size 48x48 in.mp4 out.$format
+        [ -z "$output" ]
+        [[ $(probe out.$format v stream_side_data) == *"top and bottom"*equirectangular* ||
+            $(probe out.$format v stream_side_data) == *equirectangular*"top and bottom"* ]]
+    done
+    for options in -w64 '--crop 64x64+0+0 -w100%'; do
+        # shellcheck disable=SC2086 # several words
+        run "$SEAMCARVE" -f $options in.mp4 out.mp4
+        failed_with 0 "*left out of the mp4: the 360-degree projection, the 3D layout"
+        [[ $(probe out.mp4 v stream_side_data) != *equirectangular* ]]
+    done
+}
+
+@test "a video with a second picture track is not replaced" {
+    ff -i "$CLIP" -map 0:v -map 0:v -c copy in.mkv
+    cp in.mkv before.mkv
+    run "$SEAMCARVE" -f -w 64 in.mkv in.mkv
+    failed_with 1 "in.mkv: is not replaced*other video tracks*"
+    cmp in.mkv before.mkv
 }
 
 @test "NUT carries the sound through a pipeline" {

@@ -139,6 +139,8 @@ int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
     adopt_mastering_display(coding,
                             frame_side_data(first_frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA));
     adopt_content_light(coding, frame_side_data(first_frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL));
+    coding->has_hdr10_plus = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS).size;
+    coding->has_hdr_vivid = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_VIVID).size;
     return adopt_profile(coding, frame_side_data(first_frame, AV_FRAME_DATA_ICC_PROFILE));
 }
 

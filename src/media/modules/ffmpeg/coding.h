@@ -26,7 +26,8 @@ struct video_coding {
     bool has_mastering_display, has_content_light;
     AVMasteringDisplayMetadata mastering_display;
     AVContentLightMetadata content_light;
-    uint8_t *icc_profile; /* the input's own, or NULL */
+    bool has_hdr10_plus, has_hdr_vivid; /* on the first frame */
+    uint8_t *icc_profile;               /* the input's own, or NULL */
     size_t icc_size;
 };
 

@@ -21,7 +21,9 @@ static int compress(AVPacket *packet, const AVFrame *frame, AVCodecContext *cont
     context->height = frame->height;
     context->pix_fmt = frame->format;
     context->time_base = (AVRational){1, 1};
-    int status = *options ? av_opt_set_from_string(context->priv_data, options, NULL, "=", ":") : 0;
+    context->color_range = frame->color_range;
+    context->sample_aspect_ratio = frame->sample_aspect_ratio;
+    int status = av_set_options_string(context, options, "=", ":");
     if (status >= 0)
         status = avcodec_open2(context, NULL, NULL);
     if (status >= 0)

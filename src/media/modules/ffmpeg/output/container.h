@@ -17,6 +17,7 @@ struct container {
     bool only_limited_range;       /* nor for a range */
     bool tags_fields;              /* has a place for the field order of any codec */
     bool hides_lead_in;            /* sound before zero, with an edit list */
+    bool holds_projection;         /* of 360-degree video */
     const char *kept_tags;         /* of the file's; NULL: any */
     bool holds_vp9_alpha;          /* which travels beside the frames */
 };

@@ -16,13 +16,15 @@ static const char *const loss_names[LOSS_COUNT] = {
     [LOST_TAG] = "tag",
     [LOST_TIMECODE] = "the timecode",
     [LOST_DOLBY_VISION] = "Dolby Vision data",
+    [LOST_HDR10_PLUS] = "HDR10+ data",
+    [LOST_HDR_VIVID] = "HDR Vivid data",
     [LOST_PROJECTION] = "the 360-degree projection",
     [LOST_STEREO] = "the 3D layout",
 };
 
 /* Muxers make these anew from the timecode tag and the chapters, and hints for streaming describe
  * the old packets. */
-bool video_losses_stream_is_derived(const struct video_input *input, const AVStream *stream)
+static bool is_derived(const struct video_input *input, const AVStream *stream)
 {
     const uint32_t tag = stream->codecpar->codec_tag;
     if (tag == MKTAG('t', 'm', 'c', 'd'))
@@ -32,28 +34,52 @@ bool video_losses_stream_is_derived(const struct video_input *input, const AVStr
             (tag == MKTAG('t', 'e', 'x', 't') || tag == MKTAG('t', 'x', '3', 'g')));
 }
 
-/* None of these is true of the carved frames. */
-static void count_side_data(struct video_losses *losses, const AVStream *stream)
+/* The tracks in which Apple, GoPro, Google, Sony, DJI and Canon record position and exposure. */
+static bool is_telemetry(const AVStream *stream)
 {
+    return av_match_name(av_fourcc2str(stream->codecpar->codec_tag),
+                         "mebx,gpmd,fdsc,camm,mett,rtmd,djmd,dbgi,CTMD,KLVA");
+}
+
+bool attachment_may_be_private(const AVStream *stream)
+{
+    const AVDictionaryEntry *name = av_dict_get(stream->metadata, "filename", NULL, 0);
+    const AVDictionaryEntry *type = av_dict_get(stream->metadata, "mimetype", NULL, 0);
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT &&
+           !(type && av_stristr(type->value, "font")) &&
+           !(name && av_match_ext(name->value, "ttf,ttc,otf,otc,woff,woff2"));
+}
+
+void video_losses_count_stream(struct video_losses *losses, const struct destination *destination,
+                               const struct video_input *input, const AVStream *stream)
+{
+    const bool is_withheld =
+        drops_private(destination) && (is_telemetry(stream) || attachment_may_be_private(stream));
+    const enum loss loss =
+        stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT ? LOST_ATTACHMENT : LOST_DATA;
+    (is_withheld ? losses->withheld : losses->of)[loss] += !is_derived(input, stream);
+}
+
+/* Dynamic HDR data measures the old frames, and no encoder is given it. */
+static void count_side_data(struct video_losses *losses, const struct video_input *input)
+{
+    const AVStream *stream = input->stream;
     const AVStereo3D *stereo = compat_stream_side_data(stream, AV_PKT_DATA_STEREO3D).bytes;
     losses->of[LOST_DOLBY_VISION] = compat_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF).size > 0;
+    losses->of[LOST_HDR10_PLUS] = input->coding.has_hdr10_plus;
+    losses->of[LOST_HDR_VIVID] = input->coding.has_hdr_vivid;
+    if (losses->keeps_projection)
+        return;
     losses->of[LOST_PROJECTION] = compat_stream_side_data(stream, AV_PKT_DATA_SPHERICAL).size > 0;
     losses->of[LOST_STEREO] = stereo && stereo->type != AV_STEREO3D_2D;
 }
 
-void video_losses_warn(struct video_losses losses, const struct destination *destination,
-                       const struct video_input *input)
+static void report(const unsigned counts[LOSS_COUNT], const struct destination *destination,
+                   enum sc_log_level level, const char *reason)
 {
-    if (destination->is_view)
-        return;
-    count_side_data(&losses, input->stream);
-    losses.of[LOST_TIMECODE] |= input->frames_have_timecode && !tags_timecode(input->container);
-    if (destination->output->strip)
-        losses.of[LOST_TAG] = losses.of[LOST_TIMECODE] = 0;
-
     char list[400] = "";
     for (int loss = 0; loss < LOSS_COUNT; loss++) {
-        const unsigned count = losses.of[loss];
+        const unsigned count = counts[loss];
         const char *separator = *list ? ", " : "";
         if (count && loss >= LOST_TIMECODE)
             av_strlcatf(list, sizeof list, "%s%s", separator, loss_names[loss]);
@@ -62,19 +88,36 @@ void video_losses_warn(struct video_losses losses, const struct destination *des
                         count > 1 ? "s" : "");
     }
     if (*list)
-        reporter_log(destination->reporter, SC_LOG_WARNING, "left out of the %s: %s",
-                     destination->output->format->name, list);
+        reporter_log(destination->reporter, level, "left out of the %s%s: %s",
+                     destination->output->format->name, reason, list);
 }
 
-void video_losses_warn_for_animation(const struct destination *destination,
-                                     const struct video_input *input)
+int video_losses_warn(struct video_losses losses, const struct destination *destination,
+                      const struct video_input *input)
+{
+    if (destination->is_view)
+        return 0;
+    if (losses.of[LOST_VIDEO] && destination->output->replaces_input)
+        return fail_output(destination->reporter, "is not replaced, since that would lose its "
+                                                  "other video tracks; name another output");
+    count_side_data(&losses, input);
+    losses.of[LOST_TIMECODE] |= input->frames_have_timecode && !tags_timecode(input->container);
+    if (destination->output->strip)
+        losses.of[LOST_TAG] = losses.of[LOST_TIMECODE] = 0;
+    report(losses.of, destination, SC_LOG_WARNING, "");
+    report(losses.withheld, destination, SC_LOG_INFO, " as private (see --keep-private)");
+    return 0;
+}
+
+int video_losses_warn_for_animation(const struct destination *destination,
+                                    const struct video_input *input)
 {
     const AVFormatContext *source = input->container;
-    struct video_losses losses = {{
-        [LOST_CHAPTER] = source->nb_chapters,
-        [LOST_TAG] = tags_count_lost(source, "", destination->output),
-        [LOST_TIMECODE] = tags_timecode(source) != NULL,
-    }};
+    struct video_losses losses = {.of = {
+                                      [LOST_CHAPTER] = source->nb_chapters,
+                                      [LOST_TAG] = tags_count_lost(source, "", destination->output),
+                                      [LOST_TIMECODE] = tags_timecode(source) != NULL,
+                                  }};
     for (unsigned i = 0; i < source->nb_streams; i++) {
         const AVStream *stream = source->streams[i];
         const enum AVMediaType type = stream->codecpar->codec_type;
@@ -82,10 +125,8 @@ void video_losses_warn_for_animation(const struct destination *destination,
             losses.of[LOST_COVER]++;
         else if (type == AVMEDIA_TYPE_VIDEO)
             losses.of[LOST_VIDEO] += stream != input->stream && stream != input->alpha_stream;
-        else if (type == AVMEDIA_TYPE_ATTACHMENT)
-            losses.of[LOST_ATTACHMENT]++;
         else if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE)
-            losses.of[LOST_DATA] += !video_losses_stream_is_derived(input, stream);
+            video_losses_count_stream(&losses, destination, input, stream);
     }
-    video_losses_warn(losses, destination, input);
+    return video_losses_warn(losses, destination, input);
 }

@@ -17,6 +17,8 @@ enum loss {
     /* These are not counted. */
     LOST_TIMECODE,
     LOST_DOLBY_VISION,
+    LOST_HDR10_PLUS,
+    LOST_HDR_VIVID,
     LOST_PROJECTION,
     LOST_STEREO,
     LOSS_COUNT,
@@ -24,17 +26,29 @@ enum loss {
 
 struct video_losses {
     unsigned of[LOSS_COUNT];
+    unsigned withheld[LOSS_COUNT]; /* as private, which is no cause for a warning */
+    bool keeps_projection;
 };
 
-/* Whether a data stream only repeats what is known otherwise, so that nothing is lost with it. */
-bool video_losses_stream_is_derived(const struct video_input *input, const AVStream *stream);
+static inline bool drops_private(const struct destination *destination)
+{
+    return destination->output->strip_private || destination->output->strip;
+}
 
-/* Adds what no output keeps, and warns if there is anything. */
-void video_losses_warn(struct video_losses losses, const struct destination *destination,
-                       const struct video_input *input);
+/* For a stream that is neither picture, sound nor subtitles, and that no output holds. */
+void video_losses_count_stream(struct video_losses *losses, const struct destination *destination,
+                               const struct video_input *input, const AVStream *stream);
+
+/* Whether a stream is an attachment other than a font. */
+bool attachment_may_be_private(const AVStream *stream);
+
+/* Adds what no output keeps, and warns if there is anything. Fails where frames would be lost
+ * from a file that is replaced. */
+int video_losses_warn(struct video_losses losses, const struct destination *destination,
+                      const struct video_input *input);
 
 /* For an animation, which has only frames. Its writer warns of sound and subtitles. */
-void video_losses_warn_for_animation(const struct destination *destination,
-                                     const struct video_input *input);
+int video_losses_warn_for_animation(const struct destination *destination,
+                                    const struct video_input *input);
 
 #endif

@@ -5,8 +5,8 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/output/audio_converter.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/position.h"
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
-#include "media/modules/ffmpeg/output/tracks.h"
 #include "media/modules/ffmpeg/packet_list.h"
 
 /* Trimming cuts sound and subtitles to an excerpt. A packet's times count from its start, in the
@@ -147,7 +147,8 @@ static int write_header(struct muxer *muxer, const struct video_input *input)
 }
 
 int muxer_open(struct muxer *muxer, const struct destination *destination,
-               const struct video_input *input, const AVCodecContext *video_encoder)
+               const struct video_input *input, const AVCodecContext *video_encoder,
+               enum picture_edit edit)
 {
     const unsigned stream_count = input->container->nb_streams;
     const char *name = container_of(destination->format)->muxer;
@@ -162,7 +163,7 @@ int muxer_open(struct muxer *muxer, const struct destination *destination,
     muxer->track_count = (int)stream_count;
     muxer->trims = input->excerpt.is_part;
     muxer->video_track = input->stream->index;
-    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder))
+    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder, edit))
         return -1;
     return write_header(muxer, input);
 }
@@ -282,8 +283,13 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet)
 {
     struct track *track = &muxer->tracks[packet->stream_index];
     if (track->stream->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+        packet = track->cover ? track->cover : packet;
         packet->pts = packet->dts = packet->duration = 0;
         return write_packet(muxer, track, packet);
+    }
+    if (track->drops_positions && text_tells_position(packet->data, (size_t)packet->size)) {
+        muxer->private_subtitles++;
+        return 0;
     }
     packet->pts = timeline_shift(packet->pts, track->origin);
     packet->dts = timeline_shift(packet->dts, track->origin);
@@ -309,6 +315,10 @@ int muxer_finish(struct muxer *muxer)
     if (muxer->lost_subtitles)
         reporter_log(muxer->destination->reporter, SC_LOG_WARNING,
                      "subtitles that could not be converted: %" PRId64, muxer->lost_subtitles);
+    if (muxer->private_subtitles)
+        reporter_log(muxer->destination->reporter, SC_LOG_INFO,
+                     "subtitles left out as private (see --keep-private): %" PRId64,
+                     muxer->private_subtitles);
     if (check_write(muxer, av_write_trailer(muxer->context)))
         return -1;
     return check_write(muxer, close_output(muxer->context));
@@ -323,6 +333,7 @@ void muxer_close(struct muxer *muxer)
         }
         audio_converter_close(muxer->tracks[i].audio_converter);
         subtitle_converter_close(muxer->tracks[i].subtitle_converter);
+        av_packet_free(&muxer->tracks[i].cover);
     }
     av_freep(&muxer->tracks);
     av_packet_free(&muxer->converted);

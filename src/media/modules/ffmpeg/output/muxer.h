@@ -3,7 +3,7 @@
 #define MEDIA_FFMPEG_OUTPUT_MUXER_H
 
 #include "media/io/destination.h"
-#include "media/modules/ffmpeg/input/input.h"
+#include "media/modules/ffmpeg/output/tracks.h"
 
 /* Starts zeroed, and needs muxer_close() after a failure too. */
 struct muxer {
@@ -13,13 +13,14 @@ struct muxer {
     int track_count, video_track;
     bool trims; /* the input is an excerpt */
     AVPacket *converted;
-    int64_t lost_subtitles;
+    int64_t lost_subtitles, private_subtitles;
     int64_t picture_us, side_us, side_bytes; /* how far each has been written */
 };
 
 /* Decides what becomes of every stream and writes the header, so that a refusal comes early. */
 int muxer_open(struct muxer *muxer, const struct destination *destination,
-               const struct video_input *input, const AVCodecContext *video_encoder);
+               const struct video_input *input, const AVCodecContext *video_encoder,
+               enum picture_edit edit);
 
 /* Whether muxer_write_side() wants this stream of the input. Any thread; false if never opened. */
 bool muxer_carries(const struct muxer *muxer, int stream_index);

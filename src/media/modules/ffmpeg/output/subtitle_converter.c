@@ -5,9 +5,32 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 
 struct subtitle_converter {
-    AVCodecContext *decoder, *encoder;
-    uint8_t text[UINT16_MAX]; /* the most that mov_text can count */
+    AVCodecContext *decoder, *encoder; /* NULL for PGS */
+    struct subtitle_canvas canvas;
+    uint8_t coded[1 << 20];
 };
+
+static void size_canvas(struct subtitle_converter *converter)
+{
+    subtitle_canvas_grow(&converter->canvas, converter->decoder->width, converter->decoder->height);
+    converter->encoder->width = converter->canvas.width;
+    converter->encoder->height = converter->canvas.height;
+}
+
+/* DVD's canvas and palette are in the header. DVB's come with each page. */
+static void describe_dvd(struct subtitle_converter *converter)
+{
+    AVCodecContext *decoder = converter->decoder;
+    if (decoder->width <= 0 || decoder->height <= 0) {
+        decoder->width = converter->canvas.width;
+        decoder->height = converter->canvas.height;
+    }
+    size_canvas(converter);
+    const char *palette =
+        decoder->extradata ? strstr((char *)decoder->extradata, "palette:") : NULL;
+    if (palette)
+        av_opt_set(converter->encoder->priv_data, "palette", strchr(palette, ':') + 1, 0);
+}
 
 static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
 {
@@ -19,6 +42,8 @@ static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
     if (!encoder)
         return AVERROR(ENOMEM);
     encoder->time_base = AV_TIME_BASE_Q;
+    if (id == AV_CODEC_ID_DVD_SUBTITLE)
+        describe_dvd(converter);
     /* All text passes through ASS, whose styles are in this header. It is read as a string. */
     if (!(encoder->subtitle_header = av_mallocz((size_t)decoder->subtitle_header_size + 1)))
         return AVERROR(ENOMEM);
@@ -30,28 +55,55 @@ static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
 }
 
 int subtitle_converter_open(struct subtitle_converter **out, const AVStream *source,
-                            enum AVCodecID codec, AVCodecParameters *target)
+                            enum AVCodecID codec, struct subtitle_canvas canvas,
+                            AVCodecParameters *target)
 {
     struct subtitle_converter *converter = *out = av_mallocz(sizeof *converter);
     if (!converter)
         return AVERROR(ENOMEM);
+    converter->canvas = canvas;
+    if (codec == AV_CODEC_ID_HDMV_PGS_SUBTITLE)
+        return avcodec_parameters_copy(target, source->codecpar);
     int status = ffmpeg_open_decoder(&converter->decoder, source);
     if (status >= 0)
         status = open_encoder(converter, codec);
     return status < 0 ? status : avcodec_parameters_from_context(target, converter->encoder);
 }
 
+/* Returns the size of what it coded, or an AVERROR. */
+static int encode(struct subtitle_converter *converter, AVSubtitle *subtitle)
+{
+    const enum AVCodecID id = converter->encoder->codec_id;
+    const bool is_dvb = id == AV_CODEC_ID_DVB_SUBTITLE;
+    if (is_dvb)
+        size_canvas(converter);
+    else if (!subtitle->num_rects) /* only DVB clears the screen with an empty page */
+        return 0;
+    for (unsigned i = 0; i < subtitle->num_rects; i++)
+        if (subtitle->rects[i]->type == SUBTITLE_BITMAP)
+            subtitle_canvas_place(&converter->canvas, &subtitle->rects[i]->x,
+                                  &subtitle->rects[i]->y);
+    subtitle->start_display_time = 0; /* encoders refuse any other */
+    /* mov_text counts in 16 bits, and so does DVD. */
+    return avcodec_encode_subtitle(converter->encoder, converter->coded,
+                                   is_dvb ? sizeof converter->coded : UINT16_MAX, subtitle);
+}
+
 int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet,
                                AVPacket *converted)
 {
+    if (!converter->decoder) {
+        if (av_packet_make_writable(packet) < 0)
+            return AVERROR(ENOMEM);
+        subtitle_canvas_rewrite_pgs(&converter->canvas, packet->data, (size_t)packet->size);
+        av_packet_move_ref(converted, packet);
+        return 0;
+    }
     AVSubtitle subtitle;
     int decoded = 0;
     int size = avcodec_decode_subtitle2(converter->decoder, &subtitle, &decoded, packet);
     if (size >= 0)
-        size = decoded && subtitle.num_rects
-                   ? avcodec_encode_subtitle(converter->encoder, converter->text,
-                                             sizeof converter->text, &subtitle)
-                   : 0;
+        size = decoded ? encode(converter, &subtitle) : 0;
     if (decoded)
         avsubtitle_free(&subtitle);
     if (size <= 0)
@@ -60,7 +112,7 @@ int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *p
     const int status = av_new_packet(converted, size);
     if (status < 0)
         return status;
-    memcpy(converted->data, converter->text, (size_t)size);
+    memcpy(converted->data, converter->coded, (size_t)size);
     converted->pts = converted->dts = packet->pts;
     converted->duration = packet->duration;
     converted->flags = AV_PKT_FLAG_KEY;

@@ -2,7 +2,7 @@
 
 #include <libavutil/avstring.h>
 
-#include "media/metadata/private.h"
+#include "media/modules/ffmpeg/output/position.h"
 
 /* Keys match by their start, since Matroska appends a language. */
 static bool is_listed(const char *key, const char *const *prefixes)
@@ -64,44 +64,66 @@ void tags_drop_timecodes(AVFormatContext *target)
         av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
 }
 
-static bool is_private(const char *key)
+/* Whether the key is among `names`, once it is rid of Apple's prefix, Matroska's parent tags and a
+ * language. */
+static bool is_named(const char *key, const char *names)
 {
-    static const char *const device[] = {"make",
-                                         "model",
-                                         "manufacturer",
-                                         "device",
-                                         "firmware",
-                                         "com.android.",
-                                         "com.apple.quicktime.make",
-                                         "com.apple.quicktime.model",
-                                         "com.apple.quicktime.software",
-                                         "com.apple.quicktime.camera.",
-                                         NULL};
-    return is_listed(key, device) || name_is_private(key, strlen(key));
+    av_stristart(key, "com.apple.quicktime.", &key);
+    const char *parent_end = strrchr(key, '/');
+    char name[40];
+    av_strlcpy(name, parent_end ? parent_end + 1 : key, sizeof name);
+    char *language = strchr(name, '-');
+    if (language && strcspn(language + 1, "-") <= 3)
+        *language = '\0';
+    return av_match_name(name, names);
 }
 
-static void drop_private(AVDictionary **tags)
+static bool is_private(const AVDictionaryEntry *tag)
 {
+    static const char safe[] =
+        /* The work */
+        "title,subtitle,displayname,sort_name,sort_with,description,synopsis,summary,comment,"
+        "information,keywords,subject,genre,mood,category,lyrics,album,sort_album,grouping,show,"
+        "sort_show,episode_id,episode_sort,season_number,part_number,total_parts,track,disc,"
+        "compilation,media_type,content_type,rating,law_rating,tmpo,bpm,imdb,tmdb,tvdb,isrc,url,"
+        /* Credit */
+        "copyright,production_copyright,license,terms_of_use,disclaimer,credits,artist,sort_artist,"
+        "album_artist,sort_album_artist,author,composer,sort_composer,performer,lead_performer,"
+        "actor,character,director,director_of_photography,producer,executive_producer,written_by,"
+        "screenplay_by,edited_by,publisher,production_studio,distributed_by,network,service_name,"
+        "service_provider,"
+        /* Dates */
+        "date,year,creation_time,creationdate,date_recorded,date_released,timecode,"
+        /* For players */
+        "language,filename,mimetype,hd_video,gapless_playback,replaygain_track_gain,"
+        "replaygain_track_peak,replaygain_album_gain,replaygain_album_peak,r128_track_gain,"
+        "r128_album_gain,bps,number_of_frames,number_of_bytes";
+    return !is_named(tag->key, safe) || text_tells_position(tag->value, strlen(tag->value));
+}
+
+static int drop_private(AVDictionary **tags, unsigned *count)
+{
+    AVDictionary *kept = NULL;
+    int status = 0;
     for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(*tags, "", tag, AV_DICT_IGNORE_SUFFIX));) {
-        if (is_private(tag->key)) {
-            /* The entry's own key is freed during the call. */
-            char key[256];
-            if (av_strlcpy(key, tag->key, sizeof key) >= sizeof key)
-                continue;
-            av_dict_set(tags, key, NULL, 0);
-            tag = NULL; /* the others have moved */
-        }
-    }
+         status >= 0 && (tag = av_dict_get(*tags, "", tag, AV_DICT_IGNORE_SUFFIX));)
+        if (is_private(tag))
+            ++*count;
+        else
+            status = av_dict_set(&kept, tag->key, tag->value, 0);
+    av_dict_free(tags);
+    *tags = kept;
+    return status;
 }
 
-void tags_drop_private(AVFormatContext *target)
+int tags_drop_private(AVFormatContext *target, unsigned *count)
 {
-    drop_private(&target->metadata);
-    for (unsigned i = 0; i < target->nb_streams; i++)
-        drop_private(&target->streams[i]->metadata);
-    for (unsigned i = 0; i < target->nb_chapters; i++)
-        drop_private(&target->chapters[i]->metadata);
+    int status = drop_private(&target->metadata, count);
+    for (unsigned i = 0; status >= 0 && i < target->nb_streams; i++)
+        status = drop_private(&target->streams[i]->metadata, count);
+    for (unsigned i = 0; status >= 0 && i < target->nb_chapters; i++)
+        status = drop_private(&target->chapters[i]->metadata, count);
+    return status;
 }
 
 unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
@@ -114,8 +136,7 @@ unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
         char name[32]; /* without its language */
         av_strlcpy(name, tag->key, FFMIN(strcspn(tag->key, "-") + 1, sizeof name));
         count += !av_match_name(name, kept) && !is_listed(tag->key, stale_in_file) &&
-                 !is_listed(tag->key, structural) &&
-                 !(output->strip_private && is_private(tag->key));
+                 !is_listed(tag->key, structural) && !(output->strip_private && is_private(tag));
     }
     return count;
 }

@@ -16,8 +16,9 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered,
 const char *tags_timecode(const AVFormatContext *file);
 void tags_drop_timecodes(AVFormatContext *target);
 
-/* For --strip-private: where it was recorded, with what device, and whose that is. */
-void tags_drop_private(AVFormatContext *target);
+/* Keeps only the tags that are known to tell nothing of a place, a device or its owner, and adds
+ * the others to *count. */
+int tags_drop_private(AVFormatContext *target, unsigned *count);
 
 /* How many of the file's tags were to be kept, and are not named in the list `kept`. */
 unsigned tags_count_lost(const AVFormatContext *source, const char *kept,

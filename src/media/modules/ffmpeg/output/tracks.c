@@ -5,6 +5,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/timecode.h>
 
+#include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/output/audio_converter.h"
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/losses.h"
@@ -17,6 +18,7 @@ struct track_builder {
     struct track *tracks;
     const struct destination *destination;
     const struct video_input *input;
+    enum picture_edit edit;
     struct video_losses losses;
 };
 
@@ -145,13 +147,31 @@ static int describe_colours(AVStream *stream, const struct video_coding *coding)
     return status;
 }
 
+/* A 360-degree projection, with its 3D layout, holds as long as the picture is only scaled. */
+static int describe_projection(struct track_builder *builder, AVStream *stream)
+{
+    const struct video_input *input = builder->input;
+    const struct side_data sphere = compat_stream_side_data(input->stream, AV_PKT_DATA_SPHERICAL);
+    const struct side_data stereo = compat_stream_side_data(input->stream, AV_PKT_DATA_STEREO3D);
+    if (!sphere.size || builder->edit != PICTURE_SCALED || builder->destination->is_view ||
+        !orientation_is_upright(input->orientation) ||
+        !container_of(builder->destination->format)->holds_projection)
+        return 0;
+    builder->losses.keeps_projection = true;
+    builder->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL; /* for MP4's boxes */
+    const int status = compat_add_side_data(stream, AV_PKT_DATA_SPHERICAL, sphere);
+    return status || !stereo.size ? status
+                                  : compat_add_side_data(stream, AV_PKT_DATA_STEREO3D, stereo);
+}
+
 static int add_video(struct track_builder *builder, const AVCodecContext *encoder,
                      AVCodecParameters *coded)
 {
     const AVStream *source = builder->input->stream;
     struct track *track = &builder->tracks[source->index];
     if (avcodec_parameters_from_context(coded, encoder) < 0 ||
-        add_track(builder, track, source, coded, encoder->pkt_timebase) < 0)
+        add_track(builder, track, source, coded, encoder->pkt_timebase) < 0 ||
+        describe_projection(builder, track->stream) < 0)
         return AVERROR(ENOMEM);
     AVStream *stream = track->stream;
     track->source_time_base = encoder->pkt_timebase;
@@ -243,33 +263,87 @@ static enum AVCodecID text_codec_for(const struct format *format)
     }
 }
 
+static double shape_as_shown(int width, int height, AVRational pixel_aspect)
+{
+    return (pixel_aspect.num > 0 ? av_q2d(pixel_aspect) : 1) * width / height;
+}
+
+static struct subtitle_canvas canvas_of(const struct track_builder *builder)
+{
+    const struct frame_layout *old = &builder->input->upright;
+    const AVCodecParameters *coded =
+        builder->tracks[builder->input->stream->index].stream->codecpar;
+    return (struct subtitle_canvas){
+        .old_shape = shape_as_shown(old->width, old->height, old->pixel_aspect),
+        .new_shape = shape_as_shown(coded->width, coded->height, coded->sample_aspect_ratio),
+        .width = old->width,
+        .height = old->height,
+    };
+}
+
 static int add_subtitles(struct track_builder *builder, const AVStream *source,
                          AVCodecParameters *converted)
 {
     const enum AVCodecID fallback = text_codec_for(builder->destination->format);
-    if (fallback == AV_CODEC_ID_NONE)
-        return lose(builder, LOST_SUBTITLES);
-    int status = accepts(builder, source->codecpar, source->time_base);
-    if (status)
-        return status < 0 ? status : copy_track(builder, source);
-
     const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
-    if (!codec || !(codec->props & AV_CODEC_PROP_TEXT_SUB))
+    if (fallback == AV_CODEC_ID_NONE || !codec)
         return lose(builder, LOST_SUBTITLES);
-    status = subtitle_converter_open(&builder->tracks[source->index].subtitle_converter, source,
-                                     fallback, converted);
+    struct track *track = &builder->tracks[source->index];
+    const bool is_text = codec->props & AV_CODEC_PROP_TEXT_SUB;
+    track->drops_positions = is_text && drops_private(builder->destination);
+    const struct subtitle_canvas canvas = canvas_of(builder);
+    const bool is_reshaped =
+        fabs(canvas.new_shape / canvas.old_shape - 1) > 0.01 &&
+        av_match_name(codec->name, "hdmv_pgs_subtitle,dvd_subtitle,dvb_subtitle");
+    const int is_accepted = accepts(builder, source->codecpar, source->time_base);
+    if (is_accepted < 0)
+        return is_accepted;
+    if (is_accepted && !is_reshaped)
+        return copy_track(builder, source);
+    if (!is_accepted && !is_text)
+        return lose(builder, LOST_SUBTITLES);
+
+    const int status = subtitle_converter_open(&track->subtitle_converter, source,
+                                               is_text ? fallback : codec->id, canvas, converted);
     if (status < 0)
         return status == AVERROR(ENOMEM) ? status : lose(builder, LOST_SUBTITLES);
-    note_conversion(builder, source, fallback);
-    return add_track(builder, &builder->tracks[source->index], source, converted,
-                     source->time_base);
+    if (is_text)
+        note_conversion(builder, source, fallback);
+    return add_track(builder, track, source, converted, source->time_base);
+}
+
+/* A cover, or any file but a font, may show what the user has had taken out. */
+static bool hides_a_part(const struct track_builder *builder)
+{
+    return builder->edit == PICTURE_CUT || builder->input->excerpt.is_part;
+}
+
+/* Codes the cover anew, so that nothing is left of its file but the pixels and their profile. */
+static int redraw_cover(AVPacket **out, const AVStream *source, int64_t max_pixels)
+{
+    AVCodecContext *decoder = NULL;
+    AVFrame *frame = av_frame_alloc();
+    int status = frame ? ffmpeg_open_decoder(&decoder, source) : AVERROR(ENOMEM);
+    if (status >= 0) {
+        decoder->max_pixels = max_pixels;
+        status = avcodec_send_packet(decoder, &source->attached_pic);
+    }
+    if (status >= 0 && (status = avcodec_receive_frame(decoder, frame)) >= 0) {
+        for (int i = frame->nb_side_data - 1; i >= 0; i = FFMIN(i, frame->nb_side_data) - 1)
+            if (frame->side_data[i]->type != AV_FRAME_DATA_ICC_PROFILE)
+                av_frame_remove_side_data(frame, frame->side_data[i]->type);
+        status = frame_compress(out, frame, decoder->codec_id, "qmin=1:qmax=1");
+    }
+    avcodec_free_context(&decoder);
+    av_frame_free(&frame);
+    return status;
 }
 
 /* As a stream, Matroska would take it for a second video. */
-static int attach_cover(struct track_builder *builder, const AVStream *source)
+static int attach_cover(struct track_builder *builder, const AVStream *source,
+                        const AVPacket *picture)
 {
     const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
-    const AVPacket *picture = &source->attached_pic;
     if (!codec || !codec->mime_types || !picture->size)
         return lose(builder, LOST_COVER);
     AVStream *stream = avformat_new_stream(builder->output, NULL);
@@ -294,8 +368,13 @@ static int add_cover(struct track_builder *builder, const AVStream *source)
 {
     const struct destination *destination = builder->destination;
     const AVCodecParameters *coded = source->codecpar;
+    AVPacket **redrawn = &builder->tracks[source->index].cover;
+    if (hides_a_part(builder) ||
+        (drops_private(destination) &&
+         redraw_cover(redrawn, source, decoder_pixel_limit(builder->input->source)) < 0))
+        return lose(builder, LOST_COVER);
     if (destination->format->id == FORMAT_MKV)
-        return attach_cover(builder, source);
+        return attach_cover(builder, source, *redrawn ? *redrawn : &source->attached_pic);
     if (destination->format->id != FORMAT_MP4 || output_file_is_stream(destination->file) ||
         coded->width <= 0 || coded->height <= 0 ||
         !av_match_name(avcodec_get_name(coded->codec_id), "mjpeg,png,bmp"))
@@ -306,12 +385,18 @@ static int add_cover(struct track_builder *builder, const AVStream *source)
     return status;
 }
 
-static int add_attachment(struct track_builder *builder, const AVStream *source)
+static int add_file_or_data(struct track_builder *builder, const AVStream *source)
 {
-    if (builder->destination->format->id != FORMAT_MKV ||
+    const struct destination *destination = builder->destination;
+    if (source->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT ||
+        destination->format->id != FORMAT_MKV ||
         !av_dict_get(source->metadata, "filename", NULL, 0) ||
-        !av_dict_get(source->metadata, "mimetype", NULL, 0))
-        return lose(builder, LOST_ATTACHMENT);
+        !av_dict_get(source->metadata, "mimetype", NULL, 0) ||
+        (attachment_may_be_private(source) &&
+         (drops_private(destination) || hides_a_part(builder)))) {
+        video_losses_count_stream(&builder->losses, destination, builder->input, source);
+        return 0;
+    }
     const int status = copy_track(builder, source);
     builder->tracks[source->index].stream = NULL; /* it is all in the header */
     return status;
@@ -330,11 +415,8 @@ static int add_side_stream(struct track_builder *builder, const AVStream *source
             return 0;
         return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
                                                                  : lose(builder, LOST_VIDEO);
-    case AVMEDIA_TYPE_ATTACHMENT:
-        return add_attachment(builder, source);
     default:
-        return video_losses_stream_is_derived(builder->input, source) ? 0
-                                                                      : lose(builder, LOST_DATA);
+        return add_file_or_data(builder, source);
     }
 }
 
@@ -374,12 +456,13 @@ static bool can_keep_timecode(const struct track_builder *builder)
            av_timecode_init_from_string(&(AVTimecode){0}, input->frame_rate, timecode, NULL) >= 0;
 }
 
-static void settle_tags(struct track_builder *builder)
+static int settle_tags(struct track_builder *builder)
 {
     const struct destination *destination = builder->destination;
     const AVFormatContext *source = builder->input->container;
-    if (destination->output->strip_private)
-        tags_drop_private(builder->output);
+    if (destination->output->strip_private &&
+        tags_drop_private(builder->output, &builder->losses.withheld[LOST_TAG]) < 0)
+        return AVERROR(ENOMEM);
     if (!can_keep_timecode(builder)) {
         tags_drop_timecodes(builder->output);
         builder->losses.of[LOST_TIMECODE] = tags_timecode(source) != NULL;
@@ -387,23 +470,25 @@ static void settle_tags(struct track_builder *builder)
     const char *kept = container_of(destination->format)->kept_tags;
     if (kept && !(is_mp4_family(destination) && names_tags_freely(builder->output)))
         builder->losses.of[LOST_TAG] = tags_count_lost(source, kept, destination->output);
+    return 0;
 }
 
 int tracks_create(AVFormatContext *output, struct track *tracks,
                   const struct destination *destination, const struct video_input *input,
-                  const AVCodecContext *video_encoder)
+                  const AVCodecContext *video_encoder, enum picture_edit edit)
 {
-    struct track_builder builder = {
-        .output = output, .tracks = tracks, .destination = destination, .input = input};
+    struct track_builder builder = {.output = output,
+                                    .tracks = tracks,
+                                    .destination = destination,
+                                    .input = input,
+                                    .edit = edit};
     AVCodecParameters *scratch = avcodec_parameters_alloc();
     int status = scratch ? add_video(&builder, video_encoder, scratch) : AVERROR(ENOMEM);
     if (status >= 0 && !destination->is_view)
         status = add_all_but_video(&builder, scratch);
     avcodec_parameters_free(&scratch);
     /* Any other cause is on record already, and only the first counts. */
-    if (status < 0)
+    if (status < 0 || settle_tags(&builder) < 0)
         return fail_no_memory(destination->reporter);
-    settle_tags(&builder);
-    video_losses_warn(builder.losses, destination, input);
-    return 0;
+    return video_losses_warn(builder.losses, destination, input);
 }

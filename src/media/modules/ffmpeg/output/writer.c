@@ -13,12 +13,12 @@ static int open_animation(struct writer *writer, const struct destination *desti
     /* The delays that the input stores are not those of new frames. */
     if (input->is_retimed)
         writer->animation.same_kind = NULL;
-    video_losses_warn_for_animation(destination, input);
-    return 0;
+    return video_losses_warn_for_animation(destination, input);
 }
 
 int writer_open(struct writer *writer, const struct destination *destination,
-                const struct video_input *input, const struct frame_layout *layout, int threads)
+                const struct video_input *input, const struct frame_layout *layout,
+                enum picture_edit edit, int threads)
 {
     writer->layout = *layout;
     writer->width = writer->layout.width;
@@ -38,7 +38,7 @@ int writer_open(struct writer *writer, const struct destination *destination,
     if (!input->animation)
         writer->max_drift =
             av_rescale_q_rnd(1, unnoticed_drift, av_inv_q(input->frame_rate), AV_ROUND_DOWN);
-    return muxer_open(&writer->muxer, destination, input, writer->encoder.context);
+    return muxer_open(&writer->muxer, destination, input, writer->encoder.context, edit);
 }
 
 static int encode_frame(struct writer *writer, AVFrame *frame, struct span time)

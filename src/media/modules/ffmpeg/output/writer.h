@@ -23,7 +23,8 @@ struct writer {
 
 /* `threads` is as AVCodecContext.thread_count. */
 int writer_open(struct writer *writer, const struct destination *destination,
-                const struct video_input *input, const struct frame_layout *layout, int threads);
+                const struct video_input *input, const struct frame_layout *layout,
+                enum picture_edit edit, int threads);
 
 /* Takes `frame`, which is on the screen up to `until`; NULL drains the encoder. */
 int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time, int64_t until);

@@ -85,6 +85,20 @@ static struct frame_layout output_layout(const struct pipeline *pipeline,
     return layout;
 }
 
+/* A saved map does not say whether it removes something, so it is taken to. */
+static enum picture_edit edit_of(const struct pipeline *pipeline, int index)
+{
+    const sc_params *params = pipeline->job->params;
+    const struct frame_layout *source = &pipeline->input->cropped;
+    const sc_size size = index < params->size_count ? params->sizes[index] : (sc_size){0};
+    const bool is_carved = (size.width && size.width != source->width) ||
+                           (size.height && size.height != source->height);
+    if (params->removal || params->map || !crop_keeps_all(&pipeline->input->source->crop) ||
+        (is_carved && params->method == SC_METHOD_CROP))
+        return PICTURE_CUT;
+    return is_carved ? PICTURE_CARVED : PICTURE_SCALED;
+}
+
 int write_stage_open(struct pipeline *pipeline, int codec_threads)
 {
     const struct media_job *job = pipeline->job;
@@ -95,7 +109,8 @@ int write_stage_open(struct pipeline *pipeline, int codec_threads)
     for (int index = 0; index < job->destinations->count; index++) {
         const struct destination *destination = &job->destinations->of[index];
         const struct frame_layout layout = output_layout(pipeline, destination);
-        if (writer_open(&writers[index], destination, pipeline->input, &layout, codec_threads))
+        if (writer_open(&writers[index], destination, pipeline->input, &layout,
+                        edit_of(pipeline, index), codec_threads))
             return -1;
     }
     job->report->width = writers[0].width;
