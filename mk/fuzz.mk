@@ -3,19 +3,24 @@ FUZZ_SECONDS ?= 600
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_CC ?= clang
 
-fuzz: ## Fuzz each parser for ten minutes (FUZZ_SECONDS=, FUZZERS=; needs fuzz-deps)
-	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
-	    SANITIZE=fuzzer-no-link,address,undefined $(addprefix run-fuzzer/,$(FUZZERS))
+FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) SANITIZE=fuzzer-no-link,address,undefined
 
-# A parser in the video module is linked in, with FFmpeg: $(call FFMPEG_FUZZER,target,its source).
+fuzz: ## Fuzz each parser for ten minutes (FUZZ_SECONDS=, FUZZERS=; needs fuzz-deps)
+	@$(MAKE) -s $(FUZZ_BUILD) $(addprefix run-fuzzer/,$(FUZZERS))
+
+fuzzers: ## Only build the fuzzers (needs fuzz-deps)
+	@$(MAKE) -s $(FUZZ_BUILD) $(addprefix $(BUILD)/fuzz/fuzz_,$(FUZZERS))
+
+# A parser in the video module is linked in, with FFmpeg: $(call FFMPEG_FUZZER,target,its sources).
 define FFMPEG_FUZZER
 $(BUILD)/obj/tests/fuzz/fuzz_$(1).o: SC_CPPFLAGS += $$(call module_cflags,video)
 $(BUILD)/fuzz_$(1): FUZZ_LIBS = $$(call module_libs,video)
-$(BUILD)/fuzz_$(1): $(call objects,$(call module_folder,video)/$(2))
+$(BUILD)/fuzz_$(1): $(call objects,$(addprefix $(call module_folder,video)/,$(2)))
 endef
 $(eval $(call FFMPEG_FUZZER,still_header,still/header.c))
 $(eval $(call FFMPEG_FUZZER,truncation,input/truncation.c))
 $(eval $(call FFMPEG_FUZZER,aperture,input/aperture.c))
+$(eval $(call FFMPEG_FUZZER,subtitles,output/subtitle_canvas.c output/position.c))
 
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIB_OBJECTS)
 	$(call step,LD) $(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
@@ -27,4 +32,4 @@ run-fuzzer/%: $(BUILD)/fuzz_%
 	    $(BUILD)/corpus/$* $(if $(filter map,$*),tests/data) 2> $(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; false; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
-.PHONY: fuzz
+.PHONY: fuzz fuzzers

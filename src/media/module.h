@@ -9,6 +9,7 @@
 
 struct media_job;
 struct source;
+struct still_input;
 struct video_input;
 
 /* A frame of a video that is read for its pixels alone, as a mask is. */
@@ -40,6 +41,9 @@ struct video_module {
     int (*frame_at)(struct video_input *input, int64_t time_us, struct video_frame *frame);
     /* Writes the job's destinations, with the carving ramped from none to all. */
     int (*animate)(const struct video_still *still, const struct media_job *job);
+    /* In place of carve(): gives `still` the first frame, upright and cropped, as a decoded photo.
+     */
+    int (*first_frame)(struct video_input *input, struct still_input *still);
 };
 
 /* What a module with still codecs exports under the name seamcarve_still_module. Entries are

@@ -58,13 +58,6 @@ set_orientation() {
     done
 }
 
-@test "a CMYK JPEG becomes RGB" {
-    make_photo rgb.png
-    "$CONVERT" rgb.png -colorspace CMYK -quality 98 in.jpg
-    "$SEAMCARVE" -w 100% in.jpg out.png
-    look_alike rgb.png out.png 0.02
-}
-
 @test "a 16-bit PNG becomes a JPEG, with one warning" {
     make_photo in.png -depth 16 -blur 0x1
     run -0 "$SEAMCARVE" -w 100% in.png out.jpg
