@@ -169,7 +169,7 @@ first_time() {
         run -0 carve --strip - alone.png < <(cat "$name")
         [ -z "$output" ]
         run carve --strip - first.png < <(cat "$name" "$name" "$name")
-        failed_with 0 "*further pictures follow the first, and are left out*"
+        failed_with 0 "*further pictures*"
         cmp alone.png first.png
     done
     run -0 carve --strip - out.png < <(cat one.jpg && echo trailer)

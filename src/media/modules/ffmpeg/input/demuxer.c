@@ -204,7 +204,12 @@ static int open_within(struct demuxer *demuxer, AVFormatContext **container,
     (*container)->io_open = refuse_to_open;
     (*container)->probesize = limit.megabytes * INT64_C(1000000);
     (*container)->max_analyze_duration = limit.seconds * (int64_t)AV_TIME_BASE;
-    int status = avformat_open_input(container, "", format, NULL);
+    /* With this option, MP4's demuxer gives a video's XMP as the tag "xmp". */
+    AVDictionary *options = NULL;
+    if (av_dict_set(&options, "export_xmp", "1", 0) < 0)
+        return fail_no_memory(source->reporter);
+    int status = avformat_open_input(container, "", format, &options);
+    av_dict_free(&options);
     if (status < 0)
         return fail_opening(demuxer, status);
     demuxer->cut_short |= truncation_in_index(source, *container);

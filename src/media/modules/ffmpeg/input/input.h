@@ -17,7 +17,8 @@ struct video_input {
     struct demuxer demuxer;
     /* Either may take the demuxer's place. */
     struct animation *animation;
-    const AVPacket *still; /* a photo that is given as every frame */
+    const AVPacket *still;                       /* a photo that is given as every frame */
+    const struct still_metadata *still_metadata; /* that photo's */
     struct packet_feed *feed;
     struct mask_video *mask; /* NULL unless it is read as one */
     AVFormatContext *container;
@@ -41,7 +42,8 @@ struct video_input {
     bool is_retimed;
     bool frames_have_timecode;
     struct excerpt excerpt;
-    int64_t duration_us, frame_estimate; /* of the excerpt; 0 when unknown */
+    int64_t duration_us, frame_estimate;             /* of the excerpt; 0 when unknown */
+    int64_t whole_duration_us, whole_frame_estimate; /* likewise, without --time and --fps */
     /* The earliest picture or sound, from which every stream is timed. */
     int64_t origin;
     AVRational origin_time_base;

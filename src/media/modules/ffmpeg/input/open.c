@@ -204,11 +204,14 @@ static void describe_timing(struct video_input *input)
 {
     const AVStream *stream = input->stream;
     describe_rates(input);
-    input->duration_us = FFMAX(declared_length_us(input), 0);
-    input->frame_estimate =
-        stream->nb_frames > 0 && !input->is_retimed
+    input->whole_duration_us = input->duration_us = FFMAX(declared_length_us(input), 0);
+    input->whole_frame_estimate =
+        stream->nb_frames > 0
             ? stream->nb_frames
-            : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->frame_rate));
+            : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->stored_rate));
+    input->frame_estimate = input->is_retimed ? av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
+                                                             av_inv_q(input->frame_rate))
+                                              : input->whole_frame_estimate;
     find_origin(input);
     /* An edit list may end in the middle of a frame, or after the last. */
     const bool end_is_exact = is_demuxed_by(input, "mov") && !input->demuxer.cut_short &&
@@ -333,6 +336,11 @@ struct media_info video_input_info(const struct video_input *input)
         .video = true,
         .frames = input->frame_estimate,
         .duration_us = input->duration_us,
+        .whole_frames = input->whole_frame_estimate,
+        .whole_duration_us = input->whole_duration_us,
+        .field_us = coding_has_fields(&input->coding)
+                        ? av_rescale_q(1, av_inv_q(input->stored_rate), AV_TIME_BASE_Q) / 2
+                        : 0,
         .format = format_by_id(own_format(input)),
     };
 }

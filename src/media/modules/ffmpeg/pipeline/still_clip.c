@@ -81,6 +81,7 @@ static int describe_clip(struct video_input *input, const struct still_clip *cli
                          const struct video_still *still)
 {
     input->still = clip->pixels;
+    input->still_metadata = still->metadata;
     const AVRational rate = still->fps_num ? (AVRational){still->fps_num, still->fps_den}
                                            : (AVRational){DEFAULT_FRAME_RATE, 1};
     const int64_t frames = FFMAX(av_rescale_q(still->length_us, AV_TIME_BASE_Q, av_inv_q(rate)), 1);
@@ -94,8 +95,12 @@ static int describe_clip(struct video_input *input, const struct still_clip *cli
         .duration = frames,
         .icc_profile = {clip->profile.bytes, clip->profile.size},
     };
-    if (raw_stream_describe(&input->container, input->reporter, &raw) ||
-        video_input_describe(input))
+    if (raw_stream_describe(&input->container, input->reporter, &raw))
+        return -1;
+    if (still->aspect_num != still->aspect_den)
+        input->container->streams[0]->sample_aspect_ratio =
+            (AVRational){still->aspect_num, still->aspect_den};
+    if (video_input_describe(input))
         return -1;
     input->is_lossless = still->metadata->lossless;
     return 0;
