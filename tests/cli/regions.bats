@@ -118,12 +118,31 @@ removes_patch() {
     removes_patch 87x61 --remove mask.mkv --time 5+1
 }
 
-@test "an empty mask to remove is warned of" {
+@test "a mask of 0 and 1 is full, at any depth and in any channel" {
+    make_patched_photo in.png
+    make_mask grey.png black '#010101' -define png:color-type=0 -define png:bit-depth=8
+    make_mask PNG8:palette.png black '#010101'
+    make_mask PNG24:red.png black '#010000'
+    make_mask PNG32:alpha.png none '#ffffff01'
+    make_mask deep.pgm black '#000100010001' -depth 16
+    for mask in grey.png palette.png red.png alpha.png deep.pgm; do
+        removes_patch 87x61 --remove $mask
+    done
+}
+
+@test "a mask that marks nothing, or too faintly to matter, is warned of" {
     make_photo in.png
     make_mask empty.png black black
+    make_mask faint.png black '#050505'
     run -0 "$SEAMCARVE" --remove empty.png in.png out.png
     warned_once 'empty.png: marks nothing to remove'
     [ "$(pixels out.png)" = "$(pixels in.png)" ]
+    run -0 "$SEAMCARVE" -f --remove faint.png in.png out.png
+    warned_once 'faint.png: is nowhere white*'
+    run -0 "$SEAMCARVE" -f -w 90 --protect empty.png in.png out.png
+    warned_once 'empty.png: marks nothing to protect'
+    run -0 "$SEAMCARVE" -f -w 90 --protect faint.png in.png out.png
+    warned_once 'faint.png: is nowhere brighter than 5 of 255'
 }
 
 @test "a region that cannot be used gets one line, and nothing is written" {

@@ -1,7 +1,6 @@
 #include "media/mask/file.h"
 
 #include "media/mask/fit.h"
-#include "media/mask/weights.h"
 
 static int fail_to_fit(struct mask_file *mask, const struct source *input)
 {
@@ -20,6 +19,37 @@ static int fail_to_fit(struct mask_file *mask, const struct source *input)
                       crop->full_width, crop->full_height, path);
 }
 
+/* Gives the picture of that time, and notes how long it serves. */
+static int read_picture(struct mask_file *mask, int64_t time_us, sc_picture *picture)
+{
+    struct input_file *file = &mask->file;
+    struct video_frame frame = {.until_us = INT64_MAX};
+    if (file->video ? file->video_module->frame_at(file->video, time_us, &frame)
+                    : still_decode(&file->still, true))
+        return -1;
+    *picture = file->video ? frame.picture : file->still.picture;
+    const bool has_ended = frame.until_us <= time_us;
+    mask->end_us = has_ended ? frame.until_us : 0;
+    mask->until_us = has_ended ? INT64_MAX : frame.until_us;
+    return 0;
+}
+
+/* A video is judged as a whole, since noise can make one empty frame look like 0 and 1. */
+static int find_levels(struct mask_file *mask)
+{
+    bool is_binary = true;
+    for (int64_t time_us = 0; is_binary && time_us < INT64_MAX; time_us = mask->until_us) {
+        sc_picture picture;
+        if (read_picture(mask, time_us, &picture))
+            return -1;
+        is_binary = mask_is_binary(&picture);
+    }
+    /* In a map of importance, nearly black and nearly white are levels like any other. */
+    const bool is_exact = mask->file.still.metadata.lossless || mask->use == MASK_IMPORTANCE;
+    mask->levels = is_binary ? MASK_BINARY : is_exact ? MASK_EXACT : MASK_NOISY;
+    return mask_file_rewind(mask);
+}
+
 int mask_file_open(struct mask_file *mask, const struct media_region *region,
                    const struct source *input)
 {
@@ -27,7 +57,6 @@ int mask_file_open(struct mask_file *mask, const struct media_region *region,
     *mask = (struct mask_file){
         .reporter = {.channel = input->reporter->channel, .side_input_path = path},
         .use = region->use,
-        .until_us = INT64_MIN,
     };
     struct input_file *file = &mask->file;
     const struct media_reading rules = {.max_pixels = input->rules.max_pixels};
@@ -35,7 +64,7 @@ int mask_file_open(struct mask_file *mask, const struct media_region *region,
         input_file_read_header(file))
         return -1;
     return mask_find_fit(&mask->fit, &input->crop, file->info.width, file->info.height)
-               ? 0
+               ? find_levels(mask)
                : fail_to_fit(mask, input);
 }
 
@@ -47,16 +76,11 @@ void mask_file_close(struct mask_file *mask)
 
 static int read_weights(struct mask_file *mask, int64_t time_us)
 {
-    struct input_file *file = &mask->file;
-    struct video_frame frame = {.until_us = INT64_MAX};
-    if (file->video ? file->video_module->frame_at(file->video, time_us, &frame)
-                    : still_decode(&file->still, true))
+    sc_picture picture;
+    if (read_picture(mask, time_us, &picture))
         return -1;
     sc_picture_free(mask->weights);
-    /* In a map of importance, nearly black and nearly white are levels like any other. */
-    const bool drops_noise = !file->still.metadata.lossless && mask->use != MASK_IMPORTANCE;
-    mask->weights = mask_weights(file->video ? &frame.picture : &file->still.picture, drops_noise);
-    mask->until_us = frame.until_us > time_us ? frame.until_us : time_us + 1;
+    mask->weights = mask_weights(&picture, mask->levels);
     return mask->weights ? 0 : fail_no_memory(&mask->reporter);
 }
 
@@ -73,8 +97,11 @@ int mask_file_merge(struct mask_file *mask, int64_t time_us, const sc_picture *m
 int mask_file_rewind(struct mask_file *mask)
 {
     struct input_file *file = &mask->file;
+    mask->until_us = INT64_MIN;
+    mask->end_us = 0;
+    if (!file->video)
+        return 0;
     file->video_module->close(file->video);
     file->video = NULL;
-    mask->until_us = INT64_MIN;
     return source_rewind(&file->source) ? -1 : input_file_read_header(file);
 }

@@ -3,6 +3,7 @@
 #define MEDIA_MASK_FILE_H
 
 #include "media/input_file.h"
+#include "media/mask/weights.h"
 
 /* It points into itself, so it must not be moved. */
 struct mask_file {
@@ -10,8 +11,10 @@ struct mask_file {
     struct input_file file;
     struct crop fit;
     enum mask_use use;
+    enum mask_levels levels;
     sc_picture *weights; /* of the frame that was read last */
     int64_t until_us;    /* when another takes its place; INT64_MAX for never */
+    int64_t end_us;      /* of a video that was needed for longer, or 0 */
     int peak;            /* the greatest weight that it has laid on the picture */
 };
 
@@ -23,7 +26,7 @@ void mask_file_close(struct mask_file *mask);
 /* Raises `merged` to the mask as it is at that time, which never decreases. */
 int mask_file_merge(struct mask_file *mask, int64_t time_us, const sc_picture *merged);
 
-/* Takes a video back to its start. */
+/* Takes it back to its start. */
 int mask_file_rewind(struct mask_file *mask);
 
 #endif

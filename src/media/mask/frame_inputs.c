@@ -67,6 +67,8 @@ void frame_inputs_close(struct frame_inputs *inputs)
 {
     if (!inputs)
         return;
+    if (!inputs->reporter->channel->failed)
+        mask_set_conclude(inputs->masks);
     while (inputs->oldest)
         frame_inputs_release(inputs);
     blob_clear(&inputs->first_map);

@@ -1,5 +1,6 @@
 #include "media/mask/set.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +39,17 @@ static const sc_picture *fixed_mask(struct mask_set *masks, struct mask_layer *l
     return layer->fixed;
 }
 
+/* A field is carved as a whole picture, in which each of its rows also fills the next. */
+static void cover_both_fields(const struct mask_set *masks, const sc_picture *mask)
+{
+    for (int y = mask->height - 1; masks->input->info.field_us && y > 0; y--) {
+        uint8_t *row = sc_picture_row(mask, 0, y);
+        const uint8_t *above = sc_picture_row(mask, 0, y - 1);
+        for (int x = 0; x < mask->width; x++)
+            row[x] = row[x] > above[x] ? row[x] : above[x];
+    }
+}
+
 /* ---- Mask videos ---- */
 
 static int64_t bounded(int64_t time_us)
@@ -70,7 +82,9 @@ static bool masks_are_equal(const sc_picture *a, const sc_picture *b)
 static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64_t mask_time_us,
                          sc_picture **replaced)
 {
-    if (mask_time_us < next_change(layer))
+    /* Both fields of a frame are carved alike, so its mask covers the moments of both. */
+    const int64_t last_us = mask_time_us + bounded(masks->input->info.field_us);
+    if (last_us < next_change(layer))
         return 0;
     sc_picture *merged = blank_mask(masks);
     if (!merged)
@@ -78,8 +92,12 @@ static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64
     if (layer->fixed)
         sc_picture_copy(merged, layer->fixed);
     int status = 0;
-    for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next)
+    for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next) {
         status = mask_file_merge(&moving->mask, mask_time_us, merged);
+        if (!status && last_us >= moving->mask.until_us)
+            status = mask_file_merge(&moving->mask, last_us, merged);
+    }
+    cover_both_fields(masks, merged);
 
     if (status || (layer->current && masks_are_equal(layer->current, merged))) {
         sc_picture_free(merged);
@@ -117,15 +135,6 @@ static const sc_picture *mask_of(const struct mask_set *masks, enum mask_use use
 {
     const struct mask_layer *layer = &masks->layers[use];
     return layer->current ? layer->current : layer->fixed;
-}
-
-static void check_removes_something(struct mask_file *mask)
-{
-    if (!mask->peak)
-        reporter_log(&mask->reporter, SC_LOG_WARNING, "marks nothing to remove");
-    else if (mask->peak < SC_MASK_FULL)
-        reporter_log(&mask->reporter, SC_LOG_INFO,
-                     "is nowhere white, so what it marks only gives way sooner");
 }
 
 static int measure_masks(struct mask_set *masks)
@@ -167,13 +176,61 @@ static int measure_removal(struct mask_set *masks)
     for (int use = 0; use < MEASURED_USES; use++) {
         for (struct moving_mask *moving = masks->layers[use].moving; moving;
              moving = moving->next) {
-            if (use == MASK_REMOVE)
-                check_removes_something(&moving->mask);
             if (mask_file_rewind(&moving->mask))
                 return -1;
         }
     }
     return 0;
+}
+
+/* ---- Warnings ---- */
+
+static void warn_if_unmarked(struct mask_file *mask)
+{
+    static const char *const purposes[MASK_USES] = {[MASK_PROTECT] = "to protect",
+                                                    [MASK_REMOVE] = "to remove",
+                                                    [MASK_IMPORTANCE] = "as important"};
+    if (!mask->peak)
+        reporter_log(&mask->reporter, SC_LOG_WARNING, "marks nothing %s", purposes[mask->use]);
+    else if (mask->peak < SC_MASK_FULL && mask->use == MASK_REMOVE)
+        reporter_log(&mask->reporter, SC_LOG_WARNING,
+                     "is nowhere white, so what it marks only gives way sooner");
+    else if (mask->peak < SC_MASK_FULL / 2)
+        reporter_log(&mask->reporter, SC_LOG_WARNING, "is nowhere brighter than %d of 255",
+                     mask->peak);
+}
+
+/* A header's length may be that of a longer sound, so a mask that seems short is blamed only if it
+ * was seen to end, or has a frame for each of the video's. */
+static void warn_if_out_of_step(struct mask_file *mask, const struct media_info *video)
+{
+    const struct media_info *own = &mask->file.info;
+    const double length = (double)own->whole_duration_us, wanted = (double)video->whole_duration_us;
+    const bool are_known = own->whole_frames > 1 && video->whole_frames > 1;
+    const double slack = are_known ? 1.5 * fmax(length / (double)own->whole_frames,
+                                                wanted / (double)video->whole_frames)
+                                   : 0;
+    const bool is_paired = own->whole_frames == video->whole_frames;
+    const char *path = mask->reporter.channel->input_path;
+    if (are_known && (length > wanted + slack || (is_paired && length < wanted - slack)))
+        reporter_log(&mask->reporter, SC_LOG_WARNING,
+                     "lasts %g s, and %s %g s; masks go by time, so check its frame rate",
+                     length / 1e6, path, wanted / 1e6);
+    else if (mask->end_us)
+        reporter_log(&mask->reporter, SC_LOG_WARNING,
+                     "ends at %g s, before %s does; its last mask serves for the rest",
+                     (double)mask->end_us / 1e6, path);
+}
+
+void mask_set_conclude(struct mask_set *masks)
+{
+    for (int use = 0; use < MASK_USES; use++) {
+        for (struct moving_mask *moving = masks->layers[use].moving; moving;
+             moving = moving->next) {
+            warn_if_unmarked(&moving->mask);
+            warn_if_out_of_step(&moving->mask, &masks->input->info);
+        }
+    }
 }
 
 /* ---- Reading ---- */
@@ -221,8 +278,7 @@ static int add_mask(struct mask_set *masks, struct mask_layer *layer,
     const sc_picture *fixed = fixed_mask(masks, layer);
     if (!fixed || mask_file_merge(mask, 0, fixed))
         return -1;
-    if (region->use == MASK_REMOVE)
-        check_removes_something(mask);
+    warn_if_unmarked(mask);
     drop_latest_mask(layer);
     return 0;
 }
@@ -238,6 +294,9 @@ int mask_set_open(struct mask_set *masks, const struct input_file *input,
         if ((region->mask_path ? add_mask : add_rect)(masks, layer, region))
             return -1;
     }
+    for (int use = 0; use < MASK_USES; use++)
+        if (masks->layers[use].fixed && !masks->layers[use].moving)
+            cover_both_fields(masks, masks->layers[use].fixed);
     if (mask_set_removes_any(masks))
         return measure_removal(masks);
     masks->removal = (sc_removal){.width = input->info.width, .height = input->info.height};

@@ -31,6 +31,9 @@ void mask_set_close(struct mask_set *masks);
  * masks that this replaces, or NULL, after a failure too. */
 int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES]);
 
+/* After the last frame: warns of mask videos that marked nothing, or were out of step. */
+void mask_set_conclude(struct mask_set *masks);
+
 static inline bool mask_set_removes_any(const struct mask_set *masks)
 {
     return masks->layers[MASK_REMOVE].fixed || masks->layers[MASK_REMOVE].moving;

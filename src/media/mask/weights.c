@@ -147,13 +147,42 @@ static bool repeats_row_above(const sc_picture *picture, int y)
     return y > 0;
 }
 
-sc_picture *mask_weights(const sc_picture *painted, bool drops_noise)
+/* How far a pixel is above black, at the picture's own depth. */
+static int label_at(const sc_picture *painted, bool by_alpha, int x, int y)
+{
+    const int first = by_alpha ? sc_channel_count(painted) - 1 : 0;
+    const int last = !by_alpha && painted->colour == SC_RGB ? 2 : first;
+    const int black =
+        !by_alpha && painted->flags & SC_LIMITED_RANGE ? 16 << (painted->depth - 8) : 0;
+    int label = 0;
+    for (int channel = first; channel <= last; channel++) {
+        const struct sc_plane plane = sc_picture_channel(painted, channel);
+        const uint8_t *sample = sc_pixel_along(&plane, SC_AXIS_WIDTH, x, y);
+        label = sc_max(label, (int)sc_sample_at(sample, painted->depth > 8) - black);
+    }
+    return label;
+}
+
+bool mask_is_binary(const sc_picture *painted)
+{
+    const bool by_alpha = is_painted_on_transparent(painted);
+    for (int y = 0; y < painted->height; y++) {
+        if (repeats_row_above(painted, y))
+            continue;
+        for (int x = 0; x < painted->width; x++)
+            if (label_at(painted, by_alpha, x, y) >> (painted->depth - 8) > 1)
+                return false;
+    }
+    return true;
+}
+
+sc_picture *mask_weights(const sc_picture *painted, enum mask_levels levels)
 {
     sc_picture *mask = allocate(painted->width, painted->height);
     if (!mask)
         return NULL;
     const bool by_alpha = is_painted_on_transparent(painted);
-    const uint8_t noise = drops_noise ? CODEC_NOISE : 0;
+    const uint8_t noise = levels == MASK_NOISY ? CODEC_NOISE : 0;
     uint8_t weights[RUN] = {0};
     for (int y = 0; y < mask->height; y++) {
         uint8_t *row = sc_picture_row(mask, 0, y);
@@ -162,7 +191,10 @@ sc_picture *mask_weights(const sc_picture *painted, bool drops_noise)
             continue;
         }
         for (int left = 0; left < mask->width; left += RUN) {
-            if (by_alpha)
+            if (levels == MASK_BINARY)
+                for (int x = 0; x < run_length(mask, left); x++)
+                    weights[x] = label_at(painted, by_alpha, left + x, y) ? UINT8_MAX : 0;
+            else if (by_alpha)
                 weigh_by_alpha(weights, painted, left, y);
             else
                 weigh_by_colour(weights, painted, left, y, noise);

@@ -11,7 +11,16 @@
 /* Marks nothing. */
 sc_picture *mask_blank(int width, int height);
 
-/* Of a picture in any format. With `drops_noise`, what is nearly black or white becomes so. */
-sc_picture *mask_weights(const sc_picture *painted, bool drops_noise);
+enum mask_levels {
+    MASK_EXACT,
+    MASK_NOISY,  /* what is nearly black or white becomes so */
+    MASK_BINARY, /* all that is above black is full */
+};
+
+/* Of a picture in any format. */
+sc_picture *mask_weights(const sc_picture *painted, enum mask_levels levels);
+
+/* Whether no sample is over 1 of 255, as when segmentation tools write 0 and 1 at any depth. */
+bool mask_is_binary(const sc_picture *painted);
 
 #endif

@@ -10,19 +10,21 @@ struct mask_video {
     struct preparer preparer;
     AVFrame *shown;
     bool shown_is_upright;
+    int64_t shown_until, shown_count;
     struct timed_frame next;
 };
 
-/* A little early, because containers round the same time in different ways. */
+/* When the frame that is shown gives way. To another frame that is a little early, because
+ * containers round the same time in different ways. A lone frame is a photo, and never does. */
 static int64_t next_is_due_us(const struct video_input *input)
 {
-    const struct timed_frame *next = &input->mask->next;
-    if (!next->frame)
-        return INT64_MAX;
-    const int64_t start = av_sat_sub64(next->time.start, input->excerpt.lead);
+    const struct mask_video *mask = input->mask;
+    const int64_t until_us = av_rescale_q(av_sat_sub64(mask->shown_until, input->excerpt.lead),
+                                          input->time_base, AV_TIME_BASE_Q);
+    if (!mask->next.frame)
+        return mask->shown_count > 1 ? until_us : INT64_MAX;
     const int64_t period_us = av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q);
-    return av_sat_sub64(av_rescale_q(start, input->time_base, AV_TIME_BASE_Q),
-                        FFMIN(period_us / 4, MAX_TOLERANCE_US));
+    return av_sat_sub64(until_us, FFMIN(period_us / 4, MAX_TOLERANCE_US));
 }
 
 static int advance(struct mask_video *mask)
@@ -30,6 +32,8 @@ static int advance(struct mask_video *mask)
     av_frame_free(&mask->shown);
     mask->shown = mask->next.frame;
     mask->shown_is_upright = false;
+    mask->shown_until = mask->next.until;
+    mask->shown_count += mask->shown != NULL;
     if (frame_reader_next(&mask->reader, &mask->next))
         return -1;
     return mask->next.frame ? 0 : frame_reader_conclude(&mask->reader);
