@@ -164,6 +164,91 @@ bar_is_gone() {
     done
 }
 
+# make_runner FILE BACKGROUND: 1 s at 10 frames a second, with a white bar that moves in each frame.
+make_runner() {
+    ff -f lavfi -i "color=$2:s=96x16:r=10:d=1" -f lavfi -i color=white:s=8x16:r=10:d=1 \
+        -filter_complex "overlay=x='8*round(10*t)+8':format=rgb" -c:v ffv1 -pix_fmt gray "$1"
+}
+
+# runner_is_gone OPTION...: in silence, from out.nut.
+runner_is_gone() {
+    run -0 "$SEAMCARVE" -f -w 88 "$@" out.nut
+    echo "$*: $output"
+    [ -z "$output" ]
+    ff -i out.nut -f rawvideo -pix_fmt gray - | od -An -v -tu1 -w1 | awk '$1 > 160 { exit 1 } END { exit !NR }'
+}
+
+@test "maps that were saved at a higher rate go by time, and at a lower one are refused" {
+    make_runner in.mkv gray
+    make_runner mask.mkv black
+    for rate in 12 25 30; do
+        runner_is_gone --fps $rate --remove mask.mkv --save-map in.map in.mkv
+        runner_is_gone --use-map in.map in.mkv
+        runner_is_gone --use-map in.map --time 0.3+0.5 in.mkv
+        runner_is_gone --use-map in.map - < <(cat in.mkv)
+    done
+    runner_is_gone --fps 5 --remove mask.mkv --save-map in.map in.mkv
+    run "$SEAMCARVE" -w 88 --use-map in.map --time 0.3 in.mkv refused.nut
+    failed_with 1 'in.map: has seam maps for only 5 of the 10 frames a second of in.mkv*'
+}
+
+@test "a second layer keeps its maps under --fps" {
+    make_runner in.mkv gray
+    make_runner mask.mkv black
+    ff -r 25 -i in.mkv -c:v ffv1 fast.mkv
+    runner_is_gone --remove mask.mkv --save-map in.map in.mkv
+    runner_is_gone --use-map in.map --fps 15 fast.mkv
+    runner_is_gone --use-map in.map --fps 50 --time 0.12+0.2 fast.mkv
+}
+
+@test "maps that cannot be shown to match the frames are warned of" {
+    make_runner in.mkv gray
+    "$SEAMCARVE" -w 88 --save-map own.map in.mkv own.nut
+    "$SEAMCARVE" -w 88 --fps 30 --save-map fast.map in.mkv fast.nut
+    ff -i in.mkv -vf trim=start_frame=4,setpts=PTS-STARTPTS -c:v ffv1 trimmed.mkv
+    ff -i in.mkv -vf "select='n-3'" -fps_mode passthrough -c:v ffv1 gap.mkv
+    ff -i in.mkv -f yuv4mpegpipe in.y4m
+    for case in 'own.map trimmed.mkv' 'fast.map trimmed.mkv' 'fast.map gap.mkv' \
+        'own.map gap.mkv --time 0.7' 'fast.map -' 'fast.map - --time 0.5'; do
+        # shellcheck disable=SC2086 # a case is several words
+        run "$SEAMCARVE" -f -w 88 --use-map $case out.nut < <(cat in.y4m)
+        failed_with 0 '*.map: its * seam maps, * do not match the frames of *'
+    done
+}
+
+@test "a mask video that ends early, or has a mask for each frame at another rate, is warned of" {
+    make_runner in.mkv gray
+    make_runner mask.mkv black
+    ff -i mask.mkv -frames:v 9 -c:v ffv1 short.mkv
+    ff -r 25 -i mask.mkv -c:v ffv1 fast.mkv
+    ff -r 5 -i mask.mkv -c:v ffv1 slow.mkv
+    for use in --remove --protect --importance; do
+        run "$SEAMCARVE" -f -w 88 $use short.mkv in.mkv out.nut
+        failed_with 0 '*short.mkv: ends at 0.9 s, before in.mkv does*'
+    done
+    runner_is_gone --remove short.mkv --time 0.9 in.mkv
+    for mask in fast.mkv slow.mkv; do
+        run "$SEAMCARVE" -f --remove $mask --time 0.3 in.mkv out.nut
+        failed_with 0 "*$mask: lasts * s, and in.mkv 1 s*"
+    done
+    ff -i in.mkv -f lavfi -i sine=d=2 -c:v copy -c:a pcm_s16le long-sound.mkv
+    runner_is_gone --remove mask.mkv long-sound.mkv
+}
+
+@test "a mask video of 0 and 1 is full, and one that marks nothing is warned of" {
+    make_runner in.mkv gray
+    make_runner mask.mkv black
+    for layout in gray yuv420p yuv444p10le gray16le; do
+        ff -i mask.mkv -vf "lut=c0='gt(val,128)',scale=in_range=pc" -c:v ffv1 -pix_fmt $layout ones.mkv
+        runner_is_gone --remove ones.mkv in.mkv
+    done
+    ff -i mask.mkv -vf lut=c0=0 -c:v ffv1 empty.mkv
+    for use in --remove --protect --importance; do
+        run "$SEAMCARVE" -f -w 88 $use empty.mkv in.mkv out.nut
+        failed_with 0 '*empty.mkv: marks nothing*'
+    done
+}
+
 @test "the replay of an excerpt sees no further than the excerpt" {
     for look in --method=auto --method=seams --temporal=off --temporal=live; do
         "$SEAMCARVE" -f -w 40 $look --save-map all.map "$BAR" all.mkv

@@ -17,16 +17,15 @@ static int64_t bounded(double time_us)
     return (int64_t)fmin(fmax(time_us, -LATEST_US), LATEST_US);
 }
 
-/* Gives the size of the map at the offset, or -1, and its frame's time. */
-static int64_t measure_next(struct map_file *file, int64_t *time_us)
+int64_t map_file_measure(struct map_file *file, int64_t offset, int64_t *time_us)
 {
     struct reporter *reporter = &file->reporter;
-    const int64_t left = file->source.size - file->offset;
+    const int64_t left = file->source.size - offset;
     uint8_t header[SC_MAP_HEADER_SIZE];
     *time_us = 0;
     if (left < SC_MAP_HEADER_SIZE)
-        return fail_input(reporter, file->offset ? "is cut short" : "is too short for a seam map");
-    if (source_read_at(&file->source, header, sizeof header, file->offset))
+        return fail_input(reporter, offset ? "is cut short" : "is too short for a seam map");
+    if (source_read_at(&file->source, header, sizeof header, offset))
         return -1;
 
     uint64_t size;
@@ -35,7 +34,7 @@ static int64_t measure_next(struct map_file *file, int64_t *time_us)
     if (status == SC_EUNSUPPORTED)
         return fail_input(reporter, "is a seam map from a later release of seamcarve");
     if (status != SC_OK || size < SC_MAP_HEADER_SIZE)
-        return fail_input(reporter, file->offset ? "is damaged" : "is not a seam map");
+        return fail_input(reporter, offset ? "is damaged" : "is not a seam map");
     if (width != file->width || height != file->height)
         return fail_input(reporter, "is a seam map for %dx%d, not for the %dx%d picture in %s",
                           width, height, file->width, file->height, reporter->channel->input_path);
@@ -70,7 +69,7 @@ int map_file_open(struct map_file *file, const char *path, const struct media_in
         return -1;
     for (; file->offset < file->source.size; file->count++) {
         int64_t time_us;
-        const int64_t size = measure_next(file, &time_us);
+        const int64_t size = map_file_measure(file, file->offset, &time_us);
         if (size < 0)
             return -1;
         note_time(file, time_us);
@@ -85,22 +84,25 @@ void map_file_close(struct map_file *file)
     source_close(&file->source);
 }
 
-/* A second layer may have the same frames at another rate. Gives the time between maps if theirs
- * is such a clock, or else 0. */
-static double foreign_step_us(const struct map_file *file, double own_step_us)
+bool map_file_is_even(const struct map_file *file)
 {
-    const double span = (double)(file->last_us - file->first_us), steps = (double)(file->count - 1);
-    const bool are_even = file->longest_step_us - file->shortest_step_us <= TIME_SLACK_US;
-    return own_step_us > 0 && are_even && span > 0 &&
-                   fabs(span - steps * own_step_us) > TIME_SLACK_US
-               ? span / steps
-               : 0;
+    return file->shortest_step_us > 0 &&
+           file->longest_step_us - file->shortest_step_us <= TIME_SLACK_US;
+}
+
+bool map_file_has_step(const struct map_file *file, double step_us)
+{
+    return fabs(map_file_step_us(file) - step_us) * (double)(file->count - 1) <= TIME_SLACK_US;
 }
 
 int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt)
 {
-    const double own_step = excerpt->interval_us / excerpt->maps_per_frame;
-    const double step = foreign_step_us(file, own_step), scale = step > 0 ? step / own_step : 1;
+    /* A second layer may have the same frames at another rate. */
+    const double own_step = excerpt->interval_us;
+    const bool is_foreign =
+        own_step > 0 && map_file_is_even(file) && !map_file_has_step(file, own_step);
+    const double step = is_foreign ? map_file_step_us(file) : 0,
+                 scale = is_foreign ? step / own_step : 1;
     const double start = (double)excerpt->start_us * scale;
     /* Such maps do not say where they began. If they are too few for the whole video up to the
      * excerpt's end, they were saved for the excerpt. */
@@ -120,13 +122,12 @@ int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt)
     int64_t found = 0;
     file->offset = 0;
     for (int64_t index = 0, time_us; index < file->count; index++) {
-        const int64_t size = measure_next(file, &time_us);
+        const int64_t size = map_file_measure(file, file->offset, &time_us);
         if (size < 0)
             return -1;
         if (time_us > start_us)
             break;
-        if (index % excerpt->maps_per_frame == 0)
-            found = file->offset;
+        found = file->offset;
         file->offset += size;
     }
     file->offset = found;
@@ -138,7 +139,7 @@ int map_file_has_next(struct map_file *file)
     int64_t time_us;
     if (file->offset == file->source.size)
         return 0;
-    return measure_next(file, &time_us) < 0 ? -1 : time_us < file->end_us;
+    return map_file_measure(file, file->offset, &time_us) < 0 ? -1 : time_us < file->end_us;
 }
 
 int map_file_read(struct map_file *file, struct blob *map)
@@ -149,7 +150,7 @@ int map_file_read(struct map_file *file, struct blob *map)
                           file->count, file->reporter.channel->input_path,
                           (double)file->first_us / 1e6, (double)file->last_us / 1e6);
     int64_t time_us;
-    const int64_t size = measure_next(file, &time_us);
+    const int64_t size = map_file_measure(file, file->offset, &time_us);
     if (size < 0)
         return -1;
     if (!(map->bytes = malloc((size_t)size)))

@@ -23,8 +23,7 @@ struct map_excerpt {
     int64_t end_us;     /* no frame begins from here on; may be INT64_MAX */
     int64_t length_us;  /* 0 if unknown */
     double interval_us; /* between frames; 0 if that is not known to be constant */
-    int maps_per_frame;
-    bool is_opening; /* it starts with the video, however late the clock says that is */
+    bool is_opening;    /* it starts with the video, however late the clock says that is */
 };
 
 /* Checks that all the maps are there, and are for pictures of the input's size; their content is
@@ -32,6 +31,21 @@ struct map_excerpt {
 int map_file_open(struct map_file *file, const char *path, const struct media_info *input,
                   struct report_channel *channel);
 void map_file_close(struct map_file *file);
+
+/* The mean time between the maps, of which there are at least two. */
+static inline double map_file_step_us(const struct map_file *file)
+{
+    return (double)(file->last_us - file->first_us) / (double)(file->count - 1);
+}
+
+/* Whether they come at a constant rate. */
+bool map_file_is_even(const struct map_file *file);
+
+/* Whether they keep pace with frames that are this far apart. */
+bool map_file_has_step(const struct map_file *file, double step_us);
+
+/* Gives the size of the map at that offset, or -1, and its frame's time. */
+int64_t map_file_measure(struct map_file *file, int64_t offset, int64_t *time_us);
 
 /* Goes to the map of the excerpt's first frame, and fails if there is none. */
 int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt);

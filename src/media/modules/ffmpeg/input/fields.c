@@ -53,7 +53,7 @@ static size_t row_bytes(const AVFrame *frame, int plane)
     return (size_t)av_image_get_linesize(frame->format, frame->width, plane);
 }
 
-AVFrame *field_expand(const AVFrame *frame, enum field field)
+AVFrame *field_expand(const AVFrame *frame, enum field field, bool is_woven)
 {
     AVFrame *whole;
     if (frame_new(&whole, frame->width, frame->height, frame->format) < 0 ||
@@ -62,10 +62,12 @@ AVFrame *field_expand(const AVFrame *frame, enum field field)
         return NULL;
     }
     /* Rows of subsampled chroma alternate between the fields just as those of luma do. */
-    row_mixer *mix = mixer_for(av_pix_fmt_desc_get(frame->format));
     for (int plane = 0; plane < av_pix_fmt_count_planes(frame->format); plane++) {
         const int rows = plane_rows(frame, plane);
         const size_t bytes = row_bytes(frame, plane);
+        row_mixer *mix = is_woven && rows == frame->height
+                             ? repeat_above
+                             : mixer_for(av_pix_fmt_desc_get(frame->format));
         for (int y = (int)other_field(field); y < rows && rows > 1; y += 2)
             mix(frame_row(whole, plane, y), frame_row(frame, plane, y ? y - 1 : 1),
                 frame_row(frame, plane, y + 1 < rows ? y + 1 : y - 1), bytes);

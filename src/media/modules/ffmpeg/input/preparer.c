@@ -293,10 +293,11 @@ static int split_fields(struct preparer *preparer, const AVFrame *frame, enum AV
                         const struct frame_layout *layout, AVFrame *pictures[2])
 {
     const enum field first = first_field(order);
-    if (make_picture(preparer, field_expand(frame, first), layout, &pictures[0]))
+    if (make_picture(preparer, field_expand(frame, first, preparer->keeps_fields), layout,
+                     &pictures[0]))
         return -1;
     if (preparer->keeps_fields)
-        return make_picture(preparer, field_expand(frame, other_field(first)), layout,
+        return make_picture(preparer, field_expand(frame, other_field(first), true), layout,
                             &pictures[1]);
     if (!preparer->warned_of_fields)
         reporter_log(preparer->input->reporter, SC_LOG_WARNING, "is %s, so it is deinterlaced",

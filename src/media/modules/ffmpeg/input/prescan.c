@@ -69,6 +69,21 @@ int prescan_duration(struct video_input *input)
     return prescan_close(&prescan, input);
 }
 
+int64_t prescan_frame_count(const struct video_input *input)
+{
+    AVPacket *packet = av_packet_alloc();
+    if (!packet)
+        return fail_no_memory(input->reporter);
+    struct prescan prescan;
+    int64_t count = 0;
+    if (!prescan_open(&prescan, input, PRESCAN_WHOLE))
+        for (; packet_feed_read(prescan.input, packet) > 0; av_packet_unref(packet))
+            count += packet->stream_index == prescan.input->stream->index && packet->size &&
+                     !(packet->flags & AV_PKT_FLAG_DISCARD);
+    av_packet_free(&packet);
+    return prescan_close(&prescan, input) ? -1 : count;
+}
+
 /* ---- Black bars ---- */
 
 /* A pipe is held in memory while it is examined. One that tells no length may be live, so it is

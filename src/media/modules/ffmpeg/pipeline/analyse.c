@@ -17,12 +17,6 @@ struct analyse_stage {
     struct blob first_map;
 };
 
-void map_free_item(void *map)
-{
-    blob_clear(map);
-    free(map);
-}
-
 static void frame_free_item(void *item)
 {
     AVFrame *frame = item;
@@ -44,8 +38,7 @@ static bool is_needed(const struct pipeline *pipeline)
     /* What a removal leaves is held beside its source. */
     if (params->removal)
         held.height *= 2;
-    return sc_needs_foresight(&held, av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q) /
-                                         pipeline_pictures_per_frame(pipeline));
+    return sc_needs_foresight(&held, av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q));
 }
 
 /* Passes on any failure that is on record only with the stage's own reporter. */
@@ -67,26 +60,24 @@ static int forward_oldest(struct pipeline *pipeline)
     frame_inputs_release(pipeline->job->frame_inputs);
     if (!stage->pulled++ && !blob_set(&stage->first_map, result->map, result->map_size))
         return fail_no_memory(reporter);
-
-    struct blob *map = calloc(1, sizeof *map);
-    if (!map || !blob_set(map, result->map, result->map_size)) {
-        free(map);
-        return fail_no_memory(reporter);
-    }
-    return pipeline_push(pipeline, &pipeline->maps, map);
+    return pipeline_push_map(pipeline, &pipeline->maps, result->map, result->map_size);
 }
 
-/* Takes `pixels`. */
-static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t start, int64_t delay)
+/* Takes the frame. Its first field's map serves both. */
+static int analyse_frame(struct pipeline *pipeline, struct timed_frame next)
 {
     struct analyse_stage *stage = pipeline->analyse;
     const struct video_input *input = stage->file.input;
-    const sc_picture picture = picture_of_frame(pixels, &input->cropped);
+    AVFrame *fields[2];
+    if (preparer_convert(&stage->preparer, next.frame, fields))
+        return -1;
+    av_frame_free(&fields[1]);
+    const sc_picture picture = picture_of_frame(fields[0], &input->cropped);
     /* That there is a ramp decides the method, which the maps record. */
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = pipeline->job->ramp ? SC_ZERO : 0);
-    if (queue_push(&stage->held, pixels))
+    if (queue_push(&stage->held, fields[0]))
         return fail_no_memory(&stage->file.reporter);
-    if (pipeline_attach(pipeline, &frame, start, delay))
+    if (pipeline_attach(pipeline, &frame, next.time.start, next.delay))
         return -1;
     int status;
     while ((status = sc_stream_push_frame(stage->stream, &frame)) == SC_AGAIN)
@@ -97,20 +88,6 @@ static int analyse_picture(struct pipeline *pipeline, AVFrame *pixels, int64_t s
     return ++stage->pushed - stage->pulled < pipeline_pictures_at_once(pipeline)
                ? 0
                : forward_oldest(pipeline);
-}
-
-/* Takes the frame. */
-static int analyse_frame(struct pipeline *pipeline, struct timed_frame next)
-{
-    AVFrame *pictures[2];
-    if (preparer_convert(&pipeline->analyse->preparer, next.frame, pictures) ||
-        analyse_picture(pipeline, pictures[0], next.time.start, next.delay)) {
-        av_frame_free(&pictures[1]);
-        return -1;
-    }
-    return pictures[1]
-               ? analyse_picture(pipeline, pictures[1], second_field_start(next.time), next.delay)
-               : 0;
 }
 
 static int forward_all(struct pipeline *pipeline)

@@ -1,4 +1,6 @@
-/* The stage that passes items through the library's stream. */
+/* The stage that passes items through the library's stream. A second stream carves the second field
+ * of an interlaced frame by the map of the first: on its own it would move differently, and comb.
+ */
 #include <stdlib.h>
 
 #include "media/modules/ffmpeg/captions.h"
@@ -25,50 +27,98 @@ static int adopt_outputs(struct pipeline *pipeline, struct pipeline_item *item,
     return status;
 }
 
-/* Takes the item of one field. Gives that of the whole frame, or NULL until it has both. */
-static struct pipeline_item *weave_fields(struct pipeline *pipeline, struct pipeline_item *item)
+/* Likewise, for the second field. Views show only the first. */
+static int weave_outputs(struct pipeline *pipeline, struct pipeline_item *item,
+                         const sc_result *result)
 {
-    struct pipeline_item *frame = pipeline->carve.first_field;
-    pipeline->carve.first_field = frame ? NULL : item;
-    if (frame) {
-        /* Views are progressive, and show the first field. */
-        for (int index = 0; index < pipeline->job->destinations->result_count; index++)
-            field_weave(frame->outputs[index], item->outputs[index],
+    const struct destinations *destinations = pipeline->job->destinations;
+    av_frame_free(&item->second_field);
+    int status = 0;
+    for (int index = 0; index < destinations->result_count; index++) {
+        AVFrame *frame = item->outputs[index];
+        AVFrame *field =
+            frame_of_picture(destinations_picture(destinations, index, result), frame->format);
+        if (field)
+            field_weave(frame, field,
                         other_field(first_field(pipeline->input->coding.field_order)));
-        item_free(item);
+        else
+            status = fail_no_memory(pipeline->job->reporter);
+        av_frame_free(&field);
     }
-    return frame;
+    return status;
 }
 
+static int open_stream(struct pipeline *pipeline, struct carve_stage *stage, const struct blob *map)
+{
+    const struct media_job *job = pipeline->job;
+    sc_params params = reporter_adopt_params(job->reporter, job->params,
+                                             FFMIN(pipeline->input->frame_estimate, INT32_MAX));
+    if (map) {
+        params.map = map->bytes;
+        params.map_size = map->size;
+    }
+    params.saves_maps |= pipeline->read.preparer.keeps_fields;
+    if (stage == &pipeline->carve_second) {
+        params.views = params.saves_maps = 0;
+        /* The first stream has given every warning. */
+        params.log = NULL;
+        params.misfit = params.fallback = NULL;
+    }
+    const sc_picture shape = picture_shape(&pipeline->input->cropped);
+    const int status = sc_stream_open(&stage->stream, &shape, &params);
+    return status == SC_OK ? 0 : fail_library(job->reporter, status);
+}
+
+/* Gives the second stream a map of the first's, as early as that had it. */
+static int share_map(struct pipeline *pipeline, const void *map, size_t size)
+{
+    struct carve_stage *second = &pipeline->carve_second;
+    if (!pipeline->read.preparer.keeps_fields)
+        return 0;
+    if (!second->stream && !blob_set(&second->first_map, map, size))
+        return fail_no_memory(pipeline->job->reporter);
+    if (!second->stream && open_stream(pipeline, second, &second->first_map))
+        return -1;
+    return pipeline_push_map(pipeline, &pipeline->second_maps, map, size);
+}
+
+static int carve_item(struct pipeline *pipeline, struct carve_stage *stage,
+                      struct pipeline_item *item);
+
 /* Returns 1 after passing a frame on, 0 when the stream has ended, or -1. */
-static int forward_oldest(struct pipeline *pipeline)
+static int forward_oldest(struct pipeline *pipeline, struct carve_stage *stage)
 {
     const sc_result *result;
-    const int status = sc_stream_pull(pipeline->carve.stream, &result);
+    int status = sc_stream_pull(stage->stream, &result);
     if (status != SC_OK)
         return status == SC_END ? 0 : fail_library(pipeline->job->reporter, status);
 
-    struct pipeline_item *item = queue_pop(&pipeline->carve.held);
-    pipeline->carve.pulled++;
-    if (!pipeline->carve.has_foresight)
+    struct pipeline_item *item = queue_pop(&stage->held);
+    stage->pulled++;
+    if (!stage->has_foresight)
         frame_inputs_release(pipeline->job->frame_inputs);
-    if (adopt_outputs(pipeline, item, result) ||
-        frame_inputs_save_map(pipeline->job->frame_inputs, result)) {
+    if (stage == &pipeline->carve_second
+            ? weave_outputs(pipeline, item, result)
+            : adopt_outputs(pipeline, item, result) ||
+                  frame_inputs_save_map(pipeline->job->frame_inputs, result) ||
+                  (!stage->has_foresight && share_map(pipeline, result->map, result->map_size))) {
         item_free(item);
         return -1;
     }
-    if (pipeline->read.preparer.keeps_fields && !(item = weave_fields(pipeline, item)))
-        return 1;
-    return pipeline_push(pipeline, &pipeline->carved, item) ? -1 : 1;
+    status = item->second_field ? carve_item(pipeline, &pipeline->carve_second, item)
+                                : pipeline_push(pipeline, &pipeline->carved, item);
+    return status ? -1 : 1;
 }
 
-/* Leaves next_map empty where no more pictures are expected. */
-static int fetch_map(struct pipeline *pipeline)
+/* Leaves next_map empty where there is none, for now or for good. */
+static int fetch_map(struct pipeline *pipeline, struct carve_stage *stage)
 {
-    struct carve_stage *stage = &pipeline->carve;
     if (stage->saved.file)
         return saved_maps_read(pipeline, &stage->next_map);
-    struct blob *map = queue_pop(&pipeline->maps);
+    const bool is_second = stage == &pipeline->carve_second;
+    if (is_second && !pipeline->second_maps.length)
+        return 0;
+    struct blob *map = queue_pop(is_second ? &pipeline->second_maps : &pipeline->maps);
     if (map)
         stage->next_map = *map;
     else if (pipeline->failed)
@@ -79,44 +129,48 @@ static int fetch_map(struct pipeline *pipeline)
     return 0;
 }
 
-static int foresee(struct pipeline *pipeline)
+static int foresee(struct pipeline *pipeline, struct carve_stage *stage)
 {
-    struct carve_stage *stage = &pipeline->carve;
+    const bool is_first = stage == &pipeline->carve;
     for (struct blob *map = &stage->next_map; stage->has_foresight; stage->foreseen++) {
-        if (!map->bytes && fetch_map(pipeline))
+        if (!map->bytes && fetch_map(pipeline, stage))
             return -1;
+        stage->has_last_map |= !map->bytes;
+        if (!map->bytes && !pipeline->carve.has_last_map)
+            break;
         const int status = sc_stream_foresee(stage->stream, map->bytes, map->size);
         if (status < 0)
             return fail_library(pipeline->job->reporter, status);
         if (status == SC_AGAIN || !map->bytes)
             break;
+        if (is_first && share_map(pipeline, map->bytes, map->size))
+            return -1;
         blob_clear(map);
     }
     return 0;
 }
 
-static int carve_item(struct pipeline *pipeline, struct pipeline_item *item)
+static int carve_item(struct pipeline *pipeline, struct carve_stage *stage,
+                      struct pipeline_item *item)
 {
-    struct carve_stage *stage = &pipeline->carve;
-    const struct video_input *input = pipeline->input;
-    if (!item->source)
+    const AVFrame *pixels = stage == &pipeline->carve ? item->source : item->second_field;
+    if (!pixels)
         return pipeline_push(pipeline, &pipeline->carved, item);
-    const sc_picture picture = picture_of_frame(item->source, &input->cropped);
+    const sc_picture picture = picture_of_frame(pixels, &pipeline->input->cropped);
     const int64_t start = item->time.start, delay = item->delay;
-    stage->saved.shown_us = pipeline_time_us(input, av_sat_sub64(start, delay));
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = item->ramp);
     if (pipeline_push(pipeline, &stage->held, item) ||
-        (stage->saved.file && !stage->pushed && saved_maps_start(pipeline, start)) ||
+        (stage->saved.file && saved_maps_follow(pipeline, start, delay)) ||
         (!stage->has_foresight && pipeline_attach(pipeline, &frame, start, delay)))
         return -1;
-    while (!foresee(pipeline)) {
-        const bool has_room = !stage->has_foresight ||
+    while (!foresee(pipeline, stage)) {
+        const bool has_room = !pipeline->carve.has_foresight ||
                               stage->pushed - stage->pulled < pipeline_pictures_at_once(pipeline);
         const int status = has_room ? sc_stream_push_frame(stage->stream, &frame) : SC_AGAIN;
         stage->pushed += status == SC_OK;
         if (status != SC_AGAIN)
             return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
-        if (forward_oldest(pipeline) < 0)
+        if (forward_oldest(pipeline, stage) < 0)
             break;
     }
     return -1;
@@ -124,45 +178,40 @@ static int carve_item(struct pipeline *pipeline, struct pipeline_item *item)
 
 int carve_stage_open(struct pipeline *pipeline)
 {
-    const struct media_job *job = pipeline->job;
-    const int64_t pictures =
-        FFMIN(pipeline->input->frame_estimate, INT32_MAX) * pipeline_pictures_per_frame(pipeline);
-    sc_params params = reporter_adopt_params(job->reporter, job->params, pictures);
-    pipeline->carve.saved.file = frame_inputs_maps(job->frame_inputs);
+    pipeline->carve.saved.file = frame_inputs_maps(pipeline->job->frame_inputs);
     pipeline->carve.has_foresight = pipeline->analyse || pipeline->carve.saved.file;
-    if (pipeline->analyse) {
-        params.map = analyse_stage_first_map(pipeline)->bytes;
-        params.map_size = analyse_stage_first_map(pipeline)->size;
-    }
-    const sc_picture shape = picture_shape(&pipeline->input->cropped);
-    const int status = sc_stream_open(&pipeline->carve.stream, &shape, &params);
-    return status == SC_OK ? 0 : fail_library(pipeline->job->reporter, status);
+    pipeline->carve_second.has_foresight = true;
+    return open_stream(pipeline, &pipeline->carve,
+                       pipeline->analyse ? analyse_stage_first_map(pipeline) : NULL);
+}
+
+static int drain(struct pipeline *pipeline, struct carve_stage *stage)
+{
+    sc_stream_flush(stage->stream);
+    int status;
+    while ((status = forward_oldest(pipeline, stage)) > 0)
+        continue;
+    return status;
 }
 
 int carve_stage_run(struct pipeline *pipeline)
 {
     for (struct pipeline_item *item; (item = queue_pop(&pipeline->decoded));)
-        if (carve_item(pipeline, item))
+        if (carve_item(pipeline, &pipeline->carve, item))
             return -1;
-    if (pipeline->failed)
+    if (pipeline->failed || drain(pipeline, &pipeline->carve) ||
+        (pipeline->carve_second.stream && drain(pipeline, &pipeline->carve_second)))
         return -1;
-    sc_stream_flush(pipeline->carve.stream);
-    int status;
-    while ((status = forward_oldest(pipeline)) > 0)
-        continue;
-    return status;
+    return pipeline->carve.saved.file ? saved_maps_conclude(pipeline) : 0;
 }
 
 void carve_stage_close(struct pipeline *pipeline)
 {
-    struct carve_stage *stage = &pipeline->carve;
-    sc_stats *stats = &pipeline->job->report->carving;
-    if (stage->stream) {
-        media_report_carving(pipeline->job->report, stage->stream);
-        stats->frames /= pipeline_pictures_per_frame(pipeline);
-    }
-    sc_stream_close(stage->stream);
-    blob_clear(&stage->next_map);
-    if (stage->first_field)
-        item_free(stage->first_field);
+    if (pipeline->carve.stream)
+        media_report_carving(pipeline->job->report, pipeline->carve.stream);
+    sc_stream_close(pipeline->carve.stream);
+    sc_stream_close(pipeline->carve_second.stream);
+    blob_clear(&pipeline->carve.next_map);
+    blob_clear(&pipeline->carve_second.next_map);
+    blob_clear(&pipeline->carve_second.first_map);
 }

@@ -18,6 +18,7 @@ void item_free(void *opaque)
 {
     struct pipeline_item *item = opaque;
     av_frame_free(&item->source);
+    av_frame_free(&item->second_field);
     for (int index = 0; index < MAX_DESTINATIONS; index++)
         av_frame_free(&item->outputs[index]);
     free(item);
@@ -27,6 +28,21 @@ void item_free(void *opaque)
 int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item)
 {
     return queue_push(queue, item) ? fail_no_memory(pipeline->job->reporter) : 0;
+}
+
+void map_free_item(void *map)
+{
+    blob_clear(map);
+    free(map);
+}
+
+int pipeline_push_map(struct pipeline *pipeline, struct queue *queue, const void *map, size_t size)
+{
+    struct blob *copy = calloc(1, sizeof *copy);
+    if (copy && blob_set(copy, map, size))
+        return pipeline_push(pipeline, queue, copy);
+    free(copy);
+    return fail_no_memory(pipeline->job->reporter);
 }
 
 int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t start, int64_t delay)
@@ -141,6 +157,8 @@ int pipeline_run(struct video_input *input, const struct media_job *job)
     queue_init(&pipeline.decoded, between, item_free);
     queue_init(&pipeline.carved, between, item_free);
     queue_init(&pipeline.carve.held, QUEUE_UNBOUNDED, item_free);
+    queue_init(&pipeline.carve_second.held, QUEUE_UNBOUNDED, item_free);
+    queue_init(&pipeline.second_maps, QUEUE_UNBOUNDED, map_free_item);
     queue_init(&pipeline.side_packets, QUEUE_UNBOUNDED, packet_free_item);
     queue_init(&pipeline.maps, MAPS_BETWEEN_STAGES, map_free_item);
 
@@ -152,6 +170,8 @@ int pipeline_run(struct video_input *input, const struct media_job *job)
     queue_destroy(&pipeline.decoded);
     queue_destroy(&pipeline.carved);
     queue_destroy(&pipeline.carve.held);
+    queue_destroy(&pipeline.carve_second.held);
+    queue_destroy(&pipeline.second_maps);
     queue_destroy(&pipeline.side_packets);
     read_stage_close(&pipeline);
     write_stage_close(&pipeline);

@@ -12,16 +12,19 @@ enum {
     MAX_SIDE_PACKETS_BEFORE_OPENING = 16384,
 };
 
-static int dispatch_item(struct pipeline *pipeline, AVFrame *frame, struct span time, int ramp)
+/* Takes the pictures. */
+static int dispatch_item(struct pipeline *pipeline, AVFrame *pictures[2], int ramp)
 {
     struct read_stage *stage = &pipeline->read;
     struct pipeline_item *item = malloc(sizeof *item);
     if (!item) {
-        av_frame_free(&frame);
+        av_frame_free(&pictures[0]);
+        av_frame_free(&pictures[1]);
         return fail_no_memory(pipeline->job->reporter);
     }
-    *item = (struct pipeline_item){.source = frame,
-                                   .time = time,
+    *item = (struct pipeline_item){.source = pictures[0],
+                                   .second_field = pictures[1],
+                                   .time = stage->next.time,
                                    .until = stage->next.until,
                                    .delay = stage->next.delay,
                                    .ramp = ramp,
@@ -45,7 +48,7 @@ static int dispatch_side_packet(void *opaque, const AVPacket *packet)
     if (!stage->writers_open ||
         stage->side_packets_read - stage->side_packets_announced < MAX_SIDE_PACKETS_PER_ITEM)
         return 0;
-    return dispatch_item(pipeline, NULL, (struct span){0}, 0);
+    return dispatch_item(pipeline, (AVFrame *[2]){NULL}, 0);
 }
 
 static bool must_open_writers(void *opaque)
@@ -72,7 +75,7 @@ static int ramp_of(const struct pipeline *pipeline, const struct timed_frame *fr
 static int dispatch_frame(struct pipeline *pipeline)
 {
     struct read_stage *stage = &pipeline->read;
-    struct span time = stage->next.time;
+    const struct span time = stage->next.time;
     if (stage->first_start == AV_NOPTS_VALUE) {
         stage->first_start = time.start;
         if (stage->reader.waiting.frame)
@@ -80,20 +83,12 @@ static int dispatch_frame(struct pipeline *pipeline)
                 av_sat_sub64(stage->reader.waiting.time.start,
                              av_sat_add64(time.start, pipeline->input->excerpt.start));
     }
-    const int ramp = ramp_of(pipeline, &stage->next);
-
     AVFrame *pictures[2];
     const int64_t start = sc_clock_ns();
     const int status = preparer_convert(&stage->preparer, stage->next.frame, pictures);
     stage->next.frame = NULL;
     stage->prepare_ns += sc_clock_ns() - start;
-
-    if (status || dispatch_item(pipeline, pictures[0], time, ramp)) {
-        av_frame_free(&pictures[1]);
-        return -1;
-    }
-    time.start = second_field_start(time);
-    return pictures[1] ? dispatch_item(pipeline, pictures[1], time, ramp) : 0;
+    return status ? -1 : dispatch_item(pipeline, pictures, ramp_of(pipeline, &stage->next));
 }
 
 static int find_ramp_length(struct video_input *input)

@@ -1,6 +1,10 @@
-/* Finds each picture's map in the file that --use-map names. */
+/* Finds each picture's map in the file that --use-map names. Maps go in turn if there is one for
+ * each frame, since a second layer's clock may differ, or if they have the video's rate. Those that
+ * were saved at another rate, or are wanted at one, go by time. */
+#include <inttypes.h>
 #include <math.h>
 
+#include "media/modules/ffmpeg/input/prescan.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
 /* Containers round times differently, Matroska to a millisecond. */
@@ -10,19 +14,72 @@ struct map_place {
     int64_t time_us, end; /* the offset of the next */
 };
 
-/* The headers were checked when the file was opened. Gives an end of -1 on failure. */
+/* Gives an end of -1 on failure. */
 static struct map_place map_at(struct map_file *file, int64_t offset)
 {
-    uint8_t header[SC_MAP_HEADER_SIZE];
-    uint64_t size;
-    int width, height;
-    if (source_read_at(&file->source, header, sizeof header, offset))
-        return (struct map_place){.end = -1};
-    if (sc_map_header(header, &size, &width, &height) != SC_OK || size < sizeof header ||
-        size > (uint64_t)(file->source.size - offset))
-        return (struct map_place){.end = fail_input(&file->reporter, "changed while it was read")};
-    return (struct map_place){av_clip64(sc_map_time(header), -(INT64_C(1) << 52), INT64_C(1) << 52),
-                              offset + (int64_t)size};
+    int64_t time_us;
+    const int64_t size = map_file_measure(file, offset, &time_us);
+    return (struct map_place){time_us, size < 0 ? -1 : offset + size};
+}
+
+static double period_us_of(AVRational rate)
+{
+    return AV_TIME_BASE / av_q2d(rate);
+}
+
+static bool is_about(int64_t count, double estimate)
+{
+    return fabs((double)count - estimate) <= fmin(1, estimate / 10);
+}
+
+/* Whether there is one map for each frame of the video or of its excerpt: 1, 0, or -1 on failure.
+ */
+static int has_one_each(const struct pipeline *pipeline)
+{
+    const struct video_input *input = pipeline->input;
+    const int64_t count = pipeline->carve.saved.file->count;
+    if (input->excerpt.is_part &&
+        is_about(count, (double)input->duration_us / period_us_of(input->stored_rate)))
+        return 1;
+    if (input->source->is_pipe || input->still)
+        return is_about(count, (double)input->whole_frame_estimate);
+    const int64_t frames = prescan_frame_count(input);
+    return frames < 0 ? -1 : frames == count;
+}
+
+static int choose_matching(struct pipeline *pipeline)
+{
+    struct saved_maps *saved = &pipeline->carve.saved;
+    struct map_file *file = saved->file;
+    const struct video_input *input = pipeline->input;
+    const double step = map_file_step_us(file), stored = period_us_of(input->stored_rate),
+                 wanted = period_us_of(input->frame_rate);
+    saved->scale = 1;
+    saved->go_by_time = input->is_retimed;
+    /* Release 0.2.0 saved a map for each field, at times that need not be even. */
+    const bool has_fields = coding_has_fields(&input->coding);
+    if (!(map_file_is_even(file) || has_fields) || map_file_has_step(file, stored) ||
+        map_file_has_step(file, wanted))
+        return 0;
+    /* A pipe that tells no length shows only at its end how many frames it has. */
+    if (input->source->is_pipe && !input->whole_frame_estimate && !has_fields) {
+        saved->may_slip = !input->is_retimed;
+        return 0;
+    }
+    const int is_paired = has_one_each(pipeline);
+    if (is_paired) {
+        saved->scale = input->is_retimed && step > 0 ? step / stored : 1;
+        return FFMIN(is_paired, 0);
+    }
+    saved->go_by_time = true;
+    const bool skips_frames = step > 1.01 * fmax(stored, wanted);
+    saved->may_slip = skips_frames;
+    if (skips_frames && !input->is_retimed)
+        return fail_input(
+            &file->reporter,
+            "has seam maps for only %.4g of the %.4g frames a second of %s; add --fps",
+            AV_TIME_BASE / step, AV_TIME_BASE / stored, file->reporter.channel->input_path);
+    return 0;
 }
 
 /* Finds the excerpt among the maps, given its first picture. */
@@ -30,9 +87,11 @@ static int seek_to_excerpt(struct pipeline *pipeline, int64_t start)
 {
     const struct video_input *input = pipeline->input;
     const struct excerpt *excerpt = &input->excerpt;
-    const double interval = 1 / av_q2d(input->frame_rate), tick = av_q2d(input->time_base);
+    const struct saved_maps *saved = &pipeline->carve.saved;
+    const double interval = 1 / av_q2d(input->is_retimed ? input->stored_rate : input->frame_rate);
+    const double first_step = (double)pipeline->read.first_step * av_q2d(input->time_base);
     const bool keeps_rate =
-        !input->is_retimed && fabs((double)pipeline->read.first_step * tick - interval) < 0.001;
+        saved->go_by_time ? saved->scale != 1 : fabs(first_step - interval) < 0.001;
     const struct map_excerpt wanted = {
         .start_us = pipeline_time_us(input, start),
         .end_us = excerpt->end == INT64_MAX
@@ -40,40 +99,88 @@ static int seek_to_excerpt(struct pipeline *pipeline, int64_t start)
                       : pipeline_time_us(input, excerpt->end - excerpt->slack - excerpt->start),
         .length_us = input->duration_us,
         .interval_us = keeps_rate ? interval * AV_TIME_BASE : 0,
-        .maps_per_frame = pipeline_pictures_per_frame(pipeline),
         .is_opening = !input->source->rules.start_us,
     };
     return map_file_seek(pipeline->carve.saved.file, &wanted);
 }
 
-int saved_maps_start(struct pipeline *pipeline, int64_t start)
+/* `time_us` is by the input's clock. */
+static int64_t map_time_us(const struct saved_maps *saved, double time_us)
+{
+    return av_sat_add64((int64_t)av_clipd(time_us * saved->scale, -0x1p52, 0x1p52),
+                        saved->shift_us);
+}
+
+static int start_maps(struct pipeline *pipeline, int64_t start)
 {
     struct saved_maps *saved = &pipeline->carve.saved;
     const struct video_input *input = pipeline->input;
-    if (input->excerpt.is_part && seek_to_excerpt(pipeline, start))
+    if (choose_matching(pipeline) || (input->excerpt.is_part && seek_to_excerpt(pipeline, start)))
         return -1;
-    if (!input->is_retimed)
-        return 0;
     saved->offset = saved->file->offset;
     saved->first_us = pipeline_time_us(input, start);
     const struct map_place first = map_at(saved->file, saved->offset);
     if (!input->source->rules.start_us || saved->file->counts_from_excerpt)
-        saved->shift_us = av_sat_sub64(first.time_us, saved->first_us);
+        saved->shift_us = av_sat_sub64(first.time_us, map_time_us(saved, (double)saved->first_us));
     return first.end < 0 ? -1 : 0;
 }
 
-/* With --fps the maps may be at either rate, so they are dropped and repeated by the same rule as
- * the frames. Moves the file to the map of the next picture to be foreseen, or to its end. */
+int saved_maps_follow(struct pipeline *pipeline, int64_t start, int64_t delay)
+{
+    struct saved_maps *saved = &pipeline->carve.saved;
+    const struct video_input *input = pipeline->input;
+    saved->shown_us = pipeline_time_us(input, av_sat_sub64(start, delay));
+    if (!pipeline->carve.pushed)
+        return start_maps(pipeline, start);
+    /* Maps are picked ahead of their frames, which are taken to keep the video's rate. */
+    const double period = period_us_of(input->frame_rate);
+    const double elapsed = (double)pipeline_time_us(input, start) - (double)saved->first_us;
+    saved->may_slip |= map_file_is_even(saved->file) &&
+                       fabs(elapsed - (double)pipeline->carve.pushed * period) > period / 2;
+    return 0;
+}
+
+int saved_maps_conclude(struct pipeline *pipeline)
+{
+    const struct saved_maps *saved = &pipeline->carve.saved;
+    struct map_file *file = saved->file;
+    const struct video_input *input = pipeline->input;
+    const bool is_part = input->excerpt.is_part;
+    const int64_t frames = pipeline->carve.pushed;
+    const double span = (double)(file->last_us - file->first_us);
+    const double length = is_part ? (double)input->whole_duration_us
+                                  : (double)(frames + 1) * period_us_of(input->frame_rate);
+    bool has_slipped = frames != file->count;
+    if (saved->go_by_time) {
+        has_slipped = saved->may_slip || (length > 0 && span > length * saved->scale);
+    } else if (is_part && has_slipped) {
+        const int is_paired = saved->may_slip ? has_one_each(pipeline) : 1;
+        if (is_paired < 0)
+            return -1;
+        has_slipped = !is_paired;
+    }
+    if (has_slipped)
+        reporter_log(&file->reporter, SC_LOG_WARNING,
+                     "its %" PRId64 " seam maps, from %g s to %g s, do not match the frames of %s, "
+                     "and may be out of step",
+                     file->count, (double)file->first_us / 1e6, (double)file->last_us / 1e6,
+                     file->reporter.channel->input_path);
+    return 0;
+}
+
+/* With --fps, maps are dropped and repeated by the same rule as the frames. Without it, a frame
+ * takes the middle one of those that --fps once made of it. Moves the file to the map of the next
+ * picture to be foreseen, or to its end. */
 static int pick_by_time(struct pipeline *pipeline, bool is_needed)
 {
     struct saved_maps *saved = &pipeline->carve.saved;
     struct map_file *file = saved->file;
-    const AVRational period = av_div_q((AVRational){1, pipeline_pictures_per_frame(pipeline)},
-                                       pipeline->input->frame_rate);
-    const int64_t period_us = av_rescale_q(1, period, AV_TIME_BASE_Q);
-    const int64_t own_us = av_sat_add64(
-        saved->first_us, av_rescale_q(pipeline->carve.foreseen, period, AV_TIME_BASE_Q));
-    const int64_t due_us = av_sat_add64(own_us, saved->shift_us);
+    const double period = period_us_of(pipeline->input->frame_rate);
+    const double middle =
+        pipeline->input->is_retimed ? 0 : period / 2 - map_file_step_us(file) * 3 / 8;
+    const int64_t period_us = (int64_t)av_clipd(period * saved->scale, 0, 0x1p52);
+    const int64_t due_us = map_time_us(
+        saved, (double)saved->first_us + (double)pipeline->carve.foreseen * period + middle);
     struct map_place map = map_at(file, saved->offset);
     while (map.end >= 0 && map.end < file->source.size) {
         const struct map_place next = map_at(file, map.end);
@@ -85,7 +192,7 @@ static int pick_by_time(struct pipeline *pipeline, bool is_needed)
     if (map.end < 0)
         return -1;
     /* How long the last map serves is not on record: as long as its frame is repeated. */
-    const int64_t shown_us = is_needed ? av_sat_add64(saved->shown_us, saved->shift_us) : due_us;
+    const int64_t shown_us = is_needed ? map_time_us(saved, (double)saved->shown_us) : due_us;
     const bool is_past =
         is_needed ? map.end == file->source.size &&
                         shown_us > map.time_us + file->longest_step_us / 2 + TIME_SLACK_US
@@ -99,11 +206,8 @@ int saved_maps_read(struct pipeline *pipeline, struct blob *map)
     const struct carve_stage *stage = &pipeline->carve;
     struct map_file *file = stage->saved.file;
     const bool is_needed = stage->foreseen == stage->pushed;
-    /* Otherwise they go by count, since a second layer's clock may differ. */
-    if (pipeline->input->is_retimed && pick_by_time(pipeline, is_needed))
+    if (stage->saved.go_by_time && pick_by_time(pipeline, is_needed))
         return -1;
-    const bool is_second_field =
-        stage->foreseen % pipeline_pictures_per_frame(pipeline) && file->offset < file->source.size;
-    const int has_next = is_needed || is_second_field ? 1 : map_file_has_next(file);
+    const int has_next = is_needed ? 1 : map_file_has_next(file);
     return has_next > 0 ? map_file_read(file, map) : has_next;
 }

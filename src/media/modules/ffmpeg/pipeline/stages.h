@@ -11,7 +11,8 @@
  * again, a few seconds ahead, and its analyses reach the stream as saved maps would.
  *
  * The first frame is read before the writers are opened, since only it tells all that they need.
- * An interlaced frame goes through the stream as two items, and is woven again as it leaves. */
+ * Of an interlaced frame the first field goes through the stream. A second stream then carves the
+ * other by the same map, and the two are woven again. */
 #ifndef MEDIA_FFMPEG_PIPELINE_STAGES_H
 #define MEDIA_FFMPEG_PIPELINE_STAGES_H
 
@@ -26,6 +27,7 @@
 
 struct pipeline_item {
     AVFrame *source;                    /* until it is carved; NULL with only sound */
+    AVFrame *second_field;              /* likewise; NULL unless the result is interlaced */
     AVFrame *outputs[MAX_DESTINATIONS]; /* afterwards */
     struct span time;
     int64_t until, delay; /* as in struct timed_frame */
@@ -48,22 +50,25 @@ struct read_stage {
 
 struct saved_maps {
     struct map_file *file; /* NULL without --use-map */
-    /* The rest is for --fps. */
-    int64_t offset;   /* of the latest map that was picked */
-    int64_t first_us; /* the first picture's time */
-    int64_t shown_us; /* the time in the input of the picture that is being pushed */
-    int64_t shift_us; /* from the input's clock to that of the maps */
+    bool go_by_time;       /* and not in turn */
+    bool may_slip;         /* unless there is one for each frame */
+    double scale;          /* of the maps' clock to the input's */
+    int64_t shift_us;      /* from that scaled clock to the maps' */
+    int64_t offset;        /* of the latest map that was picked */
+    int64_t first_us;      /* the first picture's time */
+    int64_t shown_us;      /* the time in the input of the picture that is being pushed */
 };
 
 struct carve_stage {
     sc_stream *stream;
-    struct queue held;                 /* items whose pixels the stream has borrowed */
-    struct pipeline_item *first_field; /* carved, and waiting for the second */
+    struct queue held; /* items whose pixels the stream has borrowed */
     int64_t pushed, pulled;
     /* With foresight, frames are carved by maps that the stream is given early. */
     bool has_foresight;
     struct saved_maps saved; /* where they come from, unless from the analyse stage */
     struct blob next_map;    /* not taken by the stream yet */
+    struct blob first_map;   /* which the second stream borrows */
+    bool has_last_map;
     int64_t foreseen;
 };
 
@@ -75,12 +80,12 @@ struct write_stage {
 struct pipeline {
     const struct media_job *job;
     struct video_input *input;
-    struct queue decoded, carved, side_packets, maps;
+    struct queue decoded, carved, side_packets, maps, second_maps;
     atomic_bool failed;
     /* Each is changed only by its own thread. */
     struct read_stage read;
-    struct analyse_stage *analyse; /* NULL for a single pass */
-    struct carve_stage carve;
+    struct analyse_stage *analyse;          /* NULL for a single pass */
+    struct carve_stage carve, carve_second; /* the second is for second fields */
     struct write_stage write;
 };
 
@@ -89,15 +94,9 @@ void item_free(void *opaque);
 /* Takes `item`. */
 int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item);
 
-static inline int pipeline_pictures_per_frame(const struct pipeline *pipeline)
-{
-    return pipeline->read.preparer.keeps_fields ? 2 : 1;
-}
-
-static inline int64_t second_field_start(struct span frame)
-{
-    return av_sat_add64(frame.start, frame.duration / 2);
-}
+/* Pushes a copy, which is a struct blob. */
+int pipeline_push_map(struct pipeline *pipeline, struct queue *queue, const void *map, size_t size);
+void map_free_item(void *map);
 
 /* Counted from the start of the whole video, as --time is. */
 static inline int64_t pipeline_time_us(const struct video_input *input, int64_t time)
@@ -128,10 +127,11 @@ int analyse_stage_run(struct pipeline *pipeline);
 void analyse_stage_close(struct pipeline *pipeline);
 /* The first picture's, until the stage is closed. */
 const struct blob *analyse_stage_first_map(const struct pipeline *pipeline);
-void map_free_item(void *map);
 
-/* Before the first picture, which is at `start`. */
-int saved_maps_start(struct pipeline *pipeline, int64_t start);
+/* Before each picture is pushed. It starts at `start`, and shows the moment `delay` earlier. */
+int saved_maps_follow(struct pipeline *pipeline, int64_t start, int64_t delay);
+/* After the last: warns if the maps may have been out of step. */
+int saved_maps_conclude(struct pipeline *pipeline);
 /* Gives the next map to be foreseen, or leaves `map` empty where no more pictures are expected. */
 int saved_maps_read(struct pipeline *pipeline, struct blob *map);
 
