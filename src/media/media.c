@@ -52,6 +52,27 @@ const struct media_info *media_info(const struct media_input *input)
     return &input->file.info;
 }
 
+void media_use_first_frame(struct media_input *input, const struct media_format *format)
+{
+    struct media_info *info = &input->file.info;
+    info->video = false;
+    info->format = format;
+    /* A duration of 0 would mean unknown, and mask videos would be read to their end. */
+    info->frames = info->duration_us = 1;
+}
+
+static int read_first_frame(struct input_file *file, const struct destination *result)
+{
+    if (result->output->replaces_input)
+        return fail_output(
+            result->reporter,
+            "is not replaced, since that would lose its further frames; name another output");
+    reporter_log(result->reporter, SC_LOG_WARNING,
+                 "%s is written as a still; only the first frame is carved",
+                 result->output->format->name);
+    return file->video_module->first_frame(file->video, &file->still);
+}
+
 int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
                       sc_removal *removal, struct media_error *error)
 {
@@ -86,9 +107,11 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         .saved_maps = destinations->map.file,
     };
     int status = frame_inputs_open(&job.frame_inputs, &sources, &params);
+    if (!status && file->video && !file->info.video)
+        status = read_first_frame(file, &destinations->of[0]);
     if (!status)
-        status = file->video ? file->video_module->carve(file->video, &job)
-                             : still_carve(&file->still, &job);
+        status = file->info.video ? file->video_module->carve(file->video, &job)
+                                  : still_carve(&file->still, &job);
     frame_inputs_close(job.frame_inputs);
     return status;
 }

@@ -17,6 +17,9 @@ int media_open(struct media_input **out, const char *path, const struct media_re
 
 const struct media_info *media_info(const struct media_input *input);
 
+/* Makes a photo of a video: its first frame. Call it before media_set_regions(). */
+void media_use_first_frame(struct media_input *input, const struct media_format *format);
+
 /* Reads the masks, at most once and before media_carve(), and gives what removal takes: the whole
  * size if there is nothing to remove. `regions` must outlive the input. */
 int media_set_regions(struct media_input *input, const struct media_region *regions, int count,

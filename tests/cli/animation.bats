@@ -134,3 +134,25 @@ pillow() {
         failed_with 1 "in.$format: *48x32*"
     done
 }
+
+@test "a format that is not animated gets the first frame of --time, with a warning" {
+    "$CONVERT" -delay 100 -size 48x32 xc:red xc:lime xc:blue in.gif
+    ff -i in.gif -pix_fmt yuv420p10le -c:v ffv1 in.mkv
+    for input in in.gif in.mkv; do
+        for choice in "0 red jpg" "1.5 lime bmp"; do
+            read -r start colour extension <<<"$choice"
+            run "$SEAMCARVE" -f --time "$start+" --crop 41x32+1+0 -w 31 $input "out.$extension"
+            [[ $status = 0 && ${lines[0]} == *"warning: "*"only the first frame is carved" ]]
+            "$CONVERT" -size 31x32 "xc:$colour" wanted.png
+            look_alike wanted.png "out.$extension" 0.03
+        done
+    done
+    "$SEAMCARVE" -q -s 24x24 --max-bytes 1k -o 'cards/{name}.jpg' in.gif
+    [ "$(size_of cards/in.jpg)" = 24x24 ]
+}
+
+@test "a video's first frame keeps its shape and its copyright" {
+    ff -f lavfi -i testsrc2=s=48x32:d=0.1 -vf setsar=2 -metadata copyright=Ann -c:v ffv1 in.mkv
+    "$SEAMCARVE" -q -a 1:1 in.mkv out.jpg
+    [ "$(size_of out.jpg) $(exiftool -s3 -Rights out.jpg)" = "32x32 Ann" ]
+}

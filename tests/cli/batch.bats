@@ -103,3 +103,19 @@ copy_photo() {
     run "$SEAMCARVE" -w 90% out new
     failed_with 1 "out: is a folder; use -o*"
 }
+
+@test "an option that can have no effect says so, and in a batch only if that holds for every file" {
+    "$CONVERT" -size 40x30 gradient: -write a.jpg -write b.jpg c.png
+    ff -f lavfi -i testsrc=size=32x24 -frames:v 2 -pix_fmt yuv420p d.y4m
+    halve() { "$SEAMCARVE" -f --classic -w 50% "$@"; }
+    run halve --crf 20 --no-audio --fps 5 --quality 80 a.jpg out.jpg
+    failed_with 0 "a.jpg: warning: --fps, --crf and --no-audio have no effect on this jpeg photo"
+    run halve --quality 80 --time 1 d.y4m out.y4m
+    failed_with 0 "d.y4m: warning: --quality has no effect on this y4m video"
+    halve --stats --progressive c.png out.png 2>stats
+    jq -e '.warnings == ["--progressive has no effect on this png photo"]' stats
+    run halve --quality 80 --preset slow -o out a.jpg b.jpg c.png
+    failed_with 0 "warning: --preset has no effect on any file of this batch"
+    run -0 halve --quality 80 --no-audio -o out a.jpg c.png d.y4m
+    [ -z "$output" ]
+}

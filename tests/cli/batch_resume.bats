@@ -35,10 +35,11 @@ kill_outright() {
 
 @test "-u redoes what is missing or older than its input, and nothing else" {
     photos in/{a,b,c}.jpg
+    touch -d @1000.1 in/c.jpg
     halve -o out in
     [ -z "$(carved_by -u -o out in)" ]
     rm out/a.jpg
-    touch -d @1000.1 out/b.jpg out/c.jpg in/c.jpg
+    touch -d @1000.1 out/b.jpg out/c.jpg
     touch -d @1000.2 in/b.jpg
     [ "$(halve -un -o out in | xargs)" = "in/a.jpg -> out/a.jpg in/b.jpg -> out/b.jpg" ]
     [ "$(carved_by -u -o out in)" = "in/a.jpg in/b.jpg" ]
@@ -69,10 +70,45 @@ kill_outright() {
     [ "$(carved_by "${options[@]}")" = a.jpg ]
 }
 
+@test "-u notices an input, a mask or a map that is swapped for an older one" {
+    photos in/{a,b}.jpg mask.jpg
+    halve -q --protect mask.jpg -o out in
+    touch -d @1000 in/a.jpg
+    [ "$(carved_by -uq --protect mask.jpg -o out in)" = in/a.jpg ]
+    touch -d @1000 mask.jpg
+    [ "$(carved_by -uq --protect mask.jpg -o out in)" = "in/a.jpg in/b.jpg" ]
+    [ -z "$(carved_by -uq --protect mask.jpg -o out in)" ]
+    halve --save-map a.map in/a.jpg first.jpg
+    halve --use-map a.map in/a.jpg second.jpg
+    touch -d @1000 a.map
+    [ "$(carved_by -u --use-map a.map in/a.jpg second.jpg)" = in/a.jpg ]
+}
+
+@test "-u redoes the outputs that a change of options can reach" {
+    photos in/a.jpg
+    ff -f lavfi -i testsrc=size=32x24 -frames:v 2 -pix_fmt yuv420p in/b.y4m
+    halve --quality 80 --strip -o out in
+    [ -z "$(carved_by -u -j 1 --strip --quality=80 --max-pixels 1M -o ./out/ in)" ]
+    [ "$(carved_by -u --quality 70 --strip -o out in)" = in/a.jpg ]
+    [ "$(carved_by -u --quality 70 --strip --fps 25 -o out in)" = in/b.y4m ]
+    [ "$(carved_by -u --quality 70 --fps 25 -o out in)" = "in/a.jpg in/b.y4m" ]
+    [ "$(carved_by -u --quality 70 --fps 25 -w 10 -o out in)" = "in/a.jpg in/b.y4m" ]
+}
+
+@test "-u goes by times for outputs that have no record, and still sees a swapped input" {
+    photos in/{a,b}.jpg
+    halve -o first in
+    cp -r first out
+    [ -z "$(carved_by -u -o out in)" ]
+    sleep 0.02
+    touch -d @1000 in/a.jpg
+    [ "$(carved_by -u -o out in)" = in/a.jpg ]
+}
+
 @test "the closing count has what was up to date" {
     photos in/{a,b,c}.jpg
     halve -o out in/{a,b}.jpg
-    run -1 script -qec "$(printf '%q ' "$SEAMCARVE" -u -w 50% -o out in gone.jpg)" /dev/null
+    run -1 script -qec "$(printf '%q ' "$SEAMCARVE" -u --classic -w 50% -o out in gone.jpg)" /dev/null
     [[ ${lines[-1]} == *$'1 carved, 2 up to date, 1 failed\r' ]]
 }
 
@@ -110,6 +146,21 @@ kill_outright() {
     done
     diff <(jq -r .output ./*.log | sort) <(find in/out -type f | sort)
     diff -r whole in/out
+}
+
+@test "shards share a --stats-file, with one line for each file" {
+    photos in/{1..24}.jpg
+    echo text >in/notes.txt
+    for shard in 0 1 2; do
+        halve --shard $shard/3 --stats-file stats -o out in &
+        shards+=($!)
+    done
+    for shard in 0 1 2; do
+        wait "${shards[shard]}"
+    done
+    diff <(jq -r .input stats | sort) <(find in -type f | sort)
+    halve -f --stats-file stats -o out in/1.jpg
+    [ "$(jq -r .input stats)" = in/1.jpg ]
 }
 
 @test "a file's shard is the CRC-32 of its relative path, wherever the tree is" {

@@ -376,6 +376,8 @@ const struct option_spec option_table[] = {
     {0},
 };
 
+_Static_assert(sizeof option_table / sizeof *option_table <= MAX_OPTIONS, "see options.given");
+
 void value_type_describe(const struct value_type *type, char *text, size_t size)
 {
     if (type->expected) {

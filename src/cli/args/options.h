@@ -18,7 +18,7 @@ struct batch_options {
     bool recursive, update, dry_run;
 };
 
-enum { MAX_REGIONS = 256 };
+enum { MAX_REGIONS = 256, MAX_OPTIONS = 128 };
 
 /* With the file of --importance, which is read as the masks are. */
 struct region_list {
@@ -41,6 +41,8 @@ struct options {
     bool ramp, keeps_time, keeps_private;
     char warning[80]; /* about the command line itself; empty if there is none */
     struct batch_options batch;
+    /* For each row of option_table, an odd hash of its name and value, or 0 if it was not given. */
+    uint32_t given[MAX_OPTIONS];
     char **inputs;
     int input_count;
     bool force; /* -u replaces outputs too, but only this replaces an input */

@@ -8,6 +8,7 @@
 
 #include "cli/args/hints.h"
 #include "cli/args/option_table.h"
+#include "media/io/temporary.h"
 
 enum { HINT_SIZE = 128, SHORTEST_WORD = 4 };
 
@@ -17,6 +18,17 @@ struct parser {
     struct usage_error *error;
     bool has_list[UCHAR_MAX + 1]; /* by letter */
 };
+
+/* Regions add up; of any other option the last value counts. */
+static void note_given(struct options *options, const struct option_spec *spec, const char *value)
+{
+    uint32_t *given = &options->given[spec - option_table];
+    const uint32_t earlier = spec->offset == offsetof(struct options, regions) ? *given : 0;
+    char text[64];
+    snprintf(text, sizeof text, "%s %x", spec->name ? spec->name : "",
+             value ? name_hash(value) : 0);
+    *given = (earlier + name_hash(text)) | 1;
+}
 
 /* `attached` is a value written in the same argument as the option, or NULL. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *spelling,
@@ -35,6 +47,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
         snprintf(parser->options->warning, sizeof parser->options->warning,
                  "only the last -%c counts; for several sizes, give a comma list", spec->letter);
     parser->has_list[(unsigned char)spec->letter] = true;
+    note_given(parser->options, spec, value);
     if (spec->type->parse(spec->type, value, (char *)parser->options + spec->offset))
         return true;
 

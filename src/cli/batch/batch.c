@@ -12,6 +12,7 @@
 #include "cli/batch/isolation.h"
 #include "cli/batch/job.h"
 #include "cli/batch/probe.h"
+#include "cli/batch/record.h"
 #include "cli/batch/skip.h"
 #include "cli/batch/stats_file.h"
 #include "cli/path.h"
@@ -28,11 +29,14 @@ struct batch {
     struct job_list list; /* in the order of the inputs */
     struct job **to_do;   /* those that are not passed over, with those that are refused */
     size_t to_do_count, up_to_date;
+    uint32_t shared_stamp;
     struct progress progress;
 
     /* In the process that runs the jobs. */
     struct options for_each;
     struct job_context context;
+    _Atomic option_set idle;
+    bool sees_all_files;
 };
 
 /* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
@@ -138,8 +142,9 @@ static bool choose_jobs(struct batch *batch, const struct options *options)
     for (size_t i = 0; i < list->count; i++)
         if (!shard_has(options->batch.shard, &list->jobs[i]))
             list->jobs[i].state = JOB_PASSED_OVER;
+    batch->shared_stamp = record_stamp_shared(options);
     if (options->batch.update && writes_files(options))
-        batch->up_to_date = update_pass_over_finished(list, options);
+        batch->up_to_date = update_pass_over_finished(list, options, batch->shared_stamp);
     return true;
 }
 
@@ -205,7 +210,12 @@ static bool begin_round(void *opaque, const struct round *round)
     batch->context = (struct job_context){.options = &batch->for_each,
                                           .naming = &batch->naming,
                                           .budget = &batch->budget,
-                                          .files_to_do = batch->to_do_count};
+                                          .files_to_do = batch->to_do_count,
+                                          .shared_stamp = batch->shared_stamp,
+                                          .idle = batch->list.count > 1 ? &batch->idle : NULL};
+    batch->idle = EVERY_OPTION;
+    batch->sees_all_files =
+        round->is_first && !batch->up_to_date && options->batch.shard.count <= 1;
     FILE **stats_file = &batch->context.stats_file;
     progress_resume(&batch->progress, round->finished);
     if (round->is_first
@@ -220,10 +230,22 @@ static bool begin_round(void *opaque, const struct round *round)
     return true;
 }
 
+/* Scripts parse --stats from standard error, so there this is left out. */
+static void warn_of_idle_options(const struct batch *batch)
+{
+    const option_set idle = batch->idle;
+    if (!idle || idle == EVERY_OPTION || !batch->sees_all_files || batch->options->stats)
+        return;
+    char text[256];
+    scope_describe_idle(text, sizeof text, idle, "any file of this batch");
+    message(SC_LOG_WARNING, NULL, "%s", text);
+}
+
 static bool end_round(void *opaque)
 {
     struct batch *batch = opaque;
     progress_erase(&batch->progress);
+    warn_of_idle_options(batch);
     sc_device_close(batch->for_each.params.device);
     return stats_file_close(batch->context.stats_file, batch->options) && flush_standard_output();
 }

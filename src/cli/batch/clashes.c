@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/batch/record.h"
 #include "media/io/links.h"
 #include "media/io/temporary.h"
 
@@ -90,6 +91,9 @@ static void protect_input(struct job *reader, const struct output_list *outputs)
         return;
     if (reader->may_be_output) {
         job_pass_over(reader, "is the output of another input");
+        if (!record_vouches_for(reader->input))
+            for (size_t i = first; i < end; i++)
+                outputs->items[i].job->doubtful_output = reader->input;
         return;
     }
     for (size_t i = first; i < end; i++)

@@ -18,6 +18,7 @@ struct file_facts file_facts_of(const char *path)
                                           : FILE_SPECIAL,
         .device = status.st_dev,
         .inode = status.st_ino,
+        .size = status.st_size,
         .modified = status.st_mtim,
         .changed = status.st_ctim,
     };

@@ -11,6 +11,7 @@ struct file_facts {
     enum file_kind kind; /* the rest is zero if it is absent */
     dev_t device;
     ino_t inode;
+    off_t size;
     struct timespec modified, changed; /* its content, and anything about it */
 };
 

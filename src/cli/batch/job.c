@@ -7,6 +7,7 @@
 
 #include "cli/batch/file_facts.h"
 #include "cli/batch/isolation.h"
+#include "cli/batch/record.h"
 #include "cli/path.h"
 #include "cli/report/message.h"
 #include "cli/report/stats.h"
@@ -40,12 +41,13 @@ static bool print_dry_run(const char *input, const struct media_task *task,
     const int count = list_outputs(paths, task);
     for (int i = 0; i < count; i++) {
         const enum file_kind kind = file_facts_of(paths[i]).kind;
+        const bool overwrites = task->results[i < task->params.size_count ? i : 0].overwrite;
         for (int k = 0; k < i && !media_format_is_null(task->results[0].format); k++)
             if (strcmp(paths[k], paths[i]) == 0) {
                 *error = (struct media_error){paths[i], "is named as two outputs"};
                 return false;
             }
-        if (kind == FILE_FOLDER || (kind == FILE_REGULAR && !task->results[0].overwrite)) {
+        if (kind == FILE_FOLDER || (kind == FILE_REGULAR && !overwrites)) {
             error->path = paths[i];
             snprintf(error->cause, sizeof error->cause, "%s",
                      kind == FILE_FOLDER ? "is a folder" : "already exists (-f replaces it)");
@@ -107,8 +109,33 @@ static void on_progress(void *opaque, int64_t frames_done, double fraction)
 
 static void on_written(void *opaque, const struct media_output *output, int fd)
 {
-    (void)opaque, (void)output, (void)fd;
+    const struct running_job *run = opaque;
+    const struct job_context *context = run->context;
     isolation_commit();
+    if (fd >= 0)
+        record_write(fd, record_recipe(context->options, context->shared_stamp, output->path),
+                     output->replaces_input ? NULL : &run->job->file);
+}
+
+/* In a batch an option may be meant for other files, so there it is judged at the end. */
+static void note_idle_options(struct running_job *run)
+{
+    const struct options *options = run->context->options;
+    const struct job_kind kind = {.format = run->task.results[0].format,
+                                  .may_be_video = run->task.is_from_video,
+                                  .may_move = run->stats.source.video || options->ramp};
+    const option_set idle = scope_find_idle(options, kind);
+    if (run->context->idle) {
+        *run->context->idle &= idle;
+    } else if (idle) {
+        char object[64], text[256];
+        snprintf(object, sizeof object, "this %s %s", kind.format->name,
+                 !kind.may_move       ? "photo"
+                 : kind.format->photo ? "animation"
+                                      : "video");
+        scope_describe_idle(text, sizeof text, idle, object);
+        advise(run, text);
+    }
 }
 
 static bool make_folders(struct running_job *run)
@@ -226,6 +253,8 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
     run.stats.total_ns = sc_clock_ns() - start_ns - run.task.waited_ns;
 
     isolation_commit();
+    if (done)
+        note_idle_options(&run);
     if (!done) {
         report_failure(&run);
     } else if (!options->batch.dry_run) {

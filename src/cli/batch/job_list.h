@@ -14,13 +14,15 @@ struct path_list {
 
 enum job_state { JOB_TO_DO, JOB_REFUSED, JOB_PASSED_OVER };
 
-/* It owns its strings, except `blamed`. */
+/* It owns its strings, except `blamed` and `doubtful_output`. */
 struct job {
     char *input;
     char *relative; /* its path below the folder IN, which gives {name}, {ext} and its shard */
     struct file_facts file;
     bool is_found;      /* in a folder, rather than named by the user */
     bool may_be_output; /* of an earlier run: it was swept up from where the outputs go */
+    /* An input in the place of one of its outputs, with no record of being an earlier result. */
+    const char *doubtful_output;
 
     enum job_state state;
     struct path_list outputs; /* as foreseen; empty if they cannot be */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/args/template.h"
+#include "cli/batch/record.h"
 #include "cli/path.h"
 #include "media/io/temporary.h"
 
@@ -67,58 +68,118 @@ static void include_path(struct file_facts *newest, const char *path)
     include_source(newest, &source);
 }
 
+struct update {
+    const struct options *options;
+    uint32_t shared_stamp;
+    struct file_facts newest_shared; /* of the masks and the map */
+};
+
+/* With --keep-time an output's time is its input's, so only that of its making tells whether it has
+ * seen the masks. */
+static bool is_newer_than_sources(struct file_facts output, const struct job *job,
+                                  const struct update *update)
+{
+    if (file_is_older(&output, &job->file))
+        return false;
+    if (update->options->keeps_time)
+        output.modified = output.changed;
+    return !file_is_older(&output, &update->newest_shared);
+}
+
 /* A NULL path is an output that was not asked for. */
-static bool is_fresh(const char *path, const struct file_facts *newest_source)
+static bool is_fresh(const char *path, const struct job *job, const struct update *update)
 {
     if (!path)
         return true;
     const struct file_facts output = file_facts_of(path);
-    return output.kind == FILE_REGULAR && !file_is_older(&output, newest_source);
+    if (output.kind != FILE_REGULAR)
+        return false;
+    struct record record;
+    const bool has_record = record_read(&record, path) == RECORD_FOUND;
+    if (has_record && (record.input != record_stamp(&job->file) ||
+                       record.recipe != record_recipe(update->options, update->shared_stamp, path)))
+        return false;
+    /* Times say nothing of a file that is its own output. */
+    if (file_is_same(&output, &job->file))
+        return has_record;
+    /* Copying can set a file's time back, but not the time at which its inode changed. */
+    const bool may_be_swapped = file_is_older(&(struct file_facts){.modified = output.changed},
+                                              &(struct file_facts){.modified = job->file.changed});
+    return (has_record || !may_be_swapped) && is_newer_than_sources(output, job, update);
 }
 
-/* Its time is its input's, so only that of its making tells whether it has seen the masks. */
-static bool is_fresh_with_kept_time(const char *path, const struct job *job,
-                                    const struct file_facts *newest_source)
+static bool is_finished(const struct job *job, const struct update *update)
 {
-    struct file_facts output = file_facts_of(path);
-    const bool is_older = file_is_older(&output, &job->file);
-    output.modified = output.changed;
-    return output.kind == FILE_REGULAR && !is_older &&
-           (file_is_same(newest_source, &job->file) || !file_is_older(&output, newest_source));
-}
-
-static bool is_finished(const struct job *job, const struct options *options,
-                        const struct file_facts *newest_shared)
-{
-    struct file_facts newest = job->file;
-    include_source(&newest, newest_shared);
-    bool fresh = newest.kind == FILE_REGULAR && job->outputs.count > 0;
+    const struct options *options = update->options;
+    bool fresh = job->file.kind == FILE_REGULAR && update->newest_shared.kind == FILE_REGULAR &&
+                 job->outputs.count > 0;
     for (int i = 0; i < job->outputs.count; i++)
-        fresh = fresh &&
-                (options->keeps_time ? is_fresh_with_kept_time(job->outputs.paths[i], job, &newest)
-                                     : is_fresh(job->outputs.paths[i], &newest));
+        fresh = fresh && is_fresh(job->outputs.paths[i], job, update);
     for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
-        fresh = fresh && is_fresh(options->view_paths[view], &newest);
-    return fresh && is_fresh(options->save_map, &newest);
+        fresh = fresh && is_fresh(options->view_paths[view], job, update);
+    return fresh && is_fresh(options->save_map, job, update);
 }
 
-size_t update_pass_over_finished(struct job_list *list, const struct options *options)
+static bool is_in_place(const struct job *job)
 {
-    struct file_facts newest_shared = {.kind = FILE_REGULAR};
-    for (int i = 0; i < options->regions.count; i++)
-        include_path(&newest_shared, options->regions.items[i].mask_path);
-    include_path(&newest_shared, options->use_map);
+    return job->outputs.count && file_would_replace(job->outputs.paths[0], job->input);
+}
 
-    size_t count = 0;
+static void refuse_if_unsafe(struct job *job, const struct options *options)
+{
+    struct record record;
+    if (job->doubtful_output && !options->force)
+        job_refuse(job, NULL, "its output would replace the input %s (-f allows that)",
+                   job->doubtful_output);
+    else if (options->force && is_in_place(job) &&
+             record_read(&record, job->input) == RECORD_UNSUPPORTED)
+        job_refuse(job, NULL,
+                   "-u cannot tell on this file system whether it has been carved in place; "
+                   "use -f alone");
+}
+
+/* One line for all, since a batch that is resumed may have thousands. */
+static void warn_of_skipped(const char *first, size_t count, const char *why)
+{
+    if (count == 1)
+        message(SC_LOG_WARNING, first, "passed over: %s", why);
+    else if (count)
+        message(SC_LOG_WARNING, first, "passed over, like %zu more: %s", count - 1, why);
+}
+
+size_t update_pass_over_finished(struct job_list *list, const struct options *options,
+                                 uint32_t shared_stamp)
+{
+    struct update update = {options, shared_stamp, {.kind = FILE_REGULAR}};
+    for (int i = 0; i < options->regions.count; i++)
+        include_path(&update.newest_shared, options->regions.items[i].mask_path);
+    include_path(&update.newest_shared, options->use_map);
+
+    size_t count = 0, in_place = 0, doubtful = 0;
+    const char *first_in_place = NULL, *first_doubtful = NULL;
     for (size_t i = 0; i < list->count; i++) {
         struct job *job = &list->jobs[i];
-        if (job->state != JOB_TO_DO || !is_finished(job, options, &newest_shared))
+        if (job->state != JOB_TO_DO)
             continue;
+        if (!is_finished(job, &update)) {
+            refuse_if_unsafe(job, options);
+            continue;
+        }
         job_pass_over(job, "is up to date");
         count++;
+        if (is_in_place(job) && !in_place++)
+            first_in_place = job->input;
+        if (job->doubtful_output && !doubtful++)
+            first_doubtful = job->doubtful_output;
         /* A run with -f may have been killed while it was replacing them. */
         for (int k = 0; !options->batch.dry_run && k < job->outputs.count; k++)
             temporary_remove_abandoned(job->outputs.paths[k]);
+    }
+    /* Scripts parse --stats from standard error. */
+    if (!options->stats) {
+        warn_of_skipped(first_in_place, in_place, "was already carved in place with these options");
+        warn_of_skipped(first_doubtful, doubtful,
+                        "has the name of an output, but no record of being one");
     }
     return count;
 }

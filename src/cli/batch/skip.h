@@ -14,7 +14,9 @@ bool shard_has(struct shard shard, const struct job *job);
 bool *shard_find_relevant(const struct job_list *list, const struct naming *naming);
 
 /* Passes over the jobs that have all their outputs, none of them older than the input, a mask or
- * the map that is used. Like make, it compares times only. Returns how many those are. */
-size_t update_pass_over_finished(struct job_list *list, const struct options *options);
+ * the map that is used, or recorded as made from other files or options. Returns how many those
+ * are. `shared_stamp` is from record_stamp_shared(). */
+size_t update_pass_over_finished(struct job_list *list, const struct options *options,
+                                 uint32_t shared_stamp);
 
 #endif

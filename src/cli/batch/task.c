@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/args/options.h"
+#include "cli/batch/record.h"
 #include "platform/platform.h"
 
 /* The Output options are meant for the result, and might not suit a view's format. */
@@ -14,7 +15,6 @@ static struct media_output describe_view(const char *path, const struct options 
     const struct media_format *named = path ? media_format_by_path(path) : NULL;
     return (struct media_output){.path = path,
                                  .format = named ? named : naming_default_format(options, source),
-                                 .overwrite = options->output.overwrite,
                                  .strip_private = !options->keeps_private,
                                  .crf = -1};
 }
@@ -69,11 +69,9 @@ static void describe_task(struct file_task *task, int size_count, const struct o
 
 /* Video containers record the shape of a pixel, and JPEG, PNG and TIFF a scan's densities. Browsers
  * ignore those, so a frame of a video does not rely on them. */
-static bool holds_pixel_shape(const struct media_format *format, const struct media_info *source,
-                              bool ramp)
+static bool holds_pixel_shape(const struct media_format *format, bool stays_a_photo)
 {
     const enum format_id id = format_of(format)->id;
-    const bool stays_a_photo = source->format->photo && !source->video && !ramp;
     return !format->photo ||
            (stays_a_photo && (id == FORMAT_JPEG || id == FORMAT_PNG || id == FORMAT_TIFF));
 }
@@ -99,7 +97,7 @@ static bool resolve_task(struct file_task *task, struct media_input *input,
         /* An animation can have any size; only video encoders want an even one. */
         .even = !written->photo,
         .makes_square = source->aspect_num != source->aspect_den &&
-                        !holds_pixel_shape(written, source, options->ramp),
+                        !holds_pixel_shape(written, !task->is_from_video && !options->ramp),
     };
     struct size_target targets[SC_MOST_SIZES];
     const int count = size_resolve(&options->size, &basis, targets);
@@ -203,13 +201,16 @@ static bool open_and_resolve(struct file_task *task, const struct job *job,
         reserve_for_uncropped(task, job, context, &workload);
     if (media_open(&task->input, job->input, &options->reading, listener, error) != 0)
         return false;
+    const struct media_format *format =
+        naming_format(context->naming, job, media_info(task->input));
+    task->is_from_video = media_info(task->input)->video;
+    if (task->is_from_video && !format->video && !options->ramp)
+        media_use_first_frame(task->input, format);
     if (!workload.source_pixels)
         workload = guess_workload(task->input, options);
     if (options->regions.count)
         reserve(task, context, &workload);
 
-    const struct media_format *format =
-        naming_format(context->naming, job, media_info(task->input));
     if (!resolve_task(task, task->input, format, options, error))
         return false;
     workload.result_pixels = result_pixels(task);
@@ -218,6 +219,20 @@ static bool open_and_resolve(struct file_task *task, const struct job *job,
     reserve(task, context, &workload);
     task->media.params.threads = task->grant.threads;
     return true;
+}
+
+/* -u replaces outputs, but without -f never a file that the run reads. Planning has kept the other
+ * inputs safe, unless this job's names could not be foreseen. */
+static bool may_overwrite(const char *path, const struct job *job, const struct options *options)
+{
+    if (options->force || !options->output.overwrite)
+        return options->force;
+    const struct file_facts old = file_facts_of(path);
+    const char *list = options->batch.files_from;
+    if (file_is_same(&old, &job->file) || file_would_replace(path, job->input) ||
+        (list && file_would_replace(path, list)))
+        return false;
+    return job->outputs.count || old.kind == FILE_ABSENT || record_vouches_for(path);
 }
 
 static bool name_results(struct file_task *task, const struct job *job, const struct naming *naming,
@@ -232,10 +247,13 @@ static bool name_results(struct file_task *task, const struct job *job, const st
         result->path = task->outputs.paths[i];
         result->modified = keeps_time ? &job->file.modified : NULL;
         result->replaces_input = file_would_replace(result->path, job->input);
-        /* A copy may be published, but a result in place is the only record of where it was taken.
-         */
+        result->overwrite = may_overwrite(result->path, job, naming->options);
+        /* A copy may be published, but a result in place is all that is left of the original. */
         result->strip_private |= !naming->options->keeps_private && !result->replaces_input;
     }
+    for (struct media_output *view = task->media.views; view < task->media.views + MEDIA_VIEW_COUNT;
+         view++)
+        view->overwrite = view->path && may_overwrite(view->path, job, naming->options);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #ifndef CLI_BATCH_TASK_H
 #define CLI_BATCH_TASK_H
 
+#include "cli/args/scope.h"
 #include "cli/batch/budget.h"
 #include "cli/batch/naming.h"
 #include "media/media.h"
@@ -13,12 +14,16 @@ struct job_context {
     const struct naming *naming;
     struct budget *budget;
     size_t files_to_do;
-    FILE *stats_file; /* or NULL */
+    FILE *stats_file;      /* or NULL */
+    uint32_t shared_stamp; /* from record_stamp_shared() */
+    /* The options that had no effect on any file so far; NULL unless this is a batch. */
+    _Atomic option_set *idle;
 };
 
 /* It points into itself, so it must not be moved. */
 struct file_task {
     struct media_input *input; /* NULL if its header could not be read */
+    bool is_from_video;        /* also if only its first frame is used */
     struct media_task media;   /* complete, with paths and threads */
     sc_size sizes[SC_MOST_SIZES];
     struct size named[SC_MOST_SIZES]; /* what {w} and {h} stand for */

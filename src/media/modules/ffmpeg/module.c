@@ -3,6 +3,7 @@
 #include "media/modules/ffmpeg/input/mask_video.h"
 #include "media/modules/ffmpeg/input/open.h"
 #include "media/modules/ffmpeg/input/prescan.h"
+#include "media/modules/ffmpeg/pipeline/first_frame.h"
 #include "media/modules/ffmpeg/pipeline/pipeline.h"
 #include "media/modules/ffmpeg/pipeline/still_clip.h"
 
@@ -22,4 +23,5 @@ MODULE_EXPORT const struct video_module seamcarve_video_module = {
     .close = video_input_close,
     .frame_at = mask_video_frame_at,
     .animate = still_clip_animate,
+    .first_frame = first_frame_read,
 };

@@ -1,0 +1,35 @@
+/* What an output was made from, kept in an extended attribute of it for -u. */
+#ifndef CLI_BATCH_RECORD_H
+#define CLI_BATCH_RECORD_H
+
+#include <stdint.h>
+
+#include "cli/args/options.h"
+#include "cli/batch/file_facts.h"
+
+/* Hashes. Those of files are of their size and time, which survive a move to another machine. */
+struct record {
+    uint32_t recipe; /* the options, the masks and the map */
+    uint32_t input, output;
+};
+
+enum record_status { RECORD_FOUND, RECORD_MISSING, RECORD_UNSUPPORTED };
+
+uint32_t record_stamp(const struct file_facts *file);
+
+/* Of the masks and the map that is used, as they are now. */
+uint32_t record_stamp_shared(const struct options *options);
+
+/* For an output of this name. `shared` is from record_stamp_shared(). */
+uint32_t record_recipe(const struct options *options, uint32_t shared, const char *path);
+
+enum record_status record_read(struct record *record, const char *path);
+
+/* Whether the file is a copy that we made, and that nothing has changed since. */
+bool record_vouches_for(const char *path);
+
+/* For an output that is whole and has its time. Where that fails, -u goes by times alone. A result
+ * in place has no `input`, and is recorded as its own. */
+void record_write(int fd, uint32_t recipe, const struct file_facts *input);
+
+#endif

@@ -1,0 +1,71 @@
+#include "media/modules/ffmpeg/pipeline/first_frame.h"
+
+#include "media/metadata/text.h"
+#include "media/modules/ffmpeg/input/frame_reader.h"
+#include "media/modules/ffmpeg/input/preparer.h"
+#include "media/modules/ffmpeg/output/srgb.h"
+
+/* Stills are packed, and few of their formats can say that they hold a video's colours. */
+static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct still_input *still)
+{
+    struct frame_layout layout = input->cropped;
+    const sc_picture planar = picture_shape(&layout);
+    sc_picture packed = {.width = layout.width,
+                         .height = layout.height,
+                         .colour = SC_RGB,
+                         .flags = SC_PACKED | (planar.flags & SC_ALPHA),
+                         .depth = planar.depth > 8 ? 16 : 8};
+    struct srgb_converter colours = {0};
+    struct scaler scaler = {0};
+    /* An unusable profile leaves the colours as they are. */
+    int status = srgb_converter_open(&colours, &input->coding, &layout);
+    const struct frame_layout to = layout_in_format(layout, pixel_format_of_packed(&packed));
+    if (status != AVERROR(ENOMEM) && (status = srgb_converter_apply(&colours, frame)) >= 0)
+        status = scaler_conform(&scaler, frame, &layout, &to);
+    srgb_converter_close(&colours);
+    scaler_release(&scaler);
+    if (status < 0)
+        return fail_input(input->reporter, "cannot convert its frame: %s", av_err2str(status));
+    packed.plane[0] = (*frame)->data[0];
+    packed.stride[0] = (*frame)->linesize[0];
+    if (sc_picture_alloc(&still->storage, &packed) != SC_OK)
+        return fail_no_memory(input->reporter);
+    sc_picture_copy(still->storage, &packed);
+    still->picture = *still->storage;
+    still->is_decoded = true;
+    return 0;
+}
+
+static int keep_tag(const struct video_input *input, const char *key, const char *keyword,
+                    struct still_input *still)
+{
+    const AVDictionaryEntry *tag = av_dict_get(input->container->metadata, key, NULL, 0);
+    if (tag && !metadata_add_png_text(&still->metadata,
+                                      &(struct text){keyword, "", "", .value = tag->value}))
+        return fail_no_memory(input->reporter);
+    return 0;
+}
+
+int first_frame_read(struct video_input *input, struct still_input *still)
+{
+    struct frame_reader reader = {0};
+    struct preparer preparer = {0};
+    struct timed_frame first = {0};
+    AVFrame *fields[2] = {0};
+    *still = (struct still_input){.reporter = input->reporter, .source = input->source};
+    int status = frame_reader_open(&reader, input, 1, (struct reader_hooks){0}) ||
+                 frame_reader_next(&reader, &first) || frame_reader_conclude(&reader) ||
+                 preparer_open(&preparer, input, first.frame);
+    if (status)
+        av_frame_free(&first.frame);
+    else
+        status = preparer_convert(&preparer, first.frame, fields) ||
+                 pack_as_srgb(input, fields, still) ||
+                 keep_tag(input, "copyright", "Copyright", still) ||
+                 keep_tag(input, "artist", "Author", still);
+    av_frame_free(&fields[0]);
+    av_frame_free(&fields[1]);
+    preparer_close(&preparer);
+    frame_reader_close(&reader);
+    return -status;
+}

@@ -1,0 +1,116 @@
+# What a run reads is replaced only with -f, and only by a result that holds all of it.
+
+load helpers
+load batch_helpers
+
+@test "-u without -f never replaces the input, by any link, and says so" {
+    photos a.jpg mask.jpg original.jpg
+    touch -d @1000 a.jpg
+    ln -s a.jpg soft.jpg
+    ln a.jpg hard.jpg
+    for name in a.jpg ./a.jpg soft.jpg hard.jpg; do
+        run halve -qu a.jpg $name
+        failed_with 1 "$name: already exists (-f replaces it)"
+        run halve -qun --protect mask.jpg a.jpg $name
+        failed_with 1 "$name: already exists (-f replaces it)"
+        cmp original.jpg $name
+    done
+    run bash -c '"$@" <a.jpg' - "$SEAMCARVE" -u -w 50% - a.jpg
+    failed_with 1 "a.jpg: already exists*"
+    run bash -c '"$@" <a.jpg' - "$SEAMCARVE" -u -w 50% --show-seams a.jpg - b.jpg
+    failed_with 1 "a.jpg: already exists*"
+    cmp original.jpg a.jpg
+}
+
+@test "-u replaces neither the list of inputs nor another shard's input" {
+    photos a.jpg b.jpg original.jpg
+    mkdir out
+    echo a.jpg >out/a.jpg
+    touch -d @1000 out/a.jpg
+    run halve -u --files-from out/a.jpg -o out
+    failed_with 1 "out/a.jpg: already exists*"
+    [ "$(<out/a.jpg)" = a.jpg ]
+    for shard in 0 1; do
+        run halve -u --shard $shard/2 --stats-file b.jpg -o small a.jpg b.jpg
+        failed_with 1 "b.jpg: *"
+    done
+    cmp original.jpg b.jpg
+}
+
+@test "-u does not replace a photo that only has the name of an output" {
+    photos p/{a,a-20}.jpg original.jpg
+    touch -d @1000 p/a-20.jpg
+    run halve -u -o 'p/{name}-{w}.{ext}' p
+    failed_with 1 "p/a.jpg: its output would replace the input p/a-20.jpg*"
+    touch p/a-20.jpg
+    run halve -u -o 'p/{name}-{w}.{ext}' p
+    failed_with 0 "p/a-20.jpg: warning: passed over: has the name of an output*"
+    cmp original.jpg p/a-20.jpg
+}
+
+@test "-u replaces its own output among the inputs, until something else changes that" {
+    photos p/a.jpg original.jpg
+    halve -o 'p/{name}-{w}.{ext}' p
+    touch -d @1000 p/a.jpg
+    [ "$(carved_by -u -o 'p/{name}-{w}.{ext}' p)" = p/a.jpg ]
+    cp original.jpg p/a-20.jpg
+    touch -d @2000 p/a.jpg
+    run halve -u -o 'p/{name}-{w}.{ext}' p
+    failed_with 1 "p/a.jpg: its output would replace*"
+    cmp original.jpg p/a-20.jpg
+}
+
+@test "-f -u in place carves each photo once, and says what it passes over" {
+    for option in -f --keep-time; do
+        rm -rf p
+        photos p/{a,b}.jpg
+        halve -fu $option -o p p
+        photos p/c.jpg
+        run halve -fu $option -o p p
+        failed_with 0 "p/a.jpg: warning: passed over, like 1 more: was already carved in place*"
+        [ "$(size_of p/a.jpg) $(size_of p/c.jpg)" = "20x30 20x30" ]
+        photos p/b.jpg
+        [ "$(carved_by -fu $option -o p p)" = p/b.jpg ]
+    done
+}
+
+@test "only a result in place keeps its location unasked" {
+    photos a.jpg
+    exiftool -q -overwrite_original -GPSLatitude=48.5 a.jpg
+    ln a.jpg hard.jpg
+    halve a.jpg copy.jpg
+    halve --keep-private a.jpg kept.jpg
+    halve -f a.jpg hard.jpg
+    halve -f a.jpg ./a.jpg
+    [ "$(exiftool -q -n -p '$FileName' -if '$GPSLatitude' ./*.jpg | xargs)" = "a.jpg kept.jpg" ]
+    halve -f --strip-private a.jpg a.jpg
+    [ -z "$(exiftool -s3 -GPSLatitude a.jpg)" ]
+    run halve --keep-private --strip-private a.jpg b.jpg
+    failed_with 2 "--keep-private cannot be combined with --strip-private"
+}
+
+@test "a result in place is refused if it would lose pages or frames" {
+    photos one.jpg
+    mkdir p
+    "$CONVERT" one.jpg one.jpg p/pages.tif
+    ff -f lavfi -i testsrc=size=32x24 -frames:v 3 -f gif p/animation.jpg
+    ff -f lavfi -i testsrc=size=32x24:d=0.1 -map 0 -map 0 -c:v ffv1 p/angles.mkv
+    cp -r p originals
+    for input in p/*; do
+        run halve -f --strip "$input" "$input"
+        failed_with 1 "$input: is not replaced, since that would lose *"
+    done
+    diff -r originals p
+}
+
+# bats test_tags=unsanitized
+@test "a result in place is synced before its rename, and a copy is not" {
+    strace -o /dev/null true || skip "needs strace"
+    photos a.jpg
+    for name in copy a; do
+        ASAN_OPTIONS=detect_leaks=0 strace -fqq -o $name.log -e trace='/sync|rename' -e signal=none \
+            "$SEAMCARVE" -f -w 50% a.jpg $name.jpg
+    done
+    [ "$(grep -oE 'sync|rename' copy.log | xargs)" = rename ]
+    [ "$(grep -oE 'sync|rename' a.log | xargs)" = "sync rename" ]
+}
