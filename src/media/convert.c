@@ -27,12 +27,18 @@ void convert_ycbcr_to_rgb(sc_picture *picture)
     picture->colour = SC_RGB;
 }
 
+static float mix(float from, float to, float share)
+{
+    return from + (to - from) * share;
+}
+
 /* A Neugebauer model of process inks on coated paper: halftone dots overlap at random, so the light
  * is a mix of that from the eight overprints of cyan, magenta and yellow. Black dims them all.
- * Light is the square of an sRGB level, and is negative where a colour is outside that gamut. */
-static void print_inks(float light[3], const float inks[4])
+ * Light is the square of an sRGB level, and is negative where a colour is outside that gamut.
+ * A fourth, unused channel lets the compiler vectorise. */
+static void print_inks(float light[4], const float inks[4])
 {
-    static const float overprints[8][3] = {
+    static const float overprints[8][4] = {
         {1, 1, 1},               /* paper */
         {-0.26f, 0.44f, 0.85f},  /* cyan */
         {0.84f, 0, 0.28f},       /* magenta */
@@ -43,20 +49,17 @@ static void print_inks(float light[3], const float inks[4])
         {0.045f, 0.045f, 0.05f}, /* all three */
     };
     const float black_light = 0.016f, dot_gain = 0.15f; /* a tint of 50% covers 65% */
-    float covered[4], areas[8] = {1};
+    float covered[4];
     for (int ink = 0; ink < 4; ink++)
         covered[ink] = inks[ink] + 4 * dot_gain * inks[ink] * (1 - inks[ink]);
-    for (int ink = 0; ink < 3; ink++) {
-        for (int i = 0; i < 1 << ink; i++) {
-            areas[i + (1 << ink)] = areas[i] * covered[ink];
-            areas[i] *= 1 - covered[ink];
-        }
-    }
-    for (int c = 0; c < 3; c++) {
-        float sum = 0;
-        for (int i = 0; i < 8; i++)
-            sum += areas[i] * overprints[i][c];
-        light[c] = sum > 0 ? sum * (1 - covered[3] * (1 - black_light)) : 0;
+    for (int c = 0; c < 4; c++) {
+        const float mixed =
+            mix(mix(mix(overprints[0][c], overprints[1][c], covered[0]),
+                    mix(overprints[2][c], overprints[3][c], covered[0]), covered[1]),
+                mix(mix(overprints[4][c], overprints[5][c], covered[0]),
+                    mix(overprints[6][c], overprints[7][c], covered[0]), covered[1]),
+                covered[2]);
+        light[c] = mixed * mix(1, black_light, covered[3]);
     }
 }
 
@@ -67,12 +70,13 @@ void convert_cmyk_to_rgb(sc_picture *picture, bool inverted)
     for (int y = 0; y < picture->height; y++) {
         uint8_t *row = sc_picture_row(picture, 0, y);
         for (int x = 0; x < picture->width; x++) {
-            float inks[4], light[3];
+            float inks[4], light[4];
             for (int ink = 0; ink < 4; ink++)
                 inks[ink] = (float)(sample_get(row, depth, 4 * x + ink) ^ flip) / (float)full;
             print_inks(light, inks);
             for (int c = 0; c < 3; c++)
-                sample_set(row, depth, 3 * x + c, (unsigned)(sqrtf(light[c]) * (float)full + 0.5f));
+                sample_set(row, depth, 3 * x + c,
+                           (unsigned)(sqrtf(light[c] > 0 ? light[c] : 0) * (float)full + 0.5f));
         }
     }
     picture->flags &= ~(unsigned)SC_ALPHA;
@@ -129,53 +133,47 @@ static unsigned least_alpha(const struct sc_plane *alphas, const struct sc_plane
     return (unsigned)least;
 }
 
-/* The inline functions get a constant depth, so that each depth has a loop of its own. */
-static inline void blend_channel(struct sc_plane colour, struct sc_plane alphas, unsigned ground,
-                                 int depth)
+/* Blends channels of one size, and closes the gaps that packed alpha leaves. It is inline so that
+ * constant arguments give the usual format a loop of its own. */
+SC_INLINE bool blend(const sc_picture *picture, struct ground ground, int first, int count,
+                     int depth, bool is_subsampled)
 {
+    const struct sc_plane alphas = sc_picture_channel(picture, sc_channel_count(picture) - 1);
+    const struct sc_plane shape = sc_picture_channel(picture, first);
+    const int step = picture->flags & SC_PACKED ? count + 1 : 1, new_step = sc_max(step - 1, 1);
     const unsigned opaque = (1u << depth) - 1;
-    for (int y = 0; y < colour.height; y++) {
-        uint8_t *sample = sc_plane_row(&colour, y);
-        const uint8_t *own_alpha = sc_plane_row(&alphas, y);
-        for (int x = 0; x < colour.width; x++, sample += colour.pixel_size) {
-            const unsigned alpha = colour.shift_x || colour.shift_y
-                                       ? least_alpha(&alphas, &colour, x, y, depth)
-                                       : sample_get(own_alpha + x * alphas.pixel_size, depth, 0);
-            if (alpha != opaque)
-                sample_set(sample, depth, 0,
-                           (sample_get(sample, depth, 0) * alpha + ground * (opaque - alpha) +
-                            opaque / 2) /
-                               opaque);
+    bool transparent = false;
+    for (int y = 0; y < shape.height; y++) {
+        uint8_t *rows[3], *alpha_row = sc_plane_row(&alphas, y);
+        for (int c = 0; c < count; c++) {
+            const struct sc_plane channel = sc_picture_channel(picture, first + c);
+            rows[c] = sc_plane_row(&channel, y);
+        }
+        for (int x = 0; x < shape.width; x++) {
+            const unsigned alpha = is_subsampled ? least_alpha(&alphas, &shape, x, y, depth)
+                                                 : sample_get(alpha_row, depth, x * step);
+            transparent |= alpha != opaque;
+#pragma GCC unroll 3
+            for (int c = 0; c < count; c++) {
+                const unsigned shown = sample_get(rows[c], depth, x * step) * alpha +
+                                       ground.samples[first + c] * (opaque - alpha);
+                sample_set(rows[c], depth, x * new_step, (shown + opaque / 2) / opaque);
+            }
         }
     }
-}
-
-static inline void drop_packed_alpha(const sc_picture *picture, int colours, int depth)
-{
-    for (int y = 0, width = picture->width; y < picture->height; y++) {
-        uint8_t *row = sc_picture_row(picture, 0, y);
-        for (int x = 0; x < width; x++)
-            for (int c = 0; c < colours; c++)
-                sample_set(row, depth, x * colours + c,
-                           sample_get(row, depth, x * (colours + 1) + c));
-    }
+    return transparent;
 }
 
 bool convert_flatten(sc_picture *picture, struct ground ground)
 {
-    const int colours = sc_channel_count(picture) - 1, depth = picture->depth;
-    const struct sc_plane alphas = sc_picture_channel(picture, colours);
-    const bool transparent = !sc_picture_is_opaque(picture);
-    for (int c = 0; transparent && c < colours; c++) {
-        if (depth == 8)
-            blend_channel(sc_picture_channel(picture, c), alphas, ground.samples[c], 8);
-        else
-            blend_channel(sc_picture_channel(picture, c), alphas, ground.samples[c], depth);
-    }
-    if (picture->flags & SC_PACKED && depth == 8 && colours == 3)
-        drop_packed_alpha(picture, 3, 8);
-    else if (picture->flags & SC_PACKED)
-        drop_packed_alpha(picture, colours, depth);
+    const int depth = picture->depth, colours = sc_channel_count(picture) - 1;
+    const bool is_subsampled = picture->chroma_shift_x || picture->chroma_shift_y;
+    const int whole = is_subsampled ? 1 : colours;
+    const bool transparent = depth == 8 && whole == 3
+                                 ? blend(picture, ground, 0, 3, 8, false)
+                                 : blend(picture, ground, 0, whole, depth, false);
+    if (transparent && is_subsampled)
+        blend(picture, ground, 1, 2, depth, true);
     picture->flags &= ~(unsigned)SC_ALPHA;
     return transparent;
 }
@@ -222,6 +220,14 @@ void samples_unpremultiply(sc_picture *picture)
                 sample_set(row, depth, i, straight < opaque ? straight : opaque);
             }
         }
+    }
+}
+
+void samples_pack(uint8_t *packed, const uint8_t *samples, int count, int bits, unsigned flip)
+{
+    for (int i = 0, at = 0; i < count; i++, at += bits) {
+        const unsigned value = (samples[i] ^ flip) & ((1u << bits) - 1);
+        packed[at / 8] = (uint8_t)((at % 8 ? packed[at / 8] : 0) | value << (8 - bits - at % 8));
     }
 }
 

@@ -31,6 +31,9 @@ static inline unsigned sample_rescale(unsigned value, int from_bits, int to_bits
 /* Turns colours that were multiplied by their alpha into straight ones. */
 void samples_unpremultiply(sc_picture *picture);
 
+/* Stores the low 1, 2, 4 or 8 bits of each sample, XORed with `flip`, highest bits first. */
+void samples_pack(uint8_t *packed, const uint8_t *samples, int count, int bits, unsigned flip);
+
 /* Whether a picture is opaque grey with nothing but black and white. */
 bool samples_are_bilevel(const sc_picture *picture);
 
@@ -65,8 +68,8 @@ struct ground {
 
 struct ground ground_white(const sc_picture *picture);
 
-/* Lays a packed or planar picture over the ground and removes its alpha. Says whether anything was
- * transparent. */
+/* Lays a picture, which may be planar too, over the ground and removes its alpha. Says whether
+ * anything was transparent. */
 bool convert_flatten(sc_picture *picture, struct ground ground);
 
 /* A copy, to be released with sc_picture_free(); NULL when out of memory. */

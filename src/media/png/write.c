@@ -4,6 +4,7 @@
 
 #include "core/picture.h"
 #include "media/colour_table.h"
+#include "media/convert.h"
 #include "media/png/chunks.h"
 #include "media/png/codec.h"
 
@@ -36,13 +37,6 @@ static int index_bits(const struct colour_table *table)
     return table->count > 16 ? 8 : table->count > 4 ? 4 : table->count > 2 ? 2 : 1;
 }
 
-static void pack_indices(uint8_t *packed, const uint8_t *indices, int width, int bits)
-{
-    for (int x = 0, at = 0; x < width; x++, at += bits)
-        packed[at / 8] =
-            (uint8_t)((at % 8 ? packed[at / 8] : 0) | indices[x] << (8 - bits - at % 8));
-}
-
 /* The bytes are NULL if memory ran out. */
 static struct deflated deflate_rows(const sc_picture *picture, const struct colour_table *table)
 {
@@ -60,7 +54,7 @@ static struct deflated deflate_rows(const sc_picture *picture, const struct colo
             const uint8_t *row = sc_picture_row(picture, 0, y);
             line[0] = table->count ? PNG_FILTER_VALUE_NONE : PNG_FILTER_VALUE_UP;
             if (table->count)
-                pack_indices(line + 1, row, picture->width, pixel_bits);
+                samples_pack(line + 1, row, picture->width, pixel_bits, 0);
             else
                 filter_row(line + 1, row, y ? row - picture->stride[0] : zeros, row_size, swap);
         }
@@ -127,10 +121,12 @@ static void set_palette(png_structp png, png_infop info, const struct colour_tab
         png_set_tRNS(png, info, alphas, alpha_count, NULL);
 }
 
-static void encode(png_structp png, png_infop info, const sc_picture *picture,
-                   const struct colour_table *table, const struct still_metadata *metadata,
-                   struct deflated rows)
+static int encode(png_structp png, png_infop info, const sc_picture *picture,
+                  const struct colour_table *table, const struct still_metadata *metadata,
+                  struct deflated rows)
 {
+    if (setjmp(png_jmpbuf(png)))
+        return -1;
     const int type = (picture->colour == SC_RGB ? PNG_COLOR_MASK_COLOR : 0) |
                      (picture->flags & SC_ALPHA ? PNG_COLOR_MASK_ALPHA : 0);
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
@@ -144,15 +140,6 @@ static void encode(png_structp png, png_infop info, const sc_picture *picture,
         png_write_chunk(png, (png_const_bytep) "IDAT", rows.bytes + at,
                         rows.size - at < DATA_CHUNK_SIZE ? rows.size - at : DATA_CHUNK_SIZE);
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
-}
-
-static int try_encode(png_structp png, png_infop info, const sc_picture *picture,
-                      const struct colour_table *table, const struct still_metadata *metadata,
-                      struct deflated rows)
-{
-    if (setjmp(png_jmpbuf(png)))
-        return -1;
-    encode(png, info, picture, table, metadata, rows);
     return 0;
 }
 
@@ -170,7 +157,7 @@ static int write_png(const struct destination *destination, const sc_picture *pi
     if (metadata->has_palette)
         colour_table_apply(&table, &stored);
     const struct deflated rows = deflate_rows(&stored, &table);
-    const int status = info && rows.bytes ? try_encode(png, info, &stored, &table, metadata, rows)
+    const int status = info && rows.bytes ? encode(png, info, &stored, &table, metadata, rows)
                                           : fail_no_memory(destination->reporter);
     free(rows.bytes);
     png_destroy_write_struct(&png, &info);

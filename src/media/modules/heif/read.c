@@ -8,6 +8,7 @@
 #include "media/convert.h"
 #include "media/io/boxes.h"
 #include "media/io/source.h"
+#include "media/metadata/icc.h"
 #include "media/modules/heif/tone_map.h"
 
 /* A codec that fails to load is reported when it is needed. */
@@ -300,14 +301,6 @@ static int decode(struct still_input *input, bool alpha, bool deep)
     return decoder->cursor.overran ? still_damage(input, "is cut short") : 0;
 }
 
-/* libheif does not tell that a picture is grey, but a grey profile fits nothing else. */
-static bool has_grey_profile(const struct blob *icc)
-{
-    enum { COLOUR_SPACE_OFFSET = 16 };
-    return icc->size >= COLOUR_SPACE_OFFSET + 4 &&
-           !memcmp(icc->bytes + COLOUR_SPACE_OFFSET, "GRAY", 4);
-}
-
 static void copy_row(uint8_t *out, const uint8_t *in, const sc_picture *picture, int bits)
 {
     const int channels = sc_channel_count(picture);
@@ -393,7 +386,8 @@ static int read_pixels(struct still_input *input, bool allow_planes)
     input->metadata.significant_bits = deep && bits < 16 ? bits : 0;
 
     sc_picture *picture = &input->picture;
-    picture->colour = has_grey_profile(&input->metadata.icc) ? SC_GREY : SC_RGB;
+    /* libheif does not tell that a picture is grey, but a grey profile fits nothing else. */
+    picture->colour = icc_space_of(&input->metadata.icc) == ICC_GREY ? SC_GREY : SC_RGB;
     picture->flags = SC_PACKED | (alpha ? SC_ALPHA : 0);
     picture->depth = deep ? 16 : 8;
     if (still_allocate(input, picture->width, picture->height))

@@ -1,6 +1,7 @@
 #include "media/modules/tiff/lab.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "media/convert.h"
 
@@ -8,23 +9,16 @@
 static void read_ranges(float ranges[6], TIFF *tiff, int bits)
 {
     uint16_t photometric = 0, count = 0;
-    const float *declared, step = ldexpf(1, -bits);
-    const float usual[6] = {0, 100, -128, 128 - 256 * step, -128, 128 - 256 * step};
-    const float fax[6] = {0,
-                          100,
-                          -85 / (1 - step),
-                          85 * (1 - 2 * step) / (1 - step),
-                          -75 / (1 - step),
-                          (125 - 200 * step) / (1 - step)};
+    const float *declared,
+        top = 1 - ldexpf(1, -bits); /* the greatest sample, as a share of 2^bits */
     TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
-    if (photometric != PHOTOMETRIC_ITULAB)
-        declared = usual;
-    else if (!TIFFGetField(tiff, TIFFTAG_DECODE, &count, &declared) || count != 6)
-        declared = fax;
-    for (int i = 0; i < 6; i++)
-        ranges[i] = declared[i];
-    if (photometric == PHOTOMETRIC_ICCLAB && bits == 16)
-        ranges[1] *= 65535.f / 65280;
+    const float lightest =
+        photometric == PHOTOMETRIC_ICCLAB && bits == 16 ? 100 * 65535.f / 65280 : 100;
+    const float usual[6] = {0, lightest, -128, 256 * top - 128, -128, 256 * top - 128};
+    const float fax[6] = {0, 100, -85 / top, 170 - 85 / top, -75 / top, 200 - 75 / top};
+    if (!TIFFGetField(tiff, TIFFTAG_DECODE, &count, &declared) || count != 6)
+        declared = photometric == PHOTOMETRIC_ITULAB ? fax : usual;
+    memcpy(ranges, declared, sizeof usual);
 }
 
 /* Gives 0 to 1. The file's white becomes sRGB's, by way of D50. */

@@ -69,13 +69,6 @@ static bool set_density(TIFF *tiff, const struct density *density)
                          density->is_relative ? RESUNIT_NONE : RESUNIT_INCH));
 }
 
-static void pack_black_bits(uint8_t *bits, const uint8_t *row, int width)
-{
-    memset(bits, 0, ((size_t)width + 7) / 8);
-    for (int x = 0; x < width; x++)
-        bits[x / 8] |= !row[x] << (7 - x % 8);
-}
-
 /* Through a copy, since a strip has no padding and libtiff changes what it is given. */
 static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_picture *picture,
                          bool bilevel)
@@ -89,7 +82,7 @@ static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_pictur
     for (int y = 0; written && y < picture->height; y++) {
         uint8_t *row = strip + y % strip_rows * size;
         if (bilevel)
-            pack_black_bits(row, sc_picture_row(picture, 0, y), picture->width);
+            samples_pack(row, sc_picture_row(picture, 0, y), picture->width, 1, UINT8_MAX);
         else
             memcpy(row, sc_picture_row(picture, 0, y), size);
         if ((y + 1) % strip_rows == 0 || y + 1 == picture->height)

@@ -145,28 +145,12 @@ static bool has_grey_palette(const AVFrame *frame)
     return true;
 }
 
-/* The GIF decoder gives alpha whether or not the file has any. */
-static bool has_transparent_pixel(const AVFrame *frame)
-{
-    for (int y = 0; y < frame->height; y++) {
-        const uint32_t *row = (const uint32_t *)(frame_row(frame, 0, y));
-        for (int x = 0; x < frame->width; x++)
-            if (row[x] >> 24 != UINT8_MAX)
-                return true;
-    }
-    return false;
-}
-
 static void choose_layout(sc_picture *picture, const AVFrame *frame)
 {
     const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(frame->format);
-    bool grey = descriptor->nb_components <= 2, alpha = descriptor->flags & AV_PIX_FMT_FLAG_ALPHA;
-    if (frame->format == AV_PIX_FMT_PAL8) {
-        grey = has_grey_palette(frame);
-        alpha = false;
-    } else if (frame->format == AV_PIX_FMT_RGB32) {
-        alpha = has_transparent_pixel(frame);
-    }
+    const bool is_indexed = frame->format == AV_PIX_FMT_PAL8;
+    const bool grey = is_indexed ? has_grey_palette(frame) : descriptor->nb_components <= 2;
+    const bool alpha = !is_indexed && descriptor->flags & AV_PIX_FMT_FLAG_ALPHA;
     picture->colour = grey ? SC_GREY : SC_RGB;
     picture->flags = SC_PACKED | (alpha ? SC_ALPHA : 0);
     picture->depth = descriptor->comp[0].depth > 8 ? 16 : 8;
@@ -226,9 +210,13 @@ static int read_pixels(struct still_input *input, bool allow_planes)
         decoder->frame->format == AV_PIX_FMT_PAL8 || input->reader->format == FORMAT_GIF;
     const int bits = decoder->header.bits;
     input->metadata.significant_bits = picture->depth == 16 && bits > 8 && bits < 16 ? bits : 0;
-    if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height))
+    if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height) ||
+        convert_frame(input, decoder->frame))
         return -1;
-    return convert_frame(input, decoder->frame);
+    /* The GIF decoder gives alpha whether or not the file has any. */
+    if (decoder->frame->format == AV_PIX_FMT_RGB32 && sc_picture_is_opaque(picture))
+        convert_flatten(picture, ground_white(picture));
+    return 0;
 }
 
 static void close_decoder(void *opaque)
