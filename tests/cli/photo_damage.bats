@@ -79,7 +79,11 @@ last_offset() {
     for file in {extra,trailing,endless}.jpg {trailing,checksum,profile,exif}.png; do
         echo "$file"
         run -0 "$SEAMCARVE" -f -w 100% "$file" out.png
-        [ -z "$output" ]
+        if [[ $file == trailing.* ]]; then
+            warned_once "left out: other applications' data"
+        else
+            [ -z "$output" ]
+        fi
         [ "$(pixels out.png)" = "$(pixels "plain.${file#*.}")" ]
     done
 }

@@ -99,7 +99,7 @@ levels() {
     make_photo plain.jpg
     tag plain.jpg -IPTC:Credit=Wire
     index=4d4d002a000000080001b0020007000000200000001a00000000
-    photo_parts segment e2 "$(hex 'MPF\0')$index$(printf '%064d' 0)" <plain.jpg |
+    photo_parts segment e2 "$(hex 'MPF\0')$index$(printf '%032d00020002%024d' 0 0)" <plain.jpg |
         photo_parts segment eb "$(hex 'JP\0\1')" | photo_parts segment e5 "$(hex Vendor)" >in.jpg
     run -0 "$SEAMCARVE" -w 100% in.jpg out.bmp
     warned_once "bmp cannot hold IPTC (left out); also left out: further pictures, content credentials, other applications' data"
@@ -209,6 +209,8 @@ mark_of() {
         "$SEAMCARVE" -qf $options in.tif square.gif
         [ "$(size_of square.gif) $(mark_of square.gif)" = "40x40 20x20" ]
     done
+    "$SEAMCARVE" -q --ramp --time 0+0.1 -w 60 in.tif ramp.mp4
+    [ "$(probe ramp.mp4 v stream=sample_aspect_ratio)" = 1:2 ]
     "$CONVERT" plain.png -units PixelsPerInch -density 72x1 mistake.tif
     copy mistake.tif out.ppm -q
     [ "$(size_of out.ppm)" = 80x40 ]
