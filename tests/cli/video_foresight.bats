@@ -172,9 +172,9 @@ make_runner() {
 
 # runner_is_gone OPTION...: in silence, from out.nut.
 runner_is_gone() {
-    run -0 "$SEAMCARVE" -f -w 88 "$@" out.nut
-    echo "$*: $output"
-    [ -z "$output" ]
+    echo "$*"
+    "$SEAMCARVE" -f -w 88 "$@" out.nut 2>log
+    diff /dev/null log
     ff -i out.nut -f rawvideo -pix_fmt gray - | od -An -v -tu1 -w1 | awk '$1 > 160 { exit 1 } END { exit !NR }'
 }
 
@@ -187,6 +187,8 @@ runner_is_gone() {
         runner_is_gone --use-map in.map --time 0.3+0.5 in.mkv
         runner_is_gone --use-map in.map - < <(cat in.mkv)
     done
+    runner_is_gone --fps 20 --time 0.3+0.5 --remove mask.mkv --save-map ten.map in.mkv
+    runner_is_gone --use-map ten.map --time 0.3+0.5 in.mkv
     runner_is_gone --fps 5 --remove mask.mkv --save-map in.map in.mkv
     run "$SEAMCARVE" -w 88 --use-map in.map --time 0.3 in.mkv refused.nut
     failed_with 1 'in.map: has seam maps for only 5 of the 10 frames a second of in.mkv*'

@@ -18,12 +18,28 @@ struct frame_inputs {
     struct pending_frame *oldest, *newest;
 };
 
-static int use_maps(struct frame_inputs *inputs, const char *path, const struct media_info *input,
+/* A still that is made of a video's frame at --time takes that frame's map. */
+static int seek_to_still(struct map_file *maps, const struct media_info *input, int64_t start_us)
+{
+    if (input->video || input->whole_frames < 2 || maps->count < 2 || !start_us)
+        return 0;
+    const double interval_us = (double)input->whole_duration_us / (double)input->whole_frames;
+    return map_file_seek(maps,
+                         &(struct map_excerpt){
+                             .start_us = start_us,
+                             .end_us = INT64_MAX,
+                             .interval_us = maps->count == input->whole_frames ? interval_us : 0,
+                         });
+}
+
+static int use_maps(struct frame_inputs *inputs, const struct frame_sources *sources,
                     sc_params *params)
 {
+    const char *path = sources->map_path;
     inputs->uses_maps = true;
     inputs->reporter->channel->map_path = path;
-    if (map_file_open(&inputs->maps, path, input, inputs->reporter->channel) ||
+    if (map_file_open(&inputs->maps, path, sources->input, inputs->reporter->channel) ||
+        seek_to_still(&inputs->maps, sources->input, sources->start_us) ||
         map_file_read(&inputs->maps, &inputs->first_map))
         return -1;
     inputs->maps.offset = 0;
@@ -51,7 +67,7 @@ int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sou
     params->saves_maps = inputs->saved_maps != NULL;
     params->map = NULL;
     params->map_size = 0;
-    return sources->map_path ? use_maps(inputs, sources->map_path, sources->input, params) : 0;
+    return sources->map_path ? use_maps(inputs, sources, params) : 0;
 }
 
 void frame_inputs_release(struct frame_inputs *inputs)

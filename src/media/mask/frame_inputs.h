@@ -20,6 +20,7 @@ struct frame_inputs;
 struct frame_sources {
     struct reporter *reporter;
     const struct media_info *input;
+    int64_t start_us;               /* of --time */
     struct mask_set *masks;         /* emptied if there is a map, which takes their place */
     const char *map_path;           /* of the maps that are used, or NULL */
     struct output_file *saved_maps; /* or NULL */

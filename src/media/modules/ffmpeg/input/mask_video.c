@@ -10,7 +10,7 @@ struct mask_video {
     struct preparer preparer;
     AVFrame *shown;
     bool shown_is_upright;
-    int64_t shown_until, shown_count;
+    int64_t shown_start, shown_until, shown_count;
     struct timed_frame next;
 };
 
@@ -32,7 +32,11 @@ static int advance(struct mask_video *mask)
     av_frame_free(&mask->shown);
     mask->shown = mask->next.frame;
     mask->shown_is_upright = false;
-    mask->shown_until = mask->next.until;
+    /* The last frame's own duration may be a single tick, so it gets that of the one before. */
+    const int64_t start = mask->next.time.start;
+    const int64_t as_before = av_sat_add64(start, av_sat_sub64(start, mask->shown_start));
+    mask->shown_until = mask->next.is_last ? FFMAX(mask->next.until, as_before) : mask->next.until;
+    mask->shown_start = start;
     mask->shown_count += mask->shown != NULL;
     if (frame_reader_next(&mask->reader, &mask->next))
         return -1;

@@ -41,6 +41,10 @@ static int has_one_each(const struct pipeline *pipeline)
     if (input->excerpt.is_part &&
         is_about(count, (double)input->duration_us / period_us_of(input->stored_rate)))
         return 1;
+    /* These were saved for an excerpt, and are as many as the whole video's frames only by chance.
+     */
+    if (input->excerpt.is_part && pipeline->carve.saved.file->first_us > 0)
+        return 0;
     if (input->source->is_pipe || input->still)
         return is_about(count, (double)input->whole_frame_estimate);
     const int64_t frames = prescan_frame_count(input);
