@@ -64,10 +64,10 @@ levels() {
     add_chunk plain.png a.png IDAT tEXt "$(hex 'Author\0Zo\xeb')"
     add_chunk a.png b.png IEND iTXt "$(hex 'Title\0\0\0ja\0題\0海')"
     add_chunk b.png in.png IDAT zTXt "$(hex 'Prompt\0\0')789c4b4e2c010002620139"
-    copy in.png out.png
+    copy in.png out.png --keep-private
     pngcheck -q out.png
     [ "$(tags out.png -PNG:{Author,Title-ja,Prompt})" = "Zoë 海 cat" ]
-    run -0 "$SEAMCARVE" -f -w 100% in.png out.jpg
+    run -0 "$SEAMCARVE" -f --keep-private -w 100% in.png out.jpg
     warned_once "jpeg cannot hold text such as 'Prompt' (left out)"
     [ "$(tags out.jpg -XMP:Creator -XMP:Title)" = "Zoë 海" ]
 }
