@@ -82,7 +82,7 @@ load batch_helpers
     halve --keep-private a.jpg kept.jpg
     halve -f a.jpg hard.jpg
     halve -f a.jpg ./a.jpg
-    [ "$(exiftool -q -n -p '$FileName' -if '$GPSLatitude' ./*.jpg | xargs)" = "a.jpg kept.jpg" ]
+    [ "$(exiftool -n -T -GPSLatitude {a,kept,copy,hard}.jpg | xargs)" = "48.5 48.5 - -" ]
     halve -f --strip-private a.jpg a.jpg
     [ -z "$(exiftool -s3 -GPSLatitude a.jpg)" ]
     run halve --keep-private --strip-private a.jpg b.jpg

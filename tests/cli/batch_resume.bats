@@ -153,10 +153,10 @@ kill_outright() {
     echo text >in/notes.txt
     for shard in 0 1 2; do
         halve --shard $shard/3 --stats-file stats -o out in &
-        shards+=($!)
+        sharers+=($!)
     done
     for shard in 0 1 2; do
-        wait "${shards[shard]}"
+        wait "${sharers[shard]}"
     done
     diff <(jq -r .input stats | sort) <(find in -type f | sort)
     halve -f --stats-file stats -o out in/1.jpg
