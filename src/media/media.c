@@ -104,6 +104,7 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         .input = &file->info,
         .masks = &input->masks,
         .map_path = task->use_map,
+        .start_us = file->source.rules.start_us,
         .saved_maps = destinations->map.file,
     };
     int status = frame_inputs_open(&job.frame_inputs, &sources, &params);

@@ -56,6 +56,9 @@ int first_frame_read(struct video_input *input, struct still_input *still)
     int status = frame_reader_open(&reader, input, 1, (struct reader_hooks){0}) ||
                  frame_reader_next(&reader, &first) || frame_reader_conclude(&reader) ||
                  preparer_open(&preparer, input, first.frame);
+    /* A photo is one field, with the rows between interpolated. */
+    preparer.keeps_fields = false;
+    preparer.warned_of_fields = true;
     if (status)
         av_frame_free(&first.frame);
     else
