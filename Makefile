@@ -1,7 +1,7 @@
 # `make help` lists the targets. BUILD names the output folder, SANITIZE a -fsanitize list.
 # V=1 prints each command in full, and WERROR=1 makes warnings errors.
-# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, JXL=0, TIFF=0, FREI0R=0, CUDA=0 or MODEL=0
-# leaves that out.
+# What is found is built in; FFMPEG=0, WEBP=0, HEIF=0, JXL=0, TIFF=0, XMP=0, FREI0R=0, CUDA=0 or
+# MODEL=0 leaves that out.
 BUILD ?= build
 # Under a sanitizer, -O2 takes several times as long to compile.
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)

@@ -22,6 +22,10 @@ $(eval $(call FFMPEG_FUZZER,truncation,input/truncation.c))
 $(eval $(call FFMPEG_FUZZER,aperture,input/aperture.c))
 $(eval $(call FFMPEG_FUZZER,subtitles,output/subtitle_canvas.c output/position.c))
 
+# These load the module that parses XML, which calls the sanitizers in the program.
+$(BUILD)/fuzz_xmp $(BUILD)/fuzz_tags: FUZZ_LIBS = -rdynamic
+$(BUILD)/fuzz_xmp $(BUILD)/fuzz_tags: | $(BUILD)/modules/xmp.so
+
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OBJECTS)) $(LIB_OBJECTS)
 	$(call step,LD) $(CC) $(SC_LDFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
 	    $(shell $(PKG_CONFIG) --libs $(STILL_PACKAGES)) $(FUZZ_LIBS) -ldl -lm -o $@
@@ -29,7 +33,8 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(filter-out %/main.o,$(CLI_OB
 run-fuzzer/%: $(BUILD)/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$(BUILD)/$*- \
-	    $(BUILD)/corpus/$* $(if $(filter map,$*),tests/data) 2> $(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; false; }
+	    $(BUILD)/corpus/$* $(if $(filter map,$*),tests/data) $(wildcard tests/fuzz/seeds/$*) \
+	    2> $(BUILD)/$*.log || { tail -n 40 $(BUILD)/$*.log; false; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
 .PHONY: fuzz fuzzers

@@ -1,6 +1,6 @@
 # A module is a folder of src/media/modules, loaded only by a job that needs its libraries. It is
 # built if pkg-config finds them. Its switch, set to 0, leaves it out; set to 1, it insists.
-ALL_MODULES := heif jxl tiff video webp
+ALL_MODULES := heif jxl tiff video webp xmp
 module_folder = src/media/modules/$(or $($(1)_FOLDER),$(1))
 
 video_FOLDER := ffmpeg
@@ -28,6 +28,11 @@ tiff_SWITCH := TIFF
 tiff_LIBRARY := libtiff
 tiff_GIVES := TIFF
 tiff_PACKAGES := libtiff-4 libexif
+
+xmp_SWITCH := XMP
+xmp_LIBRARY := Expat
+xmp_GIVES := XMP from an input
+xmp_PACKAGES := expat
 
 # FFMPEG=PREFIX takes an FFmpeg from there instead of the system's.
 video_PREFIX := $(filter-out 0 1,$(FFMPEG))

@@ -54,7 +54,23 @@ struct still_module {
     const struct still_writer *writers[FORMAT_COUNT];
 };
 
-/* The names of the modules in turn, whether built or not; NULL past the last. */
+/* A name in a namespace comes as its URI, its local part and any prefix, with this between them. */
+enum { NAME_SEPARATOR = '\n' };
+
+struct xml_handlers {
+    void (*start)(void *opaque, const char *name, const char **attributes);
+    void (*end)(void *opaque, const char *name);
+    void (*text)(void *opaque, const char *text, int size);
+};
+
+/* What modules/xmp.so exports under the name seamcarve_xml_module. */
+struct xml_module {
+    const char *version;
+    /* Reads UTF-8 as far as it is well formed. False when out of memory. */
+    bool (*parse)(const char *text, size_t size, const struct xml_handlers *handlers, void *opaque);
+};
+
+/* The names of the codecs' modules in turn, whether built or not; NULL past the last. */
 const char *media_module_at(int index);
 
 /* These give NULL on failure. A module stays loaded until the process ends, and every

@@ -18,8 +18,8 @@ to_srgb() {
     make_profile wide.icc
     make_photo in.jpg -profile wide.icc -units PixelsPerInch -density 300x150
     tag in.jpg -EXIF:Artist=Ada -GPSLatitude=12.5 -XMP:Title=Pier -Orientation#=6
-    "$SEAMCARVE" -w 50 in.jpg out.png
-    "$SEAMCARVE" -w 40 out.png out.jpg
+    "$SEAMCARVE" --keep-private -w 50 in.jpg out.png
+    "$SEAMCARVE" --keep-private -w 40 out.png out.jpg
     pngcheck -q out.png
     for out in out.png out.jpg; do
         [ "$(tags $out -EXIF:Artist -GPS:GPSLatitude -XMP:Title -Orientation)" = "Ada 12.5 Pier 1" ]
@@ -45,7 +45,7 @@ XMP
         -EXIF:SubjectArea='10 10'
     local stale=(-ThumbnailLength -SubjectArea -XMP:Orientation)
     [ "$(tags in.jpg "${stale[@]}" | wc -w)" = 4 ]
-    "$SEAMCARVE" -w 50 in.jpg out.jpg
+    "$SEAMCARVE" --keep-private -w 50 in.jpg out.jpg
     [ "$(tags out.jpg "${stale[@]}" -Warning -Artist -Make -Model)" = "Ada a tiff:Orientation Box" ]
     run -1 grep -aE 'hdrgm|GainMap' out.jpg
 }
@@ -136,7 +136,7 @@ XMP
 @test "corpus: makers' notes stay readable, and a gain map goes" {
     need_corpus
     for name in camera_nikon_e950 sub440_panasonic iphone_display_p3; do
-        "$SEAMCARVE" -f -w 90% "$CORPUS/formats/jpeg/$name.jpg" out.jpg
+        "$SEAMCARVE" --keep-private -f -w 90% "$CORPUS/formats/jpeg/$name.jpg" out.jpg
         notes=$(exiftool -MakerNotes:all -Warning "$CORPUS/formats/jpeg/$name.jpg")
         [ -n "$notes" ]
         [ "$(exiftool -MakerNotes:all -Warning -MPF:all out.jpg)" = "$notes" ]

@@ -150,7 +150,24 @@ def tone_map():
     return heic.replace(b"meta", b"free", 1) + new
 
 
+def noted(kind):
+    """Adds EXIF with a Nikon maker note, whose preview is the JPEG itself, and an unknown tag."""
+    jpeg = sys.stdin.buffer.read()
+    preview = b"\xee" + jpeg[1:] if kind == "altered" else jpeg
+
+    def ifd(*fields):
+        packed = b"".join(struct.pack("<HHII", *field) for field in fields)
+        return struct.pack("<H", len(fields)) + packed + bytes(4)
+
+    head = b"II*\0\x08\0\0\0"
+    note = b"Nikon\0\x02\x10\0\0" + head + ifd((0x11, 4, 1, 38), (0xA7, 4, 1, 4321))
+    note += ifd((0x201, 4, 1, 68), (0x202, 4, 1, len(preview))) + preview
+    exif = b"Exif\0\0" + head + ifd((0x10F, 2, 6, 38), (0x8769, 4, 1, 44)) + b"NIKON\0"
+    exif += ifd((0x927C, 7, len(note), 81), (0xFEED, 2, 7, 74)) + b"Secret\0" + note
+    return jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
+
+
 if __name__ == "__main__":
-    parts = [profile, chunk, forged, scans, segment, tiff, tone_map]
+    parts = [noted, profile, chunk, forged, scans, segment, tiff, tone_map]
     part = {function.__name__: function for function in parts}[sys.argv[1]]
     sys.stdout.buffer.write(part(*sys.argv[2:]))

@@ -84,7 +84,7 @@ bytes_in() {
     make_clip in.mov -t 0.2 -movflags use_metadata_tags -metadata location=+12.5+007.2/ \
         -metadata com.apple.quicktime.location.ISO6709=Secret -metadata make=Secret \
         -metadata com.apple.quicktime.model=Secret -metadata copyright=Ada
-    "$SEAMCARVE" -w 80 in.mov all.mkv
+    "$SEAMCARVE" -w 80 --keep-private in.mov all.mkv
     grep -aq Secret all.mkv
     for format in mkv mp4; do
         "$SEAMCARVE" -w 80 --strip-private in.mov out.$format

@@ -1,32 +1,32 @@
-/* The same bytes as an EXIF block and as an XMP packet. */
+/* An EXIF block, on its way to a format that has EXIF or only XMP. */
 #include <stdlib.h>
 
 #include "media/metadata/exif.h"
 #include "media/metadata/orientation.h"
-#include "media/metadata/xmp.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static void fuzz_exif(struct blob *exif)
-{
-    struct exif_facts facts;
-    const bool transposed = orientation_from_exif(exif->bytes, exif->size).transpose;
-    if (!exif_read_facts(exif, &facts) ||
-        !exif_refresh(exif, (struct exif_changes){transposed, exif->size % 2, exif->size % 3 == 0,
-                                                  exif->size % 5 == 0, 640, 70000}))
-        return;
-    /* Otherwise a viewer would turn the result a second time. */
-    if (!orientation_is_upright(orientation_from_exif(exif->bytes, exif->size)))
-        abort();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    struct blob copy = {0};
-    if (blob_set(&copy, bytes, size))
-        fuzz_exif(&copy);
-    if (blob_set(&copy, bytes, size) && xmp_remove_stale(copy.bytes, size, size % 2) > size)
+    struct blob exif = {0};
+    struct exif_facts facts;
+    struct xmp xmp;
+    if (!xmp_open(&xmp, &exif, false) || !blob_set(&exif, bytes, size))
         abort();
-    blob_clear(&copy);
+    exif_add_credit_to_xmp(&exif, &xmp);
+    xmp_close(&xmp);
+    const struct exif_changes changes = {
+        .transposed = orientation_from_exif(bytes, size).transpose,
+        .made_srgb = size % 2,
+        .made_square = size % 3 == 0,
+        .made_anonymous = size % 5 == 0,
+        .width = 640,
+        .height = 70000,
+    };
+    /* Otherwise a viewer would turn the result a second time. */
+    if (exif_read_facts(&exif, &facts) && exif_refresh(&exif, changes, &(unsigned){0}) &&
+        !orientation_is_upright(orientation_from_exif(exif.bytes, exif.size)))
+        abort();
+    blob_clear(&exif);
     return 0;
 }

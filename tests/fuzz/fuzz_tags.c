@@ -21,10 +21,9 @@ static void fit(struct still_metadata *metadata, size_t size)
 {
     const struct still_writer writer = {.takes_xmp = true, .takes_comments = size % 2};
     const struct exif_changes changes = {.made_anonymous = size % 3 == 0, .width = 3, .height = 2};
-    const bool had_xmp = metadata->xmp.size;
     require(tags_fit(metadata, &writer, changes, false, &(struct losses){0}));
     require(!metadata->iptc.size);
-    require(had_xmp || is_utf8(metadata->xmp.bytes, metadata->xmp.size));
+    require(is_utf8(metadata->xmp.bytes, metadata->xmp.size));
     for (struct text text = {0}; texts_next(&metadata->texts, &text);)
         require(writer.takes_comments && text_is_comment(&text));
     metadata_release(metadata);

@@ -10,11 +10,13 @@
 #include "media/io/sniff.h"
 #include "media/metadata/metadata.h"
 #include "media/metadata/mpf.h"
+#include "seamcarve.h"
 
 /* Each skip function moves this past one picture, or returns false if it finds no end. */
 struct walker {
     struct span file;
     int64_t offset;
+    int64_t frame;                    /* where a JPEG has its first frame header */
     int64_t window_start, window_end; /* of the bytes in the buffer */
     uint8_t buffer[16384];
 };
@@ -23,12 +25,13 @@ struct walker {
 static const uint8_t *look(struct walker *walker, int count)
 {
     if (walker->offset < walker->window_start || walker->offset + count > walker->window_end) {
-        const ssize_t size =
-            pread(walker->file.fd, walker->buffer, sizeof walker->buffer, walker->offset);
-        walker->window_start = walker->offset;
-        walker->window_end = walker->offset + (size > 0 ? size : 0);
-        if (size < count)
+        const struct span window =
+            span_part(walker->file, (uint64_t)walker->offset, sizeof walker->buffer);
+        if (span_size(window) < (unsigned)count ||
+            !span_read(window, 0, walker->buffer, span_size(window)))
             return NULL;
+        walker->window_start = window.start;
+        walker->window_end = window.end;
     }
     return walker->buffer + (walker->offset - walker->window_start);
 }
@@ -53,14 +56,21 @@ static bool skip_to_byte(struct walker *walker, int wanted)
 
 /* ---- JPEG ---- */
 
-enum { RST0 = 0xd0, EOI = 0xd9, APP2 = 0xe2 };
+enum { FIRST_MARKER = 0xc0, RST0 = 0xd0, EOI = 0xd9, APP2 = 0xe2 };
+
+static bool is_frame_marker(int code)
+{
+    enum { DHT = 0xc4, RESERVED = 0xc8, DAC = 0xcc, JPEG_LS_FRAME = 0xf7 };
+    return code == JPEG_LS_FRAME ||
+           ((code & 0xf0) == 0xc0 && code != DHT && code != RESERVED && code != DAC);
+}
 
 /* Segments are skipped whole, since one may hold a thumbnail. */
 static bool skip_to_end_of_image(struct walker *walker, uint32_t *listed)
 {
     for (const uint8_t *marker; skip_to_byte(walker, 0xff) && (marker = look(walker, 2));) {
         const int code = marker[1];
-        if (code <= 1 || code == 0xff || (code >= RST0 && code <= EOI)) {
+        if (code < FIRST_MARKER || code == 0xff || (code >= RST0 && code <= EOI)) {
             walker->offset += code == 0xff ? 1 : 2;
             if (code == EOI)
                 return true;
@@ -73,6 +83,8 @@ static bool skip_to_end_of_image(struct walker *walker, uint32_t *listed)
         char name[4];
         if (code == APP2 && !*listed && span_read(segment, 2, name, 4) && !memcmp(name, "MPF", 4))
             *listed = mpf_read(span_skip(segment, 2 + sizeof name)).count;
+        if (is_frame_marker(code) && !walker->frame)
+            walker->frame = walker->offset;
         walker->offset += 2 + length;
     }
     return false;
@@ -87,6 +99,14 @@ static bool skip_jpeg(struct walker *walker)
     return false;
 }
 
+bool jpeg_find_frame(struct span file, int64_t *frame)
+{
+    struct walker walker = {.file = file};
+    const bool is_whole = skip_to_end_of_image(&walker, &(uint32_t){0});
+    *frame = walker.frame;
+    return is_whole;
+}
+
 /* ---- Netpbm ---- */
 
 static void skip_space_and_comments(struct walker *walker)
@@ -96,14 +116,13 @@ static void skip_space_and_comments(struct walker *walker)
             break;
 }
 
-/* 0 if there is none, or it is too large to be meant. */
+/* -1 if there is none. It stops growing once it is past any limit. */
 static int64_t read_number(struct walker *walker)
 {
     skip_space_and_comments(walker);
-    int64_t number = 0;
+    int64_t number = isdigit(look_at_byte(walker)) ? 0 : -1;
     for (int byte; isdigit(byte = look_at_byte(walker)); walker->offset++)
-        if ((number = number * 10 + byte - '0') > 1 << 18)
-            return 0;
+        number = number < INT64_MAX / 16 ? number * 10 + byte - '0' : number;
     return number;
 }
 
@@ -117,47 +136,60 @@ static bool read_word(struct walker *walker, const char *word)
     return true;
 }
 
-static bool skip_pam(struct walker *walker)
+static void read_pam_fields(struct walker *walker, struct pnm_header *header)
 {
-    int64_t width = 0, height = 0, depth = 0, peak = 0;
     while (skip_to_byte(walker, '\n')) {
         skip_space_and_comments(walker);
         if (read_word(walker, "WIDTH"))
-            width = read_number(walker);
+            header->width = read_number(walker);
         else if (read_word(walker, "HEIGHT"))
-            height = read_number(walker);
+            header->height = read_number(walker);
         else if (read_word(walker, "DEPTH"))
-            depth = read_number(walker);
+            header->channels = read_number(walker);
         else if (read_word(walker, "MAXVAL"))
-            peak = read_number(walker);
-        else if (read_word(walker, "ENDHDR\n")) {
-            walker->offset += width * height * depth * (peak > UINT8_MAX ? 2 : 1);
-            return true;
-        }
+            header->maximum = read_number(walker);
+        else if (read_word(walker, "ENDHDR"))
+            break;
     }
-    return false;
+}
+
+bool pnm_read_header(struct span file, struct pnm_header *header)
+{
+    struct walker walker = {.file = file, .offset = 2};
+    const int kind = (int)span_number(file, 1, 1, true);
+    *header = (struct pnm_header){.channels = kind == '3' || kind == '6' ? 3 : 1,
+                                  .maximum = 1,
+                                  .is_bitmap = kind == '1' || kind == '4',
+                                  .is_text = kind <= '3'};
+    if (kind == '7') {
+        read_pam_fields(&walker, header);
+    } else {
+        header->width = read_number(&walker);
+        header->height = read_number(&walker);
+        header->maximum = header->is_bitmap ? 1 : read_number(&walker);
+    }
+    header->size = walker.offset;
+    if (header->width < 0 || header->height < 0 || header->channels < 1 || header->channels > 4 ||
+        header->maximum < 1 || header->maximum > UINT16_MAX)
+        return false;
+    const int64_t pixel_bytes = header->channels * (header->maximum > UINT8_MAX ? 2 : 1);
+    if (header->width <= SC_MAX_SIDE && header->height <= SC_MAX_SIDE && !header->is_text)
+        header->end = header->size + 1 +
+                      header->height * (header->is_bitmap ? (header->width + 7) / 8
+                                                          : header->width * pixel_bytes);
+    return true;
 }
 
 static bool skip_pnm(struct walker *walker)
 {
-    const uint8_t *magic = look(walker, 2);
-    const int type = magic ? magic[1] - '0' : 0;
-    walker->offset += 2;
-    if (type == 7)
-        return skip_pam(walker);
+    struct pnm_header header;
+    if (!pnm_read_header(walker->file, &header))
+        return false;
+    walker->offset = header.is_text ? header.size : header.end;
     /* The plain types are nothing but numbers. */
-    if (type <= 3) {
-        for (skip_space_and_comments(walker); isdigit(look_at_byte(walker));
-             skip_space_and_comments(walker))
-            walker->offset++;
-        return true;
-    }
-    const int64_t width = read_number(walker), height = read_number(walker);
-    const int64_t row =
-        type == 4 ? (width + 7) / 8
-                  : width * (type == 6 ? 3 : 1) * (read_number(walker) > UINT8_MAX ? 2 : 1);
-    walker->offset += 1 + row * height;
-    return row && height;
+    while (header.is_text && read_number(walker) >= 0)
+        continue;
+    return walker->offset;
 }
 
 /* ---- Formats that state their lengths ---- */
@@ -237,12 +269,12 @@ static bool finds_video(struct walker *walker)
     return false;
 }
 
-struct trailer trailer_of(enum format_id kind, int fd, int64_t size)
+unsigned trailer_of(enum format_id kind, int fd, int64_t size)
 {
     struct walker walker = {.file = span_of_file(fd, size)};
     if (!skip_picture(&walker, kind))
-        return (struct trailer){0};
-    /* Cameras pad their files, but a box begins with zeros and a JPEG with ones. */
+        return 0;
+    /* Cameras pad their files with zeros or ones, but a box or a JPEG begins with those too. */
     const int64_t end = walker.offset;
     for (int byte; !(byte = look_at_byte(&walker)) || isspace(byte);)
         walker.offset++;
@@ -250,10 +282,11 @@ struct trailer trailer_of(enum format_id kind, int fd, int64_t size)
     const ssize_t count = pread(fd, head, sizeof head,
                                 kind == FORMAT_JPEG || kind == FORMAT_PNM ? walker.offset : end);
     if (count > 0 && sniff_kind(head, (size_t)count) != FORMAT_NULL)
-        return (struct trailer){.is_picture = true};
+        return LEFT_OUT_PICTURES;
     while (look_at_byte(&walker) == 0xff)
         walker.offset++;
-    return (struct trailer){.left_out = look_at_byte(&walker) == EOF ? 0
-                                        : finds_video(&walker)       ? LEFT_OUT_FILM
-                                                                     : LEFT_OUT_APPLICATION_DATA};
+    /* Writers often get the length of a BMP wrong, and readers ignore it. */
+    return look_at_byte(&walker) == EOF || kind == FORMAT_BMP ? 0
+           : finds_video(&walker)                             ? LEFT_OUT_FILM
+                                                              : LEFT_OUT_APPLICATION_DATA;
 }

@@ -4,17 +4,24 @@
 #ifndef MEDIA_IO_FURTHER_PICTURES_H
 #define MEDIA_IO_FURTHER_PICTURES_H
 
-#include <stdint.h>
-
+#include "media/bytes.h"
 #include "media/format.h"
 
-struct trailer {
-    bool is_picture;
-    unsigned left_out; /* of enum left_out, if it is anything else but padding */
+/* Of enum left_out, for a regular file of that kind. Any bytes are safe. Padding does not count,
+ * nor do the gain and depth maps that a JPEG lists as its own. */
+unsigned trailer_of(enum format_id kind, int fd, int64_t size);
+
+/* Sets the offset of a JPEG's first frame header, or 0, and gives whether its picture is whole. */
+bool jpeg_find_frame(struct span file, int64_t *frame);
+
+struct pnm_header {
+    int64_t width, height, channels, maximum;
+    bool is_bitmap, is_text;
+    int64_t size; /* its own */
+    int64_t end;  /* of the pixels; 0 if they are text, or too many */
 };
 
-/* For a regular file of that kind. Any bytes are safe. The gain and depth maps that a JPEG lists as
- * its own do not count. */
-struct trailer trailer_of(enum format_id kind, int fd, int64_t size);
+/* False if it is invalid. */
+bool pnm_read_header(struct span file, struct pnm_header *header);
 
 #endif

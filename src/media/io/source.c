@@ -13,6 +13,7 @@
 
 #include "media/io/further_pictures.h"
 #include "media/io/io.h"
+#include "media/metadata/metadata.h"
 
 int source_scratch_file(struct reporter *reporter)
 {
@@ -101,9 +102,9 @@ int source_open(struct source *source, const char *path, const struct media_read
         (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)) &&
         spool(source))
         return -1;
-    const struct trailer trailer = trailer_of(source->kind, source->fd, source->size);
-    source->trailer = trailer.left_out;
-    if (trailer.is_picture)
+    source->trailer = trailer_of(source->kind, source->fd, source->size);
+    /* A photo names them with its other losses. */
+    if (source->trailer & LEFT_OUT_PICTURES && sniff_is_animation(source->kind, source->fd))
         reporter_log(reporter, SC_LOG_WARNING,
                      "further pictures follow the first, and are left out "
                      "(pipe frames as y4m or NUT)");

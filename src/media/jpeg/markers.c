@@ -21,6 +21,7 @@ enum { UNIT_NONE, UNIT_INCH, UNIT_CENTIMETRE };
 
 /* Each with its closing zero. */
 static const char EXIF_PREFIX[] = "Exif\0", XMP_PREFIX[] = "http://ns.adobe.com/xap/1.0/";
+static const char EXTENSION_PREFIX[] = "http://ns.adobe.com/xmp/extension/";
 static const char ICC_PREFIX[] = "ICC_PROFILE", PHOTOSHOP_PREFIX[] = "Photoshop 3.0";
 
 void markers_enable(j_decompress_ptr jpeg)
@@ -46,27 +47,16 @@ static jpeg_saved_marker_ptr find(j_decompress_ptr jpeg, const char *prefix, siz
 static int read_profile(struct still_input *input, j_decompress_ptr jpeg)
 {
     jpeg_saved_marker_ptr pieces[MAX_PIECES + 1] = {0};
-    size_t size = 0;
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
         if (marker->marker == MARKER_ICC && marker->data_length > ICC_HEAD_SIZE &&
             !memcmp(marker->data, ICC_PREFIX, sizeof ICC_PREFIX) &&
-            !pieces[marker->data[ICC_NUMBER_OFFSET]]) {
+            !pieces[marker->data[ICC_NUMBER_OFFSET]])
             pieces[marker->data[ICC_NUMBER_OFFSET]] = marker;
-            size += marker->data_length - ICC_HEAD_SIZE;
-        }
     }
-    struct blob *icc = &input->metadata.icc;
-    if (!size)
-        return 0;
-    if (!(icc->bytes = malloc(size)))
-        return fail_no_memory(input->reporter);
-    for (int i = 0; i <= MAX_PIECES; i++) {
-        if (pieces[i]) {
-            const size_t length = pieces[i]->data_length - ICC_HEAD_SIZE;
-            memcpy(icc->bytes + icc->size, pieces[i]->data + ICC_HEAD_SIZE, length);
-            icc->size += length;
-        }
-    }
+    for (int i = 0; i <= MAX_PIECES; i++)
+        if (pieces[i] && !blob_append(&input->metadata.icc, pieces[i]->data + ICC_HEAD_SIZE,
+                                      pieces[i]->data_length - ICC_HEAD_SIZE))
+            return fail_no_memory(input->reporter);
     return 0;
 }
 
@@ -94,15 +84,12 @@ static unsigned left_out_with(jpeg_saved_marker_ptr marker)
         {XMP_PREFIX, 0},
         {ICC_PREFIX, 0},
         {"FPXR", 0}, /* a preview */
-        {"http://ns.adobe.com/xmp/extension/", LEFT_OUT_EXTENDED_XMP},
+        {EXTENSION_PREFIX, 0},
         {"urn:iso:std:iso:ts:21496", LEFT_OUT_GAIN_MAP},
         {"JP", LEFT_OUT_CREDENTIALS},
     };
     if (starts_with(marker, "MPF"))
-        return mpf_read(span_of_memory(marker->data + 4, marker->data_length - 4))
-                       .has_further_pictures
-                   ? LEFT_OUT_PICTURES
-                   : 0;
+        return mpf_read(span_of_memory(marker->data + 4, marker->data_length - 4)).left_out;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (starts_with(marker, kinds[i].prefix))
             return kinds[i].left_out;
@@ -132,6 +119,23 @@ static bool read_other_segments(struct still_metadata *metadata, j_decompress_pt
     return kept;
 }
 
+/* A second packet comes in pieces, each after a digest, the whole size and its own offset. */
+static bool append_extended_xmp(struct still_metadata *metadata, j_decompress_ptr jpeg)
+{
+    enum { AT_OFFSET = sizeof EXTENSION_PREFIX + 32 + 4, HEAD_SIZE = AT_OFFSET + 4 };
+    const size_t start = metadata->xmp.size;
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
+        if (marker->data_length <= HEAD_SIZE || !starts_with(marker, EXTENSION_PREFIX))
+            continue;
+        if (big_endian_at(marker->data + AT_OFFSET, 4) != metadata->xmp.size - start)
+            metadata->left_out |= LEFT_OUT_EXTENDED_XMP;
+        else if (!blob_append(&metadata->xmp, marker->data + HEAD_SIZE,
+                              marker->data_length - HEAD_SIZE))
+            return false;
+    }
+    return true;
+}
+
 int markers_read(struct still_input *input, j_decompress_ptr jpeg)
 {
     struct still_metadata *metadata = &input->metadata;
@@ -147,9 +151,10 @@ int markers_read(struct still_input *input, j_decompress_ptr jpeg)
                                 exif->data_length - sizeof EXIF_PREFIX, EXIF_TURNS_PIXELS))
         return -1;
     jpeg_saved_marker_ptr xmp = find(jpeg, XMP_PREFIX, sizeof XMP_PREFIX);
-    return xmp ? still_keep(input, &metadata->xmp, xmp->data + sizeof XMP_PREFIX,
-                            xmp->data_length - sizeof XMP_PREFIX)
-               : 0;
+    if (xmp && still_keep(input, &metadata->xmp, xmp->data + sizeof XMP_PREFIX,
+                          xmp->data_length - sizeof XMP_PREFIX))
+        return -1;
+    return append_extended_xmp(metadata, jpeg) ? 0 : fail_no_memory(input->reporter);
 }
 
 void markers_set_density(j_compress_ptr jpeg, struct density density)

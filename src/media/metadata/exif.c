@@ -5,34 +5,39 @@
 
 #include <libexif/exif-data.h>
 
+#include "media/metadata/ifd.h"
+
 /* libexif reads and writes a block as a JPEG holds it. */
 static const char PREFIX[6] = "Exif\0";
 
 enum { UNIT_INCH = 2, UNIT_CENTIMETRE = 3, COLOUR_SPACE_SRGB = 1, UPRIGHT = 1 };
 enum { ENTRY_SIZE = 12, INLINE_VALUE_SIZE = 4 };
 
+/* The last two are nested blocks, which have thumbnails of their own. */
 static const ExifTag stale_tags[] = {
     EXIF_TAG_SUBJECT_AREA,      EXIF_TAG_SUBJECT_LOCATION, EXIF_TAG_STRIP_OFFSETS,
     EXIF_TAG_STRIP_BYTE_COUNTS, EXIF_TAG_ROWS_PER_STRIP,   EXIF_TAG_SUB_IFDS,
-    EXIF_TAG_PADDING,
+    EXIF_TAG_PADDING,           EXIF_TAG_XML_PACKET,       EXIF_TAG_IMAGE_RESOURCES,
 };
 
-/* Makers' notes and the other nested blocks go whole: each hides such things in its own way. */
-static const uint16_t private_tags[] = {
-    EXIF_TAG_CAMERA_OWNER_NAME,
-    EXIF_TAG_BODY_SERIAL_NUMBER,
-    EXIF_TAG_LENS_SERIAL_NUMBER,
-    EXIF_TAG_IMAGE_UNIQUE_ID,
-    EXIF_TAG_MAKER_NOTE,
-    EXIF_TAG_XML_PACKET,
-    EXIF_TAG_IPTC_NAA,
-    EXIF_TAG_IMAGE_RESOURCES,
-    0x013c, /* HostComputer */
-    0xc62f, /* DNG's CameraSerialNumber */
-    0xc634, /* DNGPrivateData */
-    0xfde8, /* Camera Raw's OwnerName */
-    0xfde9, /* Camera Raw's SerialNumber */
+/* Pairs of a first and a last tag that tell no place, serial number or owner. */
+// clang-format off
+static const uint16_t safe_tags[][2] = {
+    /* Size, colour and resolution */
+    {0x0001, 0x0002}, {0x0100, 0x0103}, {0x0106, 0x0106}, {0x0112, 0x0112}, {0x0115, 0x0115},
+    {0x011a, 0x011c}, {0x0128, 0x0128}, {0x012d, 0x012d}, {0x013e, 0x013f}, {0x0211, 0x0214},
+    {0x1001, 0x1002}, {0x9000, 0x9000}, {0x9101, 0x9102}, {0xa000, 0xa003}, {0xa500, 0xa500},
+    /* Captions, credit, ratings, software, and the make and model of camera and lens */
+    {0x010e, 0x0110}, {0x0131, 0x0131}, {0x013b, 0x013b}, {0x4746, 0x4746}, {0x4749, 0x4749},
+    {0x8298, 0x8298}, {0x9286, 0x9286}, {0x9c9b, 0x9c9f}, {0xa432, 0xa434}, {0xa436, 0xa43c},
+    /* Dates */
+    {0x0132, 0x0132}, {0x9003, 0x9004}, {0x9010, 0x9012}, {0x9290, 0x9292},
+    /* Exposure */
+    {0x829a, 0x829a}, {0x829d, 0x829d}, {0x8822, 0x8822}, {0x8827, 0x8827}, {0x8830, 0x8835},
+    {0x9201, 0x920a}, {0xa20b, 0xa210}, {0xa215, 0xa217}, {0xa300, 0xa302}, {0xa401, 0xa40a},
+    {0xa40c, 0xa40c}, {0xa460, 0xa462},
 };
+// clang-format on
 
 /* libexif goes on without whatever it has no memory for, and its allocators take no argument. */
 static _Thread_local bool out_of_memory;
@@ -182,12 +187,56 @@ static void replace_size(ExifData *data, int width, int height)
     replace_side(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_RELATED_IMAGE_LENGTH, height);
 }
 
-static void remove_private(ExifData *data)
+static bool is_safe(ExifTag tag)
 {
-    remove_all(data->ifd[EXIF_IFD_GPS]);
-    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
-        for (size_t i = 0; i < sizeof private_tags / sizeof *private_tags; i++)
-            remove_tag(data->ifd[ifd], private_tags[i]);
+    for (size_t i = 0; i < sizeof safe_tags / sizeof *safe_tags; i++)
+        if (tag >= safe_tags[i][0] && tag <= safe_tags[i][1])
+            return true;
+    return false;
+}
+
+/* The size of the JPEG file that the bytes start with, or 0. Sony and Minolta alter its first byte.
+ */
+static size_t jpeg_size_at(const uint8_t *bytes, size_t size)
+{
+    enum { SOI = 0xd8, EOI = 0xd9, SOS = 0xda, MAX_SEGMENTS = 64 };
+    size_t at = 2;
+    if (size < at || bytes[1] != SOI)
+        return 0;
+    for (int i = 0; i < MAX_SEGMENTS && at + 4 <= size && bytes[at] == 0xff; i++) {
+        if (i && bytes[at + 1] == SOS) {
+            while (++at < size && !(bytes[at - 1] == 0xff && bytes[at] == EOI))
+                continue;
+            return at < size ? at + 1 : size;
+        }
+        at += 2 + big_endian_at(bytes + at + 2, 2);
+    }
+    return 0;
+}
+
+/* Many makers' notes hold a preview of the whole picture. Zeros in its place keep the offsets of
+ * the rest true. */
+static void blank_previews(ExifEntry *entry)
+{
+    for (size_t at = 0; at < entry->size; at++)
+        memset(entry->data + at, 0, jpeg_size_at(entry->data + at, entry->size - at));
+}
+
+static unsigned filter(ExifData *data, bool only_safe)
+{
+    unsigned left_out = 0;
+    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++) {
+        for (unsigned i = data->ifd[ifd]->count; i > 0; i--) {
+            ExifEntry *entry = data->ifd[ifd]->entries[i - 1];
+            if (only_safe && (ifd == EXIF_IFD_GPS || !is_safe(entry->tag))) {
+                exif_content_remove_entry(data->ifd[ifd], entry);
+                left_out = LEFT_OUT_PRIVATE;
+            } else if (entry->data) {
+                blank_previews(entry);
+            }
+        }
+    }
+    return left_out;
 }
 
 static void swap_tags(ExifContent *content, ExifTag first_tag, ExifTag second_tag)
@@ -219,8 +268,6 @@ static void edit(ExifData *data, struct exif_changes changes)
         remove_tag(data->ifd[EXIF_IFD_EXIF], stale_tags[i]);
     }
     replace_size(data, changes.width, changes.height);
-    if (changes.made_anonymous)
-        remove_private(data);
     remove_tag(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_ORIENTATION);
     replace_short(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, UPRIGHT);
     if (changes.transposed)
@@ -243,15 +290,13 @@ static void save(ExifData *data, struct blob *exif)
     free(segment);
 }
 
-/* Where the value of an entry lies in a block; 0 if nowhere. */
-static size_t offset_of(const struct blob *exif, const ExifEntry *entry)
+/* Where a block has its maker's note; 0 if nowhere. */
+static size_t offset_of_note(const struct blob *exif)
 {
-    enum { ENOUGH_TO_TELL = 256 };
-    const size_t compared = entry->size < ENOUGH_TO_TELL ? entry->size : ENOUGH_TO_TELL;
-    for (size_t offset = 0; offset + entry->size <= exif->size; offset++)
-        if (!memcmp(exif->bytes + offset, entry->data, compared))
-            return offset;
-    return 0;
+    const struct ifd first = ifd_first(span_of_memory(exif->bytes, exif->size));
+    const uint64_t offset = ifd_number(&first, ifd_find(first, EXIF_TAG_EXIF_IFD_POINTER), 0);
+    const struct span note = ifd_find(ifd_at(first, offset), EXIF_TAG_MAKER_NOTE).value;
+    return span_size(note) ? (size_t)note.start : 0;
 }
 
 static bool add_padding(ExifContent *content, size_t size)
@@ -272,11 +317,11 @@ static bool add_padding(ExifContent *content, size_t size)
  * stay readable where they were. Padding takes the place of what was removed before them. */
 static void save_with_note_in_place(ExifData *data, struct blob *exif)
 {
-    const ExifEntry *note = find(data, EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE, EXIF_FORMAT_UNDEFINED);
-    const size_t old_offset = note ? offset_of(exif, note) : 0;
+    const size_t old_offset = offset_of_note(exif);
     save(data, exif);
-    const size_t new_offset = note ? offset_of(exif, note) : 0;
-    if (old_offset <= new_offset + ENTRY_SIZE + INLINE_VALUE_SIZE)
+    const size_t new_offset = offset_of_note(exif);
+    if (!new_offset || old_offset > UINT16_MAX ||
+        old_offset <= new_offset + ENTRY_SIZE + INLINE_VALUE_SIZE)
         return;
     if (add_padding(data->ifd[EXIF_IFD_0], old_offset - new_offset - ENTRY_SIZE))
         save(data, exif);
@@ -292,7 +337,7 @@ static bool has_entries(const ExifData *data)
     return false;
 }
 
-bool exif_refresh(struct blob *exif, struct exif_changes changes)
+bool exif_refresh(struct blob *exif, struct exif_changes changes, unsigned *left_out)
 {
     if (!exif->size)
         return true;
@@ -300,10 +345,30 @@ bool exif_refresh(struct blob *exif, struct exif_changes changes)
     if (!data)
         return false;
     edit(data, changes);
+    *left_out |= filter(data, changes.made_anonymous);
     if (has_entries(data))
         save_with_note_in_place(data, exif);
     else
         blob_clear(exif);
     exif_data_unref(data);
     return !out_of_memory;
+}
+
+void exif_add_credit_to_xmp(const struct blob *exif, struct xmp *xmp)
+{
+    static const struct {
+        ExifTag tag;
+        struct xmp_property property;
+    } mappings[] = {{EXIF_TAG_COPYRIGHT, {"dc:rights", XMP_ALT}},
+                    {EXIF_TAG_ARTIST, {"dc:creator", XMP_SEQ}},
+                    {EXIF_TAG_IMAGE_DESCRIPTION, {"dc:description", XMP_ALT}}};
+    const struct ifd ifd = ifd_first(span_of_memory(exif->bytes, exif->size));
+    for (size_t i = 0; i < sizeof mappings / sizeof *mappings; i++) {
+        /* The editor's copyright follows the photographer's, after a zero. */
+        for (struct span rest = ifd_find(ifd, mappings[i].tag).value; span_size(rest);) {
+            const size_t length = strnlen((const char *)exif->bytes + rest.start, span_size(rest));
+            xmp_add(xmp, mappings[i].property, exif->bytes + rest.start, length);
+            rest = span_skip(rest, length + 1);
+        }
+    }
 }

@@ -2,12 +2,12 @@
 #ifndef MEDIA_METADATA_EXIF_H
 #define MEDIA_METADATA_EXIF_H
 
-#include "media/metadata/metadata.h"
+#include "media/metadata/xmp.h"
 
 /* What became of a photo, apart from being turned upright. */
 struct exif_changes {
     bool transposed, made_srgb, made_square;
-    bool made_anonymous; /* by --strip-private */
+    bool made_anonymous; /* only the tags that are known to be safe stay */
     int width, height;
     bool is_only_scaled; /* nothing was cropped, carved or removed */
 };
@@ -21,6 +21,9 @@ struct exif_facts {
 /* Both give false only when out of memory; damage loses just the tags that it touches. */
 bool exif_read_facts(const struct blob *exif, struct exif_facts *facts);
 /* Updates or removes all that describes the old pixels, and empties `exif` if nothing is left. */
-bool exif_refresh(struct blob *exif, struct exif_changes changes);
+bool exif_refresh(struct blob *exif, struct exif_changes changes, unsigned *left_out);
+
+/* For a format that has only XMP. What that says already outranks it. */
+void exif_add_credit_to_xmp(const struct blob *exif, struct xmp *xmp);
 
 #endif

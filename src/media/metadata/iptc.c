@@ -3,11 +3,33 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <lcms2_plugin.h>
+
 #include "media/bytes.h"
+
+enum { DIGEST_RESOURCE = 0x0425, DIGEST_SIZE = 16 };
+
+/* The digest is an MD5, which Little CMS has for the IDs of profiles. A TIFF pads its IPTC with up
+ * to three zeros, which may not have been counted. */
+static bool has_digest(const struct blob *iptc, const uint8_t digest[DIGEST_SIZE])
+{
+    for (size_t size = iptc->size; size && iptc->size - size < 4; size--) {
+        cmsProfileID found;
+        cmsHANDLE md5 = cmsMD5alloc(NULL);
+        if (!md5)
+            return true;
+        cmsMD5add(md5, iptc->bytes, (cmsUInt32Number)size);
+        cmsMD5finish(&found, md5);
+        if (!memcmp(found.ID8, digest, DIGEST_SIZE))
+            return true;
+    }
+    return false;
+}
 
 bool photoshop_read_resources(struct still_metadata *metadata, const uint8_t *bytes, size_t size)
 {
     enum { AT_NAME = 6, LEAST_SIZE = 12, FIRST_PATH = 2000, LAST_PATH = 2997 };
+    const uint8_t *digest = NULL;
     for (size_t at = 0; at + LEAST_SIZE <= size && !memcmp(bytes + at, "8BIM", 4);) {
         const unsigned id = big_endian_at(bytes + at + 4, 2);
         /* The name and the data are each padded to an even length. */
@@ -18,14 +40,17 @@ bool photoshop_read_resources(struct still_metadata *metadata, const uint8_t *by
         if (id == PHOTOSHOP_IPTC_RESOURCE && !metadata->iptc.size &&
             !blob_set(&metadata->iptc, bytes + at, length))
             return false;
+        if (id == DIGEST_RESOURCE && length == DIGEST_SIZE)
+            digest = bytes + at;
         if (id >= FIRST_PATH && id <= LAST_PATH)
             metadata->left_out |= LEFT_OUT_PATHS;
         at += length + length % 2;
     }
+    metadata->iptc_is_newer = digest && !has_digest(&metadata->iptc, digest);
     return true;
 }
 
-enum { ENVELOPE_RECORD = 1, APPLICATION_RECORD = 2, RECORD_VERSION = 0 };
+enum { ENVELOPE_RECORD = 1, APPLICATION_RECORD = 2, RECORD_VERSION = 0, CHARACTER_SET = 90 };
 
 struct dataset {
     int record, number;
@@ -66,17 +91,26 @@ static bool is_bookkeeping(const struct dataset *set)
     return set->record == ENVELOPE_RECORD || set->number == RECORD_VERSION;
 }
 
-void iptc_remove_stale(struct blob *iptc, bool private_too)
+unsigned iptc_remove_stale(struct blob *iptc, bool only_safe)
 {
-    /* Rasterised caption, orientation and preview; places and the owner's ID. */
+    /* Rasterised caption, orientation and preview. The records after this one hold pixels too. */
     static const uint8_t stale[] = {125, 131, 200, 201, 202};
-    static const uint8_t private[] = {26, 27, 90, 92, 95, 100, 101, 188};
+    /* Titles, keywords, dates, credit and captions. */
+    static const uint8_t safe[] = {0,  3,  4,   5,   7,   8,   10,  12,  15,  20,  22,  25,  30, 35,
+                                   37, 38, 40,  42,  45,  47,  50,  55,  60,  62,  63,  65,  70, 75,
+                                   80, 85, 103, 105, 110, 115, 116, 118, 120, 121, 122, 130, 135};
     size_t written = 0;
     bool says_something = false;
+    unsigned left_out = 0;
     for (struct dataset set = {0}; next_dataset(iptc, &set);) {
-        if (is_among(&set, stale, sizeof stale) ||
-            (private_too && is_among(&set, private, sizeof private)))
+        if (is_among(&set, stale, sizeof stale) || set.record > APPLICATION_RECORD)
             continue;
+        const bool says_how_to_read = set.record == ENVELOPE_RECORD &&
+                                      (set.number == RECORD_VERSION || set.number == CHARACTER_SET);
+        if (only_safe && !says_how_to_read && !is_among(&set, safe, sizeof safe)) {
+            left_out = LEFT_OUT_PRIVATE;
+            continue;
+        }
         memmove(iptc->bytes + written, iptc->bytes + set.start, set.end - set.start);
         written += set.end - set.start;
         says_something |= !is_bookkeeping(&set);
@@ -84,6 +118,7 @@ void iptc_remove_stale(struct blob *iptc, bool private_too)
     iptc->size = written;
     if (!says_something)
         blob_clear(iptc);
+    return left_out;
 }
 
 static const struct mapping {
@@ -125,17 +160,19 @@ static bool next_numbered(const struct blob *iptc, struct dataset *set, int numb
     return false;
 }
 
-/* From CCYYMMDD and HHMMSS+HHMM to ISO 8601. */
+/* From CCYYMMDD and HHMMSS+HHMM to ISO 8601. An unknown month or day is 00. */
 static bool add_date(const struct blob *iptc, const struct mapping *mapping,
-                     const struct dataset *date, struct xmp_additions *additions)
+                     const struct dataset *date, struct xmp *xmp)
 {
-    if (date->size != 8)
+    if (date->size != 8 || memchr(date->value, 0, date->size))
         return false;
     char text[32];
     const char *day = (const char *)date->value;
     int used = snprintf(text, sizeof text, "%.4s-%.2s-%.2s", day, day + 4, day + 6);
     struct dataset time = {0};
-    if (next_numbered(iptc, &time, mapping->time_number) && time.size >= 6) {
+    if (!memcmp(day + 4, "00", 2) || !memcmp(day + 6, "00", 2)) {
+        used = memcmp(day + 4, "00", 2) ? sizeof "CCYY-MM" - 1 : sizeof "CCYY" - 1;
+    } else if (next_numbered(iptc, &time, mapping->time_number) && time.size >= 6) {
         const char *clock = (const char *)time.value;
         used += snprintf(text + used, sizeof text - (size_t)used, "T%.2s:%.2s:%.2s", clock,
                          clock + 2, clock + 4);
@@ -143,7 +180,7 @@ static bool add_date(const struct blob *iptc, const struct mapping *mapping,
             used += snprintf(text + used, sizeof text - (size_t)used, "%.3s:%.2s", clock + 6,
                              clock + 9);
     }
-    xmp_add(additions, mapping->property, text, (size_t)used);
+    xmp_add(xmp, mapping->property, text, (size_t)used);
     return true;
 }
 
@@ -155,16 +192,28 @@ static bool is_mapped(const struct dataset *set)
     return false;
 }
 
-bool iptc_add_to_xmp(const struct blob *iptc, struct xmp_additions *additions)
+/* IPTC's fields have fixed limits, so a long value in the XMP is only begun there. */
+static bool is_cut_from(const struct dataset *set, const char *whole)
+{
+    const size_t size = set->size;
+    return (size == 32 || size == 64 || size == 128 || size == 256 || size == 2000) && whole &&
+           strlen(whole) > size && !memcmp(whole, set->value, size);
+}
+
+bool iptc_add_to_xmp(const struct blob *iptc, bool is_newer, struct xmp *xmp)
 {
     bool is_whole = true;
     for (const struct mapping *mapping = mappings; mapping < mappings + MAPPING_COUNT; mapping++) {
+        struct dataset first = {0};
+        if (is_newer && next_numbered(iptc, &first, mapping->number) &&
+            !is_cut_from(&first, xmp_get(xmp, mapping->property.name)))
+            xmp_remove(xmp, mapping->property.name);
         for (struct dataset set = {0}; next_numbered(iptc, &set, mapping->number);) {
             if (mapping->time_number) {
-                is_whole &= add_date(iptc, mapping, &set, additions);
+                is_whole &= add_date(iptc, mapping, &set, xmp);
                 break;
             }
-            if (set.size && !xmp_add(additions, mapping->property, set.value, set.size))
+            if (set.size && !xmp_add(xmp, mapping->property, set.value, set.size))
                 break;
         }
     }

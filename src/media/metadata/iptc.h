@@ -2,7 +2,7 @@
 #ifndef MEDIA_METADATA_IPTC_H
 #define MEDIA_METADATA_IPTC_H
 
-#include "media/metadata/xmp_additions.h"
+#include "media/metadata/xmp.h"
 
 enum { PHOTOSHOP_IPTC_RESOURCE = 0x0404 };
 
@@ -10,11 +10,11 @@ enum { PHOTOSHOP_IPTC_RESOURCE = 0x0404 };
  * memory. */
 bool photoshop_read_resources(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
 
-/* Removes, in place, padding and what describes the old pixels. */
-void iptc_remove_stale(struct blob *iptc, bool private_too);
+/* Removes, in place, padding and what describes the old pixels. Gives what else it left out. */
+unsigned iptc_remove_stale(struct blob *iptc, bool only_safe);
 
-/* By the IPTC Core schema. What the packet says already outranks it. False if some dataset has no
- * place there. */
-bool iptc_add_to_xmp(const struct blob *iptc, struct xmp_additions *additions);
+/* By the IPTC Core schema. What the XMP says already outranks it, unless it `is_newer`. False if
+ * some dataset has no place there. */
+bool iptc_add_to_xmp(const struct blob *iptc, bool is_newer, struct xmp *xmp);
 
 #endif

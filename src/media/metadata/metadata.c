@@ -34,16 +34,6 @@ bool blob_append(struct blob *blob, const void *bytes, size_t size)
     return true;
 }
 
-const uint8_t *blob_find(const struct blob *blob, const void *bytes, size_t size)
-{
-    for (size_t end = blob->size; size && end >= size; end--) {
-        const uint8_t *start = blob->bytes + end - size;
-        if (*start == *(const uint8_t *)bytes && !memcmp(start, bytes, size))
-            return start;
-    }
-    return NULL;
-}
-
 size_t metadata_tag_bytes(const struct still_metadata *metadata)
 {
     return metadata->exif.size + metadata->xmp.size + metadata->iptc.size + metadata->texts.size;

@@ -68,6 +68,8 @@ enum left_out {
     LEFT_OUT_TEXT = 1 << 11,
     LEFT_OUT_MAKER_NOTE = 1 << 12,
     LEFT_OUT_APPLICATION_DATA = 1 << 13,
+    LEFT_OUT_UNREAD_XMP = 1 << 14,
+    LEFT_OUT_PRIVATE = 1 << 15, /* on purpose, so it is no warning */
 };
 
 /* A writer stores what it is given as it is: by then the profile fits the pixels, EXIF and XMP
@@ -83,6 +85,7 @@ struct still_metadata {
     struct density density;
     bool lossless;        /* the source was compressed without loss */
     int significant_bits; /* of 16-bit samples that were widened from fewer; otherwise 0 */
+    bool iptc_is_newer;   /* than the XMP, since Photoshop's digest no longer matches it */
     bool has_palette;     /* the source had one, so the result gets one if its colours fit */
     struct light_levels light;
     struct jpeg_coding jpeg;
@@ -94,8 +97,6 @@ bool blob_set(struct blob *blob, const void *bytes, size_t size);
 void blob_clear(struct blob *blob);
 /* False when out of memory, and the content is then as it was. */
 bool blob_append(struct blob *blob, const void *bytes, size_t size);
-/* The last place where the bytes occur; NULL if there is none. */
-const uint8_t *blob_find(const struct blob *blob, const void *bytes, size_t size);
 
 /* How much --strip would save. */
 size_t metadata_tag_bytes(const struct still_metadata *metadata);

@@ -6,7 +6,7 @@
 
 struct mpf_index {
     unsigned count;
-    bool has_further_pictures; /* any but the first and its previews */
+    unsigned left_out; /* of enum left_out: all but the first and its previews */
 };
 
 /* `segment` starts with the TIFF header. */

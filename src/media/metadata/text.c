@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "media/metadata/iptc.h"
-#include "media/metadata/private.h"
+#include "media/metadata/names.h"
 
 #define RAW_PROFILE "Raw profile type "
 
@@ -126,33 +126,26 @@ bool metadata_add_png_text(struct still_metadata *metadata, const struct text *t
     return append(&metadata->texts, text, strlen(text->value));
 }
 
-static bool starts_with_any(const char *string, const char *const *starts)
-{
-    for (; *starts; starts++)
-        if (starts_with(string, *starts))
-            return true;
-    return false;
-}
-
 static bool is_stale(const struct text *text)
 {
-    /* ImageMagick's notes on the file that it read, and a desktop's on the file of a thumbnail. */
-    static const char *const keywords[] = {"date:",
-                                           "exif:Orientation",
-                                           "exif:Pixel",
-                                           "exif:ExifImage",
-                                           "exif:ImageWidth",
-                                           "exif:ImageLength",
-                                           "exif:Subject",
-                                           "exif:thumbnail",
-                                           "icc:",
-                                           "jpeg:",
-                                           "png:",
-                                           "Thumb::",
-                                           NULL};
-    /* FFmpeg's mark of limited range. */
-    return starts_with_any(text->keyword, keywords) ||
+    /* ImageMagick's notes on the file that it read, a desktop's on the file of a thumbnail, and
+     * FFmpeg's mark of limited range. */
+    return name_is_among(
+               text->keyword,
+               "date:*,exif:Orientation,exif:Pixel*,exif:ExifImage*,exif:ImageWidth,"
+               "exif:ImageLength,exif:MakerNote,exif:Subject*,exif:thumbnail*,icc:*,jpeg:*,"
+               "png:*,Thumb::*") ||
            (text_is_comment(text) && !strcmp(text->value, "CS=ITU601"));
+}
+
+static bool is_safe(const struct text *text)
+{
+    return xmp_name_is_safe(text->keyword) ||
+           name_is_among(text->keyword,
+                         "Artist,Author,Caption,Comment,Copyright*,Creation Time,Creator,Credit,"
+                         "Description,Disclaimer,Keywords,Label,Licence,License,Make,Model,Rights,"
+                         "Software,Source,Title,Warning,exif:Artist,exif:Copyright,"
+                         "exif:ImageDescription,exif:Make,exif:Model");
 }
 
 /* Moves a text down to `written`, and gives the place after it. */
@@ -163,26 +156,34 @@ static size_t keep(struct blob *texts, size_t written, const struct text *text)
     return written + size;
 }
 
-void texts_remove_stale(struct blob *texts, bool private_too)
+unsigned texts_remove_stale(struct blob *texts, bool only_safe)
 {
     size_t written = 0;
-    for (struct text text = {0}; texts_next(texts, &text);)
-        if (!is_stale(&text) &&
-            !(private_too && name_is_private(text.keyword, strlen(text.keyword))))
+    unsigned left_out = 0;
+    for (struct text text = {0}; texts_next(texts, &text);) {
+        if (is_stale(&text))
+            continue;
+        if (only_safe && !is_safe(&text))
+            left_out |= LEFT_OUT_PRIVATE;
+        else if (text_holds_encoded_data(text.value))
+            left_out |= LEFT_OUT_APPLICATION_DATA;
+        else
             written = keep(texts, written, &text);
+    }
     texts->size = written;
+    return left_out;
 }
 
 static const struct {
-    const char *keyword;
+    const char *keywords;
     struct xmp_property property;
 } mappings[] = {
     {"Title", {"dc:title", XMP_ALT}},
-    {"Author", {"dc:creator", XMP_SEQ}},
-    {"Artist", {"dc:creator", XMP_SEQ}},
-    {"Description", {"dc:description", XMP_ALT}},
-    {"Copyright", {"dc:rights", XMP_ALT}},
-    {"Disclaimer", {"xmpRights:UsageTerms", XMP_ALT}},
+    {"Author,Artist,Creator,exif:Artist", {"dc:creator", XMP_SEQ}},
+    {"Description,Caption,exif:ImageDescription", {"dc:description", XMP_ALT}},
+    {"Copyright*,Rights,exif:Copyright,dc:rights", {"dc:rights", XMP_ALT}},
+    {"Credit", {"photoshop:Credit", XMP_TEXT}},
+    {"Disclaimer,Licence,License", {"xmpRights:UsageTerms", XMP_ALT}},
     {"Software", {"xmp:CreatorTool", XMP_TEXT}},
     {"Source", {"tiff:Model", XMP_TEXT}},
     {"Comment", {"exif:UserComment", XMP_ALT}},
@@ -192,7 +193,7 @@ enum { MAPPING_COUNT = sizeof mappings / sizeof *mappings };
 static bool is_mapped(const struct text *text)
 {
     for (int i = 0; i < MAPPING_COUNT; i++)
-        if (!strcasecmp(text->keyword, mappings[i].keyword))
+        if (name_is_among(text->keyword, mappings[i].keywords))
             return true;
     return false;
 }
@@ -205,28 +206,21 @@ static void name_as_lost(const struct text *text, char *lost)
     lost[length] = '\0';
 }
 
-bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions,
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp *xmp,
                        char lost[MAX_KEYWORD_LENGTH + 1])
 {
     *lost = '\0';
-    for (int i = 0; additions && i < MAPPING_COUNT; i++) {
-        for (struct text text = {0}; texts_next(texts, &text);) {
-            const size_t size = strlen(text.value);
-            if (!size || strcasecmp(text.keyword, mappings[i].keyword) != 0 ||
-                (keep_comments && text_is_comment(&text)) ||
-                xmp_add(additions, mappings[i].property, text.value, size))
-                continue;
-            if (!blob_find(additions->packet, text.value, size) &&
-                !blob_find(&additions->elements, text.value, size))
+    for (int i = 0; xmp && i < MAPPING_COUNT; i++)
+        for (struct text text = {0}; texts_next(texts, &text);)
+            if (name_is_among(text.keyword, mappings[i].keywords) &&
+                !(keep_comments && text_is_comment(&text)) &&
+                !xmp_add(xmp, mappings[i].property, text.value, strlen(text.value)))
                 name_as_lost(&text, lost);
-            break;
-        }
-    }
     size_t written = 0;
     for (struct text text = {0}; texts_next(texts, &text);) {
         if (keep_comments && text_is_comment(&text))
             written = keep(texts, written, &text);
-        else if (*text.value && (!additions || !is_mapped(&text)))
+        else if (*text.value && (!xmp || !is_mapped(&text)))
             name_as_lost(&text, lost);
     }
     texts->size = written;

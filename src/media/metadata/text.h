@@ -2,7 +2,7 @@
 #ifndef MEDIA_METADATA_TEXT_H
 #define MEDIA_METADATA_TEXT_H
 
-#include "media/metadata/xmp_additions.h"
+#include "media/metadata/xmp.h"
 
 enum { MAX_KEYWORD_LENGTH = 79 };
 
@@ -23,12 +23,12 @@ bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes,
  */
 bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text);
 
-/* Removes, in place, those that describe the old pixels. */
-void texts_remove_stale(struct blob *texts, bool private_too);
+/* Removes, in place, those that describe the old pixels. Gives what else it left out. */
+unsigned texts_remove_stale(struct blob *texts, bool only_safe);
 
-/* Removes, in place, all or all but the comments, and adds them to `additions` unless that is NULL.
+/* Removes, in place, all or all but the comments, and adds them to `xmp` unless that is NULL.
  * False if any is lost; `lost` is then the keyword of one, fit for printing. */
-bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp_additions *additions,
+bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp *xmp,
                        char lost[MAX_KEYWORD_LENGTH + 1]);
 
 #endif

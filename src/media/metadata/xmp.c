@@ -1,176 +1,178 @@
-/* Just enough XML to cut properties out of a packet. They are known by their customary prefixes,
- * which writers keep to, rather than by namespace. */
 #include "media/metadata/xmp.h"
 
-#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "media/metadata/private.h"
+#include "media/metadata/names.h"
+#include "media/metadata/utf8.h"
 
-/* Each stands for every name that starts with it. */
-static const char *const stale_names[] = {
-    /* Shape, and places in the picture */
-    "tiff:Orientation",
-    "tiff:ImageWidth",
-    "tiff:ImageLength",
-    "tiff:ImageHeight",
-    "exif:PixelXDimension",
-    "exif:PixelYDimension",
-    "exif:SubjectArea",
-    "exif:SubjectLocation",
-    "mwg-rs:Regions",
-    "MP:RegionInfo",
-    "Iptc4xmpExt:ImageRegion",
-    "crs:Crop",
-    "crs:HasCrop",
-    "GPano:",
-    /* Thumbnails */
-    "xmp:Thumbnails",
-    "xap:Thumbnails",
-    /* Gain maps, depth maps and films that were appended to the file */
-    "hdrgm:",
-    "HDRGainMap:",
-    "apdi:",
-    "Container:",
-    "GContainer:",
-    "GDepth:",
-    "GImage:",
-    "GCamera:MotionPhoto",
-    "GCamera:MicroVideo",
-    "Camera:MotionPhoto",
-    "xmpNote:HasExtendedXMP",
-    /* Readers take this declaration alone as the sign of a gain map. */
-    "xmlns:hdrgm",
+static const struct {
+    const char *before, *between, *after;
+} forms[] = {
+    [XMP_TEXT] = {"", "\n", ""},
+    [XMP_ALT] = {"<rdf:Alt><rdf:li xml:lang=\"x-default\">", "\n", "</rdf:li></rdf:Alt>"},
+    [XMP_SEQ] = {"<rdf:Seq><rdf:li>", "</rdf:li><rdf:li>", "</rdf:li></rdf:Seq>"},
+    [XMP_BAG] = {"<rdf:Bag><rdf:li>", "</rdf:li><rdf:li>", "</rdf:li></rdf:Bag>"},
 };
 
-struct editor {
-    uint8_t *text;
-    size_t size;
-    size_t read, written; /* written <= read */
-    bool private_too;
-};
-
-static bool is_space(uint8_t c)
+const char *xmp_get(const struct xmp *xmp, const char *name)
 {
-    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+    for (size_t i = 0; i < xmp->count; i++)
+        if (!strcmp(xmp->entries[i].name, name))
+            return xmp->entries[i].text;
+    return NULL;
 }
 
-static bool has_at(const struct editor *editor, size_t at, const char *word)
+bool xmp_remove(struct xmp *xmp, const char *names)
 {
-    const size_t length = strlen(word);
-    return editor->size - at >= length && !memcmp(editor->text + at, word, length);
-}
-
-static size_t name_length_at(const struct editor *editor, size_t at)
-{
-    size_t end = at;
-    while (end < editor->size && !strchr(" \t\r\n=/>", editor->text[end]))
-        end++;
-    return end - at;
-}
-
-static bool is_stale_at(const struct editor *editor, size_t at)
-{
-    for (size_t i = 0; i < sizeof stale_names / sizeof *stale_names; i++)
-        if (has_at(editor, at, stale_names[i]))
-            return true;
-    return editor->private_too && !has_at(editor, at, "xmlns:") &&
-           name_is_private((const char *)editor->text + at, name_length_at(editor, at));
-}
-
-/* Just past the next `word`; 0 if there is none. */
-static size_t past(const struct editor *editor, size_t at, const char *word)
-{
-    for (; at < editor->size; at++)
-        if (has_at(editor, at, word))
-            return at + strlen(word);
-    return 0;
-}
-
-static void advance(struct editor *editor, size_t to, bool keep)
-{
-    if (keep) {
-        memmove(editor->text + editor->written, editor->text + editor->read, to - editor->read);
-        editor->written += to - editor->read;
-    }
-    editor->read = to;
-}
-
-static bool advance_past(struct editor *editor, const char *word, bool keep)
-{
-    const size_t end = past(editor, editor->read, word);
-    if (end)
-        advance(editor, end, keep);
-    return end;
-}
-
-/* Just past the value of the attribute whose name is at `at`; 0 if it has none. */
-static size_t past_attribute(const struct editor *editor, size_t at)
-{
-    for (; at < editor->size && editor->text[at] != '>'; at++)
-        if (editor->text[at] == '"' || editor->text[at] == '\'')
-            return past(editor, at + 1, editor->text[at] == '"' ? "\"" : "'");
-    return 0;
-}
-
-enum tag_kind { TAG_MALFORMED, TAG_OPENS, TAG_STANDS_ALONE };
-
-static enum tag_kind pass_start_tag(struct editor *editor, bool keep)
-{
-    size_t at = editor->read;
-    while (at < editor->size && !is_space(editor->text[at]) && editor->text[at] != '/' &&
-           editor->text[at] != '>')
-        at++;
-    advance(editor, at, keep);
-    for (;;) {
-        while (at < editor->size && is_space(editor->text[at]))
-            at++;
-        const bool stands_alone = has_at(editor, at, "/>");
-        if (stands_alone || has_at(editor, at, ">")) {
-            advance_past(editor, ">", keep);
-            return stands_alone ? TAG_STANDS_ALONE : TAG_OPENS;
+    bool found = false;
+    for (size_t i = 0; i < xmp->count; i++) {
+        if (name_is_among(xmp->entries[i].name, names)) {
+            *xmp->entries[i].name = '\0';
+            found = true;
         }
-        const bool is_stale = is_stale_at(editor, at);
-        if (!(at = past_attribute(editor, at)))
-            return TAG_MALFORMED;
-        advance(editor, at, keep && !is_stale);
+    }
+    return found;
+}
+
+struct xmp_entry *xmp_begin(struct xmp *xmp, const char *name)
+{
+    struct xmp_entry *entries = realloc(xmp->entries, (xmp->count + 1) * sizeof *entries);
+    xmp->out_of_memory |= !entries;
+    if (!entries)
+        return NULL;
+    xmp->entries = entries;
+    struct xmp_entry *entry = &entries[xmp->count++];
+    *entry = (struct xmp_entry){.start = ftell(xmp->body)};
+    snprintf(entry->name, sizeof entry->name, "%s", name);
+    return entry;
+}
+
+void xmp_escape(FILE *to, const char *text)
+{
+    for (; *text; text++) {
+        const char *entity = *text == '<'    ? "&lt;"
+                             : *text == '>'  ? "&gt;"
+                             : *text == '&'  ? "&amp;"
+                             : *text == '"'  ? "&quot;"
+                             : *text == '\r' ? "&#xD;"
+                             : *text == '\n' ? "&#xA;"
+                                             : (const char[]){*text, '\0'};
+        fputs(entity, to);
     }
 }
 
-/* Passes one piece of markup. `stale_depth` counts the open elements of a stale property. */
-static bool pass_markup(struct editor *editor, size_t *stale_depth)
+bool xmp_add(struct xmp *xmp, struct xmp_property property, const void *value, size_t size)
 {
-    const size_t at = editor->read;
-    bool keep = !*stale_depth;
-    if (has_at(editor, at, "<!--"))
-        return advance_past(editor, "-->", keep);
-    if (has_at(editor, at, "<![CDATA["))
-        return advance_past(editor, "]]>", keep);
-    if (has_at(editor, at, "<?"))
-        return advance_past(editor, "?>", keep);
-    if (has_at(editor, at, "</")) {
-        *stale_depth -= !keep;
-        return advance_past(editor, ">", keep);
+    char *text = utf8_from(value, size);
+    xmp->out_of_memory |= !text;
+    const char *old = xmp_get(xmp, property.name);
+    struct xmp_entry *entry = xmp->count ? &xmp->entries[xmp->count - 1] : NULL;
+    const bool continues = old && entry->is_added && !strcmp(entry->name, property.name);
+    const bool is_known = !text || !text[strspn(text, " \n")] || (old && !strcmp(old, text));
+    if (is_known || (old && !continues)) {
+        free(text);
+        return is_known;
     }
-    keep = keep && !is_stale_at(editor, at + 1);
-    const enum tag_kind kind = pass_start_tag(editor, keep);
-    *stale_depth += !keep && kind == TAG_OPENS;
-    return kind != TAG_MALFORMED;
+    if (continues) {
+        fputs(forms[property.form].between, xmp->body);
+    } else {
+        xmp_remove(xmp, property.name);
+        if (!(entry = xmp_begin(xmp, property.name))) {
+            free(text);
+            return true;
+        }
+        entry->form = property.form;
+        entry->is_added = true;
+        entry->text = text;
+        entry->namespaces = UINT64_C(1) << xmp_namespace_of(property.name);
+        fprintf(xmp->body, "<%s>%s", property.name, forms[property.form].before);
+    }
+    xmp_escape(xmp->body, text);
+    entry->end = ftell(xmp->body);
+    if (continues)
+        free(text);
+    return true;
 }
 
-size_t xmp_remove_stale(uint8_t *packet, size_t size, bool private_too)
+static bool serialise(const struct xmp *xmp, struct blob *packet)
 {
-    while (size && !packet[size - 1])
-        size--;
-    /* With zeros inside it is UTF-16 or damaged, and no format that we write allows either. */
-    if (!size || memchr(packet, 0, size))
-        return 0;
-    struct editor editor = {.text = packet, .size = size, .private_too = private_too};
-    size_t stale_depth = 0;
-    for (const uint8_t *markup; (markup = memchr(packet + editor.read, '<', size - editor.read));) {
-        advance(&editor, (size_t)(markup - packet), !stale_depth);
-        if (!pass_markup(&editor, &stale_depth))
-            return 0;
+    uint64_t used = 0;
+    for (size_t i = 0; i < xmp->count; i++)
+        used |= *xmp->entries[i].name ? xmp->entries[i].namespaces : 0;
+    blob_clear(packet);
+    if (!used)
+        return true;
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *to = open_memstream(&bytes, &size);
+    if (!to)
+        return false;
+    fprintf(to,
+            "<?xpacket begin=\"\xef\xbb\xbf\" id=\"W5M0MpCehiHzreSzNTczkc9d\"?>"
+            "<x:xmpmeta xmlns:x=\"adobe:ns:meta/\"><rdf:RDF xmlns:rdf=\"%s\">"
+            "<rdf:Description rdf:about=\"\"",
+            xmp_namespaces[RDF_NAMESPACE].uri);
+    for (int i = XML_NAMESPACE + 1; i < xmp->namespace_count; i++) {
+        if (used >> i & 1) {
+            fprintf(to, " xmlns:%s=\"", xmp->namespaces[i].prefix);
+            xmp_escape(to, xmp->namespaces[i].uri);
+            fputc('"', to);
+        }
     }
-    return stale_depth ? 0 : editor.written;
+    fputc('>', to);
+    for (size_t i = 0; i < xmp->count; i++) {
+        const struct xmp_entry *entry = &xmp->entries[i];
+        if (*entry->name)
+            fprintf(to, "%.*s%s</%s>", (int)(entry->end - entry->start), xmp->bytes + entry->start,
+                    forms[entry->form].after, entry->name);
+    }
+    fputs("</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end=\"w\"?>", to);
+    const bool failed = ferror(to) | fclose(to);
+    *packet = (struct blob){(uint8_t *)bytes, size};
+    return !failed && bytes;
+}
+
+/* The largest property, where a credit counts for far less than its size. */
+static struct xmp_entry *first_to_go(const struct xmp *xmp)
+{
+    enum { CREDIT_DISCOUNT = 16 };
+    static const char credit[] = "dc:rights,dc:creator,xmpRights:*,photoshop:Credit";
+    struct xmp_entry *largest = NULL;
+    long most = -1;
+    for (size_t i = 0; i < xmp->count; i++) {
+        struct xmp_entry *entry = &xmp->entries[i];
+        const long size = entry->end - entry->start;
+        const long weight =
+            size > most && name_is_among(entry->name, credit) ? size / CREDIT_DISCOUNT : size;
+        if (*entry->name && weight > most) {
+            largest = entry;
+            most = weight;
+        }
+    }
+    return largest;
+}
+
+bool xmp_write(struct xmp *xmp, struct blob *packet, size_t max_size, char lost[MAX_XMP_NAME_SIZE])
+{
+    *lost = '\0';
+    if (xmp->out_of_memory || fflush(xmp->body) || ferror(xmp->body) || !serialise(xmp, packet))
+        return false;
+    long excess = max_size ? (long)packet->size - (long)max_size : 0;
+    for (struct xmp_entry *entry; excess > 0 && (entry = first_to_go(xmp)); *entry->name = '\0') {
+        excess -= entry->end - entry->start;
+        if (!*lost)
+            memcpy(lost, entry->name, sizeof entry->name);
+    }
+    return !*lost || serialise(xmp, packet);
+}
+
+void xmp_close(struct xmp *xmp)
+{
+    if (xmp->body)
+        fclose(xmp->body);
+    for (size_t i = 0; i < xmp->count; i++)
+        free(xmp->entries[i].text);
+    free(xmp->entries);
+    free(xmp->bytes);
 }

@@ -20,6 +20,7 @@ static const struct {
     {LEFT_OUT_PANORAMA, "the tags of a 360-degree panorama"},
     {LEFT_OUT_EXTENDED_XMP, "extended XMP"},
     {LEFT_OUT_MALFORMED_XMP, "malformed XMP"},
+    {LEFT_OUT_UNREAD_XMP, "XMP, which needs modules/xmp.so"},
     {LEFT_OUT_TEXT, "text or comments"},
     {LEFT_OUT_MAKER_NOTE, "maker notes"},
     {LEFT_OUT_APPLICATION_DATA, "other applications' data"},
@@ -45,7 +46,10 @@ void losses_warn(const struct losses *losses, const struct destination *destinat
             pictures & LEFT_OUT_FILM ? "the video of a motion photo" : "its further pictures");
         return;
     }
-    char left_out[320] = "";
+    if (losses->left_out & LEFT_OUT_PRIVATE)
+        reporter_log(destination->reporter, SC_LOG_INFO,
+                     "tags that may be private are left out (--keep-private keeps them)");
+    char left_out[400] = "";
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (losses->left_out & names[i].what)
             append(left_out, sizeof left_out, ", ", names[i].name);

@@ -1,103 +1,115 @@
 #include "media/still/tags.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "media/metadata/iptc.h"
 #include "media/metadata/text.h"
-#include "media/metadata/xmp.h"
 
-/* What the packet says was stored after the picture. */
-static unsigned appended_parts(const struct blob *xmp)
+static double number_of(const struct xmp *xmp, const char *name)
 {
-    static const struct {
-        const char *sign;
-        enum left_out part;
-    } signs[] = {
-        {"hdrgm:Version", LEFT_OUT_GAIN_MAP},  {"HDRGainMap:", LEFT_OUT_GAIN_MAP},
-        {"GDepth:", LEFT_OUT_DEPTH_MAP},       {"Camera:MotionPhoto", LEFT_OUT_FILM},
-        {"GCamera:MicroVideo", LEFT_OUT_FILM},
-    };
-    unsigned parts = 0;
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
-        if (blob_find(xmp, signs[i].sign, strlen(signs[i].sign)))
-            parts |= signs[i].part;
-    return parts;
+    const char *text = xmp_get(xmp, name);
+    return text ? strtod(text, NULL) : 0;
 }
 
-/* The sides that the packet gave are cut out with all else that is stale, and added anew. */
-static void refresh_xmp(struct xmp_additions *additions, struct exif_changes changes,
-                        struct losses *losses)
+/* A property that is absent stays so. */
+static void replace_number(struct xmp *xmp, const char *name, double number)
 {
-    static const char *const sides[] = {"tiff:ImageWidth", "tiff:ImageLength",
-                                        "exif:PixelXDimension", "exif:PixelYDimension"};
-    enum { SIDE_COUNT = sizeof sides / sizeof *sides };
-    struct blob *xmp = additions->packet;
-    if (!xmp->size)
-        return;
-    bool had[SIDE_COUNT];
-    for (int i = 0; i < SIDE_COUNT; i++)
-        had[i] = xmp_has(xmp, sides[i]);
-    if (!(xmp->size = xmp_remove_stale(xmp->bytes, xmp->size, changes.made_anonymous))) {
-        losses->left_out |= LEFT_OUT_MALFORMED_XMP;
-        return;
-    }
-    for (int i = 0; i < SIDE_COUNT; i++) {
-        char side[16];
-        const int size = snprintf(side, sizeof side, "%d", i % 2 ? changes.height : changes.width);
-        if (had[i])
-            xmp_add(additions, (struct xmp_property){sides[i], XMP_TEXT}, side, (size_t)size);
-    }
+    char text[16];
+    if (xmp_remove(xmp, name) && fabs(number) < INT32_MAX)
+        xmp_add(xmp, (struct xmp_property){name, XMP_TEXT}, text,
+                (size_t)snprintf(text, sizeof text, "%ld", lround(number)));
 }
 
-static void leave_out_unless(bool is_taken, struct blob *block, const char *loss,
-                             struct losses *losses)
+/* A panorama's tags place the picture on a sphere, in pixels, and hold only while it is whole. */
+static void refresh_panorama(struct xmp *xmp, struct exif_changes changes)
 {
-    if (block->size && !is_taken)
-        losses_note(losses, loss);
-    if (!block->size || !is_taken)
-        blob_clear(block);
+    /* Each is in turn horizontal and vertical. */
+    static const char *const lengths[] = {
+        "GPano:CroppedAreaImageWidthPixels",   "GPano:CroppedAreaImageHeightPixels",
+        "GPano:CroppedAreaLeftPixels",         "GPano:CroppedAreaTopPixels",
+        "GPano:FullPanoWidthPixels",           "GPano:FullPanoHeightPixels",
+        "GPano:LargestValidInteriorRectLeft",  "GPano:LargestValidInteriorRectTop",
+        "GPano:LargestValidInteriorRectWidth", "GPano:LargestValidInteriorRectHeight"};
+    if (!changes.is_only_scaled && xmp_remove(xmp, "GPano:*"))
+        xmp->left_out |= LEFT_OUT_PANORAMA;
+    const double old[] = {number_of(xmp, lengths[0]), number_of(xmp, lengths[1])};
+    const int new[] = {changes.width, changes.height};
+    for (size_t i = 0; old[0] > 0 && old[1] > 0 && i < sizeof lengths / sizeof *lengths; i++)
+        replace_number(xmp, lengths[i], number_of(xmp, lengths[i]) * new[i % 2] / old[i % 2]);
+}
+
+static void note_one(struct losses *losses, const char *kind, const char *name)
+{
+    char loss[MAX_XMP_NAME_SIZE + 32];
+    snprintf(loss, sizeof loss, "%s such as '%s' (left out)", kind, name);
+    losses_note(losses, loss);
+}
+
+/* What the format has no other place for moves to XMP. */
+static bool fit_blocks(struct still_metadata *metadata, struct xmp *xmp,
+                       const struct still_writer *writer, struct losses *losses)
+{
+    struct blob *exif = &metadata->exif, *iptc = &metadata->iptc;
+    const bool has_xmp = xmp->count, takes_xmp = writer->takes_xmp;
+    const bool takes_iptc = writer_takes(writer->takes_iptc, writer->max_iptc_size, iptc);
+    /* The result has no digest, so viewers prefer its XMP, which must then say what is newest. */
+    const bool is_iptc_in_xmp = takes_xmp &&
+                                (!takes_iptc || (has_xmp && metadata->iptc_is_newer)) &&
+                                iptc_add_to_xmp(iptc, metadata->iptc_is_newer, xmp);
+    if (exif->size && !writer_takes(writer->takes_exif, writer->max_exif_size, exif)) {
+        exif_add_credit_to_xmp(exif, xmp);
+        losses_note(losses, "EXIF (left out)");
+        blob_clear(exif);
+    }
+    if (iptc->size && !takes_iptc) {
+        if (!is_iptc_in_xmp)
+            losses_note(losses, takes_xmp ? "some of the IPTC (left out)" : "IPTC (left out)");
+        blob_clear(iptc);
+    }
+    char lost[MAX_XMP_NAME_SIZE];
+    if (!writer->takes_text &&
+        !texts_move_to_xmp(&metadata->texts, writer->takes_comments, takes_xmp ? xmp : NULL, lost))
+        note_one(losses, "text", lost);
+    if (!takes_xmp) {
+        if (has_xmp)
+            losses_note(losses, "XMP (left out)");
+        blob_clear(&metadata->xmp);
+        return true;
+    }
+    if (!xmp_write(xmp, &metadata->xmp, writer->max_xmp_size, lost))
+        return false;
+    if (*lost)
+        note_one(losses, "large XMP", lost);
+    return true;
 }
 
 bool tags_fit(struct still_metadata *metadata, const struct still_writer *writer,
               struct exif_changes changes, bool strip, struct losses *losses)
 {
-    struct blob *exif = &metadata->exif, *xmp = &metadata->xmp, *iptc = &metadata->iptc;
-    losses->left_out = metadata->left_out | appended_parts(xmp);
+    const bool only_safe = changes.made_anonymous;
+    unsigned left_out = metadata->left_out | iptc_remove_stale(&metadata->iptc, only_safe) |
+                        texts_remove_stale(&metadata->texts, only_safe);
+    if (only_safe && left_out & LEFT_OUT_MAKER_NOTE)
+        left_out = (left_out ^ LEFT_OUT_MAKER_NOTE) | LEFT_OUT_PRIVATE;
+    /* Even XMP that is stripped is read, since it tells what was stored after the picture. */
+    struct xmp xmp;
+    bool fitted = xmp_open(&xmp, &metadata->xmp, only_safe);
     if (strip) {
-        losses->left_out &= LEFT_OUT_PICTURE_PARTS;
-        blob_clear(exif);
-        blob_clear(xmp);
-        blob_clear(iptc);
+        blob_clear(&metadata->exif);
+        blob_clear(&metadata->xmp);
+        blob_clear(&metadata->iptc);
         blob_clear(&metadata->texts);
-        return true;
+    } else if (fitted) {
+        replace_number(&xmp, "tiff:ImageWidth", changes.width);
+        replace_number(&xmp, "tiff:ImageLength", changes.height);
+        replace_number(&xmp, "exif:PixelXDimension", changes.width);
+        replace_number(&xmp, "exif:PixelYDimension", changes.height);
+        refresh_panorama(&xmp, changes);
+        fitted = exif_refresh(&metadata->exif, changes, &left_out) &&
+                 fit_blocks(metadata, &xmp, writer, losses);
     }
-    if (changes.made_anonymous)
-        losses->left_out &= ~(unsigned)LEFT_OUT_MAKER_NOTE;
-    if (!exif_refresh(exif, changes))
-        return false;
-    leave_out_unless(writer_takes(writer->takes_exif, writer->max_exif_size, exif), exif,
-                     "EXIF (left out)", losses);
-    iptc_remove_stale(iptc, changes.made_anonymous);
-    texts_remove_stale(&metadata->texts, changes.made_anonymous);
-
-    struct xmp_additions additions = {.packet = xmp};
-    refresh_xmp(&additions, changes, losses);
-    const bool has_room = writer->takes_xmp && xmp_takes_additions(xmp);
-    if (iptc->size && !writer_takes(writer->takes_iptc, writer->max_iptc_size, iptc)) {
-        if (!has_room || !iptc_add_to_xmp(iptc, &additions))
-            losses_note(losses, has_room ? "some of the IPTC (left out)" : "IPTC (left out)");
-        blob_clear(iptc);
-    }
-    char keyword[MAX_KEYWORD_LENGTH + 1], loss[sizeof keyword + 32];
-    if (!writer->takes_text && !texts_move_to_xmp(&metadata->texts, writer->takes_comments,
-                                                  has_room ? &additions : NULL, keyword)) {
-        snprintf(loss, sizeof loss, "text such as '%s' (left out)", keyword);
-        losses_note(losses, loss);
-    }
-    if (!xmp_merge(&additions))
-        return false;
-    leave_out_unless(writer_takes(writer->takes_xmp, writer->max_xmp_size, xmp), xmp,
-                     "XMP (left out)", losses);
-    return true;
+    losses->left_out = (left_out | xmp.left_out) & (strip ? LEFT_OUT_PICTURE_PARTS : ~0u);
+    xmp_close(&xmp);
+    return fitted;
 }

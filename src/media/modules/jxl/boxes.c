@@ -30,6 +30,16 @@ static int close_box(struct still_input *input, JxlDecoder *decoder, struct open
     return still_keep_exif(input, box->buffer + start, size - start, EXIF_DOES_NOT_TURN_PIXELS);
 }
 
+static unsigned left_out_with(const JxlBoxType type)
+{
+    for (const char *own = "JXL ftypjxlljxlijxlcjxlpjbrdfreeExifxml "; *own; own += 4)
+        if (!memcmp(type, own, 4))
+            return 0;
+    return !memcmp(type, "jumb", 4)   ? LEFT_OUT_CREDENTIALS
+           : !memcmp(type, "jhgm", 4) ? LEFT_OUT_GAIN_MAP
+                                      : LEFT_OUT_APPLICATION_DATA;
+}
+
 static int open_box(struct still_input *input, JxlDecoder *decoder, struct open_box *box,
                     bool *was_jpeg)
 {
@@ -37,9 +47,7 @@ static int open_box(struct still_input *input, JxlDecoder *decoder, struct open_
     if (JxlDecoderGetBoxType(decoder, type, JXL_TRUE))
         return 0;
     *was_jpeg |= !memcmp(type, "jbrd", 4);
-    input->metadata.left_out |= !memcmp(type, "jumb", 4)   ? LEFT_OUT_CREDENTIALS
-                                : !memcmp(type, "jhgm", 4) ? LEFT_OUT_GAIN_MAP
-                                                           : 0;
+    input->metadata.left_out |= left_out_with(type);
     box->is_exif = !memcmp(type, "Exif", 4);
     const struct blob *kept = box->is_exif ? &input->metadata.exif : &input->metadata.xmp;
     if ((!box->is_exif && memcmp(type, "xml ", 4) != 0) || kept->size)

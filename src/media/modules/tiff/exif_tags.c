@@ -24,6 +24,14 @@ static bool is_text_tag(unsigned tag)
     return false;
 }
 
+/* The ratings, title, comment, author, keywords and subject that Windows writes. */
+static bool is_windows_tag(unsigned tag)
+{
+    enum { RATING = 0x4746, RATING_PERCENT = 0x4749 };
+    return tag == RATING || tag == RATING_PERCENT ||
+           (tag >= EXIF_TAG_XP_TITLE && tag <= EXIF_TAG_XP_SUBJECT);
+}
+
 struct collector {
     ExifData *exif;
     int entry_count;
@@ -43,7 +51,8 @@ static bool gather_entry(struct collector *collector, ExifIfd directory, struct 
     const uint64_t size = span_size(field.value);
     ExifContent *content = collector->exif->ifd[directory];
     collector->has_maker_note |= field.tag == EXIF_TAG_MAKER_NOTE;
-    if ((directory == EXIF_IFD_0 ? !is_text_tag(field.tag) : depends_on_position(field.tag)) ||
+    if ((directory == EXIF_IFD_0 ? !is_text_tag(field.tag) && !is_windows_tag(field.tag)
+                                 : depends_on_position(field.tag)) ||
         !size || size > MAX_VALUE_SIZE || field.count > size ||
         size != field.count * exif_format_get_size(field.type) ||
         exif_content_get_entry(content, field.tag))
@@ -108,15 +117,29 @@ int exif_tags_read(struct still_input *input, TIFF *tiff)
 
 static bool write_field(TIFF *tiff, const struct ifd *ifd, struct ifd_field field)
 {
-    const uint64_t offset = ifd_number(ifd, field, 0);
+    const uint64_t number = ifd_number(ifd, field, 0);
     if (field.tag == TIFFTAG_EXIFIFD || field.tag == TIFFTAG_GPSIFD)
-        return offset >= span_size(ifd->file) || TIFFSetField(tiff, field.tag, offset);
-    if (!is_text_tag(field.tag))
+        return number >= span_size(ifd->file) || TIFFSetField(tiff, field.tag, number);
+    const size_t size = span_size(field.value);
+    const uint8_t *value = field.value.memory + field.value.start;
+    if (is_windows_tag(field.tag) && size && size <= MAX_VALUE_SIZE) {
+        const bool is_number = field.type == TIFF_SHORT;
+        const TIFFFieldInfo info = {
+            field.tag,    TIFF_VARIABLE, TIFF_VARIABLE, is_number ? TIFF_SHORT : TIFF_BYTE,
+            FIELD_CUSTOM, true,          true,          "Windows"};
+        return !TIFFMergeFieldInfo(tiff, &info, 1) &&
+               (is_number ? TIFFSetField(tiff, field.tag, 1, &(uint16_t){(uint16_t)number})
+                          : TIFFSetField(tiff, field.tag, (int)size, value));
+    }
+    struct blob text = {0};
+    if (!is_text_tag(field.tag) || !size)
         return true;
-    char *text =
-        strndup((const char *)field.value.memory + field.value.start, span_size(field.value));
-    const bool written = text && TIFFSetField(tiff, field.tag, text);
-    free(text);
+    bool written = blob_set(&text, value, size) && blob_append(&text, "", 1);
+    /* libtiff stops at a zero, but the editor's copyright follows the photographer's after one. */
+    for (size_t i = 0; written && field.tag == TIFFTAG_COPYRIGHT && i < size; i++)
+        text.bytes[i] = !text.bytes[i] && text.bytes[i + 1] ? '\n' : text.bytes[i];
+    written = written && TIFFSetField(tiff, field.tag, text.bytes);
+    blob_clear(&text);
     return written;
 }
 

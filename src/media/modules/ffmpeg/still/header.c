@@ -6,6 +6,7 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/io/further_pictures.h"
 #include "media/io/gif_blocks.h"
 #include "seamcarve.h"
 
@@ -91,127 +92,39 @@ static bool parse_bmp(struct still_header *header, const uint8_t *file, size_t s
     return true;
 }
 
-struct words {
-    const uint8_t *at, *end;
-};
-
-/* Empty at the end. A longer word than fits is cut, and is then no valid number or keyword. */
-static void next_word(struct words *words, char word[16])
-{
-    for (bool in_comment = false; words->at < words->end; words->at++) {
-        in_comment = *words->at == '#' || (in_comment && *words->at != '\n');
-        if (!in_comment && !isspace(*words->at))
-            break;
-    }
-    int length = 0;
-    for (; words->at < words->end && !isspace(*words->at); words->at++)
-        if (length < 15)
-            word[length++] = (char)*words->at;
-    word[length] = '\0';
-}
-
-/* -1 if there is none. */
-static int64_t next_number(struct words *words)
-{
-    char word[16], *end;
-    next_word(words, word);
-    const int64_t number = strtoll(word, &end, 10);
-    return word[0] && !*end ? number : -1;
-}
-
-static void parse_pam_fields(struct words *words, struct still_header *header, int64_t *channels,
-                             int64_t *maximum)
-{
-    char word[16];
-    for (next_word(words, word); word[0] && strcmp(word, "ENDHDR") != 0; next_word(words, word)) {
-        int64_t *field = !strcmp(word, "WIDTH")    ? &header->width
-                         : !strcmp(word, "HEIGHT") ? &header->height
-                         : !strcmp(word, "DEPTH")  ? channels
-                         : !strcmp(word, "MAXVAL") ? maximum
-                                                   : NULL;
-        if (field)
-            *field = next_number(words);
-    }
-}
-
-/* The bits of a plain PBM need no space between them. */
-static int64_t count_text_samples(struct words words, bool single_digits)
-{
-    int64_t count = 0;
-    for (; words.at < words.end; words.at++)
-        count += isdigit(*words.at) && (single_digits || !isdigit(words.at[-1]));
-    return count;
-}
-
 static bool parse_pnm(struct still_header *header, const uint8_t *file, size_t size)
 {
-    if (size < 2)
-        return false;
-    const int kind = file[1];
-    const bool is_bitmap = kind == '1' || kind == '4';
-    struct words words = {file + 2, file + size};
-    int64_t channels = kind == '3' || kind == '6' ? 3 : 1, maximum = 1;
-    if (kind == '7') {
-        parse_pam_fields(&words, header, &channels, &maximum);
-    } else {
-        header->width = next_number(&words);
-        header->height = next_number(&words);
-        maximum = is_bitmap ? 1 : next_number(&words);
-    }
-    header->cut_short = words.at == words.end;
-    header->has_comment = memchr(file, '#', (size_t)(words.at - file));
-    if (header->width < 0 || header->height < 0 || channels < 1 || channels > 4 || maximum < 1 ||
-        maximum > UINT16_MAX)
-        return false;
-    if (!has_usable_size(header))
-        return true;
-    while (maximum >> header->bits)
+    struct pnm_header pnm;
+    const bool is_valid = pnm_read_header(span_of_memory(file, size), &pnm);
+    header->width = pnm.width;
+    header->height = pnm.height;
+    header->is_text = pnm.is_text;
+    header->cut_short = pnm.size >= (int64_t)size;
+    if (!is_valid || !has_usable_size(header))
+        return is_valid;
+    header->has_comment = memchr(file, '#', (size_t)pnm.size);
+    while (pnm.maximum >> header->bits)
         header->bits++;
-
-    const int64_t samples = header->width * header->height * channels;
-    header->is_text = kind <= '3';
-    if (header->is_text) {
-        const int64_t missing_samples = samples - count_text_samples(words, is_bitmap);
-        expect_bytes(header, (int64_t)size + 2 * missing_samples, size);
-    } else {
-        const int64_t bytes = is_bitmap ? (header->width + 7) / 8 * header->height
-                                        : samples * (maximum > UINT8_MAX ? 2 : 1);
-        expect_bytes(header, words.at + 1 - file + bytes, size);
-    }
+    /* The bits of a plain PBM need no space between them. */
+    int64_t missing = pnm.width * pnm.height * pnm.channels;
+    for (size_t at = (size_t)pnm.size; pnm.is_text && at < size; at++)
+        missing -= isdigit(file[at]) && (pnm.is_bitmap || !isdigit(file[at - 1]));
+    expect_bytes(header, pnm.is_text ? (int64_t)size + 2 * missing : pnm.end, size);
     return true;
-}
-
-static bool is_jpeg_frame_marker(int marker)
-{
-    enum { DHT = 0xc4, RESERVED = 0xc8, DAC = 0xcc, JPEG_LS_FRAME = 0xf7 };
-    return marker == JPEG_LS_FRAME ||
-           ((marker & 0xf0) == 0xc0 && marker != DHT && marker != RESERVED && marker != DAC);
 }
 
 static bool parse_jpeg(struct still_header *header, const uint8_t *file, size_t size)
 {
-    enum { FIRST_MARKER = 0xc0, LOSSLESS_FRAME = 0xc3, RST0 = 0xd0, SOI = 0xd8, EOI = 0xd9 };
-    bool found = false;
-    size_t at = 2;
-    while (at + 2 <= size && !(file[at] == 0xff && file[at + 1] == EOI)) {
-        const int marker = file[at + 1];
-        const bool has_length = file[at] == 0xff && marker >= FIRST_MARKER && marker != 0xff &&
-                                (marker < RST0 || marker > SOI);
-        if (!has_length || at + 4 > size) {
-            at++;
-            continue;
-        }
-        if (!found && is_jpeg_frame_marker(marker) && at + 9 <= size) {
-            header->bits = file[at + 4];
-            header->height = AV_RB16(file + at + 5);
-            header->width = AV_RB16(file + at + 7);
-            header->lossless = marker == LOSSLESS_FRAME;
-            found = true;
-        }
-        at += 2 + (size_t)AV_RB16(file + at + 2);
-    }
-    header->cut_short = at + 2 > size;
-    return found;
+    enum { LOSSLESS_FRAME = 0xc3, FRAME_SIZE = 9 };
+    int64_t at;
+    header->cut_short = !jpeg_find_frame(span_of_memory(file, size), &at);
+    if (!at || at + FRAME_SIZE > (int64_t)size)
+        return false;
+    header->lossless = file[at + 1] == LOSSLESS_FRAME;
+    header->bits = file[at + 4];
+    header->height = AV_RB16(file + at + 5);
+    header->width = AV_RB16(file + at + 7);
+    return true;
 }
 
 bool still_header_parse(struct still_header *header, enum format_id format, const uint8_t *file,
