@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "media/input_file.h"
+#include "media/io/further_pictures.h"
 #include "media/mask/set.h"
 #include "media/still_carve.h"
 
@@ -61,12 +62,18 @@ void media_use_first_frame(struct media_input *input, const struct media_format 
     info->frames = info->duration_us = 1;
 }
 
-static int read_first_frame(struct input_file *file, const struct destination *result)
+/* Refuses a result in place that would lack frames, and reads the one frame that a still takes. */
+static int select_frames(struct input_file *file, const struct destination *result)
 {
-    if (result->output->replaces_input)
+    const struct source *source = &file->source;
+    const bool takes_first = file->video && !file->info.video;
+    if (result->output->replaces_input &&
+        (takes_first || trailer_of(source->kind, source->fd, source->size).is_picture))
         return fail_output(
             result->reporter,
             "is not replaced, since that would lose its further frames; name another output");
+    if (!takes_first)
+        return 0;
     reporter_log(result->reporter, SC_LOG_WARNING,
                  "%s is written as a still; only the first frame is carved",
                  result->output->format->name);
@@ -108,8 +115,8 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         .saved_maps = destinations->map.file,
     };
     int status = frame_inputs_open(&job.frame_inputs, &sources, &params);
-    if (!status && file->video && !file->info.video)
-        status = read_first_frame(file, &destinations->of[0]);
+    if (!status)
+        status = select_frames(file, &destinations->of[0]);
     if (!status)
         status = file->info.video ? file->video_module->carve(file->video, &job)
                                   : still_carve(&file->still, &job);

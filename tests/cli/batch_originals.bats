@@ -95,9 +95,12 @@ load batch_helpers
     "$CONVERT" one.jpg one.jpg p/pages.tif
     ff -f lavfi -i testsrc=size=32x24 -frames:v 3 -f gif p/animation.jpg
     ff -f lavfi -i testsrc=size=32x24:d=0.1 -map 0 -map 0 -c:v ffv1 p/angles.mkv
+    cat one.jpg one.jpg >p/frames.jpg
+    cat p/animation.jpg p/animation.jpg >p/two.gif
+    cat one.jpg "$SAMPLES/rocket.mp4" >p/motion.jpg
     cp -r p originals
     for input in p/*; do
-        run halve -f --strip "$input" "$input"
+        run halve -fq --strip "$input" "$input"
         failed_with 1 "$input: is not replaced, since that would lose *"
     done
     diff -r originals p

@@ -246,7 +246,8 @@ static bool name_results(struct file_task *task, const struct job *job, const st
         struct media_output *result = &task->results[i];
         result->path = task->outputs.paths[i];
         result->modified = keeps_time ? &job->file.modified : NULL;
-        result->replaces_input = file_would_replace(result->path, job->input);
+        result->replaces_input =
+            !media_format_is_null(result->format) && file_would_replace(result->path, job->input);
         result->overwrite = may_overwrite(result->path, job, naming->options);
         /* A copy may be published, but a result in place is all that is left of the original. */
         result->strip_private |= !naming->options->keeps_private && !result->replaces_input;
