@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "media/input_file.h"
-#include "media/io/further_pictures.h"
 #include "media/mask/set.h"
 #include "media/still_carve.h"
 
@@ -65,10 +64,8 @@ void media_use_first_frame(struct media_input *input, const struct media_format 
 /* Refuses a result in place that would lack frames, and reads the one frame that a still takes. */
 static int select_frames(struct input_file *file, const struct destination *result)
 {
-    const struct source *source = &file->source;
     const bool takes_first = file->video && !file->info.video;
-    if (result->output->replaces_input &&
-        (takes_first || trailer_of(source->kind, source->fd, source->size).is_picture))
+    if (result->output->replaces_input && (takes_first || file->source.trailer & LEFT_OUT_PICTURES))
         return fail_output(
             result->reporter,
             "is not replaced, since that would lose its further frames; name another output");
@@ -96,6 +93,8 @@ static int fill_destinations(struct media_input *input, const struct media_task 
                              const struct destinations *destinations, struct media_report *report)
 {
     struct input_file *file = &input->file;
+    if (select_frames(file, &destinations->of[0]))
+        return -1;
     sc_params params = task->params;
     params.views = destinations_views(destinations);
     struct media_job job = {
@@ -115,8 +114,6 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         .saved_maps = destinations->map.file,
     };
     int status = frame_inputs_open(&job.frame_inputs, &sources, &params);
-    if (!status)
-        status = select_frames(file, &destinations->of[0]);
     if (!status)
         status = file->info.video ? file->video_module->carve(file->video, &job)
                                   : still_carve(&file->still, &job);

@@ -4,6 +4,7 @@
 #include "media/modules/ffmpeg/input/frame_reader.h"
 #include "media/modules/ffmpeg/input/preparer.h"
 #include "media/modules/ffmpeg/output/srgb.h"
+#include "media/modules/ffmpeg/pipeline/stages.h"
 
 /* Stills are packed, and few of their formats can say that they hold a video's colours. */
 static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct still_input *still)
@@ -56,6 +57,9 @@ int first_frame_read(struct video_input *input, struct still_input *still)
     int status = frame_reader_open(&reader, input, 1, (struct reader_hooks){0}) ||
                  frame_reader_next(&reader, &first) || frame_reader_conclude(&reader) ||
                  preparer_open(&preparer, input, first.frame);
+    /* The start has moved to the nearest frame, and masks and maps must follow it. */
+    if (!status && input->source->rules.start_us)
+        input->source->rules.start_us = pipeline_time_us(input, first.time.start);
     /* A photo is one field, with the rows between interpolated. */
     preparer.keeps_fields = false;
     preparer.warned_of_fields = true;
