@@ -194,6 +194,18 @@ runner_is_gone() {
     failed_with 1 'in.map: has seam maps for only 5 of the 10 frames a second of in.mkv*'
 }
 
+@test "a still of the frame at --time takes that frame's mask or map" {
+    make_runner in.mkv gray
+    make_runner mask.mkv black
+    runner_is_gone --remove mask.mkv --save-map in.map in.mkv
+    for region in --remove=mask.mkv --use-map=in.map; do
+        for time in 0.62+ 0.66+; do
+            "$SEAMCARVE" -fq -w 88 $region --time $time in.mkv card.bmp
+            [ "$("$CONVERT" card.bmp -format '%w %[fx:maxima<0.6]' info:)" = '88 1' ]
+        done
+    done
+}
+
 @test "a second layer keeps its maps under --fps" {
     make_runner in.mkv gray
     make_runner mask.mkv black

@@ -11,6 +11,9 @@
  * start a little after it. */
 enum { TIME_SLACK_US = 2000 };
 
+/* A still of a video is the frame nearest to --time, which begins no later than this after it. */
+enum { NEAREST_FRAME_US = 55000 };
+
 /* Forged timestamps are cut to this, so that sums of times cannot overflow. */
 #define LATEST_US (INT64_MAX / 4)
 
@@ -155,8 +158,10 @@ static int64_t next_time_to_measure(const struct mask_set *masks)
     const int64_t protect = next_change(&masks->layers[MASK_PROTECT]);
     const int64_t remove = next_change(&masks->layers[MASK_REMOVE]);
     const int64_t change = protect < remove ? protect : remove;
-    const int64_t length =
+    int64_t length =
         input->info.duration_us ? input->info.duration_us : input->source.rules.length_us;
+    if (!input->info.video && input->source.rules.start_us)
+        length = NEAREST_FRAME_US;
     const int64_t time_us = change - mask_time(masks, 0);
     return time_us >= LATEST_US || (length && time_us + 2 * TIME_SLACK_US >= length) ? -1 : time_us;
 }
