@@ -170,14 +170,18 @@ END
     failed_with 0 "*interlaced*"
 }
 
-@test "the shape of a pixel is kept, or its loss is told" {
+@test "the shape of a pixel is kept, or an animation is scaled to it" {
     make_video in.mp4 96x64 yuv420p -vf setsar=4/3
     for format in mkv webm y4m nut; do
         "$SEAMCARVE" -w 72 in.mp4 "out.$format"
         [ "$(probe "out.$format" v stream=sample_aspect_ratio)" = 4:3 ]
     done
-    run "$SEAMCARVE" -w 70 in.mp4 out.gif
-    failed_with 0 "*shape of a pixel*"
+    for case in 'gif 70x48 -w 70' 'png 64x64 -a 1:1' 'webp 96x64 -w 75%'; do
+        read -r format size option value <<<"$case"
+        run -0 "$SEAMCARVE" "$option" "$value" in.mp4 "out.$format"
+        [ -z "$output" ]
+        [ "$(exiftool -T -ImageSize "out.$format")" = "$size" ]
+    done
 }
 
 @test "y4m says once that it evens out a varying frame rate" {

@@ -40,7 +40,7 @@ listing() {
 @test "a repeated size means its last value, with a warning" {
     run -0 "$SEAMCARVE" -s 10x10 --size 20x30 in.png out.png
     [[ $output == *"only the last -s counts"* && $(size_of out.png) == 20x30 ]]
-    run -0 "$SEAMCARVE" -f -w 50% -h 50% --quality 5 --quality 6 in.png out.png
+    run -0 "$SEAMCARVE" -f -w 50% -h 50% --quality 5 --quality 6 in.png out.jpg
     [ -z "$output" ]
 }
 

@@ -248,7 +248,9 @@ timing() {
         "$SEAMCARVE" -f -w 98% --preset ultrafast "$clip" out.mp4
         read -r frames duration packets delay < <(timing "$clip")
         read -r out_frames out_duration out_packets out_delay < <(timing out.mp4)
-        [ "$out_frames $out_packets" = "$frames $packets" ]
+        [ "$out_frames" = "$frames" ]
+        # A broadcast's MP2 becomes AAC, whose packets are shorter.
+        [[ $out_packets == "$packets" || $clip == *.ts ]]
         near "$out_duration" "$duration" 0.002
         near "$out_delay" "$delay" 0.002
     done

@@ -107,3 +107,45 @@ attach_files() {
     run carve -w 64 --keep-private in.nut out.mkv
     failed_with 0 "*left out of the mkv: 1 data stream"
 }
+
+@test "XMP keeps its copyright and loses its place, between any videos and animations" {
+    for from in mp4 mov gif png webp; do
+        if [ $from = png ]; then
+            ff -i "$CLIP" -frames:v 3 -f apng in.png
+        else
+            ff -i "$CLIP" -an -frames:v 3 in.$from
+        fi
+    done
+    exiftool -q -overwrite_original -XMP:Rights='© Agency' -XMP:City=Secret in.*
+    for pair in mp4:{mp4,mov,gif,png,webp,jpg} {mov,gif,png,webp}:mp4 gif:jpg gif:gif png:png webp:webp; do
+        run -0 carve -q -w 64 "in.${pair%:*}" "out.${pair#*:}"
+        [ "$(exiftool -T -XMP:Rights "out.${pair#*:}")" = '© Agency' ]
+        run -1 grep -aq Secret "out.${pair#*:}"
+    done
+    [ "$(probe out.mp4 v format_tags=copyright) $(frame_count out.mp4)" = '© Agency 3' ]
+    carve -q -w 60 out.gif again.png
+    [ "$(exiftool -T -XMP:Rights again.png)" = '© Agency' ]
+    carve -w 64 --keep-private in.mp4 out.mkv
+    carve -w 60 --keep-private --format mp4 out.mkv - | cat >piped.mp4
+    [ "$(exiftool -T -XMP:City piped.mp4) $(frame_count piped.mp4)" = "Secret 3" ]
+    carve -q -w 64 --strip in.mp4 out.mp4
+    run -1 grep -aq Agency out.mp4
+}
+
+@test "a copyright that is a tag, EXIF or text reaches every moving format" {
+    ff -i "$CLIP" -an -frames:v 3 -metadata copyright=Agency tag.mp4
+    ff -i "$CLIP" -an -frames:v 3 -metadata:s:v COPYRIGHT=Agency track.mkv
+    ff -i "$CLIP" -an -frames:v 3 exif.webp
+    ff -i "$CLIP" -frames:v 3 -f apng text.png
+    ff -i "$CLIP" -frames:v 1 photo.jpg
+    exiftool -q -overwrite_original -EXIF:Copyright=Agency -SerialNumber=Secret exif.webp photo.jpg
+    exiftool -q -overwrite_original -PNG:Copyright=Agency -EXIF:SerialNumber=Secret text.png
+    for input in tag.mp4 track.mkv exif.webp text.png '--ramp --time 0.1 photo.jpg'; do
+        for format in mp4 gif png webp; do
+            # shellcheck disable=SC2086 # several words
+            carve -q -w 64 $input out.$format
+        done
+        [ "$(exiftool -T -Rights -Copyright out.* | grep -c Agency)" = 4 ]
+        run -1 grep -aq Secret out.*
+    done
+}

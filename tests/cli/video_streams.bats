@@ -161,6 +161,13 @@ box_of_subtitle() {
     done
 }
 
+@test "DVD subtitles that last until the next can go into an MP4" {
+    /usr/bin/python3 "$ROOT/tests/cli/video_parts.py" pgs /dev/null words.sup
+    ff -f lavfi -i color=s=64x36:r=10:d=1 -i words.sup -c:s dvdsub in.mkv
+    "$SEAMCARVE" -w 18 in.mkv out.mp4
+    [ "$(codecs out.mp4)" = "h264 dvd_subtitle" ]
+}
+
 @test "a 360-degree video stays one while it is only scaled" {
     cp "$CLIP" in.mp4
     exiftool -q -overwrite_original -XMP-GSpherical:{Spherical=true,Stitched=true,StitchingSoftware=Glue} \

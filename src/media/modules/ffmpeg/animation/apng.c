@@ -9,6 +9,8 @@
 
 #include "media/io/io.h"
 #include "media/io/source.h"
+#include "media/metadata/text.h"
+#include "media/metadata/utf8.h"
 #include "media/modules/ffmpeg/animation/apng_chunk.h"
 #include "media/modules/ffmpeg/animation/format.h"
 
@@ -44,11 +46,11 @@ static int copy_chunks(const struct apng_writer *writer, const uint8_t *chunks, 
     return 0;
 }
 
-/* All but IDAT get the next sequence number before their data. */
+/* fcTL and fdAT get the next sequence number before their data. */
 static int spool_chunk(struct apng_writer *writer, const char tag[4], const uint8_t *data,
                        size_t size)
 {
-    const size_t prefix_size = memcmp(tag, "IDAT", 4) != 0 ? SEQUENCE_BYTES : 0;
+    const size_t prefix_size = tag[0] == 'f' ? SEQUENCE_BYTES : 0;
     uint8_t head[8 + SEQUENCE_BYTES], checksum[4];
     AV_WB32(head, prefix_size + size);
     memcpy(head + 4, tag, 4);
@@ -85,6 +87,36 @@ static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct a
     return 0;
 }
 
+/* tEXt is Latin-1. iTXt is UTF-8, and has two bytes about compression, a language and a keyword. */
+static int spool_text(struct apng_writer *writer, const struct text *text, size_t size)
+{
+    const bool is_unicode = is_utf8((const uint8_t *)text->value, size);
+    struct blob chunk = {0};
+    const bool is_built =
+        blob_append(&chunk, text->keyword, strlen(text->keyword) + 1) &&
+        (!is_unicode ||
+         (blob_append(&chunk, "\0", 2) &&
+          blob_append(&chunk, text->language, strlen(text->language) + 1) &&
+          blob_append(&chunk, text->translated_keyword, strlen(text->translated_keyword) + 1))) &&
+        blob_append(&chunk, text->value, size);
+    const int status =
+        is_built ? spool_chunk(writer, is_unicode ? "iTXt" : "tEXt", chunk.bytes, chunk.size)
+                 : fail_no_memory(writer->reporter);
+    blob_clear(&chunk);
+    return status;
+}
+
+static int spool_metadata(struct apng_writer *writer, const struct still_metadata *metadata)
+{
+    const struct text xmp = {"XML:com.adobe.xmp", "", "", (const char *)metadata->xmp.bytes, 0};
+    int status = metadata->xmp.size ? spool_text(writer, &xmp, metadata->xmp.size) : 0;
+    if (!status && metadata->exif.size)
+        status = spool_chunk(writer, "eXIf", metadata->exif.bytes, metadata->exif.size);
+    for (struct text text = {0}; !status && texts_next(&metadata->texts, &text);)
+        status = spool_text(writer, &text, strlen(text.value));
+    return status;
+}
+
 static int write_header(const struct apng_writer *writer, const AVPacket *png)
 {
     const struct animation_header *header = writer->header;
@@ -94,7 +126,7 @@ static int write_header(const struct apng_writer *writer, const AVPacket *png)
                     (size_t)png->size - PNG_SIGNATURE_BYTES, "IHDRiCCP"))
         return -1;
     return copy_chunks(writer, header->png_chunks, header->png_chunks_size,
-                       strip ? "sRGBgAMAcHRMcICP" : "sRGBgAMAcHRMcICPpHYstEXtzTXt");
+                       strip ? "sRGBgAMAcHRMcICP" : "sRGBgAMAcHRMcICPpHYs");
 }
 
 static bool attach_profile(AVFrame *frame, const struct animation_header *header)
@@ -131,7 +163,7 @@ static int open_apng(void *state, const struct animation_header *header)
     writer->header = header;
     writer->reporter = header->destination->reporter;
     writer->spool = source_scratch_file(writer->reporter);
-    return writer->spool < 0 ? -1 : 0;
+    return writer->spool < 0 ? -1 : spool_metadata(writer, &header->metadata);
 }
 
 static int finish_apng(void *state)
@@ -169,6 +201,7 @@ const struct animation_format animation_apng = {
     .shortest_delay_ms = 11,
     .keeps_short_delays = true,
     .holds_profile = true,
+    .room = {.takes_exif = true, .takes_xmp = true, .takes_text = true},
     .state_size = sizeof(struct apng_writer),
     .open = open_apng,
     .put = put_frame,

@@ -4,6 +4,7 @@
 
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
+#include "media/still/writer.h"
 
 /* All that is known before the first frame. */
 struct animation_header {
@@ -17,6 +18,7 @@ struct animation_header {
     size_t icc_size;
     const uint8_t *png_chunks; /* those before the frames of a source that is an APNG */
     size_t png_chunks_size;
+    struct still_metadata metadata; /* its EXIF, XMP and text, as far as the format has room */
 };
 
 /* Whole pictures, in a packed format. */
@@ -32,6 +34,7 @@ struct animation_format {
     int shortest_delay_ms;   /* browsers play anything shorter as a tenth of a second */
     bool keeps_short_delays; /* where an animation has them */
     bool only_rgba, holds_profile;
+    struct still_writer room; /* which kinds of metadata it takes */
     /* The state starts as `state_size` zeros, and close() is due after a failure too. */
     size_t state_size;
     int (*open)(void *state, const struct animation_header *header);

@@ -6,6 +6,7 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/io/gif_blocks.h"
 #include "media/modules/ffmpeg/animation/format.h"
 #include "media/modules/ffmpeg/animation/layout.h"
 #include "media/modules/ffmpeg/animation/palette.h"
@@ -263,7 +264,10 @@ static int finish_gif(void *state)
         reporter_log(writer->reporter, SC_LOG_WARNING,
                      "the GIF takes %.0f MB; try --max-size 400x400 --fps 10, or MP4",
                      (double)writer->bytes_written / 1e6);
-    return write_bytes(writer, ";", 1);
+    const struct animation_header *header = writer->header;
+    return gif_write_xmp(header->destination->file, &header->metadata.xmp)
+               ? -1
+               : write_bytes(writer, ";", 1);
 }
 
 static void close_gif(void *state)
@@ -279,6 +283,7 @@ const struct animation_format animation_gif = {
     .ticks_per_second = 100,
     .shortest_delay_ms = 20,
     .only_rgba = true,
+    .room = {.takes_xmp = true},
     .state_size = sizeof(struct gif_writer),
     .open = open_gif,
     .put = put_frame,

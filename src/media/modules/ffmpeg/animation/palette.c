@@ -5,6 +5,7 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/colour_table.h"
 #include "media/modules/ffmpeg/frame.h"
 
 /* Colours are counted and looked up by small cells of the colour cube. */
@@ -240,30 +241,21 @@ static bool has_transparent_pixel(const AVFrame *rgba)
 /* Indexes the opaque pixels, unless they have more than `room` colours. `indexed` may be NULL. */
 static bool index_exactly(struct palette *palette, AVFrame *indexed, const AVFrame *rgba, int room)
 {
-    enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
-    uint32_t slot_colour[SLOTS] = {0};
-    uint8_t slot_index[SLOTS] = {0};
-    struct palette found = {0};
+    struct colour_table table = {0};
     for (int y = 0; y < rgba->height; y++) {
         for (int x = 0; x < rgba->width; x++) {
             const uint8_t *pixel = frame_rgba_at(rgba, x, y);
             if (pixel[3] < PALETTE_MIN_OPAQUE)
                 continue;
-            const uint32_t colour = OPAQUE | AV_RB24(pixel);
-            uint32_t slot = colour * 2654435761u >> (32 - SLOT_BITS);
-            while (slot_colour[slot] && slot_colour[slot] != colour)
-                slot = (slot + 1) % SLOTS;
-            if (!slot_colour[slot]) {
-                if (found.count == room)
-                    return false;
-                slot_index[slot] = (uint8_t)found.count;
-                slot_colour[slot] = found.colours[found.count++] = colour;
-            }
+            const int index = colour_table_index(&table, OPAQUE | AV_RB24(pixel), room);
+            if (index < 0)
+                return false;
             if (indexed)
-                frame_row(indexed, 0, y)[x] = slot_index[slot];
+                frame_row(indexed, 0, y)[x] = (uint8_t)index;
         }
     }
-    *palette = found;
+    *palette = (struct palette){.count = table.count};
+    memcpy(palette->colours, table.colours, sizeof table.colours);
     return true;
 }
 

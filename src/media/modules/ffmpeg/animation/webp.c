@@ -43,9 +43,9 @@ static int finish_webp(void *state)
 {
     const struct webp_writer *writer = state;
     const struct animation_header *header = writer->header;
-    const struct webp_animation_header webp_header = {header->width, header->height, header->plays,
-                                                      header->icc_profile,
-                                                      .icc_size = header->icc_size};
+    const struct webp_animation_header webp_header = {
+        header->width,    header->height,        header->plays,       header->icc_profile,
+        header->icc_size, header->metadata.exif, header->metadata.xmp};
     return writer->module->write(writer->mux, header->destination, &webp_header);
 }
 
@@ -64,6 +64,7 @@ const struct animation_format animation_webp = {
     .keeps_short_delays = true,
     .only_rgba = true,
     .holds_profile = true,
+    .room = {.takes_exif = true, .takes_xmp = true},
     .state_size = sizeof(struct webp_writer),
     .open = open_webp,
     .put = put_frame,

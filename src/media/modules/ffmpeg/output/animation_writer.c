@@ -2,6 +2,7 @@
 
 #include "media/modules/ffmpeg/animation/reader.h"
 #include "media/modules/ffmpeg/captions.h"
+#include "media/modules/ffmpeg/output/metadata.h"
 
 const struct animation_format *animation_format_of(const struct format *format)
 {
@@ -62,25 +63,15 @@ static void warn_if(bool lost, const struct animation_writer *writer, const char
 
 static void warn_of_losses(const struct animation_writer *writer, const struct video_input *input)
 {
-    const struct destination *destination = writer->header.destination;
-    const struct media_output *output = destination->output;
-    const AVRational aspect = writer->carved.pixel_aspect;
+    const struct media_output *output = writer->header.destination->output;
     warn_if(!output->no_audio && video_input_has_stream(input, AVMEDIA_TYPE_AUDIO), writer,
             "sound; it is left out");
     warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
             "subtitles; they are left out");
     warn_if(coding_is_hdr(&input->coding), writer, "HDR; it is tone-mapped");
-    warn_if(aspect.num && aspect.num != aspect.den, writer,
-            "the shape of a pixel; it will show as square");
     warn_if(writer->format->only_rgba && input->animation &&
                 animation_layout(input->animation)->deep,
             writer, "16 bits; writing 8");
-    if (output->codec || output->preset || output->crf >= 0)
-        reporter_log(destination->reporter, SC_LOG_WARNING, "%s has no effect on %s",
-                     output->codec    ? "--codec"
-                     : output->preset ? "--preset"
-                                      : "--crf",
-                     writer->format->name);
 }
 
 /* Colours that the format cannot describe become sRGB, as readers assume. */
@@ -114,7 +105,8 @@ static void choose_clock(struct animation_writer *writer, const struct video_inp
 }
 
 int animation_writer_open(struct animation_writer *writer, const struct destination *destination,
-                          const struct video_input *input, const struct frame_layout *carved)
+                          const struct video_input *input, const struct frame_layout *carved,
+                          enum picture_edit edit)
 {
     const struct animation_format *format = animation_format_of(destination->format);
     if (FFMAX(carved->width, carved->height) > format->max_side)
@@ -131,8 +123,12 @@ int animation_writer_open(struct animation_writer *writer, const struct destinat
     if (settle_colours(writer, input))
         return -1;
     choose_clock(writer, input);
-    if (!destination->is_view)
+    if (!destination->is_view) {
         warn_of_losses(writer, input);
+        if (video_metadata_read(&writer->header.metadata, input, true) ||
+            video_metadata_fit(&writer->header.metadata, destination, &format->room, edit))
+            return -1;
+    }
     return format->open(writer->state, &writer->header);
 }
 
@@ -200,6 +196,7 @@ void animation_writer_close(struct animation_writer *writer)
     if (writer->state)
         writer->format->close(writer->state);
     av_freep(&writer->state);
+    metadata_release(&writer->header.metadata);
     scaler_release(&writer->scaler);
     srgb_converter_close(&writer->colours);
     av_frame_free(&writer->previous);

@@ -3,8 +3,8 @@
 #define MEDIA_FFMPEG_OUTPUT_ANIMATION_WRITER_H
 
 #include "media/modules/ffmpeg/animation/format.h"
-#include "media/modules/ffmpeg/input/input.h"
 #include "media/modules/ffmpeg/output/srgb.h"
+#include "media/modules/ffmpeg/output/tracks.h"
 #include "media/modules/ffmpeg/scaler.h"
 #include "media/modules/ffmpeg/timeline.h"
 
@@ -35,7 +35,8 @@ const struct animation_format *animation_format_of(const struct format *format);
 
 /* For frames of the layout `carved`. */
 int animation_writer_open(struct animation_writer *writer, const struct destination *destination,
-                          const struct video_input *input, const struct frame_layout *carved);
+                          const struct video_input *input, const struct frame_layout *carved,
+                          enum picture_edit edit);
 
 /* Takes `frame`. */
 int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct span time);

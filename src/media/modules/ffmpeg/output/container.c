@@ -2,7 +2,7 @@
 
 /* What FFmpeg has an atom for. */
 #define ATOM_TAGS "title,artist,album,date,comment,genre,copyright,keywords,location,"
-#define MOV_TAGS ATOM_TAGS "author,make,model,xmp"
+#define MOV_TAGS ATOM_TAGS "author,make,model"
 #define MP4_TAGS                                                                                   \
     ATOM_TAGS                                                                                      \
     "album_artist,composer,encoding_tool,grouping,lyrics,description,synopsis,show,"               \

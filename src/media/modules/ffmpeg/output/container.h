@@ -2,7 +2,7 @@
 #ifndef MEDIA_FFMPEG_OUTPUT_CONTAINER_H
 #define MEDIA_FFMPEG_OUTPUT_CONTAINER_H
 
-#include "media/format.h"
+#include "media/io/destination.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 
 struct container {
@@ -24,5 +24,10 @@ struct container {
 
 /* `format` is a video format, but no animation: those have writers of their own and no muxer. */
 const struct container *container_of(const struct format *format);
+
+static inline bool is_mp4_family(const struct destination *destination)
+{
+    return destination->format->id == FORMAT_MP4 || destination->format->id == FORMAT_MOV;
+}
 
 #endif

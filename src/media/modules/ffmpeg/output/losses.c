@@ -3,6 +3,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/stereo3d.h>
 
+#include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/tags.h"
 
 static const char *const loss_names[LOSS_COUNT] = {
@@ -113,11 +114,12 @@ int video_losses_warn_for_animation(const struct destination *destination,
                                     const struct video_input *input)
 {
     const AVFormatContext *source = input->container;
-    struct video_losses losses = {.of = {
-                                      [LOST_CHAPTER] = source->nb_chapters,
-                                      [LOST_TAG] = tags_count_lost(source, "", destination->output),
-                                      [LOST_TIMECODE] = tags_timecode(source) != NULL,
-                                  }};
+    struct video_losses losses = {
+        .of = {
+            [LOST_CHAPTER] = source->nb_chapters,
+            [LOST_TAG] = tags_count_lost(source, CREDIT_TAGS, destination->output),
+            [LOST_TIMECODE] = tags_timecode(source) != NULL,
+        }};
     for (unsigned i = 0; i < source->nb_streams; i++) {
         const AVStream *stream = source->streams[i];
         const enum AVMediaType type = stream->codecpar->codec_type;

@@ -5,6 +5,7 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/output/audio_converter.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/position.h"
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
 #include "media/modules/ffmpeg/packet_list.h"
@@ -163,8 +164,15 @@ int muxer_open(struct muxer *muxer, const struct destination *destination,
     muxer->track_count = (int)stream_count;
     muxer->trims = input->excerpt.is_part;
     muxer->video_track = input->stream->index;
-    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder, edit))
+    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder, edit) ||
+        video_metadata_tag(muxer->context, destination, input, edit))
         return -1;
+    const AVDictionaryEntry *xmp = av_dict_get(muxer->context->metadata, "xmp", NULL, 0);
+    if (xmp && is_mp4_family(destination)) {
+        if (!(muxer->xmp = av_strdup(xmp->value)))
+            return fail_no_memory(destination->reporter);
+        av_dict_set(&muxer->context->metadata, "xmp", NULL, 0);
+    }
     return write_header(muxer, input);
 }
 
@@ -259,6 +267,8 @@ static int convert_audio(struct muxer *muxer, struct track *track, const AVPacke
 static int write_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)
 {
     av_packet_rescale_ts(packet, track->source_time_base, track->stream->time_base);
+    if (packet->duration > INT_MAX) /* which means "until the next", and which MP4 refuses */
+        packet->duration = 0;
     if (packet->pts == AV_NOPTS_VALUE)
         packet->pts = track->latest_start;
     if (packet->pts < 0 && packet->duration > 0 && (packet->duration += packet->pts) <= 0) {
@@ -305,6 +315,22 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet)
     return write_audio(muxer, track, packet, track->source_time_base);
 }
 
+/* FFmpeg reads this box, and does not write it. Returns 0 or an AVERROR. */
+static int append_xmp(AVIOContext *file, const char *packet)
+{
+    static const uint8_t type[20] =
+        "uuid\xbe\x7a\xcf\xcb\x97\xa9\x42\xe8\x9c\x71\x99\x94\x91\xe3\xaf\xac";
+    const int size = (int)strlen(packet);
+    const int64_t end = file->seekable ? avio_seek(file, avio_size(file), SEEK_SET) : 0;
+    if (end < 0)
+        return (int)end;
+    avio_wb32(file, 4 + sizeof type + (unsigned)size);
+    avio_write(file, type, sizeof type);
+    avio_write(file, (const uint8_t *)packet, size);
+    avio_flush(file);
+    return file->error;
+}
+
 int muxer_finish(struct muxer *muxer)
 {
     for (int i = 0; i < muxer->track_count; i++) {
@@ -319,7 +345,8 @@ int muxer_finish(struct muxer *muxer)
         reporter_log(muxer->destination->reporter, SC_LOG_INFO,
                      "subtitles left out as private (see --keep-private): %" PRId64,
                      muxer->private_subtitles);
-    if (check_write(muxer, av_write_trailer(muxer->context)))
+    if (check_write(muxer, av_write_trailer(muxer->context)) ||
+        (muxer->xmp && check_write(muxer, append_xmp(muxer->context->pb, muxer->xmp))))
         return -1;
     return check_write(muxer, close_output(muxer->context));
 }
@@ -336,6 +363,7 @@ void muxer_close(struct muxer *muxer)
         av_packet_free(&muxer->tracks[i].cover);
     }
     av_freep(&muxer->tracks);
+    av_freep(&muxer->xmp);
     av_packet_free(&muxer->converted);
     if (muxer->context)
         close_output(muxer->context);

@@ -13,6 +13,7 @@ struct muxer {
     int track_count, video_track;
     bool trims; /* the input is an excerpt */
     AVPacket *converted;
+    char *xmp; /* for a box at the end of an MP4 or a MOV; NULL if there is none */
     int64_t lost_subtitles, private_subtitles;
     int64_t picture_us, side_us, side_bytes; /* how far each has been written */
 };

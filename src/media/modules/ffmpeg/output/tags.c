@@ -26,8 +26,9 @@ static int copy_tags(AVDictionary **target, const AVDictionary *source, enum lis
     return 0;
 }
 
-static const char *const stale_in_file[] = {"major_brand", "minor_version", "compatible_brands",
-                                            "encoder", NULL};
+static const char *const stale_in_file[] = {
+    "major_brand", "minor_version", "compatible_brands", "encoder", "xmp" /* it is made anew */,
+    NULL};
 
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip)
 {
@@ -101,6 +102,23 @@ static bool is_private(const AVDictionaryEntry *tag)
     return !is_named(tag->key, safe) || text_tells_position(tag->value, strlen(tag->value));
 }
 
+static const char *find_in(const AVDictionary *tags, const char *names)
+{
+    for (const AVDictionaryEntry *tag = NULL;
+         (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX));)
+        if (is_named(tag->key, names) && !strchr(tag->key, '/') && !is_private(tag))
+            return tag->value;
+    return NULL;
+}
+
+const char *tags_find(const AVFormatContext *file, const char *names)
+{
+    const char *value = find_in(file->metadata, names);
+    for (unsigned i = 0; !value && i < file->nb_streams; i++)
+        value = find_in(file->streams[i]->metadata, names);
+    return value;
+}
+
 static int drop_private(AVDictionary **tags, unsigned *count)
 {
     AVDictionary *kept = NULL;
@@ -132,12 +150,9 @@ unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
     static const char *const structural[] = {"creation_time", "software", "timecode", NULL};
     unsigned count = 0;
     for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(source->metadata, "", tag, AV_DICT_IGNORE_SUFFIX));) {
-        char name[32]; /* without its language */
-        av_strlcpy(name, tag->key, FFMIN(strcspn(tag->key, "-") + 1, sizeof name));
-        count += !av_match_name(name, kept) && !is_listed(tag->key, stale_in_file) &&
+         (tag = av_dict_get(source->metadata, "", tag, AV_DICT_IGNORE_SUFFIX));)
+        count += !is_named(tag->key, kept) && !is_listed(tag->key, stale_in_file) &&
                  !is_listed(tag->key, structural) && !(output->strip_private && is_private(tag));
-    }
     return count;
 }
 

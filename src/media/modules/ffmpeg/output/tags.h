@@ -16,6 +16,10 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered,
 const char *tags_timecode(const AVFormatContext *file);
 void tags_drop_timecodes(AVFormatContext *target);
 
+/* The first of the file's or a track's tags with one of these names, in any maker's spelling, that
+ * is not private; NULL if there is none. */
+const char *tags_find(const AVFormatContext *file, const char *names);
+
 /* Keeps only the tags that are known to tell nothing of a place, a device or its owner, and adds
  * the others to *count. */
 int tags_drop_private(AVFormatContext *target, unsigned *count);

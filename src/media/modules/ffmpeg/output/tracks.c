@@ -22,11 +22,6 @@ struct track_builder {
     struct video_losses losses;
 };
 
-static bool is_mp4_family(const struct destination *destination)
-{
-    return destination->format->id == FORMAT_MP4 || destination->format->id == FORMAT_MOV;
-}
-
 static bool has_cover(const AVFormatContext *output)
 {
     for (unsigned i = 0; i < output->nb_streams; i++)

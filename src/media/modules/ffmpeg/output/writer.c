@@ -6,9 +6,9 @@
 static const AVRational unnoticed_drift = {1, 4};
 
 static int open_animation(struct writer *writer, const struct destination *destination,
-                          const struct video_input *input)
+                          const struct video_input *input, enum picture_edit edit)
 {
-    if (animation_writer_open(&writer->animation, destination, input, &writer->layout))
+    if (animation_writer_open(&writer->animation, destination, input, &writer->layout, edit))
         return -1;
     /* The delays that the input stores are not those of new frames. */
     if (input->is_retimed)
@@ -26,7 +26,7 @@ int writer_open(struct writer *writer, const struct destination *destination,
     if (!destination->file)
         return 0;
     if (animation_format_of(destination->format))
-        return open_animation(writer, destination, input);
+        return open_animation(writer, destination, input, edit);
     if (!(writer->packet = av_packet_alloc()))
         return fail_no_memory(destination->reporter);
     if (encoder_open(&writer->encoder, destination, input, &writer->layout, threads))

@@ -1,8 +1,8 @@
 #include "media/modules/ffmpeg/pipeline/first_frame.h"
 
-#include "media/metadata/text.h"
 #include "media/modules/ffmpeg/input/frame_reader.h"
 #include "media/modules/ffmpeg/input/preparer.h"
+#include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/srgb.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -37,16 +37,6 @@ static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct
     return 0;
 }
 
-static int keep_tag(const struct video_input *input, const char *key, const char *keyword,
-                    struct still_input *still)
-{
-    const AVDictionaryEntry *tag = av_dict_get(input->container->metadata, key, NULL, 0);
-    if (tag && !metadata_add_png_text(&still->metadata,
-                                      &(struct text){keyword, "", "", .value = tag->value}))
-        return fail_no_memory(input->reporter);
-    return 0;
-}
-
 int first_frame_read(struct video_input *input, struct still_input *still)
 {
     struct frame_reader reader = {0};
@@ -68,8 +58,7 @@ int first_frame_read(struct video_input *input, struct still_input *still)
     else
         status = preparer_convert(&preparer, first.frame, fields) ||
                  pack_as_srgb(input, fields, still) ||
-                 keep_tag(input, "copyright", "Copyright", still) ||
-                 keep_tag(input, "artist", "Author", still);
+                 video_metadata_read(&still->metadata, input, true);
     av_frame_free(&fields[0]);
     av_frame_free(&fields[1]);
     preparer_close(&preparer);

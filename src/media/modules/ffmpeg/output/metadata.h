@@ -1,0 +1,24 @@
+/* Carries XMP, EXIF and credit between videos, animations and photos, by the rules for photos. */
+#ifndef MEDIA_FFMPEG_OUTPUT_METADATA_H
+#define MEDIA_FFMPEG_OUTPUT_METADATA_H
+
+#include "media/modules/ffmpeg/output/tracks.h"
+#include "media/still/writer.h"
+
+/* The tags of a video that become text. */
+#define CREDIT_TAGS "copyright,artist,author"
+
+/* Adds to `metadata` the input's EXIF, XMP, IPTC and text, and with `credit_too` those tags. The
+ * caller releases it, after a failure too. */
+int video_metadata_read(struct still_metadata *metadata, const struct video_input *input,
+                        bool credit_too);
+
+/* Makes it describe the result, in what the `room` of its format takes, and warns of the rest. */
+int video_metadata_fit(struct still_metadata *metadata, const struct destination *destination,
+                       const struct still_writer *room, enum picture_edit edit);
+
+/* Sets the tag "xmp" of a video, and its copyright and artist from wherever the input has them. */
+int video_metadata_tag(AVFormatContext *output, const struct destination *destination,
+                       const struct video_input *input, enum picture_edit edit);
+
+#endif
