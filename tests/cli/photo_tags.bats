@@ -127,7 +127,7 @@ with_xmp() {
 
 @test "a TIFF keeps the editor's copyright, and the tags of Windows" {
     make_photo in.jpg
-    tag in.jpg -EXIF:{Copyright=$'Ada\nWire',XPAuthor=Zoë,Rating=4}
+    tag in.jpg -EXIF:Copyright=$'Ada\nWire' -EXIF:{XPAuthor=Zoë,Rating=4}
     quietly in.jpg 1.tif
     quietly 1.tif 2.jpg
     [ "$(tags 2.jpg -EXIF:{Copyright,XPAuthor,Rating})" = "Ada.Wire Zoë 4" ]

@@ -68,7 +68,7 @@ bool xmp_add(struct xmp *xmp, struct xmp_property property, const void *value, s
     xmp->out_of_memory |= !text;
     const char *old = xmp_get(xmp, property.name);
     struct xmp_entry *entry = xmp->count ? &xmp->entries[xmp->count - 1] : NULL;
-    const bool continues = old && entry->is_added && !strcmp(entry->name, property.name);
+    const bool continues = old && entry && entry->is_added && !strcmp(entry->name, property.name);
     const bool is_known = !text || !text[strspn(text, " \n")] || (old && !strcmp(old, text));
     if (is_known || (old && !continues)) {
         free(text);
