@@ -133,7 +133,7 @@ static void check_options(const struct options *options, const struct odd_source
     const struct size left = {from_one_to(source.width, odd->left_width),
                               from_one_to(source.height, odd->left_height)};
     for (int even = 0; even < 2; even++)
-        check_sizes(&options->size, &(struct size_basis){&source, left, even});
+        check_sizes(&options->size, &(struct size_basis){&source, left, even, false});
 }
 
 /* A struct odd_source, then arguments that end in zero bytes. */
