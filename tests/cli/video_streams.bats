@@ -28,7 +28,7 @@ words() {
 }
 
 cover() {
-    ff -i "$1" -map 0:v:1 -c copy -f image2pipe -
+    frame_sums "$1" -map 0:v:1
 }
 
 @test "Matroska keeps every track, file, chapter and tag, silently" {
@@ -41,7 +41,7 @@ cover() {
     [ "$(probe out.mkv v format_tags=title)" = Film ]
     [ "$(chapters out.mkv)" = "0.000000 One 0.500000 Two" ]
     [ "$(words out.mkv)" = "$(words "$FULL")" ]
-    cover out.mkv | cmp - "$COVER"
+    [ "$(cover out.mkv)" = "$(frame_sums "$COVER")" ]
 }
 
 @test "other containers convert what they can, and warn once of the rest" {
@@ -62,7 +62,7 @@ cover() {
     run -0 "$SEAMCARVE" -w 60 out.mp4 back.mkv
     [ -z "$output" ]
     [ "$(probe back.mkv s stream=codec_name:stream_tags=language)" = "subrip ita" ]
-    cover back.mkv | cmp - "$COVER"
+    [ "$(cover back.mkv)" = "$(frame_sums "$COVER")" ]
     run -0 "$SEAMCARVE" -w 64 "$FULL" out.y4m
     [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters, 1 tag" ]]
 }
@@ -148,8 +148,11 @@ box_of_subtitle() {
 
 @test "bitmap subtitles keep their pixels, on a canvas of the new shape" {
     /usr/bin/python3 "$ROOT/tests/cli/video_parts.py" pgs /dev/null words.sup
-    for encoder in copy dvdsub dvbsub; do
-        ff -f lavfi -i color=s=64x36:r=10:d=1 -fix_sub_duration -i words.sup -c:s $encoder -s:s 640x360 in.mkv
+    ff -f lavfi -i color=s=64x36:r=10:d=1 -i words.sup -c:s copy pgs.mkv
+    ff -fix_sub_duration -i pgs.mkv -c:v copy -c:s dvdsub dvdsub.mkv
+    ff -i dvdsub.mkv -c:v copy -c:s dvbsub dvbsub.mkv # with few colours, as broadcasts have
+    for encoder in pgs dvdsub dvbsub; do
+        cp $encoder.mkv in.mkv
         run -0 "$SEAMCARVE" -f -w 18 in.mkv tall.mkv
         [ -z "$output" ]
         [ "$(codecs tall.mkv)" = "$(codecs in.mkv)" ]

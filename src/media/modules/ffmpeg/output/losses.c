@@ -3,7 +3,6 @@
 #include <libavutil/avstring.h>
 #include <libavutil/stereo3d.h>
 
-#include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/tags.h"
 
 static const char *const loss_names[LOSS_COUNT] = {
@@ -24,9 +23,14 @@ static const char *const loss_names[LOSS_COUNT] = {
 };
 
 /* Muxers make these anew from the timecode tag and the chapters, and hints for streaming describe
- * the old packets. */
+ * the old packets. From FFmpeg 7 on, the stills that stand in for an animated AVIF are streams. */
 static bool is_derived(const struct video_input *input, const AVStream *stream)
 {
+    const AVDictionaryEntry *brand =
+        av_dict_get(input->container->metadata, "major_brand", NULL, 0);
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)
+        return stream == input->stream || stream == input->alpha_stream ||
+               (brand && !strcmp(brand->value, "avis") && stream->nb_frames <= 1);
     const uint32_t tag = stream->codecpar->codec_tag;
     if (tag == MKTAG('t', 'm', 'c', 'd'))
         return tags_timecode(input->container);
@@ -56,8 +60,11 @@ void video_losses_count_stream(struct video_losses *losses, const struct destina
 {
     const bool is_withheld =
         drops_private(destination) && (is_telemetry(stream) || attachment_may_be_private(stream));
-    const enum loss loss =
-        stream->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT ? LOST_ATTACHMENT : LOST_DATA;
+    const enum AVMediaType type = stream->codecpar->codec_type;
+    const enum loss loss = stream->disposition & AV_DISPOSITION_ATTACHED_PIC ? LOST_COVER
+                           : type == AVMEDIA_TYPE_VIDEO                      ? LOST_VIDEO
+                           : type == AVMEDIA_TYPE_ATTACHMENT                 ? LOST_ATTACHMENT
+                                                                             : LOST_DATA;
     (is_withheld ? losses->withheld : losses->of)[loss] += !is_derived(input, stream);
 }
 
@@ -121,14 +128,9 @@ int video_losses_warn_for_animation(const struct destination *destination,
             [LOST_TIMECODE] = tags_timecode(source) != NULL,
         }};
     for (unsigned i = 0; i < source->nb_streams; i++) {
-        const AVStream *stream = source->streams[i];
-        const enum AVMediaType type = stream->codecpar->codec_type;
-        if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
-            losses.of[LOST_COVER]++;
-        else if (type == AVMEDIA_TYPE_VIDEO)
-            losses.of[LOST_VIDEO] += stream != input->stream && stream != input->alpha_stream;
-        else if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE)
-            video_losses_count_stream(&losses, destination, input, stream);
+        const enum AVMediaType type = source->streams[i]->codecpar->codec_type;
+        if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE)
+            video_losses_count_stream(&losses, destination, input, source->streams[i]);
     }
     return video_losses_warn(losses, destination, input);
 }

@@ -35,7 +35,7 @@ static inline bool drops_private(const struct destination *destination)
     return destination->output->strip_private || destination->output->strip;
 }
 
-/* For a stream that is neither picture, sound nor subtitles, and that no output holds. */
+/* For a stream other than sound or subtitles that the output will not have. */
 void video_losses_count_stream(struct video_losses *losses, const struct destination *destination,
                                const struct video_input *input, const AVStream *stream);
 

@@ -5,11 +5,8 @@
 #include "media/modules/ffmpeg/output/tracks.h"
 #include "media/still/writer.h"
 
-/* The tags of a video that become text. */
-#define CREDIT_TAGS "copyright,artist,author"
-
-/* Adds to `metadata` the input's EXIF, XMP, IPTC and text, and with `credit_too` those tags. The
- * caller releases it, after a failure too. */
+/* Adds to `metadata` the input's EXIF, XMP, IPTC and text, and with `credit_too` CREDIT_TAGS as
+ * text. The caller releases it, after a failure too. */
 int video_metadata_read(struct still_metadata *metadata, const struct video_input *input,
                         bool credit_too);
 

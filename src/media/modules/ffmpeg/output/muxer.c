@@ -66,7 +66,6 @@ static bool trim_end(AVPacket *packet, const AVStream *stream, int64_t end)
  * was cut without encoding, and an edit list hides sound that could be heard. */
 static bool starts_hidden(const AVPacket *packet, const AVStream *stream)
 {
-    enum { MAX_DELAY_SAMPLES = 2112 }; /* of Apple's AAC encoder */
     const AVCodecParameters *coded = stream->codecpar;
     const int delay =
         bytes_per_instant(coded) > 0 ? 0 : FFMAX(MAX_DELAY_SAMPLES, coded->initial_padding);

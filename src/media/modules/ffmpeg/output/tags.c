@@ -115,7 +115,8 @@ const char *tags_find(const AVFormatContext *file, const char *names)
 {
     const char *value = find_in(file->metadata, names);
     for (unsigned i = 0; !value && i < file->nb_streams; i++)
-        value = find_in(file->streams[i]->metadata, names);
+        if (file->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)
+            value = find_in(file->streams[i]->metadata, names);
     return value;
 }
 

@@ -5,6 +5,9 @@
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/input/input.h"
 
+/* The tags that reach even a photo or an animation. */
+#define CREDIT_TAGS "copyright,artist,author"
+
 /* Leaves out what describes the old container. */
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip);
 
@@ -16,8 +19,8 @@ int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered,
 const char *tags_timecode(const AVFormatContext *file);
 void tags_drop_timecodes(AVFormatContext *target);
 
-/* The first of the file's or a track's tags with one of these names, in any maker's spelling, that
- * is not private; NULL if there is none. */
+/* The first of the file's or a picture track's tags with one of these names, in any maker's
+ * spelling, that is not private; NULL if there is none. */
 const char *tags_find(const AVFormatContext *file, const char *names);
 
 /* Keeps only the tags that are known to tell nothing of a place, a device or its owner, and adds

@@ -113,6 +113,10 @@ static int add_track(struct track_builder *builder, struct track *track, const A
     if (!(track->stream = avformat_new_stream(builder->output, NULL)) ||
         copy_parameters(track->stream, coded, time_base) < 0)
         return AVERROR(ENOMEM);
+    /* FFmpeg 9 declares all the sound that an edit list hides as the encoder's delay. */
+    if (coded->initial_padding > MAX_DELAY_SAMPLES &&
+        av_match_name("mov", builder->input->container->iformat->name))
+        track->stream->codecpar->initial_padding = 0;
     const bool is_altered = coded != source->codecpar || builder->input->excerpt.is_part;
     return tags_copy_for_stream(track->stream, source, is_altered,
                                 destination->output->strip || destination->is_view);
@@ -380,7 +384,7 @@ static int add_cover(struct track_builder *builder, const AVStream *source)
     return status;
 }
 
-static int add_file_or_data(struct track_builder *builder, const AVStream *source)
+static int attach_or_lose(struct track_builder *builder, const AVStream *source)
 {
     const struct destination *destination = builder->destination;
     if (source->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT ||
@@ -405,13 +409,9 @@ static int add_side_stream(struct track_builder *builder, const AVStream *source
         return add_audio(builder, source, scratch);
     case AVMEDIA_TYPE_SUBTITLE:
         return add_subtitles(builder, source, scratch);
-    case AVMEDIA_TYPE_VIDEO:
-        if (source == builder->input->alpha_stream)
-            return 0;
-        return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
-                                                                 : lose(builder, LOST_VIDEO);
     default:
-        return add_file_or_data(builder, source);
+        return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
+                                                                 : attach_or_lose(builder, source);
     }
 }
 

@@ -5,6 +5,8 @@
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/input/input.h"
 
+enum { MAX_DELAY_SAMPLES = 2112 }; /* of Apple's AAC encoder */
+
 /* What is done to the picture, as far as it matters to what travels beside it. */
 enum picture_edit {
     PICTURE_SCALED, /* at most */
