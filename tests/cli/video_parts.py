@@ -64,7 +64,7 @@ def second_layer(data):
 
 
 def hdr10_plus(data):
-    """A message of SMPTE ST 2094-40 with every measure zero, in each frame of a bare HEVC stream."""
+    """SMPTE ST 2094-40 with every measure zero, in each frame of a bare HEVC stream."""
     payload = bytes.fromhex("b5003c0001040140") + bytes(14)
     escaped = re.sub(b"\0\0(?=\0)", b"\0\0\3", bytes([4, len(payload)]) + payload)
     return re.sub(b"\0\0\1[\0-\x2a]\1", lambda s: b"\0\0\1\x4e\1" + escaped + b"\x80" + s[0], data)

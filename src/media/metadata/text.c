@@ -7,6 +7,9 @@
 
 #include "media/metadata/iptc.h"
 #include "media/metadata/names.h"
+#include "media/metadata/utf8.h"
+
+#define XMP_KEYWORD "XML:com.adobe.xmp"
 
 #define RAW_PROFILE "Raw profile type "
 
@@ -113,7 +116,7 @@ static bool add_raw_profile(struct still_metadata *metadata, const char *type, c
 
 bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text)
 {
-    if (!strcmp(text->keyword, "XML:com.adobe.xmp"))
+    if (!strcmp(text->keyword, XMP_KEYWORD))
         return blob_set(&metadata->xmp, text->value, strlen(text->value));
     if (starts_with(text->keyword, RAW_PROFILE))
         return add_raw_profile(metadata, text->keyword + strlen(RAW_PROFILE), text->value);
@@ -225,4 +228,37 @@ bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp *xmp,
     }
     texts->size = written;
     return !*lost;
+}
+
+/* tEXt is Latin-1. iTXt is UTF-8, and has two bytes about compression before its language. */
+static struct png_chunk chunk_of_text(const struct text *text)
+{
+    const size_t size = strlen(text->value);
+    bool is_plain = !*text->language && !*text->translated_keyword;
+    for (size_t i = 0; i < size; i++)
+        is_plain &= (unsigned char)text->value[i] < 0x80;
+    is_plain |= !is_utf8((const uint8_t *)text->value, size);
+    const char *body = is_plain ? text->value : text->language;
+    struct png_chunk chunk = {is_plain ? "tEXt" : "iTXt", .body = body,
+                              .body_size = (size_t)(text->value + size - body)};
+    chunk.head_size = strnlen(text->keyword, MAX_KEYWORD_LENGTH);
+    memcpy(chunk.head, text->keyword, chunk.head_size);
+    chunk.head_size += is_plain ? 1 : 3;
+    return chunk;
+}
+
+int metadata_write_png_chunks(const struct still_metadata *metadata,
+                              int (*write)(void *opaque, const struct png_chunk *chunk),
+                              void *opaque)
+{
+    const struct png_chunk exif = {"eXIf", {0}, 0, metadata->exif.bytes, metadata->exif.size};
+    /* Uncompressed, with no language and no translated keyword. */
+    const struct png_chunk xmp = {"iTXt", XMP_KEYWORD, sizeof XMP_KEYWORD + 4, metadata->xmp.bytes,
+                                  metadata->xmp.size};
+    int status = (exif.body_size && write(opaque, &exif)) || (xmp.body_size && write(opaque, &xmp));
+    for (struct text text = {0}; !status && texts_next(&metadata->texts, &text);) {
+        const struct png_chunk chunk = chunk_of_text(&text);
+        status = write(opaque, &chunk);
+    }
+    return status ? -1 : 0;
 }

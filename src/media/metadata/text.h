@@ -23,6 +23,20 @@ bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes,
  */
 bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text);
 
+/* The data of a PNG chunk, in two pieces. */
+struct png_chunk {
+    const char *name;
+    uint8_t head[MAX_KEYWORD_LENGTH + 3];
+    size_t head_size;
+    const void *body;
+    size_t body_size;
+};
+
+/* Gives `write` the chunks for EXIF, XMP and each text, until it returns other than 0. */
+int metadata_write_png_chunks(const struct still_metadata *metadata,
+                              int (*write)(void *opaque, const struct png_chunk *chunk),
+                              void *opaque);
+
 /* Removes, in place, those that describe the old pixels. Gives what else it left out. */
 unsigned texts_remove_stale(struct blob *texts, bool only_safe);
 

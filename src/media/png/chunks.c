@@ -7,9 +7,6 @@
 #include <unistd.h>
 
 #include "media/metadata/text.h"
-#include "media/metadata/utf8.h"
-
-#define XMP_KEYWORD "XML:com.adobe.xmp"
 
 static const double INCHES_IN_A_METRE = 1 / 0.0254;
 
@@ -218,42 +215,14 @@ static void set_density(png_structp png, png_infop info, struct density density)
                      density.is_relative ? PNG_RESOLUTION_UNKNOWN : PNG_RESOLUTION_METER);
 }
 
-static void write_xmp(png_structp png, const struct blob *xmp)
+static int write_chunk(void *png, const struct png_chunk *chunk)
 {
-    /* Uncompressed, with no language and no translated keyword. */
-    static const png_byte head[] = XMP_KEYWORD "\0\0\0\0";
-    png_write_chunk_start(png, (png_const_bytep) "iTXt", (png_uint_32)(sizeof head + xmp->size));
-    png_write_chunk_data(png, head, sizeof head);
-    png_write_chunk_data(png, xmp->bytes, xmp->size);
+    png_write_chunk_start(png, (png_const_bytep)chunk->name,
+                          (png_uint_32)(chunk->head_size + chunk->body_size));
+    png_write_chunk_data(png, chunk->head, chunk->head_size);
+    png_write_chunk_data(png, chunk->body, chunk->body_size);
     png_write_chunk_end(png);
-}
-
-static bool is_ascii(const char *text)
-{
-    while (*text && (unsigned char)*text < 0x80)
-        text++;
-    return !*text;
-}
-
-/* tEXt is Latin-1, and iTXt is UTF-8. */
-static void write_text(png_structp png, const struct text *text)
-{
-    const size_t size = strlen(text->value), keyword_size = strlen(text->keyword) + 1;
-    const bool is_international =
-        is_utf8((const uint8_t *)text->value, size) &&
-        (!is_ascii(text->value) || *text->language || *text->translated_keyword);
-    static const png_byte uncompressed[2] = {0};
-    const size_t languages_size = (size_t)(text->value - text->language);
-    const size_t between = is_international ? sizeof uncompressed + languages_size : 0;
-    png_write_chunk_start(png, (png_const_bytep)(is_international ? "iTXt" : "tEXt"),
-                          (png_uint_32)(keyword_size + between + size));
-    png_write_chunk_data(png, (png_const_bytep)text->keyword, keyword_size);
-    if (is_international) {
-        png_write_chunk_data(png, uncompressed, sizeof uncompressed);
-        png_write_chunk_data(png, (png_const_bytep)text->language, languages_size);
-    }
-    png_write_chunk_data(png, (png_const_bytep)text->value, size);
-    png_write_chunk_end(png);
+    return 0;
 }
 
 static void write_light_levels(png_structp png, const struct light_levels *light)
@@ -283,10 +252,5 @@ void chunks_write(png_structp png, png_infop info, const struct still_metadata *
         png_write_chunk(png, (png_const_bytep) "cICP", cicp, sizeof cicp);
     write_light_levels(png, &metadata->light);
     png_write_info(png, info);
-    if (metadata->exif.size)
-        png_write_chunk(png, (png_const_bytep) "eXIf", metadata->exif.bytes, metadata->exif.size);
-    if (metadata->xmp.size)
-        write_xmp(png, &metadata->xmp);
-    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
-        write_text(png, &text);
+    metadata_write_png_chunks(metadata, write_chunk, png);
 }

@@ -10,7 +10,6 @@
 #include "media/io/io.h"
 #include "media/io/source.h"
 #include "media/metadata/text.h"
-#include "media/metadata/utf8.h"
 #include "media/modules/ffmpeg/animation/apng_chunk.h"
 #include "media/modules/ffmpeg/animation/format.h"
 
@@ -46,22 +45,30 @@ static int copy_chunks(const struct apng_writer *writer, const uint8_t *chunks, 
     return 0;
 }
 
-/* fcTL and fdAT get the next sequence number before their data. */
-static int spool_chunk(struct apng_writer *writer, const char tag[4], const uint8_t *data,
-                       size_t size)
+static int spool_chunk(void *state, const struct png_chunk *chunk)
 {
-    const size_t prefix_size = tag[0] == 'f' ? SEQUENCE_BYTES : 0;
-    uint8_t head[8 + SEQUENCE_BYTES], checksum[4];
-    AV_WB32(head, prefix_size + size);
-    memcpy(head + 4, tag, 4);
-    AV_WB32(head + 8, writer->sequence);
-    writer->sequence += prefix_size > 0;
-    AV_WB32(checksum, extend_checksum(extend_checksum(0, head + 4, 4 + prefix_size), data, size));
-    if (io_write_all(writer->spool, head, 8 + prefix_size) ||
-        io_write_all(writer->spool, data, size) ||
+    const struct apng_writer *writer = state;
+    uint8_t start[CHUNK_DATA + sizeof chunk->head], checksum[4];
+    AV_WB32(start, chunk->head_size + chunk->body_size);
+    memcpy(start + CHUNK_TAG, chunk->name, 4);
+    memcpy(start + CHUNK_DATA, chunk->head, chunk->head_size);
+    AV_WB32(checksum, extend_checksum(extend_checksum(0, start + CHUNK_TAG, 4 + chunk->head_size),
+                                      chunk->body, chunk->body_size));
+    if (io_write_all(writer->spool, start, CHUNK_DATA + chunk->head_size) ||
+        io_write_all(writer->spool, chunk->body, chunk->body_size) ||
         io_write_all(writer->spool, checksum, sizeof checksum))
         return fail_output_errno(writer->reporter, "cannot write a temporary file", errno);
     return 0;
+}
+
+/* All but IDAT get the next sequence number before their data. */
+static int spool_frame_chunk(struct apng_writer *writer, const char *tag, const uint8_t *data,
+                             size_t size)
+{
+    struct png_chunk chunk = {tag, {0}, strcmp(tag, "IDAT") ? SEQUENCE_BYTES : 0, data, size};
+    AV_WB32(chunk.head, writer->sequence);
+    writer->sequence += chunk.head_size > 0;
+    return spool_chunk(writer, &chunk);
 }
 
 static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct area area,
@@ -76,45 +83,16 @@ static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct a
     AV_WB32(control + 12, area.top);
     AV_WB16(control + 16, delay.num);
     AV_WB16(control + 18, delay.den);
-    if (spool_chunk(writer, "fcTL", control, sizeof control))
+    if (spool_frame_chunk(writer, "fcTL", control, sizeof control))
         return -1;
     for (const uint8_t *chunk = png->data + PNG_SIGNATURE_BYTES; chunk < png->data + png->size;
          chunk += chunk_size(chunk))
         if (chunk_is_among(chunk, "IDAT") &&
-            spool_chunk(writer, writer->frame_count ? "fdAT" : "IDAT", chunk + 8, AV_RB32(chunk)))
+            spool_frame_chunk(writer, writer->frame_count ? "fdAT" : "IDAT", chunk + 8,
+                              AV_RB32(chunk)))
             return -1;
     writer->frame_count++;
     return 0;
-}
-
-/* tEXt is Latin-1. iTXt is UTF-8, and has two bytes about compression, a language and a keyword. */
-static int spool_text(struct apng_writer *writer, const struct text *text, size_t size)
-{
-    const bool is_unicode = is_utf8((const uint8_t *)text->value, size);
-    struct blob chunk = {0};
-    const bool is_built =
-        blob_append(&chunk, text->keyword, strlen(text->keyword) + 1) &&
-        (!is_unicode ||
-         (blob_append(&chunk, "\0", 2) &&
-          blob_append(&chunk, text->language, strlen(text->language) + 1) &&
-          blob_append(&chunk, text->translated_keyword, strlen(text->translated_keyword) + 1))) &&
-        blob_append(&chunk, text->value, size);
-    const int status =
-        is_built ? spool_chunk(writer, is_unicode ? "iTXt" : "tEXt", chunk.bytes, chunk.size)
-                 : fail_no_memory(writer->reporter);
-    blob_clear(&chunk);
-    return status;
-}
-
-static int spool_metadata(struct apng_writer *writer, const struct still_metadata *metadata)
-{
-    const struct text xmp = {"XML:com.adobe.xmp", "", "", (const char *)metadata->xmp.bytes, 0};
-    int status = metadata->xmp.size ? spool_text(writer, &xmp, metadata->xmp.size) : 0;
-    if (!status && metadata->exif.size)
-        status = spool_chunk(writer, "eXIf", metadata->exif.bytes, metadata->exif.size);
-    for (struct text text = {0}; !status && texts_next(&metadata->texts, &text);)
-        status = spool_text(writer, &text, strlen(text.value));
-    return status;
 }
 
 static int write_header(const struct apng_writer *writer, const AVPacket *png)
@@ -163,7 +141,8 @@ static int open_apng(void *state, const struct animation_header *header)
     writer->header = header;
     writer->reporter = header->destination->reporter;
     writer->spool = source_scratch_file(writer->reporter);
-    return writer->spool < 0 ? -1 : spool_metadata(writer, &header->metadata);
+    return writer->spool < 0 ? -1
+                             : metadata_write_png_chunks(&header->metadata, spool_chunk, writer);
 }
 
 static int finish_apng(void *state)

@@ -2,6 +2,7 @@
 
 #include <libavutil/avstring.h>
 
+#include "media/metadata/names.h"
 #include "media/modules/ffmpeg/output/position.h"
 
 /* Keys match by their start, since Matroska appends a language. */
@@ -76,30 +77,28 @@ static bool is_named(const char *key, const char *names)
     char *language = strchr(name, '-');
     if (language && strcspn(language + 1, "-") <= 3)
         *language = '\0';
-    return av_match_name(name, names);
+    return name_is_among(name, names);
 }
 
 static bool is_private(const AVDictionaryEntry *tag)
 {
     static const char safe[] =
         /* The work */
-        "title,subtitle,displayname,sort_name,sort_with,description,synopsis,summary,comment,"
-        "information,keywords,subject,genre,mood,category,lyrics,album,sort_album,grouping,show,"
-        "sort_show,episode_id,episode_sort,season_number,part_number,total_parts,track,disc,"
-        "compilation,media_type,content_type,rating,law_rating,tmpo,bpm,imdb,tmdb,tvdb,isrc,url,"
+        "title,subtitle,displayname,sort_*,description,synopsis,summary,comment,information,"
+        "keywords,subject,genre,mood,category,lyrics,album,grouping,show,episode_*,season_number,"
+        "part_number,total_parts,track,disc,compilation,media_type,content_type,rating,law_rating,"
+        "tmpo,bpm,imdb,tmdb,tvdb,isrc,url,"
         /* Credit */
-        "copyright,production_copyright,license,terms_of_use,disclaimer,credits,artist,sort_artist,"
-        "album_artist,sort_album_artist,author,composer,sort_composer,performer,lead_performer,"
-        "actor,character,director,director_of_photography,producer,executive_producer,written_by,"
-        "screenplay_by,edited_by,publisher,production_studio,distributed_by,network,service_name,"
-        "service_provider,"
+        "copyright,production_copyright,license,terms_of_use,disclaimer,credits,artist,author,"
+        "album_artist,composer,performer,lead_performer,actor,character,director,producer,"
+        "director_of_photography,executive_producer,written_by,screenplay_by,edited_by,publisher,"
+        "production_studio,distributed_by,network,service_name,service_provider,"
         /* Dates */
         "date,year,creation_time,creationdate,date_recorded,date_released,timecode,"
         /* For players */
-        "language,filename,mimetype,hd_video,gapless_playback,replaygain_track_gain,"
-        "replaygain_track_peak,replaygain_album_gain,replaygain_album_peak,r128_track_gain,"
-        "r128_album_gain,bps,number_of_frames,number_of_bytes";
-    return !is_named(tag->key, safe) || text_tells_position(tag->value, strlen(tag->value));
+        "language,filename,mimetype,hd_video,gapless_playback,replaygain_*,r128_*,bps,number_of_*";
+    return !is_named(tag->key, safe) || text_tells_position(tag->value, strlen(tag->value)) ||
+           text_holds_encoded_data(tag->value);
 }
 
 static const char *find_in(const AVDictionary *tags, const char *names)
