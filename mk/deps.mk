@@ -5,7 +5,7 @@ BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libdeflate
               libexpat1-dev frei0r-plugins-dev
 TEST_DEBS := g++ libcmocka-dev bats jq bsdutils ffmpeg imagemagick libjpeg-turbo-progs \
              python3-numpy python3-pil python3-opencv libimage-exiftool-perl pngcheck webp \
-             libheif-examples libjxl-tools python3-pytest python3-av parallel zsh dpkg-dev git
+             libheif-examples libjxl-tools python3-pytest python3-av parallel zsh dpkg-dev git strace
 BENCH_DEBS := time
 MANUAL_DEBS := man-db
 FUZZ_DEBS := clang libclang-rt-14-dev
