@@ -10,10 +10,11 @@
  * No pointer may be NULL unless that is said.
  *
  * Later releases keep old programs working. They add functions, enumerators and flags; add fields
- * at the end of sc_params and sc_frame, which carry their size, and of sc_result, sc_stats and
- * sc_outcome, which only the library allocates; and put `reserved` fields to use in sc_picture,
- * sc_size and sc_removal, whose sizes are final. So zero a struct before filling it in. An older
- * library refuses what it does not know, and never ignores it. */
+ * at the end of sc_params and sc_frame, which carry their size, and of sc_result, sc_layout,
+ * sc_stats and sc_outcome, which only the library allocates; and put `reserved` fields to use in
+ * sc_picture, sc_size and sc_removal, whose sizes are final, as are those of sc_box, sc_object,
+ * sc_fault and sc_placement. So zero a struct before filling it in. An older library refuses what
+ * it does not know, and never ignores it. */
 #ifndef SEAMCARVE_H
 #define SEAMCARVE_H
 
@@ -105,6 +106,46 @@ typedef struct sc_removal {
  * are malformed or nothing would be left. */
 int sc_measure_removal(sc_removal *removal, const sc_picture *remove, const sc_picture *protect);
 
+/* ---- Objects, and what becomes of them ---- */
+
+/* In shares of a picture, from 0 to 1. After a removal, the picture is what that leaves. */
+typedef struct sc_box {
+    double left, top, right, bottom;
+} sc_box;
+
+enum sc_object_kind { SC_OBJECT_SUBJECT, SC_OBJECT_FACE, SC_OBJECT_PERSON, SC_OBJECT_TEXT };
+
+typedef struct sc_object {
+    enum sc_object_kind kind;
+    int is_main;       /* non-zero if the picture is about it */
+    double confidence; /* from 0 to 1 */
+    sc_box box;
+} sc_object;
+
+enum sc_fault_kind { SC_FAULT_CUT, SC_FAULT_LOST, SC_FAULT_DEFORMED };
+
+/* A main object that suffers in a result. */
+typedef struct sc_fault {
+    enum sc_fault_kind kind;
+    sc_object object;
+} sc_fault;
+
+/* A layer: a window on the source, and the part of the result that it fills. */
+typedef struct sc_placement {
+    sc_box from, to;
+} sc_placement;
+
+/* How one result was made from one frame. What no layer covers is margin. Fields may be added. */
+typedef struct sc_layout {
+    const sc_placement *layers;
+    int layer_count;
+    /* The verdict. It is empty if the picture is deformed on purpose, by a ramp or by being scaled
+     * back, and for the classic look. In video it is renewed about twice a second. */
+    int fault_count;
+    const sc_fault *faults;
+    int is_new; /* non-zero in the first frame of a shot, or of another layout */
+} sc_layout;
+
 /* ---- Parameters ---- */
 
 /* One result of a frame. Any side may be smaller or larger than the source's. */
@@ -148,7 +189,22 @@ enum sc_method {
     SC_METHOD_SEAMS, /* seams round the subject, then a squeeze; nothing is trimmed */
     SC_METHOD_WARP,  /* a smooth squeeze; nothing is trimmed */
     SC_METHOD_CROP,  /* a window on the subject, scaled evenly to grow; nothing is deformed */
+    SC_METHOD_FIT,   /* the whole picture, scaled evenly, with margins even under SC_FILL_NONE */
 };
+
+/* Whether a result may have margins, and their paint. Only the methods auto and fit leave any, and
+ * where they lie does not depend on the paint. */
+enum sc_fill {
+    SC_FILL_NONE,
+    /* More transparency beside transparency, a plain border continued, and otherwise as the next.
+     */
+    SC_FILL_AUTO,
+    SC_FILL_BLUR,        /* a blurred, enlarged copy of the picture */
+    SC_FILL_COLOUR,      /* sc_params.fill_colour */
+    SC_FILL_TRANSPARENT, /* only for a picture with SC_ALPHA */
+};
+
+#define SC_MOST_FOCUSES 16
 
 enum sc_energy { SC_ENERGY_DEFAULT, SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT };
 
@@ -270,6 +326,18 @@ typedef struct sc_params {
     /* A frame that needs a picture of more pixels, even on the way to its size, fails with
      * SC_EINVAL. 0: no limit. */
     int64_t max_pixels;
+
+    enum sc_fill fill;
+    /* 0xRRGGBB for SC_RGB. For SC_YCBCR it is 0xYYBBRR, and for SC_GREY its top byte counts; both
+     * are in the picture's own range. */
+    uint32_t fill_colour;
+
+    /* What every frame is about, in place of the main objects that were found. A box with no width
+     * or height is a point, and stands for the object there. Up to SC_MOST_FOCUSES; copied. */
+    const sc_box *focus;
+    int focus_count;
+    /* Non-zero: frame a photo's main objects closely. Only for the methods auto and crop. */
+    int zooms;
 } sc_params;
 
 #ifndef __cplusplus
@@ -313,6 +381,10 @@ typedef struct sc_result {
     const void *map;
     size_t map_size;
     sc_picture *subject_view; /* as the other views */
+    /* The rest is the stream's. There is a layout for each size, unless it only analyses. */
+    const sc_layout *const *layouts;
+    const sc_object *objects; /* what was found; in video, only in about two frames a second */
+    int object_count;
 } sc_result;
 
 /* Totals for the frames pulled so far. Times are summed over threads. Fields may be added. */
@@ -332,14 +404,16 @@ typedef struct sc_stats {
 
 /* What was done to reach one size, as means over the frames pulled so far. Fields may be added. */
 typedef struct sc_outcome {
-    /* A static string: "classic", or whichever of "seams", "warp" and "crop" made most of the
-     * change in most frames. */
+    /* A static string: "classic", or whichever of "seams", "warp", "crop" and "fit" made most of
+     * the change in most frames. */
     const char *method;
     double window;     /* the share of the source that is shown */
     double distortion; /* the subject's: 0 if it keeps its shape, 1 if it is flattened */
     /* The shares of the change of shape that whole seams, squeezing or stretching, and trimming
-     * made. They add up to 1, unless nothing changed. */
+     * made. With the share that margins made they add up to 1, unless nothing changed. */
     double seams, squeeze, trim;
+    double margin; /* the share of the result that is margin */
+    double scale;  /* by how much the picture was enlarged, where it was not carved */
 } sc_outcome;
 
 /* Opens a stream for frames with the size and format of `shape`, whose planes are ignored.
@@ -439,8 +513,14 @@ const char *sc_simd_name(enum sc_simd level);
 /* Whether this build and CPU can run the level. */
 int sc_simd_supported(enum sc_simd level);
 
-/* "default", "auto", "seams", "warp" or "crop"; NULL past the last method. */
+/* "default", "auto", "seams", "warp", "crop" or "fit"; NULL past the last method. */
 const char *sc_method_name(enum sc_method method);
+
+/* "subject", "face", "person" or "text"; NULL past the last kind. */
+const char *sc_object_name(enum sc_object_kind kind);
+
+/* "cut", "lost" or "deformed"; NULL past the last kind. */
+const char *sc_fault_name(enum sc_fault_kind kind);
 
 /* "auto", "cpu", "het" or "gpu"; NULL past the last backend. */
 const char *sc_backend_name(enum sc_backend_id backend);

@@ -37,8 +37,20 @@ const char *sc_simd_name(enum sc_simd level)
 
 const char *sc_method_name(enum sc_method method)
 {
-    static const char *const names[] = {"default", "auto", "seams", "warp", "crop"};
+    static const char *const names[] = {"default", "auto", "seams", "warp", "crop", "fit"};
     return (unsigned)method < sizeof names / sizeof *names ? names[method] : NULL;
+}
+
+const char *sc_object_name(enum sc_object_kind kind)
+{
+    static const char *const names[] = {"subject", "face", "person", "text"};
+    return (unsigned)kind < sizeof names / sizeof *names ? names[kind] : NULL;
+}
+
+const char *sc_fault_name(enum sc_fault_kind kind)
+{
+    static const char *const names[] = {"cut", "lost", "deformed"};
+    return (unsigned)kind < sizeof names / sizeof *names ? names[kind] : NULL;
 }
 
 const char *sc_backend_name(enum sc_backend_id backend)
