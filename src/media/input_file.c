@@ -12,7 +12,7 @@ static const struct still_reader *still_reader_for(struct reporter *reporter, en
         return id == FORMAT_JPEG ? &still_jpeg_reader : &still_png_reader;
     const struct still_module *module =
         module_load_still(reporter, format_of(format_by_id(id))->still_module);
-    return module ? module->readers[id] : NULL;
+    return module ? module->reader : NULL;
 }
 
 int input_file_read_header(struct input_file *file)

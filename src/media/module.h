@@ -46,11 +46,11 @@ struct video_module {
     int (*first_frame)(struct video_input *input, struct still_input *still);
 };
 
-/* What a module with still codecs exports under the name seamcarve_still_module. Entries are
- * NULL for the formats that it lacks. */
+/* What a module with still codecs exports under the name seamcarve_still_module. Its one
+ * reader takes all its formats. */
 struct still_module {
     const char *version;
-    const struct still_reader *readers[FORMAT_COUNT];
+    const struct still_reader *reader;
     const struct still_writer *writers[FORMAT_COUNT];
 };
 

@@ -9,12 +9,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct blob exif = {0};
-    struct exif_facts facts;
     struct xmp xmp;
     if (!xmp_open(&xmp, &exif, false) || !blob_set(&exif, bytes, size))
         abort();
     exif_add_credit_to_xmp(&exif, &xmp);
     xmp_close(&xmp);
+    exif_density(&exif);
+    exif_is_adobe_rgb(&exif);
     const struct exif_changes changes = {
         .transposed = orientation_from_exif(bytes, size).transpose,
         .made_srgb = size % 2,
@@ -24,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         .height = 70000,
     };
     /* Otherwise a viewer would turn the result a second time. */
-    if (exif_read_facts(&exif, &facts) && exif_refresh(&exif, changes, &(unsigned){0}) &&
+    if (exif_refresh(&exif, changes, &(unsigned){0}) &&
         !orientation_is_upright(orientation_from_exif(exif.bytes, exif.size)))
         abort();
     blob_clear(&exif);

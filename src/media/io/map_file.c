@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Containers round times differently, Matroska to a millisecond. */
 enum { TIME_SLACK_US = 1500 };
@@ -153,9 +152,6 @@ int map_file_read(struct map_file *file, struct blob *map)
     const int64_t size = map_file_measure(file, file->offset, &time_us);
     if (size < 0)
         return -1;
-    if (!(map->bytes = malloc((size_t)size)))
-        return fail_no_memory(&file->reporter);
-    map->size = (size_t)size;
     file->offset += size;
-    return source_read_at(&file->source, map->bytes, map->size, file->offset - size);
+    return source_read_blob(&file->source, map, (size_t)size, file->offset - size);
 }

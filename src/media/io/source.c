@@ -13,7 +13,6 @@
 
 #include "media/io/further_pictures.h"
 #include "media/io/io.h"
-#include "media/metadata/metadata.h"
 
 int source_scratch_file(struct reporter *reporter)
 {
@@ -136,7 +135,7 @@ int source_rewind(struct source *source)
                                           : 0;
 }
 
-int source_read_at(struct source *source, void *bytes, size_t size, int64_t offset)
+int source_read_at(const struct source *source, void *bytes, size_t size, int64_t offset)
 {
     for (size_t done = 0; done < size;) {
         const ssize_t count =
@@ -148,15 +147,19 @@ int source_read_at(struct source *source, void *bytes, size_t size, int64_t offs
     return 0;
 }
 
-uint8_t *source_read_all(struct source *source)
+int source_read_blob(const struct source *source, struct blob *blob, size_t size, int64_t offset)
 {
-    uint8_t *bytes = malloc((size_t)source->size);
-    if (bytes ? source_read_at(source, bytes, (size_t)source->size, 0)
-              : fail_no_memory(source->reporter)) {
-        free(bytes);
-        return NULL;
-    }
-    return bytes;
+    *blob = (struct blob){malloc(size), size};
+    return blob->bytes ? source_read_at(source, blob->bytes, size, offset)
+                       : fail_no_memory(source->reporter);
+}
+
+uint8_t *source_read_all(const struct source *source)
+{
+    struct blob all;
+    if (source_read_blob(source, &all, (size_t)source->size, 0))
+        blob_clear(&all);
+    return all.bytes;
 }
 
 int source_check_size(const struct source *source, int64_t width, int64_t height)
@@ -179,22 +182,15 @@ int source_check_size(const struct source *source, int64_t width, int64_t height
 ptrdiff_t input_cursor_read(struct input_cursor *cursor, void *bytes, size_t size)
 {
     const struct source *source = cursor->source;
-    uint8_t *out = bytes;
-    size_t done = 0;
-    while (done < size && cursor->position >= 0 && cursor->position < source->size) {
-        const ssize_t count = pread(source->fd, out + done, size - done, cursor->position);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count <= 0)
-            return fail_input_errno(source->reporter, "cannot read", count ? errno : EIO);
-        done += (size_t)count;
-        cursor->position += count;
-    }
-    if (done == size)
-        return (ptrdiff_t)size;
-    cursor->overran = true;
+    const struct span rest =
+        span_part(span_of_file(source->fd, source->size), (uint64_t)cursor->position, size);
+    const size_t count = (size_t)span_size(rest);
+    if (source_read_at(source, bytes, count, rest.start))
+        return -1;
+    cursor->position += (int64_t)count;
+    cursor->overran |= count < size;
     if (!cursor->pads)
-        return (ptrdiff_t)done;
-    memset(out + done, 0, size - done);
+        return (ptrdiff_t)count;
+    memset((uint8_t *)bytes + count, 0, size - count);
     return (ptrdiff_t)size;
 }

@@ -4,6 +4,7 @@
 
 #include "media/crop.h"
 #include "media/io/sniff.h"
+#include "media/metadata/metadata.h"
 #include "media/reporter.h"
 
 struct source {
@@ -36,10 +37,12 @@ ptrdiff_t source_read(struct source *source, void *bytes, size_t size);
 int source_rewind(struct source *source);
 
 /* Reads exactly that much of a regular file. */
-int source_read_at(struct source *source, void *bytes, size_t size, int64_t offset);
+int source_read_at(const struct source *source, void *bytes, size_t size, int64_t offset);
+/* Likewise into a new blob, which the caller clears, after a failure too. */
+int source_read_blob(const struct source *source, struct blob *blob, size_t size, int64_t offset);
 
 /* The whole of a regular file, from malloc(); NULL on failure. */
-uint8_t *source_read_all(struct source *source);
+uint8_t *source_read_all(const struct source *source);
 
 /* Refuses a size that is past the limits. Every reader calls it before it allocates for one. */
 int source_check_size(const struct source *source, int64_t width, int64_t height);

@@ -1,7 +1,6 @@
 #include "media/jpeg/decoder.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include <jerror.h>
@@ -10,10 +9,6 @@
 
 /* Each scan of a progressive file is a pass over the whole picture, however few bytes it has. */
 enum { MAX_SCANS = 500 };
-
-/* libjpeg-turbo's fast Huffman decoder only runs while 512 bytes for each block of an MCU are
- * buffered, which with the 4 KiB of jpeg_stdio_src() is a quarter of the time. */
-enum { READ_BUFFER_SIZE = 128 * 1024 };
 
 enum { MARKER_SIZE = 2, MARKER_LOSSLESS_FRAME = 0xc3 };
 
@@ -80,7 +75,7 @@ static boolean refill_source(j_decompress_ptr jpeg)
     struct jpeg_decoder *decoder = (struct jpeg_decoder *)jpeg;
     const int64_t remaining = decoder->end - decoder->offset;
     ssize_t count =
-        pread(decoder->input->fd, decoder->buffer,
+        pread(decoder->input->source->fd, decoder->buffer,
               remaining < READ_BUFFER_SIZE ? (size_t)remaining : READ_BUFFER_SIZE, decoder->offset);
     if (count < 0) {
         fail_input_errno(decoder->input->reporter, "cannot read", errno);
@@ -116,28 +111,6 @@ static void leave_source_alone(j_decompress_ptr jpeg)
     (void)jpeg;
 }
 
-struct jpeg_decoder *jpeg_decoder_new(struct still_input *input)
-{
-    struct jpeg_decoder *decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->buffer = malloc(READ_BUFFER_SIZE))) {
-        free(decoder);
-        return NULL;
-    }
-    decoder->input = input;
-    decoder->jpeg.err = jpeg_std_error(&decoder->errors);
-    decoder->errors.error_exit = on_error;
-    decoder->errors.emit_message = on_message;
-    decoder->monitor.progress_monitor = on_progress;
-    return decoder;
-}
-
-void jpeg_decoder_free(struct jpeg_decoder *decoder)
-{
-    jpeg_destroy_decompress(&decoder->jpeg);
-    free(decoder->buffer);
-    free(decoder);
-}
-
 void jpeg_decoder_read_header(struct jpeg_decoder *decoder, int64_t size)
 {
     j_decompress_ptr jpeg = &decoder->jpeg;
@@ -152,6 +125,10 @@ void jpeg_decoder_read_header(struct jpeg_decoder *decoder, int64_t size)
         .term_source = leave_source_alone,
     };
     jpeg_destroy_decompress(jpeg);
+    jpeg->err = jpeg_std_error(&decoder->errors);
+    decoder->errors.error_exit = on_error;
+    decoder->errors.emit_message = on_message;
+    decoder->monitor.progress_monitor = on_progress;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &decoder->monitor;
     jpeg->src = &decoder->source;

@@ -17,6 +17,10 @@ enum jpeg_stop {
     JPEG_STOP_UNSUPPORTED, /* 12 bits or lossless; nothing has been reported */
 };
 
+/* libjpeg-turbo's fast Huffman decoder only runs while 512 bytes for each block of an MCU are
+ * buffered, which with the 4 KiB of jpeg_stdio_src() is a quarter of the time. */
+enum { READ_BUFFER_SIZE = 128 * 1024 };
+
 struct jpeg_decoder {
     struct jpeg_decompress_struct jpeg; /* first, so that callbacks can cast */
     struct jpeg_error_mgr errors;
@@ -25,17 +29,13 @@ struct jpeg_decoder {
     jmp_buf on_stop;
     enum jpeg_stop stop;
     struct still_input *input;
-    JOCTET *buffer;
     int64_t offset, end; /* of the next read, and of the bytes to be used */
     int64_t valid_end;   /* how far the file has been decoded without an error */
     bool has_header, ran_out;
+    JOCTET buffer[READ_BUFFER_SIZE];
 };
 
-/* NULL when out of memory. */
-struct jpeg_decoder *jpeg_decoder_new(struct still_input *input);
-void jpeg_decoder_free(struct jpeg_decoder *decoder);
-
-/* Starts, or starts again, on the first `size` bytes of the file. `on_stop` must be set. */
+/* Starts, or starts again, on the first `size` bytes of the file. `input` and `on_stop` are set. */
 void jpeg_decoder_read_header(struct jpeg_decoder *decoder, int64_t size);
 
 #endif

@@ -1,10 +1,7 @@
 #include "media/jpeg/encoder.h"
 
 #include <setjmp.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include <jerror.h>
 
 #include "core/picture.h"
 #include "media/still/byte_limit.h"
@@ -13,13 +10,11 @@ enum {
     DEFAULT_QUALITY = 90,
     /* From here up, halving the chroma would lose more than quantisation does. */
     FULL_CHROMA_QUALITY = 90,
-    FIRST_BUFFER_SIZE = 128 * 1024,
 };
 
 struct jpeg_encoder {
     struct jpeg_compress_struct jpeg; /* first, so that callbacks can cast */
     struct jpeg_error_mgr errors;
-    struct jpeg_destination_mgr sink;
     jmp_buf on_failure;
     struct jpeg_encoding *encoding;
 };
@@ -34,31 +29,6 @@ static void on_error(j_common_ptr jpeg)
 static void ignore_message(j_common_ptr jpeg)
 {
     (void)jpeg;
-}
-
-static boolean grow_buffer(j_compress_ptr jpeg)
-{
-    struct jpeg_encoding *encoding = ((struct jpeg_encoder *)jpeg)->encoding;
-    const size_t more = encoding->size ? encoding->size : FIRST_BUFFER_SIZE;
-    uint8_t *bytes = realloc(encoding->bytes, encoding->size + more);
-    if (!bytes)
-        ERREXIT1(jpeg, JERR_OUT_OF_MEMORY, 0);
-    else
-        encoding->bytes = bytes;
-    jpeg->dest->next_output_byte = encoding->bytes + encoding->size;
-    jpeg->dest->free_in_buffer = more;
-    encoding->size += more;
-    return TRUE;
-}
-
-static void begin_buffer(j_compress_ptr jpeg)
-{
-    grow_buffer(jpeg);
-}
-
-static void end_buffer(j_compress_ptr jpeg)
-{
-    ((struct jpeg_encoder *)jpeg)->encoding->size -= jpeg->dest->free_in_buffer;
 }
 
 static void keep_quantisation(j_compress_ptr jpeg, const struct jpeg_coding *coding)
@@ -200,10 +170,10 @@ static void try_encode(struct jpeg_encoder *encoder, const struct destination *d
 {
     if (setjmp(encoder->on_failure))
         return;
-    const struct jpeg_encoding *encoding = encoder->encoding;
+    struct jpeg_encoding *encoding = encoder->encoding;
     j_compress_ptr jpeg = &encoder->jpeg;
     jpeg_create_compress(jpeg);
-    jpeg->dest = &encoder->sink;
+    jpeg_mem_dest(jpeg, &encoding->bytes, &encoding->size);
     configure(jpeg, &encoding->picture, &metadata->jpeg, encoding->quality);
     jpeg->optimize_coding = jpeg_optimises(destination);
     if (destination->output->progressive)
@@ -224,15 +194,13 @@ static void try_encode(struct jpeg_encoder *encoder, const struct destination *d
 void jpeg_encode(struct jpeg_encoding *encoding, const struct destination *destination,
                  const struct still_metadata *metadata)
 {
-    struct jpeg_encoder encoder = {
-        .encoding = encoding,
-        .sink.init_destination = begin_buffer,
-        .sink.empty_output_buffer = grow_buffer,
-        .sink.term_destination = end_buffer,
-    };
+    struct jpeg_encoder encoder = {.encoding = encoding};
     encoder.jpeg.err = jpeg_std_error(&encoder.errors);
     encoder.errors.error_exit = on_error;
     encoder.errors.output_message = ignore_message;
     try_encode(&encoder, destination, metadata);
+    /* Only this tells where libjpeg has moved the bytes as they grew. */
+    if (*encoding->failure && encoding->bytes)
+        encoder.jpeg.dest->term_destination(&encoder.jpeg);
     jpeg_destroy_compress(&encoder.jpeg);
 }

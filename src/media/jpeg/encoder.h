@@ -12,7 +12,7 @@ struct jpeg_encoding {
     int restart_rows; /* pixel rows between restart markers, a whole number of MCUs; or 0 */
 
     uint8_t *bytes; /* the caller frees them, after a failure too */
-    size_t size;
+    unsigned long size;
     char failure[JMSG_LENGTH_MAX]; /* empty on success */
 };
 

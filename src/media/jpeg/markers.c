@@ -1,7 +1,6 @@
 #include "media/jpeg/markers.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "media/metadata/iptc.h"
@@ -148,8 +147,9 @@ int markers_read(struct still_input *input, j_decompress_ptr jpeg)
     /* Some cameras end the prefix with 0xff. */
     jpeg_saved_marker_ptr exif = find(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);
     if (exif && still_keep_exif(input, exif->data + sizeof EXIF_PREFIX,
-                                exif->data_length - sizeof EXIF_PREFIX, EXIF_TURNS_PIXELS))
+                                exif->data_length - sizeof EXIF_PREFIX))
         return -1;
+    input->orientation = orientation_from_exif(metadata->exif.bytes, metadata->exif.size);
     jpeg_saved_marker_ptr xmp = find(jpeg, XMP_PREFIX, sizeof XMP_PREFIX);
     if (xmp && still_keep(input, &metadata->xmp, xmp->data + sizeof XMP_PREFIX,
                           xmp->data_length - sizeof XMP_PREFIX))

@@ -1,6 +1,3 @@
-#include <errno.h>
-#include <unistd.h>
-
 #include "core/picture.h"
 #include "media/jpeg/codec.h"
 #include "media/jpeg/decoder.h"
@@ -15,15 +12,8 @@ static bool is_cmyk(j_decompress_ptr jpeg)
 /* Lets FFmpeg read the pixels. The metadata that libjpeg has found stays. */
 static int fall_back_to_ffmpeg(struct still_input *input)
 {
-    jpeg_decoder_free(input->decoder);
-    input->decoder = NULL;
     const struct still_module *module = module_load_still(input->reporter, "video");
-    if (!module)
-        return -1;
-    if (lseek(input->fd, 0, SEEK_SET))
-        return fail_input_errno(input->reporter, "cannot read", errno);
-    input->reader = module->readers[FORMAT_JPEG];
-    return input->reader->read_header(input);
+    return module ? still_use_reader(input, module->reader) : -1;
 }
 
 static bool try_header(struct jpeg_decoder *decoder, int64_t size)
@@ -36,9 +26,8 @@ static bool try_header(struct jpeg_decoder *decoder, int64_t size)
 
 static int read_header(struct still_input *input)
 {
-    struct jpeg_decoder *decoder = input->decoder = jpeg_decoder_new(input);
-    if (!decoder)
-        return fail_no_memory(input->reporter);
+    struct jpeg_decoder *decoder = input->decoder;
+    decoder->input = input;
     const bool is_supported = try_header(decoder, input->source->size);
     if ((!is_supported && decoder->stop != JPEG_STOP_UNSUPPORTED) ||
         markers_read(input, &decoder->jpeg))
@@ -99,11 +88,11 @@ static bool describe_planes(struct still_input *input, j_decompress_ptr jpeg)
 }
 
 /* The inverse DCT writes straight into planes, which are padded to whole MCUs for it. */
-static int allocate(struct still_input *input, j_decompress_ptr jpeg, bool allow_planes)
+static int allocate(struct still_input *input, j_decompress_ptr jpeg)
 {
     sc_picture *picture = &input->picture;
     picture->depth = 8;
-    if (allow_planes && describe_planes(input, jpeg))
+    if (input->allows_planes && describe_planes(input, jpeg))
         return still_allocate(input,
                               (int)sc_round_up(picture->width, jpeg->max_h_samp_factor * DCTSIZE),
                               (int)sc_round_up(picture->height, jpeg->max_v_samp_factor * DCTSIZE));
@@ -190,11 +179,11 @@ static void record_coding(struct jpeg_coding *coding, j_decompress_ptr jpeg)
     coding->component_count = jpeg->num_components;
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
     struct jpeg_decoder *decoder = input->decoder;
     j_decompress_ptr jpeg = &decoder->jpeg;
-    if (allocate(input, jpeg, allow_planes) || (!try_decode(decoder) && salvage(decoder)))
+    if (allocate(input, jpeg) || (!try_decode(decoder) && salvage(decoder)))
         return -1;
     if (decoder->ran_out && lacks_scans(jpeg) && still_damage(input, "is cut short"))
         return -1;
@@ -206,11 +195,11 @@ static int read_pixels(struct still_input *input, bool allow_planes)
 
 static void close_decoder(void *decoder)
 {
-    jpeg_decoder_free(decoder);
+    jpeg_destroy_decompress(decoder);
 }
 
 const struct still_reader still_jpeg_reader = {
-    .format = FORMAT_JPEG,
+    .decoder_size = sizeof(struct jpeg_decoder),
     .read_header = read_header,
     .read_pixels = read_pixels,
     .close = close_decoder,

@@ -88,49 +88,39 @@ static ExifEntry *find(ExifData *data, ExifIfd ifd, ExifTag tag, ExifFormat form
                                                                                            : NULL;
 }
 
-static double read_resolution(ExifData *data, ExifTag tag)
+static struct ifd first_ifd(const struct blob *exif)
 {
-    const ExifEntry *entry = find(data, EXIF_IFD_0, tag, EXIF_FORMAT_RATIONAL);
-    if (!entry)
-        return 0;
-    const ExifRational value = exif_get_rational(entry->data, exif_data_get_byte_order(data));
-    return value.denominator ? (double)value.numerator / value.denominator : 0;
+    return ifd_first(span_of_memory(exif->bytes, exif->size));
 }
 
-static struct density read_density(ExifData *data)
+static double read_resolution(struct ifd ifd, ExifTag tag)
 {
-    const ExifEntry *units = find(data, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT);
-    const int unit =
-        units ? exif_get_short(units->data, exif_data_get_byte_order(data)) : UNIT_INCH;
+    const struct ifd_field field = ifd_find(ifd, tag);
+    const double numerator = (double)span_number(field.value, 0, 4, ifd.big_endian);
+    const double denominator = (double)span_number(field.value, 4, 4, ifd.big_endian);
+    return field.type == EXIF_FORMAT_RATIONAL && denominator > 0 ? numerator / denominator : 0;
+}
+
+struct density exif_density(const struct blob *exif)
+{
+    const struct ifd ifd = first_ifd(exif);
+    const uint64_t unit = ifd_number_or(ifd, EXIF_TAG_RESOLUTION_UNIT, UNIT_INCH);
     const bool is_relative = unit != UNIT_INCH && unit != UNIT_CENTIMETRE;
     const double scale = unit == UNIT_CENTIMETRE ? 2.54 : 1;
-    const double x = scale * read_resolution(data, EXIF_TAG_X_RESOLUTION);
-    const double y = scale * read_resolution(data, EXIF_TAG_Y_RESOLUTION);
+    const double x = scale * read_resolution(ifd, EXIF_TAG_X_RESOLUTION);
+    const double y = scale * read_resolution(ifd, EXIF_TAG_Y_RESOLUTION);
     return x > 0 && y > 0 && !(is_relative && x == y) ? (struct density){x, y, is_relative}
                                                       : (struct density){0};
 }
 
-static bool is_adobe_rgb(ExifData *data)
+bool exif_is_adobe_rgb(const struct blob *exif)
 {
-    const ExifEntry *rules =
-        find(data, EXIF_IFD_INTEROPERABILITY, EXIF_TAG_INTEROPERABILITY_INDEX, EXIF_FORMAT_ASCII);
-    const ExifEntry *space = find(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, EXIF_FORMAT_SHORT);
-    return rules && rules->size >= 3 && !memcmp(rules->data, "R03", 3) && space &&
-           exif_get_short(space->data, exif_data_get_byte_order(data)) != COLOUR_SPACE_SRGB;
-}
-
-bool exif_read_facts(const struct blob *exif, struct exif_facts *facts)
-{
-    *facts = (struct exif_facts){0};
-    if (!exif->size)
-        return true;
-    ExifData *data = parse(exif);
-    if (!data)
-        return false;
-    facts->density = read_density(data);
-    facts->is_adobe_rgb = is_adobe_rgb(data);
-    exif_data_unref(data);
-    return true;
+    const struct ifd photo = ifd_below(first_ifd(exif), EXIF_TAG_EXIF_IFD_POINTER);
+    const struct ifd rules = ifd_below(photo, EXIF_TAG_INTEROPERABILITY_IFD_POINTER);
+    char name[3];
+    span_read(ifd_find(rules, EXIF_TAG_INTEROPERABILITY_INDEX).value, 0, name, sizeof name);
+    return !memcmp(name, "R03", sizeof name) &&
+           ifd_number_or(photo, EXIF_TAG_COLOR_SPACE, COLOUR_SPACE_SRGB) != COLOUR_SPACE_SRGB;
 }
 
 static void remove_tag(ExifContent *content, ExifTag tag)
@@ -293,9 +283,8 @@ static void save(ExifData *data, struct blob *exif)
 /* Where a block has its maker's note; 0 if nowhere. */
 static size_t offset_of_note(const struct blob *exif)
 {
-    const struct ifd first = ifd_first(span_of_memory(exif->bytes, exif->size));
-    const uint64_t offset = ifd_number(&first, ifd_find(first, EXIF_TAG_EXIF_IFD_POINTER), 0);
-    const struct span note = ifd_find(ifd_at(first, offset), EXIF_TAG_MAKER_NOTE).value;
+    const struct ifd photo = ifd_below(first_ifd(exif), EXIF_TAG_EXIF_IFD_POINTER);
+    const struct span note = ifd_find(photo, EXIF_TAG_MAKER_NOTE).value;
     return span_size(note) ? (size_t)note.start : 0;
 }
 
@@ -362,7 +351,7 @@ void exif_add_credit_to_xmp(const struct blob *exif, struct xmp *xmp)
     } mappings[] = {{EXIF_TAG_COPYRIGHT, {"dc:rights", XMP_ALT}},
                     {EXIF_TAG_ARTIST, {"dc:creator", XMP_SEQ}},
                     {EXIF_TAG_IMAGE_DESCRIPTION, {"dc:description", XMP_ALT}}};
-    const struct ifd ifd = ifd_first(span_of_memory(exif->bytes, exif->size));
+    const struct ifd ifd = first_ifd(exif);
     for (size_t i = 0; i < sizeof mappings / sizeof *mappings; i++) {
         /* The editor's copyright follows the photographer's, after a zero. */
         for (struct span rest = ifd_find(ifd, mappings[i].tag).value; span_size(rest);) {

@@ -12,15 +12,12 @@ struct exif_changes {
     bool is_only_scaled; /* nothing was cropped, carved or removed */
 };
 
-/* What a block says of the stored pixels. */
-struct exif_facts {
-    struct density density;
-    bool is_adobe_rgb; /* cameras say so here, and embed no profile */
-};
+/* What a block says of the stored pixels. Cameras name Adobe RGB here, and embed no profile. */
+struct density exif_density(const struct blob *exif);
+bool exif_is_adobe_rgb(const struct blob *exif);
 
-/* Both give false only when out of memory; damage loses just the tags that it touches. */
-bool exif_read_facts(const struct blob *exif, struct exif_facts *facts);
-/* Updates or removes all that describes the old pixels, and empties `exif` if nothing is left. */
+/* Updates or removes all that describes the old pixels, and empties `exif` if nothing is left.
+ * False only when out of memory; damage loses just the tags that it touches. */
 bool exif_refresh(struct blob *exif, struct exif_changes changes, unsigned *left_out);
 
 /* For a format that has only XMP. What that says already outranks it. */

@@ -60,3 +60,9 @@ uint64_t ifd_number(const struct ifd *ifd, struct ifd_field field, uint64_t inde
     return span_number(field.value, index * (uint64_t)field.item_size, field.item_size,
                        ifd->big_endian);
 }
+
+uint64_t ifd_number_or(struct ifd ifd, unsigned tag, uint64_t missing)
+{
+    const struct ifd_field field = ifd_find(ifd, tag);
+    return span_size(field.value) ? ifd_number(&ifd, field, 0) : missing;
+}

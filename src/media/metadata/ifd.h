@@ -29,5 +29,13 @@ bool ifd_next(struct ifd *ifd, struct ifd_field *field);
 struct ifd_field ifd_find(struct ifd ifd, unsigned tag);
 /* An item of a field of whole numbers; 0 if it is missing. */
 uint64_t ifd_number(const struct ifd *ifd, struct ifd_field field, uint64_t index);
+/* The first item of a field, or `missing`. */
+uint64_t ifd_number_or(struct ifd ifd, unsigned tag, uint64_t missing);
+
+/* The directory that a field points to. */
+static inline struct ifd ifd_below(struct ifd ifd, unsigned tag)
+{
+    return ifd_at(ifd, ifd_number_or(ifd, tag, 0));
+}
 
 #endif

@@ -16,6 +16,12 @@ bool blob_set(struct blob *blob, const void *bytes, size_t size)
     return true;
 }
 
+bool blob_set_exif(struct blob *blob, const uint8_t *bytes, size_t size)
+{
+    return size >= 6 && !memcmp(bytes, "Exif\0", 6) ? blob_set(blob, bytes + 6, size - 6)
+                                                    : blob_set(blob, bytes, size);
+}
+
 void blob_clear(struct blob *blob)
 {
     free(blob->bytes);

@@ -94,6 +94,8 @@ struct still_metadata {
 
 /* Replaces the content with a copy, or with nothing if `size` is 0. False when out of memory. */
 bool blob_set(struct blob *blob, const void *bytes, size_t size);
+/* Likewise, without any "Exif\0\0" at the start. */
+bool blob_set_exif(struct blob *blob, const uint8_t *bytes, size_t size);
 void blob_clear(struct blob *blob);
 /* False when out of memory, and the content is then as it was. */
 bool blob_append(struct blob *blob, const void *bytes, size_t size);

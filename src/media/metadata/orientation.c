@@ -27,7 +27,7 @@ struct orientation orientation_from_tag(unsigned tag)
 struct orientation orientation_from_exif(const uint8_t *exif, size_t size)
 {
     const struct ifd ifd = ifd_first(span_of_memory(exif, size));
-    return orientation_from_tag((unsigned)ifd_number(&ifd, ifd_find(ifd, TIFF_TAG_ORIENTATION), 0));
+    return orientation_from_tag((unsigned)ifd_number_or(ifd, TIFF_TAG_ORIENTATION, 0));
 }
 
 static inline void gather_pixels(uint8_t *to, const uint8_t *from, ptrdiff_t step, int count,

@@ -96,10 +96,9 @@ static bool add_raw_profile(struct still_metadata *metadata, const char *type, c
     struct blob block = {0};
     if (!decode_raw_profile(&block, text))
         return false;
-    const size_t exif_prefix = block.size > 6 && !memcmp(block.bytes, "Exif\0", 6) ? 6 : 0;
     bool kept = true;
-    if (exif_prefix || !strcasecmp(type, "exif"))
-        kept = set_if_empty(&metadata->exif, block.bytes + exif_prefix, block.size - exif_prefix);
+    if ((block.size > 6 && !memcmp(block.bytes, "Exif\0", 6)) || !strcasecmp(type, "exif"))
+        kept = metadata->exif.size || blob_set_exif(&metadata->exif, block.bytes, block.size);
     else if (block.size > 4 && !memcmp(block.bytes, "8BIM", 4))
         kept = photoshop_read_resources(metadata, block.bytes, block.size);
     else if (!strcasecmp(type, "iptc"))

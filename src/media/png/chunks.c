@@ -18,16 +18,21 @@ enum {
     MAX_TEXT_GROWTH = 8 << 20
 };
 
+png_voidp chunks_allocate(png_structp png, png_alloc_size_t size)
+{
+    void *memory = malloc(size);
+    *(bool *)png_get_mem_ptr(png) |= !memory;
+    return memory;
+}
+
 static int keep_exif_at(struct still_input *input, int64_t offset, size_t size)
 {
-    uint8_t *bytes = malloc(size);
-    if (!bytes)
-        return fail_no_memory(input->reporter);
-    const int status = pread(input->fd, bytes, size, offset) == (ssize_t)size
-                           ? still_keep_exif(input, bytes, size, EXIF_TURNS_PIXELS)
-                           : 0;
-    free(bytes);
-    return status;
+    struct blob block = {0}, *exif = &input->metadata.exif;
+    const bool failed = source_read_blob(input->source, &block, size, offset) ||
+                        still_keep_exif(input, block.bytes, size);
+    blob_clear(&block);
+    input->orientation = orientation_from_exif(exif->bytes, exif->size);
+    return failed ? -1 : 0;
 }
 
 static bool is_among(const png_byte name[4], const char *names)
@@ -62,8 +67,8 @@ static int survey(struct still_input *input, struct text_counts *texts)
         png_byte length[4], name[4];
     } head;
     int64_t offset = SIGNATURE_SIZE;
-    while (pread(input->fd, &head, sizeof head, offset) == sizeof head && isalpha(head.name[0]) &&
-           !is_among(head.name, "IEND")) {
+    while (pread(input->source->fd, &head, sizeof head, offset) == sizeof head &&
+           isalpha(head.name[0]) && !is_among(head.name, "IEND")) {
         const int64_t length = png_get_uint_32(head.length);
         offset += (int64_t)sizeof head;
         if (length > input->source->size - offset)

@@ -6,6 +6,10 @@
 
 #include "media/still/input.h"
 
+/* Out of memory, libpng would only warn, and go on without the profile. This allocator also sets
+ * the bool that is libpng's memory pointer. */
+png_voidp chunks_allocate(png_structp png, png_alloc_size_t size);
+
 /* Before and after png_read_info(), and after the pixels. */
 int chunks_enable(struct still_input *input, png_structp png);
 int chunks_read_early(struct still_input *input, png_structp png, png_infop info);

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/picture.h"
@@ -13,27 +12,13 @@ enum { SALVAGE_PIECE_SIZE = 64 };
 struct png_decoder {
     png_structp png;
     png_infop info;
-    bool has_rows;      /* there is something to salvage */
-    bool out_of_memory; /* libpng would only warn, and go on without the profile */
+    bool has_rows; /* there is something to salvage */
+    bool out_of_memory;
     char last_warning[80];
     /* libpng asks for a few bytes at a time. */
     size_t position, filled;
     uint8_t buffer[32 * 1024];
 };
-
-static png_voidp allocate(png_structp png, png_alloc_size_t size)
-{
-    struct png_decoder *decoder = png_get_mem_ptr(png);
-    void *memory = malloc(size);
-    decoder->out_of_memory |= !memory;
-    return memory;
-}
-
-static void deallocate(png_structp png, png_voidp memory)
-{
-    (void)png;
-    free(memory);
-}
 
 _Noreturn static void stop_at_damage(png_structp png, const char *cause, const char *detail)
 {
@@ -74,7 +59,8 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size)
     struct png_decoder *decoder = input->decoder;
     while (size) {
         if (decoder->position == decoder->filled) {
-            const ptrdiff_t count = io_read(input->fd, decoder->buffer, sizeof decoder->buffer);
+            const ptrdiff_t count =
+                io_read(input->source->fd, decoder->buffer, sizeof decoder->buffer);
             if (count < 0)
                 stop_at_damage(png, "cannot read: ", strerror(errno));
             if (!count)
@@ -93,11 +79,9 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size)
 
 static int read_header(struct still_input *input)
 {
-    struct png_decoder *const decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder)
-        return fail_no_memory(input->reporter);
+    struct png_decoder *const decoder = input->decoder;
     decoder->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, input, on_error, on_warning,
-                                            decoder, allocate, deallocate);
+                                            &decoder->out_of_memory, chunks_allocate, NULL);
     decoder->info = png_create_info_struct(decoder->png);
     if (!decoder->info)
         return fail_no_memory(input->reporter);
@@ -160,9 +144,8 @@ static int try_decode_rows(struct still_input *input, struct png_decoder *decode
     return decode_rows(input, decoder);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
-    (void)allow_planes;
     struct png_decoder *decoder = input->decoder;
     if (try_decode_rows(input, decoder))
         return -1;
@@ -175,11 +158,10 @@ static void close_decoder(void *opaque)
 {
     struct png_decoder *decoder = opaque;
     png_destroy_read_struct(&decoder->png, &decoder->info, NULL);
-    free(decoder);
 }
 
 const struct still_reader still_png_reader = {
-    .format = FORMAT_PNG,
+    .decoder_size = sizeof(struct png_decoder),
     .read_header = read_header,
     .read_pixels = read_pixels,
     .close = close_decoder,

@@ -13,11 +13,6 @@
  * a third of the bytes or less and gain nothing from a filter, so they get the usual level. */
 enum { COMPRESSION_LEVEL = 1, PALETTE_COMPRESSION_LEVEL = 6, DATA_CHUNK_SIZE = 1 << 20 };
 
-struct deflated {
-    uint8_t *bytes;
-    size_t size;
-};
-
 /* Samples of 16 bits are stored with their high byte first. */
 static void filter_row(uint8_t *restrict filtered, const uint8_t *row, const uint8_t *above,
                        size_t size, bool swap)
@@ -38,7 +33,7 @@ static int index_bits(const struct colour_table *table)
 }
 
 /* The bytes are NULL if memory ran out. */
-static struct deflated deflate_rows(const sc_picture *picture, const struct colour_table *table)
+static struct blob deflate_rows(const sc_picture *picture, const struct colour_table *table)
 {
     const int pixel_bits = table->count ? index_bits(table) : 8 * sc_pixel_size(picture);
     const size_t row_size = ((size_t)picture->width * (size_t)pixel_bits + 7) / 8;
@@ -47,7 +42,7 @@ static struct deflated deflate_rows(const sc_picture *picture, const struct colo
     struct libdeflate_compressor *compressor =
         libdeflate_alloc_compressor(table->count ? PALETTE_COMPRESSION_LEVEL : COMPRESSION_LEVEL);
     uint8_t *filtered = malloc(size), *zeros = calloc(row_size, 1);
-    struct deflated deflated = {.size = libdeflate_zlib_compress_bound(compressor, size)};
+    struct blob deflated = {.size = libdeflate_zlib_compress_bound(compressor, size)};
     if (compressor && filtered && zeros && (deflated.bytes = malloc(deflated.size))) {
         for (int y = 0; y < picture->height; y++) {
             uint8_t *line = filtered + (row_size + 1) * (size_t)y;
@@ -71,20 +66,6 @@ static void on_error(png_structp png, const char *message)
 {
     fail_output(png_get_error_ptr(png), "cannot write PNG: %s", message);
     png_longjmp(png, 1);
-}
-
-/* libpng would only warn, and go on without the profile. */
-static png_voidp allocate(png_structp png, png_alloc_size_t size)
-{
-    void *memory = malloc(size);
-    *(bool *)png_get_mem_ptr(png) |= !memory;
-    return memory;
-}
-
-static void deallocate(png_structp png, png_voidp memory)
-{
-    (void)png;
-    free(memory);
 }
 
 static void on_warning(png_structp png, const char *message)
@@ -123,7 +104,7 @@ static void set_palette(png_structp png, png_infop info, const struct colour_tab
 
 static int encode(png_structp png, png_infop info, const sc_picture *picture,
                   const struct colour_table *table, const struct still_metadata *metadata,
-                  struct deflated rows)
+                  struct blob rows)
 {
     if (setjmp(png_jmpbuf(png)))
         return -1;
@@ -149,14 +130,14 @@ static int write_png(const struct destination *destination, const sc_picture *pi
     bool out_of_memory = false;
     png_structp png =
         png_create_write_struct_2(PNG_LIBPNG_VER_STRING, destination->reporter, on_error,
-                                  on_warning, &out_of_memory, allocate, deallocate);
+                                  on_warning, &out_of_memory, chunks_allocate, NULL);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, destination->file, write_bytes, flush_nothing);
     sc_picture stored = *picture;
     struct colour_table table = {0};
     if (metadata->has_palette)
         colour_table_apply(&table, &stored);
-    const struct deflated rows = deflate_rows(&stored, &table);
+    const struct blob rows = deflate_rows(&stored, &table);
     const int status = info && rows.bytes ? encode(png, info, &stored, &table, metadata, rows)
                                           : fail_no_memory(destination->reporter);
     free(rows.bytes);

@@ -3,10 +3,12 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/picture.h"
 #include "media/bars.h"
+#include "media/bytes.h"
 #include "media/convert.h"
 #include "media/metadata/exif.h"
 #include "media/metadata/icc.h"
@@ -27,15 +29,11 @@ static int trim_bars(struct still_input *input)
 }
 
 /* A density in the file's own header outranks that in its EXIF. */
-static int find_pixel_aspect(struct still_input *input)
+static void find_pixel_aspect(struct still_input *input)
 {
     struct density *density = &input->metadata.density;
-    if (!(density->x > 0 && density->y > 0)) {
-        struct exif_facts facts;
-        if (!exif_read_facts(&input->metadata.exif, &facts))
-            return fail_no_memory(input->reporter);
-        *density = facts.density;
-    }
+    if (!(density->x > 0 && density->y > 0))
+        *density = exif_density(&input->metadata.exif);
     input->aspect_num = input->aspect_den = 1;
     if (density_is_anamorphic(*density)) {
         /* Video containers have 16 bits for each term. */
@@ -44,21 +42,33 @@ static int find_pixel_aspect(struct still_input *input)
         input->aspect_num = input->orientation.transpose ? height : width;
         input->aspect_den = input->orientation.transpose ? width : height;
     }
-    return 0;
+}
+
+static void close_decoder(struct still_input *input)
+{
+    if (input->decoder)
+        input->reader->close(input->decoder);
+    free(input->decoder);
+    input->decoder = NULL;
+}
+
+int still_use_reader(struct still_input *input, const struct still_reader *reader)
+{
+    close_decoder(input);
+    input->reader = reader;
+    input->decoder = calloc(1, reader->decoder_size);
+    return input->decoder ? reader->read_header(input) : fail_no_memory(input->reporter);
 }
 
 int still_open(struct still_input *input, const struct still_reader *reader, struct source *source,
                struct media_info *info)
 {
-    *input = (struct still_input){.reader = reader,
-                                  .source = source,
-                                  .fd = source->fd,
-                                  .reporter = source->reporter,
-                                  .metadata.left_out = source->trailer};
+    *input = (struct still_input){
+        .source = source, .reporter = source->reporter, .metadata.left_out = source->trailer};
     const sc_picture *stored = &input->picture;
-    if (reader->read_header(input) || source_check_size(source, stored->width, stored->height) ||
-        find_pixel_aspect(input))
+    if (still_use_reader(input, reader) || source_check_size(source, stored->width, stored->height))
         return -1;
+    find_pixel_aspect(input);
     const bool transpose = input->orientation.transpose;
     if (crop_resolve(&source->crop, &source->rules, transpose ? stored->height : stored->width,
                      transpose ? stored->width : stored->height, input->reporter) ||
@@ -70,16 +80,9 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
         .aspect_num = input->aspect_num,
         .aspect_den = input->aspect_den,
         .frames = 1,
-        .format = format_by_id(reader->format),
+        .format = format_by_id(source->kind),
     };
     return 0;
-}
-
-static void close_decoder(struct still_input *input)
-{
-    if (input->decoder)
-        input->reader->close(input->decoder);
-    input->decoder = NULL;
 }
 
 void still_release_pixels(struct still_input *input)
@@ -120,7 +123,8 @@ int still_decode(struct still_input *input, bool allow_planes)
     if (input->is_decoded)
         return 0;
     const int64_t start = sc_clock_ns();
-    if (input->reader->read_pixels(input, allow_planes))
+    input->allows_planes = allow_planes;
+    if (input->reader->read_pixels(input))
         return -1;
     close_decoder(input);
     if (turn_upright(input))
@@ -174,17 +178,17 @@ int still_keep(struct still_input *input, struct blob *blob, const void *bytes, 
     return blob_set(blob, bytes, size) ? 0 : fail_no_memory(input->reporter);
 }
 
-int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
-                    enum exif_orientation_use use)
+int still_keep_exif(struct still_input *input, const void *bytes, size_t size)
 {
-    const uint8_t *tiff = bytes;
-    if (size >= 6 && !memcmp(tiff, "Exif\0", 6)) {
-        tiff += 6;
-        size -= 6;
-    }
-    if (use == EXIF_TURNS_PIXELS)
-        input->orientation = orientation_from_exif(tiff, size);
-    return still_keep(input, &input->metadata.exif, tiff, size);
+    return blob_set_exif(&input->metadata.exif, bytes, size) ? 0 : fail_no_memory(input->reporter);
+}
+
+int still_keep_exif_box(struct still_input *input, const uint8_t *box, size_t size)
+{
+    if (size <= 4 || big_endian_at(box, 4) >= size - 4)
+        return 0;
+    const size_t start = 4 + (size_t)big_endian_at(box, 4);
+    return still_keep_exif(input, box + start, size - start);
 }
 
 int still_convert_cmyk(struct still_input *input, bool inverted)

@@ -10,10 +10,10 @@
 /* A reader fills this in; still_close() releases it however far that got. */
 struct still_input {
     const struct still_reader *reader;
-    void *decoder; /* the reader's own */
+    void *decoder; /* the reader's own: `decoder_size` bytes that start zeroed */
     struct reporter *reporter;
     struct source *source;
-    int fd;
+    bool allows_planes;
     bool salvaged;                  /* damage was found, and has been warned of */
     struct orientation orientation; /* final once the header is read */
     int aspect_num, aspect_den;     /* the shape of an upright pixel */
@@ -25,13 +25,13 @@ struct still_input {
 };
 
 struct still_reader {
-    enum format_id format;
+    size_t decoder_size;
     /* Sets the picture's size, which the flow checks against the limits before it asks for more. */
     int (*read_header)(struct still_input *input);
     /* Gives packed grey or RGB of 8 or 16 bits, with straight alpha if any. Only the JPEG reader
-     * gives 8-bit YCbCr, and as planes only if allowed. */
-    int (*read_pixels)(struct still_input *input, bool allow_planes);
-    void (*close)(void *decoder);
+     * gives 8-bit YCbCr, and as planes only if the input allows them. */
+    int (*read_pixels)(struct still_input *input);
+    void (*close)(void *decoder); /* releases what it holds */
 };
 
 /* Whether pixels are not square. Under 0.5% is rounding, and over 8:1 a mistake, such as 72 by 1.
@@ -55,6 +55,9 @@ void still_close(struct still_input *input);
 
 /* ---- For readers. Those that return int give 0, or -1 with the failure reported. ---- */
 
+/* Starts from the header again, in place of any earlier reader. */
+int still_use_reader(struct still_input *input, const struct still_reader *reader);
+
 /* Gives input->picture, whose format is set, planes of at least the padded size. When salvaging
  * they start out mid-grey and opaque, for whatever is never decoded. */
 int still_allocate(struct still_input *input, int padded_width, int padded_height);
@@ -62,12 +65,10 @@ int still_allocate(struct still_input *input, int padded_width, int padded_heigh
 /* Copies bytes into the metadata's `icc` or `xmp`. */
 int still_keep(struct still_input *input, struct blob *blob, const void *bytes, size_t size);
 
-enum exif_orientation_use { EXIF_TURNS_PIXELS, EXIF_DOES_NOT_TURN_PIXELS };
-
-/* Copies an EXIF block, with or without "Exif\0\0" before it, and sets the orientation by it unless
- * the format has its own. What is not EXIF is ignored. */
-int still_keep_exif(struct still_input *input, const void *bytes, size_t size,
-                    enum exif_orientation_use use);
+/* Copies an EXIF block, with or without "Exif\0\0" before it. */
+int still_keep_exif(struct still_input *input, const void *bytes, size_t size);
+/* Likewise from HEIF or JPEG XL, where it starts with the distance to the TIFF header. */
+int still_keep_exif_box(struct still_input *input, const uint8_t *box, size_t size);
 
 /* Turns the picture from four inks of 8 or 16 bits, described as packed RGB with alpha, into sRGB:
  * through the metadata's profile if that is for inks. The profile is dropped. `inverted` inks, as

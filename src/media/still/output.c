@@ -225,13 +225,10 @@ int still_write(const struct destination *destination, sc_picture *picture,
         .metadata = metadata,
         .changes = changes,
     };
-    struct exif_facts facts;
-    if (!exif_read_facts(&metadata->exif, &facts))
-        return fail_no_memory(destination->reporter);
     /* While the EXIF stays in a JPEG, every viewer makes of it what it did before. */
     const bool stays_as_it_was = metadata->jpeg.component_count && conversion.writer->takes_ycbcr &&
                                  !destination->output->strip;
-    if (fit_colour(&conversion, facts.is_adobe_rgb && !stays_as_it_was))
+    if (fit_colour(&conversion, !stays_as_it_was && exif_is_adobe_rgb(&metadata->exif)))
         return -1;
     fit_light_levels(&conversion);
     fit_samples(&conversion);

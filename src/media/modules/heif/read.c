@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/bytes.h"
 #include "media/convert.h"
 #include "media/io/boxes.h"
 #include "media/io/source.h"
@@ -76,7 +75,7 @@ static const struct heif_reader callbacks = {1, tell, read_bytes, seek, reach};
 static int fail_decoding(struct still_input *input, struct heif_error error)
 {
     const struct heif_decoder *decoder = input->decoder;
-    const char *name = input->reader->format == FORMAT_AVIF ? "AVIF" : "HEIC";
+    const char *name = input->source->kind == FORMAT_AVIF ? "AVIF" : "HEIC";
     if (error.code == heif_error_Memory_allocation_error &&
         error.subcode != heif_suberror_Security_limit_exceeded)
         return fail_no_memory(input->reporter);
@@ -108,11 +107,21 @@ static bool is_srgb_transfer(enum heif_transfer_characteristics transfer)
            transfer == heif_transfer_characteristic_ITU_R_BT_601_6;
 }
 
-static void read_code_points(struct still_metadata *metadata, const struct heif_decoder *decoder)
+/* The container's, or else those of the decoded picture. NULL if neither has any. */
+static struct heif_color_profile_nclx *code_points_of(const struct heif_image_handle *handle,
+                                                      const struct heif_image *image)
 {
     struct heif_color_profile_nclx *nclx;
-    if (heif_image_handle_get_nclx_color_profile(decoder->handle, &nclx).code &&
-        heif_image_get_nclx_color_profile(decoder->image, &nclx).code)
+    return heif_image_handle_get_nclx_color_profile(handle, &nclx).code &&
+                   heif_image_get_nclx_color_profile(image, &nclx).code
+               ? NULL
+               : nclx;
+}
+
+static void read_code_points(struct still_metadata *metadata, const struct heif_decoder *decoder)
+{
+    struct heif_color_profile_nclx *nclx = code_points_of(decoder->handle, decoder->image);
+    if (!nclx)
         return;
     /* Nothing declares a file lossless, but only such a file has reason to keep RGB. */
     metadata->lossless = nclx->matrix_coefficients == heif_matrix_coefficients_RGB_GBR;
@@ -149,17 +158,7 @@ static void read_light_levels(struct light_levels *light, const struct heif_imag
     };
 }
 
-/* The block starts with the distance to the TIFF header. libheif has turned the pixels already. */
-static int keep_exif(struct still_input *input, const uint8_t *block, size_t size)
-{
-    if (size < 4)
-        return 0;
-    const size_t gap = big_endian_at(block, 4);
-    if (gap >= size - 4)
-        return 0;
-    return still_keep_exif(input, block + 4 + gap, size - 4 - gap, EXIF_DOES_NOT_TURN_PIXELS);
-}
-
+/* libheif has turned the pixels already, so the orientation in the EXIF is not used. */
 static int read_metadata_block(struct still_input *input, const struct heif_image_handle *handle,
                                heif_item_id id)
 {
@@ -176,7 +175,7 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
         return fail_no_memory(input->reporter);
     const struct heif_error error = heif_image_handle_get_metadata(handle, id, block);
     const int status = error.code ? fail_decoding(input, error)
-                       : is_exif  ? keep_exif(input, block, size)
+                       : is_exif  ? still_keep_exif_box(input, block, size)
                                   : still_keep(input, &input->metadata.xmp, block, size);
     free(block);
     return status;
@@ -185,7 +184,7 @@ static int read_metadata_block(struct still_input *input, const struct heif_imag
 /* HEVC decodes as far as its data goes. An AV1 decoder gives all or nothing. */
 static bool can_salvage(const struct still_input *input)
 {
-    return input->source->rules.salvage && input->reader->format == FORMAT_HEIC;
+    return input->source->rules.salvage && input->source->kind == FORMAT_HEIC;
 }
 
 /* libheif 1.15 tells the shape of a pixel only after decoding, and does not turn it. */
@@ -204,16 +203,13 @@ static void read_pixel_shape(struct density *density, struct span meta)
 static int read_meta_box(struct still_input *input, struct heif_decoder *decoder)
 {
     enum { MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
-    const struct span meta = box_find(span_of_file(input->fd, input->source->size), "meta");
+    const struct span meta = box_find(span_of_file(input->source->fd, input->source->size), "meta");
     const size_t size = (size_t)span_size(meta);
     read_pixel_shape(&input->metadata.density, meta);
     if (!size || size > MAX_SIZE)
         return 0;
-    decoder->meta = (struct blob){malloc(size), size};
     decoder->meta_offset = meta.start;
-    if (!decoder->meta.bytes)
-        return fail_no_memory(input->reporter);
-    if (source_read_at(input->source, decoder->meta.bytes, size, meta.start))
+    if (source_read_blob(input->source, &decoder->meta, size, meta.start))
         return -1;
     const bool has_tone_map = tone_map_detach(decoder->meta.bytes, size);
     input->metadata.left_out |= has_tone_map ? LEFT_OUT_GAIN_MAP : 0;
@@ -247,9 +243,7 @@ static struct heif_error find_main_picture(struct heif_decoder *decoder)
 
 static int read_header(struct still_input *input)
 {
-    struct heif_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder)
-        return fail_no_memory(input->reporter);
+    struct heif_decoder *decoder = input->decoder;
     decoder->cursor.source = input->source;
     if (read_meta_box(input, decoder))
         return -1;
@@ -320,18 +314,6 @@ static void copy_row(uint8_t *out, const uint8_t *in, const sc_picture *picture,
     }
 }
 
-static bool has_limited_range(const struct heif_image_handle *handle,
-                              const struct heif_image *image)
-{
-    struct heif_color_profile_nclx *nclx;
-    if (heif_image_handle_get_nclx_color_profile(handle, &nclx).code &&
-        heif_image_get_nclx_color_profile(image, &nclx).code)
-        return false;
-    const bool is_limited = !nclx->full_range_flag;
-    heif_nclx_color_profile_free(nclx);
-    return is_limited;
-}
-
 static void expand_luma(const sc_picture *picture, const struct heif_image *stored)
 {
     int stride;
@@ -359,15 +341,16 @@ static void correct_limited_grey(const struct heif_decoder *decoder, const sc_pi
                           heif_chroma_undefined, NULL)
             .code)
         return;
-    if (heif_image_get_chroma_format(stored) == heif_chroma_monochrome &&
-        has_limited_range(decoder->handle, stored))
+    struct heif_color_profile_nclx *nclx = code_points_of(decoder->handle, stored);
+    if (heif_image_get_chroma_format(stored) == heif_chroma_monochrome && nclx &&
+        !nclx->full_range_flag)
         expand_luma(picture, stored);
+    heif_nclx_color_profile_free(nclx);
     heif_image_release(stored);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
-    (void)allow_planes;
     const struct heif_decoder *decoder = input->decoder;
     const bool alpha = heif_image_handle_has_alpha_channel(decoder->handle);
     const bool deep = heif_image_handle_get_luma_bits_per_pixel(decoder->handle) > 8;
@@ -410,18 +393,10 @@ static void close_decoder(void *opaque)
     if (decoder->context)
         heif_context_free(decoder->context);
     blob_clear(&decoder->meta);
-    free(decoder);
 }
 
-const struct still_reader still_avif_reader = {
-    .format = FORMAT_AVIF,
-    .read_header = read_header,
-    .read_pixels = read_pixels,
-    .close = close_decoder,
-};
-
-const struct still_reader still_heic_reader = {
-    .format = FORMAT_HEIC,
+const struct still_reader still_heif_reader = {
+    .decoder_size = sizeof(struct heif_decoder),
     .read_header = read_header,
     .read_pixels = read_pixels,
     .close = close_decoder,

@@ -6,7 +6,7 @@
 
 #include "media/still/input.h"
 
-extern const struct still_reader still_avif_reader, still_heic_reader;
+extern const struct still_reader still_heif_reader;
 
 /* heif_context_alloc(), after loading the codecs on the first call. For the writer too. */
 struct heif_context *libheif_new_context(void);

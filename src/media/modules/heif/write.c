@@ -260,6 +260,6 @@ static const struct still_writer still_heif_writer = {
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {
     .version = SC_VERSION,
-    .readers = {[FORMAT_AVIF] = &still_avif_reader, [FORMAT_HEIC] = &still_heic_reader},
+    .reader = &still_heif_reader,
     .writers = {[FORMAT_AVIF] = &still_heif_writer, [FORMAT_HEIC] = &still_heif_writer},
 };

@@ -5,8 +5,6 @@
 
 #include <jxl/decode.h>
 
-#include "media/bytes.h"
-
 /* Brotli can make a box of any size out of a few bytes. */
 enum { MAX_BOX_SIZE = 16 << 20 };
 
@@ -21,13 +19,9 @@ static int close_box(struct still_input *input, JxlDecoder *decoder, struct open
         return 0;
     box->is_open = false;
     const size_t size = MAX_BOX_SIZE - JxlDecoderReleaseBoxBuffer(decoder);
-    if (!box->is_exif)
-        return still_keep(input, &input->metadata.xmp, box->buffer, size);
-    /* It starts with the distance to the TIFF header. The codestream has its own orientation. */
-    if (size <= 4 || big_endian_at(box->buffer, 4) >= size - 4)
-        return 0;
-    const size_t start = 4 + (size_t)big_endian_at(box->buffer, 4);
-    return still_keep_exif(input, box->buffer + start, size - start, EXIF_DOES_NOT_TURN_PIXELS);
+    /* The codestream has its own orientation, so that in the EXIF is not used. */
+    return box->is_exif ? still_keep_exif_box(input, box->buffer, size)
+                        : still_keep(input, &input->metadata.xmp, box->buffer, size);
 }
 
 static unsigned left_out_with(const JxlBoxType type)

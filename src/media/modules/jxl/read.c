@@ -59,8 +59,8 @@ static int check_extra_channels(struct still_input *input, const struct jxl_deco
 
 static int read_header(struct still_input *input)
 {
-    struct jxl_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->jxl = JxlDecoderCreate(NULL)))
+    struct jxl_decoder *decoder = input->decoder;
+    if (!(decoder->jxl = JxlDecoderCreate(NULL)))
         return fail_no_memory(input->reporter);
     if (!(decoder->file = source_read_all(input->source)))
         return -1;
@@ -178,9 +178,8 @@ static int decode(struct still_input *input, JxlDecoder *jxl)
     return fail_decoding(input, status);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
-    (void)allow_planes;
     struct jxl_decoder *decoder = input->decoder;
     const JxlBasicInfo *info = &decoder->info;
     if (expect(input, JXL_DEC_COLOR_ENCODING) || read_colour(input, decoder))
@@ -212,11 +211,10 @@ static void close_decoder(void *opaque)
     JxlDecoderDestroy(decoder->jxl);
     blob_clear(&decoder->detour);
     free(decoder->file);
-    free(decoder);
 }
 
 const struct still_reader still_jxl_reader = {
-    .format = FORMAT_JXL,
+    .decoder_size = sizeof(struct jxl_decoder),
     .read_header = read_header,
     .read_pixels = read_pixels,
     .close = close_decoder,

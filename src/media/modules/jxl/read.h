@@ -10,13 +10,13 @@
 
 extern const struct still_reader still_jxl_reader;
 
-/* How libjxl names the rows of a packed picture. For the writer too. */
 /* The peak brightness, in nits, that stands in the header of a file that knows none. */
 static inline float jxl_usual_peak(struct cicp cicp)
 {
     return !cicp_is_hdr(cicp) ? 255 : cicp.transfer == JXL_TRANSFER_FUNCTION_PQ ? 10000 : 1000;
 }
 
+/* How libjxl names the rows of a packed picture. For the writer too. */
 static inline JxlPixelFormat jxl_format_of(const sc_picture *picture)
 {
     return (JxlPixelFormat){

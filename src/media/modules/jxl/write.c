@@ -158,6 +158,6 @@ static const struct still_writer still_jxl_writer = {
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {
     .version = SC_VERSION,
-    .readers = {[FORMAT_JXL] = &still_jxl_reader},
+    .reader = &still_jxl_reader,
     .writers = {[FORMAT_JXL] = &still_jxl_writer},
 };

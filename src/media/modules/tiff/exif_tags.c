@@ -1,7 +1,6 @@
 #include "media/modules/tiff/exif_tags.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include <libexif/exif-data.h>
 
@@ -83,21 +82,18 @@ static bool gather_directory(struct collector *collector, ExifIfd directory, str
     return true;
 }
 
-int exif_tags_read(struct still_input *input, TIFF *tiff)
+int exif_tags_read(struct still_input *input)
 {
-    const struct ifd first = ifd_first(span_of_file(input->fd, input->source->size));
+    const struct ifd first = ifd_first(span_of_file(input->source->fd, input->source->size));
     struct collector collector = {.exif = exif_data_new()};
     if (!collector.exif)
         return fail_no_memory(input->reporter);
     exif_data_set_byte_order(collector.exif,
                              first.big_endian ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
-    uint64_t exif_offset = 0, gps_offset = 0;
-    TIFFGetField(tiff, TIFFTAG_EXIFIFD, &exif_offset);
-    TIFFGetField(tiff, TIFFTAG_GPSIFD, &gps_offset);
     bool gathered =
-        gather_directory(&collector, EXIF_IFD_0, ifd_at(first, TIFFCurrentDirOffset(tiff))) &&
-        gather_directory(&collector, EXIF_IFD_EXIF, ifd_at(first, exif_offset)) &&
-        gather_directory(&collector, EXIF_IFD_GPS, ifd_at(first, gps_offset));
+        gather_directory(&collector, EXIF_IFD_0, first) &&
+        gather_directory(&collector, EXIF_IFD_EXIF, ifd_below(first, TIFFTAG_EXIFIFD)) &&
+        gather_directory(&collector, EXIF_IFD_GPS, ifd_below(first, TIFFTAG_GPSIFD));
     if (collector.has_maker_note)
         input->metadata.left_out |= LEFT_OUT_MAKER_NOTE;
 
@@ -108,9 +104,8 @@ int exif_tags_read(struct still_input *input, TIFF *tiff)
         gathered = block;
     }
     exif_data_unref(collector.exif);
-    const int status = !gathered ? fail_no_memory(input->reporter)
-                       : block   ? still_keep_exif(input, block, size, EXIF_DOES_NOT_TURN_PIXELS)
-                                 : 0;
+    const int status =
+        gathered ? still_keep_exif(input, block, size) : fail_no_memory(input->reporter);
     free(block);
     return status;
 }

@@ -6,8 +6,8 @@
 #include "media/modules/tiff/client.h"
 #include "media/still/input.h"
 
-/* Gathers the current page's descriptive tags into the input's metadata. */
-int exif_tags_read(struct still_input *input, TIFF *tiff);
+/* Gathers the first page's descriptive tags into the input's metadata. */
+int exif_tags_read(struct still_input *input);
 
 static inline bool exif_tags_are_big_endian(const struct blob *exif)
 {

@@ -1,20 +1,12 @@
 #include "media/modules/tiff/read.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "media/metadata/iptc.h"
 #include "media/modules/tiff/decoder.h"
 #include "media/modules/tiff/exif_tags.h"
 
 #define CENTIMETRES_IN_AN_INCH 2.54
-
-static struct orientation read_orientation(TIFF *tiff)
-{
-    uint16_t tag = ORIENTATION_TOPLEFT;
-    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &tag);
-    return orientation_from_tag(tag);
-}
 
 static struct density read_density(TIFF *tiff)
 {
@@ -56,7 +48,9 @@ static int read_metadata(struct still_input *input, const struct tiff_decoder *d
 {
     struct still_metadata *metadata = &input->metadata;
     TIFF *tiff = decoder->tiff;
-    input->orientation = read_orientation(tiff);
+    uint16_t orientation = ORIENTATION_TOPLEFT;
+    TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
+    input->orientation = orientation_from_tag(orientation);
     metadata->density = read_density(tiff);
     metadata->lossless =
         decoder->compression != COMPRESSION_JPEG && decoder->compression != COMPRESSION_OJPEG;
@@ -69,14 +63,12 @@ static int read_metadata(struct still_input *input, const struct tiff_decoder *d
     if (TIFFGetField(tiff, TIFFTAG_PHOTOSHOP, &size, &resources) &&
         !photoshop_read_resources(metadata, resources, size))
         return fail_no_memory(input->reporter);
-    return exif_tags_read(input, tiff);
+    return exif_tags_read(input);
 }
 
 static int read_header(struct still_input *input)
 {
-    struct tiff_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder)
-        return fail_no_memory(input->reporter);
+    struct tiff_decoder *decoder = input->decoder;
     decoder->cursor.source = input->source;
     TIFF *tiff = decoder->tiff = tiff_open_input(&decoder->cursor, &decoder->error);
     bool has_further_page;
@@ -104,23 +96,16 @@ static int read_header(struct still_input *input)
     return read_metadata(input, decoder);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
-{
-    (void)allow_planes;
-    return tiff_decode_pixels(input);
-}
-
 static void close_decoder(void *opaque)
 {
     struct tiff_decoder *decoder = opaque;
     if (decoder->tiff)
         TIFFClose(decoder->tiff);
-    free(decoder);
 }
 
 const struct still_reader still_tiff_reader = {
-    .format = FORMAT_TIFF,
+    .decoder_size = sizeof(struct tiff_decoder),
     .read_header = read_header,
-    .read_pixels = read_pixels,
+    .read_pixels = tiff_decode_pixels,
     .close = close_decoder,
 };

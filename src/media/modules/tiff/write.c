@@ -144,6 +144,6 @@ static const struct still_writer still_tiff_writer = {
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {
     .version = SC_VERSION,
-    .readers = {[FORMAT_TIFF] = &still_tiff_reader},
+    .reader = &still_tiff_reader,
     .writers = {[FORMAT_TIFF] = &still_tiff_writer},
 };

@@ -52,10 +52,8 @@ bool webp_read_metadata(struct still_metadata *metadata, const uint8_t *file, si
                              : box_is(&chunk, "EXIF") ? &metadata->exif
                              : box_is(&chunk, "XMP ") ? &metadata->xmp
                                                       : NULL;
-        struct span content = chunk.content;
-        if (span_size(content) >= 6 && !memcmp(file + content.start, "Exif\0", 6))
-            content = span_skip(content, 6);
-        if (block && !block->size && !blob_set(block, file + content.start, span_size(content)))
+        if (block && !block->size &&
+            !blob_set_exif(block, file + chunk.content.start, span_size(chunk.content)))
             return false;
         if (!block && !is_of_picture(&chunk))
             metadata->left_out |=
@@ -78,9 +76,7 @@ static bool select_first_frame(struct webp_decoder *decoder)
 
 static int read_header(struct still_input *input)
 {
-    struct webp_decoder *decoder = input->decoder = calloc(1, sizeof *decoder);
-    if (!decoder)
-        return fail_no_memory(input->reporter);
+    struct webp_decoder *decoder = input->decoder;
     if (!(decoder->file = source_read_all(input->source)))
         return -1;
     decoder->frame = (WebPData){decoder->file, (size_t)input->source->size};
@@ -138,9 +134,8 @@ static int decode_frame(struct still_input *input, WebPDecoderConfig *config)
                                                       : fail_decoding(input, status);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
-    (void)allow_planes;
     const struct webp_decoder *decoder = input->decoder;
     WebPDecoderConfig config;
     if (!WebPInitDecoderConfig(&config))
@@ -172,11 +167,10 @@ static void close_decoder(void *opaque)
     struct webp_decoder *decoder = opaque;
     WebPDemuxDelete(decoder->demuxer);
     free(decoder->file);
-    free(decoder);
 }
 
 const struct still_reader still_webp_reader = {
-    .format = FORMAT_WEBP,
+    .decoder_size = sizeof(struct webp_decoder),
     .read_header = read_header,
     .read_pixels = read_pixels,
     .close = close_decoder,

@@ -109,6 +109,6 @@ static const struct still_writer still_webp_writer = {
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {
     .version = SC_VERSION,
-    .readers = {[FORMAT_WEBP] = &still_webp_reader},
+    .reader = &still_webp_reader,
     .writers = {[FORMAT_WEBP] = &still_webp_writer},
 };

@@ -26,7 +26,7 @@ struct packet_decoder {
 
 static const char *format_name(const struct still_input *input)
 {
-    const enum format_id format = input->reader->format;
+    const enum format_id format = input->source->kind;
     return format == FORMAT_GIF   ? "GIF"
            : format == FORMAT_BMP ? "BMP"
            : format == FORMAT_PNM ? "PNM"
@@ -45,19 +45,18 @@ static enum AVCodecID codec_id(enum format_id format)
 static int read_header(struct still_input *input)
 {
     ffmpeg_silence();
-    struct packet_decoder *decoder = input->decoder = av_mallocz(sizeof *decoder);
+    struct packet_decoder *decoder = input->decoder;
     if (input->source->size >= MAX_PACKET_SIZE)
         return fail_input(input->reporter, "a %s file of 2 GB is too large", format_name(input));
     const size_t size = (size_t)input->source->size;
-    if (!decoder || !(decoder->packet = av_packet_alloc()) ||
-        av_new_packet(decoder->packet, (int)size) < 0)
+    if (!(decoder->packet = av_packet_alloc()) || av_new_packet(decoder->packet, (int)size) < 0)
         return fail_no_memory(input->reporter);
     uint8_t *file = decoder->packet->data;
-    if (input_cursor_read(&(struct input_cursor){.source = input->source}, file, size) < 0)
+    if (source_read_at(input->source, file, size, 0))
         return -1;
 
     struct still_header *header = &decoder->header;
-    if (!still_header_parse(header, input->reader->format, file, size))
+    if (!still_header_parse(header, input->source->kind, file, size))
         return header->cut_short ? fail_input(input->reporter, "is cut short")
                                  : fail_input(input->reporter, "damaged %s: its header is invalid",
                                               format_name(input));
@@ -69,7 +68,7 @@ static int read_header(struct still_input *input)
     if (header->density.x > 0)
         input->metadata.density = header->density;
     input->metadata.left_out |= header->has_comment ? LEFT_OUT_TEXT : 0;
-    if (input->reader->format == FORMAT_GIF && !gif_read_metadata(&input->metadata, file, size))
+    if (input->source->kind == FORMAT_GIF && !gif_read_metadata(&input->metadata, file, size))
         return fail_no_memory(input->reporter);
     if (!header->icc_size)
         return 0;
@@ -113,7 +112,7 @@ static int decode(struct still_input *input)
 {
     struct packet_decoder *decoder = input->decoder;
     const struct still_header *header = &decoder->header;
-    const enum format_id format = input->reader->format;
+    const enum format_id format = input->source->kind;
     if (header->cut_short && still_damage(input, "is cut short"))
         return -1;
     if (!(decoder->frame = av_frame_alloc()) || pad_missing_bytes(decoder->packet, header))
@@ -198,16 +197,15 @@ static int convert_frame(struct still_input *input, const AVFrame *frame)
     return rows == frame->height ? 0 : fail_no_memory(input->reporter);
 }
 
-static int read_pixels(struct still_input *input, bool allow_planes)
+static int read_pixels(struct still_input *input)
 {
-    (void)allow_planes;
     const struct packet_decoder *decoder = input->decoder;
     if (decode(input))
         return -1;
     sc_picture *picture = &input->picture;
     choose_layout(picture, decoder->frame);
     input->metadata.has_palette =
-        decoder->frame->format == AV_PIX_FMT_PAL8 || input->reader->format == FORMAT_GIF;
+        decoder->frame->format == AV_PIX_FMT_PAL8 || input->source->kind == FORMAT_GIF;
     const int bits = decoder->header.bits;
     input->metadata.significant_bits = picture->depth == 16 && bits > 8 && bits < 16 ? bits : 0;
     if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height) ||
@@ -225,11 +223,11 @@ static void close_decoder(void *opaque)
     av_frame_free(&decoder->frame);
     avcodec_free_context(&decoder->codec);
     av_packet_free(&decoder->packet);
-    av_free(decoder);
 }
 
-const struct still_reader still_gif_reader = {FORMAT_GIF, read_header, read_pixels, close_decoder};
-const struct still_reader still_bmp_reader = {FORMAT_BMP, read_header, read_pixels, close_decoder};
-const struct still_reader still_pnm_reader = {FORMAT_PNM, read_header, read_pixels, close_decoder};
-const struct still_reader still_rare_jpeg_reader = {FORMAT_JPEG, read_header, read_pixels,
-                                                    close_decoder};
+const struct still_reader still_ffmpeg_reader = {
+    .decoder_size = sizeof(struct packet_decoder),
+    .read_header = read_header,
+    .read_pixels = read_pixels,
+    .close = close_decoder,
+};

@@ -4,7 +4,6 @@
 
 #include "media/still/input.h"
 
-extern const struct still_reader still_gif_reader, still_bmp_reader, still_pnm_reader,
-    still_rare_jpeg_reader;
+extern const struct still_reader still_ffmpeg_reader;
 
 #endif

@@ -292,10 +292,7 @@ static const struct still_writer still_pnm_writer = {
 
 MODULE_EXPORT const struct still_module seamcarve_still_module = {
     .version = SC_VERSION,
-    .readers = {[FORMAT_GIF] = &still_gif_reader,
-                [FORMAT_BMP] = &still_bmp_reader,
-                [FORMAT_PNM] = &still_pnm_reader,
-                [FORMAT_JPEG] = &still_rare_jpeg_reader},
+    .reader = &still_ffmpeg_reader,
     .writers = {[FORMAT_GIF] = &still_gif_writer,
                 [FORMAT_BMP] = &still_bmp_writer,
                 [FORMAT_PNM] = &still_pnm_writer},
