@@ -6,11 +6,6 @@
 
 #define FIXED(value) ((int)((value)*65536 + 0.5))
 
-static uint8_t clamp_to_byte(int value)
-{
-    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
-}
-
 void convert_ycbcr_to_rgb(sc_picture *picture)
 {
     const int width = picture->width, half = FIXED(0.5);

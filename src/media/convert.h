@@ -21,6 +21,11 @@ static inline void sample_set(uint8_t *row, int depth, ptrdiff_t index, unsigned
         row[index] = (uint8_t)value;
 }
 
+static inline uint8_t clamp_to_byte(int value)
+{
+    return (uint8_t)sc_clamp(value, 0, UINT8_MAX);
+}
+
 /* Between depths of at most 16 bits. It rounds, so narrowing undoes widening exactly. */
 static inline unsigned sample_rescale(unsigned value, int from_bits, int to_bits)
 {

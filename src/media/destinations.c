@@ -17,11 +17,6 @@ static const struct still_writer *still_writer_for(struct reporter *reporter, en
     return module ? module->writers[id] : NULL;
 }
 
-static struct destination *destination_at(struct destinations *destinations, int index)
-{
-    return index < destinations->count ? &destinations->of[index] : &destinations->map;
-}
-
 /* Standard input and standard output share a name and nothing else. */
 static bool would_replace(const struct destination *destination, const char *read_path)
 {
@@ -33,7 +28,7 @@ static bool would_replace(const struct destination *destination, const char *rea
 static int check_path(struct destinations *destinations, int index, const struct media_task *task,
                       const struct mask_set *masks)
 {
-    const struct destination *destination = destination_at(destinations, index);
+    const struct destination *destination = &destinations->of[index];
     struct reporter *reporter = destination->reporter;
     /* Carving a file in place can be meant; replacing it with a diagram, or with one of several
      * sizes, cannot. */
@@ -100,7 +95,7 @@ static void describe(struct destinations *destinations, int index, struct report
     const sc_size size = view < 0 ? task->params.sizes[index] : (sc_size){0};
     destinations->reporters[index] =
         (struct reporter){.channel = channel, .output_path = output->path};
-    *destination_at(destinations, index) = (struct destination){
+    destinations->of[index] = (struct destination){
         .reporter = &destinations->reporters[index],
         .output = output,
         .format =
@@ -124,9 +119,9 @@ int destinations_open(struct destinations *destinations, struct report_channel *
     };
     for (int index = 0; index <= destinations->count; index++) {
         describe(destinations, index, channel, input, task);
-        struct destination *destination = destination_at(destinations, index);
+        struct destination *destination = &destinations->of[index];
         const struct media_output *output = destination->output;
-        const bool is_map = destination == &destinations->map;
+        const bool is_map = index == destinations->count;
         if (!output->path || (!is_map && destination->format->id == FORMAT_NULL))
             continue;
         if ((!is_map && check_format(destination, input, task->ramp)) ||
@@ -146,7 +141,7 @@ int destinations_commit(struct destinations *destinations)
     const char *created[MAX_DESTINATIONS + 1];
     int created_count = 0, status = 0;
     for (int index = destinations->count; index >= 0; index--) {
-        const struct destination *destination = destination_at(destinations, index);
+        const struct destination *destination = &destinations->of[index];
         if (!destination->file)
             continue;
         const bool is_new = !output_file_is_stream(destination->file) &&
@@ -164,7 +159,7 @@ int destinations_commit(struct destinations *destinations)
 void destinations_discard(struct destinations *destinations)
 {
     for (int index = 0; index <= destinations->count; index++)
-        output_file_discard(destination_at(destinations, index)->file);
+        output_file_discard(destinations->of[index].file);
 }
 
 unsigned destinations_views(const struct destinations *destinations)

@@ -10,10 +10,10 @@
 
 /* It points into itself, so it must not be moved. */
 struct destinations {
-    /* A result for each of sc_params.sizes, and then every enum media_view, wanted or not. */
-    struct destination of[MAX_DESTINATIONS];
+    /* A result for each of sc_params.sizes, and then every enum media_view, wanted or not. The
+     * file of seam maps is of[count]. */
+    struct destination of[MAX_DESTINATIONS + 1];
     int result_count, count;
-    struct destination map; /* frame_inputs_release() writes it */
     struct media_output map_output;
     struct reporter reporters[MAX_DESTINATIONS + 1];
 };

@@ -80,7 +80,6 @@ static int select_frames(struct input_file *file, const struct destination *resu
 int media_set_regions(struct media_input *input, const struct media_region *regions, int count,
                       sc_removal *removal, struct media_error *error)
 {
-
     if (mask_set_open(&input->masks, &input->file, regions, count)) {
         *error = input->channel.error;
         return -1;
@@ -97,27 +96,27 @@ static int fill_destinations(struct media_input *input, const struct media_task 
         return -1;
     sc_params params = task->params;
     params.views = destinations_views(destinations);
-    struct media_job job = {
+    struct frame_inputs frame_inputs = {
+        .reporter = &input->reporter,
+        .input = file,
+        .masks = &input->masks,
+        .map_path = task->use_map,
+        .saved_maps = destinations->of[destinations->count].file,
+    };
+    const struct media_job job = {
         .reporter = &input->reporter,
         .params = &params,
         .destinations = destinations,
+        .frame_inputs = &frame_inputs,
         .square_pixels = task->square_pixels,
         .ramp = task->ramp,
         .report = report,
     };
-    const struct frame_sources sources = {
-        .reporter = &input->reporter,
-        .input = &file->info,
-        .masks = &input->masks,
-        .map_path = task->use_map,
-        .start_us = file->source.rules.start_us,
-        .saved_maps = destinations->map.file,
-    };
-    int status = frame_inputs_open(&job.frame_inputs, &sources, &params);
+    int status = frame_inputs_open(&frame_inputs, &params);
     if (!status)
         status = file->info.video ? file->video_module->carve(file->video, &job)
                                   : still_carve(&file->still, &job);
-    frame_inputs_close(job.frame_inputs);
+    frame_inputs_close(&frame_inputs);
     return status;
 }
 

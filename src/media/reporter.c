@@ -70,7 +70,7 @@ int fail_output_errno(struct reporter *reporter, const char *action, int code)
 void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
 {
     struct report_channel *channel = reporter->channel;
-    if (!channel->listener.log)
+    if (!channel->listener.log || reporter->is_quiet)
         return;
     char message[512] = "";
     if (reporter->side_input_path)
@@ -96,26 +96,27 @@ void reporter_progress(struct reporter *reporter, int64_t frames_done, double fr
     pthread_mutex_unlock(&channel->lock);
 }
 
-static void pass_on(struct report_channel *channel, void (*hear)(void *, const char *),
+static void pass_on(struct reporter *reporter, void (*hear)(void *, const char *),
                     const char *message)
 {
-    if (!hear)
+    struct report_channel *channel = reporter->channel;
+    if (!hear || reporter->is_quiet)
         return;
     pthread_mutex_lock(&channel->lock);
     hear(channel->listener.opaque, message);
     pthread_mutex_unlock(&channel->lock);
 }
 
-static void on_library_fallback(void *reporter, const char *message)
+static void on_library_fallback(void *opaque, const char *message)
 {
-    struct report_channel *channel = ((struct reporter *)reporter)->channel;
-    pass_on(channel, channel->listener.fallback, message);
+    struct reporter *reporter = opaque;
+    pass_on(reporter, reporter->channel->listener.fallback, message);
 }
 
-static void on_library_misfit(void *reporter, const char *message)
+static void on_library_misfit(void *opaque, const char *message)
 {
-    struct report_channel *channel = ((struct reporter *)reporter)->channel;
-    pass_on(channel, channel->listener.misfit, message);
+    struct reporter *reporter = opaque;
+    pass_on(reporter, reporter->channel->listener.misfit, message);
 }
 
 static void on_library_log(void *opaque, enum sc_log_level level, const char *message)

@@ -22,6 +22,7 @@ struct reporter {
     struct report_channel *channel;
     const char *output_path;     /* the file that fail_output() blames; NULL blames the input */
     const char *side_input_path; /* a mask or a map that takes the input's place in messages */
+    bool is_quiet; /* gives only failures: a second reading would repeat the warnings */
 };
 
 void report_channel_init(struct report_channel *channel, const char *input_path,

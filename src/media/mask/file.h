@@ -7,6 +7,7 @@
 
 /* It points into itself, so it must not be moved. */
 struct mask_file {
+    struct mask_file *next; /* in a layer's list */
     struct reporter reporter;
     struct input_file file;
     struct crop fit;

@@ -8,16 +8,6 @@ struct pending_frame {
     sc_picture *replaced_masks[MASK_USES];
 };
 
-struct frame_inputs {
-    struct reporter *reporter;
-    struct mask_set *masks;
-    struct output_file *saved_maps;
-    bool uses_maps;
-    struct map_file maps;
-    struct blob first_map;
-    struct pending_frame *oldest, *newest;
-};
-
 /* A still that is made of a video's frame at --time takes that frame's map. */
 static int seek_to_still(struct map_file *maps, const struct media_info *input, int64_t start_us)
 {
@@ -32,14 +22,13 @@ static int seek_to_still(struct map_file *maps, const struct media_info *input, 
                          });
 }
 
-static int use_maps(struct frame_inputs *inputs, const struct frame_sources *sources,
-                    sc_params *params)
+static int use_maps(struct frame_inputs *inputs, sc_params *params)
 {
-    const char *path = sources->map_path;
-    inputs->uses_maps = true;
+    const char *path = inputs->map_path;
+    const struct input_file *input = inputs->input;
     inputs->reporter->channel->map_path = path;
-    if (map_file_open(&inputs->maps, path, sources->input, inputs->reporter->channel) ||
-        seek_to_still(&inputs->maps, sources->input, sources->start_us) ||
+    if (map_file_open(&inputs->maps, path, &input->info, inputs->reporter->channel) ||
+        seek_to_still(&inputs->maps, &input->info, input->source.rules.start_us) ||
         map_file_read(&inputs->maps, &inputs->first_map))
         return -1;
     inputs->maps.offset = 0;
@@ -48,16 +37,10 @@ static int use_maps(struct frame_inputs *inputs, const struct frame_sources *sou
     return 0;
 }
 
-int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sources,
-                      sc_params *params)
+int frame_inputs_open(struct frame_inputs *inputs, sc_params *params)
 {
-    struct frame_inputs *inputs = *out = calloc(1, sizeof *inputs);
-    if (!inputs)
-        return fail_no_memory(sources->reporter);
-    struct mask_set *masks = inputs->masks = sources->masks;
-    inputs->reporter = sources->reporter;
-    inputs->saved_maps = sources->saved_maps;
-    if (sources->map_path)
+    struct mask_set *masks = inputs->masks;
+    if (inputs->map_path)
         mask_set_close(masks);
 
     params->protect = masks->layers[MASK_PROTECT].fixed;
@@ -67,7 +50,7 @@ int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sou
     params->saves_maps = inputs->saved_maps != NULL;
     params->map = NULL;
     params->map_size = 0;
-    return sources->map_path ? use_maps(inputs, sources, params) : 0;
+    return inputs->map_path ? use_maps(inputs, params) : 0;
 }
 
 void frame_inputs_release(struct frame_inputs *inputs)
@@ -81,16 +64,13 @@ void frame_inputs_release(struct frame_inputs *inputs)
 
 void frame_inputs_close(struct frame_inputs *inputs)
 {
-    if (!inputs)
-        return;
     if (!inputs->reporter->channel->failed)
         mask_set_conclude(inputs->masks);
     while (inputs->oldest)
         frame_inputs_release(inputs);
     blob_clear(&inputs->first_map);
-    if (inputs->uses_maps)
+    if (inputs->map_path)
         map_file_close(&inputs->maps);
-    free(inputs);
 }
 
 struct map_file *frame_inputs_maps(struct frame_inputs *inputs)

@@ -14,22 +14,22 @@
 #include "media/io/output_file.h"
 #include "media/mask/set.h"
 
-struct frame_inputs;
-
-/* All borrowed. */
-struct frame_sources {
+/* The caller lends the first five, and the rest start zeroed. */
+struct frame_inputs {
     struct reporter *reporter;
-    const struct media_info *input;
-    int64_t start_us;               /* of --time */
+    const struct input_file *input;
     struct mask_set *masks;         /* emptied if there is a map, which takes their place */
     const char *map_path;           /* of the maps that are used, or NULL */
     struct output_file *saved_maps; /* or NULL */
+
+    struct map_file maps;
+    struct blob first_map;
+    struct pending_frame *oldest, *newest;
 };
 
 /* Sets the masks, the removal and the maps in `params`. frame_inputs_close() is due after a failure
- * too, and accepts NULL. */
-int frame_inputs_open(struct frame_inputs **out, const struct frame_sources *sources,
-                      sc_params *params);
+ * too. */
+int frame_inputs_open(struct frame_inputs *inputs, sc_params *params);
 void frame_inputs_close(struct frame_inputs *inputs);
 
 /* The maps that are used, if each frame has its own. NULL for none, and for a lone one, which is in

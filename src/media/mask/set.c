@@ -17,11 +17,6 @@ enum { NEAREST_FRAME_US = 55000 };
 /* Forged timestamps are cut to this, so that sums of times cannot overflow. */
 #define LATEST_US (INT64_MAX / 4)
 
-struct moving_mask {
-    struct moving_mask *next;
-    struct mask_file mask;
-};
-
 static struct reporter *reporter_of(const struct mask_set *masks)
 {
     return masks->input->source.reporter;
@@ -68,9 +63,9 @@ static int64_t mask_time(const struct mask_set *masks, int64_t time_us)
 static int64_t next_change(const struct mask_layer *layer)
 {
     int64_t soonest = INT64_MAX;
-    for (const struct moving_mask *moving = layer->moving; moving; moving = moving->next)
-        if (moving->mask.until_us < soonest)
-            soonest = moving->mask.until_us;
+    for (const struct mask_file *moving = layer->moving; moving; moving = moving->next)
+        if (moving->until_us < soonest)
+            soonest = moving->until_us;
     return soonest;
 }
 
@@ -95,10 +90,10 @@ static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64
     if (layer->fixed)
         sc_picture_copy(merged, layer->fixed);
     int status = 0;
-    for (struct moving_mask *moving = layer->moving; moving && !status; moving = moving->next) {
-        status = mask_file_merge(&moving->mask, mask_time_us, merged);
-        if (!status && last_us >= moving->mask.until_us)
-            status = mask_file_merge(&moving->mask, last_us, merged);
+    for (struct mask_file *moving = layer->moving; moving && !status; moving = moving->next) {
+        status = mask_file_merge(moving, mask_time_us, merged);
+        if (!status && last_us >= moving->until_us)
+            status = mask_file_merge(moving, last_us, merged);
     }
     cover_both_fields(masks, merged);
 
@@ -179,9 +174,8 @@ static int measure_removal(struct mask_set *masks)
             return -1;
     }
     for (int use = 0; use < MEASURED_USES; use++) {
-        for (struct moving_mask *moving = masks->layers[use].moving; moving;
-             moving = moving->next) {
-            if (mask_file_rewind(&moving->mask))
+        for (struct mask_file *moving = masks->layers[use].moving; moving; moving = moving->next) {
+            if (mask_file_rewind(moving))
                 return -1;
         }
     }
@@ -230,10 +224,9 @@ static void warn_if_out_of_step(struct mask_file *mask, const struct media_info 
 void mask_set_conclude(struct mask_set *masks)
 {
     for (int use = 0; use < MASK_USES; use++) {
-        for (struct moving_mask *moving = masks->layers[use].moving; moving;
-             moving = moving->next) {
-            warn_if_unmarked(&moving->mask);
-            warn_if_out_of_step(&moving->mask, &masks->input->info);
+        for (struct mask_file *moving = masks->layers[use].moving; moving; moving = moving->next) {
+            warn_if_unmarked(moving);
+            warn_if_out_of_step(moving, &masks->input->info);
         }
     }
 }
@@ -259,9 +252,9 @@ static int add_rect(struct mask_set *masks, struct mask_layer *layer,
 
 static void drop_latest_mask(struct mask_layer *layer)
 {
-    struct moving_mask *latest = layer->moving;
+    struct mask_file *latest = layer->moving;
     layer->moving = latest->next;
-    mask_file_close(&latest->mask);
+    mask_file_close(latest);
     free(latest);
 }
 
@@ -269,13 +262,13 @@ static void drop_latest_mask(struct mask_layer *layer)
 static int add_mask(struct mask_set *masks, struct mask_layer *layer,
                     const struct media_region *region)
 {
-    struct moving_mask *latest = malloc(sizeof *latest);
-    if (!latest)
+    struct mask_file *mask = malloc(sizeof *mask);
+    if (!mask)
         return fail_no_memory(reporter_of(masks));
-    latest->next = layer->moving;
-    layer->moving = latest;
-    struct mask_file *mask = &latest->mask;
-    if (mask_file_open(mask, region, &masks->input->source))
+    const int status = mask_file_open(mask, region, &masks->input->source);
+    mask->next = layer->moving;
+    layer->moving = mask;
+    if (status)
         return -1;
     if (mask->file.video && masks->input->video)
         return 0;

@@ -4,13 +4,11 @@
 
 #include "media/mask/file.h"
 
-struct moving_mask;
-
 /* All the regions of one use. */
 struct mask_layer {
-    sc_picture *fixed;          /* rectangles and photos; NULL without any */
-    struct moving_mask *moving; /* a list of the mask videos */
-    sc_picture *current;        /* with those: all of it, as of the latest mask_set_advance() */
+    sc_picture *fixed;        /* rectangles and photos; NULL without any */
+    struct mask_file *moving; /* a list of the mask videos */
+    sc_picture *current;      /* with those: all of it, as of the latest mask_set_advance() */
 };
 
 /* Starts zeroed, which is no regions. */

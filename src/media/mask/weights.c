@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/picture.h"
+#include "media/convert.h"
 
 enum {
     /* How far a JPEG of ordinary quality rings beside an edge from black to white. */
@@ -36,14 +36,9 @@ static uint8_t smaller(uint8_t a, uint8_t b)
     return a < b ? a : b;
 }
 
-static uint8_t saturate(int value)
-{
-    return (uint8_t)(value < 0 ? 0 : value > UINT8_MAX ? UINT8_MAX : value);
-}
-
 static int run_length(const sc_picture *picture, int left)
 {
-    return picture->width - left < RUN ? picture->width - left : RUN;
+    return sc_min(picture->width - left, RUN);
 }
 
 /* Gives the top 8 bits of one channel, for each pixel of a run. */
@@ -73,7 +68,7 @@ static void weigh_by_alpha(uint8_t *weights, const sc_picture *painted, int left
 static void widen_range(uint8_t levels[RUN])
 {
     for (int x = 0; x < RUN; x++)
-        levels[x] = saturate(((levels[x] - 16) * 298 + 128) >> 8);
+        levels[x] = clamp_to_byte(((levels[x] - 16) * 298 + 128) >> 8);
 }
 
 /* BT.601's, since it matters little here which matrix it really was. */
@@ -81,9 +76,9 @@ static void ycbcr_to_rgb(uint8_t channels[3][RUN])
 {
     for (int x = 0; x < RUN; x++) {
         const int luma = channels[0][x], cb = channels[1][x] - 128, cr = channels[2][x] - 128;
-        channels[0][x] = saturate(luma + (179 * cr >> 7));
-        channels[1][x] = saturate(luma - ((44 * cb + 91 * cr) >> 7));
-        channels[2][x] = saturate(luma + (227 * cb >> 7));
+        channels[0][x] = clamp_to_byte(luma + (179 * cr >> 7));
+        channels[1][x] = clamp_to_byte(luma - ((44 * cb + 91 * cr) >> 7));
+        channels[2][x] = clamp_to_byte(luma + (227 * cb >> 7));
     }
 }
 

@@ -178,8 +178,8 @@ static cmsHTRANSFORM create_transform(const struct blob *profile, const struct b
     return transform;
 }
 
-static enum icc_status convert(const struct blob *profile, const struct blob *target,
-                               sc_picture *picture, bool inverted)
+enum icc_status icc_convert(const struct blob *profile, const struct blob *target,
+                            sc_picture *picture, bool inverted)
 {
     if (!lcms_begin())
         return ICC_NO_MEMORY;
@@ -198,12 +198,7 @@ static enum icc_status convert(const struct blob *profile, const struct blob *ta
 
 enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted)
 {
-    return convert(profile, NULL, picture, inverted);
-}
-
-enum icc_status icc_convert(const struct blob *from, const struct blob *to, sc_picture *picture)
-{
-    return convert(from, to, picture, false);
+    return icc_convert(profile, NULL, picture, inverted);
 }
 
 bool icc_is_srgb(const struct blob *profile)

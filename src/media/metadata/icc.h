@@ -23,7 +23,8 @@ bool icc_is_srgb(const struct blob *profile);
 enum icc_status icc_convert_to_srgb(const struct blob *profile, sc_picture *picture, bool inverted);
 
 /* Likewise to another profile, of the same grey or RGB. */
-enum icc_status icc_convert(const struct blob *from, const struct blob *to, sc_picture *picture);
+enum icc_status icc_convert(const struct blob *profile, const struct blob *target,
+                            sc_picture *picture, bool inverted);
 
 static inline bool cicp_is_hdr(struct cicp cicp)
 {

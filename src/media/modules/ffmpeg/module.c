@@ -3,9 +3,7 @@
 #include "media/modules/ffmpeg/input/mask_video.h"
 #include "media/modules/ffmpeg/input/open.h"
 #include "media/modules/ffmpeg/input/prescan.h"
-#include "media/modules/ffmpeg/pipeline/first_frame.h"
 #include "media/modules/ffmpeg/pipeline/pipeline.h"
-#include "media/modules/ffmpeg/pipeline/still_clip.h"
 
 static int open_video(struct video_input **out, struct source *source, struct media_info *info)
 {

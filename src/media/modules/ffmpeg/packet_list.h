@@ -3,28 +3,23 @@
 #define MEDIA_FFMPEG_PACKET_LIST_H
 
 #include "media/modules/ffmpeg/ffmpeg.h"
-#include "media/modules/ffmpeg/queue.h"
 
+/* Starts zeroed. */
 struct packet_list {
-    struct queue packets;
+    AVPacket *oldest, *newest; /* the `opaque` of each is the next */
     int64_t bytes;
 };
-
-void packet_list_init(struct packet_list *list);
-void packet_list_destroy(struct packet_list *list);
 
 /* Appends a reference. Returns false when out of memory. */
 bool packet_list_append(struct packet_list *list, const AVPacket *packet);
 
 /* Moves the oldest into `packet`, or discards it for NULL. Returns false if there is none. */
 bool packet_list_take(struct packet_list *list, AVPacket *packet);
+void packet_list_clear(struct packet_list *list);
 
 static inline int64_t packet_footprint(const AVPacket *packet)
 {
     return packet->size + (int64_t)sizeof *packet;
 }
-
-/* For a queue of packets. */
-void packet_free_item(void *item);
 
 #endif

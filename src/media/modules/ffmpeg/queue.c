@@ -62,11 +62,6 @@ void *queue_pop(struct queue *queue)
     return item;
 }
 
-void *queue_newest(const struct queue *queue)
-{
-    return queue->newest->item;
-}
-
 static void raise_flag(struct queue *queue, bool *flag)
 {
     pthread_mutex_lock(&queue->lock);

@@ -27,8 +27,6 @@ void queue_destroy(struct queue *queue);
 int queue_push(struct queue *queue, void *item);
 /* Waits for an item. NULL once the queue is aborted, or finished and empty. */
 void *queue_pop(struct queue *queue);
-/* The item that was pushed last, of a queue that is not empty and that one thread has to itself. */
-void *queue_newest(const struct queue *queue);
 
 /* Nothing more will be pushed. */
 void queue_finish(struct queue *queue);

@@ -229,9 +229,8 @@ static int change_grey_range(AVFrame **frame, const struct frame_layout *layout,
         uint8_t *out = frame_row(changed, 0, y);
         for (int x = 0; x < layout->width; x++) {
             const unsigned value = sample_get(in, depth, x);
-            const unsigned above_black = FFMIN(FFMAX(value, black) - black, span);
             sample_set(out, depth, x,
-                       to_full ? (above_black * full + span / 2) / span
+                       to_full ? sample_to_full_range(value, depth, depth)
                                : black + (value * span + full / 2) / full);
         }
     }

@@ -231,8 +231,7 @@ static void note_auxiliary_pictures(struct still_metadata *metadata,
 
 static struct heif_error find_main_picture(struct heif_decoder *decoder)
 {
-    if (decoder->context)
-        heif_context_free(decoder->context);
+    heif_context_free(decoder->context);
     if (!(decoder->context = libheif_new_context()))
         return (struct heif_error){.code = heif_error_Memory_allocation_error};
     const struct heif_error error =
@@ -386,12 +385,9 @@ static int read_pixels(struct still_input *input)
 static void close_decoder(void *opaque)
 {
     struct heif_decoder *decoder = opaque;
-    if (decoder->image)
-        heif_image_release(decoder->image);
-    if (decoder->handle)
-        heif_image_handle_release(decoder->handle);
-    if (decoder->context)
-        heif_context_free(decoder->context);
+    heif_image_release(decoder->image);
+    heif_image_handle_release(decoder->handle);
+    heif_context_free(decoder->context);
     blob_clear(&decoder->meta);
 }
 

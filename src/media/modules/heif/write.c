@@ -3,7 +3,7 @@
 #include "media/convert.h"
 #include "media/module.h"
 #include "media/modules/heif/read.h"
-#include "media/still/output.h"
+#include "media/still/writer.h"
 
 enum { TOP_QUALITY = 100 /* is lossless */, DEFAULT_DEEP_BITS = 10, MAX_BITS = 12 };
 
@@ -203,14 +203,10 @@ static struct heif_error encode(struct heif_encoding *encoding, const sc_picture
 
 static void release(struct heif_encoding *encoding)
 {
-    if (encoding->handle)
-        heif_image_handle_release(encoding->handle);
-    if (encoding->image)
-        heif_image_release(encoding->image);
-    if (encoding->encoder)
-        heif_encoder_release(encoding->encoder);
-    if (encoding->context)
-        heif_context_free(encoding->context);
+    heif_image_handle_release(encoding->handle);
+    heif_image_release(encoding->image);
+    heif_encoder_release(encoding->encoder);
+    heif_context_free(encoding->context);
     heif_nclx_color_profile_free(encoding->nclx);
     heif_encoding_options_free(encoding->options);
 }

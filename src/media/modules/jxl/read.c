@@ -153,7 +153,7 @@ static int read_colour(struct still_input *input, struct jxl_decoder *decoder)
 static int return_from_detour(struct still_input *input, const struct jxl_decoder *decoder)
 {
     struct blob *icc = &input->metadata.icc;
-    const enum icc_status status = icc_convert(&decoder->detour, icc, &input->picture);
+    const enum icc_status status = icc_convert(&decoder->detour, icc, &input->picture, false);
     if (status == ICC_NO_MEMORY)
         return fail_no_memory(input->reporter);
     return status == ICC_DONE ? 0

@@ -5,6 +5,8 @@
 #include "media/modules/tiff/client.h"
 #include "media/still/input.h"
 
+extern const struct still_reader still_tiff_reader;
+
 struct tiff_decoder {
     struct input_cursor cursor;
     struct tiff_message error;

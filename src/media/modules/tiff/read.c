@@ -1,5 +1,4 @@
-#include "media/modules/tiff/read.h"
-
+/* Reads a TIFF's first page. */
 #include <math.h>
 
 #include "media/metadata/iptc.h"

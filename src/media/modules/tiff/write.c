@@ -4,9 +4,9 @@
 #include "media/colour_table.h"
 #include "media/convert.h"
 #include "media/module.h"
+#include "media/modules/tiff/decoder.h"
 #include "media/modules/tiff/exif_tags.h"
-#include "media/modules/tiff/read.h"
-#include "media/still/output.h"
+#include "media/still/writer.h"
 
 /* After the predictor, Deflate's fastest level does nearly as well as its others. */
 enum { DEFLATE_LEVEL = 1, STRIP_BYTES = 256 * 1024 };

@@ -3,7 +3,7 @@
 
 #include "media/module.h"
 #include "media/modules/webp/read.h"
-#include "media/still/output.h"
+#include "media/still/writer.h"
 
 /* libwebp's own efforts would take many times as long as the carving. */
 enum { DEFAULT_QUALITY = 85, LOSSY_METHOD = 2, LOSSLESS_LEVEL = 1 };

@@ -9,7 +9,6 @@ enum { ALPHA_PLANE = 3 };
 struct alpha_track {
     const struct video_input *input;
     /* Damage to the file is for the main reading to report. */
-    struct report_channel channel;
     struct reporter reporter;
     struct source source;
     struct demuxer demuxer;
@@ -63,8 +62,7 @@ static int fail_reading(const struct alpha_track *track, int status)
     struct reporter *reporter = track->input->reporter;
     if (status == AVERROR(ENOMEM))
         return fail_no_memory(reporter);
-    return fail_input(reporter, "cannot read its transparency: %s",
-                      track->channel.failed ? track->channel.error.cause : av_err2str(status));
+    return fail_input(reporter, "cannot read its transparency: %s", av_err2str(status));
 }
 
 int alpha_track_open(struct alpha_track **out, const struct video_input *input)
@@ -73,13 +71,13 @@ int alpha_track_open(struct alpha_track **out, const struct video_input *input)
     if (!track)
         return fail_no_memory(input->reporter);
     track->input = input;
-    report_channel_init(&track->channel, NULL, NULL);
-    track->reporter.channel = &track->channel;
+    track->reporter = *input->reporter;
+    track->reporter.is_quiet = true;
     track->source = *input->source;
     track->source.reporter = &track->reporter;
     track->source.rules.salvage = true;
     if (demuxer_open(&track->demuxer, &track->container, &track->source))
-        return fail_reading(track, AVERROR_INVALIDDATA);
+        return -1;
     if (!(track->packet = av_packet_alloc()))
         return fail_no_memory(input->reporter);
     const int status = ffmpeg_open_decoder(&track->decoder, input->alpha_stream);
@@ -164,6 +162,5 @@ void alpha_track_close(struct alpha_track *track)
     avcodec_free_context(&track->decoder);
     avformat_close_input(&track->container);
     demuxer_close(&track->demuxer);
-    report_channel_destroy(&track->channel);
     av_free(track);
 }

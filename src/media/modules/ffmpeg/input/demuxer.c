@@ -153,8 +153,7 @@ static int check_declared_sizes(const struct source *source, const AVFormatConte
 {
     for (unsigned i = 0; i < container->nb_streams; i++) {
         const AVCodecParameters *coded = container->streams[i]->codecpar;
-        if (coded->codec_type == AVMEDIA_TYPE_VIDEO && coded->width > 0 && coded->height > 0 &&
-            !(container->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
+        if (is_moving_picture(container->streams[i]) && coded->width > 0 && coded->height > 0 &&
             source_check_size(source, coded->width, coded->height))
             return -1;
     }
@@ -231,8 +230,7 @@ static bool lacks_picture(const AVFormatContext *container)
     bool may_follow = container->ctx_flags & AVFMTCTX_NOHEADER;
     for (unsigned i = 0; i < container->nb_streams; i++) {
         const AVCodecParameters *coded = container->streams[i]->codecpar;
-        if (coded->codec_type != AVMEDIA_TYPE_VIDEO ||
-            container->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+        if (!is_moving_picture(container->streams[i]))
             continue;
         if (coded->width > 0 && coded->height > 0 && coded->format >= 0)
             return false;
@@ -272,7 +270,6 @@ static void close_io(struct demuxer *demuxer)
 int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source)
 {
     demuxer->source = source;
-    packet_list_init(&demuxer->ahead);
     for (int attempt = 0;; attempt++) {
         demuxer->is_recording = source->is_pipe && attempt + 1 < PROBE_ATTEMPTS;
         if (open_within(demuxer, container, probe_limits[attempt]))
@@ -306,7 +303,7 @@ const AVPacket *demuxer_peek(struct demuxer *demuxer, AVFormatContext *container
     if (!demuxer->status_ahead && !packet_list_append(&demuxer->ahead, packet))
         demuxer->status_ahead = AVERROR(ENOMEM);
     av_packet_free(&packet);
-    return demuxer->status_ahead ? NULL : queue_newest(&demuxer->ahead.packets);
+    return demuxer->status_ahead ? NULL : demuxer->ahead.newest;
 }
 
 /* As av_read_frame(). */
@@ -365,8 +362,7 @@ bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int strea
                   int64_t stamp, int flags)
 {
     const int status = av_seek_frame(container, stream_index, stamp, flags);
-    while (packet_list_take(&demuxer->ahead, NULL))
-        continue;
+    packet_list_clear(&demuxer->ahead);
     demuxer->splicer = (struct splicer){0};
     demuxer->status_ahead = 0;
     demuxer->errors = 0;
@@ -379,15 +375,9 @@ void demuxer_leave_early(const struct demuxer *demuxer)
         warn_of_skipping(demuxer);
 }
 
-void demuxer_cancel(struct demuxer *demuxer)
-{
-    demuxer->cancelled = true;
-}
-
 void demuxer_close(struct demuxer *demuxer)
 {
     close_io(demuxer);
     av_freep(&demuxer->replay);
-    if (demuxer->source)
-        packet_list_destroy(&demuxer->ahead);
+    packet_list_clear(&demuxer->ahead);
 }

@@ -12,9 +12,9 @@
 struct demuxer {
     struct source *source;
     AVIOContext *io;
-    int64_t position; /* its own, so that two can read one file */
-    int read_error;   /* an errno value */
-    atomic_bool cancelled;
+    int64_t position;      /* its own, so that two can read one file */
+    int read_error;        /* an errno value */
+    atomic_bool cancelled; /* any thread sets it, to make a read that waits on a pipe fail */
 
     /* A pipe's first bytes, in case they must be probed again. */
     uint8_t *replay;
@@ -29,6 +29,12 @@ struct demuxer {
     atomic_int errors; /* places where data had to be skipped */
     bool cut_short;
 };
+
+static inline bool is_moving_picture(const AVStream *stream)
+{
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
 
 /* The caller releases *container with avformat_close_input() before demuxer_close(). */
 int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct source *source);
@@ -49,9 +55,6 @@ bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int strea
 
 /* In place of reading to the end: warns of the damage so far. */
 void demuxer_leave_early(const struct demuxer *demuxer);
-
-/* Makes a read that waits on a pipe fail, now or later. Any thread. */
-void demuxer_cancel(struct demuxer *demuxer);
 
 void demuxer_close(struct demuxer *demuxer);
 

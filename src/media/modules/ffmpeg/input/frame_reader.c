@@ -105,7 +105,7 @@ static bool cut_to_excerpt(struct frame_reader *reader, struct timed_frame *fram
         excerpt_settle(excerpt, start);
     }
     frame->is_last |= replaced_at >= av_sat_sub64(excerpt->end, excerpt->slack);
-    reader->has_given_last = reader->input->feed->picture_is_complete = frame->is_last;
+    reader->has_given_last = reader->input->feed.picture_is_complete = frame->is_last;
 
     const bool is_cut = start < excerpt->start || frame->is_last;
     const int64_t end = is_cut ? replaced_at : av_sat_add64(start, frame->time.duration);

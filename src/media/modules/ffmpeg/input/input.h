@@ -10,6 +10,26 @@
 #include "media/modules/ffmpeg/input/demuxer.h"
 #include "media/modules/ffmpeg/input/excerpt.h"
 
+/* The state of packet_feed.c. Starts zeroed. */
+struct packet_feed {
+    /* Until the start, the picture since the latest key frame waits here in case another comes. */
+    bool is_before_start;
+    struct packet_list preroll;
+    int64_t latest_picture; /* its time of decoding */
+
+    bool picture_is_complete; /* set by whoever decodes it */
+    bool *has_passed_end;     /* for each stream that the header had */
+    unsigned stream_count;
+    bool ended;
+    int64_t overrun; /* how far beyond the end the latest picture or sound is */
+    int64_t bytes_after_picture;
+    int64_t still_frames_given;
+
+    /* Packets that are read while this is set are given a second time once it is not. */
+    bool is_recording;
+    struct packet_list recording;
+};
+
 /* While a job runs, only the decoding thread may touch `container` and `stream`. */
 struct video_input {
     struct reporter *reporter;
@@ -19,7 +39,7 @@ struct video_input {
     struct animation *animation;
     const AVPacket *still;                       /* a photo that is given as every frame */
     const struct still_metadata *still_metadata; /* that photo's */
-    struct packet_feed *feed;
+    struct packet_feed feed;
     struct mask_video *mask; /* NULL unless it is read as one */
     AVFormatContext *container;
     AVStream *stream;

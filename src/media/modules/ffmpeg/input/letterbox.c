@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "media/convert.h"
+#include <libavutil/imgutils.h>
+
 #include "media/modules/ffmpeg/frame.h"
 
 /* The sizes of one adaptive stream differ in shape by this much, and a hairline bar would show. */
@@ -28,16 +29,6 @@ struct pixel_rect letterbox_place(const struct frame_layout *canvas, double shap
     return place;
 }
 
-/* Opaque, where there is alpha. */
-static unsigned black_of(const sc_picture *picture, int plane)
-{
-    if (plane == 3)
-        return (1u << picture->depth) - 1;
-    if (plane && picture->colour == SC_YCBCR)
-        return 1u << (picture->depth - 1);
-    return picture->flags & SC_LIMITED_RANGE ? 16u << (picture->depth - 8) : 0;
-}
-
 int letterbox_fit(struct scaler *scaler, AVFrame **frame, const struct frame_layout *from,
                   const struct frame_layout *canvas, struct pixel_rect place)
 {
@@ -53,17 +44,12 @@ int letterbox_fit(struct scaler *scaler, AVFrame **frame, const struct frame_lay
         return status;
     const sc_picture whole = picture_of_frame(boxed, canvas), target = picture_part(&whole, place);
     const sc_picture source = picture_of_frame(*frame, &inner);
-    for (int plane = 0; plane < sc_plane_count(&whole); plane++) {
-        const struct sc_plane all = sc_picture_plane(&whole, plane);
-        const unsigned black = black_of(&whole, plane);
-        for (int y = 0; y < all.height; y++)
-            for (int x = 0; x < all.width; x++)
-                sample_set(sc_picture_row(&whole, plane, y), whole.depth, x, black);
-        const struct sc_plane part = sc_picture_plane(&source, plane);
-        for (int y = 0; y < part.height; y++)
-            memcpy(sc_picture_row(&target, plane, y), sc_picture_row(&source, plane, y),
-                   (size_t)part.width * (size_t)sc_pixel_size(&source));
-    }
+    const int *strides = boxed->linesize;
+    av_image_fill_black(boxed->data,
+                        (const ptrdiff_t[]){strides[0], strides[1], strides[2], strides[3]},
+                        canvas->format, canvas->full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG,
+                        canvas->width, canvas->height);
+    sc_picture_copy(&target, &source);
     av_frame_free(frame);
     *frame = boxed;
     return 0;

@@ -25,12 +25,6 @@ static bool has_brand(const struct video_input *input, const char *brand)
     return tag && !strcmp(tag->value, brand);
 }
 
-static bool is_moving_picture(const AVStream *stream)
-{
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-           !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
-}
-
 static bool is_lossless(const struct video_input *input)
 {
     if (input->animation)
@@ -294,14 +288,12 @@ struct video_input *video_input_alloc(struct source *source)
 {
     ffmpeg_silence();
     struct video_input *input = calloc(1, sizeof *input);
-    if (!input || !(input->feed = packet_feed_new())) {
-        free(input);
+    if (!input) {
         fail_no_memory(source->reporter);
         return NULL;
     }
     input->reporter = source->reporter;
     input->source = source;
-
     return input;
 }
 
@@ -325,7 +317,6 @@ int video_input_open(struct video_input **out, struct source *source)
 
 struct media_info video_input_info(const struct video_input *input)
 {
-
     const AVRational declared = input->cropped.pixel_aspect;
     const AVRational aspect = declared.num ? declared : (AVRational){1, 1};
     return (struct media_info){
@@ -350,7 +341,7 @@ void video_input_close(struct video_input *input)
     if (!input)
         return;
     mask_video_close(input->mask);
-    packet_feed_free(input->feed);
+    packet_feed_close(&input->feed);
     animation_close(input->animation);
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);

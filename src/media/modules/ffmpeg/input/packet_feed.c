@@ -8,19 +8,9 @@ enum {
     SOUND_LAG_SECONDS = 60,
 };
 
-struct packet_feed *packet_feed_new(void)
-{
-    struct packet_feed *feed = av_mallocz(sizeof *feed);
-    if (feed) {
-        packet_list_init(&feed->preroll);
-        packet_list_init(&feed->recording);
-    }
-    return feed;
-}
-
 int packet_feed_start(struct video_input *input)
 {
-    struct packet_feed *feed = input->feed;
+    struct packet_feed *feed = &input->feed;
     feed->is_before_start = input->source->rules.start_us && video_input_has_stamps(input);
     feed->latest_picture = feed->overrun = INT64_MIN;
     feed->picture_is_complete = feed->ended = false;
@@ -43,11 +33,11 @@ void packet_feed_ignore(struct packet_feed *feed, unsigned stream_index)
 
 static int repeat_still(struct video_input *input, AVPacket *packet)
 {
-    if (input->feed->still_frames_given == input->stream->nb_frames)
+    if (input->feed.still_frames_given == input->stream->nb_frames)
         return 0;
     if (av_packet_ref(packet, input->still) < 0)
         return fail_no_memory(input->reporter);
-    packet->pts = packet->dts = input->feed->still_frames_given++;
+    packet->pts = packet->dts = input->feed.still_frames_given++;
     packet->duration = 1;
     return 1;
 }
@@ -61,7 +51,7 @@ static int read_any(struct video_input *input, AVPacket *packet)
 
 static int buffer_preroll(struct video_input *input, const AVPacket *packet)
 {
-    struct packet_feed *feed = input->feed;
+    struct packet_feed *feed = &input->feed;
     const int64_t start = input->excerpt.start + input->excerpt.slack;
     const int64_t decoded_at = video_input_time(input, input->stream, packet->dts);
     if (decoded_at != AV_NOPTS_VALUE) {
@@ -72,8 +62,7 @@ static int buffer_preroll(struct video_input *input, const AVPacket *packet)
         feed->latest_picture = decoded_at;
     }
     if (feed->is_before_start && video_input_is_random_access(input, packet, start))
-        while (packet_list_take(&feed->preroll, NULL))
-            continue;
+        packet_list_clear(&feed->preroll);
     feed->is_before_start &= feed->preroll.bytes < MAX_PREROLL_BYTES;
     return packet_list_append(&feed->preroll, packet) ? 0 : fail_no_memory(input->reporter);
 }
@@ -81,7 +70,7 @@ static int buffer_preroll(struct video_input *input, const AVPacket *packet)
 /* The muxer makes the exact cut. */
 static bool is_near_excerpt(struct video_input *input, const AVPacket *packet)
 {
-    struct packet_feed *feed = input->feed;
+    struct packet_feed *feed = &input->feed;
     const AVStream *stream = input->container->streams[packet->stream_index];
     if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
         return true;
@@ -111,7 +100,7 @@ static bool is_near_excerpt(struct video_input *input, const AVPacket *packet)
 
 static bool has_all_of_excerpt(const struct video_input *input)
 {
-    const struct packet_feed *feed = input->feed;
+    const struct packet_feed *feed = &input->feed;
     const bool is_live = input->source->is_pipe && input->container->duration <= 0;
     if (is_live && feed->overrun > video_input_ticks(input, SOUND_LAG_SECONDS))
         return true;
@@ -132,7 +121,7 @@ static bool has_all_of_excerpt(const struct video_input *input)
 
 static int read_excerpt(struct video_input *input, AVPacket *packet)
 {
-    struct packet_feed *feed = input->feed;
+    struct packet_feed *feed = &input->feed;
     for (;;) {
         if ((feed->ended || !feed->is_before_start) && packet_list_take(&feed->preroll, packet))
             return 1;
@@ -161,7 +150,7 @@ static int read_excerpt(struct video_input *input, AVPacket *packet)
 
 int packet_feed_read(struct video_input *input, AVPacket *packet)
 {
-    struct packet_feed *feed = input->feed;
+    struct packet_feed *feed = &input->feed;
     if (!feed->is_recording && packet_list_take(&feed->recording, packet))
         return 1;
     const int status = read_excerpt(input, packet);
@@ -170,10 +159,9 @@ int packet_feed_read(struct video_input *input, AVPacket *packet)
     return status;
 }
 
-void packet_feed_free(struct packet_feed *feed)
+void packet_feed_close(struct packet_feed *feed)
 {
-    packet_list_destroy(&feed->preroll);
-    packet_list_destroy(&feed->recording);
+    packet_list_clear(&feed->preroll);
+    packet_list_clear(&feed->recording);
     av_free(feed->has_passed_end);
-    av_free(feed);
 }

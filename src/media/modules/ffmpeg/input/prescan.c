@@ -7,8 +7,8 @@
 
 int prescan_open(struct prescan *prescan, const struct video_input *input, enum prescan_range range)
 {
-    report_channel_init(&prescan->channel, NULL, NULL);
-    prescan->reporter = (struct reporter){.channel = &prescan->channel};
+    prescan->reporter = *input->reporter;
+    prescan->reporter.is_quiet = true;
     prescan->source = *input->source;
     prescan->source.reporter = &prescan->reporter;
     prescan->source.wants_only_picture = true;
@@ -20,22 +20,20 @@ int prescan_open(struct prescan *prescan, const struct video_input *input, enum 
     return video_input_open(&prescan->input, &prescan->source);
 }
 
-int prescan_close(struct prescan *prescan, const struct video_input *input)
-{
-    video_input_close(prescan->input);
-    const int status = prescan->channel.failed
-                           ? fail_input(input->reporter, "%s", prescan->channel.error.cause)
-                           : 0;
-    report_channel_destroy(&prescan->channel);
-    return status;
-}
+struct survey {
+    int64_t frames, duration_us;
+};
 
 /* By the packets alone, without decoding. */
-static int64_t measure_excerpt(struct video_input *input, AVPacket *packet)
+static int survey_packets(struct survey *survey, struct video_input *input)
 {
+    AVPacket *packet = av_packet_alloc();
+    if (!packet)
+        return fail_no_memory(input->reporter);
     const int64_t usual_duration = video_input_stored_period(input);
     int64_t first = INT64_MAX, end = 0;
-    for (; end < input->excerpt.end && packet_feed_read(input, packet) > 0;
+    int status = 0;
+    for (; end < input->excerpt.end && (status = packet_feed_read(input, packet)) > 0;
          av_packet_unref(packet)) {
         if (packet->stream_index != input->stream->index)
             continue;
@@ -49,8 +47,23 @@ static int64_t measure_excerpt(struct video_input *input, AVPacket *packet)
                 : usual_duration;
         first = FFMIN(first, start);
         end = FFMAX(end, av_sat_add64(start, duration));
+        survey->frames += packet->size && !(packet->flags & AV_PKT_FLAG_DISCARD);
     }
-    return excerpt_overlap(&input->excerpt, first, end);
+    av_packet_free(&packet);
+    survey->duration_us = av_rescale_q(excerpt_overlap(&input->excerpt, first, end),
+                                       input->time_base, AV_TIME_BASE_Q);
+    return FFMIN(status, 0);
+}
+
+/* Gives -1 frames on failure. */
+static struct survey survey_file(const struct video_input *input, enum prescan_range range)
+{
+    struct prescan prescan;
+    struct survey survey = {0};
+    if (prescan_open(&prescan, input, range) || survey_packets(&survey, prescan.input))
+        survey.frames = -1;
+    video_input_close(prescan.input);
+    return survey;
 }
 
 int prescan_duration(struct video_input *input)
@@ -58,30 +71,14 @@ int prescan_duration(struct video_input *input)
     const bool is_exact = input->still || input->animation || input->declared_end != AV_NOPTS_VALUE;
     if (is_exact || input->source->is_pipe)
         return 0;
-    AVPacket *packet = av_packet_alloc();
-    if (!packet)
-        return fail_no_memory(input->reporter);
-    struct prescan prescan;
-    if (!prescan_open(&prescan, input, PRESCAN_EXCERPT))
-        input->duration_us =
-            av_rescale_q(measure_excerpt(prescan.input, packet), input->time_base, AV_TIME_BASE_Q);
-    av_packet_free(&packet);
-    return prescan_close(&prescan, input);
+    const struct survey survey = survey_file(input, PRESCAN_EXCERPT);
+    input->duration_us = survey.duration_us;
+    return survey.frames < 0 ? -1 : 0;
 }
 
 int64_t prescan_frame_count(const struct video_input *input)
 {
-    AVPacket *packet = av_packet_alloc();
-    if (!packet)
-        return fail_no_memory(input->reporter);
-    struct prescan prescan;
-    int64_t count = 0;
-    if (!prescan_open(&prescan, input, PRESCAN_WHOLE))
-        for (; packet_feed_read(prescan.input, packet) > 0; av_packet_unref(packet))
-            count += packet->stream_index == prescan.input->stream->index && packet->size &&
-                     !(packet->flags & AV_PKT_FLAG_DISCARD);
-    av_packet_free(&packet);
-    return prescan_close(&prescan, input) ? -1 : count;
+    return survey_file(input, PRESCAN_WHOLE).frames;
 }
 
 /* ---- Black bars ---- */
@@ -92,7 +89,7 @@ enum { MAX_RECORDED_BYTES = 256 << 20, LIVE_SECONDS = 5 };
 
 static bool has_recorded_enough(void *input)
 {
-    return ((struct video_input *)input)->feed->recording.bytes > MAX_RECORDED_BYTES;
+    return ((struct video_input *)input)->feed.recording.bytes > MAX_RECORDED_BYTES;
 }
 
 /* Any frame may be the one that fills the bars, so all are decoded while there may be bars. */
@@ -123,16 +120,17 @@ static int examine_frames(struct bars *bars, struct video_input *input)
 static int find_bars_in_file(struct bars *bars, const struct video_input *input)
 {
     struct prescan prescan;
-    if (!prescan_open(&prescan, input, PRESCAN_EXCERPT))
-        examine_frames(bars, prescan.input);
-    return prescan_close(&prescan, input);
+    const int status =
+        prescan_open(&prescan, input, PRESCAN_EXCERPT) ? -1 : examine_frames(bars, prescan.input);
+    video_input_close(prescan.input);
+    return status;
 }
 
 static int find_bars_in_pipe(struct bars *bars, struct video_input *input)
 {
-    input->feed->is_recording = true;
+    input->feed.is_recording = true;
     const int status = examine_frames(bars, input);
-    input->feed->is_recording = false;
+    input->feed.is_recording = false;
     if (!status && bars->of[BAR_TOP].depth == input->upright.height && has_recorded_enough(input))
         reporter_log(input->reporter, SC_LOG_WARNING,
                      "starts with too much black to find its bars in a pipe; it is not cropped");

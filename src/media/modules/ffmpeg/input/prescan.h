@@ -6,7 +6,6 @@
 
 /* Must not be moved. */
 struct prescan {
-    struct report_channel channel;
     struct reporter reporter;
     struct source source;
     struct video_input *input;
@@ -15,12 +14,9 @@ struct prescan {
 enum prescan_range { PRESCAN_EXCERPT, PRESCAN_WHOLE };
 
 /* Opens a file a second time, silently. It does not crop, and leaves damage for the real pass to
- * report. Call prescan_close() after a failure too. */
+ * report. The caller closes prescan->input, after a failure too. */
 int prescan_open(struct prescan *prescan, const struct video_input *input,
                  enum prescan_range range);
-
-/* Passes any failure on to `input`, and returns -1 for one. */
-int prescan_close(struct prescan *prescan, const struct video_input *input);
 
 /* Makes input->duration_us that of the picture itself, where the input can be read twice. Headers
  * may have none, or that of a longer sound. */

@@ -3,6 +3,7 @@
  * for the read stage to judge. */
 #include <stdlib.h>
 
+#include "media/modules/ffmpeg/input/open.h"
 #include "media/modules/ffmpeg/input/prescan.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -39,13 +40,6 @@ static bool is_needed(const struct pipeline *pipeline)
     if (params->removal)
         held.height *= 2;
     return sc_needs_foresight(&held, av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q));
-}
-
-/* Passes on any failure that is on record only with the stage's own reporter. */
-static int give_up(const struct pipeline *pipeline)
-{
-    const struct report_channel *channel = &pipeline->analyse->file.channel;
-    return channel->failed ? fail_input(pipeline->job->reporter, "%s", channel->error.cause) : -1;
 }
 
 static int forward_oldest(struct pipeline *pipeline)
@@ -142,7 +136,7 @@ int analyse_stage_open(struct pipeline *pipeline, int codec_threads)
     queue_init(&stage->held, QUEUE_UNBOUNDED, frame_free_item);
     if (prescan_open(&stage->file, pipeline->input, PRESCAN_EXCERPT) ||
         make_first_map(pipeline, codec_threads))
-        return give_up(pipeline);
+        return -1;
     reporter_log(pipeline->job->reporter, SC_LOG_INFO, "reading it twice, to look ahead");
     return 0;
 }
@@ -157,11 +151,11 @@ int analyse_stage_run(struct pipeline *pipeline)
     struct analyse_stage *stage = pipeline->analyse;
     for (struct timed_frame next; !retimer_next(&stage->retimer, &stage->reader, &next);) {
         if (!next.frame)
-            return forward_all(pipeline) ? give_up(pipeline) : 0;
+            return forward_all(pipeline);
         if (analyse_frame(pipeline, next))
             break;
     }
-    return give_up(pipeline);
+    return -1;
 }
 
 void analyse_stage_close(struct pipeline *pipeline)
@@ -184,6 +178,6 @@ void analyse_stage_close(struct pipeline *pipeline)
     preparer_close(&stage->preparer);
     retimer_close(&stage->retimer);
     frame_reader_close(&stage->reader);
-    prescan_close(&stage->file, pipeline->input);
+    video_input_close(stage->file.input);
     free(stage);
 }

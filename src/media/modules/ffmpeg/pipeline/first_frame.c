@@ -1,10 +1,11 @@
-#include "media/modules/ffmpeg/pipeline/first_frame.h"
-
+/* Makes a photo of a video, for formats that hold only one picture. */
 #include "media/modules/ffmpeg/input/frame_reader.h"
 #include "media/modules/ffmpeg/input/preparer.h"
 #include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/srgb.h"
+#include "media/modules/ffmpeg/pipeline/pipeline.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
+#include "media/still/input.h"
 
 /* Stills are packed, and few of their formats can say that they hold a video's colours. */
 static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct still_input *still)

@@ -4,7 +4,6 @@
 
 #include <libavutil/imgutils.h>
 
-#include "media/modules/ffmpeg/packet_list.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
 /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory.
@@ -28,6 +27,12 @@ void item_free(void *opaque)
 int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item)
 {
     return queue_push(queue, item) ? fail_no_memory(pipeline->job->reporter) : 0;
+}
+
+static void packet_free_item(void *item)
+{
+    AVPacket *packet = item;
+    av_packet_free(&packet);
 }
 
 void map_free_item(void *map)
@@ -81,7 +86,7 @@ int pipeline_pictures_at_once(const struct pipeline *pipeline)
 static void abort_pipeline(struct pipeline *pipeline)
 {
     pipeline->failed = true;
-    demuxer_cancel(&pipeline->input->demuxer);
+    pipeline->input->demuxer.cancelled = true;
     queue_abort(&pipeline->decoded);
     queue_abort(&pipeline->carved);
     queue_abort(&pipeline->maps);

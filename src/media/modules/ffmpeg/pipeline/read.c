@@ -145,7 +145,7 @@ int read_stage_run(struct pipeline *pipeline)
     stage->streams_at_opening = pipeline->input->container->nb_streams;
     for (unsigned i = 0; i < stage->streams_at_opening; i++)
         if (!write_stage_carries(pipeline, (int)i))
-            packet_feed_ignore(pipeline->input->feed, i);
+            packet_feed_ignore(&pipeline->input->feed, i);
     while (stage->next.frame || !retimer_next(&stage->retimer, &stage->reader, &stage->next)) {
         if (!stage->next.frame)
             return conclude(pipeline);

@@ -1,5 +1,4 @@
-#include "media/modules/ffmpeg/pipeline/still_clip.h"
-
+/* A photo as the input of the pipeline: one frame, shown again and again. */
 #include "media/convert.h"
 #include "media/metadata/icc.h"
 #include "media/modules/ffmpeg/animation/raw_stream.h"

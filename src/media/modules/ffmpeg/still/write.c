@@ -13,7 +13,7 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/still/read.h"
-#include "media/still/output.h"
+#include "media/still/writer.h"
 
 static int fail_encoding(const struct destination *destination, int status)
 {
