@@ -34,3 +34,17 @@ uint64_t span_number(struct span span, uint64_t offset, int size, bool is_big_en
     span_read(span, offset, bytes, (size_t)size);
     return number_at(bytes, size, is_big_endian);
 }
+
+const uint8_t *span_peek(struct span_reader *reader, int count)
+{
+    if (reader->offset < reader->window_start || reader->offset + count > reader->window_end) {
+        const struct span window =
+            span_part(reader->file, (uint64_t)reader->offset, sizeof reader->buffer);
+        if (span_size(window) < (unsigned)count ||
+            !span_read(window, 0, reader->buffer, span_size(window)))
+            return NULL;
+        reader->window_start = window.start;
+        reader->window_end = window.end;
+    }
+    return reader->buffer + (reader->offset - reader->window_start);
+}

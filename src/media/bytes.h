@@ -56,4 +56,22 @@ struct span span_part(struct span span, uint64_t offset, uint64_t size);
 bool span_read(struct span span, uint64_t offset, void *bytes, size_t size);
 uint64_t span_number(struct span span, uint64_t offset, int size, bool is_big_endian);
 
+/* For walking a span a few bytes at a time. All but `file` starts zeroed. */
+struct span_reader {
+    struct span file;
+    int64_t offset;                   /* the caller moves it freely */
+    int64_t window_start, window_end; /* of the bytes in the buffer */
+    uint8_t buffer[16384];
+};
+
+/* The `count` bytes at the offset, or NULL if the file ends first. */
+const uint8_t *span_peek(struct span_reader *reader, int count);
+
+/* -1 at the end. */
+static inline int span_peek_byte(struct span_reader *reader)
+{
+    const uint8_t *byte = span_peek(reader, 1);
+    return byte ? *byte : -1;
+}
+
 #endif

@@ -22,7 +22,7 @@ int input_file_read_header(struct input_file *file)
     if (raw)
         return fail_input(source->reporter,
                           "is a camera raw file (%s); develop it to TIFF or JPEG first", raw);
-    if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source->fd)) {
+    if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source_span(source))) {
         const struct still_reader *reader = still_reader_for(source->reporter, source->kind);
         return reader ? still_open(&file->still, reader, source, &file->info) : -1;
     }

@@ -18,7 +18,7 @@ static void check(struct aperture found)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const struct container_bytes file = {-1, data, (int64_t)size};
+    const struct span file = span_of_memory(data, size);
     struct aperture found;
     for (int track = 0; track < 2; track++) {
         if (aperture_from_mp4(&found, file, (uint32_t)track, WIDTH, HEIGHT))

@@ -30,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     walk(box_next, file, 4);
     walk(ebml_next, file, 4);
     walk(riff_next, file, 4);
+    walk(png_next, file, 4);
     struct ifd ifd = ifd_first(file);
     for (int i = 0; i < 4; i++, ifd = ifd_at(ifd, ifd.following)) {
         for (struct ifd_field field; ifd_next(&ifd, &field);) {

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (fd < 0 || io_write_all(fd, bytes, size))
         abort();
     for (int kind = 0; kind < FORMAT_COUNT; kind++) {
-        const unsigned trailer = trailer_of((enum format_id)kind, fd, (int64_t)size);
+        const unsigned trailer = trailer_of((enum format_id)kind, span_of_file(fd, (int64_t)size));
         if (trailer & (trailer - 1) || (trailer && !size))
             abort();
     }

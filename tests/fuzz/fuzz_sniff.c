@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const enum format_id kind = sniff_kind(data, size);
     if (!format_by_id(kind)->photo)
         abort();
-    if (sniff_is_animation(kind, fd) && !format_by_id(kind)->video)
+    if (sniff_is_animation(kind, span_of_file(fd, (int64_t)size)) && !format_by_id(kind)->video)
         abort();
     if (camera_raw_name(data, size, fd) && kind != FORMAT_TIFF && kind != FORMAT_NULL)
         abort();

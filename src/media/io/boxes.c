@@ -1,5 +1,7 @@
 #include "media/io/boxes.h"
 
+#include <ctype.h>
+
 #define OPEN UINT64_MAX
 
 static bool take(struct span *rest, struct box *box, uint32_t id, unsigned header_size,
@@ -59,6 +61,25 @@ bool riff_next(struct span *rest, struct box *box)
                             length == UINT32_MAX ? OPEN : length);
     *rest = span_skip(*rest, length % 2);
     return found;
+}
+
+/* A checksum follows the content. */
+bool png_next(struct span *rest, struct box *box)
+{
+    uint8_t header[8];
+    if (!span_read(*rest, 0, header, sizeof header) || !isalpha(header[4]))
+        return false;
+    take(rest, box, big_endian_at(header + 4, 4), sizeof header, big_endian_at(header, 4));
+    box->is_cut = span_size(*rest) < 4;
+    *rest = span_skip(*rest, 4);
+    return true;
+}
+
+bool box_is_among(const struct box *box, const char *types)
+{
+    while (*types && !box_is(box, types))
+        types += 4;
+    return *types;
 }
 
 struct span box_seek(box_reader *next, struct span *rest, uint32_t id)

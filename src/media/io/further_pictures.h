@@ -9,7 +9,7 @@
 
 /* Of enum left_out, for a regular file of that kind. Any bytes are safe. Padding does not count,
  * nor do the gain and depth maps that a JPEG lists as its own. */
-unsigned trailer_of(enum format_id kind, int fd, int64_t size);
+unsigned trailer_of(enum format_id kind, struct span file);
 
 /* Sets the offset of a JPEG's first frame header, or 0, and gives whether its picture is whole. */
 bool jpeg_find_frame(struct span file, int64_t *frame);

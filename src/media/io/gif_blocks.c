@@ -1,7 +1,6 @@
 #include "media/io/gif_blocks.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "media/metadata/text.h"
 
@@ -11,18 +10,10 @@ static const char XMP_START[] = "!\xff\x0bXMP DataXMP";
 enum { XMP_START_SIZE = sizeof XMP_START - 1, XMP_TRAILER_SIZE = 258 };
 
 /* GIF_NO_MORE_BYTES past the end. */
-static int byte_at(struct gif_walker *walker, size_t offset)
+static int byte_at(struct span_reader *reader, size_t offset)
 {
-    if (offset < walker->window_start || offset >= walker->window_end) {
-        const ssize_t count = walker->fd < 0 ? 0
-                                             : pread(walker->fd, walker->buffer,
-                                                     sizeof walker->buffer, (off_t)offset);
-        if (count <= 0)
-            return GIF_NO_MORE_BYTES;
-        walker->window_start = offset;
-        walker->window_end = offset + (size_t)count;
-    }
-    return walker->window[offset - walker->window_start];
+    reader->offset = (int64_t)offset;
+    return span_peek_byte(reader);
 }
 
 /* The size of the colour table that the flags of a screen or image descriptor announce. */
@@ -31,38 +22,35 @@ static size_t palette_bytes(int flags)
     return flags > 0 && flags & 0x80 ? (size_t)6 << (flags & 7) : 0;
 }
 
-void gif_walk_memory(struct gif_walker *walker, const uint8_t *bytes, size_t size)
+struct gif_block gif_next_block(struct span_reader *reader)
 {
-    *walker = (struct gif_walker){.window = bytes, .window_end = size, .fd = -1};
-    walker->next = GIF_HEADER_BYTES + palette_bytes(byte_at(walker, 10));
-}
-
-void gif_walk_file(struct gif_walker *walker, int fd)
-{
-    *walker = (struct gif_walker){.window = walker->buffer, .fd = fd};
-    walker->next = GIF_HEADER_BYTES + palette_bytes(byte_at(walker, 10));
-}
-
-struct gif_block gif_next_block(struct gif_walker *walker)
-{
-    const size_t start = walker->next;
-    struct gif_block block = {.kind = byte_at(walker, start), .start = start};
+    const size_t start = reader->offset ? (size_t)reader->offset
+                                        : GIF_HEADER_BYTES + palette_bytes(byte_at(reader, 10));
+    struct gif_block block = {.kind = byte_at(reader, start), .start = start};
     if (block.kind != GIF_EXTENSION && block.kind != GIF_IMAGE) {
-        block.end = ++walker->next;
+        block.end = (size_t)++reader->offset;
         return block;
     }
     if (block.kind == GIF_IMAGE)
         block.pixels_start =
-            start + GIF_DESCRIPTOR_BYTES + palette_bytes(byte_at(walker, start + 9));
+            start + GIF_DESCRIPTOR_BYTES + palette_bytes(byte_at(reader, start + 9));
 
     /* Sub-blocks follow an image's code size or an extension's label, and an empty one ends them.
      */
     size_t offset = block.kind == GIF_IMAGE ? block.pixels_start + 1 : start + 2;
     int length;
-    while ((length = byte_at(walker, offset)) > 0)
+    while ((length = byte_at(reader, offset)) > 0)
         offset += 1 + (size_t)length;
-    walker->next = offset + 1;
-    block.end = length == 0 ? walker->next : 0;
+    reader->offset++;
+    block.end = length == 0 ? offset + 1 : 0;
+    return block;
+}
+
+struct gif_block gif_next_image(struct span_reader *reader)
+{
+    struct gif_block block;
+    while ((block = gif_next_block(reader)).kind == GIF_EXTENSION)
+        continue;
     return block;
 }
 
@@ -87,10 +75,9 @@ static bool read_extension(struct still_metadata *metadata, const uint8_t *bytes
 
 bool gif_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size)
 {
-    struct gif_walker walker;
-    gif_walk_memory(&walker, file, size);
+    struct span_reader reader = {.file = span_of_memory(file, size)};
     for (;;) {
-        const struct gif_block block = gif_next_block(&walker);
+        const struct gif_block block = gif_next_block(&reader);
         if (!block.end || (block.kind != GIF_EXTENSION && block.kind != GIF_IMAGE))
             return true;
         if (block.kind == GIF_EXTENSION &&

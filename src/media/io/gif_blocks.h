@@ -2,6 +2,7 @@
 #ifndef MEDIA_IO_GIF_BLOCKS_H
 #define MEDIA_IO_GIF_BLOCKS_H
 
+#include "media/bytes.h"
 #include "media/io/output_file.h"
 #include "media/metadata/metadata.h"
 
@@ -14,18 +15,10 @@ struct gif_block {
     size_t pixels_start; /* of an image: where its LZW data begins */
 };
 
-struct gif_walker {
-    size_t next;           /* the offset of the next block */
-    const uint8_t *window; /* the file's bytes from `window_start` up to `window_end` */
-    size_t window_start, window_end;
-    int fd; /* refills the window; -1 if that is the whole file */
-    uint8_t buffer[4096];
-};
-
-void gif_walk_memory(struct gif_walker *walker, const uint8_t *bytes, size_t size);
-void gif_walk_file(struct gif_walker *walker, int fd);
-
-struct gif_block gif_next_block(struct gif_walker *walker);
+/* A reader at offset 0 starts with the first block. */
+struct gif_block gif_next_block(struct span_reader *reader);
+/* Likewise, but skips extensions. */
+struct gif_block gif_next_image(struct span_reader *reader);
 
 /* Takes comments and XMP, and notes other extensions as left out. False when out of memory. */
 bool gif_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size);

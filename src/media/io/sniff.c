@@ -6,7 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "media/bytes.h"
+#include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
 #include "media/io/io.h"
 
@@ -70,53 +70,35 @@ bool sniff_needs_seeking(const uint8_t *head, size_t size)
            HAS(4, "skip") || HAS(0, "RIFF") || HAS(0, "\x06\x0e\x2b\x34") /* MXF */;
 }
 
-static bool gif_has_second_image(int fd)
+static bool gif_has_second_image(struct span file)
 {
-    struct gif_walker walker;
-    gif_walk_file(&walker, fd);
-    for (int images = 0; images < 2;) {
-        const int kind = gif_next_block(&walker).kind;
-        if (kind != GIF_IMAGE && kind != GIF_EXTENSION)
-            return false;
-        images += kind == GIF_IMAGE;
-    }
-    return true;
+    struct span_reader reader = {.file = file};
+    const struct gif_block first = gif_next_image(&reader);
+    return first.kind == GIF_IMAGE && gif_next_image(&reader).kind == GIF_IMAGE;
 }
 
-static bool png_has_second_frame(int fd)
+static bool png_has_second_frame(struct span file)
 {
-    uint8_t chunk[12];
-    for (int64_t offset = 8; pread(fd, chunk, sizeof chunk, offset) == sizeof chunk;
-         offset += (int64_t)big_endian_at(chunk, 4) + 12) {
-        if (!memcmp(chunk + 4, "acTL", 4))
-            return big_endian_at(chunk + 8, 4) > 1;
-        if (!memcmp(chunk + 4, "IDAT", 4) || !isalpha(chunk[4]))
-            break;
-    }
+    struct span rest = span_skip(file, PNG_SIGNATURE_BYTES);
+    for (struct box chunk; png_next(&rest, &chunk) && !box_is(&chunk, "IDAT");)
+        if (box_is(&chunk, "acTL"))
+            return span_number(chunk.content, 0, 4, true) > 1;
     return false;
 }
 
-static bool webp_is_animated(int fd)
+static bool webp_is_animated(struct span file)
 {
     enum { FLAGS_OFFSET = 20, ANIMATED = 0x02 };
     uint8_t head[FLAGS_OFFSET + 1];
     const size_t size = sizeof head;
-    return pread(fd, head, size, 0) == (ssize_t)size && HAS(12, "VP8X") &&
-           head[FLAGS_OFFSET] & ANIMATED;
+    return span_read(file, 0, head, size) && HAS(12, "VP8X") && head[FLAGS_OFFSET] & ANIMATED;
 }
 
-bool sniff_is_animation(enum format_id kind, int fd)
+bool sniff_is_animation(enum format_id kind, struct span file)
 {
-    switch (kind) {
-    case FORMAT_GIF:
-        return gif_has_second_image(fd);
-    case FORMAT_PNG:
-        return png_has_second_frame(fd);
-    case FORMAT_WEBP:
-        return webp_is_animated(fd);
-    default:
-        return false;
-    }
+    return kind == FORMAT_GIF   ? gif_has_second_image(file)
+           : kind == FORMAT_PNG ? png_has_second_frame(file)
+                                : kind == FORMAT_WEBP && webp_is_animated(file);
 }
 
 bool sniff_has_media_name(const char *name)

@@ -2,10 +2,7 @@
 #ifndef MEDIA_IO_SNIFF_H
 #define MEDIA_IO_SNIFF_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
+#include "media/bytes.h"
 #include "media/format.h"
 
 /* How much of a file's start is looked at. */
@@ -18,7 +15,7 @@ enum format_id sniff_kind(const uint8_t *head, size_t size);
 bool sniff_needs_seeking(const uint8_t *head, size_t size);
 
 /* Whether a file of a still format has more than one frame. */
-bool sniff_is_animation(enum format_id kind, int fd);
+bool sniff_is_animation(enum format_id kind, struct span file);
 
 /* These tell a damaged photo or video from a file that is something else altogether. `name` is
  * without its folder, and `path` is a regular file. */

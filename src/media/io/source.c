@@ -101,9 +101,10 @@ int source_open(struct source *source, const char *path, const struct media_read
         (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)) &&
         spool(source))
         return -1;
-    source->trailer = trailer_of(source->kind, source->fd, source->size);
+    source->trailer = trailer_of(source->kind, source_span(source));
     /* A photo names them with its other losses. */
-    if (source->trailer & LEFT_OUT_PICTURES && sniff_is_animation(source->kind, source->fd))
+    if (source->trailer & LEFT_OUT_PICTURES &&
+        sniff_is_animation(source->kind, source_span(source)))
         reporter_log(reporter, SC_LOG_WARNING,
                      "further pictures follow the first, and are left out "
                      "(pipe frames as y4m or NUT)");
@@ -182,8 +183,7 @@ int source_check_size(const struct source *source, int64_t width, int64_t height
 ptrdiff_t input_cursor_read(struct input_cursor *cursor, void *bytes, size_t size)
 {
     const struct source *source = cursor->source;
-    const struct span rest =
-        span_part(span_of_file(source->fd, source->size), (uint64_t)cursor->position, size);
+    const struct span rest = span_part(source_span(source), (uint64_t)cursor->position, size);
     const size_t count = (size_t)span_size(rest);
     if (source_read_at(source, bytes, count, rest.start))
         return -1;

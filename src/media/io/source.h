@@ -29,6 +29,12 @@ int source_open(struct source *source, const char *path, const struct media_read
                 struct reporter *reporter);
 void source_close(struct source *source);
 
+/* All of a regular file; empty for a pipe. */
+static inline struct span source_span(const struct source *source)
+{
+    return span_of_file(source->fd, source->size);
+}
+
 /* As read(), from the first byte on, and never interrupted. */
 ptrdiff_t source_read(struct source *source, void *bytes, size_t size);
 

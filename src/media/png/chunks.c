@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "media/io/boxes.h"
 #include "media/metadata/text.h"
 
 static const double INCHES_IN_A_METRE = 1 / 0.0254;
@@ -35,24 +35,17 @@ static int keep_exif_at(struct still_input *input, int64_t offset, size_t size)
     return failed ? -1 : 0;
 }
 
-static bool is_among(const png_byte name[4], const char *names)
-{
-    for (; *names; names += 4)
-        if (!memcmp(name, names, 4))
-            return true;
-    return false;
-}
-
-static unsigned left_out_with(const png_byte name[4])
+static unsigned left_out_with(const struct box *chunk)
 {
     /* Those that are kept, then those that are about how the old pixels were stored or placed. */
-    if (isupper(name[0]) || is_among(name, "tRNSgAMAcHRMsRGBiCCPcICPpHYseXIftEXtzTXtiTXt") ||
-        is_among(name, "mDCVcLLImDCvcLLi") ||
-        is_among(name, "sBITbKGDhISTsPLTtIMEoFFsacTLfcTLfdATiDOTvpAgcaNvorNT"))
+    if (isupper((int)(chunk->id >> 24)) ||
+        box_is_among(chunk, "tRNSgAMAcHRMsRGBiCCPcICPpHYseXIftEXtzTXtiTXt") ||
+        box_is_among(chunk, "mDCVcLLImDCvcLLi") ||
+        box_is_among(chunk, "sBITbKGDhISTsPLTtIMEoFFsacTLfcTLfdATiDOTvpAgcaNvorNT"))
         return 0;
-    return is_among(name, "caBX")       ? LEFT_OUT_CREDENTIALS
-           : is_among(name, "gmAPgdAT") ? LEFT_OUT_GAIN_MAP
-                                        : LEFT_OUT_APPLICATION_DATA;
+    return box_is_among(chunk, "caBX")       ? LEFT_OUT_CREDENTIALS
+           : box_is_among(chunk, "gmAPgdAT") ? LEFT_OUT_GAIN_MAP
+                                             : LEFT_OUT_APPLICATION_DATA;
 }
 
 struct text_counts {
@@ -62,24 +55,14 @@ struct text_counts {
 /* EXIF may follow the pixels, where libpng would find it too late to tell the picture's shape. */
 static int survey(struct still_input *input, struct text_counts *texts)
 {
-    enum { SIGNATURE_SIZE = 8, CRC_SIZE = 4 };
-    struct {
-        png_byte length[4], name[4];
-    } head;
-    int64_t offset = SIGNATURE_SIZE;
-    while (pread(input->source->fd, &head, sizeof head, offset) == sizeof head &&
-           isalpha(head.name[0]) && !is_among(head.name, "IEND")) {
-        const int64_t length = png_get_uint_32(head.length);
-        offset += (int64_t)sizeof head;
-        if (length > input->source->size - offset)
-            break;
-        if (is_among(head.name, "eXIf") && length && !input->metadata.exif.size &&
-            keep_exif_at(input, offset, (size_t)length))
+    struct span rest = span_skip(source_span(input->source), PNG_SIGNATURE_BYTES);
+    for (struct box chunk; png_next(&rest, &chunk) && !chunk.is_cut && !box_is(&chunk, "IEND");) {
+        if (box_is(&chunk, "eXIf") && span_size(chunk.content) && !input->metadata.exif.size &&
+            keep_exif_at(input, chunk.content.start, span_size(chunk.content)))
             return -1;
-        texts->plain += is_among(head.name, "tEXt");
-        texts->compressible += is_among(head.name, "zTXtiTXt");
-        input->metadata.left_out |= left_out_with(head.name);
-        offset += length + CRC_SIZE;
+        texts->plain += box_is(&chunk, "tEXt");
+        texts->compressible += box_is_among(&chunk, "zTXtiTXt");
+        input->metadata.left_out |= left_out_with(&chunk);
     }
     return 0;
 }
@@ -112,10 +95,11 @@ int chunks_enable(struct still_input *input, png_structp png)
 /* Drafts of the standard ended both names in a small letter. */
 static void read_light_levels(struct light_levels *light, const png_unknown_chunk *chunk)
 {
-    if (is_among(chunk->name, "cLLIcLLi") && chunk->size == CLLI_SIZE) {
+    const struct box name = {.id = png_get_uint_32(chunk->name)};
+    if (box_is_among(&name, "cLLIcLLi") && chunk->size == CLLI_SIZE) {
         light->max_content = png_get_uint_32(chunk->data);
         light->max_average = png_get_uint_32(chunk->data + 4);
-    } else if (is_among(chunk->name, "mDCVmDCv") && chunk->size == MDCV_SIZE) {
+    } else if (box_is_among(&name, "mDCVmDCv") && chunk->size == MDCV_SIZE) {
         for (int i = 0; i < 8; i++)
             light->display_xy[i] = png_get_uint_16(chunk->data + 2 * i);
         light->display_max = png_get_uint_32(chunk->data + 16);

@@ -23,12 +23,7 @@ static void adopt_content_light(struct video_coding *coding, struct side_data si
 
 static int adopt_profile(struct video_coding *coding, struct side_data side)
 {
-    if (coding->icc_profile || !side.size)
-        return 0;
-    if (!(coding->icc_profile = av_memdup(side.bytes, side.size)))
-        return AVERROR(ENOMEM);
-    coding->icc_size = side.size;
-    return 0;
+    return coding->icc.size || blob_set(&coding->icc, side.bytes, side.size) ? 0 : AVERROR(ENOMEM);
 }
 
 /* Whatever FFmpeg's manual says, its muxers and encoders use "TB" for top field first. */
@@ -142,9 +137,4 @@ int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
     coding->has_hdr10_plus = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS).size;
     coding->has_hdr_vivid = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_VIVID).size;
     return adopt_profile(coding, frame_side_data(first_frame, AV_FRAME_DATA_ICC_PROFILE));
-}
-
-void coding_release(struct video_coding *coding)
-{
-    av_freep(&coding->icc_profile);
 }

@@ -4,6 +4,7 @@
 
 #include <libavutil/mastering_display_metadata.h>
 
+#include "media/metadata/metadata.h"
 #include "media/metadata/orientation.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 
@@ -27,8 +28,7 @@ struct video_coding {
     AVMasteringDisplayMetadata mastering_display;
     AVContentLightMetadata content_light;
     bool has_hdr10_plus, has_hdr_vivid; /* on the first frame */
-    uint8_t *icc_profile;               /* the input's own, or NULL */
-    size_t icc_size;
+    struct blob icc;                    /* the input's own */
 };
 
 /* Both return 0 or AVERROR(ENOMEM). The first frame completes what the stream says. */
@@ -47,7 +47,5 @@ static inline bool coding_is_hdr(const struct video_coding *coding)
 {
     return coding->transfer == AVCOL_TRC_SMPTE2084 || coding->transfer == AVCOL_TRC_ARIB_STD_B67;
 }
-
-void coding_release(struct video_coding *coding);
 
 #endif

@@ -15,7 +15,7 @@ int64_t timeline_shift(int64_t stamp, int64_t origin)
 
 static int64_t place_start(struct timeline *timeline, int64_t stamp)
 {
-    const struct span previous = timeline->previous;
+    const struct interval previous = timeline->previous;
     if (!timeline->started)
         return stamp == AV_NOPTS_VALUE ? 0 : stamp;
     const int64_t expected = av_sat_add64(previous.start, previous.duration);
@@ -33,9 +33,9 @@ static int64_t place_start(struct timeline *timeline, int64_t stamp)
     return expected;
 }
 
-struct span timeline_place(struct timeline *timeline, struct span stamped)
+struct interval timeline_place(struct timeline *timeline, struct interval stamped)
 {
-    struct span placed = {place_start(timeline, stamped.start), stamped.duration};
+    struct interval placed = {place_start(timeline, stamped.start), stamped.duration};
     if (placed.duration <= 0)
         placed.duration = timeline->started
                               ? FFMAX(av_sat_sub64(placed.start, timeline->previous.start), 1)

@@ -7,7 +7,7 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 
 /* In ticks of the stream's time base. */
-struct span {
+struct interval {
     int64_t start, duration;
 };
 
@@ -18,14 +18,14 @@ struct timeline {
     int64_t ticks_per_second;
     int64_t correction; /* added to stamps since the clock last jumped back */
     bool started;
-    struct span previous;
+    struct interval previous;
 };
 
 /* `usual_duration` stands in until the stream has shown one of its own. */
 struct timeline timeline_start(AVRational time_base, int64_t usual_duration);
 
 /* The start may be AV_NOPTS_VALUE and the duration 0. The result has a duration of at least 1. */
-struct span timeline_place(struct timeline *timeline, struct span stamped);
+struct interval timeline_place(struct timeline *timeline, struct interval stamped);
 
 /* Moves a stamp, which may be AV_NOPTS_VALUE, so that the origin is at zero. */
 int64_t timeline_shift(int64_t stamp, int64_t origin);

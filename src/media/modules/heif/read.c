@@ -203,7 +203,7 @@ static void read_pixel_shape(struct density *density, struct span meta)
 static int read_meta_box(struct still_input *input, struct heif_decoder *decoder)
 {
     enum { MAX_SIZE = 16 << 20, FIRST_TO_READ_TONE_MAPS = 0x01120200 };
-    const struct span meta = box_find(span_of_file(input->source->fd, input->source->size), "meta");
+    const struct span meta = box_find(source_span(input->source), "meta");
     const size_t size = (size_t)span_size(meta);
     read_pixel_shape(&input->metadata.density, meta);
     if (!size || size > MAX_SIZE)

@@ -5,6 +5,8 @@
 
 #include <jxl/decode.h>
 
+#include "media/io/boxes.h"
+
 /* Brotli can make a box of any size out of a few bytes. */
 enum { MAX_BOX_SIZE = 16 << 20 };
 
@@ -24,14 +26,12 @@ static int close_box(struct still_input *input, JxlDecoder *decoder, struct open
                         : still_keep(input, &input->metadata.xmp, box->buffer, size);
 }
 
-static unsigned left_out_with(const JxlBoxType type)
+static unsigned left_out_with(const struct box *type)
 {
-    for (const char *own = "JXL ftypjxlljxlijxlcjxlpjbrdfreeExifxml "; *own; own += 4)
-        if (!memcmp(type, own, 4))
-            return 0;
-    return !memcmp(type, "jumb", 4)   ? LEFT_OUT_CREDENTIALS
-           : !memcmp(type, "jhgm", 4) ? LEFT_OUT_GAIN_MAP
-                                      : LEFT_OUT_APPLICATION_DATA;
+    return box_is_among(type, "JXL ftypjxlljxlijxlcjxlpjbrdfreeExifxml ") ? 0
+           : box_is(type, "jumb")                                         ? LEFT_OUT_CREDENTIALS
+           : box_is(type, "jhgm")                                         ? LEFT_OUT_GAIN_MAP
+                                  : LEFT_OUT_APPLICATION_DATA;
 }
 
 static int open_box(struct still_input *input, JxlDecoder *decoder, struct open_box *box,
@@ -41,7 +41,8 @@ static int open_box(struct still_input *input, JxlDecoder *decoder, struct open_
     if (JxlDecoderGetBoxType(decoder, type, JXL_TRUE))
         return 0;
     *was_jpeg |= !memcmp(type, "jbrd", 4);
-    input->metadata.left_out |= left_out_with(type);
+    input->metadata.left_out |=
+        left_out_with(&(struct box){.id = big_endian_at((const uint8_t *)type, 4)});
     box->is_exif = !memcmp(type, "Exif", 4);
     const struct blob *kept = box->is_exif ? &input->metadata.exif : &input->metadata.xmp;
     if ((!box->is_exif && memcmp(type, "xml ", 4) != 0) || kept->size)

@@ -158,27 +158,27 @@ static int allocate_scratch(struct page *page)
 }
 
 /* Where the pixels of one row of a chunk go. */
-struct span {
+struct run {
     int x, y, length;
 };
 
-static void store_channel(const sc_picture *picture, int channel, struct span span,
+static void store_channel(const sc_picture *picture, int channel, struct run run,
                           const uint16_t *samples, int step, int bits, unsigned flip)
 {
-    uint8_t *row = sc_picture_row(picture, 0, span.y);
+    uint8_t *row = sc_picture_row(picture, 0, run.y);
     const int channels = sc_channel_count(picture), depth = picture->depth;
-    for (int i = 0; i < span.length; i++)
-        sample_set(row, depth, (span.x + i) * channels + channel,
+    for (int i = 0; i < run.length; i++)
+        sample_set(row, depth, (run.x + i) * channels + channel,
                    sample_rescale(samples[i * step] ^ flip, bits, depth));
 }
 
-static void store_indexed(const struct page *page, struct span span, const uint16_t *indices,
+static void store_indexed(const struct page *page, struct run run, const uint16_t *indices,
                           int step)
 {
     const sc_picture *picture = &page->input->picture;
     const int channels = sc_channel_count(picture);
-    uint8_t *pixel = sc_picture_row(picture, 0, span.y) + span.x * channels;
-    for (int i = 0; i < span.length; i++, pixel += channels)
+    uint8_t *pixel = sc_picture_row(picture, 0, run.y) + run.x * channels;
+    for (int i = 0; i < run.length; i++, pixel += channels)
         for (int c = 0; c < 3; c++)
             pixel[c] = (uint8_t)(page->palette[c][indices[i * step]] >> page->palette_shift);
 }
@@ -192,31 +192,31 @@ static bool is_stored_as_is(const struct page *page)
            page->samples_per_pixel == sc_channel_count(picture);
 }
 
-static void store_span(const struct page *page, const uint8_t *row, int plane, struct span span)
+static void store_run(const struct page *page, const uint8_t *row, int plane, struct run run)
 {
     const sc_picture *picture = &page->input->picture;
     if (is_stored_as_is(page)) {
         const size_t pixel_bytes = (size_t)sc_pixel_size(picture);
-        memcpy(sc_picture_row(picture, 0, span.y) + span.x * pixel_bytes, row,
-               span.length * pixel_bytes);
+        memcpy(sc_picture_row(picture, 0, run.y) + run.x * pixel_bytes, row,
+               run.length * pixel_bytes);
         return;
     }
     const int step = page->planar ? 1 : page->samples_per_pixel, bits = unpacked_bits(page->type);
-    unpack_samples(page->samples, row, span.length * step, page->type);
+    unpack_samples(page->samples, row, run.length * step, page->type);
     for (int i = 0; i < step; i++) {
         const int sample = plane + i;
         const uint16_t *samples = page->samples + i;
         if (sample == page->alpha_sample) {
             const sc_picture *target = page->lone_alpha ? page->lone_alpha : picture;
-            store_channel(target, sc_channel_count(target) - 1, span, samples, step, bits, 0);
+            store_channel(target, sc_channel_count(target) - 1, run, samples, step, bits, 0);
         } else if (sample < page->colour_samples && page->palette[0]) {
-            store_indexed(page, span, samples, step);
+            store_indexed(page, run, samples, step);
         } else if (sample < page->colour_samples) {
             const bool is_signed = page->photometric == PHOTOMETRIC_CIELAB && sample;
             const unsigned flip = page->photometric == PHOTOMETRIC_MINISWHITE ? (1u << bits) - 1
                                   : is_signed                                 ? 1u << (bits - 1)
                                                                               : 0;
-            store_channel(picture, sample, span, samples, step, bits, flip);
+            store_channel(picture, sample, run, samples, step, bits, flip);
         }
     }
 }
@@ -245,8 +245,8 @@ static int read_tiles(const struct page *page, int plane)
             const int rows = decoded ? sc_min(page->chunk_height, picture->height - top) : 0;
             const int length = sc_min(page->chunk_width, picture->width - x);
             for (int y = 0; y < rows; y++)
-                store_span(page, page->chunk + y * row_size, plane,
-                           (struct span){x, top + y, length});
+                store_run(page, page->chunk + y * row_size, plane,
+                          (struct run){x, top + y, length});
         }
     }
     return 0;
@@ -266,7 +266,7 @@ static int read_strips(const struct page *page, int plane)
         if (check_damage(page->input, decoded))
             return -1;
         if (decoded)
-            store_span(page, page->chunk, plane, (struct span){0, y, picture->width});
+            store_run(page, page->chunk, plane, (struct run){0, y, picture->width});
     }
     return 0;
 }
@@ -283,7 +283,7 @@ static int attach_alpha(struct still_input *input, const sc_picture *alpha)
         for (int x = 0; x < picture->width; x++)
             memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
                    sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
-        store_channel(picture, sc_channel_count(picture) - 1, (struct span){0, y, picture->width},
+        store_channel(picture, sc_channel_count(picture) - 1, (struct run){0, y, picture->width},
                       (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, 0);
     }
     sc_picture_free(opaque_storage);

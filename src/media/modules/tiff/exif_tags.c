@@ -84,7 +84,7 @@ static bool gather_directory(struct collector *collector, ExifIfd directory, str
 
 int exif_tags_read(struct still_input *input)
 {
-    const struct ifd first = ifd_first(span_of_file(input->source->fd, input->source->size));
+    const struct ifd first = ifd_first(source_span(input->source));
     struct collector collector = {.exif = exif_data_new()};
     if (!collector.exif)
         return fail_no_memory(input->reporter);

@@ -2,13 +2,12 @@
 #include "media/modules/webp/animation.h"
 
 #include <webp/demux.h>
-#include <webp/encode.h>
-#include <webp/mux.h>
 
 #include "media/module.h"
-#include "media/modules/webp/read.h"
+#include "media/modules/webp/codec.h"
 
-enum { DEFAULT_QUALITY = 85, MAX_PLAYS = 0xffff, MAX_DELAY_MS = 0xffffff };
+enum { MAX_PLAYS = 0xffff, MAX_DELAY_MS = 0xffffff };
+enum { LOSSY_METHOD = 4, LOSSLESS_LEVEL = 3 }; /* higher levels take much longer for little */
 
 static WebPAnimDecoder *open_decoder(const uint8_t *bytes, size_t size)
 {
@@ -22,45 +21,25 @@ static const uint8_t *decode_frame(WebPAnimDecoder *decoder)
     return WebPAnimDecoderGetNext(decoder, &canvas, &end_ms) ? canvas : NULL;
 }
 
-static WebPMux *open_encoder(void)
+static WebPMux *open_encoder(int width, int height)
 {
-    return WebPMuxNew();
-}
-
-static bool compress(WebPMemoryWriter *compressed, const struct webp_patch *patch, int quality)
-{
-    WebPConfig config;
-    WebPPicture picture;
-    if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
-        return false;
-    if (patch->lossless) {
-        WebPConfigLosslessPreset(&config, 3); /* higher levels take much longer for little */
-        config.exact = 1;
-    } else {
-        config.quality = (float)(quality ? quality : DEFAULT_QUALITY);
-    }
-    picture.use_argb = 1;
-    picture.width = patch->width;
-    picture.height = patch->height;
-    picture.writer = WebPMemoryWrite;
-    picture.custom_ptr = compressed;
-    const bool done = WebPPictureImportRGBA(&picture, patch->rgba, patch->stride) &&
-                      WebPEncode(&config, &picture);
-    WebPPictureFree(&picture);
-    return done;
+    WebPMux *mux = WebPMuxNew();
+    WebPMuxSetCanvasSize(mux, width, height);
+    return mux;
 }
 
 static int encode_frame(WebPMux *mux, const struct destination *destination,
                         const struct webp_patch *patch)
 {
+    const struct webp_settings settings = {patch->lossless, destination->output->quality,
+                                           LOSSY_METHOD, LOSSLESS_LEVEL};
     WebPMemoryWriter compressed;
-    WebPMemoryWriterInit(&compressed);
-    bool done = compress(&compressed, patch, destination->output->quality);
+    bool done = !webp_compress(&compressed, &patch->picture, settings, destination->reporter);
     const WebPMuxFrameInfo frame = {
         .bitstream = {compressed.mem, compressed.size},
         .x_offset = patch->left,
         .y_offset = patch->top,
-        .duration = patch->delay_ms < MAX_DELAY_MS ? patch->delay_ms : MAX_DELAY_MS,
+        .duration = sc_min(patch->delay_ms, MAX_DELAY_MS),
         .id = WEBP_CHUNK_ANMF,
         .dispose_method = WEBP_MUX_DISPOSE_NONE,
         .blend_method = WEBP_MUX_NO_BLEND,
@@ -70,25 +49,13 @@ static int encode_frame(WebPMux *mux, const struct destination *destination,
     return done ? 0 : fail_output(destination->reporter, "out of memory for a WebP frame");
 }
 
-static bool add_chunk(WebPMux *mux, const char *name, const uint8_t *bytes, size_t size)
+static int write_file(WebPMux *mux, const struct destination *destination, int plays,
+                      const struct still_metadata *metadata)
 {
-    return !bytes || !size ||
-           WebPMuxSetChunk(mux, name, &(WebPData){bytes, size}, 1) == WEBP_MUX_OK;
-}
-
-static int write_file(WebPMux *mux, const struct destination *destination,
-                      const struct webp_animation_header *header)
-{
-    const WebPMuxAnimParams looping = {.loop_count =
-                                           header->plays < MAX_PLAYS ? header->plays : MAX_PLAYS};
+    const WebPMuxAnimParams looping = {.loop_count = sc_min(plays, MAX_PLAYS)};
     WebPData file = {0};
-    const bool assembled =
-        WebPMuxSetCanvasSize(mux, header->width, header->height) == WEBP_MUX_OK &&
-        WebPMuxSetAnimationParams(mux, &looping) == WEBP_MUX_OK &&
-        add_chunk(mux, "ICCP", header->icc_profile, header->icc_size) &&
-        add_chunk(mux, "EXIF", header->exif.bytes, header->exif.size) &&
-        add_chunk(mux, "XMP ", header->xmp.bytes, header->xmp.size) &&
-        WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
+    const bool assembled = WebPMuxSetAnimationParams(mux, &looping) == WEBP_MUX_OK &&
+                           webp_assemble(&file, mux, metadata);
     const int status =
         assembled ? output_file_write(destination->file, file.bytes, file.size)
                   : fail_output(destination->reporter, "is too large for memory or for WebP");

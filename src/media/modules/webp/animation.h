@@ -3,8 +3,6 @@
 #ifndef MEDIA_WEBP_ANIMATION_H
 #define MEDIA_WEBP_ANIMATION_H
 
-#include <stddef.h>
-
 #include "media/io/destination.h"
 #include "media/metadata/metadata.h"
 
@@ -12,20 +10,10 @@
 
 /* A part of the canvas that replaces what was there. */
 struct webp_patch {
-    const uint8_t *rgba;
-    int stride;
+    sc_picture picture;
     int left, top; /* even */
-    int width, height;
     int delay_ms;
     bool lossless;
-};
-
-struct webp_animation_header {
-    int width, height;
-    int plays;                  /* 0: for ever */
-    const uint8_t *icc_profile; /* or NULL */
-    size_t icc_size;
-    struct blob exif, xmp; /* borrowed */
 };
 
 struct WebPAnimDecoder;
@@ -43,11 +31,12 @@ struct webp_animation_module {
     bool (*read_metadata)(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
 
     /* NULL when out of memory. The frames are held, compressed, until write(). */
-    struct WebPMux *(*encoder_open)(void);
+    struct WebPMux *(*encoder_open)(int width, int height);
     int (*encode)(struct WebPMux *mux, const struct destination *destination,
                   const struct webp_patch *patch);
-    int (*write)(struct WebPMux *mux, const struct destination *destination,
-                 const struct webp_animation_header *header);
+    /* 0 `plays` are for ever. */
+    int (*write)(struct WebPMux *mux, const struct destination *destination, int plays,
+                 const struct still_metadata *metadata);
     void (*encoder_close)(struct WebPMux *mux);
 };
 

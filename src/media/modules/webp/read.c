@@ -1,4 +1,4 @@
-#include "media/modules/webp/read.h"
+#include "media/modules/webp/codec.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +34,6 @@ static int fail_decoding(struct still_input *input, VP8StatusCode status)
                                               : fail_input(input->reporter, "%s", describe(status));
 }
 
-static bool is_of_picture(const struct box *chunk)
-{
-    return box_is(chunk, "VP8 ") || box_is(chunk, "VP8L") || box_is(chunk, "VP8X") ||
-           box_is(chunk, "ALPH") || box_is(chunk, "ANIM") || box_is(chunk, "ANMF");
-}
-
 /* libwebp's demuxer skips a chunk that the header does not announce, and lists none. */
 bool webp_read_metadata(struct still_metadata *metadata, const uint8_t *file, size_t size)
 {
@@ -55,7 +49,7 @@ bool webp_read_metadata(struct still_metadata *metadata, const uint8_t *file, si
         if (block && !block->size &&
             !blob_set_exif(block, file + chunk.content.start, span_size(chunk.content)))
             return false;
-        if (!block && !is_of_picture(&chunk))
+        if (!block && !box_is_among(&chunk, "VP8 VP8LVP8XALPHANIMANMF"))
             metadata->left_out |=
                 box_is(&chunk, "C2PA") ? LEFT_OUT_CREDENTIALS : LEFT_OUT_APPLICATION_DATA;
     }

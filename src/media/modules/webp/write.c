@@ -1,47 +1,9 @@
-#include <webp/encode.h>
-#include <webp/mux.h>
-
 #include "media/module.h"
-#include "media/modules/webp/read.h"
+#include "media/modules/webp/codec.h"
 #include "media/still/writer.h"
 
 /* libwebp's own efforts would take many times as long as the carving. */
 enum { DEFAULT_QUALITY = 85, LOSSY_METHOD = 2, LOSSLESS_LEVEL = 1 };
-
-static bool configure(WebPConfig *config, int quality, bool source_was_lossless)
-{
-    if (!WebPConfigInit(config))
-        return false;
-    if (source_was_lossless && !quality) {
-        config->exact = 1;
-        return WebPConfigLosslessPreset(config, LOSSLESS_LEVEL);
-    }
-    config->quality = (float)(quality ? quality : DEFAULT_QUALITY);
-    config->method = LOSSY_METHOD;
-    return true;
-}
-
-static WebPEncodingError encode(const WebPConfig *config, const sc_picture *picture,
-                                WebPMemoryWriter *encoded)
-{
-    WebPPicture canvas;
-    if (!WebPPictureInit(&canvas))
-        return VP8_ENC_ERROR_INVALID_CONFIGURATION;
-    canvas.width = picture->width;
-    canvas.height = picture->height;
-    canvas.use_argb = config->lossless;
-    canvas.writer = WebPMemoryWrite;
-    canvas.custom_ptr = encoded;
-    const int stride = (int)picture->stride[0];
-    const bool imported = picture->flags & SC_ALPHA
-                              ? WebPPictureImportRGBA(&canvas, picture->plane[0], stride)
-                              : WebPPictureImportRGB(&canvas, picture->plane[0], stride);
-    WebPEncodingError error = VP8_ENC_OK;
-    if (!imported || !WebPEncode(config, &canvas))
-        error = canvas.error_code ? canvas.error_code : VP8_ENC_ERROR_OUT_OF_MEMORY;
-    WebPPictureFree(&canvas);
-    return error;
-}
 
 static int fail_encoding(struct reporter *reporter, WebPEncodingError error)
 {
@@ -59,42 +21,63 @@ static int fail_encoding(struct reporter *reporter, WebPEncodingError error)
     }
 }
 
+int webp_compress(WebPMemoryWriter *out, const sc_picture *picture, struct webp_settings settings,
+                  struct reporter *reporter)
+{
+    WebPConfig config;
+    WebPPicture canvas;
+    WebPMemoryWriterInit(out);
+    if (!WebPConfigInit(&config) || !WebPPictureInit(&canvas))
+        return fail_encoding(reporter, VP8_ENC_ERROR_INVALID_CONFIGURATION);
+    config.quality = (float)(settings.quality ? settings.quality : DEFAULT_QUALITY);
+    config.method = settings.lossy_method;
+    if (settings.lossless)
+        WebPConfigLosslessPreset(&config, settings.lossless_level);
+    config.exact = canvas.use_argb = settings.lossless;
+    canvas.width = picture->width;
+    canvas.height = picture->height;
+    canvas.writer = WebPMemoryWrite;
+    canvas.custom_ptr = out;
+    const int stride = (int)picture->stride[0];
+    const bool imported = picture->flags & SC_ALPHA
+                              ? WebPPictureImportRGBA(&canvas, picture->plane[0], stride)
+                              : WebPPictureImportRGB(&canvas, picture->plane[0], stride);
+    int status = 0;
+    if (!imported || !WebPEncode(&config, &canvas))
+        status = fail_encoding(reporter,
+                               canvas.error_code ? canvas.error_code : VP8_ENC_ERROR_OUT_OF_MEMORY);
+    WebPPictureFree(&canvas);
+    return status;
+}
+
 static bool add_chunk(WebPMux *mux, const char *name, const struct blob *blob)
 {
     const WebPData chunk = {blob->bytes, blob->size};
     return !blob->size || WebPMuxSetChunk(mux, name, &chunk, 0) == WEBP_MUX_OK;
 }
 
-static int assemble(const struct destination *destination, const WebPData *image,
-                    const struct still_metadata *metadata, struct blob *out)
+bool webp_assemble(WebPData *file, WebPMux *mux, const struct still_metadata *metadata)
 {
-    WebPData file = {0};
-    WebPMux *mux = WebPMuxCreate(image, 0);
-    const bool assembled =
-        mux && add_chunk(mux, "ICCP", &metadata->icc) && add_chunk(mux, "EXIF", &metadata->exif) &&
-        add_chunk(mux, "XMP ", &metadata->xmp) && WebPMuxAssemble(mux, &file) == WEBP_MUX_OK;
-    WebPMuxDelete(mux);
-    const int status = assembled && blob_set(out, file.bytes, file.size)
-                           ? 0
-                           : fail_no_memory(destination->reporter);
-    WebPDataClear(&file);
-    return status;
+    return add_chunk(mux, "ICCP", &metadata->icc) && add_chunk(mux, "EXIF", &metadata->exif) &&
+           add_chunk(mux, "XMP ", &metadata->xmp) && WebPMuxAssemble(mux, file) == WEBP_MUX_OK;
 }
 
 static int encode_webp(const struct destination *destination, const sc_picture *picture,
                        const struct still_metadata *metadata, int quality, struct lossy_file *file)
 {
-    WebPConfig config;
-    if (!configure(&config, quality, metadata->lossless))
-        return fail_encoding(destination->reporter, VP8_ENC_ERROR_INVALID_CONFIGURATION);
-    file->quality = config.lossless ? LOSSLESS_QUALITY : (int)config.quality;
-    WebPMemoryWriter encoded;
-    WebPMemoryWriterInit(&encoded);
-    const WebPEncodingError error = encode(&config, picture, &encoded);
-    const int status = error ? fail_encoding(destination->reporter, error)
-                             : assemble(destination, &(WebPData){encoded.mem, encoded.size},
-                                        metadata, &file->bytes);
-    WebPMemoryWriterClear(&encoded);
+    const struct webp_settings settings = {metadata->lossless && !quality, quality, LOSSY_METHOD,
+                                           LOSSLESS_LEVEL};
+    file->quality = settings.lossless ? LOSSLESS_QUALITY : quality ? quality : DEFAULT_QUALITY;
+    WebPMemoryWriter image;
+    WebPData whole = {0};
+    int status = webp_compress(&image, picture, settings, destination->reporter);
+    WebPMux *mux = status ? NULL : WebPMuxCreate(&(WebPData){image.mem, image.size}, 0);
+    if (!status && !(mux && webp_assemble(&whole, mux, metadata) &&
+                     blob_set(&file->bytes, whole.bytes, whole.size)))
+        status = fail_no_memory(destination->reporter);
+    WebPDataClear(&whole);
+    WebPMuxDelete(mux);
+    WebPMemoryWriterClear(&image);
     return status;
 }
 

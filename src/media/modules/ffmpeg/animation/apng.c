@@ -20,27 +20,16 @@ struct apng_writer {
     uint32_t frame_count, sequence;
 };
 
-/* Of a chunk that is known to be whole. */
-static size_t chunk_size(const uint8_t *chunk)
+static struct span chunks_of(const AVPacket *png)
 {
-    return (size_t)AV_RB32(chunk) + CHUNK_OVERHEAD;
+    return span_skip(span_of_memory(png->data, (size_t)png->size), PNG_SIGNATURE_BYTES);
 }
 
-static bool chunk_is_among(const uint8_t *chunk, const char *tags)
+static int copy_chunks(struct output_file *file, struct span rest, const char *tags)
 {
-    for (; *tags; tags += 4)
-        if (!memcmp(chunk + 4, tags, 4))
-            return true;
-    return false;
-}
-
-static int copy_chunks(const struct apng_writer *writer, const uint8_t *chunks, size_t size,
-                       const char *tags)
-{
-    for (size_t at = 0; at < size; at += chunk_size(chunks + at))
-        if (chunk_is_among(chunks + at, tags) &&
-            output_file_write(writer->header->destination->file, chunks + at,
-                              chunk_size(chunks + at)))
+    for (struct box chunk; png_next(&rest, &chunk);)
+        if (box_is_among(&chunk, tags) &&
+            output_file_write(file, rest.memory + chunk.start, (size_t)(rest.start - chunk.start)))
             return -1;
     return 0;
 }
@@ -85,36 +74,34 @@ static int spool_frame(struct apng_writer *writer, const AVPacket *png, struct a
     AV_WB16(control + 18, delay.den);
     if (spool_frame_chunk(writer, "fcTL", control, sizeof control))
         return -1;
-    for (const uint8_t *chunk = png->data + PNG_SIGNATURE_BYTES; chunk < png->data + png->size;
-         chunk += chunk_size(chunk))
-        if (chunk_is_among(chunk, "IDAT") &&
-            spool_frame_chunk(writer, writer->frame_count ? "fdAT" : "IDAT", chunk + 8,
-                              AV_RB32(chunk)))
+    struct span rest = chunks_of(png);
+    for (struct box chunk; png_next(&rest, &chunk);)
+        if (box_is(&chunk, "IDAT") &&
+            spool_frame_chunk(writer, writer->frame_count ? "fdAT" : "IDAT",
+                              png->data + chunk.content.start, span_size(chunk.content)))
             return -1;
     writer->frame_count++;
     return 0;
 }
 
-static int write_header(const struct apng_writer *writer, const AVPacket *png)
+static int write_header(const struct animation_header *header, const AVPacket *png)
 {
-    const struct animation_header *header = writer->header;
-    const bool strip = header->destination->output->strip;
-    if (output_file_write(header->destination->file, png->data, PNG_SIGNATURE_BYTES) ||
-        copy_chunks(writer, png->data + PNG_SIGNATURE_BYTES,
-                    (size_t)png->size - PNG_SIGNATURE_BYTES, "IHDRiCCP"))
+    struct output_file *file = header->destination->file;
+    if (output_file_write(file, png->data, PNG_SIGNATURE_BYTES) ||
+        copy_chunks(file, chunks_of(png), "IHDRiCCP"))
         return -1;
-    return copy_chunks(writer, header->png_chunks, header->png_chunks_size,
-                       strip ? "sRGBgAMAcHRMcICP" : "sRGBgAMAcHRMcICPpHYs");
+    return copy_chunks(file, header->png_chunks,
+                       header->destination->output->strip ? "sRGBgAMAcHRMcICP"
+                                                          : "sRGBgAMAcHRMcICPpHYs");
 }
 
-static bool attach_profile(AVFrame *frame, const struct animation_header *header)
+static bool attach_profile(AVFrame *frame, const struct blob *icc)
 {
-    if (!header->icc_profile)
+    if (!icc->size)
         return true;
-    AVFrameSideData *profile =
-        av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, header->icc_size);
+    AVFrameSideData *profile = av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, icc->size);
     if (profile)
-        memcpy(profile->data, header->icc_profile, header->icc_size);
+        memcpy(profile->data, icc->bytes, icc->size);
     return profile;
 }
 
@@ -124,11 +111,11 @@ static int put_frame(void *state, const struct animation_step *step)
     const struct area changed = animation_changed_area(step);
     AVFrame *part = animation_crop(step->frame, changed);
     AVPacket *png = NULL;
-    if (part && (step->previous || attach_profile(part, writer->header)))
+    if (part && (step->previous || attach_profile(part, &writer->header->metadata.icc)))
         png = animation_compress(writer->reporter, AV_CODEC_ID_PNG, "pred=mixed", part);
     else
         fail_no_memory(writer->reporter);
-    const bool failed = !png || (!step->previous && write_header(writer, png)) ||
+    const bool failed = !png || (!step->previous && write_header(writer->header, png)) ||
                         spool_frame(writer, png, changed, step->delay);
     av_packet_free(&png);
     av_frame_free(&part);

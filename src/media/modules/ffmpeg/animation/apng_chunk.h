@@ -2,12 +2,11 @@
 #ifndef MEDIA_FFMPEG_ANIMATION_APNG_CHUNK_H
 #define MEDIA_FFMPEG_ANIMATION_APNG_CHUNK_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include <libavutil/crc.h>
 
-enum { PNG_SIGNATURE_BYTES = 8, CHUNK_OVERHEAD = 12, SEQUENCE_BYTES = 4 };
+#include "media/io/boxes.h"
+
+enum { CHUNK_OVERHEAD = 12, SEQUENCE_BYTES = 4 };
 
 /* Offsets from the start of any chunk, and of an fcTL. */
 enum { CHUNK_TAG = 4, CHUNK_DATA = 8 };

@@ -4,6 +4,7 @@
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/io/gif_blocks.h"
 #include "media/module.h"
 #include "media/modules/ffmpeg/animation/apng_chunk.h"
 #include "media/modules/ffmpeg/animation/canvas.h"
@@ -135,11 +136,15 @@ const struct webp_animation_module *animation_load_webp(struct reporter *reporte
     return module_load_table(reporter, "webp", "seamcarve_webp_animation");
 }
 
-static int open_webp(struct animation_decoder *decoder, struct reporter *reporter, uint8_t *bytes,
-                     const struct animation_layout *layout, size_t size)
+static int open_webp(struct animation_decoder *decoder, const struct source *source, uint8_t *bytes,
+                     size_t size)
 {
+    struct reporter *reporter = source->reporter;
+    const struct animation_layout *layout = decoder->layout;
     if (!(decoder->webp = animation_load_webp(reporter)))
         return -1;
+    if (!decoder->webp->read_metadata(&decoder->metadata, bytes, (size_t)source->size))
+        return fail_no_memory(reporter);
     /* libwebp reads nothing of a file that is shorter than it claims. */
     AV_WL32(bytes + 4, size - 8);
     if (!(decoder->webp_decoder = decoder->webp->decoder_open(bytes, size)))
@@ -151,17 +156,19 @@ static int open_webp(struct animation_decoder *decoder, struct reporter *reporte
     return 0;
 }
 
-int animation_decoder_open(struct animation_decoder *decoder, struct reporter *reporter,
-                           enum format_id kind, uint8_t *bytes,
-                           const struct animation_layout *layout,
+int animation_decoder_open(struct animation_decoder *decoder, const struct source *source,
+                           uint8_t *bytes, const struct animation_layout *layout,
                            const struct animation_frame *last)
 {
+    struct reporter *reporter = source->reporter;
+    const enum format_id kind = source->kind;
     decoder->bytes = bytes;
     decoder->layout = layout;
-    if (!(decoder->picture = av_frame_alloc()))
+    if (!(decoder->picture = av_frame_alloc()) ||
+        (kind == FORMAT_GIF && !gif_read_metadata(&decoder->metadata, bytes, (size_t)source->size)))
         return fail_no_memory(reporter);
     if (kind == FORMAT_WEBP)
-        return open_webp(decoder, reporter, bytes, layout, last->bytes.end);
+        return open_webp(decoder, source, bytes, last->bytes.end);
 
     decoder->needs_canvas = layout->deep && layout->transparent;
     const enum AVCodecID id = kind == FORMAT_GIF ? AV_CODEC_ID_GIF
@@ -222,6 +229,7 @@ void animation_decoder_close(struct animation_decoder *decoder)
     if (decoder->webp_decoder)
         decoder->webp->decoder_close(decoder->webp_decoder);
     avcodec_free_context(&decoder->context);
+    metadata_release(&decoder->metadata);
     av_frame_free(&decoder->canvas);
     av_frame_free(&decoder->picture);
 }

@@ -2,6 +2,7 @@
 #ifndef MEDIA_FFMPEG_ANIMATION_DECODER_H
 #define MEDIA_FFMPEG_ANIMATION_DECODER_H
 
+#include "media/io/source.h"
 #include "media/modules/ffmpeg/animation/layout.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/webp/animation.h"
@@ -14,14 +15,14 @@ struct animation_decoder {
     AVCodecContext *context; /* for GIF and APNG */
     bool needs_canvas;
     AVFrame *canvas;
+    struct still_metadata metadata; /* of a GIF or a WebP */
     const struct webp_animation_module *webp;
     struct WebPAnimDecoder *webp_decoder;
 };
 
 /* Borrows `bytes` and `layout`, and may make the bytes end after `last`, the last whole frame. */
-int animation_decoder_open(struct animation_decoder *decoder, struct reporter *reporter,
-                           enum format_id kind, uint8_t *bytes,
-                           const struct animation_layout *layout,
+int animation_decoder_open(struct animation_decoder *decoder, const struct source *source,
+                           uint8_t *bytes, const struct animation_layout *layout,
                            const struct animation_frame *last);
 
 /* Returns 0 or an AVERROR. */

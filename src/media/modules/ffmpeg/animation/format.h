@@ -2,6 +2,7 @@
 #ifndef MEDIA_FFMPEG_ANIMATION_FORMAT_H
 #define MEDIA_FFMPEG_ANIMATION_FORMAT_H
 
+#include "media/bytes.h"
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/still/writer.h"
@@ -10,15 +11,12 @@
 struct animation_header {
     const struct destination *destination;
     int width, height;
-    int plays;                  /* 0: for ever */
-    bool transparent;           /* some pixel may be */
-    bool soft_edges;            /* the source may have partial transparency of its own */
-    bool lossless;              /* the source is, so any difference between frames is meant */
-    const uint8_t *icc_profile; /* or NULL */
-    size_t icc_size;
-    const uint8_t *png_chunks; /* those before the frames of a source that is an APNG */
-    size_t png_chunks_size;
-    struct still_metadata metadata; /* its EXIF, XMP and text, as far as the format has room */
+    int plays;                      /* 0: for ever */
+    bool transparent;               /* some pixel may be */
+    bool soft_edges;                /* the source may have partial transparency of its own */
+    bool lossless;                  /* the source is, so any difference between frames is meant */
+    struct span png_chunks;         /* those before the frames of a source that is an APNG */
+    struct still_metadata metadata; /* its profile, EXIF, XMP and text, as far as there is room */
 };
 
 /* Whole pictures, in a packed format. */

@@ -8,7 +8,6 @@
 
 #include "media/io/gif_blocks.h"
 #include "media/modules/ffmpeg/animation/format.h"
-#include "media/modules/ffmpeg/animation/layout.h"
 #include "media/modules/ffmpeg/animation/palette.h"
 #include "media/modules/ffmpeg/frame.h"
 
@@ -201,16 +200,12 @@ static int write_pixels(struct gif_writer *writer, const AVFrame *indexed)
     AVPacket *gif = animation_compress(writer->reporter, AV_CODEC_ID_GIF, "gifflags=0", indexed);
     if (!gif)
         return -1;
-    struct animation_frame image;
-    const size_t size = (size_t)gif->size;
-    int status = -1;
-    if (animation_layout_of(FORMAT_GIF, gif->data, size, NULL).frame_count == 1) {
-        animation_layout_of(FORMAT_GIF, gif->data, size, &image);
-        status = write_bytes(writer, gif->data + image.pixels_start,
-                             image.bytes.end - image.pixels_start);
-    } else {
-        fail_output(writer->reporter, "gif failed: it gave no picture");
-    }
+    const struct gif_block image =
+        gif_next_image(&(struct span_reader){.file = span_of_memory(gif->data, (size_t)gif->size)});
+    const int status =
+        image.kind == GIF_IMAGE && image.end
+            ? write_bytes(writer, gif->data + image.pixels_start, image.end - image.pixels_start)
+            : fail_output(writer->reporter, "gif failed: it gave no picture");
     av_packet_free(&gif);
     return status;
 }

@@ -3,9 +3,10 @@
 #include <limits.h>
 #include <string.h>
 
-#include "media/bytes.h"
+#include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
-#include "media/modules/ffmpeg/animation/apng_chunk.h"
+
+enum { CHUNK_HEADER_BYTES = 8 }; /* in PNG and in RIFF */
 
 struct parser {
     const uint8_t *bytes;
@@ -13,11 +14,6 @@ struct parser {
     struct animation_layout layout; /* cut short until its end is found */
     struct animation_frame *frames;
 };
-
-static bool holds(const struct parser *parser, size_t offset, uint64_t count)
-{
-    return offset <= parser->size && count <= parser->size - offset;
-}
 
 static bool is_tag(const uint8_t *bytes, const char *tag)
 {
@@ -59,7 +55,7 @@ static void parse_gif(struct parser *parser)
 {
     const uint8_t *bytes = parser->bytes;
     struct animation_layout *layout = &parser->layout;
-    if (!holds(parser, 0, GIF_HEADER_BYTES))
+    if (parser->size < GIF_HEADER_BYTES)
         return;
     layout->width = little_endian_at(bytes + 6, 2);
     layout->height = little_endian_at(bytes + 8, 2);
@@ -67,10 +63,9 @@ static void parse_gif(struct parser *parser)
 
     struct animation_frame frame = {.delay_den = 100};
     int control_flags = 0;
-    struct gif_walker walker;
-    gif_walk_memory(&walker, bytes, parser->size);
+    struct span_reader reader = {.file = span_of_memory(bytes, parser->size)};
     struct gif_block block;
-    while ((block = gif_next_block(&walker)).kind != GIF_NO_MORE_BYTES &&
+    while ((block = gif_next_block(&reader)).kind != GIF_NO_MORE_BYTES &&
            block.kind != GIF_TRAILER) {
         const uint8_t *data = bytes + block.start;
         if (!block.end)
@@ -82,7 +77,6 @@ static void parse_gif(struct parser *parser)
                 frame.delay_num = (int)little_endian_at(data + 4, 2);
             }
         } else if (block.kind == GIF_IMAGE) {
-            frame.pixels_start = block.pixels_start;
             frame.bytes.end = block.end;
             layout->transparent |= gif_frame_uncovers(layout, data, control_flags);
             add_frame(parser, frame);
@@ -131,49 +125,51 @@ static void parse_apng(struct parser *parser)
     struct animation_frame frame = {0};
     uint32_t promised_frames = 0;
     layout->header.start = layout->header.end = PNG_SIGNATURE_BYTES;
-    for (size_t offset = PNG_SIGNATURE_BYTES; holds(parser, offset, 8);) {
-        const uint8_t *tag = parser->bytes + offset + 4, *data = tag + 4;
-        const uint64_t length = big_endian_at(tag - 4, 4);
-        if ((is_tag(tag, "fcTL") || is_tag(tag, "IEND")) && frame.bytes.end) {
+    struct span rest = span_skip(span_of_memory(parser->bytes, parser->size), PNG_SIGNATURE_BYTES);
+    for (struct box chunk; png_next(&rest, &chunk);) {
+        const uint8_t *data = parser->bytes + chunk.content.start;
+        const size_t offset = (size_t)chunk.start, length = span_size(chunk.content),
+                     end = (size_t)rest.start;
+        if (box_is_among(&chunk, "fcTLIEND") && frame.bytes.end) {
             add_frame(parser, frame);
             frame = (struct animation_frame){0};
         }
-        if (!holds(parser, offset, length + CHUNK_OVERHEAD))
+        if (chunk.is_cut)
             return;
-        const size_t end = offset + (size_t)length + CHUNK_OVERHEAD;
-        if (is_tag(tag, "IHDR") && length == 13 && offset == PNG_SIGNATURE_BYTES) {
+        if (box_is(&chunk, "IHDR") && length == 13 && offset == PNG_SIGNATURE_BYTES) {
             read_png_header(layout, data);
-        } else if (is_tag(tag, "tRNS")) {
+        } else if (box_is(&chunk, "tRNS")) {
             layout->transparent = true;
             if (length == 2)
                 layout->clear_grey = (int)big_endian_at(data, 2);
-        } else if (is_tag(tag, "acTL") && length == 8) {
+        } else if (box_is(&chunk, "acTL") && length == 8) {
             promised_frames = big_endian_at(data, 4);
             layout->plays = (int)(big_endian_at(data + 4, 4) & INT_MAX);
-        } else if (is_tag(tag, "fcTL") && length == 26) {
+        } else if (box_is(&chunk, "fcTL") && length == 26) {
             frame = read_png_frame_control(data, offset);
-        } else if ((is_tag(tag, "IDAT") || is_tag(tag, "fdAT")) && frame.bytes.start) {
+        } else if (box_is_among(&chunk, "IDATfdAT") && frame.bytes.start) {
             frame.bytes.end = end;
-        } else if (is_tag(tag, "IEND")) {
+        } else if (box_is(&chunk, "IEND")) {
             layout->state =
                 layout->frame_count < promised_frames ? ANIMATION_DAMAGED : ANIMATION_WHOLE;
             return;
         }
         if (!frame.bytes.start && !layout->frame_count)
             layout->header.end = end;
-        offset = end;
     }
+    if (span_size(rest) >= CHUNK_HEADER_BYTES)
+        layout->state = ANIMATION_DAMAGED;
 }
 
 /* ---- WebP ---- */
 
-enum { RIFF_HEADER_BYTES = 12, RIFF_CHUNK_OVERHEAD = 8, WEBP_FRAME_HEADER_BYTES = 16 };
+enum { RIFF_HEADER_BYTES = 12, WEBP_FRAME_HEADER_BYTES = 16 };
 
 static void read_webp_frame(struct parser *parser, struct byte_range chunk)
 {
     enum { DISPOSES = 1 };
     struct animation_layout *layout = &parser->layout;
-    const uint8_t *data = parser->bytes + chunk.start + RIFF_CHUNK_OVERHEAD;
+    const uint8_t *data = parser->bytes + chunk.start + CHUNK_HEADER_BYTES;
     layout->lossy |= !is_tag(data + WEBP_FRAME_HEADER_BYTES, "VP8L");
     const bool covers = little_endian_at(data + 6, 3) + 1 >= layout->width &&
                         little_endian_at(data + 9, 3) + 1 >= layout->height;
@@ -187,33 +183,24 @@ static void parse_webp(struct parser *parser)
 {
     enum { HAS_ALPHA = 0x10 };
     struct animation_layout *layout = &parser->layout;
-    if (!holds(parser, 0, RIFF_HEADER_BYTES))
-        return;
-    const uint64_t promised_size = (uint64_t)little_endian_at(parser->bytes + 4, 4) + 8;
-    for (size_t offset = RIFF_HEADER_BYTES; offset < promised_size;) {
-        if (!holds(parser, offset, RIFF_CHUNK_OVERHEAD))
+    struct span rest = span_of_memory(parser->bytes, parser->size);
+    const int64_t promised_size = (int64_t)span_number(rest, 4, 4, false) + CHUNK_HEADER_BYTES;
+    for (rest = span_skip(rest, RIFF_HEADER_BYTES); rest.start < promised_size;) {
+        struct box chunk;
+        if (!riff_next(&rest, &chunk) || chunk.is_cut || chunk.is_open || rest.start % 2)
             return;
-        const uint8_t *tag = parser->bytes + offset, *data = tag + RIFF_CHUNK_OVERHEAD;
-        const uint64_t length = little_endian_at(tag + 4, 4);
-        const size_t start = offset + RIFF_CHUNK_OVERHEAD;
-        if (!holds(parser, start, length + length % 2))
-            return;
-        const struct byte_range content = {start, start + (size_t)length};
-        const size_t end = content.end + length % 2;
-        if (is_tag(tag, "VP8X") && length >= 10 && offset == RIFF_HEADER_BYTES) {
+        const uint8_t *data = parser->bytes + chunk.content.start;
+        const size_t offset = (size_t)chunk.start, length = span_size(chunk.content);
+        if (box_is(&chunk, "VP8X") && length >= 10 && offset == RIFF_HEADER_BYTES) {
             layout->transparent = data[0] & HAS_ALPHA;
             layout->width = little_endian_at(data + 4, 3) + 1;
             layout->height = little_endian_at(data + 7, 3) + 1;
-        } else if (is_tag(tag, "ANIM") && length >= 6) {
+        } else if (box_is(&chunk, "ANIM") && length >= 6) {
             layout->plays = (int)little_endian_at(data + 4, 2);
-        } else if (is_tag(tag, "ANMF") && length >= WEBP_FRAME_HEADER_BYTES + RIFF_CHUNK_OVERHEAD) {
-            read_webp_frame(parser, (struct byte_range){offset, end});
-        } else if (is_tag(tag, "ICCP")) {
-            layout->icc_profile = content;
-        } else if (is_tag(tag, "EXIF")) {
-            layout->exif = content;
+        } else if (box_is(&chunk, "ANMF") &&
+                   length >= WEBP_FRAME_HEADER_BYTES + CHUNK_HEADER_BYTES) {
+            read_webp_frame(parser, (struct byte_range){offset, (size_t)rest.start});
         }
-        offset = end;
     }
     layout->state = ANIMATION_WHOLE;
 }

@@ -14,7 +14,6 @@ struct byte_range {
 
 struct animation_frame {
     struct byte_range bytes;  /* all that a decoder needs for it, once it has had the header */
-    size_t pixels_start;      /* in a GIF, where the LZW data begins */
     int delay_num, delay_den; /* in seconds, as stored; the denominator is positive */
 };
 
@@ -26,10 +25,9 @@ struct animation_layout {
     bool unterminated; /* a GIF that ends with a whole frame, as careless writers leave it */
     bool transparent;  /* some pixel may be */
     bool lossy, grey, deep;
-    bool packed;                         /* an APNG of 1, 2 or 4 bits */
-    int clear_grey;                      /* the level that a grey APNG makes transparent, or -1 */
-    struct byte_range header;            /* an APNG's chunks before its first frame */
-    struct byte_range icc_profile, exif; /* a WebP's; empty if there is none */
+    bool packed;              /* an APNG of 1, 2 or 4 bits */
+    int clear_grey;           /* the level that a grey APNG makes transparent, or -1 */
+    struct byte_range header; /* an APNG's chunks before its first frame */
 };
 
 /* `frames` is NULL, or has room for the count that an earlier call gave. */

@@ -1,26 +1,12 @@
 #include "media/modules/ffmpeg/animation/reader.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "media/metadata/orientation.h"
-#include "media/modules/ffmpeg/animation/decoder.h"
 #include "media/modules/ffmpeg/animation/raw_stream.h"
+#include "media/modules/ffmpeg/frame.h"
 
 enum { FINEST_TICKS_PER_SECOND = 120000, HIGHEST_NOMINAL_RATE = 100 };
-
-struct animation {
-    struct source *source;
-    uint8_t *bytes;
-    struct animation_layout layout;
-    struct animation_frame *frames;
-    int64_t *starts; /* of each frame, and then the end */
-    AVRational time_base;
-
-    struct animation_decoder decoder;
-    enum AVPixelFormat format;
-    size_t next_frame; /* the first is decoded on opening */
-};
 
 /* Returns 0 if the frames before the damage are to be carved. */
 static int report_damage(const struct animation *animation, const char *damage, size_t good_frames)
@@ -114,25 +100,19 @@ static enum AVPixelFormat declared_format(const struct animation *animation)
 
 static struct side_data profile_of(const struct animation *animation)
 {
-    const struct byte_range chunk = animation->layout.icc_profile;
-    const AVFrameSideData *decoded =
-        av_frame_get_side_data(animation->decoder.picture, AV_FRAME_DATA_ICC_PROFILE);
-    const uint8_t *profile = decoded ? decoded->data : animation->bytes + chunk.start;
-    const size_t size = decoded ? decoded->size : chunk.end - chunk.start;
+    const struct blob *chunk = &animation->decoder.metadata.icc;
+    const struct side_data decoded =
+        frame_side_data(animation->decoder.picture, AV_FRAME_DATA_ICC_PROFILE);
     /* Grey with alpha is carved as RGB, which its profile does not describe. */
-    const bool is_unfit = animation->layout.grey && animation->layout.transparent;
-    return (struct side_data){profile, is_unfit ? 0 : size};
+    if (animation->layout.grey && animation->layout.transparent)
+        return (struct side_data){0};
+    return decoded.size ? decoded : (struct side_data){chunk->bytes, chunk->size};
 }
 
 static bool describe_orientation(const struct animation *animation, AVStream *stream)
 {
-    static const char prefix[6] = "Exif\0";
-    struct byte_range exif = animation->layout.exif;
-    if (exif.end - exif.start > sizeof prefix &&
-        !memcmp(animation->bytes + exif.start, prefix, sizeof prefix))
-        exif.start += sizeof prefix;
-    const struct orientation turn =
-        orientation_from_exif(animation->bytes + exif.start, exif.end - exif.start);
+    const struct blob *exif = &animation->decoder.metadata.exif;
+    const struct orientation turn = orientation_from_exif(exif->bytes, exif->size);
     if (orientation_is_upright(turn))
         return true;
     int32_t matrix[9] = {[8] = 1 << 30};
@@ -187,8 +167,7 @@ int animation_open(struct animation **out, AVFormatContext **container, struct s
         return fail_no_memory(source->reporter);
     animation->source = source;
     if (find_frames(animation) ||
-        animation_decoder_open(&animation->decoder, source->reporter, source->kind,
-                               animation->bytes, &animation->layout,
+        animation_decoder_open(&animation->decoder, source, animation->bytes, &animation->layout,
                                &animation->frames[animation->layout.frame_count - 1]) ||
         decode_frame(animation, 0) < 0)
         return -1;
@@ -224,22 +203,13 @@ void animation_close(struct animation *animation)
     free(animation);
 }
 
-const struct animation_layout *animation_layout(const struct animation *animation)
-{
-    return &animation->layout;
-}
-
-const uint8_t *animation_bytes(const struct animation *animation)
-{
-    return animation->bytes;
-}
-
 static int compare_times(const void *a, const void *b)
 {
     return FFDIFFSIGN(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-bool animation_stored_delay(const struct animation *animation, struct span time, AVRational *delay)
+bool animation_stored_delay(const struct animation *animation, struct interval time,
+                            AVRational *delay)
 {
     const int64_t *start = bsearch(&time.start, animation->starts, animation->layout.frame_count,
                                    sizeof *start, compare_times);

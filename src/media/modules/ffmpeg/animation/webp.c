@@ -1,7 +1,6 @@
 /* Writes animated WebP, through the module that has libwebp. */
 #include "media/modules/ffmpeg/animation/decoder.h"
 #include "media/modules/ffmpeg/animation/format.h"
-#include "media/modules/ffmpeg/frame.h"
 
 struct webp_writer {
     const struct animation_header *header;
@@ -16,23 +15,26 @@ static int open_webp(void *state, const struct animation_header *header)
     writer->header = header;
     if (!(writer->module = animation_load_webp(reporter)))
         return -1;
-    return (writer->mux = writer->module->encoder_open()) ? 0 : fail_no_memory(reporter);
+    return (writer->mux = writer->module->encoder_open(header->width, header->height))
+               ? 0
+               : fail_no_memory(reporter);
 }
 
 static int put_frame(void *state, const struct animation_step *step)
 {
     const struct webp_writer *writer = state;
     const struct destination *destination = writer->header->destination;
-    const AVFrame *frame = step->frame;
+    const sc_picture whole = {.colour = SC_RGB,
+                              .flags = SC_PACKED | SC_ALPHA,
+                              .depth = 8,
+                              .plane[0] = step->frame->data[0],
+                              .stride[0] = step->frame->linesize[0]};
     const struct area changed = animation_changed_area(step);
     const int left = changed.left & ~1, top = changed.top & ~1;
     const struct webp_patch patch = {
-        .rgba = frame_row(frame, 0, top) + left * 4,
-        .stride = frame->linesize[0],
+        .picture = sc_picture_part(&whole, left, top, changed.right - left, changed.bottom - top),
         .left = left,
         .top = top,
-        .width = changed.right - left,
-        .height = changed.bottom - top,
         .delay_ms = av_clipl_int32(av_rescale(step->delay.num, 1000, step->delay.den)),
         .lossless = writer->header->lossless && !destination->output->quality,
     };
@@ -43,10 +45,8 @@ static int finish_webp(void *state)
 {
     const struct webp_writer *writer = state;
     const struct animation_header *header = writer->header;
-    const struct webp_animation_header webp_header = {
-        header->width,    header->height,        header->plays,       header->icc_profile,
-        header->icc_size, header->metadata.exif, header->metadata.xmp};
-    return writer->module->write(writer->mux, header->destination, &webp_header);
+    return writer->module->write(writer->mux, header->destination, header->plays,
+                                 &header->metadata);
 }
 
 static void close_webp(void *state)

@@ -8,12 +8,6 @@
 
 enum { MAX_TRACKS = 64 };
 
-static struct span whole(struct container_bytes file)
-{
-    return file.fd < 0 ? span_of_memory(file.head, (size_t)file.size)
-                       : span_of_file(file.fd, file.size);
-}
-
 static bool is_proper_part(struct pixel_rect rect, int width, int height)
 {
     return rect.x >= 0 && rect.y >= 0 && rect.width > 0 && rect.height > 0 &&
@@ -69,10 +63,10 @@ static int whole_pixels(double length)
     return (int)av_clipd(floor(length), -1, INT_MAX);
 }
 
-bool aperture_from_mp4(struct aperture *out, struct container_bytes file, uint32_t track_id,
-                       int width, int height)
+bool aperture_from_mp4(struct aperture *out, struct span file, uint32_t track_id, int width,
+                       int height)
 {
-    const struct span extensions = sample_extensions(mp4_track(whole(file), track_id));
+    const struct span extensions = sample_extensions(mp4_track(file, track_id));
     uint8_t clap[32], pasp[8];
     span_read(box_find(extensions, "clap"), 0, clap, sizeof clap);
     span_read(box_find(extensions, "pasp"), 0, pasp, sizeof pasp);
@@ -127,10 +121,10 @@ static struct span video_settings(struct span file, int video_index)
     return (struct span){0};
 }
 
-bool aperture_from_matroska(struct aperture *out, struct container_bytes file, int video_index,
-                            int width, int height)
+bool aperture_from_matroska(struct aperture *out, struct span file, int video_index, int width,
+                            int height)
 {
-    const struct span video = video_settings(whole(file), video_index);
+    const struct span video = video_settings(file, video_index);
     struct pixel_rect *shown = &out->shown;
     shown->x = number(video, CROP_LEFT);
     shown->y = number(video, CROP_TOP);

@@ -3,15 +3,9 @@
 #ifndef MEDIA_FFMPEG_INPUT_APERTURE_H
 #define MEDIA_FFMPEG_INPUT_APERTURE_H
 
+#include "media/bytes.h"
 #include "media/crop.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
-
-/* A file, or else what is known of the start of a pipe. */
-struct container_bytes {
-    int fd; /* negative: use `head` */
-    const uint8_t *head;
-    int64_t size;
-};
 
 struct aperture {
     struct pixel_rect shown;
@@ -19,10 +13,10 @@ struct aperture {
 };
 
 /* For frames of that size. Both return false unless the track has a crop that lies inside them. */
-bool aperture_from_mp4(struct aperture *out, struct container_bytes file, uint32_t track_id,
-                       int width, int height);
+bool aperture_from_mp4(struct aperture *out, struct span file, uint32_t track_id, int width,
+                       int height);
 /* `video_index` counts only video tracks, from 0. */
-bool aperture_from_matroska(struct aperture *out, struct container_bytes file, int video_index,
-                            int width, int height);
+bool aperture_from_matroska(struct aperture *out, struct span file, int video_index, int width,
+                            int height);
 
 #endif

@@ -125,7 +125,7 @@ static bool needs_dolby_vision(const struct video_input *input, const AVFrame *f
            (record->dv_profile == 5 || record->dv_profile >= 10);
 }
 
-int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
+int decoder_receive(struct decoder *decoder, AVFrame **out, struct interval *time)
 {
     const struct video_input *input = decoder->input;
     *out = NULL;
@@ -145,7 +145,7 @@ int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time)
     }
     decoder->frames++;
     decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
-    const struct span stamped = {
+    const struct interval stamped = {
         video_input_time(input, input->stream, frame->best_effort_timestamp),
         compat_frame_duration(frame)};
     *time = timeline_place(&decoder->timeline, stamped);

@@ -24,7 +24,7 @@ int decoder_open(struct decoder *decoder, const struct video_input *input, int t
 int decoder_send(struct decoder *decoder, const AVPacket *packet);
 
 /* On success *out is the caller's frame, or NULL for none now. */
-int decoder_receive(struct decoder *decoder, AVFrame **out, struct span *time);
+int decoder_receive(struct decoder *decoder, AVFrame **out, struct interval *time);
 
 /* After the last frame: warns of a little damage, and fails for much. */
 int decoder_conclude(const struct decoder *decoder);

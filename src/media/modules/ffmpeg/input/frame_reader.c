@@ -85,7 +85,7 @@ static int decode_frame(struct frame_reader *reader, struct timed_frame *out)
 }
 
 /* An end that is more than a frame off does not describe this frame. */
-static int64_t last_duration(const struct video_input *input, struct span time)
+static int64_t last_duration(const struct video_input *input, struct interval time)
 {
     const int64_t end = video_input_time(input, input->stream, input->declared_end);
     const int64_t duration = av_sat_sub64(end, time.start);
@@ -109,8 +109,8 @@ static bool cut_to_excerpt(struct frame_reader *reader, struct timed_frame *fram
 
     const bool is_cut = start < excerpt->start || frame->is_last;
     const int64_t end = is_cut ? replaced_at : av_sat_add64(start, frame->time.duration);
-    frame->time = (struct span){av_sat_sub64(FFMAX(start, excerpt->start), excerpt->start),
-                                excerpt_overlap(excerpt, start, end)};
+    frame->time = (struct interval){av_sat_sub64(FFMAX(start, excerpt->start), excerpt->start),
+                                    excerpt_overlap(excerpt, start, end)};
     frame->until = frame->time.start + excerpt_overlap(excerpt, start, replaced_at);
     return frame->time.duration > 0;
 }

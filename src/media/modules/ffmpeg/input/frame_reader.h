@@ -6,7 +6,7 @@
 
 struct timed_frame {
     AVFrame *frame;
-    struct span time;
+    struct interval time;
     int64_t until; /* when it leaves the screen, which may be long after its own duration */
     int64_t delay; /* by which --fps has moved it from its own time; may be negative */
     bool is_last;

@@ -28,7 +28,7 @@ static bool has_brand(const struct video_input *input, const char *brand)
 static bool is_lossless(const struct video_input *input)
 {
     if (input->animation)
-        return !animation_layout(input->animation)->lossy;
+        return !input->animation->layout.lossy;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(input->coding.codec);
     return codec && codec->props & AV_CODEC_PROP_LOSSLESS && !(codec->props & AV_CODEC_PROP_LOSSY);
 }
@@ -99,10 +99,9 @@ static struct aperture find_aperture(const struct video_input *input)
     AVStream *stream = input->stream;
     const struct source *source = input->source;
     const int width = stream->codecpar->width, height = stream->codecpar->height;
-    const struct container_bytes file =
-        source->is_pipe
-            ? (struct container_bytes){-1, input->demuxer.replay, input->demuxer.replay_size}
-            : (struct container_bytes){source->fd, NULL, source->size};
+    const struct span file = source->is_pipe
+                                 ? span_of_memory(input->demuxer.replay, input->demuxer.replay_size)
+                                 : source_span(source);
     struct aperture aperture;
     const bool is_cropped =
         !input->still &&
@@ -345,6 +344,6 @@ void video_input_close(struct video_input *input)
     animation_close(input->animation);
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);
-    coding_release(&input->coding);
+    blob_clear(&input->coding.icc);
     free(input);
 }

@@ -9,8 +9,8 @@ enum { MATROSKA_SEGMENT = 0x18538067, MATROSKA_CLUSTER = 0x1f43b675 };
 /* Anything else may be a trailer that only looks like a box. */
 static bool is_essential(const struct box *box)
 {
-    return box_is(box, "moof") || box_is(box, "mdat") || box_is(box, "moov") ||
-           box_is(box, "RIFF") || box->id == MATROSKA_SEGMENT || box->id == MATROSKA_CLUSTER;
+    return box_is_among(box, "moofmdatmoovRIFF") || box->id == MATROSKA_SEGMENT ||
+           box->id == MATROSKA_CLUSTER;
 }
 
 static bool ends_inside_part(const struct source *source, const AVInputFormat *format, int64_t size)

@@ -26,7 +26,8 @@ static enum AVPixelFormat packed_format(const struct animation_format *format,
     return deep ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGB24;
 }
 
-static void describe(struct animation_writer *writer, const struct destination *destination,
+/* False when out of memory. */
+static bool describe(struct animation_writer *writer, const struct destination *destination,
                      const struct video_input *input)
 {
     struct animation_header *header = &writer->header;
@@ -36,22 +37,20 @@ static void describe(struct animation_writer *writer, const struct destination *
         .destination = destination,
         .width = writer->carved.width,
         .height = writer->carved.height,
-        .plays = input->animation ? animation_layout(input->animation)->plays : 0,
+        .plays = input->animation ? input->animation->layout.plays : 0,
         .transparent = pixel_format_has_alpha(writer->carved.format),
         .soft_edges = input->source->kind != FORMAT_GIF,
         .lossless = input->is_lossless,
     };
     if (destination->is_view)
-        return;
-    if (writer->format->holds_profile && !turns_to_rgb && !coding_is_hdr(&input->coding)) {
-        header->icc_profile = input->coding.icc_profile;
-        header->icc_size = input->coding.icc_size;
-    }
+        return true;
     if (input->animation) {
-        const struct byte_range chunks = animation_layout(input->animation)->header;
-        header->png_chunks = animation_bytes(input->animation) + chunks.start;
-        header->png_chunks_size = chunks.end - chunks.start;
+        const struct byte_range chunks = input->animation->layout.header;
+        header->png_chunks =
+            span_skip(span_of_memory(input->animation->bytes, chunks.end), chunks.start);
     }
+    return !writer->format->holds_profile || turns_to_rgb || coding_is_hdr(&input->coding) ||
+           blob_set(&header->metadata.icc, input->coding.icc.bytes, input->coding.icc.size);
 }
 
 static void warn_if(bool lost, const struct animation_writer *writer, const char *what)
@@ -69,9 +68,8 @@ static void warn_of_losses(const struct animation_writer *writer, const struct v
     warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
             "subtitles; they are left out");
     warn_if(coding_is_hdr(&input->coding), writer, "HDR; it is tone-mapped");
-    warn_if(writer->format->only_rgba && input->animation &&
-                animation_layout(input->animation)->deep,
-            writer, "16 bits; writing 8");
+    warn_if(writer->format->only_rgba && input->animation && input->animation->layout.deep, writer,
+            "16 bits; writing 8");
 }
 
 /* Colours that the format cannot describe become sRGB, as readers assume. */
@@ -79,7 +77,7 @@ static int settle_colours(struct animation_writer *writer, const struct video_in
 {
     const struct destination *destination = writer->header.destination;
     writer->converted = writer->carved;
-    if (destination->is_view || writer->header.icc_profile)
+    if (destination->is_view || writer->header.metadata.icc.size)
         return 0;
     const int status = srgb_converter_open(&writer->colours, &input->coding, &writer->converted);
     if (status == AVERROR(ENOMEM))
@@ -119,7 +117,8 @@ int animation_writer_open(struct animation_writer *writer, const struct destinat
     writer->carved = *carved;
     writer->packed = layout_in_format(*carved, packed_format(format, carved->format));
     writer->packed.full_range = true;
-    describe(writer, destination, input);
+    if (!describe(writer, destination, input))
+        return fail_no_memory(destination->reporter);
     if (settle_colours(writer, input))
         return -1;
     choose_clock(writer, input);
@@ -146,7 +145,7 @@ static int write_held(struct animation_writer *writer, const AVFrame *next, int6
 }
 
 /* Times are rounded, not delays, so that no error builds up. */
-int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct span time)
+int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct interval time)
 {
     struct reporter *reporter = writer->header.destination->reporter;
     if (!writer->warned_of_captions && captions_are_present(frame)) {
@@ -180,7 +179,7 @@ int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct
     writer->held = frame;
     writer->held_start = start;
     writer->held_source_time =
-        (struct span){av_sat_add64(time.start, writer->source_start), time.duration};
+        (struct interval){av_sat_add64(time.start, writer->source_start), time.duration};
     return status;
 }
 

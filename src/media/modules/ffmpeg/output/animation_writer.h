@@ -26,7 +26,7 @@ struct animation_writer {
 
     /* A frame's delay and disposal depend on the next, so the latest is held back. */
     AVFrame *previous, *held;
-    struct span held_source_time;
+    struct interval held_source_time;
     int64_t held_start, end;
 };
 
@@ -39,7 +39,7 @@ int animation_writer_open(struct animation_writer *writer, const struct destinat
                           enum picture_edit edit);
 
 /* Takes `frame`. */
-int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct span time);
+int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct interval time);
 
 int animation_writer_finish(struct animation_writer *writer);
 

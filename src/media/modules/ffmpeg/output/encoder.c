@@ -59,7 +59,7 @@ static int tone_map_if_needed(struct encoder *encoder, const struct codec_choice
     source->primaries = AVCOL_PRI_BT709;
     source->transfer = AVCOL_TRC_BT709;
     source->has_mastering_display = source->has_content_light = false;
-    source->icc_profile = NULL;
+    source->icc = (struct blob){0};
     return 0;
 }
 
@@ -129,7 +129,7 @@ static void describe_stream(struct encoder *encoder, const struct video_input *i
     context->color_primaries = source->primaries;
     context->color_trc = source->transfer;
     /* MP4 records the matrix only beside the other two, which players take for BT.709. */
-    if (picture_shape(coded).colour == SC_YCBCR && !source->icc_profile) {
+    if (picture_shape(coded).colour == SC_YCBCR && !source->icc.size) {
         if (source->primaries == AVCOL_PRI_UNSPECIFIED)
             context->color_primaries = AVCOL_PRI_BT709;
         if (source->transfer == AVCOL_TRC_UNSPECIFIED)
@@ -205,16 +205,17 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     return 0;
 }
 
-static int remember_time(struct encoder *encoder, struct span time)
+static int remember_time(struct encoder *encoder, struct interval time)
 {
-    struct span *pending = av_fast_realloc(encoder->pending, &encoder->pending_bytes,
-                                           (size_t)(encoder->pending_count + 1) * sizeof *pending);
+    struct interval *pending =
+        av_fast_realloc(encoder->pending, &encoder->pending_bytes,
+                        (size_t)(encoder->pending_count + 1) * sizeof *pending);
     if (!pending)
         return AVERROR(ENOMEM);
     encoder->pending = pending;
     /* A frame lasts until the next; its own claim is only needed for the last. */
     if (encoder->pending_count) {
-        struct span *previous = &pending[encoder->pending_count - 1];
+        struct interval *previous = &pending[encoder->pending_count - 1];
         previous->duration = FFMIN(previous->duration, av_sat_sub64(time.start, previous->start));
     }
     pending[encoder->pending_count++] = time;
@@ -223,7 +224,7 @@ static int remember_time(struct encoder *encoder, struct span time)
 
 static int64_t recall_duration(struct encoder *encoder, int64_t start)
 {
-    struct span *pending = encoder->pending;
+    struct interval *pending = encoder->pending;
     for (int i = 0; i < encoder->pending_count; i++) {
         if (pending[i].start == start) {
             const int64_t duration = pending[i].duration;
@@ -293,12 +294,12 @@ static int fail_encoding(const struct encoder *encoder, int status)
                        av_err2str(status));
 }
 
-int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time)
+int encoder_send(struct encoder *encoder, AVFrame *frame, struct interval time)
 {
     int status = 0;
     if (frame) {
         if (encoder->fixed_rate)
-            time = (struct span){encoder->frames, 1};
+            time = (struct interval){encoder->frames, 1};
         status = convert_frame(encoder, &frame);
         if (status >= 0)
             status = remember_time(encoder, time);

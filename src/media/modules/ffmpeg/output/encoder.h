@@ -21,7 +21,7 @@ struct encoder {
     AVRational source_time_base;
     int64_t frames;
     /* Encoders forget durations, so these are the times of the frames still inside, in order. */
-    struct span *pending;
+    struct interval *pending;
     int pending_count;
     unsigned pending_bytes;
 };
@@ -31,7 +31,7 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
                  const struct video_input *input, const struct frame_layout *carved, int threads);
 
 /* Takes `frame`; NULL marks the end. Call encoder_receive() until it returns 0 before the next. */
-int encoder_send(struct encoder *encoder, AVFrame *frame, struct span time);
+int encoder_send(struct encoder *encoder, AVFrame *frame, struct interval time);
 
 /* Returns 1 with a packet in the context's pkt_timebase, 0 for none now, or -1. */
 int encoder_receive(struct encoder *encoder, AVPacket *packet);

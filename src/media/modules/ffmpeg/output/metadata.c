@@ -2,10 +2,8 @@
 
 #include <unistd.h>
 
-#include "media/io/gif_blocks.h"
 #include "media/metadata/text.h"
 #include "media/metadata/xmp.h"
-#include "media/modules/ffmpeg/animation/decoder.h"
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/tags.h"
 #include "media/png/codec.h"
@@ -42,23 +40,14 @@ static bool read_blocks(struct still_metadata *metadata, const struct video_inpu
 {
     if (input->still_metadata)
         return metadata_copy(metadata, input->still_metadata);
-    struct source *source = input->source;
     if (!input->animation) {
         const AVDictionaryEntry *xmp = av_dict_get(input->container->metadata, "xmp", NULL, 0);
         return !xmp || blob_set(&metadata->xmp, xmp->value, strlen(xmp->value));
     }
-    if (source->kind == FORMAT_PNG) {
-        read_png(metadata, source);
-        return true;
-    }
-    /* The decoder's copy of the file is made to end with the last frame. */
-    uint8_t *bytes = source_read_all(source);
-    const struct webp_animation_module *webp =
-        source->kind == FORMAT_WEBP ? animation_load_webp(input->reporter) : NULL;
-    const bool is_read = bytes && (webp ? webp->read_metadata
-                                        : gif_read_metadata)(metadata, bytes, (size_t)source->size);
-    free(bytes);
-    return is_read;
+    if (input->source->kind != FORMAT_PNG)
+        return metadata_copy(metadata, &input->animation->decoder.metadata);
+    read_png(metadata, input->source);
+    return true;
 }
 
 int video_metadata_read(struct still_metadata *metadata, const struct video_input *input,

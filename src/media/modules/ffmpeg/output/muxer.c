@@ -237,7 +237,7 @@ static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packe
         av_packet_unref(packet);
         return 0;
     }
-    const struct span stamped = {packet->pts, packet->duration};
+    const struct interval stamped = {packet->pts, packet->duration};
     packet->pts = packet->dts = timeline_place(&track->timeline, stamped).start;
     return write_within_limit(muxer, track, packet);
 }

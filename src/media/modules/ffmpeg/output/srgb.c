@@ -25,11 +25,11 @@ static bool is_far_from_srgb(const struct video_coding *source)
 /* Leaves `profile` empty for what is sRGB already. */
 static enum icc_status find_profile(struct blob *profile, const struct video_coding *source)
 {
-    if (!source->icc_profile || coding_is_hdr(source)) {
+    if (!source->icc.size || coding_is_hdr(source)) {
         const struct cicp cicp = {true, (uint8_t)source->primaries, (uint8_t)source->transfer};
         return is_far_from_srgb(source) ? icc_from_cicp(profile, cicp, ICC_RGB) : ICC_DONE;
     }
-    if (!blob_set(profile, source->icc_profile, source->icc_size))
+    if (!blob_set(profile, source->icc.bytes, source->icc.size))
         return ICC_NO_MEMORY;
     icc_trim(profile);
     const enum icc_status status = icc_space_of(profile) == ICC_GREY  ? icc_grey_to_rgb(profile)

@@ -140,9 +140,9 @@ static int describe_colours(AVStream *stream, const struct video_coding *coding)
         status = compat_add_side_data(
             stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
             (struct side_data){&coding->content_light, sizeof coding->content_light});
-    if (!status && coding->icc_profile)
+    if (!status && coding->icc.size)
         status = compat_add_side_data(stream, AV_PKT_DATA_ICC_PROFILE,
-                                      (struct side_data){coding->icc_profile, coding->icc_size});
+                                      (struct side_data){coding->icc.bytes, coding->icc.size});
     return status;
 }
 

@@ -41,7 +41,7 @@ int writer_open(struct writer *writer, const struct destination *destination,
     return muxer_open(&writer->muxer, destination, input, writer->encoder.context, edit);
 }
 
-static int encode_frame(struct writer *writer, AVFrame *frame, struct span time)
+static int encode_frame(struct writer *writer, AVFrame *frame, struct interval time)
 {
     int status = encoder_send(&writer->encoder, frame, time);
     while (!status && (status = encoder_receive(&writer->encoder, writer->packet)) > 0)
@@ -50,7 +50,7 @@ static int encode_frame(struct writer *writer, AVFrame *frame, struct span time)
 }
 
 /* How many times a frame must be written for the output to keep time. */
-static int64_t count_copies(struct writer *writer, struct span time, int64_t until)
+static int64_t count_copies(struct writer *writer, struct interval time, int64_t until)
 {
     const struct encoder *encoder = &writer->encoder;
     const AVRational period = encoder->context->time_base;
@@ -76,7 +76,7 @@ static int64_t count_copies(struct writer *writer, struct span time, int64_t unt
     return 1;
 }
 
-static int encode_at_fixed_rate(struct writer *writer, AVFrame *frame, struct span time,
+static int encode_at_fixed_rate(struct writer *writer, AVFrame *frame, struct interval time,
                                 int64_t until)
 {
     struct encoder *encoder = &writer->encoder;
@@ -95,7 +95,7 @@ static int encode_at_fixed_rate(struct writer *writer, AVFrame *frame, struct sp
     return status;
 }
 
-int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time, int64_t until)
+int writer_put_frame(struct writer *writer, AVFrame *frame, struct interval time, int64_t until)
 {
     if (frame && writer->animation.format)
         return animation_writer_put(&writer->animation, frame, time);

@@ -27,7 +27,7 @@ int writer_open(struct writer *writer, const struct destination *destination,
                 enum picture_edit edit, int threads);
 
 /* Takes `frame`, which is on the screen up to `until`; NULL drains the encoder. */
-int writer_put_frame(struct writer *writer, AVFrame *frame, struct span time, int64_t until);
+int writer_put_frame(struct writer *writer, AVFrame *frame, struct interval time, int64_t until);
 
 /* Completes the file, after the encoder has been drained. */
 int writer_finish(struct writer *writer);

@@ -75,7 +75,7 @@ static int ramp_of(const struct pipeline *pipeline, const struct timed_frame *fr
 static int dispatch_frame(struct pipeline *pipeline)
 {
     struct read_stage *stage = &pipeline->read;
-    const struct span time = stage->next.time;
+    const struct interval time = stage->next.time;
     if (stage->first_start == AV_NOPTS_VALUE) {
         stage->first_start = time.start;
         if (stage->reader.waiting.frame)

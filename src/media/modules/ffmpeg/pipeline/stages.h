@@ -29,7 +29,7 @@ struct pipeline_item {
     AVFrame *source;                    /* until it is carved; NULL with only sound */
     AVFrame *second_field;              /* likewise; NULL unless the result is interlaced */
     AVFrame *outputs[MAX_DESTINATIONS]; /* afterwards */
-    struct span time;
+    struct interval time;
     int64_t until, delay; /* as in struct timed_frame */
     int ramp;             /* as in sc_frame */
     int64_t side_packets_before;

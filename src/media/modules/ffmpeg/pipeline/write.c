@@ -52,7 +52,7 @@ static int encode_outputs(struct pipeline *pipeline, struct pipeline_item *item)
     return status;
 }
 
-static void report_frame(struct pipeline *pipeline, struct span time)
+static void report_frame(struct pipeline *pipeline, struct interval time)
 {
     const struct video_input *input = pipeline->input;
     const double seconds = ((double)time.start + (double)time.duration) * av_q2d(input->time_base);

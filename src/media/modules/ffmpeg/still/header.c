@@ -32,12 +32,8 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
         return false;
     header->width = AV_RL16(file + 6);
     header->height = AV_RL16(file + 8);
-    struct gif_walker walker;
-    gif_walk_memory(&walker, file, size);
-    struct gif_block block;
-    do
-        block = gif_next_block(&walker);
-    while (block.kind == GIF_EXTENSION);
+    struct span_reader reader = {.file = span_of_memory(file, size)};
+    const struct gif_block block = gif_next_image(&reader);
     header->cut_short = !block.end || block.start + GIF_DESCRIPTOR_BYTES >= size;
     /* The decoder reads whole blocks, of up to this many bytes. */
     header->missing_bytes = header->cut_short ? UINT8_MAX + 1 : 0;
