@@ -182,12 +182,10 @@ static bool skip_gif(struct span_reader *reader)
 }
 
 /* The length is at `at`, and leaves out `uncounted` bytes. */
-static bool skip_by_header(struct span_reader *reader, int at, int uncounted)
+static bool skip_by_header(struct span_reader *reader, unsigned at, int uncounted)
 {
-    const uint8_t *header = span_peek(reader, at + 4);
-    if (header)
-        reader->offset = (int64_t)little_endian_at(header + at, 4) + uncounted;
-    return header;
+    reader->offset = (int64_t)span_number(reader->file, at, 4, false) + uncounted;
+    return true;
 }
 
 /* A motion photo has its video in a box of its own, which is left as the trailer. */

@@ -92,7 +92,7 @@ int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame)
     *(inputs->oldest ? &inputs->newest->next : &inputs->oldest) = pending;
     inputs->newest = pending;
 
-    if (mask_set_advance(inputs->masks, frame->time_us, pending->replaced_masks))
+    if (mask_set_advance(inputs->masks, MASK_USES, frame->time_us, pending->replaced_masks))
         return -1;
     frame->protect = inputs->masks->layers[MASK_PROTECT].current;
     frame->remove = inputs->masks->layers[MASK_REMOVE].current;

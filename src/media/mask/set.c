@@ -106,8 +106,7 @@ static int advance_layer(struct mask_set *masks, struct mask_layer *layer, int64
     return 0;
 }
 
-/* Advances the first `uses` layers. */
-static int advance_layers(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced)
+int mask_set_advance(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced)
 {
     for (int use = 0; use < uses; use++)
         replaced[use] = NULL;
@@ -116,11 +115,6 @@ static int advance_layers(struct mask_set *masks, int uses, int64_t time_us, sc_
             advance_layer(masks, &masks->layers[use], mask_time(masks, time_us), &replaced[use]))
             return -1;
     return 0;
-}
-
-int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES])
-{
-    return advance_layers(masks, MASK_USES, time_us, replaced);
 }
 
 /* ---- Removal ---- */
@@ -166,7 +160,7 @@ static int measure_removal(struct mask_set *masks)
 {
     for (int64_t time_us = 0; time_us >= 0; time_us = next_time_to_measure(masks)) {
         sc_picture *replaced[MEASURED_USES];
-        const int status = advance_layers(masks, MEASURED_USES, time_us, replaced);
+        const int status = mask_set_advance(masks, MEASURED_USES, time_us, replaced);
         const bool is_new = !time_us || replaced[MASK_PROTECT] || replaced[MASK_REMOVE];
         sc_picture_free(replaced[MASK_PROTECT]);
         sc_picture_free(replaced[MASK_REMOVE]);

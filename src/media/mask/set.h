@@ -25,9 +25,9 @@ int mask_set_open(struct mask_set *masks, const struct input_file *input,
                   const struct media_region *list, int count);
 void mask_set_close(struct mask_set *masks);
 
-/* Brings each `current` up to a time in the part of the input that is read. The caller gets the
- * masks that this replaces, or NULL, after a failure too. */
-int mask_set_advance(struct mask_set *masks, int64_t time_us, sc_picture *replaced[MASK_USES]);
+/* Brings the first `uses` layers up to a time in the part of the input that is read. The caller
+ * gets the masks that this replaces, or NULL, after a failure too. */
+int mask_set_advance(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced);
 
 /* After the last frame: warns of mask videos that marked nothing, or were out of step. */
 void mask_set_conclude(struct mask_set *masks);

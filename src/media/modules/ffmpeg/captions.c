@@ -1,7 +1,6 @@
 #include "media/modules/ffmpeg/captions.h"
 
-/* They come in threes: a byte of flags, and two of data. */
-enum { TRIPLET = 3, IS_VALID = 0x04, IS_CEA_708 = 0x02, WITHOUT_PARITY = 0x7f };
+enum { IS_VALID = 0x04, IS_CEA_708 = 0x02, WITHOUT_PARITY = 0x7f };
 
 AVBufferRef *captions_take(AVFrame *frame)
 {
@@ -30,14 +29,18 @@ int captions_append(AVFrame *frame, const AVBufferRef *captions)
     return side ? 0 : AVERROR(ENOMEM);
 }
 
+/* CEA-708 marks a unit as unused, and CEA-608 sends a pair of zeros. */
+bool caption_is_padding(const uint8_t unit[CAPTION_UNIT])
+{
+    return !(unit[0] & IS_VALID) ||
+           (!(unit[0] & IS_CEA_708) && !((unit[1] | unit[2]) & WITHOUT_PARITY));
+}
+
 bool captions_are_present(const AVFrame *frame)
 {
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC);
-    for (size_t at = 0; side && at + TRIPLET <= side->size; at += TRIPLET) {
-        const uint8_t *triplet = side->data + at;
-        const int data = triplet[1] | triplet[2];
-        if (triplet[0] & IS_VALID && (triplet[0] & IS_CEA_708 ? data : data & WITHOUT_PARITY))
+    for (size_t at = 0; side && at + CAPTION_UNIT <= side->size; at += CAPTION_UNIT)
+        if (!caption_is_padding(side->data + at) && (side->data[at + 1] || side->data[at + 2]))
             return true;
-    }
     return false;
 }

@@ -4,6 +4,10 @@
 
 #include "media/modules/ffmpeg/ffmpeg.h"
 
+enum { CAPTION_UNIT = 3 }; /* a byte of flags, and two of data */
+
+bool caption_is_padding(const uint8_t unit[CAPTION_UNIT]);
+
 /* Removes them from the frame, and gives them to the caller. NULL if it has none. */
 AVBufferRef *captions_take(AVFrame *frame);
 

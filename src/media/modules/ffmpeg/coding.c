@@ -5,25 +5,21 @@
 
 #include "media/modules/ffmpeg/frame.h"
 
-static void adopt_mastering_display(struct video_coding *coding, struct side_data side)
+/* Takes each unless it has one already. */
+static int adopt(struct video_coding *coding, struct side_data display, struct side_data light,
+                 struct side_data profile)
 {
-    if (coding->has_mastering_display || side.size < sizeof coding->mastering_display)
-        return;
-    memcpy(&coding->mastering_display, side.bytes, sizeof coding->mastering_display);
-    coding->has_mastering_display = true;
-}
-
-static void adopt_content_light(struct video_coding *coding, struct side_data side)
-{
-    if (coding->has_content_light || side.size < sizeof coding->content_light)
-        return;
-    memcpy(&coding->content_light, side.bytes, sizeof coding->content_light);
-    coding->has_content_light = true;
-}
-
-static int adopt_profile(struct video_coding *coding, struct side_data side)
-{
-    return coding->icc.size || blob_set(&coding->icc, side.bytes, side.size) ? 0 : AVERROR(ENOMEM);
+    if (!coding->has_mastering_display && display.size >= sizeof coding->mastering_display) {
+        memcpy(&coding->mastering_display, display.bytes, sizeof coding->mastering_display);
+        coding->has_mastering_display = true;
+    }
+    if (!coding->has_content_light && light.size >= sizeof coding->content_light) {
+        memcpy(&coding->content_light, light.bytes, sizeof coding->content_light);
+        coding->has_content_light = true;
+    }
+    return coding->icc.size || blob_set(&coding->icc, profile.bytes, profile.size)
+               ? 0
+               : AVERROR(ENOMEM);
 }
 
 /* Whatever FFmpeg's manual says, its muxers and encoders use "TB" for top field first. */
@@ -68,10 +64,9 @@ int coding_from_stream(struct video_coding *coding, const AVStream *stream)
     coding->chroma_location = coded->chroma_location;
     coding->field_order = display_order(coded->field_order);
     assume_colours(coding, coded->width, coded->height);
-    adopt_mastering_display(
-        coding, compat_stream_side_data(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA));
-    adopt_content_light(coding, compat_stream_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL));
-    return adopt_profile(coding, compat_stream_side_data(stream, AV_PKT_DATA_ICC_PROFILE));
+    return adopt(coding, compat_stream_side_data(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
+                 compat_stream_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL),
+                 compat_stream_side_data(stream, AV_PKT_DATA_ICC_PROFILE));
 }
 
 /* The matrix shows the stored point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y). */
@@ -131,10 +126,9 @@ int coding_complete(struct video_coding *coding, const AVFrame *first_frame)
     const enum AVFieldOrder order = compat_field_order(first_frame);
     if (order != AV_FIELD_PROGRESSIVE)
         coding->field_order = order;
-    adopt_mastering_display(coding,
-                            frame_side_data(first_frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA));
-    adopt_content_light(coding, frame_side_data(first_frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL));
     coding->has_hdr10_plus = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS).size;
     coding->has_hdr_vivid = frame_side_data(first_frame, AV_FRAME_DATA_DYNAMIC_HDR_VIVID).size;
-    return adopt_profile(coding, frame_side_data(first_frame, AV_FRAME_DATA_ICC_PROFILE));
+    return adopt(coding, frame_side_data(first_frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA),
+                 frame_side_data(first_frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL),
+                 frame_side_data(first_frame, AV_FRAME_DATA_ICC_PROFILE));
 }

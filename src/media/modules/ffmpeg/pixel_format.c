@@ -125,6 +125,13 @@ enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture)
     return by_depth_and_channels[picture->depth > 8][sc_channel_count(picture) - 1];
 }
 
+struct frame_layout layout_as_packed_rgb(struct frame_layout layout)
+{
+    sc_picture shape = picture_shape(&layout);
+    shape.colour = SC_RGB;
+    return layout_in_format(layout, pixel_format_of_packed(&shape));
+}
+
 sc_picture picture_shape(const struct frame_layout *layout)
 {
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(layout->format);
@@ -134,8 +141,10 @@ sc_picture picture_shape(const struct frame_layout *layout)
         .colour = is_rgb(layout->format)            ? SC_RGB
                   : description->nb_components <= 2 ? SC_GREY
                                                     : SC_YCBCR,
-        .flags = (pixel_format_has_alpha(layout->format) ? SC_ALPHA : 0) |
-                 (layout->full_range ? 0 : SC_LIMITED_RANGE),
+        .flags =
+            (av_pix_fmt_count_planes(layout->format) < description->nb_components ? SC_PACKED : 0) |
+            (pixel_format_has_alpha(layout->format) ? SC_ALPHA : 0) |
+            (layout->full_range ? 0 : SC_LIMITED_RANGE),
         .depth = description->comp[0].depth,
         .chroma_shift_x = description->log2_chroma_w,
         .chroma_shift_y = description->log2_chroma_h,
@@ -146,7 +155,7 @@ sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *lay
 {
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(layout->format);
     sc_picture picture = picture_shape(layout);
-    for (int c = 0; c < description->nb_components; c++) {
+    for (int c = 0; c < sc_plane_count(&picture); c++) {
         picture.plane[c] = frame->data[description->comp[c].plane];
         picture.stride[c] = frame->linesize[description->comp[c].plane];
     }
@@ -178,8 +187,7 @@ AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format)
         return NULL;
     }
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
-    const int planes = picture->flags & SC_PACKED ? 1 : description->nb_components;
-    for (int c = 0; c < planes; c++) {
+    for (int c = 0; c < sc_plane_count(picture); c++) {
         frame->data[description->comp[c].plane] = picture->plane[c];
         frame->linesize[description->comp[c].plane] = (int)picture->stride[c];
     }

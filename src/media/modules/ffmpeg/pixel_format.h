@@ -29,6 +29,9 @@ static inline enum AVColorSpace matrix_by_size(int width, int height)
 /* What `layout` becomes when converted to `format`. */
 struct frame_layout layout_in_format(struct frame_layout layout, enum AVPixelFormat format);
 
+/* The same, for packed RGB of 8 or 16 bits, with the alpha that it has. */
+struct frame_layout layout_as_packed_rgb(struct frame_layout layout);
+
 /* The nearest format that an sc_picture can describe: `format` itself if possible.
  * One that is to be transposed must be subsampled alike on both axes. */
 enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool transposed);
@@ -38,10 +41,10 @@ enum AVPixelFormat pixel_format_of_packed(const sc_picture *picture);
 
 bool pixel_format_has_alpha(enum AVPixelFormat format);
 
-/* These take only formats given by pixel_format_for_carving(). */
+/* These take only formats given by pixel_format_for_carving() or layout_as_packed_rgb(). */
 sc_picture picture_shape(const struct frame_layout *layout);
 sc_picture picture_of_frame(const AVFrame *frame, const struct frame_layout *layout);
-/* Also for packed RGB. Takes `picture`, even when it returns NULL for lack of memory. */
+/* Takes `picture`, even when it returns NULL for lack of memory. */
 AVFrame *frame_of_picture(sc_picture *picture, enum AVPixelFormat format);
 /* Call before giving `frame`, or NULL, to an encoder. One of its threads may free the picture,
  * behind locks that ThreadSanitizer does not see; this tells it that our use came first. */

@@ -8,6 +8,7 @@
 
 #include "media/modules/ffmpeg/coding.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/encoder_limits.h"
 #include "media/modules/ffmpeg/output/quality.h"
 
 /* How an encoder's own parameters spell the data, which FFmpeg 5.1 does not pass on. */
@@ -98,15 +99,6 @@ static const struct encoder_info known_encoders[] = {
     {"ffv1", "ffv1", .options = "", .codes_fields = true},
 };
 /* clang-format on */
-
-/* Of the other encoders, those whose defaults refuse ordinary frames or lose their alpha. */
-static const struct foreign_options {
-    const char *encoder, *always, *with_alpha;
-} foreign_options[] = {
-    {"libvpx", "b=1000M", "auto-alt-ref=0"}, /* without a ceiling its CRF gets 256 kb/s */
-    {"dnxhd", "profile=dnxhr_hq", ""},
-    {"hap", "", "format=hap_alpha"},
-};
 
 /* The raw encoder takes anything, so the list is that of the y4m muxer. */
 static const enum AVPixelFormat y4m_formats[] = {
@@ -310,11 +302,6 @@ int codec_choose(struct codec_choice *choice, const struct destination *destinat
     return 0;
 }
 
-static bool has_option(AVCodecContext *context, const char *name)
-{
-    return av_opt_find(context, name, NULL, 0, AV_OPT_SEARCH_CHILDREN);
-}
-
 bool codec_enable_captions(AVCodecContext *context)
 {
     /* Some encoders of other codecs have the option, and ignore it. */
@@ -346,21 +333,10 @@ static int set_quality(AVCodecContext *context, const struct encoder_info *info,
     return 0;
 }
 
-static void set_foreign_options(AVCodecContext *context)
-{
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(foreign_options); i++) {
-        if (strcmp(context->codec->name, foreign_options[i].encoder) != 0)
-            continue;
-        av_set_options_string(context, foreign_options[i].always, "=", ":");
-        if (pixel_format_has_alpha(context->pix_fmt))
-            av_set_options_string(context, foreign_options[i].with_alpha, "=", ":");
-    }
-}
-
 static int set_foreign_preset(AVCodecContext *context, const struct destination *destination)
 {
     const char *asked = destination->output->preset;
-    if (asked && !has_option(context, "preset"))
+    if (asked && !av_opt_find(context, "preset", NULL, 0, AV_OPT_SEARCH_CHILDREN))
         warn_unused(context, destination, "--preset");
     else if (asked && av_opt_set(context, "preset", asked, AV_OPT_SEARCH_CHILDREN) < 0)
         return fail_output(destination->reporter, "unknown preset '%s' for %s", asked,
@@ -414,10 +390,12 @@ int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
     const struct encoder_info *info = choice->info;
     if (set_quality(context, info, destination))
         return -1;
-    if (!info) {
-        set_foreign_options(context);
+    const struct encoder_limits *limits = encoder_limits_of(context->codec);
+    av_set_options_string(context, limits->options, "=", ":");
+    if (pixel_format_has_alpha(context->pix_fmt))
+        av_set_options_string(context, limits->alpha_options, "=", ":");
+    if (!info)
         return set_foreign_preset(context, destination);
-    }
 
     /* An option that this release of FFmpeg lacks is only a missed speed-up. */
     if (*info->options)

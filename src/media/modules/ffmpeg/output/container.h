@@ -12,6 +12,7 @@ struct container {
     const char *kept_codecs, *fallback_codec;
     enum AVCodecID fallback_audio; /* AV_CODEC_ID_NONE: holds no sound */
     const char *playable_audio;    /* where players know fewer codecs than the muxer; else NULL */
+    enum AVCodecID fallback_text;  /* for subtitles; AV_CODEC_ID_NONE: holds none */
     bool raw;                      /* uncompressed frames at a fixed rate */
     bool untagged;                 /* has no place for a matrix, primaries or a transfer curve */
     bool only_limited_range;       /* nor for a range */

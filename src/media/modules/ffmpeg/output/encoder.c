@@ -1,11 +1,9 @@
 #include "media/modules/ffmpeg/output/encoder.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "media/convert.h"
 #include "media/modules/ffmpeg/captions.h"
-#include "media/modules/ffmpeg/output/alpha.h"
 #include "media/modules/ffmpeg/output/codec_choice.h"
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/encoder_limits.h"
@@ -252,6 +250,30 @@ static void label_frame(AVFrame *frame, const AVCodecContext *context, int64_t s
     compat_set_field_order(frame, context->field_order);
 }
 
+static unsigned sample_at(const sc_picture *picture, int plane, int x, int y)
+{
+    return sample_get(sc_picture_row(picture, plane, y), picture->depth, x);
+}
+
+/* Gives a hidden pixel the colour of a visible neighbour, so that subsampling cannot mix its own
+ * into an edge. */
+static void borrow_colour(const sc_picture *picture, int x, int y)
+{
+    enum { ALPHA_PLANE = 3 };
+    if (sample_at(picture, ALPHA_PLANE, x, y))
+        return;
+    for (int row = y ? y - 1 : 0; row <= y + 1 && row < picture->height; row++) {
+        for (int at = x ? x - 1 : 0; at <= x + 1 && at < picture->width; at++) {
+            if (!sample_at(picture, ALPHA_PLANE, at, row))
+                continue;
+            for (int plane = 0; plane < ALPHA_PLANE; plane++)
+                sample_set(sc_picture_row(picture, plane, y), picture->depth, x,
+                           sample_at(picture, plane, at, row));
+            return;
+        }
+    }
+}
+
 static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
 {
     if (!pixel_format_has_alpha(encoder->carved.format))
@@ -259,7 +281,9 @@ static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
     sc_picture picture = picture_of_frame(frame, &encoder->carved);
     if (pixel_format_has_alpha(encoder->coded.format)) {
         if (!picture.chroma_shift_x && av_pix_fmt_desc_get(encoder->coded.format)->log2_chroma_w)
-            alpha_extend_edges(&picture);
+            for (int y = 0; y < picture.height; y++)
+                for (int x = 0; x < picture.width; x++)
+                    borrow_colour(&picture, x, y);
     } else if (convert_flatten(&picture, ground_white(&picture)) &&
                !encoder->warned_of_transparency) {
         reporter_log(encoder->reporter, SC_LOG_WARNING,

@@ -13,6 +13,9 @@ struct encoder_limits {
     bool only_bt601;
     bool is_experimental; /* so FFmpeg calls it, at a frame rate outside the standard */
     uint8_t max_threads;  /* 0: the usual limit */
+    /* Where its defaults refuse ordinary frames or lose their alpha: key=value:key=value, or NULL.
+     */
+    const char *options, *alpha_options;
 };
 
 /* Never NULL. */

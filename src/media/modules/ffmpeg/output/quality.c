@@ -1,5 +1,6 @@
 #include "media/modules/ffmpeg/output/quality.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include <libavutil/avstring.h>
@@ -15,7 +16,7 @@ static const struct crf_range ranges[] = {
 static const struct crf_range other_range = {NULL, 20, 63};
 
 struct quality_control {
-    const char *family, *codecs; /* the end of the encoders' names, and what they may encode */
+    const char *family, *codecs; /* a pattern for the encoders' names, and what they may encode */
     const char *mode[2];         /* an option and its value, which choose the rate control */
     const char *options[3];      /* each takes the value; only the first must exist */
     int best, worst;             /* the values for the ends of the range; 0, 0: the CRF itself */
@@ -28,29 +29,23 @@ static const struct quality_control controls[] = {
     {"libaom-av1", "av1", .options = {"crf"}, .usual_crf = 26},
     {"libsvtav1", "av1", .options = {"crf"}, .zero_is_unset = true},
     {"librav1e", "av1", .options = {"qp"}, .worst = 255},
-    {"_nvenc", "h264,hevc,av1", {"rc", "vbr"}, {"cq"}, .zero_is_unset = true},
+    {"*_nvenc", "h264,hevc,av1", {"rc", "vbr"}, {"cq"}, .zero_is_unset = true},
     /* Without the qscale flag this is ICQ, which has one scale for all codecs. */
-    {"_qsv", "h264,hevc,vp9,av1", .options = {"global_quality"}, .worst = 51, .zero_is_unset = true},
-    {"_vaapi", "h264,hevc", {"rc_mode", "CQP"}, {"global_quality"}, .zero_is_unset = true},
-    {"_vaapi", "vp9,av1", {"rc_mode", "CQP"}, {"global_quality"}, .worst = 255, .zero_is_unset = true},
-    {"_amf", "h264,hevc", {"rc", "cqp"}, .options = {"qp_i", "qp_p", "qp_b"}},
-    {"_amf", "av1", {"rc", "cqp"}, {"qp_i", "qp_p", "qp_b"}, .worst = 255, .zero_is_unset = true},
-    {"_videotoolbox", "h264,hevc", {"flags", "+qscale"}, {"global_quality"},
+    {"*_qsv", "h264,hevc,vp9,av1", .options = {"global_quality"}, .worst = 51, .zero_is_unset = true},
+    {"*_vaapi", "h264,hevc", {"rc_mode", "CQP"}, {"global_quality"}, .zero_is_unset = true},
+    {"*_vaapi", "vp9,av1", {"rc_mode", "CQP"}, {"global_quality"}, .worst = 255, .zero_is_unset = true},
+    {"*_amf", "h264,hevc", {"rc", "cqp"}, .options = {"qp_i", "qp_p", "qp_b"}},
+    {"*_amf", "av1", {"rc", "cqp"}, {"qp_i", "qp_p", "qp_b"}, .worst = 255, .zero_is_unset = true},
+    {"*_videotoolbox", "h264,hevc", {"flags", "+qscale"}, {"global_quality"},
      .best = 100 * FF_QP2LAMBDA, .worst = FF_QP2LAMBDA},
 };
 /* clang-format on */
 static const struct quality_control own_crf = {.options = {"crf"}};
 
-static bool ends_with(const char *text, const char *end)
-{
-    const size_t length = strlen(text), end_length = strlen(end);
-    return length >= end_length && !strcmp(text + length - end_length, end);
-}
-
 static const struct quality_control *control_of(const AVCodec *encoder)
 {
     for (size_t i = 0; i < FF_ARRAY_ELEMS(controls); i++)
-        if (ends_with(encoder->name, controls[i].family) &&
+        if (!fnmatch(controls[i].family, encoder->name, 0) &&
             av_match_name(avcodec_get_name(encoder->id), controls[i].codecs))
             return &controls[i];
     const AVClass *options = encoder->priv_class;

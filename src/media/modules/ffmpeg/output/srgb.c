@@ -40,21 +40,11 @@ static enum icc_status find_profile(struct blob *profile, const struct video_cod
     return status;
 }
 
-static sc_picture packed_shape(const struct frame_layout *layout)
-{
-    const sc_picture planar = picture_shape(layout);
-    return (sc_picture){.width = layout->width,
-                        .height = layout->height,
-                        .colour = SC_RGB,
-                        .flags = SC_PACKED | (planar.flags & SC_ALPHA),
-                        .depth = planar.depth > 8 ? 16 : 8};
-}
-
 int srgb_converter_open(struct srgb_converter *converter, const struct video_coding *source,
                         struct frame_layout *layout)
 {
     enum icc_status status = find_profile(&converter->profile, source);
-    if (status == ICC_DONE && srgb_converter_is_active(converter)) {
+    if (status == ICC_DONE && converter->profile.size) {
         /* Only converting shows whether a profile is usable. */
         uint8_t pixel[3] = {0};
         sc_picture probe = {.width = 1, .height = 1, .depth = 8, .plane[0] = pixel};
@@ -62,26 +52,23 @@ int srgb_converter_open(struct srgb_converter *converter, const struct video_cod
     }
     if (status != ICC_DONE)
         blob_clear(&converter->profile);
-    if (srgb_converter_is_active(converter)) {
-        const sc_picture packed = packed_shape(layout);
+    if (converter->profile.size) {
         converter->scaler.by_fields = coding_has_fields(source);
         converter->from = *layout;
-        converter->to = *layout = layout_in_format(*layout, pixel_format_of_packed(&packed));
+        converter->to = *layout = layout_as_packed_rgb(*layout);
     }
     return error_of(status);
 }
 
 int srgb_converter_apply(struct srgb_converter *converter, AVFrame **frame)
 {
-    if (!srgb_converter_is_active(converter))
+    if (!converter->profile.size)
         return 0;
     /* Carved frames are planar, so this gives a new one, which may be changed. */
     const int status = scaler_conform(&converter->scaler, frame, &converter->from, &converter->to);
     if (status < 0)
         return status;
-    sc_picture picture = packed_shape(&converter->from);
-    picture.plane[0] = (*frame)->data[0];
-    picture.stride[0] = (*frame)->linesize[0];
+    sc_picture picture = picture_of_frame(*frame, &converter->to);
     return error_of(icc_convert_to_srgb(&converter->profile, &picture, false));
 }
 

@@ -18,11 +18,6 @@ struct srgb_converter {
 int srgb_converter_open(struct srgb_converter *converter, const struct video_coding *source,
                         struct frame_layout *layout);
 
-static inline bool srgb_converter_is_active(const struct srgb_converter *converter)
-{
-    return converter->profile.size > 0;
-}
-
 /* Replaces *frame. Returns 0 or an AVERROR. */
 int srgb_converter_apply(struct srgb_converter *converter, AVFrame **frame);
 

@@ -5,50 +5,44 @@
 #include "media/metadata/names.h"
 #include "media/modules/ffmpeg/output/position.h"
 
-/* Keys match by their start, since Matroska appends a language. */
-static bool is_listed(const char *key, const char *const *prefixes)
+/* The stars let Matroska append a language. XMP is made anew. */
+#define STALE_IN_FILE "major_brand*,minor_version*,compatible_brands*,encoder*,xmp*"
+#define STALE_IN_COPY "duration*,vendor_id*"
+#define STALE_WHEN_ALTERED                                                                         \
+    STALE_IN_COPY ",encoder*,bps*,number_of_*,_statistics_*,rotate*,alpha_mode*,stereo_mode*,"     \
+                  "variant_bitrate*"
+
+/* The first after NULL, and NULL after the last. */
+static const AVDictionaryEntry *next_tag(const AVDictionary *tags, const AVDictionaryEntry *tag)
 {
-    for (; *prefixes; prefixes++)
-        if (av_stristart(key, *prefixes, NULL))
-            return true;
-    return false;
+    return av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX);
 }
 
 enum list_use { ALL_BUT_THESE, ONLY_THESE };
 
 static int copy_tags(AVDictionary **target, const AVDictionary *source, enum list_use use,
-                     const char *const *prefixes)
+                     const char *names)
 {
-    for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(source, "", tag, AV_DICT_IGNORE_SUFFIX));)
-        if (is_listed(tag->key, prefixes) == (use == ONLY_THESE) &&
+    for (const AVDictionaryEntry *tag = NULL; (tag = next_tag(source, tag));)
+        if (name_is_among(tag->key, names) == (use == ONLY_THESE) &&
             av_dict_set(target, tag->key, tag->value, 0) < 0)
             return AVERROR(ENOMEM);
     return 0;
 }
 
-static const char *const stale_in_file[] = {
-    "major_brand", "minor_version", "compatible_brands", "encoder", "xmp" /* it is made anew */,
-    NULL};
-
 int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip)
 {
-    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, stale_in_file);
+    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, STALE_IN_FILE);
 }
 
 int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip)
 {
-    static const char *const needed[] = {"language", "filename", "mimetype", NULL};
-    static const char *const stale_in_copy[] = {"duration", "vendor_id", NULL};
-    static const char *const stale_when_altered[] = {
-        "duration",    "vendor_id",       "encoder", "bps",
-        "number_of_",  "_statistics_",    "rotate",  "alpha_mode",
-        "stereo_mode", "variant_bitrate", NULL};
     target->disposition = source->disposition;
     if (strip)
-        return copy_tags(&target->metadata, source->metadata, ONLY_THESE, needed);
+        return copy_tags(&target->metadata, source->metadata, ONLY_THESE,
+                         "language*,filename*,mimetype*");
     return copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE,
-                     altered ? stale_when_altered : stale_in_copy);
+                     altered ? STALE_WHEN_ALTERED : STALE_IN_COPY);
 }
 
 const char *tags_timecode(const AVFormatContext *file)
@@ -103,8 +97,7 @@ static bool is_private(const AVDictionaryEntry *tag)
 
 static const char *find_in(const AVDictionary *tags, const char *names)
 {
-    for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX));)
+    for (const AVDictionaryEntry *tag = NULL; (tag = next_tag(tags, tag));)
         if (is_named(tag->key, names) && !strchr(tag->key, '/') && !is_private(tag))
             return tag->value;
     return NULL;
@@ -123,8 +116,7 @@ static int drop_private(AVDictionary **tags, unsigned *count)
 {
     AVDictionary *kept = NULL;
     int status = 0;
-    for (const AVDictionaryEntry *tag = NULL;
-         status >= 0 && (tag = av_dict_get(*tags, "", tag, AV_DICT_IGNORE_SUFFIX));)
+    for (const AVDictionaryEntry *tag = NULL; status >= 0 && (tag = next_tag(*tags, tag));)
         if (is_private(tag))
             ++*count;
         else
@@ -147,18 +139,16 @@ int tags_drop_private(AVFormatContext *target, unsigned *count)
 unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
                          const struct media_output *output)
 {
-    static const char *const structural[] = {"creation_time", "software", "timecode", NULL};
     unsigned count = 0;
-    for (const AVDictionaryEntry *tag = NULL;
-         (tag = av_dict_get(source->metadata, "", tag, AV_DICT_IGNORE_SUFFIX));)
-        count += !is_named(tag->key, kept) && !is_listed(tag->key, stale_in_file) &&
-                 !is_listed(tag->key, structural) && !(output->strip_private && is_private(tag));
+    for (const AVDictionaryEntry *tag = NULL; (tag = next_tag(source->metadata, tag));)
+        count += !is_named(tag->key, kept) &&
+                 !name_is_among(tag->key, STALE_IN_FILE ",creation_time*,software*,timecode*") &&
+                 !(output->strip_private && is_private(tag));
     return count;
 }
 
 int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)
 {
-    static const char *const title[] = {"title", NULL};
     const AVFormatContext *source = input->container;
     if (!source->nb_chapters)
         return 0;
@@ -185,8 +175,9 @@ int tags_copy_chapters(AVFormatContext *target, const struct video_input *input,
         chapter->time_base = old->time_base;
         chapter->start = start > sliver || !input->excerpt.is_part ? FFMAX(start, 0) : 0;
         chapter->end = FFMAX(FFMIN(end, limit), chapter->start);
-        const int status = strip ? copy_tags(&chapter->metadata, old->metadata, ONLY_THESE, title)
-                                 : av_dict_copy(&chapter->metadata, old->metadata, 0);
+        const int status = strip
+                               ? copy_tags(&chapter->metadata, old->metadata, ONLY_THESE, "title*")
+                               : av_dict_copy(&chapter->metadata, old->metadata, 0);
         if (status < 0)
             return status;
     }

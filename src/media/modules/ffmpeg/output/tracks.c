@@ -245,23 +245,6 @@ static int add_audio(struct track_builder *builder, const AVStream *source,
     return status;
 }
 
-static enum AVCodecID text_codec_for(const struct format *format)
-{
-    switch (format->id) {
-    case FORMAT_MP4:
-    case FORMAT_MOV:
-        return AV_CODEC_ID_MOV_TEXT;
-    case FORMAT_MKV:
-        return AV_CODEC_ID_SUBRIP;
-    case FORMAT_WEBM:
-        return AV_CODEC_ID_WEBVTT;
-    case FORMAT_NUT:
-        return AV_CODEC_ID_TEXT;
-    default:
-        return AV_CODEC_ID_NONE;
-    }
-}
-
 static double shape_as_shown(int width, int height, AVRational pixel_aspect)
 {
     return (pixel_aspect.num > 0 ? av_q2d(pixel_aspect) : 1) * width / height;
@@ -283,7 +266,7 @@ static struct subtitle_canvas canvas_of(const struct track_builder *builder)
 static int add_subtitles(struct track_builder *builder, const AVStream *source,
                          AVCodecParameters *converted)
 {
-    const enum AVCodecID fallback = text_codec_for(builder->destination->format);
+    const enum AVCodecID fallback = container_of(builder->destination->format)->fallback_text;
     const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
     if (fallback == AV_CODEC_ID_NONE || !codec)
         return lose(builder, LOST_SUBTITLES);

@@ -11,25 +11,18 @@
 static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct still_input *still)
 {
     struct frame_layout layout = input->cropped;
-    const sc_picture planar = picture_shape(&layout);
-    sc_picture packed = {.width = layout.width,
-                         .height = layout.height,
-                         .colour = SC_RGB,
-                         .flags = SC_PACKED | (planar.flags & SC_ALPHA),
-                         .depth = planar.depth > 8 ? 16 : 8};
     struct srgb_converter colours = {0};
     struct scaler scaler = {0};
     /* An unusable profile leaves the colours as they are. */
     int status = srgb_converter_open(&colours, &input->coding, &layout);
-    const struct frame_layout to = layout_in_format(layout, pixel_format_of_packed(&packed));
+    const struct frame_layout to = layout_as_packed_rgb(layout);
     if (status != AVERROR(ENOMEM) && (status = srgb_converter_apply(&colours, frame)) >= 0)
         status = scaler_conform(&scaler, frame, &layout, &to);
     srgb_converter_close(&colours);
     scaler_release(&scaler);
     if (status < 0)
         return fail_input(input->reporter, "cannot convert its frame: %s", av_err2str(status));
-    packed.plane[0] = (*frame)->data[0];
-    packed.stride[0] = (*frame)->linesize[0];
+    const sc_picture packed = picture_of_frame(*frame, &to);
     if (sc_picture_alloc(&still->storage, &packed) != SC_OK)
         return fail_no_memory(input->reporter);
     sc_picture_copy(still->storage, &packed);

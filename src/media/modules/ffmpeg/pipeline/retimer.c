@@ -14,20 +14,13 @@ static int64_t period_of(const struct video_input *input)
     return av_rescale_q(1, av_inv_q(input->frame_rate), input->time_base);
 }
 
-/* CEA-708 marks a unit as unused, and CEA-608, of types 0 and 1, sends a pair of zeros. */
-static bool is_padding(const uint8_t unit[CAPTION_UNIT])
-{
-    const bool is_valid = unit[0] & 4, is_608 = !(unit[0] & 2);
-    return !is_valid || (is_608 && !((unit[1] | unit[2]) & 0x7f));
-}
-
 static void collect_captions(struct retimer *retimer, struct reporter *reporter)
 {
     AVFrame *frame = retimer->source.frame;
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_A53_CC);
     for (size_t at = 0; side && at + CAPTION_UNIT <= side->size; at += CAPTION_UNIT) {
         retimer->has_captions = true;
-        if (is_padding(side->data + at))
+        if (caption_is_padding(side->data + at))
             continue;
         if (retimer->caption_bytes < sizeof retimer->captions) {
             memcpy(retimer->captions + retimer->caption_bytes, side->data + at, CAPTION_UNIT);

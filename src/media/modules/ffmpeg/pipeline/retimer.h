@@ -2,10 +2,11 @@
 #ifndef MEDIA_FFMPEG_PIPELINE_RETIMER_H
 #define MEDIA_FFMPEG_PIPELINE_RETIMER_H
 
+#include "media/modules/ffmpeg/captions.h"
 #include "media/modules/ffmpeg/input/frame_reader.h"
 
-/* Closed captions are three bytes at a time. This is over a minute of them. */
-enum { CAPTION_UNIT = 3, MAX_WAITING_CAPTION_BYTES = 4096 * CAPTION_UNIT };
+/* Over a minute of closed captions. */
+enum { MAX_WAITING_CAPTION_BYTES = 4096 * CAPTION_UNIT };
 
 /* Starts zeroed, and needs retimer_close() after a failure too. */
 struct retimer {
