@@ -8,10 +8,10 @@
 
 void convert_ycbcr_to_rgb(sc_picture *picture)
 {
-    const int width = picture->width, half = FIXED(0.5);
+    const int width = picture->width, step = sc_channel_count(picture), half = FIXED(0.5);
     for (int y = 0; y < picture->height; y++) {
         uint8_t *pixel = sc_picture_row(picture, 0, y);
-        for (int x = 0; x < width; x++, pixel += 3) {
+        for (int x = 0; x < width; x++, pixel += step) {
             const int luma = pixel[0], cb = pixel[1] - 128, cr = pixel[2] - 128;
             pixel[0] = clamp_to_byte(luma + ((half + FIXED(1.40200) * cr) >> 16));
             pixel[1] =
@@ -198,6 +198,25 @@ sc_picture *convert_grey_to_rgb(const sc_picture *grey)
                         8);
     }
     return rgb;
+}
+
+sc_picture *convert_add_alpha(const sc_picture *picture)
+{
+    sc_picture shape = *picture, *copy;
+    shape.flags |= SC_PACKED | SC_ALPHA;
+    if (sc_picture_alloc(&copy, &shape) != SC_OK)
+        return NULL;
+    const int colours = sc_channel_count(picture), depth = picture->depth;
+    for (int y = 0; y < picture->height; y++) {
+        const uint8_t *from = sc_picture_row(picture, 0, y);
+        uint8_t *to = sc_picture_row(copy, 0, y);
+        for (int x = 0; x < picture->width; x++)
+            for (int c = 0; c <= colours; c++)
+                sample_set(to, depth, x * (colours + 1) + c,
+                           c < colours ? sample_get(from, depth, x * colours + c)
+                                       : (1u << depth) - 1);
+    }
+    return copy;
 }
 
 void samples_unpremultiply(sc_picture *picture)

@@ -80,4 +80,7 @@ bool convert_flatten(sc_picture *picture, struct ground ground);
 /* A copy, to be released with sc_picture_free(); NULL when out of memory. */
 sc_picture *convert_grey_to_rgb(const sc_picture *grey);
 
+/* Likewise, of a picture without alpha, with an opaque one. */
+sc_picture *convert_add_alpha(const sc_picture *picture);
+
 #endif

@@ -6,6 +6,7 @@
 #include "media/jpeg/codec.h"
 #include "media/module.h"
 #include "media/png/codec.h"
+#include "media/verdict.h"
 
 /* NULL on failure. */
 static const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id id)
@@ -176,4 +177,15 @@ sc_picture *destinations_picture(const struct destinations *destinations, int in
     if (view >= 0)
         return view == MEDIA_ENERGY ? result->energy_view : result->seams_view;
     return index ? result->pictures[index] : result->picture;
+}
+
+int destinations_record(const struct destinations *destinations, const sc_result *result,
+                        struct media_span span)
+{
+    for (int index = 0; result->layouts && index < destinations->result_count; index++) {
+        const struct destination *destination = &destinations->of[index];
+        if (!verdict_add_frame(destination->output->verdict, result->layouts[index], span))
+            return fail_no_memory(destination->reporter);
+    }
+    return 0;
 }

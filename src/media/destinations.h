@@ -33,4 +33,8 @@ unsigned destinations_views(const struct destinations *destinations);
 sc_picture *destinations_picture(const struct destinations *destinations, int index,
                                  const sc_result *result);
 
+/* Adds a frame to the verdict of each result. Returns 0, or -1 with the failure reported. */
+int destinations_record(const struct destinations *destinations, const sc_result *result,
+                        struct media_span span);
+
 #endif

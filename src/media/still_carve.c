@@ -5,6 +5,8 @@
 #include "media/convert.h"
 #include "media/module.h"
 #include "media/still/output.h"
+#include "media/still/paint.h"
+#include "media/verdict.h"
 
 enum { DEFAULT_RAMP_US = 3000000 };
 
@@ -32,6 +34,10 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
         outputs[index] = destinations_picture(job->destinations, index, result);
     frame_inputs_release(job->frame_inputs);
     media_report_carving(job->report, stream);
+    if (!verdict_keep_objects(job->destinations->of[0].output->verdict, result))
+        return fail_no_memory(job->reporter);
+    if (destinations_record(job->destinations, result, (struct media_span){0}))
+        return -1;
     return frame_inputs_save_map(job->frame_inputs, result);
 }
 
@@ -42,6 +48,8 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
     sc_params params = reporter_adopt_params(job->reporter, job->params, 1);
     if (job->reporter->channel->listener.progress)
         params.progress = forward_progress;
+    if (paint_prepare(input, &job->destinations->of[0], &params))
+        return -1;
     sc_stream *stream;
     const int opened = sc_stream_open(&stream, &input->picture, &params);
     const int status = opened == SC_OK ? carve_frame(stream, &input->picture, job, outputs)
@@ -62,7 +70,8 @@ static int encode(const struct still_input *input, const struct media_job *job, 
         .transposed = input->orientation.transpose,
         .made_square = job->square_pixels,
         .is_only_scaled = crop_keeps_all(&input->source->crop) &&
-                          outcome->seams + outcome->squeeze + outcome->trim == 0};
+                          outcome->seams + outcome->squeeze + outcome->trim == 0 &&
+                          outcome->margin == 0};
     const int status = destination->is_view || metadata_copy(&metadata, &input->metadata)
                            ? still_write(destination, &picture, &metadata, changes)
                            : fail_no_memory(job->reporter);

@@ -68,6 +68,36 @@ static inline bool media_is_standard_stream(const char *path)
 
 enum media_view { MEDIA_ENERGY, MEDIA_SEAMS, MEDIA_VIEW_COUNT };
 
+/* Times in the input, counted as --time counts them. */
+struct media_span {
+    int64_t start_us, end_us;
+};
+
+/* A run of frames with one layout. */
+struct media_shot {
+    struct media_span span;
+    sc_placement *layers; /* of its first frame */
+    int layer_count;
+};
+
+/* A run of frames with one fault. */
+struct media_fault {
+    struct media_span span;
+    sc_fault first; /* as it is in the first of them */
+};
+
+/* What became of one result. It starts zeroed, and ends with verdict_release(). */
+struct media_verdict {
+    struct media_shot *shots;
+    struct media_fault *faults;
+    sc_object *objects; /* of a photo, and only in the verdict of its first result */
+    int shot_count, fault_count, object_count;
+    int first_open_fault; /* the runs before this one have ended */
+    int quality;          /* that --max-bytes chose, or 0 */
+};
+
+enum { MEDIA_WHITE = 0xffffff };
+
 struct media_output {
     const char *path; /* NULL: a view that is not wanted */
     const struct media_format *format;
@@ -83,12 +113,20 @@ struct media_output {
     bool progressive;
     int64_t max_bytes;               /* of a lossy still; 0: any size */
     const struct timespec *modified; /* the file's time; NULL: now */
+    bool has_ground;                 /* transparency is flattened on `ground`, and not on white */
+    uint32_t ground;                 /* sRGB, as 0xRRGGBB */
+    struct media_verdict *verdict;   /* filled in for a result; NULL for a view */
 };
+
+static inline uint32_t media_ground_of(const struct media_output *output)
+{
+    return output->has_ground ? output->ground : MEDIA_WHITE;
+}
 
 /* All that is to be made of one input. */
 struct media_task {
     /* With `sizes`, which the caller has checked against media_reading.max_pixels. The callbacks,
-     * `frames`, `views`, masks and maps are replaced. */
+     * `frames`, `views`, masks and maps are replaced. `fill_colour` is sRGB. */
     sc_params params;
     const struct media_output *results; /* one for each size */
     struct media_output views[MEDIA_VIEW_COUNT];

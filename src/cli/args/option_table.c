@@ -145,6 +145,42 @@ static bool parse_importance(const struct value_type *type, const char *text, vo
     return *text && !media_is_standard_stream(text);
 }
 
+static bool parse_focus(const struct value_type *type, const char *text, void *field)
+{
+    (void)type;
+    struct focus_list *list = field;
+    struct media_rect region = {0};
+    if (!value_parse_rect(text, &region) && !value_parse_point(text, &region))
+        return false;
+    if (list->count < SC_MOST_FOCUSES)
+        list->items[list->count] = region;
+    list->count++;
+    return true;
+}
+
+static bool parse_fill(const struct value_type *type, const char *text, void *field)
+{
+    static const struct {
+        const char *name;
+        enum sc_fill fill;
+        uint32_t colour;
+    } words[] = {
+        {"none", SC_FILL_NONE, 0},    {"auto", SC_FILL_AUTO, 0},
+        {"blur", SC_FILL_BLUR, 0},    {"white", SC_FILL_COLOUR, MEDIA_WHITE},
+        {"black", SC_FILL_COLOUR, 0}, {"transparent", SC_FILL_TRANSPARENT, 0},
+    };
+    (void)type;
+    struct fill_option *fill = field;
+    *fill = (struct fill_option){.is_given = true, .kind = SC_FILL_COLOUR};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcmp(words[i].name, text) == 0) {
+            fill->kind = words[i].fill;
+            fill->colour = words[i].colour;
+            return true;
+        }
+    return value_parse_colour(text, &fill->colour);
+}
+
 static bool parse_crop(const struct value_type *type, const char *text, void *field)
 {
     (void)type;
@@ -225,6 +261,11 @@ static const struct value_type removed_region = {parse_region, .expected = regio
                                                  .enumerator = MASK_REMOVE};
 static const struct value_type importance = {parse_importance,
                                              .expected = "a grey picture or video file"};
+static const struct value_type focus = {parse_focus,
+                                        .expected = "WxH+X+Y or X,Y, in pixels or percentages"};
+static const struct value_type fill = {
+    parse_fill, .expected = "none, auto, blur, white, black, transparent or '#rrggbb'",
+    .is_listed_in_help = true};
 static const struct value_type crop = {parse_crop,
                                        .expected = "WxH+X+Y in pixels or percentages, or auto"};
 static const struct value_type time_span = {
@@ -275,7 +316,10 @@ const struct option_spec option_table[] = {
      "last of all, scale down evenly to fit"},
 
     {"Look", 0, "method", "NAME", &method, FIELD(params.method),
-     "seams and warp never crop (default: auto)"},
+     "seams, warp and fit never crop (default: auto)"},
+    {"Look", 0, "fill", "PAINT", &fill, FIELD(fill),
+     "margins (default: auto with -a or -s, else none)"},
+    {"Look", 0, "zoom", NULL, &flag, FIELD(zoom), "frame a photo's main subject closely"},
     {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
      "the textbook algorithm, whose pixels never change"},
     {"Look", 0, "energy", "NAME", &energy, FIELD(params.energy),
@@ -290,6 +334,8 @@ const struct option_spec option_table[] = {
      "scale the result back to the input's size"},
     {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
 
+    {"Regions", 0, "focus", "REGION", &focus, FIELD(focus),
+     "what it is about: WxH+X+Y or a point X,Y; repeatable"},
     {"Regions", 0, "protect", "REGION", &protected_region, FIELD(regions),
      "keep a mask file's region or WxH+X+Y; repeatable"},
     {"Regions", 0, "remove", "REGION", &removed_region, FIELD(regions),

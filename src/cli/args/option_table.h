@@ -12,7 +12,8 @@ struct value_type {
     const char *expected;             /* ends "expected ..."; NULL with `choice` or `max` */
     const char *(*choice)(int index); /* the accepted words in turn; NULL past the last */
     int min, max;                     /* of a whole number */
-    bool is_list;   /* so whoever repeats the option may expect both values to count */
+    bool is_list;           /* so whoever repeats the option may expect both values to count */
+    bool is_listed_in_help; /* --help prints `expected`, as it does all choices */
     int enumerator; /* what a flag stores in an enum; or the first choice, the rest following */
 };
 

@@ -26,10 +26,24 @@ struct region_list {
     int count; /* above MAX_REGIONS only on wrong usage */
 };
 
+/* Rectangles, and points, which have no width or height. */
+struct focus_list {
+    struct media_rect items[SC_MOST_FOCUSES];
+    int count; /* above SC_MOST_FOCUSES only on wrong usage */
+};
+
+struct fill_option {
+    bool is_given;
+    enum sc_fill kind;
+    uint32_t colour; /* sRGB, as 0xRRGGBB */
+};
+
 /* Strings point into argv. */
 struct options {
     struct size_options size;
-    sc_params params; /* without a size; `threads` is for all files together */
+    sc_params params;        /* without a size; `threads` is for all files together */
+    struct fill_option fill; /* as given; `params` and `output` have what follows from it */
+    struct focus_list focus;
     struct region_list regions;
     struct media_reading reading;
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
@@ -38,7 +52,7 @@ struct options {
     const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
     const char *save_map, *use_map;
     const char *stats_path;
-    bool ramp, keeps_time, keeps_private;
+    bool zoom, ramp, keeps_time, keeps_private;
     char warning[80]; /* about the command line itself; empty if there is none */
     struct batch_options batch;
     /* For each row of option_table, an odd hash of its name and value, or 0 if it was not given. */
@@ -61,6 +75,18 @@ static inline int region_list_find(const struct region_list *regions, enum mask_
 static inline bool options_remove_a_region(const struct options *options)
 {
     return region_list_find(&options->regions, MASK_REMOVE) >= 0;
+}
+
+/* The method, as far as the command line tells. A saved map may have another. */
+static inline enum sc_method options_method(const struct options *options)
+{
+    const sc_params *params = &options->params;
+    if (params->look == SC_LOOK_CLASSIC)
+        return SC_METHOD_SEAMS;
+    if (params->method != SC_METHOD_DEFAULT)
+        return params->method;
+    return (params->amount || params->rigidity) && !options->use_map ? SC_METHOD_WARP
+                                                                     : SC_METHOD_AUTO;
 }
 
 #endif

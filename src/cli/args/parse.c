@@ -23,7 +23,9 @@ struct parser {
 static void note_given(struct options *options, const struct option_spec *spec, const char *value)
 {
     uint32_t *given = &options->given[spec - option_table];
-    const uint32_t earlier = spec->offset == offsetof(struct options, regions) ? *given : 0;
+    const bool adds_up = spec->offset == offsetof(struct options, regions) ||
+                         spec->offset == offsetof(struct options, focus);
+    const uint32_t earlier = adds_up ? *given : 0;
     char text[64];
     snprintf(text, sizeof text, "%s %x", spec->name ? spec->name : "",
              value ? name_hash(value) : 0);
@@ -102,6 +104,20 @@ static bool parse_short(struct parser *parser, const char *argument)
     return false;
 }
 
+/* A paint is dropped where the method leaves no margins, so that no picture is converted for it. */
+static void settle_fill(struct options *options)
+{
+    const struct fill_option *fill = &options->fill;
+    const enum sc_method method = options_method(options);
+    options->output.has_ground = fill->kind == SC_FILL_COLOUR;
+    options->output.ground = fill->colour;
+    if (method != SC_METHOD_AUTO && method != SC_METHOD_FIT)
+        return;
+    const bool fits_slot = options->size.aspects.count || options->size.slots.count;
+    options->params.fill = fill->is_given ? fill->kind : fits_slot ? SC_FILL_AUTO : SC_FILL_NONE;
+    options->params.fill_colour = fill->colour;
+}
+
 static void apply_implications(struct options *options)
 {
     options->output.overwrite = options->force || options->batch.update;
@@ -111,6 +127,8 @@ static void apply_implications(struct options *options)
     if (options->size.scale_back && params->method == SC_METHOD_DEFAULT &&
         params->look != SC_LOOK_CLASSIC && !options->use_map)
         params->method = SC_METHOD_WARP;
+    params->zooms = options->zoom;
+    settle_fill(options);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)

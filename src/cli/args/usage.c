@@ -72,8 +72,13 @@ static bool check_size(const struct options *options, struct usage_error *error)
 
 static bool check_look(const struct options *options, struct usage_error *error)
 {
+    const enum sc_method method = options_method(options);
+    if (options->zoom && method != SC_METHOD_AUTO && method != SC_METHOD_CROP)
+        return usage_refuse(error, "--zoom trims the picture, so it needs --method auto or crop");
     if (options->params.look != SC_LOOK_CLASSIC)
         return true;
+    if (options->focus.count)
+        return usage_refuse(error, "--classic cannot be combined with --focus; try --protect");
     if (options->params.method != SC_METHOD_DEFAULT)
         return usage_refuse(error, "--classic cannot be combined with --method");
     if (region_list_find(&options->regions, MASK_IMPORTANCE) >= 0)
@@ -196,6 +201,9 @@ bool usage_check(const struct options *options, struct usage_error *error)
     if (options->regions.count > MAX_REGIONS)
         return usage_refuse(error, "%d regions, and the most is %d; paint them into one mask",
                             options->regions.count, MAX_REGIONS);
+    if (options->focus.count > SC_MOST_FOCUSES)
+        return usage_refuse(error, "--focus is given %d times, and the most is %d",
+                            options->focus.count, SC_MOST_FOCUSES);
     if (options->keeps_private && options->output.strip_private)
         return usage_refuse(error, "--keep-private cannot be combined with --strip-private");
     return check_operands(options, error) && check_size(options, error) &&

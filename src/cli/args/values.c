@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_TIME_TERM = 100000000, MAX_TIME_TERMS = 3, MAX_RATE = 1000, MAX_RATE_TERM = 1000000 };
@@ -195,6 +196,23 @@ bool value_parse_rect(const char *text, struct media_rect *out)
             return false;
     }
     return out->width.value && out->height.value;
+}
+
+bool value_parse_point(const char *text, struct media_rect *out)
+{
+    *out = (struct media_rect){0};
+    text = scan_length(text, MAX_RECT_PERCENT, &out->x);
+    text = text && *text == ',' ? scan_length(text + 1, MAX_RECT_PERCENT, &out->y) : NULL;
+    return text && !*text;
+}
+
+bool value_parse_colour(const char *text, uint32_t *out)
+{
+    enum { DIGITS = 6 };
+    if (*text++ != '#' || strspn(text, "0123456789abcdefABCDEF") != DIGITS || text[DIGITS])
+        return false;
+    *out = (uint32_t)strtoul(text, NULL, 16);
+    return true;
 }
 
 bool value_resembles_rect(const char *text)

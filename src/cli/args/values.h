@@ -41,6 +41,12 @@ bool value_parse_sizes(const char *text, struct shape_list *out);
 /* "300x200+40+0"; each term may be a percentage instead. */
 bool value_parse_rect(const char *text, struct media_rect *out);
 
+/* "120,80" or "50%,25%", as a rectangle with no width or height. */
+bool value_parse_point(const char *text, struct media_rect *out);
+
+/* "#ff8800", as 0xRRGGBB. */
+bool value_parse_colour(const char *text, uint32_t *out);
+
 /* Whether a text is meant as a rectangle, well written or not, rather than as a file's name. */
 bool value_resembles_rect(const char *text);
 

@@ -6,6 +6,8 @@
 
 #include "cli/args/options.h"
 #include "cli/batch/record.h"
+#include "media/crop.h"
+#include "media/verdict.h"
 #include "platform/platform.h"
 
 /* The Output options are meant for the result, and might not suit a view's format. */
@@ -67,6 +69,45 @@ static void describe_task(struct file_task *task, int size_count, const struct o
         task->media.views[view] = describe_view(options->view_paths[view], options, source);
 }
 
+/* A point in pixels is the centre of that pixel. */
+static double share_of(struct media_length offset, int side)
+{
+    const double value = (double)offset.value;
+    return offset.is_percentage ? value / (100.0 * NUMBER_ONE) : (value + 0.5) / side;
+}
+
+/* Returns false for a region that is outside the picture. */
+static bool resolve_region(sc_box *box, const struct media_rect *region, int width, int height)
+{
+    if (!region->width.value) {
+        const double x = share_of(region->x, width), y = share_of(region->y, height);
+        *box = (sc_box){x, y, x, y};
+        return x <= 1 && y <= 1;
+    }
+    struct pixel_rect rect;
+    if (!rect_in_pixels(&rect, region, width, height))
+        return false;
+    *box = (sc_box){(double)rect.x / width, (double)rect.y / height,
+                    (double)(rect.x + rect.width) / width, (double)(rect.y + rect.height) / height};
+    return true;
+}
+
+static bool resolve_focus(struct file_task *task, const struct focus_list *focus,
+                          const struct media_info *source, struct media_error *error)
+{
+    for (int i = 0; i < focus->count; i++)
+        if (!resolve_region(&task->focus[i], &focus->items[i], source->width, source->height)) {
+            error->path = NULL;
+            snprintf(
+                error->cause, sizeof error->cause, "a %s to focus on is outside the %dx%d picture",
+                focus->items[i].width.value ? "rectangle" : "point", source->width, source->height);
+            return false;
+        }
+    task->media.params.focus = focus->count ? task->focus : NULL;
+    task->media.params.focus_count = focus->count;
+    return true;
+}
+
 /* Video containers record the shape of a pixel, and JPEG, PNG and TIFF a scan's densities. Browsers
  * ignore those, so a frame of a video does not rely on them. */
 static bool holds_pixel_shape(const struct media_format *format, bool stays_a_photo)
@@ -109,10 +150,11 @@ static bool resolve_task(struct file_task *task, struct media_input *input,
         task->named[i] = targets[i].named;
         task->results[i] = options->output;
         task->results[i].format = format;
+        task->results[i].verdict = &task->verdicts[i];
     }
     describe_task(task, count, options, source);
     task->media.square_pixels = options->size.slots.count || basis.makes_square;
-    return true;
+    return resolve_focus(task, &options->focus, source, error);
 }
 
 static int64_t source_pixels(const struct media_info *source)
@@ -269,6 +311,8 @@ bool task_prepare(struct file_task *task, const struct job *job, const struct jo
 void task_release(struct file_task *task)
 {
     media_close(task->input);
+    for (int i = 0; i < task->media.params.size_count; i++)
+        verdict_release(&task->verdicts[i]);
     path_list_free(&task->outputs);
     if (task->budget)
         budget_return(task->budget, &task->grant);

@@ -28,6 +28,8 @@ struct file_task {
     sc_size sizes[SC_MOST_SIZES];
     struct size named[SC_MOST_SIZES]; /* what {w} and {h} stand for */
     struct media_output results[SC_MOST_SIZES];
+    struct media_verdict verdicts[SC_MOST_SIZES];
+    sc_box focus[SC_MOST_FOCUSES];
     struct path_list outputs;
     struct budget *budget; /* NULL until there is a grant */
     struct grant grant;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,10 +54,35 @@ static void put_milliseconds(FILE *to, const char *key, int64_t ns)
 }
 
 /* Printed from whole numbers, so that neither a locale nor a NaN can spoil the JSON. */
+static void put_decimal(FILE *to, double value, double most)
+{
+    const int64_t thousandths = value > 0 ? llround(fmin(value, most) * 1000) : 0;
+    fprintf(to, "%" PRId64 ".%03d", thousandths / 1000, (int)(thousandths % 1000));
+}
+
 static void put_share(FILE *to, const char *key, double share)
 {
-    const int thousandths = share >= 1 ? 1000 : share > 0 ? (int)(share * 1000 + 0.5) : 0;
-    fprintf(to, ",\"%s\":%d.%03d", key, thousandths / 1000, thousandths % 1000);
+    fprintf(to, ",\"%s\":", key);
+    put_decimal(to, share, 1);
+}
+
+static void put_box(FILE *to, const char *before, const sc_box *box)
+{
+    const double edges[] = {box->left, box->top, box->right, box->bottom};
+    fputs(before, to);
+    for (int i = 0; i < 4; i++) {
+        fputc(i ? ',' : '[', to);
+        put_decimal(to, edges[i], 1);
+    }
+    fputc(']', to);
+}
+
+static void put_span(FILE *to, const char *before, struct media_span span)
+{
+    fprintf(to, "%s\"start\":", before);
+    put_decimal(to, (double)span.start_us / 1e6, HUGE_VAL);
+    fputs(",\"end\":", to);
+    put_decimal(to, (double)span.end_us / 1e6, HUGE_VAL);
 }
 
 static void put_warnings(FILE *to, const struct warning *warnings)
@@ -78,8 +104,55 @@ static void put_outcome(FILE *to, const sc_outcome *outcome)
     put_share(to, "seams", outcome->seams);
 }
 
-static void put_outputs(FILE *to, const struct media_task *task, const sc_outcome *outcomes)
+static void put_shots(FILE *to, const struct media_verdict *verdict)
 {
+    fputs(",\"shots\":[", to);
+    for (int i = 0; i < verdict->shot_count; i++) {
+        const struct media_shot *shot = &verdict->shots[i];
+        put_span(to, i ? ",{" : "{", shot->span);
+        fputs(",\"layers\":[", to);
+        for (int k = 0; k < shot->layer_count; k++) {
+            put_box(to, k ? ",{\"from\":" : "{\"from\":", &shot->layers[k].from);
+            put_box(to, ",\"to\":", &shot->layers[k].to);
+            fputc('}', to);
+        }
+        fputs("]}", to);
+    }
+    fputc(']', to);
+}
+
+static void put_faults(FILE *to, const struct media_verdict *verdict, bool moves)
+{
+    fputs(",\"faults\":[", to);
+    for (int i = 0; i < verdict->fault_count; i++) {
+        const sc_fault *fault = &verdict->faults[i].first;
+        fprintf(to, "%s{\"fault\":\"%s\"", i ? "," : "", sc_fault_name(fault->kind));
+        put_text(to, "kind", sc_object_name(fault->object.kind));
+        put_box(to, ",\"box\":", &fault->object.box);
+        if (moves)
+            put_span(to, ",", verdict->faults[i].span);
+        fputc('}', to);
+    }
+    fputc(']', to);
+}
+
+static void put_objects(FILE *to, const struct media_verdict *verdict)
+{
+    fputs(",\"objects\":[", to);
+    for (int i = 0; i < verdict->object_count; i++) {
+        const sc_object *object = &verdict->objects[i];
+        fprintf(to, "%s{\"kind\":\"%s\"", i ? "," : "", sc_object_name(object->kind));
+        put_box(to, ",\"box\":", &object->box);
+        put_share(to, "confidence", object->confidence);
+        fprintf(to, ",\"main\":%s}", object->is_main ? "true" : "false");
+    }
+    fputc(']', to);
+}
+
+static void put_outputs(FILE *to, const struct file_stats *stats)
+{
+    const struct media_task *task = stats->task;
+    const sc_outcome *outcomes = stats->report.outcomes;
     fputs(",\"outputs\":[", to);
     for (int i = 0; i < task->params.size_count; i++) {
         const sc_size *size = &task->params.sizes[i];
@@ -88,6 +161,14 @@ static void put_outputs(FILE *to, const struct media_task *task, const sc_outcom
         put_count(to, "width", size->scaled_width ? size->scaled_width : size->width);
         put_count(to, "height", size->scaled_height ? size->scaled_height : size->height);
         put_outcome(to, &outcomes[i]);
+        put_share(to, "margin", outcomes[i].margin);
+        fputs(",\"scale\":", to);
+        put_decimal(to, outcomes[i].scale, SC_MAX_SIDE);
+        const struct media_verdict *verdict = task->results[i].verdict;
+        if (verdict->quality)
+            put_count(to, "quality", verdict->quality);
+        put_shots(to, verdict);
+        put_faults(to, verdict, stats_has_motion(stats));
         fputc('}', to);
     }
     fputc(']', to);
@@ -101,7 +182,9 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_count(to, "input_height", stats->source.height);
     put_count(to, "output_width", report->width);
     put_count(to, "output_height", report->height);
-    put_outputs(to, stats->task, report->outcomes);
+    put_outputs(to, stats);
+    if (!stats_has_motion(stats))
+        put_objects(to, stats->task->results[0].verdict);
     put_count(to, "frames", report->carving.frames);
     put_count(to, "searches", report->carving.searches);
     put_outcome(to, &report->outcomes[0]);

@@ -21,6 +21,11 @@ struct file_stats {
     int64_t total_ns;
 };
 
+static inline bool stats_has_motion(const struct file_stats *stats)
+{
+    return stats->source.video || stats->task->ramp;
+}
+
 /* Keeps a copy of the text until stats_release(), unless memory is short. */
 void stats_add_warning(struct file_stats *stats, const char *text);
 

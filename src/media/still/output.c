@@ -186,6 +186,8 @@ static int write_picture(struct conversion *conversion, const sc_picture *pictur
     if (!status)
         status = output_file_write(destination->file, file.bytes.bytes, file.bytes.size);
     blob_clear(&file.bytes);
+    if (byte_limit_of(destination))
+        destination->output->verdict->quality = sc_min(file.quality, 100);
     const int bits = picture->depth > 8 && metadata->significant_bits ? metadata->significant_bits
                                                                       : picture->depth;
     if (file.bits && file.bits < bits) {
@@ -208,6 +210,15 @@ static int write_fitted(struct conversion *conversion)
     return status;
 }
 
+bool still_is_adobe_rgb(const struct destination *destination,
+                        const struct still_metadata *metadata)
+{
+    const bool stays_as_it_was = metadata->jpeg.component_count && destination->still_writer &&
+                                 destination->still_writer->takes_ycbcr &&
+                                 !destination->output->strip;
+    return !stays_as_it_was && exif_is_adobe_rgb(&metadata->exif);
+}
+
 int still_write(const struct destination *destination, sc_picture *picture,
                 struct still_metadata *metadata, struct exif_changes changes)
 {
@@ -225,10 +236,7 @@ int still_write(const struct destination *destination, sc_picture *picture,
         .metadata = metadata,
         .changes = changes,
     };
-    /* While the EXIF stays in a JPEG, every viewer makes of it what it did before. */
-    const bool stays_as_it_was = metadata->jpeg.component_count && conversion.writer->takes_ycbcr &&
-                                 !destination->output->strip;
-    if (fit_colour(&conversion, !stays_as_it_was && exif_is_adobe_rgb(&metadata->exif)))
+    if (fit_colour(&conversion, still_is_adobe_rgb(destination, metadata)))
         return -1;
     fit_light_levels(&conversion);
     fit_samples(&conversion);

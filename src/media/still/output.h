@@ -10,4 +10,9 @@
 int still_write(const struct destination *destination, sc_picture *picture,
                 struct still_metadata *metadata, struct exif_changes changes);
 
+/* Whether the EXIF says so, and the output must follow it. While the EXIF stays in a JPEG, every
+ * viewer makes of it what it did before. */
+bool still_is_adobe_rgb(const struct destination *destination,
+                        const struct still_metadata *metadata);
+
 #endif

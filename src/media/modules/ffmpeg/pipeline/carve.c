@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "media/modules/ffmpeg/captions.h"
+#include "media/modules/ffmpeg/colour.h"
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
@@ -24,7 +25,10 @@ static int adopt_outputs(struct pipeline *pipeline, struct pipeline_item *item,
             status = fail_no_memory(pipeline->job->reporter);
     }
     av_buffer_unref(&captions);
-    return status;
+    const struct media_span span = {
+        pipeline_time_us(pipeline->input, item->time.start),
+        pipeline_time_us(pipeline->input, av_sat_add64(item->time.start, item->time.duration))};
+    return status ? status : destinations_record(destinations, result, span);
 }
 
 /* Likewise, for the second field. Views show only the first. */
@@ -65,6 +69,14 @@ static int open_stream(struct pipeline *pipeline, struct carve_stage *stage, con
         params.misfit = params.fallback = NULL;
     }
     const sc_picture shape = picture_shape(&pipeline->input->cropped);
+    if (params.fill == SC_FILL_TRANSPARENT && !(shape.flags & SC_ALPHA)) {
+        params.fill = SC_FILL_COLOUR;
+        params.fill_colour = MEDIA_WHITE;
+    }
+    const struct colour_space space =
+        colour_space_of_frames(&pipeline->input->coding, &pipeline->input->cropped);
+    if (!colour_space_convert_fill(&params, &space, &shape))
+        return fail_no_memory(job->reporter);
     const int status = sc_stream_open(&stage->stream, &shape, &params);
     return status == SC_OK ? 0 : fail_library(job->reporter, status);
 }

@@ -1,0 +1,39 @@
+/* What the samples of a picture mean, so that an sRGB colour can be painted into it. */
+#ifndef MEDIA_METADATA_COLOUR_SPACE_H
+#define MEDIA_METADATA_COLOUR_SPACE_H
+
+#include "media/convert.h"
+#include "media/metadata/icc.h"
+
+/* The shares of red and blue in the Y of YCbCr. */
+struct luma_weights {
+    double red, blue;
+};
+
+#define BT601_WEIGHTS ((struct luma_weights){0.299, 0.114})
+
+/* It borrows the profile. Whatever is unusable or for other pixels counts as sRGB. */
+struct colour_space {
+    struct luma_weights weights;
+    struct blob icc;
+    struct cicp cicp; /* outranks the profile if it is HDR, and otherwise stands in for it */
+    struct png_colour png;
+    bool is_adobe_rgb; /* if nothing else says what it is */
+};
+
+static inline struct colour_space colour_space_of(const struct still_metadata *metadata)
+{
+    return (struct colour_space){BT601_WEIGHTS, metadata->icc, metadata->cicp, metadata->png,
+                                 .is_adobe_rgb = false};
+}
+
+/* Gives the samples that show the sRGB colour 0xRRGGBB in a picture of this format. Grey gets the
+ * colour's luma. Returns false when out of memory. */
+bool colour_space_paint(struct ground *out, const struct colour_space *space,
+                        const sc_picture *shape, uint32_t srgb);
+
+/* Replaces the sRGB colour in `params` with the one that the library needs for such a picture. */
+bool colour_space_convert_fill(sc_params *params, const struct colour_space *space,
+                               const sc_picture *shape);
+
+#endif

@@ -1,0 +1,61 @@
+#include "media/still/paint.h"
+
+#include "media/metadata/colour_space.h"
+#include "media/still/output.h"
+
+static bool is_coloured(uint32_t srgb)
+{
+    return srgb != (srgb & 0xff) * 0x010101;
+}
+
+/* Takes `picture`, which is NULL for lack of memory. */
+static int replace_pixels(struct still_input *input, sc_picture *picture)
+{
+    if (!picture)
+        return fail_no_memory(input->reporter);
+    still_release_pixels(input);
+    input->storage = picture;
+    input->picture = *picture;
+    return 0;
+}
+
+static int gain_colour(struct still_input *input)
+{
+    struct still_metadata *metadata = &input->metadata;
+    icc_trim(&metadata->icc);
+    enum icc_status status = ICC_UNUSABLE;
+    if (icc_space_of(&metadata->icc) == ICC_GREY &&
+        (status = icc_grey_to_rgb(&metadata->icc)) == ICC_UNUSABLE &&
+        icc_convert_to_srgb(&metadata->icc, &input->picture, false) == ICC_NO_MEMORY)
+        status = ICC_NO_MEMORY;
+    if (status == ICC_NO_MEMORY)
+        return fail_no_memory(input->reporter);
+    if (status == ICC_UNUSABLE)
+        blob_clear(&metadata->icc);
+    /* A grey JPEG has no tables for chroma. */
+    metadata->jpeg = (struct jpeg_coding){0};
+    return replace_pixels(input, convert_grey_to_rgb(&input->picture));
+}
+
+int paint_prepare(struct still_input *input, const struct destination *result, sc_params *params)
+{
+    sc_picture *picture = &input->picture;
+    const bool has_alpha = picture->flags & SC_ALPHA;
+    const bool holds_alpha = result->still_writer && result->still_writer->takes_alpha;
+    if (params->fill == SC_FILL_TRANSPARENT && !has_alpha && holds_alpha)
+        return replace_pixels(input, convert_add_alpha(picture));
+    if (params->fill == SC_FILL_TRANSPARENT && !has_alpha) {
+        params->fill = SC_FILL_COLOUR;
+        params->fill_colour = MEDIA_WHITE;
+    }
+    const bool shows_paint = params->fill == SC_FILL_COLOUR || (has_alpha && !holds_alpha);
+    if (picture->colour == SC_GREY && shows_paint && is_coloured(media_ground_of(result->output)) &&
+        gain_colour(input))
+        return -1;
+    if (params->fill != SC_FILL_COLOUR)
+        return 0;
+
+    struct colour_space space = colour_space_of(&input->metadata);
+    space.is_adobe_rgb = still_is_adobe_rgb(result, &input->metadata);
+    return colour_space_convert_fill(params, &space, picture) ? 0 : fail_no_memory(input->reporter);
+}

@@ -1,0 +1,92 @@
+#include "media/verdict.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Returns an array of `count` items with room for one more, or NULL. Its capacity is the next power
+ * of two. */
+static void *make_room(void *items, int count, size_t item_size)
+{
+    return count & (count - 1) ? items
+                               : realloc(items, (count ? 2 * (size_t)count : 1) * item_size);
+}
+
+static void *copy_of(const void *items, int count, size_t item_size)
+{
+    void *copy = calloc((size_t)count + 1, item_size);
+    if (copy && count)
+        memcpy(copy, items, (size_t)count * item_size);
+    return copy;
+}
+
+static bool begin_shot(struct media_verdict *verdict, const sc_layout *layout,
+                       struct media_span span)
+{
+    struct media_shot *shots = make_room(verdict->shots, verdict->shot_count, sizeof *shots);
+    if (!shots)
+        return false;
+    verdict->shots = shots;
+    sc_placement *layers = copy_of(layout->layers, layout->layer_count, sizeof *layers);
+    if (layers)
+        shots[verdict->shot_count++] = (struct media_shot){span, layers, layout->layer_count};
+    return layers != NULL;
+}
+
+/* A fault continues a run of its kind that lasted until `previous_end_us`, or else begins one. */
+static bool add_fault(struct media_verdict *verdict, const sc_fault *fault, struct media_span span,
+                      int64_t previous_end_us)
+{
+    for (int i = verdict->first_open_fault; i < verdict->fault_count; i++) {
+        struct media_fault *run = &verdict->faults[i];
+        if (run->span.end_us == previous_end_us && run->first.kind == fault->kind &&
+            run->first.object.kind == fault->object.kind) {
+            run->span.end_us = span.end_us;
+            return true;
+        }
+    }
+    struct media_fault *faults = make_room(verdict->faults, verdict->fault_count, sizeof *faults);
+    if (!faults)
+        return false;
+    verdict->faults = faults;
+    faults[verdict->fault_count++] = (struct media_fault){span, *fault};
+    return true;
+}
+
+bool verdict_add_frame(struct media_verdict *verdict, const sc_layout *layout,
+                       struct media_span span)
+{
+    const int64_t previous_end_us =
+        verdict->shot_count ? verdict->shots[verdict->shot_count - 1].span.end_us : INT64_MIN;
+    /* Each frame needs an end of its own, by which the runs that reach it are known. */
+    if (span.end_us <= previous_end_us && previous_end_us < INT64_MAX)
+        span.end_us = previous_end_us + 1;
+    if ((layout->is_new || !verdict->shot_count) && !begin_shot(verdict, layout, span))
+        return false;
+    verdict->shots[verdict->shot_count - 1].span.end_us = span.end_us;
+
+    while (verdict->first_open_fault < verdict->fault_count &&
+           verdict->faults[verdict->first_open_fault].span.end_us != previous_end_us)
+        verdict->first_open_fault++;
+    for (int i = 0; i < layout->fault_count; i++)
+        if (!add_fault(verdict, &layout->faults[i], span, previous_end_us))
+            return false;
+    return true;
+}
+
+bool verdict_keep_objects(struct media_verdict *verdict, const sc_result *result)
+{
+    free(verdict->objects);
+    verdict->objects = copy_of(result->objects, result->object_count, sizeof *verdict->objects);
+    verdict->object_count = verdict->objects ? result->object_count : 0;
+    return verdict->objects != NULL;
+}
+
+void verdict_release(struct media_verdict *verdict)
+{
+    for (int i = 0; i < verdict->shot_count; i++)
+        free(verdict->shots[i].layers);
+    free(verdict->shots);
+    free(verdict->faults);
+    free(verdict->objects);
+    *verdict = (struct media_verdict){0};
+}
