@@ -55,7 +55,7 @@ static bool convert_from_srgb(double levels[3], struct colour_space space, enum 
         status =
             icc_from_cicp(&srgb, (struct cicp){true, PRIMARIES_BT709, TRANSFER_SRGB}, channels);
     if (status == ICC_DONE && profile.size)
-        status = icc_convert(&srgb, &profile, &picture);
+        status = icc_convert(&srgb, &profile, &picture, false);
     blob_clear(&srgb);
     blob_clear(&profile);
     for (int c = 0; c < 3; c++) {

@@ -23,7 +23,7 @@ struct colour_space colour_space_of_frames(const struct video_coding *coding,
     const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(layout->matrix);
     return (struct colour_space){
         .weights = luma ? (struct luma_weights){av_q2d(luma->cr), av_q2d(luma->cb)} : BT601_WEIGHTS,
-        .icc = {coding->icc_profile, coding->icc_size},
+        .icc = coding->icc,
         .cicp = {is_far_from_srgb(coding), (uint8_t)coding->primaries, (uint8_t)coding->transfer},
     };
 }
