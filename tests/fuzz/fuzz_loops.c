@@ -20,21 +20,22 @@ static void check_layout(enum format_id kind, const uint8_t *bytes, size_t size)
 {
     const struct animation_layout layout = animation_layout_of(kind, bytes, size, NULL);
     require(layout.plays >= 0 && layout.width >= 0 && layout.height >= 0);
-);
-if (!layout.frame_count)
-    return;
+    require(lies_within(layout.header, size));
+    if (!layout.frame_count)
+        return;
 
-struct animation_frame *frames = calloc(layout.frame_count, sizeof *frames);
-require(frames);
-require(animation_layout_of(kind, bytes, size, frames).frame_count == layout.frame_count);
-size_t previous_end = 0;
-for (const struct animation_frame *frame = frames; frame < frames + layout.frame_count; frame++) {
-    require(previous_end <= frame->bytes.start && frame->bytes.start < frame->bytes.end);
-    require(frame->bytes.end <= size);
-    require(frame->delay_num >= 0 && frame->delay_den > 0);
-    previous_end = frame->bytes.end;
-}
-free(frames);
+    struct animation_frame *frames = calloc(layout.frame_count, sizeof *frames);
+    require(frames);
+    require(animation_layout_of(kind, bytes, size, frames).frame_count == layout.frame_count);
+    size_t previous_end = 0;
+    for (const struct animation_frame *frame = frames; frame < frames + layout.frame_count;
+         frame++) {
+        require(previous_end <= frame->bytes.start && frame->bytes.start < frame->bytes.end);
+        require(frame->bytes.end <= size);
+        require(frame->delay_num >= 0 && frame->delay_den > 0);
+        previous_end = frame->bytes.end;
+    }
+    free(frames);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
