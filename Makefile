@@ -69,7 +69,7 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 18
 
 .PHONY: all still-packages demo clean help
-include mk/deps.mk mk/faces.mk mk/model.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
+include mk/deps.mk mk/model.mk mk/cuda.mk mk/modules.mk mk/library.mk mk/install.mk mk/package.mk
 include mk/frei0r.mk mk/python.mk mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk/lint.mk mk/slurm.mk
 -include mk/gpu-check.mk
 

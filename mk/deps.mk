@@ -1,5 +1,5 @@
 # Debian 12 packages. Nothing here may need the compiler or pkg-config: they may be missing.
-BUILD_DEBS := gcc libc6-dev pkg-config python3 opencv-data libpng-dev libdeflate-dev libjpeg-dev \
+BUILD_DEBS := gcc libc6-dev pkg-config libpng-dev libdeflate-dev libjpeg-dev \
               libexif-dev liblcms2-dev libwebp-dev libheif-dev libjxl-dev libtiff-dev \
               libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev \
               libexpat1-dev frei0r-plugins-dev

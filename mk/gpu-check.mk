@@ -7,7 +7,7 @@ CHECK_COMMAND = $(if $(SEAMCARVE),,$(and $(filter video,$(MODULES)), \
 
 gpu-check: ## On a GPU: time every backend, and compare it with the CPU (QUICK=1; ONLY=; CLIP=; SEAMCARVE=)
 	$(if $(NVCC_PATH),,$(error gpu-check needs nvcc on the PATH or as NVCC=, and no CUDA=0 or SANITIZE))
-	@$(MAKE) -s BUILD=$(CHECK_BUILD) CASCADES=none $(CHECK_BUILD)/gpu-check $(CHECK_BUILD)/modules/cuda.so \
+	@$(MAKE) -s BUILD=$(CHECK_BUILD) $(CHECK_BUILD)/gpu-check $(CHECK_BUILD)/modules/cuda.so \
 	    $(if $(CHECK_COMMAND),$(CHECK_COMMAND) $(CHECK_BUILD)/modules/video.so)
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" SEAMCARVE='$(or $(SEAMCARVE),$(CHECK_COMMAND))' CLIP='$(CLIP)' \
 	    $(CHECK_BUILD)/gpu-check $(if $(QUICK),--quick) $(ONLY)

@@ -14,7 +14,7 @@ LDCONFIG ?= ldconfig
 # The command lives beside its modules, as in the build folder, and BINDIR has a relative link to
 # it. So no folder is compiled in: installing rebuilds nothing, and the result can be moved.
 OWN_DIR = $(LIBDIR)/seamcarve
-DOCUMENTS = README.md CHANGELOG.md LICENSE THIRD-PARTY $(wildcard docs/*.* docs/images/*.* samples/*.*)
+DOCUMENTS = README.md CHANGELOG.md LICENSE $(wildcard docs/*.* docs/images/*.* samples/*.*)
 
 # put MODE,FILES,FOLDER. A folder that exists keeps its mode, which `install -d` would reset.
 put = umask 022 && mkdir -p '$(DESTDIR)$(3)' && $(INSTALL) -m $(1) $(2) '$(DESTDIR)$(3)'

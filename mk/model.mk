@@ -1,13 +1,14 @@
-# The subject model is part of the library. With MODEL=0 subjects are found by colour alone.
-MODEL_FILE := src/core/analyse/subject.model
+# The two models are part of the library. With MODEL=0 subjects are found by colour alone, and no
+# faces or writing.
+MODEL_FOLDER := src/core/analyse
 MODEL_OBJECT := $(call objects,src/core/analyse/network.c)
 MODEL_STAMP := $(BUILD)/generated/model-$(if $(filter 0,$(MODEL)),off,on)
 
 ifeq ($(MODEL),0)
-LACKS += 'the subject model (MODEL=0): subjects are found by colour alone'
+LACKS += 'the models (MODEL=0): subjects are found by colour alone, and no faces or writing'
 else
-$(MODEL_OBJECT): SC_CPPFLAGS += -DSC_MODEL_FILE='"$(MODEL_FILE)"'
-$(MODEL_OBJECT): $(MODEL_FILE)
+$(MODEL_OBJECT): SC_CPPFLAGS += -DSC_MODEL_FOLDER='"$(MODEL_FOLDER)"'
+$(MODEL_OBJECT): $(wildcard $(MODEL_FOLDER)/*.model)
 endif
 
 # So that a change of the switch takes effect.

@@ -1,8 +1,6 @@
 """Compiles the library into a wheel."""
 
-import os
 import subprocess
-import sys
 import sysconfig
 import tempfile
 from pathlib import Path
@@ -10,17 +8,12 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-DEBIAN_CASCADES = Path("/usr/share/opencv4/lbpcascades")
-
 
 class LibraryHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory()
-        cascades = os.environ.get("CASCADES") or (
-            DEBIAN_CASCADES if DEBIAN_CASCADES.is_dir() else "none"
-        )
-        switches = [f"BUILD={self.scratch.name}", f"CASCADES={cascades}", "CUDA=0", "CFLAGS=-O2"]
-        make = ["make", "-s", "-C", self.root, f"PYTHON={sys.executable}"]
+        switches = [f"BUILD={self.scratch.name}", "CUDA=0", "CFLAGS=-O2"]
+        make = ["make", "-s", "-C", self.root]
         subprocess.run([*make, *switches, "python-library"], check=True)
 
         library = Path(self.scratch.name, "python/seamcarve/_library.so")

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/backend/cascade.h"
+#include "core/analyse/network.h"
 #include "seamcarve.h"
 
 struct sc_watch {
@@ -67,5 +67,5 @@ const char *sc_watch_warnings(const struct sc_watch *watch)
 
 int sc_watch_finds_faces(void)
 {
-    return sc_cascade_frontal.stages[0].feature_count > 0;
+    return sc_has_models();
 }

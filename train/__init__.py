@@ -1,1 +1,1 @@
-"""Trains the subject model. See docs/model.md."""
+"""Trains the subject model and the detector. See docs/model.md."""

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from train import photos, quantise, teacher
 from train.fit import fit
-from train.network import Network, input_of
+from train.network import LAYERS, OUTPUTS, Network, input_of
 
 ROOT = Path(__file__).parent.parent
 MODEL = ROOT / "src/core/analyse/subject.model"
@@ -31,7 +31,7 @@ def write(
     typical = functional.interpolate(typical, (96, 128), mode="area")
     model.write_bytes(quantise.quantise(network, input_of(typical)))
     rgb = photos.read(test_photo, "RGB", (quantise.TEST_WIDTH, quantise.TEST_HEIGHT)) / 255
-    vector.write_bytes(quantise.test_vector(network, input_of(rgb[None])))
+    vector.write_bytes(quantise.test_vector(network, input_of(rgb[None]), OUTPUTS))
 
 
 def main() -> None:
@@ -58,7 +58,7 @@ def main() -> None:
             data, cached(work / "features.pt", lambda: teacher.describe(data.paths))
         ),
     )
-    network = Network()
+    network = Network(LAYERS)
     for epoch, loss in enumerate(fit(network, data, taught, options.epochs), 1):
         print(f"epoch {epoch}: loss {loss:.4f}", flush=True)
         torch.save(network.state_dict(), work / "network.pt")

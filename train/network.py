@@ -1,4 +1,4 @@
-"""The subject model in floating point."""
+"""The networks in floating point, and the subject model's layers."""
 
 from typing import NamedTuple
 
@@ -78,10 +78,11 @@ def enlarged(added: torch.Tensor, like: torch.Tensor) -> torch.Tensor:
     return functional.interpolate(added, scale_factor=2)[..., : like.shape[2], : like.shape[3]]
 
 
-def step_of(layer: Layer) -> nn.Module:
+def step_of(layer: Layer, layers: list[Layer]) -> nn.Module:
     if layer.kernel == POOL:
         return nn.AdaptiveAvgPool2d(1)
-    source, reach = CHANNELS[layer.source], layer.kernel // 2
+    source = layers[layer.source - 1].channels if layer.source else INPUTS
+    reach = layer.kernel // 2
     convolution = nn.Conv2d(source, layer.channels, layer.kernel, layer.stride, reach, bias=False)
     norm = nn.BatchNorm2d(layer.channels)
     if layer.added == layer.source:
@@ -90,17 +91,18 @@ def step_of(layer: Layer) -> nn.Module:
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, layers: list[Layer]) -> None:
         super().__init__()
-        self.steps = nn.ModuleList(step_of(layer) for layer in LAYERS)
+        self.layers = layers
+        self.steps = nn.ModuleList(step_of(layer, layers) for layer in layers)
 
     def forward(self, pixels: torch.Tensor) -> list[torch.Tensor]:
-        """Returns every tensor. The last has logits: subject, living and head."""
+        """Returns every tensor. The last has logits."""
         centred = torch.einsum("oi,nihw->nohw", CENTRING, pixels)
         tensors = [centred.contiguous(memory_format=torch.channels_last)]
-        for layer, step in zip(LAYERS, self.steps, strict=True):
+        for layer, step in zip(self.layers, self.steps, strict=True):
             value = step(tensors[layer.source])
             if layer.added is not None:
                 value = value + enlarged(tensors[layer.added], value)
-            tensors.append(value if layer is LAYERS[-1] else value.relu())
+            tensors.append(value if layer is self.layers[-1] else value.relu())
         return tensors

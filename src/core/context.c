@@ -117,6 +117,31 @@ static int check_look(struct sc_context *context)
     return SC_OK;
 }
 
+static bool is_sound(sc_box box)
+{
+    return box.left >= 0 && box.left <= box.right && box.right <= 1 && box.top >= 0 &&
+           box.top <= box.bottom && box.bottom <= 1;
+}
+
+static int check_framing(struct sc_context *context)
+{
+    const sc_params *params = &context->params;
+    if ((unsigned)params->fill > SC_FILL_TRANSPARENT)
+        return sc_fail(context, SC_EINVAL, "unknown fill %d", (int)params->fill);
+    if (params->fill == SC_FILL_TRANSPARENT && !(context->shape.flags & SC_ALPHA))
+        return sc_fail(context, SC_EINVAL, "a transparent fill needs a picture with alpha");
+    if (params->focus_count < 0 || params->focus_count > SC_MOST_FOCUSES ||
+        (params->focus_count && !params->focus))
+        return sc_fail(context, SC_EINVAL, "impossible list of %d boxes to focus on",
+                       params->focus_count);
+    if (params->look == SC_LOOK_CLASSIC && (params->focus_count || params->zooms))
+        return sc_fail(context, SC_EINVAL, "the classic look takes no focus and no zoom");
+    for (int i = 0; i < params->focus_count; i++)
+        if (!is_sound(context->focus[i] = params->focus[i]))
+            return sc_fail(context, SC_EINVAL, "a box to focus on is not within the picture");
+    return SC_OK;
+}
+
 static int resolve_machine(struct sc_context *context)
 {
     sc_params *params = &context->params;
@@ -150,6 +175,8 @@ int sc_context_init(struct sc_context *context, const sc_picture *shape, const s
         return sc_no_memory(context);
     context->shape = *shape;
     int status = check_look(context);
+    if (!status)
+        status = check_framing(context);
     return status ? status : resolve_machine(context);
 }
 

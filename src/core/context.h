@@ -22,12 +22,15 @@ struct sc_goal {
     int carved, length; /* it is carved to the first, and scaled evenly to the second */
     bool may_trim, may_squeeze;
     enum sc_seam_use seams;
+    float bounds[2]; /* shares of the source between which a plain window must lie */
 };
 
 struct sc_method_settings {
     enum sc_method named; /* by the caller or the map, or implied by their options; may be 0 */
     int rigidity, amount; /* from 0 to 100 */
     bool deforms_on_purpose;
+    bool fills_slot; /* so black bars are left out */
+    bool may_leave_margins, zooms;
     struct sc_goal goals[SC_MOST_SIZES][2];
 };
 
@@ -36,6 +39,7 @@ struct sc_context {
     sc_picture shape;             /* of the frames, without planes */
     sc_size sizes[SC_MOST_SIZES]; /* with no zero */
     int size_count;
+    sc_box focus[SC_MOST_FOCUSES];
     sc_removal removal;
     enum sc_axis removed_axis;
     int removed_seams;

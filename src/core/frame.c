@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include "core/analyse/detectors.h"
+#include "core/analyse/main_objects.h"
 #include "core/analyse/masks.h"
 #include "core/outcome.h"
 #include "core/passes/warp_mesh.h"
+#include "core/picture_pool.h"
 #include "core/render/join.h"
+#include "core/render/margins.h"
 #include "core/saved_map.h"
 #include "core/views.h"
 
@@ -180,9 +183,10 @@ static bool every_size_has_room(const struct sc_context *context,
 int sc_frame_recall(struct sc_frame_state *state, struct sc_context *context,
                     struct sc_analysis *analysis)
 {
-    return sc_recall_analysis(analysis, &state->saved, &context->remains)
-               ? SC_OK
-               : sc_fail(context, SC_EINVAL, "the seam map has frames of different looks");
+    if (!sc_recall_analysis(analysis, &state->saved, &context->remains))
+        return sc_fail(context, SC_EINVAL, "the seam map has frames of different looks");
+    sc_apply_focus(analysis, context);
+    return SC_OK;
 }
 
 int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
@@ -206,6 +210,8 @@ int sc_frame_analyse(struct sc_worker *worker, struct sc_frame_state *state,
     int status = sc_analyse(worker, analysis, sc_frame_picture(state),
                             (struct sc_place){.resident = &state->resident},
                             state->importance_left ? state->importance_left : importance);
+    if (!status)
+        sc_apply_focus(analysis, context);
     if (!status && state->mask) {
         sc_mark_regions(analysis, state->mask);
         if (!sc_record_at(&state->saved, sc_key_for(SC_RECORD_LOCKS, state->mask, SC_AXIS_WIDTH)))
@@ -292,14 +298,37 @@ static int plan_alone(struct sc_worker *worker, struct scratch *scratch, int siz
     return status;
 }
 
+/* Renders a layer that does not fill its result, and paints the margins round it. */
+static int render_with_margins(struct sc_draft *draft, struct sc_frame_state *state,
+                               const struct sc_view_goal *view)
+{
+    struct sc_context *context = draft->worker->context;
+    const int index = draft->size_index;
+    sc_picture shape = context->shape;
+    shape.width = context->sizes[index].scaled_width;
+    shape.height = context->sizes[index].scaled_height;
+    if (!state->targets && sc_picture_pool_take(context->pictures, &state->pictures[index], &shape))
+        return sc_no_memory(context);
+    const int status = sc_render(draft->worker, &draft->picture, &draft->geometry);
+    return status
+               ? status
+               : sc_paint_margins(draft->worker,
+                                  state->targets ? &state->targets[index] : state->pictures[index],
+                                  &draft->picture.picture, view->first[0], view->first[1],
+                                  view->is_plain);
+}
+
 static int make_result(struct sc_worker *worker, struct sc_frame_state *state, int index,
                        const struct sc_analysis *analysis, struct sc_layer *layer)
 {
     struct sc_draft draft = begin_draft(worker, state, index);
     int status = layer ? sc_follow_layer(&draft, layer) : sc_carve_classically(&draft);
     state->outcomes[index] = sc_outcome_of(worker->context, index, layer);
+    sc_report_layer(state->report, worker->context, index, layer);
     sc_canvas_clear(&draft.mask);
-    if (!status && !state->targets)
+    if (!status && layer && sc_margin_of(&layer->view, sc_draft_size(&draft)) > 0)
+        status = render_with_margins(&draft, state, &layer->view);
+    else if (!status && !state->targets)
         status = sc_render_result(worker, &draft.picture, &draft.geometry, &state->pictures[index]);
     /* The caller's rows need not have the alignment and padding that kernels count on. */
     else if (!status && !(status = sc_render(worker, &draft.picture, &draft.geometry)))
@@ -317,7 +346,8 @@ static bool needs_analysis(const struct sc_context *context)
         if (context->sizes[i].width != context->remains.width ||
             context->sizes[i].height != context->remains.height)
             return true;
-    return context->params.saves_maps || context->params.views;
+    return context->params.saves_maps || context->params.views || context->method.zooms ||
+           context->method.fills_slot;
 }
 
 int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
@@ -329,12 +359,17 @@ int sc_frame_carve(struct sc_worker *worker, struct sc_frame_state *state,
     if (sc_is_planned(context) && !analysis) {
         if (!(alone = sc_buffer_reserve(&worker->frame, sizeof *alone + sc_track_size())))
             return sc_no_memory(context);
-        alone->analysis = (struct sc_analysis){
-            .grid = {1, 1}, .change.is_cut = true, .has_subject = true, .has_constraints = true};
+        alone->analysis = (struct sc_analysis){.grid = {1, 1},
+                                               .borders.picture = sc_edges_of(SC_WHOLE_AREA),
+                                               .change.is_cut = true,
+                                               .has_subject = true,
+                                               .has_constraints = true};
         analysis = &alone->analysis;
         if (needs_analysis(context))
             status = sc_frame_analyse(worker, state, &alone->analysis);
     }
+    if (!status && !(state->report = sc_start_report(context, analysis)))
+        status = sc_no_memory(context);
     if (!status && analysis)
         status = sc_progress(context, 500);
     for (int i = 0; i < context->size_count && !status && !context->params.analyses_only; i++) {
@@ -360,5 +395,6 @@ void sc_frame_clear(struct sc_frame_state *state)
     sc_picture_free(state->seams_view);
     sc_picture_free(state->subject_view);
     free(state->map);
+    free(state->report);
     *state = (struct sc_frame_state){0};
 }

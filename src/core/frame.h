@@ -4,6 +4,7 @@
 
 #include "core/analyse/analysis.h"
 #include "core/passes/removal.h"
+#include "core/report.h"
 
 struct sc_frame_state {
     sc_picture source, protect, remove,
@@ -19,6 +20,7 @@ struct sc_frame_state {
 
     sc_outcome outcomes[SC_MOST_SIZES];
     sc_picture *pictures[SC_MOST_SIZES], *energy_view, *seams_view, *subject_view;
+    struct sc_report *report;
     void *map;
     size_t map_size;
 };

@@ -42,7 +42,8 @@ static struct sc_goal goal_for(const struct sc_context *context, enum sc_method 
         .carved = source + (int)((int64_t)(length - source) * context->method.amount / 100),
         .length = length,
         .may_trim = narrows && (method == SC_METHOD_AUTO || method == SC_METHOD_CROP),
-        .may_squeeze = method != SC_METHOD_CROP};
+        .may_squeeze = method != SC_METHOD_CROP,
+        .bounds = {0, 1}};
     if (method == SC_METHOD_SEAMS)
         goal.seams = narrows ? SC_MOSTLY_SEAMS : SC_SMOOTH_SEAMS;
     else if (context->method.named == SC_METHOD_WARP && context->method.rigidity < 100)
@@ -68,6 +69,11 @@ void sc_settle_method(struct sc_context *context, bool is_ramped)
                                                     : is_straight ? 100
                                                                   : SEAMS_RIGIDITY);
     own->amount = percentage_or(params->amount, 100);
+    const bool is_free = !is_classic && own->named <= SC_METHOD_AUTO;
+    const bool may_trim = is_free || own->named == SC_METHOD_CROP;
+    own->fills_slot = params->fill && may_trim && !own->deforms_on_purpose;
+    own->may_leave_margins = own->fills_slot && is_free;
+    own->zooms = params->zooms && may_trim;
 
     for (int i = 0; i < context->size_count; i++) {
         sc_size *size = &context->sizes[i];

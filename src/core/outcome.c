@@ -5,7 +5,13 @@
 sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
                          const struct sc_layer *layer)
 {
-    sc_outcome outcome = {.window = 1, .distortion = layer ? layer->distortion : 0};
+    const sc_size *size = &context->sizes[size_index];
+    const struct sc_view_goal view = layer ? layer->view : sc_full_view(context, size_index);
+    sc_outcome outcome = {.window = 1,
+                          .distortion = layer ? layer->distortion : 0,
+                          .margin = sc_margin_of(&view, size),
+                          .scale = sqrt((double)view.length[0] / view.goals[0].length *
+                                        view.length[1] / view.goals[1].length)};
     double change = 0;
     bool stretches = false;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
@@ -19,12 +25,16 @@ sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
         outcome.trim += layer ? 1 - layer->shown[axis] : 0;
         outcome.window *= layer ? layer->shown[axis] : 1;
     }
+    /* A zoom trims where the shape asks for nothing. */
+    change = fmax(change, outcome.trim);
     if (change > 0) {
         outcome.seams = fmin(outcome.seams / change, 1);
         outcome.trim = fmin(outcome.trim / change, 1 - outcome.seams);
-        outcome.squeeze = 1 - outcome.seams - outcome.trim;
+        outcome.squeeze = outcome.margin > 0 ? 0 : 1 - outcome.seams - outcome.trim;
     }
-    const enum sc_method largest = outcome.seams > fmax(outcome.squeeze, outcome.trim)
+    const double fitted = outcome.margin > 0 ? 1 - outcome.seams - outcome.trim : 0;
+    const enum sc_method largest = fitted > fmax(outcome.seams, outcome.trim) ? SC_METHOD_FIT
+                                   : outcome.seams > fmax(outcome.squeeze, outcome.trim)
                                        ? SC_METHOD_SEAMS
                                    : outcome.trim > outcome.squeeze ? SC_METHOD_CROP
                                                                     : SC_METHOD_WARP;
@@ -45,14 +55,16 @@ void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome)
     mean->distortion += (outcome.distortion - mean->distortion) / frames;
     mean->seams += (outcome.seams - mean->seams) / frames;
     mean->squeeze += (outcome.squeeze - mean->squeeze) / frames;
+    mean->margin += (outcome.margin - mean->margin) / frames;
+    mean->scale += (outcome.scale - mean->scale) / frames;
     mean->trim += (outcome.trim - mean->trim) / frames;
     /* Classic frames match no method's name, and are counted under SC_METHOD_DEFAULT. */
-    enum sc_method own = SC_METHOD_CROP;
+    enum sc_method own = SC_METHOD_FIT;
     while (own && strcmp(outcome.method, sc_method_name(own)) != 0)
         own--;
     bool is_commonest = true;
     tally->frames_by_method[own]++;
-    for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_CROP; other++)
+    for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_FIT; other++)
         is_commonest &= tally->frames_by_method[other] <= tally->frames_by_method[own];
     mean->method = is_commonest ? outcome.method : mean->method;
 }

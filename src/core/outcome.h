@@ -11,7 +11,7 @@ sc_outcome sc_outcome_of(const struct sc_context *context, int size_index,
 /* Starts zeroed. */
 struct sc_outcome_tally {
     sc_outcome mean;
-    int64_t frames, frames_by_method[SC_METHOD_CROP + 1];
+    int64_t frames, frames_by_method[SC_METHOD_FIT + 1];
 };
 
 void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome);

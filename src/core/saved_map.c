@@ -7,7 +7,7 @@
 #include "core/analyse/timeline.h"
 #include "core/backend/order.h"
 
-#define VERSION 2
+#define VERSION 3
 #define MAGIC "\x89SCMAP\r\n"
 /* Enough for SC_MOST_SIZES, and few enough that looking one up is no work. */
 #define MAX_RECORDS 1024
@@ -162,7 +162,7 @@ static bool read_settings(struct sc_map_settings *settings, const uint8_t *map)
     settings->rigidity = map[AT_RIGIDITY];
     settings->amount = map[AT_AMOUNT];
     return is_within(settings->frames_ahead, 1, SC_MAX_FRAMES_AHEAD) &&
-           map[AT_LOOK] <= SC_LOOK_CLASSIC && map[AT_METHOD] <= SC_METHOD_CROP &&
+           map[AT_LOOK] <= SC_LOOK_CLASSIC && map[AT_METHOD] <= SC_METHOD_FIT &&
            is_within(map[AT_ENERGY], SC_ENERGY_FORWARD, SC_ENERGY_GRADIENT) &&
            is_within(map[AT_FACES], SC_FACES_IGNORE, SC_FACES_PROTECT) &&
            is_within(map[AT_TEMPORAL], SC_TEMPORAL_STEADY, SC_TEMPORAL_OFF) &&
@@ -227,6 +227,21 @@ static bool are_sound_lines(const struct sc_record *record)
     return record->count <= SC_MAX_LINES;
 }
 
+static bool are_sound_objects(const struct sc_record *record)
+{
+    const struct sc_found *objects = record->data;
+    for (int i = 0; i < record->count; i++)
+        if (!sc_object_name(objects[i].kind))
+            return false;
+    return record->count <= SC_MAX_OBJECTS;
+}
+
+static bool are_sound_borders(const struct sc_record *record)
+{
+    const struct sc_borders *borders = record->data;
+    return record->count == 1 && sc_size_of(sc_area_of(borders->picture)) > 0;
+}
+
 /* Version 1 of the default look knew only the warp, and its importance was the colour cues'. */
 static void migrate(struct sc_map_settings *settings, const struct sc_saved_analysis *saved)
 {
@@ -248,10 +263,11 @@ static int read_record(struct sc_saved_analysis *saved, const uint8_t **at, cons
         [SC_RECORD_ANALYSIS] = is_sound_analysis,   [SC_RECORD_ORDER] = is_sound_order,
         [SC_RECORD_REMOVAL] = is_sound_removal,     [SC_RECORD_LOCKS] = are_sound_locks,
         [SC_RECORD_MINIATURE] = is_sound_miniature, [SC_RECORD_LINES] = are_sound_lines,
+        [SC_RECORD_OBJECTS] = are_sound_objects,    [SC_RECORD_BORDERS] = are_sound_borders,
     };
     const uint8_t *bytes = *at;
     if (end - bytes < RECORD_HEADER_SIZE ||
-        !is_within(bytes[AT_KIND], SC_RECORD_ANALYSIS, SC_RECORD_LINES) ||
+        !is_within(bytes[AT_KIND], SC_RECORD_ANALYSIS, SC_RECORD_BORDERS) ||
         bytes[AT_AXIS] > SC_AXIS_HEIGHT)
         return SC_EINVAL;
     struct sc_record_key key = {bytes[AT_KIND], bytes[AT_AXIS], get_side(bytes + AT_LENGTH),

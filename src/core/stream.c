@@ -46,8 +46,9 @@ struct sc_stream {
     bool knows_all, flushed;
     int failure;
     sc_result result;
-    sc_picture *pictures[SC_MOST_SIZES]; /* and the map, of that result */
+    sc_picture *pictures[SC_MOST_SIZES]; /* and the map and report, of that result */
     void *map;
+    struct sc_report *report;
     sc_stats stats;
     struct sc_outcome_tally outcomes[SC_MOST_SIZES];
 };
@@ -330,14 +331,20 @@ static void hand_over(sc_stream *stream, const struct frame *frame)
     memcpy(stream->pictures, state->pictures, sizeof stream->pictures);
     free(stream->map);
     stream->map = state->map;
-    stream->result = (sc_result){.tag = frame->tag,
-                                 .picture = state->pictures[0],
-                                 .energy_view = state->energy_view,
-                                 .seams_view = state->seams_view,
-                                 .subject_view = state->subject_view,
-                                 .pictures = stream->pictures,
-                                 .map = state->map,
-                                 .map_size = state->map_size};
+    free(stream->report);
+    stream->report = state->report;
+    stream->result =
+        (sc_result){.tag = frame->tag,
+                    .picture = state->pictures[0],
+                    .energy_view = state->energy_view,
+                    .seams_view = state->seams_view,
+                    .subject_view = state->subject_view,
+                    .pictures = stream->pictures,
+                    .map = state->map,
+                    .map_size = state->map_size,
+                    .layouts = stream->context.params.analyses_only ? NULL : state->report->layouts,
+                    .objects = state->report->objects,
+                    .object_count = state->report->object_count};
 }
 
 int sc_stream_pull(sc_stream *stream, const sc_result **out)
@@ -402,6 +409,7 @@ void sc_stream_close(sc_stream *stream)
     sc_removal_memory_free(&stream->removal);
     free(stream->layers);
     free(stream->map);
+    free(stream->report);
     free(stream->ring);
     free(stream);
 }

@@ -27,7 +27,7 @@ int sc_simd_supported(enum sc_simd level)
 
 void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
 {
-    *kernels = (struct sc_kernels){.analysis = {sc_cascade_match_c, sc_convolve_c}};
+    *kernels = (struct sc_kernels){.analysis = {sc_convolve_c}};
     sc_search_kernels_init_c(kernels);
     sc_pixel_kernels_init_c(kernels);
 #ifdef __x86_64__
@@ -35,7 +35,7 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
         sc_search_kernels_init_avx2(kernels);
         sc_wide_kernels_init_avx2(kernels);
         sc_pixel_kernels_init_avx2(kernels);
-        kernels->analysis = (struct sc_analysis_kernels){sc_cascade_match_avx2, sc_convolve_avx2};
+        kernels->analysis.convolve = sc_convolve_avx2;
     }
     if (level == SC_SIMD_AVX512) {
         sc_search_kernels_init_avx512(kernels);
@@ -46,7 +46,7 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
     if (level == SC_SIMD_NEON) {
         sc_search_kernels_init_neon(kernels);
         sc_pixel_kernels_init_neon(kernels);
-        kernels->analysis = (struct sc_analysis_kernels){sc_cascade_match_neon, sc_convolve_neon};
+        kernels->analysis.convolve = sc_convolve_neon;
     }
 #else
     (void)level;

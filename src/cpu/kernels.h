@@ -146,8 +146,6 @@ struct sc_kernels {
     void (*luma)(uint8_t *luma, const sc_picture *picture, int y);
     /* The top 8 bits of one row of a channel. */
     void (*top_bits)(uint8_t *bytes, const sc_picture *picture, int channel, int y);
-    /* One row of SC_REDUCE_INK. */
-    void (*ink)(uint8_t *ink, const uint8_t *luma, int width, uint8_t contrast);
     void (*add_row)(uint16_t *sums, const uint8_t *bytes, int width);
     /* Sums `rows` rows of `count` samples by weights of SC_TAP_BITS, and clips the result to
      * `most`. Indexed by depth > 8. */
@@ -176,7 +174,6 @@ void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_neon(struct sc_kernels *kernels);
 
-sc_cascade_match sc_cascade_match_c, sc_cascade_match_avx2, sc_cascade_match_neon;
 sc_convolve sc_convolve_c, sc_convolve_avx2, sc_convolve_neon;
 
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */

@@ -81,17 +81,6 @@ static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
     top_bits(luma, picture, SC_REDUCE_LUMA, y);
 }
 
-static void ink_row(uint8_t *restrict ink, const uint8_t *restrict luma, int width,
-                    uint8_t contrast)
-{
-    ink[0] = ink[width - 1] = 0;
-    for (int x = 1; x < width - 1; x++) {
-        uint8_t west = luma[x - 1], east = luma[x + 1];
-        uint8_t high = west > east ? west : east, low = west < east ? west : east;
-        ink[x] = (uint8_t) - ((uint8_t)(high - low) > contrast);
-    }
-}
-
 static void add_row(uint16_t *restrict sums, const uint8_t *restrict bytes, int width)
 {
     for (int x = 0; x < width; x++)
@@ -208,7 +197,6 @@ static void init_from_template(struct sc_kernels *kernels)
 {
     kernels->luma = luma_row;
     kernels->top_bits = top_bits;
-    kernels->ink = ink_row;
     kernels->add_row = add_row;
     kernels->blend[0] = blend_8;
     kernels->blend[1] = blend_16;

@@ -18,7 +18,7 @@ struct job {
     size_t row_size; /* of one row of bytes in the scratch */
 };
 
-enum { LUMA_ROW, INK_ROW, SHORT_SUMS, SUMS = SHORT_SUMS + 2, SCRATCH_ROWS = SUMS + 4 };
+enum { LUMA_ROW, SHORT_SUMS, SUMS = SHORT_SUMS + 2, SCRATCH_ROWS = SUMS + 4 };
 
 static const uint8_t *bytes_of_row(const struct job *job, int y, uint8_t *scratch)
 {
@@ -28,11 +28,7 @@ static const uint8_t *bytes_of_row(const struct job *job, int y, uint8_t *scratc
         job->kernels->luma(scratch, job->source, y);
     else if (!job->in_place)
         job->kernels->top_bits(scratch, job->source, what, y);
-    if (what != SC_REDUCE_INK)
-        return row;
-    job->kernels->ink(scratch + INK_ROW * job->row_size, row, job->plane.width,
-                      (uint8_t)sc_ink_contrast(job->source));
-    return scratch + INK_ROW * job->row_size;
+    return row;
 }
 
 static void reduce_row(void *argument, int y, int share)

@@ -230,8 +230,7 @@ static int reduce(struct sc_queue *opaque, const struct sc_pass *pass,
     for (int i = 0; i < count; i++) {
         int what = reductions[i].what;
         struct sc_reduce_part *part = &job.parts[i];
-        *part = (struct sc_reduce_part){bytes_of(&queue->source, what), reductions[i].target,
-                                        what == SC_REDUCE_INK ? sc_ink_contrast(pass->source) : 0};
+        *part = (struct sc_reduce_part){bytes_of(&queue->source, what), reductions[i].target};
         part->target.data = memory;
         memory += plane_size(&part->target);
         job.width = sc_max(job.width, part->target.width);

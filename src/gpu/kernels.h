@@ -43,7 +43,6 @@ cudaError_t sc_launch_luma(const struct sc_luma_job *job, cudaStream_t stream);
 struct sc_reduce_part {
     struct sc_byte_source source;
     struct sc_plane target;
-    int ink_contrast; /* 0 unless it is ink that is averaged */
 };
 
 struct sc_reduce_job {

@@ -1,4 +1,4 @@
-/* From a picture to what is searched and judged: luma, its transposition, ink and means. */
+/* From a picture to what is searched and judged: luma, its transposition, and means. */
 #include "gpu/launch.cuh"
 
 __device__ __forceinline__ static uint8_t top_bits(const sc_plane &channel, int depth, int x, int y)
@@ -56,15 +56,6 @@ cudaError_t sc_launch_luma(const sc_luma_job *job, cudaStream_t stream)
                   stream);
 }
 
-__device__ __forceinline__ static int ink_at(const sc_byte_source &source, int x, int y,
-                                             int contrast)
-{
-    if (x == 0 || x == source.channels[0].width - 1)
-        return 0;
-    int gradient = byte_at(source, x + 1, y) - byte_at(source, x - 1, y);
-    return sc_max(gradient, -gradient) > contrast ? 255 : 0;
-}
-
 __device__ __forceinline__ static void reduce_cell(const sc_reduce_part &job, point cell)
 {
     int width = job.source.channels[0].width, height = job.source.channels[0].height;
@@ -75,8 +66,7 @@ __device__ __forceinline__ static void reduce_cell(const sc_reduce_part &job, po
     uint32_t sum = 0, count = (uint32_t)(right - left) * (uint32_t)(bottom - top);
     for (int y = top; y < bottom; y++)
         for (int x = left; x < right; x++)
-            sum += (uint32_t)(job.ink_contrast ? ink_at(job.source, x, y, job.ink_contrast)
-                                               : byte_at(job.source, x, y));
+            sum += (uint32_t)byte_at(job.source, x, y);
     *address_of(job.target, cell.x, cell.y) = (uint8_t)((sum + count / 2) / count);
 }
 

@@ -188,16 +188,14 @@ static void check_luma_and_chroma(const struct sc_kernels *plain, const struct s
     assert_memory_equal(actual, expected, sizeof actual);
 }
 
-static void check_ink_and_blend(const struct sc_kernels *plain, const struct sc_kernels *fast,
-                                uint64_t *seed, int width)
+static void check_sums_and_blend(const struct sc_kernels *plain, const struct sc_kernels *fast,
+                                 uint64_t *seed, int width)
 {
     enum { MAX_ROWS = 9 };
     static uint16_t rows[MAX_ROWS][MAX_WIDTH];
     uint16_t expected[MAX_WIDTH + 1] = {0}, actual[MAX_WIDTH + 1] = {0};
     int16_t weights[MAX_ROWS];
     random_bytes(seed, rows, sizeof rows);
-    plain->ink((uint8_t *)expected, (uint8_t *)rows, width, 96);
-    fast->ink((uint8_t *)actual, (uint8_t *)rows, width, 96);
     plain->add_row(expected, (uint8_t *)rows, width);
     fast->add_row(actual, (uint8_t *)rows, width);
     assert_memory_equal(actual, expected, sizeof actual);
@@ -224,7 +222,7 @@ KERNEL_TEST(close_gap)
 KERNEL_TEST(replay)
 KERNEL_TEST(select_and_transpose)
 KERNEL_TEST(luma_and_chroma)
-KERNEL_TEST(ink_and_blend)
+KERNEL_TEST(sums_and_blend)
 
 int main(void)
 {
@@ -234,7 +232,7 @@ int main(void)
         cmocka_unit_test(replay),
         cmocka_unit_test(select_and_transpose),
         cmocka_unit_test(luma_and_chroma),
-        cmocka_unit_test(ink_and_blend),
+        cmocka_unit_test(sums_and_blend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

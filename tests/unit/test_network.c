@@ -1,51 +1,68 @@
-/* The subject model in integers, against its floating-point original. */
+/* The two models in integers, against their floating-point originals. */
 #include <stdio.h>
 
 #include "core/analyse/network.h"
 #include "cpu/kernels.h"
 #include "support.h"
 
-enum { WIDTH = 120, HEIGHT = 84, OUTPUT_PIXELS = WIDTH / 4 * (HEIGHT / 4) };
+enum { WIDTH = 120, HEIGHT = 84 };
 
-/* As train/quantise.py writes it. */
-static struct {
-    uint8_t input[HEIGHT][WIDTH][SC_MODEL_INPUTS];
-    float expected[OUTPUT_PIXELS][SC_MODEL_OUTPUTS];
-} vector;
-
-static void every_level_is_near_floating_point(void **state)
+/* `path` is as train/quantise.py writes it: an input, and the probabilities of so many channels. */
+static void check_model(enum sc_model model, const char *path, int channels)
 {
-    (void)state;
-    if (!sc_has_model())
+    if (!sc_has_models())
         skip();
-    FILE *file = fopen("tests/data/model-vector.bin", "rb");
+    static uint8_t input[HEIGHT * WIDTH][4], planes[3][HEIGHT * WIDTH];
+    static float expected[HEIGHT * WIDTH];
+    FILE *file = fopen(path, "rb");
     assert_non_null(file);
-    assert_int_equal(fread(&vector, sizeof vector, 1, file), 1);
+    assert_int_equal(fread(input, sizeof input, 1, file), 1);
+    const int count = (int)fread(expected, sizeof *expected, HEIGHT * WIDTH, file);
     fclose(file);
-    struct sc_tensor input = {vector.input[0][0], sizeof *vector.input, WIDTH, HEIGHT,
-                              SC_MODEL_INPUTS},
-                     output;
+    for (int i = 0; i < 3 * HEIGHT * WIDTH; i++)
+        planes[i % 3][i / 3] = (uint8_t)(2 * input[i / 3][i % 3]);
+    const struct sc_small_picture picture = {
+        sc_byte_plane(planes[0], WIDTH, HEIGHT),
+        {sc_byte_plane(planes[1], WIDTH, HEIGHT), sc_byte_plane(planes[2], WIDTH, HEIGHT)}};
     struct sc_buffer memory = {0};
+    uint8_t scalar[HEIGHT * WIDTH] = {0};
     FOR_EACH_SIMD_LEVEL (level) {
         struct sc_kernels kernels;
+        struct sc_tensor output;
         sc_kernels_init(&kernels, level);
-        assert_int_equal(sc_run_model(&output, &input, kernels.analysis.convolve, &memory), SC_OK);
-        assert_int_equal(output.width * output.height, OUTPUT_PIXELS);
+        assert_int_equal(sc_run_model(&output, model, &picture, (struct sc_grid){WIDTH, HEIGHT},
+                                      kernels.analysis.convolve, &memory),
+                         SC_OK);
+        assert_int_equal(output.width * output.height * channels, count);
         int sum = 0, sure = 0;
-        for (int i = 0; i < OUTPUT_PIXELS; i++)
-            for (int c = 0; c < SC_MODEL_OUTPUTS; c++) {
-                int found =
-                    sc_model_probability(output.data[i / output.width * output.stride +
-                                                     i % output.width * output.channels + c]);
-                int error = abs(found - (int)(255 * vector.expected[i][c] + 0.5f));
-                assert_in_range(error, 0, 40);
-                sum += error;
-                sure += found > 200;
-            }
-        assert_in_range(sum, 0, 2 * OUTPUT_PIXELS * SC_MODEL_OUTPUTS);
+        for (int i = 0; i < count; i++) {
+            const int pixel = i / channels;
+            const uint8_t logit =
+                sc_tensor_pixel(&output, pixel % output.width, pixel / output.width)[i % channels];
+            const int found = sc_model_probability(logit);
+            const int error = abs(found - (int)(255 * expected[i] + 0.5f));
+            assert_in_range(error, 0, 40);
+            scalar[i] = level == SC_SIMD_SCALAR ? logit : scalar[i];
+            assert_int_equal(logit, scalar[i]);
+            sum += error;
+            sure += found > 200;
+        }
+        assert_in_range(sum, 0, (model == SC_DETECTOR ? 3 : 2) * count);
         assert_true(sure > 0);
     }
     sc_buffer_free(&memory);
+}
+
+static void the_subject_model_is_near_floating_point(void **state)
+{
+    (void)state;
+    check_model(SC_SUBJECT_MODEL, "tests/data/model-vector.bin", 3);
+}
+
+static void the_detector_is_near_floating_point(void **state)
+{
+    (void)state;
+    check_model(SC_DETECTOR, "tests/data/detector-vector.bin", 14);
 }
 
 static void every_kernel_gives_the_scalar_sums(void **state)
@@ -82,7 +99,8 @@ static void every_kernel_gives_the_scalar_sums(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_level_is_near_floating_point),
+        cmocka_unit_test(the_subject_model_is_near_floating_point),
+        cmocka_unit_test(the_detector_is_near_floating_point),
         cmocka_unit_test(every_kernel_gives_the_scalar_sums),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

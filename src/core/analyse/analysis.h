@@ -3,7 +3,7 @@
 #define SC_CORE_ANALYSE_ANALYSIS_H
 
 #include "core/analyse/grid.h"
-#include "core/analyse/lines.h"
+#include "core/analyse/objects.h"
 #include "core/backend/worker.h"
 
 /* From this importance up, a cell is more likely subject than not. */
@@ -33,14 +33,32 @@ struct sc_analysis {
     struct sc_change change; /* likewise */
     /* Most frames of a video go without what is slow to find. */
     bool has_subject;     /* importance and heads */
-    bool has_constraints; /* faces, text, lines and the miniature */
+    bool has_constraints; /* objects, borders, lines and the miniature */
     bool is_given;        /* the importance is the user's */
     bool has_regions;     /* masks give constraints in any frame */
     uint8_t luma[SC_MAX_CELLS], importance[SC_MAX_CELLS], constraint[SC_MAX_CELLS];
+    struct sc_objects objects;
+    struct sc_borders borders;
     int line_count;
     struct sc_segment lines[SC_MAX_LINES];
     uint8_t *miniature; /* borrowed, or NULL: luma, with SC_CELL_PIXELS to a cell's side */
 };
+
+/* Raises the constraint and the importance of each cell that an area touches. */
+static inline void sc_mark_area(struct sc_analysis *analysis, struct sc_area area,
+                                enum sc_constraint constraint, int importance)
+{
+    const struct sc_grid grid = analysis->grid;
+    area = sc_overlap(area, SC_WHOLE_AREA);
+    for (int y = (int)(area.at[0][1] * (float)grid.rows);
+         (float)y < area.at[1][1] * (float)grid.rows; y++)
+        for (int x = (int)(area.at[0][0] * (float)grid.columns);
+             (float)x < area.at[1][0] * (float)grid.columns; x++) {
+            const int i = y * grid.columns + x;
+            analysis->constraint[i] = (uint8_t)sc_max(analysis->constraint[i], (int)constraint);
+            analysis->importance[i] = (uint8_t)sc_max(analysis->importance[i], importance);
+        }
+}
 
 /* The finest luma that there is. */
 static inline struct sc_plane sc_analysis_luma(const struct sc_analysis *analysis)

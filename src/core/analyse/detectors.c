@@ -1,16 +1,20 @@
 #include "core/analyse/detectors.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "core/analyse/faces.h"
+#include "core/analyse/borders.h"
+#include "core/analyse/detector.h"
+#include "core/analyse/main_objects.h"
 #include "core/analyse/subject.h"
-#include "core/analyse/text.h"
+#include "core/util/thread_pool.h"
 
-#define CROWD 4
-#define FACE_IMPORTANCE (3 * SC_TYPICAL_IMPORTANCE)
+#define OBJECT_IMPORTANCE (3 * SC_TYPICAL_IMPORTANCE)
+/* Enough to keep seams and a hard squeeze off a person who is not the subject. */
+#define PERSON_IMPORTANCE (SC_SUBJECT_IMPORTANCE / 2)
 
 struct scratch {
-    uint8_t miniature[SC_MAX_MINIATURE], ink[SC_MAX_CELLS * SC_CELL_PIXELS];
+    uint8_t miniature[SC_MAX_MINIATURE], half_luma[SC_MAX_CELLS * 4];
     uint8_t chroma[2][SC_MAX_CELLS * 4], alpha[SC_MAX_CELLS];
     union {
         struct sc_subject_scratch subject;
@@ -20,7 +24,7 @@ struct scratch {
 
 /* The small copies of a picture. Those that are not needed have no data. */
 struct copies {
-    struct sc_plane cells, miniature, ink, chroma[2], alpha;
+    struct sc_plane cells, miniature, chroma[2], alpha;
 };
 
 static int make_copies(struct sc_worker *worker, struct copies *copies, const sc_picture *source,
@@ -29,9 +33,11 @@ static int make_copies(struct sc_worker *worker, struct copies *copies, const sc
     /* Blue and red stand in for Cb and Cr. */
     bool is_rgb = source->colour == SC_RGB;
     const struct sc_reduction all[SC_MAX_REDUCTIONS] = {
-        {SC_REDUCE_LUMA, copies->cells},     {SC_REDUCE_LUMA, copies->miniature},
-        {SC_REDUCE_INK, copies->ink},        {is_rgb ? 2 : 1, copies->chroma[0]},
-        {is_rgb ? 0 : 2, copies->chroma[1]}, {sc_channel_count(source) - 1, copies->alpha}};
+        {SC_REDUCE_LUMA, copies->cells},
+        {SC_REDUCE_LUMA, copies->miniature},
+        {is_rgb ? 2 : 1, copies->chroma[0]},
+        {is_rgb ? 0 : 2, copies->chroma[1]},
+        {sc_channel_count(source) - 1, copies->alpha}};
     struct sc_reduction needed[SC_MAX_REDUCTIONS];
     int count = 0;
     for (int i = 0; i < SC_MAX_REDUCTIONS; i++)
@@ -85,98 +91,120 @@ static int take_importance(struct sc_worker *worker, struct sc_analysis *analysi
     return status;
 }
 
-static void mark_face(struct sc_analysis *analysis, struct sc_face face,
-                      enum sc_constraint constraint)
+/* Gives the luma at the size of the chroma, and turns blue and red into Cb and Cr. */
+static struct sc_small_picture halve(uint8_t *memory, const struct copies *copies, bool is_rgb)
 {
-    /* The detector's square leaves out ears and hair, and a squeeze fades over a cell or two. */
-    int margin = face.size / 6 + SC_CELL_PIXELS;
-    struct sc_grid grid = analysis->grid;
-    int left = sc_max(face.x - margin, 0) / SC_CELL_PIXELS;
-    int top = sc_max(face.y - face.size / 3 - margin, 0) / SC_CELL_PIXELS;
-    int right = sc_min(sc_div_up(face.x + face.size + margin, SC_CELL_PIXELS), grid.columns);
-    int bottom = sc_min(sc_div_up(face.y + face.size + margin, SC_CELL_PIXELS), grid.rows);
-    for (int y = top; y < bottom; y++)
-        for (int i = y * grid.columns + left; i < y * grid.columns + right; i++) {
-            analysis->constraint[i] = (uint8_t)constraint;
-            analysis->importance[i] = (uint8_t)sc_max(analysis->importance[i], FACE_IMPORTANCE);
-        }
+    static const int rgb_to_chroma[2] = {144, 183}; /* BT.601, in 256ths */
+    const struct sc_plane *whole = &copies->miniature;
+    const struct sc_small_picture half = {
+        sc_byte_plane(memory, whole->width / 2, whole->height / 2),
+        {copies->chroma[0], copies->chroma[1]}};
+    const int width = half.luma.width, count = width * half.luma.height;
+    for (int y = 0; y < half.luma.height; y++) {
+        const uint8_t *upper = sc_plane_row(whole, 2 * y);
+        for (int x = 0; x < width; x++)
+            memory[y * width + x] = (uint8_t)((sc_sum_of_four(upper + 2 * x, 2 * width) + 2) / 4);
+    }
+    for (int c = 0; c < 2 && is_rgb && half.chroma[c].data; c++) {
+        uint8_t *chroma = half.chroma[c].data;
+        for (int i = 0; i < count; i++)
+            chroma[i] =
+                (uint8_t)sc_clamp(128 + (chroma[i] - memory[i]) * rgb_to_chroma[c] / 256, 0, 255);
+    }
+    return half;
 }
 
 /* An oval from the hair to the chin, so that an edge costs most where it would cut deepest. */
-static void mark_head(struct sc_analysis *analysis, struct sc_face face)
+static void mark_head(struct sc_analysis *analysis, struct sc_area face)
 {
-    int x = face.x + face.size / 2, y = face.y + face.size * 2 / 5;
-    int64_t across = face.size * 9 / 16, down = face.size * 3 / 4;
-    for (int i = 0; i < sc_cell_count(analysis->grid); i++) {
-        int64_t right =
-            (i % analysis->grid.columns * SC_CELL_PIXELS + SC_CELL_PIXELS / 2 - x) * down;
-        int64_t below =
-            (i / analysis->grid.columns * SC_CELL_PIXELS + SC_CELL_PIXELS / 2 - y) * across;
-        if (right * right + below * below <= across * across * down * down) {
-            analysis->constraint[i] = SC_CONSTRAINT_FACE;
-            analysis->importance[i] = 255;
-        }
+    const struct sc_grid grid = analysis->grid;
+    const float across = 0.65f * sc_extent(face, 0), down = 0.65f * sc_extent(face, 1);
+    const float middle = sc_middle(face, 0), level = sc_middle(face, 1) - 0.15f * down;
+    for (int y = 0; y < grid.rows; y++) {
+        const float top = (float)y / (float)grid.rows, row = 1 / (float)grid.rows;
+        const float below = (top + row / 2 - level) / down;
+        const float reach = across * sqrtf(sc_maxf(1 - below * below, 0));
+        if (reach > 0)
+            sc_mark_area(analysis,
+                         (struct sc_area){
+                             {{middle - reach, top + row / 4}, {middle + reach, top + row / 2}}},
+                         SC_CONSTRAINT_FACE, 255);
     }
 }
 
-static void mark_faces(struct sc_analysis *analysis, const struct sc_face *faces, int count,
-                       const sc_params *params)
+/* With its ears and hair, and a cell more, over which a squeeze fades. */
+static struct sc_area head_of(struct sc_area face, struct sc_grid grid)
 {
-    for (int i = 0; i < count; i++)
-        if (params->faces == SC_FACES_PROTECT)
-            mark_face(analysis, faces[i], SC_CONSTRAINT_PROTECTED);
-        else if (analysis->has_subject)
-            mark_head(analysis, faces[i]);
-        else
-            mark_face(analysis, faces[i], SC_CONSTRAINT_FACE);
-    /* In a crowd most faces are too small or too turned to be found. */
-    for (int i = 0; analysis->has_subject && count >= CROWD && i < sc_cell_count(analysis->grid);
-         i++)
-        analysis->importance[i] =
-            (uint8_t)sc_max(analysis->importance[i], SC_SUBJECT_IMPORTANCE * 3 / 4);
+    const float across = sc_extent(face, 0) / 4 + 1 / (float)grid.columns;
+    const float down = sc_extent(face, 1) / 8 + 1 / (float)grid.rows;
+    return (struct sc_area){
+        {{face.at[0][0] - across, face.at[0][1] - down - sc_extent(face, 1) / 4},
+         {face.at[1][0] + across, face.at[1][1] + down}}};
 }
 
-/* The face search needs nothing from the other detectors, so it can run beside them. */
+/* Seams and a video's key frames know only the cells, so objects are painted into them. */
+static void mark_objects(struct sc_analysis *analysis, const struct sc_context *context)
+{
+    for (int i = 0; i < analysis->objects.count; i++) {
+        const struct sc_found *own = &analysis->objects.at[i];
+        const struct sc_area area = sc_area_of(own->edges);
+        if (own->kind == SC_OBJECT_FACE && context->params.faces == SC_FACES_PROTECT)
+            sc_mark_area(analysis, head_of(area, analysis->grid), SC_CONSTRAINT_PROTECTED,
+                         OBJECT_IMPORTANCE);
+        else if (own->kind == SC_OBJECT_FACE)
+            mark_head(analysis, area);
+        else if (own->kind == SC_OBJECT_TEXT)
+            sc_mark_area(analysis, area, SC_CONSTRAINT_TEXT, own->is_main ? OBJECT_IMPORTANCE : 0);
+        else if (own->kind == SC_OBJECT_PERSON)
+            sc_mark_area(analysis, area, SC_CONSTRAINT_NONE, PERSON_IMPORTANCE);
+    }
+}
+
+/* The classic look, and a user's own subject map, leave only faces to be minded. */
+static void drop_unwanted(struct sc_analysis *analysis, const struct sc_context *context)
+{
+    const bool only_faces = analysis->is_given || !sc_seeks_subject(context);
+    struct sc_objects *objects = &analysis->objects;
+    int kept = 0;
+    for (int i = 0; i < objects->count; i++)
+        if (objects->at[i].kind == SC_OBJECT_FACE ? context->params.faces != SC_FACES_IGNORE
+                                                  : !only_faces)
+            objects->at[kept++] = objects->at[i];
+    objects->count = kept;
+}
+
+/* The detector needs nothing from the rest of the analysis, so it can run beside it. */
 struct detection {
     struct sc_worker *worker;
     struct sc_analysis *analysis;
     struct scratch *scratch;
-    const struct copies *copies;
-    bool seeks_subject, is_rgb;
-    int status, face_count;
-    struct sc_face faces[SC_MAX_FACES];
+    struct sc_small_picture whole, half;
+    const uint8_t *alpha;
+    bool seeks_subject;
+    struct sc_area content;
+    int statuses[2];
 };
 
-static int find_all_but_faces(const struct detection *job)
-{
-    const struct copies *copies = job->copies;
-    struct sc_analysis *analysis = job->analysis;
-    bool is_page = false;
-    if (copies->ink.data) {
-        is_page = !analysis->is_given && sc_mark_text(analysis, &copies->ink, &copies->miniature);
-        analysis->line_count =
-            sc_find_lines(analysis->lines, &copies->miniature, &job->scratch->lines);
-    }
-    struct sc_small_picture small = {copies->miniature,
-                                     {copies->chroma[0].data, copies->chroma[1].data},
-                                     copies->alpha.data,
-                                     job->is_rgb};
-    return job->seeks_subject && !is_page
-               ? sc_find_subject(job->worker, analysis, &small, &job->scratch->subject)
-               : SC_OK;
-}
-
-static void detect(void *argument, int seeks_faces, int share)
+static void detect(void *argument, int runs_detector, int share)
 {
     (void)share;
     struct detection *job = argument;
     struct sc_worker *worker = job->worker;
-    struct sc_face_means means = {worker->kernels->match_cascade, &worker->faces,
-                                  worker->context->pool, sc_threads_for_a_frame(worker->context)};
-    if (seeks_faces)
-        job->face_count = sc_find_faces(job->faces, &job->copies->miniature, means);
-    else
-        job->status = find_all_but_faces(job);
+    struct sc_analysis *analysis = job->analysis;
+    if (runs_detector) {
+        job->statuses[1] = sc_detect(&analysis->objects, &job->whole, worker->kernels->convolve,
+                                     &worker->tensors[SC_DETECTOR]);
+        return;
+    }
+    if (analysis->has_constraints && sc_is_planned(worker->context)) {
+        analysis->line_count =
+            sc_find_lines(analysis->lines, &job->whole.luma, &job->scratch->lines);
+        analysis->borders = sc_find_borders(&job->whole);
+        job->content = sc_find_content(&job->whole, &analysis->borders);
+    }
+    if (job->seeks_subject)
+        job->statuses[0] =
+            sc_find_subject(worker, analysis, &job->half, job->alpha, &job->scratch->subject);
 }
 
 static struct copies needed_copies(struct scratch *scratch, struct sc_analysis *analysis,
@@ -188,9 +216,7 @@ static struct copies needed_copies(struct scratch *scratch, struct sc_analysis *
         copies.miniature =
             sc_byte_plane(analysis->miniature ? analysis->miniature : scratch->miniature,
                           grid.columns * SC_CELL_PIXELS, grid.rows * SC_CELL_PIXELS);
-    if (looks_closely && analysis->has_constraints)
-        copies.ink = sc_byte_plane(scratch->ink, grid.columns, grid.rows * SC_CELL_PIXELS);
-    for (int c = 0; c < 2 && seeks_subject && source->colour != SC_GREY; c++)
+    for (int c = 0; c < 2 && copies.miniature.data && source->colour != SC_GREY; c++)
         copies.chroma[c] = sc_byte_plane(scratch->chroma[c], 2 * grid.columns, 2 * grid.rows);
     if (looks_closely && source->flags & SC_ALPHA)
         copies.alpha = sc_byte_plane(scratch->alpha, grid.columns, grid.rows);
@@ -209,7 +235,8 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
     analysis->has_subject &= looks_closely;
     analysis->has_regions = false;
     analysis->is_given = importance;
-    analysis->line_count = 0;
+    analysis->line_count = analysis->objects.count = 0;
+    analysis->borders = (struct sc_borders){.picture = sc_edges_of(SC_WHOLE_AREA)};
     memset(analysis->importance, 0, sizeof analysis->importance);
     memset(analysis->constraint, SC_CONSTRAINT_NONE, sizeof analysis->constraint);
     bool seeks_subject = analysis->has_subject && sc_seeks_subject(context) && !importance;
@@ -220,21 +247,31 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
         return status;
 
     int64_t start = sc_clock_ns();
-    if (looks_closely && source->flags & SC_LIMITED_RANGE && source->colour != SC_RGB)
+    if (source->flags & SC_LIMITED_RANGE && source->colour != SC_RGB)
         expand_ranges(&copies);
     struct sc_plane *planes[] = {&copies.cells, &copies.miniature, copies.chroma,
                                  copies.chroma + 1};
     for (int i = 0; i < 4 && copies.alpha.data; i++)
         paint_transparency(planes[i], &copies.alpha);
     /* A user's map has the last word on what matters, unless faces are to be protected. */
-    enum sc_faces least = importance ? SC_FACES_PROTECT : SC_FACES_FAVOUR;
-    int parts = analysis->has_constraints && context->params.faces >= least ? 2 : 1;
-    struct detection job = {worker,  analysis,      scratch,
-                            &copies, seeks_subject, .is_rgb = source->colour == SC_RGB};
+    const enum sc_faces least = importance                  ? SC_FACES_PROTECT
+                                : sc_seeks_subject(context) ? SC_FACES_IGNORE
+                                                            : SC_FACES_FAVOUR;
+    const int parts = analysis->has_constraints && context->params.faces >= least ? 2 : 1;
+    struct detection job = {worker,
+                            analysis,
+                            scratch,
+                            {copies.miniature, {copies.chroma[0], copies.chroma[1]}},
+                            halve(scratch->half_luma, &copies, source->colour == SC_RGB),
+                            copies.alpha.data,
+                            .seeks_subject = seeks_subject};
     sc_parallel_for(context->pool, parts, sc_min(parts, sc_threads_for_a_frame(context)), detect,
                     &job);
-    mark_faces(analysis, job.faces, job.face_count, &context->params);
-    status = job.face_count < 0 ? sc_no_memory(context) : job.status;
+    drop_unwanted(analysis, context);
+    if (analysis->has_constraints && analysis->has_subject && sc_seeks_subject(context))
+        sc_choose_main_objects(analysis, job.content);
+    mark_objects(analysis, context);
+    status = job.statuses[1] ? sc_no_memory(context) : job.statuses[0];
     worker->stats->analyse_ns += sc_clock_ns() - start;
     return status;
 }

@@ -21,6 +21,11 @@ static inline int sc_cell_count(struct sc_grid grid)
     return grid.columns * grid.rows;
 }
 
+static inline int sc_sum_of_four(const uint8_t *corner, ptrdiff_t stride)
+{
+    return corner[0] + corner[1] + corner[stride] + corner[stride + 1];
+}
+
 /* Nearly square cells, as many as are allowed, of at least SC_CELL_PIXELS a side. */
 struct sc_grid sc_grid_for(int width, int height);
 

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-#include "seamcarve.h"
+#include "core/backend/mesh.h"
 
 #define MAX_LAYERS 63
 #define SHIFT 18
+/* Y, Cb and Cr, halved, and 127. */
+#define INPUTS 4
 enum { POOL = 0, NOTHING = 255 };
 
 /* Makes tensor n + 1 from earlier ones, where tensor 0 is the input. */
@@ -26,19 +28,22 @@ struct block {
     int8_t weights[];
 };
 
-#ifdef SC_MODEL_FILE
+#ifdef SC_MODEL_FOLDER
 __asm__(".pushsection .rodata\n"
         ".balign 64\n"
-        "sc_model: .incbin \"" SC_MODEL_FILE "\"\n"
+        "sc_subject_model: .incbin \"" SC_MODEL_FOLDER "/subject.model\"\n"
+        ".balign 64\n"
+        "sc_detector_model: .incbin \"" SC_MODEL_FOLDER "/detector.model\"\n"
         ".popsection");
-extern const struct model sc_model __attribute__((visibility("hidden")));
+extern const struct model sc_subject_model __attribute__((visibility("hidden")));
+extern const struct model sc_detector_model __attribute__((visibility("hidden")));
 #else
-static const struct model sc_model;
+static const struct model sc_subject_model, sc_detector_model;
 #endif
 
-bool sc_has_model(void)
+bool sc_has_models(void)
 {
-    return sc_model.layer_count;
+    return sc_subject_model.layer_count;
 }
 
 int sc_model_probability(int logit)
@@ -51,11 +56,6 @@ int sc_model_probability(int logit)
     return logit < 64 ? 255 - value : value;
 }
 
-static uint8_t *pixel_at(const struct sc_tensor *tensor, int x, int y)
-{
-    return tensor->data + y * tensor->stride + (ptrdiff_t)x * tensor->channels;
-}
-
 static void pool(const struct sc_tensor *target, const struct sc_tensor *source)
 {
     int count = source->width * source->height;
@@ -63,7 +63,7 @@ static void pool(const struct sc_tensor *target, const struct sc_tensor *source)
         int sum = count / 2;
         for (int y = 0; y < source->height; y++)
             for (int x = 0; x < source->width; x++)
-                sum += pixel_at(source, x, y)[c];
+                sum += sc_tensor_pixel(source, x, y)[c];
         target->data[c] = (uint8_t)(sum / count);
     }
 }
@@ -86,10 +86,11 @@ static void activate(uint8_t *restrict target, const int32_t *sums, const uint8_
 }
 
 /* Returns the next layer's first block. */
-static const struct block *run_convolution(const struct sc_tensor *tensors, int index,
+static const struct block *run_convolution(const struct model *model,
+                                           const struct sc_tensor *tensors, int index,
                                            const struct block *block, sc_convolve *convolve)
 {
-    const struct layer *layer = &sc_model.layers[index];
+    const struct layer *layer = &model->layers[index];
     const struct sc_tensor *source = &tensors[layer->source], *target = &tensors[index + 1];
     /* With nothing to add, the multipliers are 0 and any tensor will do. */
     const struct sc_tensor *added = layer->added == NOTHING ? target : &tensors[layer->added];
@@ -101,10 +102,10 @@ static const struct block *run_convolution(const struct sc_tensor *tensors, int 
             int count = 0;
             for (; count < SC_CONV_PIXELS && y < target->height; count++) {
                 pixels[count] =
-                    pixel_at(source, x * layer->stride - reach, y * layer->stride - reach);
-                extras[count] = pixel_at(added, shrunk(x, target->width, added->width),
-                                         shrunk(y, target->height, added->height));
-                results[count] = pixel_at(target, x, y);
+                    sc_tensor_pixel(source, x * layer->stride - reach, y * layer->stride - reach);
+                extras[count] = sc_tensor_pixel(added, shrunk(x, target->width, added->width),
+                                                shrunk(y, target->height, added->height));
+                results[count] = sc_tensor_pixel(target, x, y);
                 if (++x == target->width)
                     x = 0, y++;
             }
@@ -124,13 +125,13 @@ static const struct block *run_convolution(const struct sc_tensor *tensors, int 
 }
 
 /* Each tensor has a border of zeros, a pixel wide. Returns the bytes that they take. */
-static size_t lay_out(struct sc_tensor *tensors, uint8_t *memory)
+static size_t lay_out(const struct model *model, struct sc_tensor *tensors, uint8_t *memory)
 {
     size_t size = 0;
-    for (int i = 0; i <= sc_model.layer_count; i++) {
+    for (int i = 0; i <= model->layer_count; i++) {
         struct sc_tensor *tensor = &tensors[i];
         if (i) {
-            const struct layer *layer = &sc_model.layers[i - 1];
+            const struct layer *layer = &model->layers[i - 1];
             const struct sc_tensor *source = &tensors[layer->source];
             tensor->width = layer->kernel == POOL ? 1 : sc_div_up(source->width, layer->stride);
             tensor->height = layer->kernel == POOL ? 1 : sc_div_up(source->height, layer->stride);
@@ -143,25 +144,62 @@ static size_t lay_out(struct sc_tensor *tensors, uint8_t *memory)
     return size;
 }
 
-int sc_run_model(struct sc_tensor *output, const struct sc_tensor *input, sc_convolve *convolve,
+/* Scales a plane bilinearly into one channel of the input. */
+static void fill_channel(const struct sc_tensor *input, int channel, const struct sc_plane *plane)
+{
+    enum { WIDEST = SC_MAX_CELLS_ALONG * SC_CELL_PIXELS };
+    struct sc_between columns[WIDEST];
+    uint16_t mixed[WIDEST];
+    for (int x = 0; x < input->width; x++)
+        columns[x] = sc_locate(x, input->width, plane->width);
+    for (int y = 0; y < input->height; y++) {
+        const struct sc_between rows = sc_locate(y, input->height, plane->height);
+        const uint8_t *upper = sc_plane_row(plane, rows.first),
+                      *lower = sc_plane_row(plane, rows.second);
+        for (int x = 0; x < plane->width; x++)
+            mixed[x] = (uint16_t)(upper[x] * (SC_SUBPIXEL - rows.weight) + lower[x] * rows.weight);
+        uint8_t *target = sc_tensor_pixel(input, 0, y) + channel;
+        for (int x = 0, width = input->width; x < width; x++)
+            target[x * INPUTS] =
+                (uint8_t)((mixed[columns[x].first] * (SC_SUBPIXEL - columns[x].weight) +
+                           mixed[columns[x].second] * columns[x].weight) >>
+                          (2 * SC_SUBPIXEL_BITS + 1));
+    }
+}
+
+static void fill_input(const struct sc_tensor *input, const struct sc_small_picture *picture)
+{
+    static const uint8_t grey[INPUTS] = {0, 64, 64, 127};
+    for (int y = 0; y < input->height; y++) {
+        uint8_t *row = sc_tensor_pixel(input, 0, y);
+        for (int x = 0, width = input->width; x < width; x++)
+            memcpy(row + x * INPUTS, grey, INPUTS);
+    }
+    fill_channel(input, 0, &picture->luma);
+    for (int c = 0; c < 2 && picture->chroma[c].data; c++)
+        fill_channel(input, 1 + c, &picture->chroma[c]);
+}
+
+int sc_run_model(struct sc_tensor *output, enum sc_model which,
+                 const struct sc_small_picture *picture, struct sc_grid size, sc_convolve *convolve,
                  struct sc_buffer *memory)
 {
-    struct sc_tensor tensors[MAX_LAYERS + 1] = {*input};
-    size_t size = lay_out(tensors, NULL);
-    if (!sc_buffer_reserve(memory, size))
+    const struct model *model = which == SC_DETECTOR ? &sc_detector_model : &sc_subject_model;
+    struct sc_tensor tensors[MAX_LAYERS + 1] = {
+        {.width = size.columns, .height = size.rows, .channels = INPUTS}};
+    const size_t bytes = lay_out(model, tensors, NULL);
+    if (!sc_buffer_reserve(memory, bytes))
         return SC_ENOMEM;
-    lay_out(tensors, memset(memory->data, 0, size));
-    for (int y = 0; y < input->height; y++)
-        memcpy(pixel_at(&tensors[0], 0, y), pixel_at(input, 0, y),
-               (size_t)input->width * SC_MODEL_INPUTS);
+    lay_out(model, tensors, memset(memory->data, 0, bytes));
+    fill_input(&tensors[0], picture);
 
-    size_t table_size = sc_round_up(sizeof(struct layer) * (sc_model.layer_count + 1u), 64);
-    const struct block *block = (const struct block *)((const char *)&sc_model + table_size);
-    for (int i = 0; i < sc_model.layer_count; i++)
-        if (sc_model.layers[i].kernel == POOL)
-            pool(&tensors[i + 1], &tensors[sc_model.layers[i].source]);
+    size_t table_size = sc_round_up(sizeof(struct layer) * (model->layer_count + 1u), 64);
+    const struct block *block = (const struct block *)((const char *)model + table_size);
+    for (int i = 0; i < model->layer_count; i++)
+        if (model->layers[i].kernel == POOL)
+            pool(&tensors[i + 1], &tensors[model->layers[i].source]);
         else
-            block = run_convolution(tensors, i, block, convolve);
-    *output = tensors[sc_model.layer_count];
+            block = run_convolution(model, tensors, i, block, convolve);
+    *output = tensors[model->layer_count];
     return SC_OK;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/analyse/main_objects.h"
 #include "core/backend/mesh.h"
 #include "core/backend/order.h"
 
@@ -19,6 +20,10 @@ uint64_t sc_record_size(struct sc_record_key key, int count)
         return (uint64_t)count;
     case SC_RECORD_LINES:
         return sizeof(struct sc_segment) * (uint64_t)count;
+    case SC_RECORD_OBJECTS:
+        return sizeof(struct sc_found) * (uint64_t)count;
+    case SC_RECORD_BORDERS:
+        return sizeof(struct sc_borders) * (uint64_t)count;
     default:
         return sizeof(struct sc_lock) * (uint64_t)count;
     }
@@ -50,6 +55,24 @@ const struct sc_record *sc_record_at(const struct sc_saved_analysis *saved,
     return record;
 }
 
+static bool save_list(struct sc_saved_analysis *saved, enum sc_record_kind kind,
+                      const sc_picture *shape, const void *items, int count)
+{
+    const struct sc_record *record =
+        sc_add_record(saved, sc_key_for(kind, shape, SC_AXIS_WIDTH), count);
+    return record && memcpy(record->data, items, (size_t)sc_record_size(record->key, count));
+}
+
+/* Returns the count, or -1 if there is no such record. */
+static int recall_list(void *items, const struct sc_saved_analysis *saved, enum sc_record_kind kind,
+                       const sc_picture *shape)
+{
+    const struct sc_record *record = sc_record_at(saved, sc_key_for(kind, shape, SC_AXIS_WIDTH));
+    if (record)
+        memcpy(items, record->data, (size_t)sc_record_size(record->key, record->count));
+    return record ? record->count : -1;
+}
+
 bool sc_save_analysis(struct sc_saved_analysis *saved, const struct sc_analysis *analysis,
                       const sc_picture *shape)
 {
@@ -64,11 +87,11 @@ bool sc_save_analysis(struct sc_saved_analysis *saved, const struct sc_analysis 
     const uint8_t *planes[] = {analysis->luma, analysis->importance, analysis->constraint};
     for (size_t i = 0, count = (size_t)record->count; i < 3; i++)
         memcpy((uint8_t *)record->data + i * count, planes[i], count);
-    if (analysis->line_count &&
-        (record = sc_add_record(saved, sc_key_for(SC_RECORD_LINES, shape, SC_AXIS_WIDTH),
-                                analysis->line_count)))
-        memcpy(record->data, analysis->lines, (size_t)record->count * sizeof *analysis->lines);
-    return record;
+    return !analysis->has_constraints ||
+           (save_list(saved, SC_RECORD_LINES, shape, analysis->lines, analysis->line_count) &&
+            save_list(saved, SC_RECORD_OBJECTS, shape, analysis->objects.at,
+                      analysis->objects.count) &&
+            save_list(saved, SC_RECORD_BORDERS, shape, &analysis->borders, 1));
 }
 
 bool sc_recall_analysis(struct sc_analysis *analysis, const struct sc_saved_analysis *saved,
@@ -88,10 +111,14 @@ bool sc_recall_analysis(struct sc_analysis *analysis, const struct sc_saved_anal
         memcpy(planes[i], (const uint8_t *)record->data + i * count, count);
     record = sc_record_at(saved, sc_key_for(SC_RECORD_MINIATURE, shape, SC_AXIS_WIDTH));
     analysis->miniature = record ? record->data : NULL;
-    record = sc_record_at(saved, sc_key_for(SC_RECORD_LINES, shape, SC_AXIS_WIDTH));
-    analysis->line_count = record ? record->count : 0;
-    if (record)
-        memcpy(analysis->lines, record->data, (size_t)record->count * sizeof *analysis->lines);
+    analysis->line_count = sc_max(recall_list(analysis->lines, saved, SC_RECORD_LINES, shape), 0);
+    analysis->borders = (struct sc_borders){.picture = sc_edges_of(SC_WHOLE_AREA)};
+    recall_list(&analysis->borders, saved, SC_RECORD_BORDERS, shape);
+    const int objects = recall_list(analysis->objects.at, saved, SC_RECORD_OBJECTS, shape);
+    analysis->objects.count = sc_max(objects, 0);
+    /* A map from before version 3 has its subjects only in the cells. */
+    if (objects < 0 && analysis->has_constraints && analysis->has_subject)
+        sc_choose_main_objects(analysis, (struct sc_area){0});
     return true;
 }
 

@@ -13,6 +13,8 @@ enum sc_record_kind {
     SC_RECORD_LOCKS = 4,     /* `count` of struct sc_lock, rising and apart */
     SC_RECORD_MINIATURE = 5, /* `count` bytes of luma */
     SC_RECORD_LINES = 6,     /* `count` of struct sc_segment */
+    SC_RECORD_OBJECTS = 7,   /* `count` of struct sc_found */
+    SC_RECORD_BORDERS = 8,   /* one struct sc_borders */
 };
 
 enum sc_record_flag {

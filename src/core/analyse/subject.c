@@ -1,8 +1,6 @@
 #include "core/analyse/subject.h"
 
-#include <string.h>
-
-#include "core/analyse/network.h"
+#include "core/backend/mesh.h"
 
 /* The model's input, in 16ths of a cell's side: about 15,000 pixels for a full grid. */
 #define INPUT_SCALE 22
@@ -11,32 +9,20 @@
 #define LIVING_SHARE 220
 #define SURE_OF_A_HEAD 128
 
-static void convert_colours(struct sc_subject_scratch *scratch,
-                            const struct sc_small_picture *picture, struct sc_grid grid)
+/* The model's first channels. */
+enum { MODEL_SUBJECT, MODEL_LIVING, MODEL_HEAD, MODEL_OUTPUTS };
+
+static void average_colours(struct sc_cell_colours *colours, const struct sc_small_picture *picture,
+                            struct sc_grid grid)
 {
-    static const int rgb_to_chroma[2] = {144, 183}; /* BT.601, in 256ths */
-    int width = 2 * grid.columns;
-    memset(&scratch->colours, 0, sizeof scratch->colours);
-    for (int y = 0, i = 0; y < 2 * grid.rows; y++) {
-        const uint8_t *upper = sc_plane_row(&picture->luma, 2 * y),
-                      *lower = upper + picture->luma.stride;
-        for (int x = 0; x < width; x++, i++) {
-            uint8_t *pixel = scratch->pixels[i];
-            pixel[0] =
-                (uint8_t)((upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 2) /
-                          4);
-            for (int c = 0; c < 2; c++) {
-                int stored = picture->chroma[c] ? picture->chroma[c][i] : 128;
-                pixel[c + 1] =
-                    (uint8_t)(picture->is_rgb
-                                  ? sc_clamp(128 + (stored - pixel[0]) * rgb_to_chroma[c] / 256, 0,
-                                             255)
-                                  : stored);
-            }
-            for (int c = 0; c < 3; c++) {
-                int16_t *sum = &scratch->colours.channel[c][y / 2 * grid.columns + x / 2];
-                *sum = (int16_t)((*sum + pixel[c]) >> (x & y & 1 ? 2 : 0));
-            }
+    for (int c = 0; c < 3; c++) {
+        const struct sc_plane *plane = c ? &picture->chroma[c - 1] : &picture->luma;
+        for (int y = 0; y < grid.rows; y++) {
+            int16_t *means = colours->channel[c] + y * grid.columns;
+            const uint8_t *upper = plane->data ? sc_plane_row(plane, 2 * y) : NULL;
+            for (int x = 0; x < grid.columns; x++)
+                means[x] =
+                    (int16_t)(upper ? sc_sum_of_four(upper + 2 * x, plane->stride) / 4 : 128);
         }
     }
 }
@@ -53,35 +39,16 @@ static int sample(const struct sc_tensor *tensor, struct sc_between columns, str
     return (first * (SC_SUBPIXEL - rows.weight) + second * rows.weight) >> (2 * SC_SUBPIXEL_BITS);
 }
 
-static struct sc_tensor make_input(struct sc_subject_scratch *scratch, struct sc_grid grid)
-{
-    struct sc_tensor pixels = {scratch->pixels[0], 2 * grid.columns * 4, 2 * grid.columns,
-                               2 * grid.rows, 4};
-    struct sc_tensor input = {.data = scratch->input[0], .channels = SC_MODEL_INPUTS};
-    /* Whole pixels of the output. */
-    input.width = 4 * sc_div_up(grid.columns * INPUT_SCALE, 64);
-    input.height = 4 * sc_div_up(grid.rows * INPUT_SCALE, 64);
-    input.stride = input.width * SC_MODEL_INPUTS;
-    struct sc_between columns[2 * SC_MAX_CELLS_ALONG];
-    for (int x = 0; x < input.width; x++)
-        columns[x] = sc_locate(x, input.width, pixels.width);
-    for (int y = 0, i = 0; y < input.height; y++) {
-        struct sc_between rows = sc_locate(y, input.height, pixels.height);
-        for (int x = 0; x < input.width; x++, i++) {
-            for (int c = 0; c < 3; c++)
-                scratch->input[i][c] = (uint8_t)(sample(&pixels, columns[x], rows, c) / 2);
-            scratch->input[i][3] = 127;
-        }
-    }
-    return input;
-}
-
 /* Fills each of `planes` with a value for each cell. */
-static int ask_model(struct sc_worker *worker, uint8_t planes[SC_MODEL_OUTPUTS][SC_MAX_CELLS],
-                     struct sc_grid grid, struct sc_subject_scratch *scratch)
+static int ask_model(struct sc_worker *worker, uint8_t planes[MODEL_OUTPUTS][SC_MAX_CELLS],
+                     struct sc_grid grid, const struct sc_small_picture *picture)
 {
-    struct sc_tensor input = make_input(scratch, grid), output;
-    if (sc_run_model(&output, &input, worker->kernels->convolve, &worker->tensors))
+    /* Whole pixels of the output. */
+    const struct sc_grid size = {4 * sc_div_up(grid.columns * INPUT_SCALE, 64),
+                                 4 * sc_div_up(grid.rows * INPUT_SCALE, 64)};
+    struct sc_tensor output;
+    if (sc_run_model(&output, SC_SUBJECT_MODEL, picture, size, worker->kernels->convolve,
+                     &worker->tensors[SC_SUBJECT_MODEL]))
         return sc_no_memory(worker->context);
     struct sc_between columns[SC_MAX_CELLS_ALONG];
     for (int x = 0; x < grid.columns; x++)
@@ -89,7 +56,7 @@ static int ask_model(struct sc_worker *worker, uint8_t planes[SC_MODEL_OUTPUTS][
     for (int y = 0, i = 0; y < grid.rows; y++) {
         struct sc_between rows = sc_locate(y, grid.rows, output.height);
         for (int x = 0; x < grid.columns; x++, i++)
-            for (int c = 0; c < SC_MODEL_OUTPUTS; c++)
+            for (int c = 0; c < MODEL_OUTPUTS; c++)
                 planes[c][i] = (uint8_t)sc_model_probability(sample(&output, columns[x], rows, c));
     }
     return SC_OK;
@@ -144,33 +111,33 @@ static void follow_alpha(struct sc_analysis *analysis, const uint8_t *alpha)
 }
 
 int sc_find_subject(struct sc_worker *worker, struct sc_analysis *analysis,
-                    const struct sc_small_picture *picture, struct sc_subject_scratch *scratch)
+                    const struct sc_small_picture *picture, const uint8_t *alpha,
+                    struct sc_subject_scratch *scratch)
 {
     struct sc_grid grid = analysis->grid;
-    uint8_t found[SC_MODEL_OUTPUTS][SC_MAX_CELLS] = {0};
-    convert_colours(scratch, picture, grid);
-    int status = sc_has_model() ? ask_model(worker, found, grid, scratch) : SC_OK, peak = 0;
+    uint8_t found[MODEL_OUTPUTS][SC_MAX_CELLS] = {0};
+    average_colours(&scratch->colours, picture, grid);
+    int status = sc_has_models() ? ask_model(worker, found, grid, picture) : SC_OK, peak = 0;
     sc_find_salient(analysis->importance, &scratch->colours, grid, &scratch->saliency);
     sc_mark_lone_things(analysis->constraint, analysis->luma, grid);
     unmark_lines(analysis);
     for (int i = 0; i < sc_cell_count(grid); i++)
-        peak = sc_max(peak, found[SC_MODEL_SUBJECT][i]);
+        peak = sc_max(peak, found[MODEL_SUBJECT][i]);
 
     /* The cues take over where the model is lost: in a drawing, or if it finds nothing. */
-    int doubt = sc_has_model()
+    int doubt = sc_has_models()
                     ? sc_max((255 - peak) / 2, sc_clamp(4 * (flatness(analysis) - 160), 0, 256))
                     : 256;
     int share = sc_interpolate(CUE_SHARE, 256, doubt);
     enum sc_faces faces = worker->context->params.faces;
     for (int i = 0; i < sc_cell_count(grid); i++) {
-        int learnt =
-            sc_max(found[SC_MODEL_SUBJECT][i], found[SC_MODEL_LIVING][i] * LIVING_SHARE / 256);
+        int learnt = sc_max(found[MODEL_SUBJECT][i], found[MODEL_LIVING][i] * LIVING_SHARE / 256);
         analysis->importance[i] = (uint8_t)sc_min(
             learnt + sc_importance_of_cues(analysis->importance[i]) * share / 256, 255);
-        if (faces != SC_FACES_IGNORE && found[SC_MODEL_HEAD][i] >= SURE_OF_A_HEAD)
+        if (faces != SC_FACES_IGNORE && found[MODEL_HEAD][i] >= SURE_OF_A_HEAD)
             analysis->constraint[i] = SC_CONSTRAINT_FACE;
     }
-    if (picture->alpha)
-        follow_alpha(analysis, picture->alpha);
+    if (alpha)
+        follow_alpha(analysis, alpha);
     return status;
 }

@@ -3,7 +3,6 @@
 #ifndef SC_CORE_BACKEND_BACKEND_H
 #define SC_CORE_BACKEND_BACKEND_H
 
-#include "core/backend/cascade.h"
 #include "core/backend/convolution.h"
 #include "core/backend/mesh.h"
 #include "core/backend/order.h"
@@ -75,7 +74,6 @@ struct sc_queue;
 
 /* The inner loops of the detectors, which always run on the CPU. */
 struct sc_analysis_kernels {
-    sc_cascade_match *match_cascade;
     sc_convolve *convolve;
 };
 

@@ -22,7 +22,7 @@ struct sc_worker {
     const struct sc_analysis_kernels *kernels;
     sc_stats *stats; /* the current task's */
     struct sc_route route;
-    struct sc_buffer scratch, frame, faces, tensors, workspace, planning, order, selection,
+    struct sc_buffer scratch, frame, tensors[2], workspace, planning, order, selection,
         steps[SC_MAX_STEPS];
     struct sc_worker *next;
 };

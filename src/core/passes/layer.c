@@ -32,16 +32,14 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
     struct sc_context *context = draft->worker->context;
     const enum sc_axis axis = goal.axis;
     const struct sc_seams *seams = &layer->carvings[axis].seams;
-    const sc_size *size = sc_draft_size(draft);
     struct sc_warp *warp = &layer->carvings[axis].warp;
-    struct sc_finish finish = {NULL, draft->ramp,
-                               axis == SC_AXIS_WIDTH ? size->scaled_width : size->scaled_height};
+    struct sc_finish finish = {NULL, draft->ramp, layer->view.length[axis]};
     if (sc_seams_taken(seams)) {
         int status = take_seams(draft, axis, seams, warp);
         return status ? status : sc_draft_warp(draft, axis, warp, finish);
     }
     if (seams->set.count && !seams->set.taken)
-        sc_bend_warp(warp, seams, context->method.goals[draft->size_index][axis].carved);
+        sc_bend_warp(warp, seams, layer->view.goals[axis].carved);
     if (warp->width == warp->source_width ||
         !(finish.locks = sc_saved_locks(draft->saved, &context->remains, axis)))
         return sc_draft_warp(draft, axis, warp, finish);
@@ -83,7 +81,7 @@ int sc_follow_layer(struct sc_draft *draft, struct sc_layer *layer)
                           (is_straight(width) ||
                            (height->warp.grid.columns == 1 && layer->shown[SC_AXIS_HEIGHT] == 1));
     const enum sc_axis first =
-        commutes && sc_draft_size(draft)->scaled_height < draft->geometry.shape.height
+        commutes && layer->view.length[SC_AXIS_HEIGHT] < draft->geometry.shape.height
             ? SC_AXIS_HEIGHT
             : SC_AXIS_WIDTH;
     int status = follow_axis(draft, layer, (struct sc_seam_goal){.axis = first});

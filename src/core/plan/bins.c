@@ -174,6 +174,39 @@ static void gather_lines(struct sc_bins *bins, const struct sc_problem *problem)
     }
 }
 
+/* Moves the two edges of an area that lie along a landing's axis. */
+static void land_area(struct sc_area *area, int axis, const struct sc_landing *landing)
+{
+    const float row = sc_middle(*area, !axis);
+    for (int end = 0; end < 2; end++)
+        area->at[end][axis] =
+            sc_land_point(landing, sc_clampf(area->at[end][axis], 0, 1), row) / landing->length;
+}
+
+static struct sc_area area_along(struct sc_area area, const struct sc_problem *problem)
+{
+    if (problem->before)
+        land_area(&area, SC_AXIS_WIDTH, problem->before);
+    const int along = problem->axis, across = !along;
+    return sc_overlap(SC_WHOLE_AREA, (struct sc_area){{{area.at[0][along], area.at[0][across]},
+                                                       {area.at[1][along], area.at[1][across]}}});
+}
+
+static void gather_objects(struct sc_bins *bins, const struct sc_problem *problem)
+{
+    bins->object_count = 0;
+    for (int i = 0; problem->objects && i < problem->objects->count; i++) {
+        const struct sc_found *own = &problem->objects->at[i];
+        const struct sc_area area = sc_area_of(own->edges);
+        const struct sc_bin_object object = {
+            area_along(area, problem),
+            area_along(sc_with_room(area, own->kind, own->is_main), problem), own->kind,
+            own->is_main};
+        if (sc_size_of(object.area) > 0)
+            bins->objects[bins->object_count++] = object;
+    }
+}
+
 void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem)
 {
     const struct sc_grid grid = problem->frames[0]->grid;
@@ -211,6 +244,7 @@ void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem)
     }
     bins->middle = 0.5f;
     gather_lines(bins, problem);
+    gather_objects(bins, problem);
 }
 
 void sc_move_bins(struct sc_bins *target, const struct sc_bins *source,
@@ -224,6 +258,12 @@ void sc_move_bins(struct sc_bins *target, const struct sc_bins *source,
             target->at[y][x] = source->at[y][from];
         }
     target->middle = sc_land_point(seams, source->middle, 0.5f) / seams->length;
+    target->object_count = source->object_count;
+    for (int i = 0; i < source->object_count; i++) {
+        target->objects[i] = source->objects[i];
+        land_area(&target->objects[i].area, 0, seams);
+        land_area(&target->objects[i].roomy, 0, seams);
+    }
     target->line_count = source->line_count;
     for (int i = 0; i < source->line_count; i++) {
         struct sc_line_ends line = source->lines[i];

@@ -26,8 +26,9 @@ struct sc_problem {
     enum sc_axis axis;
     int source_width, rows; /* in pixels */
     struct sc_goal goal;
-    const struct sc_landing *before; /* what the other axis has had done to it, or NULL */
-    const bool *captions;            /* cells with text that other frames have shown, or NULL */
+    const struct sc_landing *before;  /* what the other axis has had done to it, or NULL */
+    const struct sc_objects *objects; /* those of a photo, or NULL */
+    const bool *captions;             /* cells with text that other frames have shown, or NULL */
     float berth; /* how far subjects may yet move after these frames, which seams allow for */
 };
 
@@ -57,6 +58,12 @@ struct sc_bins {
     struct sc_line_ends {
         float x[2], y[2];
     } lines[SC_MAX_LINES];
+    int object_count;
+    struct sc_bin_object {
+        struct sc_area area, roomy; /* with the planned axis first */
+        enum sc_object_kind kind;
+        bool is_main;
+    } objects[SC_MAX_OBJECTS];
 };
 
 void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem);

@@ -20,6 +20,12 @@ SC_INLINE float risk(float change)
     return sc_maxf(change - sc_weights.doubt.unnoticed, 0) + change * change / 20;
 }
 
+/* Linear, so that an object keeps its width exactly for as long as anything else can give way. */
+SC_INLINE float flexure(float change)
+{
+    return sc_maxf(change - sc_weights.subject.slight_change, 0);
+}
+
 /* Widening by a quarter counts like narrowing by a fifth. It stays convex in the scale, as do all
  * the costs that are made from it: otherwise a few columns would be made to take the whole change.
  */
@@ -61,6 +67,7 @@ SC_INLINE float strain(const struct sc_columns *columns, int x, float scale)
 {
     return columns->stiffness[x] * deformation(change_of(scale)) +
            columns->doubt[x] * risk(change_of(scale)) +
+           columns->rigidity[x] * flexure(change_of(scale)) +
            columns->detail[x] * crush(&columns->terms, scale) +
            columns->outline[x] * unlikeness(scale, columns->terms.usual_scale) +
            columns->scene[x] * forfeit(scale);
@@ -168,7 +175,8 @@ static void price_row(struct column_sums *restrict sums, const struct sc_cost_ma
         float harm = crush(&terms, scale) +
                      sc_weights.ground.shear / sc_weights.ground.crush * sc_minf(shear * shear, 4);
         sums->subject[x] +=
-            shown * (map->stiffness[y][x] * deformation(change) + map->doubt[y][x] * risk(change));
+            shown * (map->stiffness[y][x] * deformation(change) + map->doubt[y][x] * risk(change) +
+                     map->rigidity[y][x] * flexure(change));
         sums->ground[x] += shown * (map->detail[y][x] * harm +
                                     map->outline[y][x] * unlikeness(scale, terms.usual_scale) +
                                     map->columns.scene[x] / SC_BINS * forfeit(scale));
@@ -209,7 +217,6 @@ struct sc_price sc_price_of(const struct sc_cost_map *map, const struct sc_landi
         for (int y = 4; y < SC_BINS; y += 8)
             edge += sc_landing_source(landing, y, (float)end) * 8 / SC_BINS;
         price.total += edge_cost(columns, edge);
-        price.severed += map->severed[(int)(edge * SC_BINS + 0.5f)][end];
     }
     price.total += price.subject;
     price.distortion /= shown_value;

@@ -15,6 +15,7 @@ struct sc_columns {
     float value[SC_BINS];     /* of its subjects, if it is trimmed */
     float stiffness[SC_BINS]; /* what deforming them costs */
     float doubt[SC_BINS];     /* likewise, for what may be a subject */
+    float rigidity[SC_BINS];  /* likewise, for objects, in which even a slight change shows */
     float detail[SC_BINS];    /* what crushing it costs */
     float outline[SC_BINS];   /* what a scale unlike the rest of the picture's costs */
     float scene[SC_BINS];     /* the credit for showing it, which streaks forfeit */
@@ -32,9 +33,7 @@ struct sc_cost_map {
     float aspect; /* the source's length over its rows */
     struct sc_columns columns;
     float value[SC_BINS][SC_BINS], stiffness[SC_BINS][SC_BINS], doubt[SC_BINS][SC_BINS],
-        detail[SC_BINS][SC_BINS], outline[SC_BINS][SC_BINS];
-    /* The value before and after an edge, of the things that it runs through. */
-    float severed[SC_BINS + 1][2];
+        rigidity[SC_BINS][SC_BINS], detail[SC_BINS][SC_BINS], outline[SC_BINS][SC_BINS];
     float busy[SC_BINS]; /* from 0 for a blank column to 1 if a change in it could be seen */
 };
 
@@ -58,7 +57,6 @@ float sc_straight_cost(const struct sc_columns *columns, const float *edges, flo
 struct sc_price {
     float total;
     float subject;    /* the part of it that is for deforming subjects */
-    float severed;    /* the value that is trimmed off things that are partly shown */
     float distortion; /* as in sc_stats */
 };
 

@@ -148,11 +148,6 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
         columns->aim[x] += (aim - columns->aim[x]) * pull / sc_maxf(columns->pull[x], 1e-9f);
         columns->kink[x] += x > first ? own->kink * value : 0;
     }
-    for (int x = first + 1, before = 0; x <= last; x++) {
-        before += (int)thickness[x - 1];
-        map->severed[x][0] += value * (float)before / area;
-        map->severed[x][1] += value * (1 - (float)before / area);
-    }
     /* A cut shows in any one of several things, so they do not share its cost. An edge just beside
      * a thing looks cramped. */
     bool fits =
@@ -236,6 +231,47 @@ static void add_doubtful(struct sc_cost_map *map, int subject_area)
         }
 }
 
+/* ---- Objects ---- */
+
+/* How much of a bin lies between two edges. */
+static float cover(struct sc_area area, int axis, int bin)
+{
+    return sc_maxf(sc_minf(area.at[1][axis] * SC_BINS, (float)bin + 1) -
+                       sc_maxf(area.at[0][axis] * SC_BINS, (float)bin),
+                   0);
+}
+
+static void add_object(struct sc_cost_map *map, const struct sc_bin_object *object)
+{
+    const struct sc_object_weights *own =
+        &(object->is_main ? sc_weights.main_objects : sc_weights.other_objects)[object->kind];
+    const struct sc_area area = object->area;
+    const float width = sc_extent(area, 0), bins = sc_maxf(sc_size_of(area) * CELLS, 1);
+    for (int x = (int)(area.at[0][0] * SC_BINS); x < SC_BINS && cover(area, 0, x) > 0; x++) {
+        /* Of a face that is too large, the eyes and mouth are kept rather than the brow. */
+        const float lower =
+            sc_clampf((((float)x + 0.5f) / SC_BINS - sc_middle(area, 0)) / width, -0.5f, 0.5f);
+        const float gain =
+            map->runs_down && object->kind == SC_OBJECT_FACE ? 1.5f - 3 * fabsf(lower - 0.1f) : 1;
+        for (int y = (int)(area.at[0][1] * SC_BINS); y < SC_BINS && cover(area, 1, y) > 0; y++) {
+            const float share = cover(area, 0, x) * cover(area, 1, y) / bins;
+            map->value[y][x] += own->value * share * sc_maxf(gain, 0.1f);
+            map->rigidity[y][x] += own->rigidity * share;
+            map->doubt[y][x] += own->doubt * share;
+        }
+    }
+    const bool fits =
+        width <= map->columns.terms.length || (object->kind == SC_OBJECT_TEXT && map->may_squeeze);
+    for (int x = 1; x < SC_BINS && fits; x++) {
+        const float at = (float)x / SC_BINS, reach = 0.5f / SC_BINS;
+        const int end = at > sc_middle(area, 0);
+        const float beyond = end ? at - area.at[1][0] : area.at[0][0] - at;
+        const float room = fabsf(object->roomy.at[end][0] - area.at[end][0]) + reach;
+        map->columns.cut[x] +=
+            own->cut * (beyond < 0 ? 1 : sc_weights.view.cramped * sc_maxf(1 - beyond / room, 0));
+    }
+}
+
 /* ---- Lines ---- */
 
 static void add_lines(struct sc_cost_map *map)
@@ -281,11 +317,14 @@ void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,
     add_doubtful(map, add_things(map, SC_THING_SUBJECT));
     for (enum sc_thing_kind kind = SC_THING_SUBJECT + 1; kind < SC_THING_KINDS; kind++)
         add_things(map, kind);
+    for (int i = 0; i < bins->object_count; i++)
+        add_object(map, &bins->objects[i]);
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++) {
             columns->value[x] += map->value[y][x];
             columns->stiffness[x] += map->stiffness[y][x];
             columns->doubt[x] += map->doubt[y][x];
+            columns->rigidity[x] += map->rigidity[y][x];
             columns->detail[x] += map->detail[y][x];
             columns->outline[x] += map->outline[y][x];
         }

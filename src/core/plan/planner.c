@@ -3,11 +3,9 @@
 #include "core/plan/tracker.h"
 #include "core/plan/weights.h"
 
-/* In a picture that is smaller than the model's input, the subject is only a guess. */
-#define ICON_PIXELS (128 * 128)
-
 struct sc_track {
     int64_t faulty_for;
+    struct sc_verdict verdict;
     struct sc_shot shots[2];
     struct sc_landing landings[2];
 };
@@ -18,18 +16,16 @@ size_t sc_track_size(void)
 }
 
 static void warn_of_misfit(struct sc_context *context, struct sc_track *track,
-                           const struct sc_lookahead *ahead, struct sc_price worst)
+                           const struct sc_lookahead *ahead)
 {
-    const bool is_guess = (int64_t)context->shape.width * context->shape.height <= ICON_PIXELS &&
-                          !ahead->frames[0]->is_given;
-    if (is_guess || context->method.deforms_on_purpose || !sc_seeks_subject(context))
+    const struct sc_harm *fault = track->verdict.count ? track->verdict.faults : NULL;
+    track->faulty_for = fault && !ahead->is_alone ? track->faulty_for + ahead->elapsed : 0;
+    if (!fault || !(ahead->is_alone || track->faulty_for >= sc_weights.video.lasting))
         return;
-    const bool cuts = worst.severed > sc_weights.kinds[SC_THING_SUBJECT].value / 4;
-    const bool is_faulty = cuts || worst.distortion > 0.75f * sc_weights.subject.visible_change;
-    track->faulty_for = is_faulty && !ahead->is_alone ? track->faulty_for + ahead->elapsed : 0;
-    if (is_faulty && (ahead->is_alone || track->faulty_for >= sc_weights.video.lasting))
-        sc_warn_of_misfit(context, cuts ? "the subject does not fit this shape, so it is cut"
-                                        : "the subject does not fit this shape, so it is deformed");
+    char message[100];
+    snprintf(message, sizeof message, "the %s does not fit this shape, so it is %s",
+             sc_object_name(fault->object.kind), sc_fault_name(fault->kind));
+    sc_warn_of_misfit(context, message);
 }
 
 static void measure_carving(struct sc_layer *layer, const struct sc_problem *problem,
@@ -44,18 +40,22 @@ static void measure_carving(struct sc_layer *layer, const struct sc_problem *pro
                              : sc_clampf(sc_landing_shown(landing) - window, 0, taken);
     layer->seamed[problem->axis] = seamed;
     layer->shown[problem->axis] = sc_minf(window + seamed, 1);
+    for (int end = 0; end < 2; end++)
+        layer->from.at[end][problem->axis] = sc_landing_source(landing, SC_BINS / 2, (float)end);
 }
 
-int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_index,
-                  const struct sc_lookahead *ahead, struct sc_track *track)
+/* Finds the carvings for layer->view, and judges them. */
+static int carve_view(struct sc_worker *worker, struct sc_layer *layer,
+                      const struct sc_lookahead *ahead, struct sc_track *track)
 {
     struct sc_context *context = worker->context;
-    const struct sc_goal *goals = context->method.goals[size_index];
+    const struct sc_goal *goals = layer->view.goals;
     struct sc_workspace *space = sc_buffer_reserve(&worker->workspace, sizeof *space);
     if (!space)
         return sc_no_memory(context);
-    struct sc_price worst = {0};
-    float likeness = 1;
+    struct sc_mapping mapping = {0};
+    float distortion = 0;
+    layer->from = SC_WHOLE_AREA;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
         struct sc_carving *carving = &layer->carvings[axis];
         struct sc_problem problem = {.axis = axis,
@@ -63,8 +63,7 @@ int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_ind
                                      .rows = axis == SC_AXIS_WIDTH ? context->remains.height
                                                                    : goals[SC_AXIS_WIDTH].length,
                                      .goal = goals[axis]};
-        const float stretch = (float)problem.goal.length / (float)problem.goal.carved;
-        likeness *= axis == SC_AXIS_WIDTH ? stretch : 1 / stretch;
+        mapping.scales[axis] = (float)problem.goal.length / (float)problem.goal.carved;
         if (problem.goal.carved == problem.source_width) {
             carving->seams.set.count = carving->seams.set.taken = 0;
             carving->seams.blend = layer->shown[axis] = 1;
@@ -86,12 +85,72 @@ int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_ind
         if (status)
             return status;
         measure_carving(layer, &problem, &track->landings[axis]);
-        worst.severed = sc_maxf(worst.severed, shot->price.severed);
-        worst.distortion = sc_maxf(worst.distortion, shot->price.distortion);
+        mapping.landings[axis] = &track->landings[axis];
+        mapping.is_in_turn = problem.before;
+        distortion = sc_maxf(distortion, shot->price.distortion);
     }
-    layer->distortion = sc_seeks_subject(context)
-                            ? 1 - (1 - worst.distortion) * sc_minf(likeness, 1 / likeness)
-                            : 0;
-    warn_of_misfit(context, track, ahead, worst);
+    const float likeness = mapping.scales[0] / mapping.scales[1];
+    layer->distortion =
+        sc_seeks_subject(context) ? 1 - (1 - distortion) * sc_minf(likeness, 1 / likeness) : 0;
+    if (context->method.deforms_on_purpose || !sc_seeks_subject(context))
+        track->verdict.count = 0;
+    else if (ahead->frames[0]->has_constraints || ahead->frames[0]->change.is_cut)
+        sc_judge(&track->verdict, &ahead->frames[0]->objects, &mapping);
+    return SC_OK;
+}
+
+/* Whether a photo is better not carved at all. A plain border gives way for nothing, and bars are
+ * no picture. */
+static bool needs_no_carving(const struct sc_context *context, const struct sc_analysis *frame)
+{
+    const bool has_objects = sc_size_of(sc_needed_area(frame, 0)) > 0;
+    return (context->method.zooms && has_objects) ||
+           (context->method.fills_slot && sc_size_of(sc_area_of(frame->borders.picture)) < 1) ||
+           (context->method.may_leave_margins && has_objects &&
+            sc_is_on_plain_ground(&frame->borders));
+}
+
+/* Protected columns are counted, since the gaps between them can be carved. */
+static bool has_room_to_protect(const struct sc_context *context, const struct sc_analysis *frame,
+                                const struct sc_goal goals[2])
+{
+    bool is_taken[2][SC_MAX_CELLS_ALONG] = {0};
+    const int cells[2] = {frame->grid.columns, frame->grid.rows};
+    for (int i = 0; i < cells[0] * cells[1]; i++)
+        if (frame->constraint[i] == SC_CONSTRAINT_PROTECTED)
+            is_taken[0][i % cells[0]] = is_taken[1][i / cells[0]] = true;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
+        int taken = 0;
+        for (int i = 0; i < cells[axis]; i++)
+            taken += is_taken[axis][i];
+        const int source = sc_length_along(&context->remains, axis);
+        if (sc_part_start(taken, cells[axis], source) > goals[axis].length ||
+            (taken == cells[axis] && goals[axis].length != source))
+            return false;
+    }
+    return true;
+}
+
+int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_index,
+                  const struct sc_lookahead *ahead, struct sc_track *track)
+{
+    struct sc_context *context = worker->context;
+    const struct sc_analysis *frame = ahead->frames[0];
+    const bool may_zoom_out = context->method.may_leave_margins && ahead->is_alone;
+    layer->is_new = frame->change.is_cut;
+    layer->view = sc_full_view(context, size_index);
+    bool is_even = context->method.named == SC_METHOD_FIT ||
+                   (ahead->is_alone && needs_no_carving(context, frame)) ||
+                   (may_zoom_out && !has_room_to_protect(context, frame, layer->view.goals));
+    int status = is_even ? SC_OK : carve_view(worker, layer, ahead, track);
+    /* A margin is cheaper than any fault in a main object, and dearer than all else. */
+    if (!status && (is_even || (may_zoom_out && track->verdict.count))) {
+        layer->view = sc_even_view(context, size_index, frame);
+        status = carve_view(worker, layer, ahead, track);
+    }
+    if (status)
+        return status;
+    layer->verdict = track->verdict;
+    warn_of_misfit(context, track, ahead);
     return SC_OK;
 }

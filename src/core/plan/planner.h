@@ -4,10 +4,16 @@
 
 #include "core/analyse/timeline.h"
 #include "core/plan/seams.h"
+#include "core/plan/verdict.h"
+#include "core/plan/view.h"
 
-/* A view of the source that fills a result. Height's carving is of the picture that width's leaves.
- */
+/* A window on the source, and the part of a result that it fills. Height's carving is of the
+ * picture that width's leaves. */
 struct sc_layer {
+    struct sc_view_goal view;
+    struct sc_area from;
+    bool is_new; /* as in sc_layout */
+    struct sc_verdict verdict;
     struct sc_carving carvings[2];
     /* For each axis, as shares of the source's length: what is shown, and what seams take from it.
      */

@@ -262,13 +262,15 @@ float sc_profile_kinks(const struct sc_profile *profile, const struct sc_columns
 }
 
 /* Slides it from the middle outwards, so that the middle wins a tie. Returns its cost. */
-static float find_window(struct sc_profile *profile, const struct sc_columns *columns)
+static float find_window(struct sc_profile *profile, const struct sc_columns *columns,
+                         const float bounds[2])
 {
     struct sc_profile trial = *profile;
-    float least = NEVER, middle = (1 - profile->span) / 2;
-    for (int i = 0; i <= 2 * SC_BINS; i++) {
+    const float slack = sc_maxf(bounds[1] - bounds[0] - profile->span, 0) / 2;
+    float least = NEVER;
+    for (int i = 0; i <= (slack > 0 ? 2 * SC_BINS : 0); i++) {
         int out = i % 2 ? -(i + 1) / 2 : i / 2;
-        trial.first = middle + middle * (float)out / SC_BINS;
+        trial.first = bounds[0] + slack + slack * (float)out / SC_BINS;
         float cost = sc_profile_cost(&trial, columns);
         if (cost < least - 1e-5f) {
             least = cost;
@@ -285,7 +287,7 @@ int sc_find_profile(struct sc_profile *profile, const struct sc_columns *columns
     *profile = sc_even_profile(goal->may_trim ? length : 1, length);
     if (length == 1)
         return SC_OK;
-    float least = goal->may_trim ? find_window(profile, columns) : NEVER;
+    float least = goal->may_trim ? find_window(profile, columns, goal->bounds) : NEVER;
     /* The programme cannot cap what bends cost, so where they are capped it also runs without them.
      */
     const int rounds = !goal->may_squeeze ? 0 : isinf(columns->terms.most_bend) ? 1 : 2;

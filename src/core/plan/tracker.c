@@ -475,6 +475,7 @@ static int plan_photo(const struct step *step, struct sc_carving *carving,
     struct sc_problem problem = step->problem;
     problem.frames = step->ahead->frames;
     problem.count = 1;
+    problem.objects = &problem.frames[0]->objects;
     sc_study_problem(step->space, &problem);
     int status = sc_choose_carving(step->worker, step->space, &problem, NULL);
     if (status)

@@ -5,6 +5,8 @@
 #ifndef SC_CORE_PLAN_WEIGHTS_H
 #define SC_CORE_PLAN_WEIGHTS_H
 
+#include "core/analyse/objects.h"
+
 enum sc_thing_kind {
     SC_THING_SUBJECT,
     SC_THING_LONE,
@@ -26,8 +28,33 @@ struct sc_thing_weights {
     float tightest;   /* the least scale at which it is still said to fit */
 };
 
+/* For a photo's objects, whose boxes are sharper than the things in its bins. */
+struct sc_object_weights {
+    float value;    /* cost of losing one */
+    float cut;      /* cost of an edge of the window through one that could fit */
+    float rigidity; /* cost of a change of its width by 1, from the first few hundredths on */
+    float doubt;    /* likewise, beyond doubt.unnoticed */
+    /* The room that it should have, as shares of its own width and height. */
+    float beside, above, below;
+    /* For the verdict: the share of it that must be shown, and the change of its proportions. */
+    float least_shown, tolerance;
+};
+
 struct sc_weights {
     struct sc_thing_weights kinds[SC_THING_KINDS];
+    struct sc_object_weights main_objects[SC_OBJECT_TEXT + 1], other_objects[SC_OBJECT_TEXT + 1];
+    struct {
+        float cramped;         /* the share of a cut that an edge costs in an object's room */
+        float least_room;      /* the share of that room that is kept, if need be by margins */
+        float thinnest_margin; /* as a share of the result */
+        float closest;         /* the least share of the picture's length that a zoom shows */
+        float close_border;    /* round what it frames, as a share of that's longer side */
+        float shoulders;       /* below that, as a share of a face's height */
+    } view;
+    struct {
+        float lost;     /* the share of an object that is shown, below which it is lost */
+        float strained; /* the share of it that may be beyond its tolerance */
+    } verdict;
     struct {
         float certain;     /* the mean square importance, of 1, that gives a thing its value */
         float border_loss; /* the share of its value that a subject lacks at the border */
@@ -38,6 +65,7 @@ struct sc_weights {
         float thin_share;  /* of its stiffness, which is spread by column rather than by area */
         float grazing_cut; /* the share of a cut that an edge just beside it costs */
         float visible_change; /* of width, as a share, that costs a thing its stiffness */
+        float slight_change;  /* of width, as a share, that is free even in a face */
         float faint_change;   /* times the stiffness and any change: keeps a subject unfiltered */
     } subject;
     /* The subject model misses parts of subjects, but seldom gives them no importance at all. */
@@ -126,5 +154,16 @@ struct sc_weights {
 };
 
 extern const struct sc_weights sc_weights;
+
+/* An object's area with a share of the room that a main one of its kind should have. */
+static inline struct sc_area sc_with_room(struct sc_area area, enum sc_object_kind kind,
+                                          float share)
+{
+    const struct sc_object_weights *own = &sc_weights.main_objects[kind];
+    const float width = share * sc_extent(area, 0), height = share * sc_extent(area, 1);
+    return (struct sc_area){
+        {{area.at[0][0] - own->beside * width, area.at[0][1] - own->above * height},
+         {area.at[1][0] + own->beside * width, area.at[1][1] + own->below * height}}};
+}
 
 #endif

@@ -19,7 +19,8 @@ struct webp_settings {
 };
 
 /* Of packed 8-bit RGB, with or without alpha. The caller clears `out`, after a failure too. */
-int webp_compress(WebPMemoryWriter *out, const sc_picture *picture, struct webp_settings settings, struct reporter *reporter);
+int webp_compress(WebPMemoryWriter *out, const sc_picture *picture, struct webp_settings settings,
+                  struct reporter *reporter);
 
 /* Adds the profile, EXIF and XMP, and gives the caller the file. */
 bool webp_assemble(WebPData *file, WebPMux *mux, const struct still_metadata *metadata);

@@ -1,0 +1,114 @@
+#include "core/analyse/borders.h"
+
+/* Levels of 255. */
+enum {
+    BRIGHTEST_BAR = 24,
+    PLAIN_STEP = 4,    /* between pixels that are a few apart, on plain ground */
+    PLAIN_RANGE = 80,  /* along a whole side, as a studio's backdrop fades */
+    CONTENT_STEP = 12, /* at an outline, but not in a soft shadow */
+};
+
+static int length_along(const struct sc_plane *plane, enum sc_axis axis)
+{
+    return axis == SC_AXIS_WIDTH ? plane->width : plane->height;
+}
+
+/* The pixel `depth` in from the first or the last edge of an axis. */
+static int inside(const struct sc_plane *plane, enum sc_axis axis, int end, int depth, int row)
+{
+    const int last = length_along(plane, axis) - 1;
+    return *sc_pixel_along(plane, axis, sc_clamp(end ? last - depth : depth, 0, last), row);
+}
+
+static bool is_plain(const struct sc_plane *plane, enum sc_axis axis, int end)
+{
+    enum { REACH = 3 };
+    const int rows = length_along(plane, sc_other_axis(axis));
+    int rough = 0, low = 255, high = 0;
+    for (int row = 0; row < rows; row++) {
+        const int value = inside(plane, axis, end, 1, row);
+        rough += abs(value - inside(plane, axis, end, 1, sc_max(row - REACH, 0))) > PLAIN_STEP ||
+                 abs(value - inside(plane, axis, end, 0, row)) > 2 * PLAIN_STEP;
+        low = sc_min(low, value);
+        high = sc_max(high, value);
+    }
+    return 50 * rough <= rows && high - low <= PLAIN_RANGE;
+}
+
+/* The share of a line, of 100, that is too bright for a bar. */
+static int lit_share(const struct sc_plane *luma, enum sc_axis axis, int end, int depth)
+{
+    const int rows = length_along(luma, sc_other_axis(axis));
+    int lit = 0;
+    for (int row = 0; row < rows; row++)
+        lit += inside(luma, axis, end, depth, row) > BRIGHTEST_BAR;
+    return sc_div_up(100 * lit, rows);
+}
+
+/* A bar ends in a straight edge, which a thing on a black ground does not have. The line that it
+ * ends in is partly bar, and counts as such. */
+static float bar_share(const struct sc_plane *luma, enum sc_axis axis, int end)
+{
+    const int length = length_along(luma, axis);
+    int depth = 0;
+    while (2 * depth < length && !lit_share(luma, axis, end, depth))
+        depth++;
+    const bool is_bar =
+        depth > 1 && 5 * depth < 2 * length && lit_share(luma, axis, end, depth + 1) > 60;
+    return is_bar ? (float)(depth + 1) / (float)length : 0;
+}
+
+struct sc_borders sc_find_borders(const struct sc_small_picture *picture)
+{
+    struct sc_borders borders;
+    struct sc_area area;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++)
+        for (int end = 0; end < 2; end++) {
+            const float bar = bar_share(&picture->luma, axis, end);
+            bool is_level = bar == 0 && is_plain(&picture->luma, axis, end);
+            for (int c = 0; c < 2 && picture->chroma[c].data; c++)
+                is_level = is_level && is_plain(&picture->chroma[c], axis, end);
+            area.at[end][axis] = end ? 1 - bar : bar;
+            borders.is_plain[end][axis] = is_level;
+        }
+    borders.picture = sc_edges_of(area);
+    return borders;
+}
+
+static struct sc_area outlined_area(const struct sc_plane *plane)
+{
+    int low[2] = {plane->width, plane->height}, high[2] = {0};
+    for (int y = 2; y < plane->height - 2; y++) {
+        const uint8_t *row = sc_plane_row(plane, y), *above = row - plane->stride,
+                      *below = row + plane->stride;
+        uint8_t steps[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS];
+        for (int x = 2; x < plane->width - 2; x++)
+            steps[x] =
+                sc_max(abs(row[x + 1] - row[x - 1]), abs(below[x] - above[x])) > CONTENT_STEP;
+        int first = 2, end = plane->width - 2;
+        while (first < end && !steps[first])
+            first++;
+        while (first < end && !steps[end - 1])
+            end--;
+        if (first < end) {
+            low[0] = sc_min(low[0], first);
+            high[0] = sc_max(high[0], end);
+            low[1] = sc_min(low[1], y);
+            high[1] = y + 1;
+        }
+    }
+    const float width = (float)plane->width, height = (float)plane->height;
+    return (struct sc_area){{{(float)low[0] / width, (float)low[1] / height},
+                             {(float)high[0] / width, (float)high[1] / height}}};
+}
+
+struct sc_area sc_find_content(const struct sc_small_picture *picture,
+                               const struct sc_borders *borders)
+{
+    struct sc_area content = {0};
+    if (!sc_is_on_plain_ground(borders))
+        return content;
+    for (int c = 0; c < 2 && picture->chroma[c].data; c++)
+        content = sc_hull(content, outlined_area(&picture->chroma[c]));
+    return sc_hull(content, outlined_area(&picture->luma));
+}

@@ -1,0 +1,15 @@
+/* What lies round a picture: black bars, and plain ground. */
+#ifndef SC_CORE_ANALYSE_BORDERS_H
+#define SC_CORE_ANALYSE_BORDERS_H
+
+#include "core/analyse/network.h"
+#include "core/analyse/objects.h"
+
+struct sc_borders sc_find_borders(const struct sc_small_picture *picture);
+
+/* For a picture that is plain on three sides or more, the area of all that stands out from that
+ * ground. Otherwise one with no size. */
+struct sc_area sc_find_content(const struct sc_small_picture *picture,
+                               const struct sc_borders *borders);
+
+#endif

@@ -1,0 +1,12 @@
+/* Finds faces, people and writing, with the second network. See docs/model.md. */
+#ifndef SC_CORE_ANALYSE_DETECTOR_H
+#define SC_CORE_ANALYSE_DETECTOR_H
+
+#include "core/analyse/network.h"
+#include "core/analyse/objects.h"
+
+/* Adds them to `objects`, the surest of each kind first. Returns SC_OK or SC_ENOMEM. */
+int sc_detect(struct sc_objects *objects, const struct sc_small_picture *picture,
+              sc_convolve *convolve, struct sc_buffer *memory);
+
+#endif

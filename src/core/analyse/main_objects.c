@@ -1,0 +1,192 @@
+/* The main objects are the faces of the people whom the picture is about, prominent writing, and
+ * otherwise the subject. Sizes are shares of the picture's area. */
+#include "core/analyse/main_objects.h"
+
+#include <string.h>
+
+#include "core/analyse/parts.h"
+
+static const struct {
+    int subject_edge;      /* the importance down to which a subject reaches */
+    int sure_subject;      /* the mean importance that a main one has */
+    float least_subject;   /* size */
+    float lesser_subject;  /* the least share of the largest one's size that is still main */
+    int sure_face;         /* confidence */
+    float lesser_face;     /* as for subjects */
+    float face_in_subject; /* the least size of all faces over the subject's, or it is no person */
+    int crowd;             /* with more main faces than this, there is no one to save */
+    float headline;        /* the size from which writing is prominent */
+    float lesser_text;     /* the least size that is main beside such writing */
+    int icon_cells;        /* in a picture of no more, the subject is only a guess */
+} rules = {.subject_edge = 100,
+           .sure_subject = 190,
+           .least_subject = 0.003f,
+           .lesser_subject = 0.25f,
+           .sure_face = 110,
+           .lesser_face = 0.2f,
+           .face_in_subject = 0.008f,
+           .crowd = 12,
+           .headline = 0.025f,
+           .lesser_text = 0.003f,
+           .icon_cells = 32 * 32};
+
+#define FOR_EACH_OF(own, objects, wanted)                                                          \
+    for (struct sc_found *own = (objects)->at; own < (objects)->at + (objects)->count; own++)      \
+        if (own->kind == (wanted))
+
+/* A subject that runs out of the picture on three sides, or two that face each other, is the scene.
+ */
+static bool fills_the_frame(struct sc_area area)
+{
+    return sc_extent(area, 0) > 0.98f || sc_size_of(area) > 0.9f;
+}
+
+/* Returns the area of the main ones. */
+static struct sc_area add_subjects(struct sc_analysis *analysis)
+{
+    enum { MOST = 6 };
+    uint8_t importance[SC_MAX_CELLS];
+    const int cells = sc_cell_count(analysis->grid);
+    memcpy(importance, analysis->importance, (size_t)cells);
+    struct sc_part parts[MOST + 1] = {0};
+    const int seed = analysis->is_given ? SC_SUBJECT_IMPORTANCE : rules.sure_subject;
+    for (int from = 0;
+         sc_take_part(&parts[MOST], importance, analysis->grid, seed, rules.subject_edge, &from);)
+        for (int i = MOST; i && parts[i].count > parts[i - 1].count; i--) {
+            const struct sc_part smaller = parts[i - 1];
+            parts[i - 1] = parts[i];
+            parts[i] = smaller;
+        }
+    struct sc_objects *objects = &analysis->objects;
+    struct sc_area all = {0};
+    objects->count = sc_min(objects->count, SC_MAX_OBJECTS - MOST);
+    for (const struct sc_part *part = parts;
+         part < parts + MOST && (float)part->count > rules.least_subject * (float)cells; part++) {
+        const bool is_sure =
+            analysis->is_given || (part->mean >= rules.sure_subject && cells > rules.icon_cells &&
+                                   !fills_the_frame(part->area));
+        sc_add_object(objects, SC_OBJECT_SUBJECT, part->area, part->mean);
+        if (is_sure && (float)part->count >= rules.lesser_subject * (float)parts[0].count) {
+            objects->at[objects->count - 1].is_main = true;
+            all = sc_hull(all, part->area);
+        }
+    }
+    return all;
+}
+
+/* Returns whether there are any. Small faces beside a large subject are those of passers-by. */
+static bool choose_faces(struct sc_objects *objects, struct sc_area subjects)
+{
+    float largest = 0, sum = 0;
+    int count = 0;
+    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
+    if (face->confidence >= rules.sure_face)
+        largest = sc_maxf(largest, sc_size_of(sc_area_of(face->edges)));
+    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
+    {
+        const float size = sc_size_of(sc_area_of(face->edges));
+        face->is_main = largest > 0 && size >= rules.lesser_face * largest;
+        sum += face->is_main ? size : 0;
+        count += face->is_main;
+    }
+    const bool matter =
+        count && count <= rules.crowd && sum >= rules.face_in_subject * sc_size_of(subjects);
+    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
+    face->is_main &= matter;
+    return matter;
+}
+
+/* Writing on a shirt or a bus is part of the scene. A caption reaches beyond what it lies over. */
+static bool is_worn(struct sc_objects *objects, struct sc_area text)
+{
+    for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++)
+        if ((own->kind == SC_OBJECT_PERSON || own->kind == SC_OBJECT_SUBJECT) &&
+            sc_share_in(text, sc_area_of(own->edges)) > 0.9f && sc_extent(text, 0) < 0.35f)
+            return true;
+    return false;
+}
+
+/* On a plain ground all writing is meant to be read. */
+static void choose_text(struct sc_objects *objects, bool is_graphic)
+{
+    float sum = 0, largest = 0;
+    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
+    {
+        const struct sc_area area = sc_area_of(text->edges);
+        text->is_main =
+            is_graphic || (sc_size_of(area) >= rules.lesser_text && !is_worn(objects, area));
+        sum += text->is_main ? sc_size_of(area) : 0;
+        largest = sc_maxf(largest, text->is_main ? sc_size_of(area) : 0);
+    }
+    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
+    text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
+}
+
+void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content)
+{
+    struct sc_objects *objects = &analysis->objects;
+    const struct sc_area subjects = add_subjects(analysis);
+    if (analysis->is_given)
+        return;
+    const bool has_faces = choose_faces(objects, subjects), is_graphic = sc_size_of(content) > 0;
+    choose_text(objects, is_graphic && !has_faces);
+    FOR_EACH_OF(subject, objects, SC_OBJECT_SUBJECT)
+    subject->is_main &= !has_faces && !is_graphic;
+    if (is_graphic && !has_faces) {
+        objects->count = sc_min(objects->count, SC_MAX_OBJECTS - 1);
+        sc_add_object(objects, SC_OBJECT_SUBJECT, sc_hull(content, subjects), 255);
+        objects->at[objects->count - 1].is_main = true;
+    }
+}
+
+/* A point stands for the smallest object there, or else for its own surroundings. */
+static struct sc_found focused_object(const struct sc_objects *objects, sc_box box)
+{
+    const bool is_point = box.right == box.left || box.bottom == box.top;
+    const float reach = is_point ? 0.08f : 0;
+    const struct sc_area area = {{{(float)box.left - reach, (float)box.top - reach},
+                                  {(float)box.right + reach, (float)box.bottom + reach}}};
+    struct sc_found best = {.edges = sc_edges_of(area), .kind = SC_OBJECT_SUBJECT};
+    float least = 2;
+    for (int i = 0; i < objects->count && is_point; i++) {
+        const struct sc_area own = sc_area_of(objects->at[i].edges);
+        if (box.left >= own.at[0][0] && box.left <= own.at[1][0] && box.top >= own.at[0][1] &&
+            box.top <= own.at[1][1] && sc_size_of(own) < least) {
+            least = sc_size_of(own);
+            best = objects->at[i];
+        }
+    }
+    best.confidence = 255;
+    best.is_main = true;
+    return best;
+}
+
+void sc_apply_focus(struct sc_analysis *analysis, const struct sc_context *context)
+{
+    const int count = context->params.focus_count;
+    if (!count || !analysis->has_subject)
+        return;
+    struct sc_objects *objects = &analysis->objects;
+    struct sc_found focused[SC_MOST_FOCUSES];
+    for (int i = 0; i < count; i++)
+        focused[i] = focused_object(objects, context->focus[i]);
+    int kept = 0;
+    for (int i = 0; i < objects->count && kept < SC_MAX_OBJECTS - count; i++) {
+        bool is_replaced = objects->at[i].kind == SC_OBJECT_SUBJECT;
+        for (int j = 0; j < count; j++)
+            is_replaced |= !memcmp(&focused[j].edges, &objects->at[i].edges, sizeof focused->edges);
+        objects->at[kept] = objects->at[i];
+        objects->at[kept].is_main = false;
+        kept += !is_replaced;
+    }
+    memcpy(objects->at + kept, focused, (size_t)count * sizeof *focused);
+    objects->count = kept + count;
+
+    for (int i = 0; i < sc_cell_count(analysis->grid); i++) {
+        analysis->importance[i] /= 4;
+        if (analysis->constraint[i] != SC_CONSTRAINT_PROTECTED)
+            analysis->constraint[i] = SC_CONSTRAINT_NONE;
+    }
+    for (int i = 0; i < count; i++)
+        sc_mark_area(analysis, sc_area_of(focused[i].edges), SC_CONSTRAINT_NONE, 255);
+}

@@ -1,0 +1,14 @@
+/* Decides what a picture is about. */
+#ifndef SC_CORE_ANALYSE_MAIN_OBJECTS_H
+#define SC_CORE_ANALYSE_MAIN_OBJECTS_H
+
+#include "core/analyse/analysis.h"
+
+/* Adds the subjects of the importance map to the faces, people and writing, and marks the main
+ * ones. `content` is from sc_find_content(). */
+void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content);
+
+/* Makes the caller's focus, if there is one, the main objects and the subject map. */
+void sc_apply_focus(struct sc_analysis *analysis, const struct sc_context *context);
+
+#endif

@@ -1,0 +1,116 @@
+/* What a picture shows, as boxes. Both structs are as in a map file. */
+#ifndef SC_CORE_ANALYSE_OBJECTS_H
+#define SC_CORE_ANALYSE_OBJECTS_H
+
+#include "core/analyse/lines.h"
+
+#define SC_MAX_OBJECTS 64
+
+/* The first and the last edge, by axis, with SC_LINE_UNIT to each side of the picture. */
+struct sc_edges {
+    uint16_t at[2][2];
+};
+
+struct sc_found {
+    struct sc_edges edges;
+    uint8_t kind;       /* enum sc_object_kind */
+    uint8_t confidence; /* of 255 */
+    uint8_t is_main, unused;
+};
+
+struct sc_borders {
+    struct sc_edges picture; /* what lies inside any black bars */
+    uint8_t is_plain[2][2];  /* like the edges: the border there could be continued unseen */
+};
+
+/* As a product in a studio is, or a slide. */
+static inline bool sc_is_on_plain_ground(const struct sc_borders *borders)
+{
+    const uint8_t(*plain)[2] = borders->is_plain;
+    return plain[0][0] + plain[0][1] + plain[1][0] + plain[1][1] >= 3;
+}
+
+/* The same edges as shares, for arithmetic. */
+struct sc_area {
+    float at[2][2];
+};
+
+#define SC_WHOLE_AREA ((struct sc_area){{{0, 0}, {1, 1}}})
+
+static inline struct sc_area sc_area_of(struct sc_edges edges)
+{
+    struct sc_area area;
+    for (int i = 0; i < 4; i++)
+        area.at[i / 2][i % 2] = (float)edges.at[i / 2][i % 2] / SC_LINE_UNIT;
+    return area;
+}
+
+static inline struct sc_edges sc_edges_of(struct sc_area area)
+{
+    struct sc_edges edges;
+    for (int i = 0; i < 4; i++)
+        edges.at[i / 2][i % 2] =
+            (uint16_t)(sc_clampf(area.at[i / 2][i % 2], 0, 1) * SC_LINE_UNIT + 0.5f);
+    return edges;
+}
+
+static inline float sc_extent(struct sc_area area, int axis)
+{
+    return sc_maxf(area.at[1][axis] - area.at[0][axis], 0);
+}
+
+static inline float sc_middle(struct sc_area area, int axis)
+{
+    return (area.at[0][axis] + area.at[1][axis]) / 2;
+}
+
+static inline float sc_size_of(struct sc_area area)
+{
+    return sc_extent(area, 0) * sc_extent(area, 1);
+}
+
+static inline struct sc_area sc_overlap(struct sc_area a, struct sc_area b)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        a.at[0][axis] = sc_maxf(a.at[0][axis], b.at[0][axis]);
+        a.at[1][axis] = sc_minf(a.at[1][axis], b.at[1][axis]);
+    }
+    return a;
+}
+
+/* The least area that holds both. One with no size counts for nothing. */
+static inline struct sc_area sc_hull(struct sc_area a, struct sc_area b)
+{
+    if (sc_size_of(a) == 0 || sc_size_of(b) == 0)
+        return sc_size_of(a) == 0 ? b : a;
+    for (int axis = 0; axis < 2; axis++) {
+        a.at[0][axis] = sc_minf(a.at[0][axis], b.at[0][axis]);
+        a.at[1][axis] = sc_maxf(a.at[1][axis], b.at[1][axis]);
+    }
+    return a;
+}
+
+/* The share of `part` that lies in `whole`. */
+static inline float sc_share_in(struct sc_area part, struct sc_area whole)
+{
+    return sc_size_of(sc_overlap(part, whole)) / sc_maxf(sc_size_of(part), 1e-9f);
+}
+
+struct sc_objects {
+    int count;
+    struct sc_found at[SC_MAX_OBJECTS];
+};
+
+/* Beyond SC_MAX_OBJECTS, the last one grows to hold another of its kind, and others are dropped. */
+static inline void sc_add_object(struct sc_objects *objects, enum sc_object_kind kind,
+                                 struct sc_area area, int confidence)
+{
+    struct sc_found *last = &objects->at[SC_MAX_OBJECTS - 1];
+    if (objects->count < SC_MAX_OBJECTS)
+        objects->at[objects->count++] = (struct sc_found){
+            .edges = sc_edges_of(area), .kind = (uint8_t)kind, .confidence = (uint8_t)confidence};
+    else if (last->kind == kind)
+        last->edges = sc_edges_of(sc_hull(sc_area_of(last->edges), area));
+}
+
+#endif

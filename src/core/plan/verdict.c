@@ -1,0 +1,61 @@
+#include "core/plan/verdict.h"
+
+#include <math.h>
+
+#include "core/plan/weights.h"
+
+#define SAMPLES 16
+
+struct spot {
+    bool is_shown;
+    float position, scale, shear;
+};
+
+static struct spot spot_at(const struct sc_landing *landing, float along, float across)
+{
+    if (!landing)
+        return (struct spot){true, along, 1, 0};
+    const float reach = 0.5f / SC_BINS, position = sc_land_point(landing, along, across);
+    const float low = sc_maxf(along - reach, 0), high = sc_minf(along + reach, 1);
+    return (struct spot){
+        position >= 0 && position <= landing->length, sc_clampf(position / landing->length, 0, 1),
+        (sc_land_point(landing, high, across) - sc_land_point(landing, low, across)) / (high - low),
+        fabsf(sc_land_point(landing, along, across + reach) -
+              sc_land_point(landing, along, across - reach)) /
+            (2 * reach)};
+}
+
+void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
+              const struct sc_mapping *mapping)
+{
+    verdict->count = 0;
+    for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++) {
+        const struct sc_object_weights *weights = &sc_weights.main_objects[own->kind];
+        const struct sc_area area = sc_area_of(own->edges);
+        int shown = 0, strained = 0;
+        for (int row = 0; row < SAMPLES && own->is_main; row++)
+            for (int column = 0; column < SAMPLES; column++) {
+                const float x =
+                    area.at[0][0] + sc_extent(area, 0) * ((float)column + 0.5f) / SAMPLES;
+                const float y = area.at[0][1] + sc_extent(area, 1) * ((float)row + 0.5f) / SAMPLES;
+                const struct spot across = spot_at(mapping->landings[0], x, y);
+                const struct spot down =
+                    spot_at(mapping->landings[1], y, mapping->is_in_turn ? across.position : x);
+                const float wide = across.scale * mapping->scales[0],
+                            tall = down.scale * mapping->scales[1];
+                const float strain =
+                    sc_maxf(1 - sc_minf(wide, tall) / sc_maxf(sc_maxf(wide, tall), 1e-6f),
+                            sc_maxf(across.shear, down.shear));
+                shown += across.is_shown && down.is_shown;
+                strained += across.is_shown && down.is_shown && strain > weights->tolerance;
+            }
+        const float share = (float)shown / (SAMPLES * SAMPLES);
+        const bool is_deformed = (float)strained > sc_weights.verdict.strained * (float)shown;
+        if (own->is_main && (share < weights->least_shown || is_deformed))
+            verdict->faults[verdict->count++] =
+                (struct sc_harm){share < sc_weights.verdict.lost ? SC_FAULT_LOST
+                                 : share < weights->least_shown  ? SC_FAULT_CUT
+                                                                 : SC_FAULT_DEFORMED,
+                                 *own};
+    }
+}

@@ -1,0 +1,25 @@
+/* What a layer does to each main object. */
+#ifndef SC_CORE_PLAN_VERDICT_H
+#define SC_CORE_PLAN_VERDICT_H
+
+#include "core/plan/bins.h"
+
+struct sc_verdict {
+    int count;
+    struct sc_harm {
+        enum sc_fault_kind kind;
+        struct sc_found object;
+    } faults[SC_MAX_OBJECTS];
+};
+
+/* Where a source's points land in a layer. */
+struct sc_mapping {
+    const struct sc_landing *landings[2]; /* NULL for an axis that is not carved */
+    bool is_in_turn;                      /* the height's rows are those that the width left */
+    float scales[2];                      /* of the even scale that follows each carving */
+};
+
+void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
+              const struct sc_mapping *mapping);
+
+#endif

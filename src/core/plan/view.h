@@ -1,0 +1,35 @@
+/* Views that deform nothing: a window on the source, scaled evenly, with margins if it must have
+ * them. They serve where carving would harm a main object, or where a plain border can give
+ * instead.
+ */
+#ifndef SC_CORE_PLAN_VIEW_H
+#define SC_CORE_PLAN_VIEW_H
+
+#include "core/analyse/analysis.h"
+
+/* What a layer's carvings are to reach, and where in the result it lies. */
+struct sc_view_goal {
+    struct sc_goal goals[2];
+    int first[2], length[2]; /* by axis, in the result's pixels; `first` is even */
+    bool is_plain;           /* the border is, wherever there is a margin */
+};
+
+/* The whole result, by the stream's method. */
+struct sc_view_goal sc_full_view(const struct sc_context *context, int size_index);
+
+/* What must be shown: the main objects, and whatever is protected. With `room` at 1, each has all
+ * the room round it that it should; at 0, none. It has no size if there is nothing to save. */
+struct sc_area sc_needed_area(const struct sc_analysis *frame, float room);
+
+/* The view that a photo's main objects ask for, as far as the stream's method allows it. */
+struct sc_view_goal sc_even_view(const struct sc_context *context, int size_index,
+                                 const struct sc_analysis *frame);
+
+/* The share of the result that is margin. */
+static inline float sc_margin_of(const struct sc_view_goal *view, const sc_size *size)
+{
+    return 1 - (float)view->length[0] / (float)size->scaled_width * (float)view->length[1] /
+                   (float)size->scaled_height;
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""Trains the detector of faces, people and writing. See docs/model.md."""
