@@ -9,7 +9,7 @@
 #include "cli/report/message.h"
 #include "media/types.h"
 
-enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
+enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_REJECTED = 3 };
 
 static enum exit_status inform(const struct options *options)
 {
@@ -36,7 +36,10 @@ static enum exit_status carve_all(const struct options *options)
         message(SC_LOG_WARNING, NULL, "%s", options->warning);
     isolation_init();
 
-    return batch_run(options) ? STATUS_DONE : STATUS_FAILED;
+    const enum batch_outcome outcome = batch_run(options);
+    return outcome == BATCH_DONE       ? STATUS_DONE
+           : outcome == BATCH_REJECTED ? STATUS_REJECTED
+                                       : STATUS_FAILED;
 }
 
 /* The first thread's stack grows on demand, and under `ulimit -v` a failure to grow is a crash. */

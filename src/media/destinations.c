@@ -6,6 +6,8 @@
 #include "media/jpeg/codec.h"
 #include "media/module.h"
 #include "media/png/codec.h"
+#include "media/still/paint.h"
+#include "media/thumbnail.h"
 #include "media/verdict.h"
 
 /* NULL on failure. */
@@ -147,7 +149,7 @@ int destinations_commit(struct destinations *destinations)
             continue;
         const bool is_new = !output_file_is_stream(destination->file) &&
                             access(destination->output->path, F_OK) != 0;
-        if (status)
+        if (status || destination_is_withheld(destination))
             output_file_discard(destination->file);
         else if (!(status = output_file_commit(destination->file, destination->output)) && is_new)
             created[created_count++] = destination->output->path;
@@ -184,8 +186,29 @@ int destinations_record(const struct destinations *destinations, const sc_result
 {
     for (int index = 0; result->layouts && index < destinations->result_count; index++) {
         const struct destination *destination = &destinations->of[index];
-        if (!verdict_add_frame(destination->output->verdict, result->layouts[index], span))
+        struct media_verdict *verdict = destination->output->verdict;
+        if (!verdict_add_frame(verdict, result->layouts[index], span))
             return fail_no_memory(destination->reporter);
+        /* A photo is judged before it is written, but video that went down a pipe is gone. */
+        const bool is_gone = !destination->still_writer && destination->file &&
+                             output_file_is_stream(destination->file);
+        verdict->is_withheld = destination->output->strict && verdict->fault_count && !is_gone;
     }
     return 0;
+}
+
+int destinations_make_thumbnails(const struct destinations *destinations,
+                                 struct media_report *report, const sc_picture *source,
+                                 const sc_result *result, const struct colour_space *space)
+{
+    if (!destinations->of[0].output->thumbnail_side || report->thumbnail.size)
+        return 0;
+    int status = thumbnail_make(&report->thumbnail, &destinations->of[0], source, space, false);
+    for (int index = 0; !status && index < destinations->result_count; index++) {
+        const struct destination *destination = &destinations->of[index];
+        status = thumbnail_make(&destination->output->verdict->thumbnail, destination,
+                                destinations_picture(destinations, index, result), space,
+                                !destination_may_hold_alpha(destination));
+    }
+    return status;
 }

@@ -4,6 +4,7 @@
 
 #include "media/io/destination.h"
 #include "media/mask/set.h"
+#include "media/metadata/colour_space.h"
 #include "media/reporter.h"
 
 #define MAX_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
@@ -36,5 +37,15 @@ sc_picture *destinations_picture(const struct destinations *destinations, int in
 /* Adds a frame to the verdict of each result. Returns 0, or -1 with the failure reported. */
 int destinations_record(const struct destinations *destinations, const sc_result *result,
                         struct media_span span);
+
+/* Makes thumbnails of a frame and its results, if they are wanted. Returns as the last does. */
+int destinations_make_thumbnails(const struct destinations *destinations,
+                                 struct media_report *report, const sc_picture *source,
+                                 const sc_result *result, const struct colour_space *space);
+
+static inline bool destination_is_withheld(const struct destination *destination)
+{
+    return destination->output->verdict && destination->output->verdict->is_withheld;
+}
 
 #endif

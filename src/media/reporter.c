@@ -96,27 +96,20 @@ void reporter_progress(struct reporter *reporter, int64_t frames_done, double fr
     pthread_mutex_unlock(&channel->lock);
 }
 
-static void pass_on(struct reporter *reporter, void (*hear)(void *, const char *),
-                    const char *message)
+static void on_library_fallback(void *reporter, const char *message)
 {
-    struct report_channel *channel = reporter->channel;
-    if (!hear || reporter->is_quiet)
+    struct report_channel *channel = ((struct reporter *)reporter)->channel;
+    if (!channel->listener.fallback)
         return;
     pthread_mutex_lock(&channel->lock);
-    hear(channel->listener.opaque, message);
+    channel->listener.fallback(channel->listener.opaque, message);
     pthread_mutex_unlock(&channel->lock);
 }
 
-static void on_library_fallback(void *opaque, const char *message)
+/* The caller puts each result's verdict into words of its own. */
+static void ignore_misfit(void *reporter, const char *message)
 {
-    struct reporter *reporter = opaque;
-    pass_on(reporter, reporter->channel->listener.fallback, message);
-}
-
-static void on_library_misfit(void *opaque, const char *message)
-{
-    struct reporter *reporter = opaque;
-    pass_on(reporter, reporter->channel->listener.misfit, message);
+    (void)reporter, (void)message;
 }
 
 static void on_library_log(void *opaque, enum sc_log_level level, const char *message)
@@ -154,7 +147,7 @@ sc_params reporter_adopt_params(struct reporter *reporter, const sc_params *para
     adopted.opaque = reporter;
     adopted.log = on_library_log;
     adopted.fallback = on_library_fallback;
-    adopted.misfit = on_library_misfit;
+    adopted.misfit = ignore_misfit;
     adopted.progress = NULL;
     return adopted;
 }

@@ -16,10 +16,10 @@ static int forward_progress(void *reporter, int permille)
     return 0;
 }
 
-static int carve_frame(sc_stream *stream, const sc_picture *picture, const struct media_job *job,
-                       sc_picture *outputs[MAX_DESTINATIONS])
+static int carve_frame(sc_stream *stream, const struct still_input *input,
+                       const struct media_job *job, sc_picture *outputs[MAX_DESTINATIONS])
 {
-    sc_frame frame = SC_FRAME(.picture = picture);
+    sc_frame frame = SC_FRAME(.picture = &input->picture);
     if (frame_inputs_attach(job->frame_inputs, &frame))
         return -1;
     const sc_result *result;
@@ -34,9 +34,12 @@ static int carve_frame(sc_stream *stream, const sc_picture *picture, const struc
         outputs[index] = destinations_picture(job->destinations, index, result);
     frame_inputs_release(job->frame_inputs);
     media_report_carving(job->report, stream);
-    if (!verdict_keep_objects(job->destinations->of[0].output->verdict, result))
+    if (!media_report_objects(job->report, result))
         return fail_no_memory(job->reporter);
-    if (destinations_record(job->destinations, result, (struct media_span){0}))
+    const struct colour_space space = colour_space_of(&input->metadata);
+    if (destinations_record(job->destinations, result, (struct media_span){0}) ||
+        destinations_make_thumbnails(job->destinations, job->report, &input->picture, result,
+                                     &space))
         return -1;
     return frame_inputs_save_map(job->frame_inputs, result);
 }
@@ -52,18 +55,29 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
         return -1;
     sc_stream *stream;
     const int opened = sc_stream_open(&stream, &input->picture, &params);
-    const int status = opened == SC_OK ? carve_frame(stream, &input->picture, job, outputs)
+    const int status = opened == SC_OK ? carve_frame(stream, input, job, outputs)
                                        : fail_library(job->reporter, opened);
     sc_stream_close(stream);
     still_release_pixels(input);
     return status;
 }
 
+/* The warnings fall to a further size when all before it are withheld. */
+static struct destination destination_to_write(const struct destinations *destinations, int index)
+{
+    struct destination destination = destinations->of[index];
+    int first = 0;
+    while (first < index && destination_is_withheld(&destinations->of[first]))
+        first++;
+    destination.is_repeat &= first < index;
+    return destination;
+}
+
 static int encode(const struct still_input *input, const struct media_job *job, int index,
                   sc_picture picture)
 {
-    const struct destination *destination = &job->destinations->of[index];
-    const sc_outcome *outcome = &job->report->outcomes[destination->is_view ? 0 : index];
+    const struct destination destination = destination_to_write(job->destinations, index);
+    const sc_outcome *outcome = &job->report->outcomes[destination.is_view ? 0 : index];
     /* A view's colours are its own, so the photo's profile would misdescribe them. */
     struct still_metadata metadata = {0};
     const struct exif_changes changes = {
@@ -72,8 +86,8 @@ static int encode(const struct still_input *input, const struct media_job *job, 
         .is_only_scaled = crop_keeps_all(&input->source->crop) &&
                           outcome->seams + outcome->squeeze + outcome->trim == 0 &&
                           outcome->margin == 0};
-    const int status = destination->is_view || metadata_copy(&metadata, &input->metadata)
-                           ? still_write(destination, &picture, &metadata, changes)
+    const int status = destination.is_view || metadata_copy(&metadata, &input->metadata)
+                           ? still_write(&destination, &picture, &metadata, changes)
                            : fail_no_memory(job->reporter);
     metadata_release(&metadata);
     return status;
@@ -119,7 +133,8 @@ int still_carve(struct still_input *input, const struct media_job *job)
     const int64_t start = sc_clock_ns();
     /* The first result goes last: it may be a stream, where a failure cannot be taken back. */
     for (int index = destinations->count - 1; index >= 0; index--) {
-        if (!status && outputs[index] && destinations->of[index].still_writer)
+        if (!status && outputs[index] && destinations->of[index].still_writer &&
+            !destination_is_withheld(&destinations->of[index]))
             status = encode(input, job, index, *outputs[index]);
         sc_picture_free(outputs[index]);
     }

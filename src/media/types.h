@@ -86,14 +86,21 @@ struct media_fault {
     sc_fault first; /* as it is in the first of them */
 };
 
+/* A small JPEG file. */
+struct media_thumbnail {
+    uint8_t *bytes; /* from malloc() */
+    size_t size;
+};
+
 /* What became of one result. It starts zeroed, and ends with verdict_release(). */
 struct media_verdict {
     struct media_shot *shots;
     struct media_fault *faults;
-    sc_object *objects; /* of a photo, and only in the verdict of its first result */
-    int shot_count, fault_count, object_count;
-    int first_open_fault; /* the runs before this one have ended */
-    int quality;          /* that --max-bytes chose, or 0 */
+    int shot_count, fault_count;
+    int first_open_fault;             /* the runs before this one have ended */
+    int quality;                      /* that --max-bytes chose, or 0 */
+    bool is_withheld;                 /* by media_output.strict */
+    struct media_thumbnail thumbnail; /* of its first frame */
 };
 
 enum { MEDIA_WHITE = 0xffffff };
@@ -115,6 +122,8 @@ struct media_output {
     const struct timespec *modified; /* the file's time; NULL: now */
     bool has_ground;                 /* transparency is flattened on `ground`, and not on white */
     uint32_t ground;                 /* sRGB, as 0xRRGGBB */
+    bool strict;                     /* it is not written if its verdict has a fault */
+    int thumbnail_side;              /* the longer one, in pixels; 0: no thumbnails */
     struct media_verdict *verdict;   /* filled in for a result; NULL for a view */
 };
 
@@ -145,8 +154,6 @@ struct media_listener {
     void (*log)(void *opaque, enum sc_log_level level, const char *message);
     /* The library's warning that it has left a GPU for the CPU, which is no fault of the input. */
     void (*fallback)(void *opaque, const char *message);
-    /* Its warning that a subject is cut or deformed. */
-    void (*misfit)(void *opaque, const char *message);
     /* `fraction` runs from 0 to 1, or is negative when the length is unknown. */
     void (*progress)(void *opaque, int64_t frames_done, double fraction);
     /* An output is whole, and about to get its name. `fd` is -1 for a stream. Called on the
@@ -154,11 +161,15 @@ struct media_listener {
     void (*written)(void *opaque, const struct media_output *output, int fd);
 };
 
+/* The caller ends it with media_report_release(), after a failure too. */
 struct media_report {
     int width, height; /* of the first result, as written */
     sc_stats carving;
     sc_outcome outcomes[SC_MOST_SIZES]; /* with no method for a size that was not carved */
     int64_t decode_ns, encode_ns;
+    sc_object *objects; /* of a photo */
+    int object_count;
+    struct media_thumbnail thumbnail; /* of the input's first frame, if the results have them */
 };
 
 static inline void media_report_carving(struct media_report *report, const sc_stream *stream)

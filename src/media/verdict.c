@@ -73,20 +73,25 @@ bool verdict_add_frame(struct media_verdict *verdict, const sc_layout *layout,
     return true;
 }
 
-bool verdict_keep_objects(struct media_verdict *verdict, const sc_result *result)
-{
-    free(verdict->objects);
-    verdict->objects = copy_of(result->objects, result->object_count, sizeof *verdict->objects);
-    verdict->object_count = verdict->objects ? result->object_count : 0;
-    return verdict->objects != NULL;
-}
-
 void verdict_release(struct media_verdict *verdict)
 {
     for (int i = 0; i < verdict->shot_count; i++)
         free(verdict->shots[i].layers);
     free(verdict->shots);
     free(verdict->faults);
-    free(verdict->objects);
+    free(verdict->thumbnail.bytes);
     *verdict = (struct media_verdict){0};
+}
+
+bool media_report_objects(struct media_report *report, const sc_result *result)
+{
+    report->objects = copy_of(result->objects, result->object_count, sizeof *report->objects);
+    report->object_count = report->objects ? result->object_count : 0;
+    return report->objects != NULL;
+}
+
+void media_report_release(struct media_report *report)
+{
+    free(report->objects);
+    free(report->thumbnail.bytes);
 }

@@ -9,9 +9,11 @@
 bool verdict_add_frame(struct media_verdict *verdict, const sc_layout *layout,
                        struct media_span span);
 
-/* Replaces the objects with a copy of those in a result. Returns false when out of memory. */
-bool verdict_keep_objects(struct media_verdict *verdict, const sc_result *result);
-
 void verdict_release(struct media_verdict *verdict);
+
+/* Copies the objects of a result, once. Returns false when out of memory. */
+bool media_report_objects(struct media_report *report, const sc_result *result);
+
+void media_report_release(struct media_report *report);
 
 #endif

@@ -381,7 +381,11 @@ const struct option_spec option_table[] = {
      "keep location and serial numbers in a copy too"},
     {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
      "give outputs the input's modification time"},
+    {"Output", 0, "strict", NULL, &flag, FIELD(output.strict),
+     "write no result whose subject is cut or deformed"},
 
+    {"Inspect", 0, "report", "FILE", &name, FIELD(report_path),
+     "also write a web page of the run, faults first"},
     {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
      "also write the subject map: bright on what matters"},
     {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),

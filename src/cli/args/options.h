@@ -51,7 +51,7 @@ struct options {
     const char *output_path;
     const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
     const char *save_map, *use_map;
-    const char *stats_path;
+    const char *stats_path, *report_path;
     bool zoom, ramp, keeps_time, keeps_private;
     char warning[80]; /* about the command line itself; empty if there is none */
     struct batch_options batch;
@@ -75,6 +75,11 @@ static inline int region_list_find(const struct region_list *regions, enum mask_
 static inline bool options_remove_a_region(const struct options *options)
 {
     return region_list_find(&options->regions, MASK_REMOVE) >= 0;
+}
+
+static inline bool options_fit_a_slot(const struct options *options)
+{
+    return options->size.aspects.count || options->size.slots.count;
 }
 
 /* The method, as far as the command line tells. A saved map may have another. */

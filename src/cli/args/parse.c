@@ -113,8 +113,9 @@ static void settle_fill(struct options *options)
     options->output.ground = fill->colour;
     if (method != SC_METHOD_AUTO && method != SC_METHOD_FIT)
         return;
-    const bool fits_slot = options->size.aspects.count || options->size.slots.count;
-    options->params.fill = fill->is_given ? fill->kind : fits_slot ? SC_FILL_AUTO : SC_FILL_NONE;
+    options->params.fill = fill->is_given                ? fill->kind
+                           : options_fit_a_slot(options) ? SC_FILL_AUTO
+                                                         : SC_FILL_NONE;
     options->params.fill_colour = fill->colour;
 }
 

@@ -13,6 +13,7 @@
 #include "cli/batch/job.h"
 #include "cli/batch/probe.h"
 #include "cli/batch/record.h"
+#include "cli/batch/report_file.h"
 #include "cli/batch/skip.h"
 #include "cli/batch/stats_file.h"
 #include "cli/path.h"
@@ -31,6 +32,9 @@ struct batch {
     size_t to_do_count, up_to_date;
     uint32_t shared_stamp;
     struct progress progress;
+    struct report_file *report; /* or NULL */
+    size_t rejected;            /* inputs with a result that --strict rejects */
+    bool has_replies;
 
     /* In the process that runs the jobs. */
     struct options for_each;
@@ -174,7 +178,10 @@ static void print_closing_count(const struct batch *batch, size_t failures)
     const struct options *options = batch->options;
     const bool is_dry = options->batch.dry_run;
     FILE *to = message_begin_line();
-    fprintf(to, "%zu %s, ", batch->to_do_count - failures, is_dry ? "to carve" : "carved");
+    fprintf(to, "%zu %s", batch->to_do_count - failures, is_dry ? "to carve" : "carved");
+    if (batch->rejected)
+        fprintf(to, " (%zu with faults)", batch->rejected);
+    fputs(", ", to);
     if (options->batch.update)
         fprintf(to, "%zu up to date, ", batch->up_to_date);
     fprintf(to, "%zu %s", failures, is_dry ? "would fail" : "failed");
@@ -201,16 +208,25 @@ static bool backend_can_run(enum sc_backend_id backend)
     return false;
 }
 
+static bool wants_replies(const struct options *options)
+{
+    return !options->batch.dry_run && (options->output.strict || options->report_path);
+}
+
 static bool begin_round(void *opaque, const struct round *round)
 {
     struct batch *batch = opaque;
     const struct options *options = batch->options;
     batch->for_each = *options;
     batch->for_each.params.streams = (int64_t)round->items;
+    if (options->report_path)
+        batch->for_each.output.thumbnail_side =
+            report_thumbnail_side(batch->to_do_count * (size_t)(size_count(&options->size) + 1));
     batch->context = (struct job_context){.options = &batch->for_each,
                                           .naming = &batch->naming,
                                           .budget = &batch->budget,
                                           .files_to_do = batch->to_do_count,
+                                          .replies = wants_replies(options),
                                           .shared_stamp = batch->shared_stamp,
                                           .idle = batch->list.count > 1 ? &batch->idle : NULL};
     batch->idle = EVERY_OPTION;
@@ -220,6 +236,7 @@ static bool begin_round(void *opaque, const struct round *round)
     progress_resume(&batch->progress, round->finished);
     if (round->is_first
             ? !backend_can_run(options->params.backend) || !make_output_folder(batch, options) ||
+                  !report_file_check(&batch->list, options) ||
                   !stats_file_open(stats_file, &batch->list, options)
             : !stats_file_reopen(stats_file, options))
         return false;
@@ -258,6 +275,18 @@ static bool run_job(void *opaque, size_t index, const char *crash)
     return job_run(batch->to_do[index], &batch->context, &batch->progress);
 }
 
+static bool receive_reply(void *opaque, size_t index, const char *bytes, size_t size)
+{
+    struct batch *batch = opaque;
+    struct job_reply reply;
+    memcpy(&reply, bytes, sizeof reply);
+    batch->rejected += reply.is_rejected;
+    batch->has_replies = true;
+    if (batch->report)
+        report_file_add(batch->report, index, bytes + sizeof reply, size - sizeof reply);
+    return true;
+}
+
 /* A pipe can be neither read nor written a second time. */
 static bool job_is_repeatable(void *opaque, size_t index)
 {
@@ -279,6 +308,9 @@ static bool run_jobs(struct batch *batch, const struct options *options)
             batch->to_do[batch->to_do_count++] = &batch->list.jobs[i];
 
     const bool is_dry = options->batch.dry_run;
+    if (options->report_path && !is_dry &&
+        !(batch->report = report_file_open(options->report_path, batch->to_do_count)))
+        return false;
     const struct isolated_loop loop = {
         .count = batch->to_do_count,
         /* A dry run takes one file at a time, so that its lines come in order. */
@@ -288,28 +320,33 @@ static bool run_jobs(struct batch *batch, const struct options *options)
         .begin = begin_round,
         .end = end_round,
         .is_repeatable = job_is_repeatable,
+        .receive = wants_replies(options) ? receive_reply : NULL,
     };
     size_t failures;
     progress_start(&batch->progress, loop.count, !options->quiet && !is_dry);
     const bool is_finished = isolation_run(&loop, &failures);
     progress_stop(&batch->progress);
+    /* A run that was refused at its start leaves the last report as it is. */
+    const bool is_reported = !batch->report || !(is_finished || batch->has_replies) ||
+                             report_file_write(batch->report, batch->up_to_date);
 
     if (is_finished && options->destination && !options->quiet && isatty(STDERR_FILENO))
         print_closing_count(batch, failures);
-    return is_finished && failures == 0;
+    return is_finished && is_reported && failures == 0;
 }
 
-bool batch_run(const struct options *options)
+enum batch_outcome batch_run(const struct options *options)
 {
     struct batch batch = {.options = options};
     if (!check_operands(&batch.naming, options))
-        return false;
+        return BATCH_FAILED;
     const bool gathered = inputs_gather(&batch.list, options, output_folder(&batch, options),
                                         batch.naming.fields != 0);
     share_machine(&batch, options->params.threads, batch.list.count);
     const bool done = gathered && choose_jobs(&batch, options) && run_jobs(&batch, options);
     budget_destroy(&batch.budget);
+    report_file_close(batch.report);
     free(batch.to_do);
     job_list_free(&batch.list);
-    return done;
+    return !done ? BATCH_FAILED : batch.rejected ? BATCH_REJECTED : BATCH_DONE;
 }

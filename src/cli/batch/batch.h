@@ -5,7 +5,10 @@
 
 #include "cli/args/options.h"
 
-/* Tries every input, reports each failure, and returns whether there was none. */
-bool batch_run(const struct options *options);
+/* From the best to the worst. */
+enum batch_outcome { BATCH_DONE, BATCH_REJECTED, BATCH_FAILED };
+
+/* Tries every input, and reports each failure and each result that --strict rejects. */
+enum batch_outcome batch_run(const struct options *options);
 
 #endif

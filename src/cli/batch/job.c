@@ -3,14 +3,17 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/batch/file_facts.h"
 #include "cli/batch/isolation.h"
 #include "cli/batch/record.h"
+#include "cli/batch/report_file.h"
 #include "cli/path.h"
 #include "cli/report/message.h"
 #include "cli/report/stats.h"
+#include "cli/report/verdict_words.h"
 #include "media/io/links.h"
 #include "media/io/temporary.h"
 #include "media/types.h"
@@ -79,7 +82,8 @@ struct running_job {
 static void on_log(void *opaque, enum sc_log_level level, const char *text)
 {
     struct running_job *run = opaque;
-    if (level == SC_LOG_WARNING && (run->context->options->stats || run->context->stats_file))
+    const struct options *options = run->context->options;
+    if (level == SC_LOG_WARNING && (options->stats || options->stats_path || options->report_path))
         stats_add_warning(&run->stats, text);
     message(level, run->job->input, "%s", text);
 }
@@ -190,13 +194,66 @@ static void describe_method(const struct file_stats *stats)
     const int count = stats->task->params.size_count;
     for (int i = 0; i < count && stats->report.outcomes[i].method; i++) {
         const sc_outcome *outcome = &stats->report.outcomes[i];
+        char margin[48] = "";
+        if (outcome->margin > 0)
+            snprintf(margin, sizeof margin, "; %.0f%% of the result is margin",
+                     100 * outcome->margin);
         message(
             SC_LOG_INFO, count > 1 ? stats->task->results[i].path : stats->input,
             "method %s, showing %.0f%% of the picture; %.0f%% of the change by seams, %.0f%% by "
-            "squeezing, %.0f%% by trimming",
+            "squeezing, %.0f%% by trimming%s",
             outcome->method, 100 * outcome->window, 100 * outcome->seams, 100 * outcome->squeeze,
-            100 * outcome->trim);
+            100 * outcome->trim, margin);
     }
+}
+
+static void describe_objects(const struct file_stats *stats)
+{
+    char words[VERDICT_WORDS_SIZE];
+    if (main_objects_describe(words, sizeof words, stats->report.objects,
+                              stats->report.object_count))
+        message(SC_LOG_INFO, stats->input, "is about %s", words);
+}
+
+static void warn_of_faults(struct running_job *run, const struct media_output *result)
+{
+    const struct options *options = run->context->options;
+    char words[VERDICT_WORDS_SIZE], text[PATH_MAX + 2 * VERDICT_WORDS_SIZE];
+    if (!verdict_describe(words, sizeof words, result->verdict, stats_has_motion(&run->stats),
+                          options))
+        return;
+    const char *name = media_is_standard_stream(result->path) ? "standard output" : result->path;
+    snprintf(text, sizeof text,
+             result->verdict->is_withheld ? "%s is not written, since %s" : "in %s, %s", name,
+             words);
+    if (!result->strict || options->stats) {
+        advise(run, text);
+        return;
+    }
+    /* It explains the exit status, so -q does not hide it. */
+    stats_add_warning(&run->stats, text);
+    message(SC_LOG_ERROR, run->job->input, "%s", text);
+}
+
+/* Tells the supervising process what --strict and --report need. */
+static void reply(const struct running_job *run, bool done)
+{
+    const struct options *options = run->context->options;
+    struct job_reply header = {0};
+    for (int i = 0; done && i < run->task.media.params.size_count; i++)
+        header.is_rejected |= options->output.strict && run->task.verdicts[i].fault_count;
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = options->report_path ? open_memstream(&bytes, &size) : NULL;
+    bool is_whole = false;
+    if (memory) {
+        fwrite(&header, sizeof header, 1, memory);
+        report_put_entry(memory, &run->stats, options);
+        is_whole = !ferror(memory);
+        is_whole &= fclose(memory) == 0 && bytes;
+    }
+    isolation_reply(is_whole ? bytes : (const char *)&header, is_whole ? size : sizeof header);
+    free(bytes);
 }
 
 static void describe_result(const struct file_stats *stats)
@@ -220,6 +277,7 @@ static void report_failure(struct running_job *run)
         blamed = job->blamed;
         run->stats.error = job->refusal ? job->refusal : "out of memory";
     }
+    run->stats.blamed = blamed && strcmp(blamed, job->input) != 0 ? blamed : NULL;
     message(SC_LOG_ERROR, blamed ? blamed : job->input, "%s", run->stats.error);
 }
 
@@ -240,7 +298,6 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         .listener = {.opaque = &run,
                      .log = on_log,
                      .fallback = on_fallback,
-                     .misfit = advise,
                      .progress = on_progress,
                      .written = on_written},
         .share = {.progress = progress},
@@ -259,9 +316,15 @@ bool job_run(const struct job *job, const struct job_context *context, struct pr
         report_failure(&run);
     } else if (!options->batch.dry_run) {
         describe_backend(job->input, &run.stats.report.carving);
+        describe_objects(&run.stats);
         describe_method(&run.stats);
         describe_result(&run.stats);
     }
+    /* The report gives each verdict beside its picture, so it goes before they become warnings. */
+    if (context->replies)
+        reply(&run, done);
+    for (int i = 0; done && i < run.task.media.params.size_count; i++)
+        warn_of_faults(&run, &run.task.results[i]);
     if (options->stats && !options->batch.dry_run)
         stats_print(&run.stats);
     if (context->stats_file)

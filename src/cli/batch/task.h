@@ -15,6 +15,7 @@ struct job_context {
     struct budget *budget;
     size_t files_to_do;
     FILE *stats_file;      /* or NULL */
+    bool replies;          /* with a struct job_reply */
     uint32_t shared_stamp; /* from record_stamp_shared() */
     /* The options that had no effect on any file so far; NULL unless this is a batch. */
     _Atomic option_set *idle;

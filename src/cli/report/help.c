@@ -46,7 +46,8 @@ void help_print(FILE *to)
           "\n"
           "Change the shape of photos and video while their subjects keep theirs. It finds\n"
           "the subject, carves round it for as long as that does not show, and trims what\n"
-          "is left. With --method warp or seams, nothing is trimmed.\n",
+          "is left. Where that would cut a face, writing or a product, -a and -s zoom out\n"
+          "and paint margins. With --method warp, seams or fit, nothing is trimmed.\n",
           to);
 
     const char *group = "";
@@ -63,11 +64,14 @@ void help_print(FILE *to)
           "  seamcarve -a 1:1 -o square *.jpg\n"
           "  seamcarve -a 9:16 --method crop in.mp4 upright.mp4\n"
           "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
+          "  seamcarve -s 800x800 --fill white --strict --report look.html -o shop photos\n"
+          "  seamcarve -s 256x256 --zoom in.jpg avatar.jpg\n"
           "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
           "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"
           "  seamcarve --classic --ramp -w 40% --max-size 400x400 in.jpg melt.gif\n"
           "\n"
-          "Exit status: 0 all done, 1 an input failed, 2 wrong usage. See seamcarve(1).\n",
+          "Exit status: 0 all done, 1 an input failed, 2 wrong usage, 3 --strict found a\n"
+          "fault. See seamcarve(1).\n",
           to);
 }
 

@@ -41,17 +41,29 @@ static bool is_control(uint32_t code)
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
-void escape_for_terminal(FILE *to, const char *text)
+static void escape(FILE *to, const char *text, const char *as_entities)
 {
     while (*text) {
         const struct character c = decode_utf8(text);
         for (int i = 0; i < c.bytes; i++, text++) {
-            if (c.valid && !is_control(c.code))
+            if (strchr(as_entities, *text))
+                fprintf(to, "&#%d;", *text);
+            else if (c.valid && !is_control(c.code))
                 fputc(*text, to);
             else
                 fprintf(to, "\\x%02x", (unsigned char)*text);
         }
     }
+}
+
+void escape_for_terminal(FILE *to, const char *text)
+{
+    escape(to, text, "");
+}
+
+void escape_for_html(FILE *to, const char *text)
+{
+    escape(to, text, "&<>\"'");
 }
 
 void escape_for_json(FILE *to, const char *text)

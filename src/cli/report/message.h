@@ -12,6 +12,9 @@
 /* File names are arbitrary bytes. Control codes and bytes that are not UTF-8 become \xNN. */
 void escape_for_terminal(FILE *to, const char *text);
 
+/* Likewise, with entities for the characters that mean something in HTML. */
+void escape_for_html(FILE *to, const char *text);
+
 /* Writes a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD. */
 void escape_for_json(FILE *to, const char *text);
 

@@ -7,12 +7,8 @@
 #include <string.h>
 
 #include "cli/report/message.h"
+#include "media/verdict.h"
 #include "platform/platform.h"
-
-struct warning {
-    struct warning *next;
-    char text[];
-};
 
 void stats_add_warning(struct file_stats *stats, const char *text)
 {
@@ -30,6 +26,7 @@ void stats_add_warning(struct file_stats *stats, const char *text)
 
 void stats_release(struct file_stats *stats)
 {
+    media_report_release(&stats->report);
     while (stats->warnings) {
         struct warning *oldest = stats->warnings;
         stats->warnings = oldest->next;
@@ -136,11 +133,11 @@ static void put_faults(FILE *to, const struct media_verdict *verdict, bool moves
     fputc(']', to);
 }
 
-static void put_objects(FILE *to, const struct media_verdict *verdict)
+static void put_objects(FILE *to, const struct media_report *report)
 {
     fputs(",\"objects\":[", to);
-    for (int i = 0; i < verdict->object_count; i++) {
-        const sc_object *object = &verdict->objects[i];
+    for (int i = 0; i < report->object_count; i++) {
+        const sc_object *object = &report->objects[i];
         fprintf(to, "%s{\"kind\":\"%s\"", i ? "," : "", sc_object_name(object->kind));
         put_box(to, ",\"box\":", &object->box);
         put_share(to, "confidence", object->confidence);
@@ -169,6 +166,8 @@ static void put_outputs(FILE *to, const struct file_stats *stats)
             put_count(to, "quality", verdict->quality);
         put_shots(to, verdict);
         put_faults(to, verdict, stats_has_motion(stats));
+        if (verdict->is_withheld)
+            fputs(",\"withheld\":true", to);
         fputc('}', to);
     }
     fputc(']', to);
@@ -184,7 +183,7 @@ static void put_result(FILE *to, const struct file_stats *stats)
     put_count(to, "output_height", report->height);
     put_outputs(to, stats);
     if (!stats_has_motion(stats))
-        put_objects(to, stats->task->results[0].verdict);
+        put_objects(to, report);
     put_count(to, "frames", report->carving.frames);
     put_count(to, "searches", report->carving.searches);
     put_outcome(to, &report->outcomes[0]);

@@ -9,11 +9,15 @@
 
 #define STATS_LINE_START "{\"version\":"
 
-struct warning;
+struct warning {
+    struct warning *next;
+    char text[];
+};
 
 struct file_stats {
     const char *input, *output;
     struct warning *warnings;    /* a list, oldest first */
+    const char *blamed;          /* for the error, if that is not the input */
     const char *error, *skipped; /* with either, the fields below are ignored */
     const struct media_task *task;
     struct media_info source;

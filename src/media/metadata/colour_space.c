@@ -124,3 +124,45 @@ bool colour_space_convert_fill(sc_params *params, const struct colour_space *spa
     params->fill_colour = paint.samples[0] << 16 | paint.samples[1] << 8 | paint.samples[2];
     return true;
 }
+
+bool colour_space_flatten(sc_picture *picture, const struct colour_space *space,
+                          const struct media_output *output, bool *was_transparent)
+{
+    struct ground ground = ground_white(picture);
+    if (output->has_ground && !colour_space_paint(&ground, space, picture, output->ground))
+        return false;
+    const bool has_changed = convert_flatten(picture, ground);
+    if (was_transparent)
+        *was_transparent = has_changed;
+    return true;
+}
+
+void colour_space_decode(double pixel[3], const struct colour_space *space, const sc_picture *shape)
+{
+    for (int c = 0; c < 3; c++) {
+        const struct sample_range range = range_of(shape, space, c);
+        pixel[c] = (pixel[c] - range.zero) / range.span;
+    }
+    if (shape->colour != SC_YCBCR)
+        return;
+    const struct luma_weights weights = space->weights;
+    const double luma = pixel[0], red = luma + pixel[2] * (2 - 2 * weights.red);
+    pixel[2] = luma + pixel[1] * (2 - 2 * weights.blue);
+    pixel[1] =
+        (luma - weights.red * red - weights.blue * pixel[2]) / (1 - weights.red - weights.blue);
+    pixel[0] = red;
+}
+
+bool colour_space_to_srgb(sc_picture *rgb, const struct colour_space *space,
+                          const sc_picture *shape)
+{
+    const bool is_grey = shape->colour == SC_GREY;
+    struct blob profile = {0};
+    enum icc_status status = find_profile(&profile, space, is_grey ? ICC_GREY : ICC_RGB);
+    if (status == ICC_DONE && profile.size && is_grey)
+        status = icc_grey_to_rgb(&profile);
+    if (status == ICC_DONE && profile.size)
+        status = icc_convert_to_srgb(&profile, rgb, false);
+    blob_clear(&profile);
+    return status != ICC_NO_MEMORY;
+}

@@ -1,9 +1,10 @@
-/* What the samples of a picture mean, so that an sRGB colour can be painted into it. */
+/* What the samples of a picture mean, for painting an sRGB colour into it or showing it in sRGB. */
 #ifndef MEDIA_METADATA_COLOUR_SPACE_H
 #define MEDIA_METADATA_COLOUR_SPACE_H
 
 #include "media/convert.h"
 #include "media/metadata/icc.h"
+#include "media/types.h"
 
 /* The shares of red and blue in the Y of YCbCr. */
 struct luma_weights {
@@ -35,5 +36,19 @@ bool colour_space_paint(struct ground *out, const struct colour_space *space,
 /* Replaces the sRGB colour in `params` with the one that the library needs for such a picture. */
 bool colour_space_convert_fill(sc_params *params, const struct colour_space *space,
                                const sc_picture *shape);
+
+/* As convert_flatten(), on the output's ground. Returns false when out of memory.
+ * `was_transparent` may be NULL. */
+bool colour_space_flatten(sc_picture *picture, const struct colour_space *space,
+                          const struct media_output *output, bool *was_transparent);
+
+/* Turns the samples of a pixel into red, green and blue from 0 to 1, still in that space. Grey
+ * comes as three equal samples. */
+void colour_space_decode(double pixel[3], const struct colour_space *space,
+                         const sc_picture *shape);
+
+/* Converts packed RGB that was so decoded from a picture of `shape`. False when out of memory. */
+bool colour_space_to_srgb(sc_picture *rgb, const struct colour_space *space,
+                          const sc_picture *shape);
 
 #endif

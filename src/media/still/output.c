@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "media/convert.h"
-#include "media/metadata/icc.h"
+#include "media/metadata/colour_space.h"
 #include "media/still/byte_limit.h"
 #include "media/still/input.h"
 #include "media/still/tags.h"
@@ -142,7 +142,21 @@ static void fit_light_levels(struct conversion *conversion)
         losses_note(&conversion->losses, "HDR light levels (left out)");
 }
 
-static void fit_samples(struct conversion *conversion)
+static int flatten(struct conversion *conversion)
+{
+    const struct media_output *output = conversion->destination->output;
+    struct colour_space space = colour_space_of(conversion->metadata);
+    space.png.is_narrow_range &= conversion->writer->takes_png_colour;
+    bool was_transparent;
+    if (!colour_space_flatten(conversion->picture, &space, output, &was_transparent))
+        return fail_no_memory(conversion->destination->reporter);
+    /* Whoever names a colour expects to see it. */
+    if (was_transparent && !output->has_ground)
+        losses_note(&conversion->losses, "transparency (flattened on white)");
+    return 0;
+}
+
+static int fit_samples(struct conversion *conversion)
 {
     const struct still_writer *writer = conversion->writer;
     sc_picture *picture = conversion->picture;
@@ -153,9 +167,7 @@ static void fit_samples(struct conversion *conversion)
             losses_note(&conversion->losses, "more than 8 bits (rounded)");
         conversion->metadata->significant_bits = 0;
     }
-    if (picture->flags & SC_ALPHA && !writer->takes_alpha &&
-        convert_flatten(picture, ground_white(picture)))
-        losses_note(&conversion->losses, "transparency (flattened on white)");
+    return picture->flags & SC_ALPHA && !writer->takes_alpha ? flatten(conversion) : 0;
 }
 
 static int fit_tags(struct conversion *conversion)
@@ -239,8 +251,7 @@ int still_write(const struct destination *destination, sc_picture *picture,
     if (fit_colour(&conversion, still_is_adobe_rgb(destination, metadata)))
         return -1;
     fit_light_levels(&conversion);
-    fit_samples(&conversion);
-    if (fit_tags(&conversion) || write_fitted(&conversion))
+    if (fit_samples(&conversion) || fit_tags(&conversion) || write_fitted(&conversion))
         return -1;
     if (!destination->is_repeat)
         losses_warn(&conversion.losses, destination);

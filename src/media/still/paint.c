@@ -3,9 +3,11 @@
 #include "media/metadata/colour_space.h"
 #include "media/still/output.h"
 
-static bool is_coloured(uint32_t srgb)
+bool destination_may_hold_alpha(const struct destination *destination)
 {
-    return srgb != (srgb & 0xff) * 0x010101;
+    const enum format_id id = destination->format->id;
+    return destination->still_writer ? destination->still_writer->takes_alpha
+                                     : id != FORMAT_MP4 && id != FORMAT_Y4M;
 }
 
 /* Takes `picture`, which is NULL for lack of memory. */
@@ -41,7 +43,7 @@ int paint_prepare(struct still_input *input, const struct destination *result, s
 {
     sc_picture *picture = &input->picture;
     const bool has_alpha = picture->flags & SC_ALPHA;
-    const bool holds_alpha = result->still_writer && result->still_writer->takes_alpha;
+    const bool holds_alpha = destination_may_hold_alpha(result);
     if (params->fill == SC_FILL_TRANSPARENT && !has_alpha && holds_alpha)
         return replace_pixels(input, convert_add_alpha(picture));
     if (params->fill == SC_FILL_TRANSPARENT && !has_alpha) {
@@ -49,8 +51,8 @@ int paint_prepare(struct still_input *input, const struct destination *result, s
         params->fill_colour = MEDIA_WHITE;
     }
     const bool shows_paint = params->fill == SC_FILL_COLOUR || (has_alpha && !holds_alpha);
-    if (picture->colour == SC_GREY && shows_paint && is_coloured(media_ground_of(result->output)) &&
-        gain_colour(input))
+    if (picture->colour == SC_GREY && shows_paint &&
+        paint_is_coloured(media_ground_of(result->output)) && gain_colour(input))
         return -1;
     if (params->fill != SC_FILL_COLOUR)
         return 0;

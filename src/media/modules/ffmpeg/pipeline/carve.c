@@ -7,15 +7,31 @@
 #include "media/modules/ffmpeg/colour.h"
 #include "media/modules/ffmpeg/input/fields.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
+#include "media/still/paint.h"
+
+static int record_frame(const struct pipeline *pipeline, const struct pipeline_item *item,
+                        const sc_result *result)
+{
+    const struct video_input *input = pipeline->input;
+    const struct media_job *job = pipeline->job;
+    const struct media_span span = {
+        pipeline_time_us(input, item->time.start),
+        pipeline_time_us(input, av_sat_add64(item->time.start, item->time.duration))};
+    const sc_picture source = picture_of_frame(item->source, &input->cropped);
+    const struct colour_space space = colour_space_of_frames(&input->coding, &input->cropped);
+    if (destinations_record(job->destinations, result, span))
+        return -1;
+    return destinations_make_thumbnails(job->destinations, job->report, &source, result, &space);
+}
 
 /* Takes every picture of `result`, even when it fails. */
 static int adopt_outputs(struct pipeline *pipeline, struct pipeline_item *item,
                          const sc_result *result)
 {
     const struct destinations *destinations = pipeline->job->destinations;
+    int status = record_frame(pipeline, item, result);
     AVBufferRef *captions = captions_take(item->source);
     av_frame_free(&item->source);
-    int status = 0;
     for (int index = 0; index < destinations->count; index++) {
         sc_picture *picture = destinations_picture(destinations, index, result);
         const enum AVPixelFormat format = pipeline->write.writers[index].layout.format;
@@ -25,10 +41,7 @@ static int adopt_outputs(struct pipeline *pipeline, struct pipeline_item *item,
             status = fail_no_memory(pipeline->job->reporter);
     }
     av_buffer_unref(&captions);
-    const struct media_span span = {
-        pipeline_time_us(pipeline->input, item->time.start),
-        pipeline_time_us(pipeline->input, av_sat_add64(item->time.start, item->time.duration))};
-    return status ? status : destinations_record(destinations, result, span);
+    return status;
 }
 
 /* Likewise, for the second field. Views show only the first. */
@@ -188,8 +201,39 @@ static int carve_item(struct pipeline *pipeline, struct carve_stage *stage,
     return -1;
 }
 
+/* Has frames converted, as they are read, to a format with the colour or the alpha that the paint
+ * of the margins needs. */
+static void make_room_for_paint(struct video_input *input, const struct media_job *job)
+{
+    static const enum AVPixelFormat with_alpha[] = {
+        AV_PIX_FMT_YUVA420P,   AV_PIX_FMT_YUVA444P, AV_PIX_FMT_YUVA420P10, AV_PIX_FMT_YUVA444P10,
+        AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_GBRAP,    AV_PIX_FMT_GBRAP16,    AV_PIX_FMT_NONE};
+    const sc_params *params = job->params;
+    const sc_picture shape = picture_shape(&input->cropped);
+    enum AVPixelFormat format;
+    if (params->fill == SC_FILL_TRANSPARENT &&
+        destination_may_hold_alpha(&job->destinations->of[0])) {
+        input->coding.starts_transparent = true;
+        if (shape.flags & SC_ALPHA)
+            return;
+        format = avcodec_find_best_pix_fmt_of_list(with_alpha, input->cropped.format, false, NULL);
+    } else if (params->fill == SC_FILL_COLOUR && shape.colour == SC_GREY &&
+               paint_is_coloured(params->fill_colour)) {
+        format = shape.depth > 10  ? AV_PIX_FMT_YUV420P16
+                 : shape.depth > 8 ? AV_PIX_FMT_YUV420P10
+                                   : AV_PIX_FMT_YUV420P;
+    } else {
+        return;
+    }
+    input->coding.format = format;
+    input->stored = layout_in_format(input->stored, format);
+    input->upright = layout_in_format(input->upright, format);
+    input->cropped = layout_in_format(input->cropped, format);
+}
+
 int carve_stage_open(struct pipeline *pipeline)
 {
+    make_room_for_paint(pipeline->input, pipeline->job);
     pipeline->carve.saved.file = frame_inputs_maps(pipeline->job->frame_inputs);
     pipeline->carve.has_foresight = pipeline->analyse || pipeline->carve.saved.file;
     pipeline->carve_second.has_foresight = true;

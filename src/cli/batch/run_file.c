@@ -1,0 +1,75 @@
+#include "cli/batch/run_file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "media/io/links.h"
+
+static bool is_taken_by(const char *other, const char *path)
+{
+    return other && links_name_same_file(other, path);
+}
+
+static bool is_open_as(int fd, const char *path)
+{
+    struct stat opened, named;
+    return !fstat(fd, &opened) && !stat(path, &named) && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+FILE *run_file_standard_stream(const char *path)
+{
+    if (media_is_standard_stream(path) || is_open_as(STDOUT_FILENO, path))
+        return stdout;
+    FILE *errors = message_stream();
+    return is_open_as(STDERR_FILENO, path) || is_open_as(fileno(errors), path) ? errors : NULL;
+}
+
+static bool is_read_or_written(const char *path, const struct job_list *list,
+                               const struct options *options)
+{
+    bool is_taken = is_taken_by(options->use_map, path) || is_taken_by(options->save_map, path) ||
+                    is_taken_by(options->batch.files_from, path);
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
+        is_taken |= is_taken_by(options->view_paths[view], path);
+    for (int i = 0; i < options->regions.count; i++)
+        is_taken |= is_taken_by(options->regions.items[i].mask_path, path);
+    const struct file_facts file = file_facts_of(path);
+    is_taken |= file.kind == FILE_REGULAR && is_open_as(STDIN_FILENO, path);
+    for (size_t i = 0; i < list->count && !is_taken; i++) {
+        const struct job *job = &list->jobs[i];
+        /* An earlier run's lines may have been swept up with the inputs, and passed over. */
+        is_taken = file.kind == FILE_REGULAR && file_is_same(&job->file, &file) &&
+                   (job->state != JOB_PASSED_OVER || job->outputs.count);
+        for (int k = 0; k < job->outputs.count && !media_format_is_null(options->output.format);
+             k++)
+            is_taken |= is_taken_by(job->outputs.paths[k], path);
+    }
+    return is_taken;
+}
+
+bool run_file_is_foreign(const char *path, const char *start)
+{
+    const bool is_file =
+        !run_file_standard_stream(path) && file_facts_of(path).kind == FILE_REGULAR;
+    FILE *file = is_file ? fopen(path, "r") : NULL;
+    if (!file)
+        return false;
+    char found[128] = "";
+    const bool differs =
+        fread(found, 1, sizeof found - 1, file) && strncmp(found, start, strlen(start)) != 0;
+    fclose(file);
+    return differs;
+}
+
+bool run_file_check(const char *path, const char *start, const char *content,
+                    const struct job_list *list, const struct options *options)
+{
+    if (is_read_or_written(path, list, options))
+        message(SC_LOG_ERROR, path, "is an input or an output, and cannot hold %s too", content);
+    else if (!options->force && run_file_is_foreign(path, start))
+        message(SC_LOG_ERROR, path, "already exists (-f replaces it)");
+    else
+        return true;
+    return false;
+}

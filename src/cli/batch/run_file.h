@@ -1,0 +1,23 @@
+/* Where a file that describes a whole run may go: that of --stats-file or of --report. */
+#ifndef CLI_BATCH_RUN_FILE_H
+#define CLI_BATCH_RUN_FILE_H
+
+#include <stdio.h>
+
+#include "cli/args/options.h"
+#include "cli/batch/job_list.h"
+
+/* The standard output or error that a path leads to, or NULL. Opening one of those again would
+ * empty a log that it is appended to. */
+FILE *run_file_standard_stream(const char *path);
+
+/* Whether a file exists that does not begin with `start`, as one from an earlier run would. */
+bool run_file_is_foreign(const char *path, const char *start);
+
+/* Refuses, with a message, a path that the run reads or writes, or a foreign file without -f. A run
+ * that is repeated needs no -f for its own file, as a redirection would not. `content` is what it
+ * is to hold, such as "the report". */
+bool run_file_check(const char *path, const char *start, const char *content,
+                    const struct job_list *list, const struct options *options);
+
+#endif

@@ -1,0 +1,200 @@
+#include "cli/report/page.h"
+
+#include <math.h>
+
+#include "cli/report/message.h"
+#include "cli/report/verdict_words.h"
+
+/* A browser lays out only the groups near the screen. */
+enum { ENTRIES_IN_A_GROUP = 50, MOST_BOXES = 32 };
+
+static const char style[] =
+    ":root{color-scheme:light dark;font:14px/1.4 system-ui,sans-serif;--bad:#e0301e}"
+    "body{margin:1em 2em}"
+    "section:not([hidden]){content-visibility:auto;contain-intrinsic-size:auto 5000px;"
+    "display:flex;flex-wrap:wrap;gap:0 2em;padding:0 2px}"
+    "article{padding:.7em 0;border-top:1px solid #8885;flex:auto;max-width:100%;"
+    "overflow-wrap:anywhere}"
+    "article:not(:has(img)){width:100%}"
+    "h3{font-size:1em;margin:0}p{margin:.2em 0}"
+    "div{display:flex;flex-wrap:wrap;gap:1em}"
+    "figure{margin:.4em 0 0;width:min-content;min-width:10em}"
+    "span{display:block;position:relative;width:fit-content}"
+    "img{display:block;box-shadow:0 0 0 1px #8885}"
+    "i{position:absolute;box-sizing:border-box;border:2px solid var(--bad);outline:1px solid #fff}"
+    "figcaption{font-size:.9em;margin-top:.3em}"
+    "b{color:var(--bad);font-weight:600}figure:has(b) img{box-shadow:0 0 0 2px var(--bad)}";
+
+static const char *const headings[PAGE_SECTIONS] = {"Failed", "With faults", "Without faults"};
+
+size_t page_format_head(char text[PAGE_MOST_MARKUP], const struct page_totals *totals)
+{
+    char up_to_date[80] = "", without_pictures[80] = "";
+    if (totals->up_to_date)
+        snprintf(up_to_date, sizeof up_to_date, ", %zu up to date and not shown",
+                 totals->up_to_date);
+    if (totals->without_pictures)
+        snprintf(without_pictures, sizeof without_pictures,
+                 " To keep this page small, %zu have no pictures.", totals->without_pictures);
+    return (size_t)snprintf(
+        text, PAGE_MOST_MARKUP,
+        PAGE_START "<meta charset=utf-8>\n"
+                   "<meta http-equiv=Content-Security-Policy "
+                   "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+                   "<meta name=viewport content=\"width=device-width\">\n"
+                   "<title>seamcarve report</title>\n<style>%s</style>\n"
+                   "<h1>seamcarve report</h1>\n"
+                   "<p>Inputs: %zu failed, %zu with faults, %zu without faults%s.%s</p>\n"
+                   "<section hidden>",
+        style, totals->inputs[PAGE_FAILED], totals->inputs[PAGE_FAULTY], totals->inputs[PAGE_CLEAN],
+        up_to_date, without_pictures);
+}
+
+size_t page_format_break(char text[PAGE_MOST_MARKUP], enum page_section section, size_t index)
+{
+    if (!index)
+        return (size_t)snprintf(text, PAGE_MOST_MARKUP, "</section><h2>%s</h2><section>\n",
+                                headings[section]);
+    return index % ENTRIES_IN_A_GROUP
+               ? 0
+               : (size_t)snprintf(text, PAGE_MOST_MARKUP, "</section><section>\n");
+}
+
+/* <bdi> keeps a name in a right-to-left script from reordering the words round it. */
+static void put_name(FILE *to, const char *name)
+{
+    fputs("<bdi>", to);
+    escape_for_html(to, name);
+    fputs("</bdi>", to);
+}
+
+static void put_base64(FILE *to, const uint8_t *bytes, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+        char text[4];
+        for (size_t i = 0; i < 4; i++)
+            text[i] = at + i <= size ? digits[group >> (18 - 6 * i) & 63] : (char)'=';
+        fwrite(text, 1, sizeof text, to);
+    }
+}
+
+/* `shape` is the width over the height at which it is seen. */
+static void put_image(FILE *to, const struct media_thumbnail *thumbnail, double shape, int side)
+{
+    fprintf(to, "<img alt=\"\" loading=lazy width=%ld height=%ld src=\"data:image/jpeg;base64,",
+            lround(fmax(side * fmin(shape, 1), 1)), lround(fmax(side / fmax(shape, 1), 1)));
+    put_base64(to, thumbnail->bytes, thumbnail->size);
+    fputs("\">", to);
+}
+
+/* Of a video, only the faults of the frame that is shown. */
+static void put_boxes(FILE *to, const struct media_verdict *verdict)
+{
+    for (int i = 0; i < verdict->fault_count && i < MOST_BOXES; i++) {
+        const sc_box *box = &verdict->faults[i].first.object.box;
+        if (verdict->faults[i].span.start_us == verdict->shots[0].span.start_us)
+            fprintf(to, "<i style=\"left:%.1f%%;top:%.1f%%;width:%.1f%%;height:%.1f%%\"></i>",
+                    100 * box->left, 100 * box->top, 100 * (box->right - box->left),
+                    100 * (box->bottom - box->top));
+    }
+}
+
+static double pixel_shape(const struct media_info *source)
+{
+    return (double)source->aspect_num / source->aspect_den;
+}
+
+static void put_source(FILE *to, const struct file_stats *stats)
+{
+    const struct media_info *source = &stats->source;
+    fputs("<figure><span>", to);
+    put_image(to, &stats->report.thumbnail, pixel_shape(source) * source->width / source->height,
+              stats->task->results[0].thumbnail_side);
+    for (int i = 0; i < stats->task->params.size_count; i++)
+        put_boxes(to, stats->task->results[i].verdict);
+    fprintf(to, "</span><figcaption>%s, %dx%d</figcaption></figure>",
+            stats->source.video ? "first frame" : "source", source->width, source->height);
+}
+
+static void put_verdict(FILE *to, const struct file_stats *stats, const struct options *options,
+                        const struct media_output *result)
+{
+    char words[VERDICT_WORDS_SIZE];
+    put_name(to, result->path);
+    if (!verdict_describe(words, sizeof words, result->verdict, stats_has_motion(stats), options))
+        return;
+    fprintf(to, "%s: <b>", result->verdict->is_withheld ? " is not written" : "");
+    escape_for_html(to, words);
+    fputs("</b>", to);
+}
+
+static void put_result(FILE *to, const struct file_stats *stats, const struct options *options,
+                       int index)
+{
+    const struct media_output *result = &stats->task->results[index];
+    const sc_size *size = &stats->task->params.sizes[index];
+    const int width = size->scaled_width ? size->scaled_width : size->width;
+    const int height = size->scaled_height ? size->scaled_height : size->height;
+    fputs("<figure>", to);
+    put_image(to, &result->verdict->thumbnail,
+              (stats->task->square_pixels ? 1 : pixel_shape(&stats->source)) * width / height,
+              result->thumbnail_side);
+    const char *method = stats->report.outcomes[index].method;
+    fprintf(to, "<figcaption>%dx%d, %s<br>", width, height, method ? method : "");
+    put_verdict(to, stats, options, result);
+    fputs("</figcaption></figure>", to);
+}
+
+enum page_section page_section_of(const struct file_stats *stats, const struct options *options)
+{
+    char words[VERDICT_WORDS_SIZE];
+    if (stats->error)
+        return PAGE_FAILED;
+    for (int i = 0; i < stats->task->params.size_count; i++)
+        if (verdict_describe(words, sizeof words, stats->task->results[i].verdict,
+                             stats_has_motion(stats), options))
+            return PAGE_FAULTY;
+    return PAGE_CLEAN;
+}
+
+void page_put_entry(FILE *to, const struct file_stats *stats, const struct options *options,
+                    bool has_pictures)
+{
+    fputs("<article><h3>", to);
+    put_name(to, stats->input);
+    fputs("</h3>", to);
+    if (stats->error) {
+        fputs("<p>", to);
+        if (stats->blamed) {
+            put_name(to, stats->blamed);
+            fputs(": ", to);
+        }
+        fputs("<b>", to);
+        escape_for_html(to, stats->error);
+        fputs("</b></p>", to);
+    } else if (has_pictures && stats->report.thumbnail.size) {
+        fputs("<div>", to);
+        put_source(to, stats);
+        for (int i = 0; i < stats->task->params.size_count; i++)
+            put_result(to, stats, options, i);
+        fputs("</div>", to);
+    } else {
+        for (int i = 0; i < stats->task->params.size_count; i++) {
+            if (!stats->task->results[i].verdict->fault_count)
+                continue;
+            fputs("<p>", to);
+            put_verdict(to, stats, options, &stats->task->results[i]);
+            fputs("</p>", to);
+        }
+    }
+    for (const struct warning *warning = stats->warnings; warning; warning = warning->next) {
+        fputs("<p>", to);
+        escape_for_html(to, warning->text);
+        fputs("</p>", to);
+    }
+    fputs("</article>\n", to);
+}

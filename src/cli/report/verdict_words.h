@@ -1,0 +1,19 @@
+/* Objects and verdicts, in words. Each function fills `size` bytes of `text`, or cuts it short. */
+#ifndef CLI_REPORT_VERDICT_WORDS_H
+#define CLI_REPORT_VERDICT_WORDS_H
+
+#include <stddef.h>
+
+#include "cli/args/options.h"
+
+enum { VERDICT_WORDS_SIZE = 512 };
+
+/* "the face at the left and the writing at the bottom". Returns false if none is a main one. */
+bool main_objects_describe(char *text, size_t size, const sc_object *objects, int count);
+
+/* "the face at the left is cut from 0:01.0 to 0:03.5; try --method fit". Returns false if there is
+ * nothing to say. Only --strict minds a fault of under a second in a longer video. */
+bool verdict_describe(char *text, size_t size, const struct media_verdict *verdict, bool moves,
+                      const struct options *options);
+
+#endif
