@@ -1,0 +1,116 @@
+# The verdict: in --stats, as a warning, and with --strict.
+
+load helpers
+load photo_helpers
+load slot_helpers
+
+# make_video FILE SECONDS: the scene, held still.
+make_video() {
+    make_scene still.png
+    ff -loop 1 -r 10 -i still.png -t "$2" -c:v ffv1 "$1"
+}
+
+@test "a warning names the output, the object, its place and an option that helps" {
+    make_scene in.png
+    run -0 "$SEAMCARVE" -w 50 --method crop --focus 90x30+0+5 in.png out.png
+    warned_once "in.png: warning: in out.png, the subject at the top left is cut; try --method auto --fill auto"
+    run -0 "$SEAMCARVE" -f -w 50 --method auto --fill auto --focus 90x30+0+5 in.png out.png
+    [ -z "$output" ]
+
+    run -0 cut_square -f -a 1:1 in.png out.png
+    warned_once "the subject in the middle is cut; try --method auto"
+    run -0 "$SEAMCARVE" -f -w 120 "${WIDE_FOCUS[@]}" in.png out.png
+    warned_once "the subject in the middle is *; try --fill auto"
+    run -0 cut_square -fq -a 1:1 in.png out.png
+    [ -z "$output" ]
+}
+
+@test "each output has its own faults and warning, which --stats keeps off standard error" {
+    make_scene in.png
+    run -0 cut_square --stats -w 100,230,120 -o 'out/{w}.png' in.png
+    [ ${#lines[@]} = 1 ]
+    jq -e '(.outputs | map(.faults | length)) == [1, 0, 1]
+        and .outputs[0].faults[0] == {fault: "cut", kind: "subject", box: [0.083, 0.375, 0.917, 0.625]}
+        and (.warnings | map(split(",")[0])) == ["in out/100.png", "in out/120.png"]' <<<"$output"
+}
+
+@test "--stats lists a photo's objects, and the quality that --max-bytes chose" {
+    "$SEAMCARVE" -v -s 300x300,30x30 --quality 80 --max-bytes 12k --strip --stats-file stats \
+        -o '{w}.jpg' "$SAMPLES/astronaut.jpg" 2>log
+    jq -e 'any(.objects[]; .kind == "face" and .main and .confidence > 0.3 and
+        (.box | .[0] < 0.44 and 0.44 < .[2] and .[1] < 0.24 and 0.24 < .[3]))' stats
+    [ "$(jq -j '.outputs[] | .quality, " "' stats)" = "$(describe 300.jpg %Q) 80 " ]
+    (($(describe 300.jpg %Q) < 80))
+    grep 'astronaut.jpg: is about the face at the top' log
+}
+
+@test "a video's layouts and faults are merged into runs, timed as --time is" {
+    make_video in.mkv 3
+    run -0 cut_square --stats -a 1:1 --time 1+1.5 in.mkv out.mkv
+    jq -e '(has("objects") | not) and (.outputs[0] | (.shots | map([.start, .end])) == [[1, 2.5]]
+        and (.faults | map([.fault, .start, .end])) == [["cut", 1, 2.5]])' <<<"$output"
+    run -0 cut_square -f -a 1:1 --time 0.5 in.mkv out.mkv
+    warned_once "in out.mkv, the subject in the middle is cut from 0:00.0 to 0:00.5; try --method fit"
+}
+
+@test "a fault in part of a video gets a warning only if it lasts a second" {
+    make_video in.mkv 3
+    # The subject is wider than the window from 1 second to $1.
+    with_wide_subject_until() {
+        ff -f lavfi -i "color=black:240x120:r=10:d=3,drawbox=100:40:40:40:white:fill,
+            drawbox=20:40:200:40:white:fill:enable='between(t,0.95,$1-0.05)'" -c:v ffv1 subject.mkv
+        "$SEAMCARVE" -f -a 1:1 --method crop --temporal off --importance subject.mkv \
+            --stats-file stats "${@:2}" in.mkv out.mkv
+    }
+    run -0 with_wide_subject_until 2
+    warned_once "is cut from 0:01.0 to 0:02.0; try *"
+    run -0 with_wide_subject_until 1.5
+    [ -z "$output" ]
+    jq -e '.outputs[0].faults | map([.start, .end]) == [[1, 1.5]]' stats
+    run with_wide_subject_until 1.5 --strict
+    failed_with 3 "in.mkv: out.mkv is not written, since * from 0:01.0 to 0:01.5; try *"
+}
+
+@test "--strict withholds only the faulty outputs, and an existing file stays" {
+    make_scene in.png -alpha set -region 9x9+110+0 -alpha transparent +region
+    mkdir out
+    echo old >out/100.jpg
+    run cut_square -fq --strict -w 100,230 -o 'out/{w}.jpg' in.png
+    failed_with 3 "in.png: out/100.jpg is not written, since the subject in the middle is cut; try *"
+    [ "$(cat out/100.jpg) $(size_of out/230.jpg)" = "old 230x120" ]
+    [ "$(find out -type f | wc -l)" = 2 ]
+
+    run -3 cut_square -f --stats --strict -w 100,230 -o 'out/{w}.jpg' in.png
+    jq -e '(.outputs | map(.withheld)) == [true, null]
+        and (.warnings | length == 2 and (.[0] | contains("transparency")))' <<<"$output"
+    run -0 cut_square -fq --strict -w 230 in.png out.jpg
+}
+
+@test "--strict leaves an input that it would replace, and sends no faulty photo down a pipe" {
+    make_scene in.png
+    cp in.png original.png
+    run -3 cut_square -f --strict -a 1:1 in.png in.png
+    cmp in.png original.png
+    to_pipe() { cut_square --strict -a 1:1 "$@" - >piped; }
+    run to_pipe in.png
+    failed_with 3 "in.png: standard output is not written, since *"
+    [ ! -s piped ]
+
+    make_video in.mkv 0.3
+    run -3 cut_square --strict -a 1:1 in.mkv out.mkv
+    [ ! -e out.mkv ]
+    run to_pipe in.mkv
+    failed_with 3 "in.mkv: in standard output, the subject *"
+}
+
+@test "a failure outranks a fault, and -u tries a withheld result again" {
+    mkdir in
+    make_scene in/wide.png
+    make_scene in/square.png -resize '240x240!'
+    run -3 cut_square -u --strict -a 1:1 -o out in
+    [ "$(ls out)" = square.png ]
+    run cut_square -u --strict -a 1:1 -o out in
+    failed_with 3 "in/wide.png: *"
+    run -1 cut_square -u --strict -a 1:1 -o out in missing.png
+    run -0 cut_square -un --strict -a 1:1 -o out in
+}
