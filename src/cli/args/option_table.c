@@ -158,27 +158,31 @@ static bool parse_focus(const struct value_type *type, const char *text, void *f
     return true;
 }
 
+static const struct {
+    const char *name;
+    struct fill_option fill;
+} paints[] = {
+    {"none", {.kind = SC_FILL_NONE}},
+    {"auto", {.kind = SC_FILL_AUTO}},
+    {"blur", {.kind = SC_FILL_BLUR}},
+    {"white", {.kind = SC_FILL_COLOUR, .colour = MEDIA_WHITE}},
+    {"black", {.kind = SC_FILL_COLOUR, .colour = 0}},
+    {"transparent", {.kind = SC_FILL_TRANSPARENT}},
+    {0},
+};
+
+static const char *paint_choice(int index)
+{
+    return paints[index].name;
+}
+
 static bool parse_fill(const struct value_type *type, const char *text, void *field)
 {
-    static const struct {
-        const char *name;
-        enum sc_fill fill;
-        uint32_t colour;
-    } words[] = {
-        {"none", SC_FILL_NONE, 0},    {"auto", SC_FILL_AUTO, 0},
-        {"blur", SC_FILL_BLUR, 0},    {"white", SC_FILL_COLOUR, MEDIA_WHITE},
-        {"black", SC_FILL_COLOUR, 0}, {"transparent", SC_FILL_TRANSPARENT, 0},
-    };
-    (void)type;
     struct fill_option *fill = field;
-    *fill = (struct fill_option){.is_given = true, .kind = SC_FILL_COLOUR};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcmp(words[i].name, text) == 0) {
-            fill->kind = words[i].fill;
-            fill->colour = words[i].colour;
-            return true;
-        }
-    return value_parse_colour(text, &fill->colour);
+    const int index = find_choice(type, text);
+    *fill = index >= 0 ? paints[index].fill : (struct fill_option){.kind = SC_FILL_COLOUR};
+    fill->is_given = true;
+    return index >= 0 || value_parse_colour(text, &fill->colour);
 }
 
 static bool parse_crop(const struct value_type *type, const char *text, void *field)
@@ -265,7 +269,7 @@ static const struct value_type focus = {parse_focus,
                                         .expected = "WxH+X+Y or X,Y, in pixels or percentages"};
 static const struct value_type fill = {
     parse_fill, .expected = "none, auto, blur, white, black, transparent or '#rrggbb'",
-    .is_listed_in_help = true};
+    .choice = paint_choice};
 static const struct value_type crop = {parse_crop,
                                        .expected = "WxH+X+Y in pixels or percentages, or auto"};
 static const struct value_type time_span = {
@@ -318,7 +322,7 @@ const struct option_spec option_table[] = {
     {"Look", 0, "method", "NAME", &method, FIELD(params.method),
      "seams, warp and fit never crop (default: auto)"},
     {"Look", 0, "fill", "PAINT", &fill, FIELD(fill),
-     "margins (default: auto with -a or -s, else none)"},
+     "margins' paint, or #rrggbb (auto with -a and -s)"},
     {"Look", 0, "zoom", NULL, &flag, FIELD(zoom), "frame a photo's main subject closely"},
     {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
      "the textbook algorithm, whose pixels never change"},

@@ -9,11 +9,10 @@
 struct value_type {
     /* Stores into the option's field, or returns false. A flag's `text` is NULL. */
     bool (*parse)(const struct value_type *type, const char *text, void *field);
-    const char *expected;             /* ends "expected ..."; NULL with `choice` or `max` */
+    const char *expected;             /* ends "expected ..."; NULL if `choice` or `max` says it */
     const char *(*choice)(int index); /* the accepted words in turn; NULL past the last */
     int min, max;                     /* of a whole number */
-    bool is_list;           /* so whoever repeats the option may expect both values to count */
-    bool is_listed_in_help; /* --help prints `expected`, as it does all choices */
+    bool is_list;   /* so whoever repeats the option may expect both values to count */
     int enumerator; /* what a flag stores in an enum; or the first choice, the rest following */
 };
 

@@ -32,9 +32,10 @@ static void print_option(FILE *to, const struct option_spec *spec)
     const int gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
     fprintf(to, "%*s%s\n", gap, "", spec->help);
 
-    if (spec->type->choice || spec->type->is_listed_in_help) {
+    if (spec->type->choice) {
         char choices[256];
-        value_type_describe(spec->type, choices, sizeof choices);
+        value_type_describe(&(struct value_type){.choice = spec->type->choice}, choices,
+                            sizeof choices);
         print_wrapped(to, choices, DESCRIPTION_COLUMN + 2);
     }
 }
