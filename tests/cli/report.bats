@@ -61,7 +61,7 @@ read_page() {
 @test "a long run's page stays small, and its faulty results get the pictures" {
     mkdir in
     "$CONVERT" -seed 7 -size 128x128 xc: +noise random -quality 95 square.jpg
-    printf 'in/%s.jpg\0' {1000..1499} | xargs -0 tee <square.jpg >/dev/null
+    tee in/{1000..1499}.jpg <square.jpg >/dev/null
     make_scene in/last.png
     "$SEAMCARVE" -q --method crop --focus 90%x20%+5%+40% -s 128x128,127x127 --format null \
         --report report.html -o out in

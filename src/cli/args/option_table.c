@@ -338,7 +338,7 @@ const struct option_spec option_table[] = {
      "scale the result back to the input's size"},
     {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
 
-    {"Regions", 0, "focus", "REGION", &focus, FIELD(focus),
+    {"Regions", 0, "focus", "AREA", &focus, FIELD(focus),
      "what it is about: WxH+X+Y or a point X,Y; repeatable"},
     {"Regions", 0, "protect", "REGION", &protected_region, FIELD(regions),
      "keep a mask file's region or WxH+X+Y; repeatable"},
