@@ -29,6 +29,13 @@ static void keep_message(void *opaque, enum sc_log_level level, const char *mess
         snprintf(watch->warnings + used, sizeof watch->warnings - used, "%s\n", message);
 }
 
+/* Python words this warning itself, from the faults of each result. */
+static void ignore_misfit(void *opaque, const char *message)
+{
+    (void)opaque;
+    (void)message;
+}
+
 static int is_cancelled(void *opaque, int permille)
 {
     (void)permille;
@@ -39,6 +46,7 @@ static int is_cancelled(void *opaque, int permille)
 struct sc_watch *sc_watch_open(sc_params *params)
 {
     params->log = keep_message;
+    params->misfit = ignore_misfit;
     params->progress = is_cancelled;
     return params->opaque = calloc(1, sizeof(struct sc_watch));
 }

@@ -24,17 +24,31 @@ from seamcarve._options import (
     Options,
     SizeOptions,
     given,
+    paint_for,
     params_for,
     size_for,
 )
+from seamcarve._paint import with_channels_for
 from seamcarve._pixels import Array, Pixels, describe
-from seamcarve._stream import CarvingWarning, Stream
+from seamcarve._stream import Pulled, Stream
+from seamcarve._verdict import Box, CarvingWarning, Fault, FaultError, Object, Verdict, objects_of
 
-__all__ = ["FINDS_FACES", "Analysis", "CarvingWarning", "analyse", "carve", "carve_frames"]
+__all__ = [
+    "FINDS_FACES",
+    "Analysis",
+    "Box",
+    "CarvingWarning",
+    "Fault",
+    "FaultError",
+    "Object",
+    "analyse",
+    "carve",
+    "carve_frames",
+]
 __version__: str = library.sc_version().decode()
 
 FINDS_FACES: bool = bool(library.sc_watch_finds_faces())
-"""False if it was built without OpenCV's cascades. Faces then count as any other subject does."""
+"""False only if it was built with MODEL=0, and so finds no faces, people or writing."""
 
 _Kind = TypeVar("_Kind", bound=Array | Image)
 _Other = TypeVar("_Other", bound=Array | Image)
@@ -52,13 +66,20 @@ def _set_size(params: _abi.Params, size: _abi.Size) -> tuple[int, int]:
     return size.scaled_width, size.scaled_height
 
 
-def _carve_photo(source: Pixels, params: _abi.Params, size: _abi.Size) -> Any:
+def _verdict_for(asked: dict[str, Any], params: _abi.Params) -> Verdict:
+    return Verdict(bool(asked.get("strict")), params.fill != _abi.FILL_NONE)
+
+
+def _carve_photo(source: Pixels, params: _abi.Params, size: _abi.Size, verdict: Verdict) -> Any:
     target = source.blank(*_set_size(params, size))
     params.frames = 1
     with Stream(source.picture, params) as stream:
         stream.push(source, target)
         stream.flush()
-        stream.pull()
+        pulled = stream.pull()
+        assert pulled
+        verdict.add(pulled.result)
+    verdict.warn(stacklevel=3)
     return target.finish()
 
 
@@ -66,22 +87,28 @@ def carve(
     image: _Kind,
     **options: Unpack[Options],
 ) -> _Kind:
-    """Returns a new array or Pillow image, of the same type and channels, at another size.
+    """Returns a new array or Pillow image, of the same type, at another size.
 
     An array is height x width, by 1 to 4 channels or none, of uint8 or uint16. A Pillow image is
-    first turned upright, as its EXIF says.
+    first turned upright, as its EXIF says. It gains channels only if `fill` needs them.
 
     width, height: pixels, or such as "66%". aspect: such as "4:5", 0.8 or (4, 5). size: a slot to
-    fill exactly, as (width, height) or "1080x1350". method: "auto", "seams", "warp" or "crop".
+    fill exactly, as (width, height) or "1080x1350". method: "auto", "seams", "warp", "crop" or
+    "fit". fill: the paint of margins, "none", "auto", "blur", "white", "black", "transparent" or
+    "#rrggbb"; it is "auto" with aspect or size. focus: what the picture is about, as "WxH+X+Y",
+    a point (x, y), a Box, or a list of those. zoom: frame it closely.
     protect, remove: a mask, "WxH+X+Y", or a list of those. importance: a mask, in place of the
     built-in subject map. bgr: the array is in OpenCV's order. threads: 1 unless given; 0 takes all.
     Also classic, grow, scale_back, keep_size, faces, energy, rigidity and amount.
+
+    A result that cuts, loses or deforms a main object gives a CarvingWarning, or with strict=True
+    raises FaultError. Each has the `faults`.
     """
     asked = given(options, Options.__optional_keys__)
-    source = describe(image, asked.get("bgr", False))
-    params = params_for(asked, source.picture, _PHOTO_THREADS)
+    source = with_channels_for(paint_for(asked), describe(image, asked.get("bgr", False)))
+    params = params_for(asked, source, _PHOTO_THREADS)
     size = size_for(asked, source.picture, _removal_of(params), even=False)
-    result: _Kind = _carve_photo(source, params, size)
+    result: _Kind = _carve_photo(source, params, size, _verdict_for(asked, params))
     return result
 
 
@@ -92,6 +119,8 @@ class Analysis(Generic[_Kind]):
     image: _Kind = field(repr=False)
     subject: NDArray[np.uint8] = field(repr=False)
     """At the image's size: the brighter, the more it matters."""
+    objects: tuple[Object, ...]
+    """The faces, people, writing and subjects that were found."""
     map: bytes = field(repr=False)
     """As a file, it serves the command's --use-map."""
     _removal: _abi.Removal | None = field(repr=False)
@@ -107,9 +136,11 @@ class Analysis(Generic[_Kind]):
         if asked.get("method") == "classic":
             raise ValueError("the classic look needs no analysis; use seamcarve.carve()")
         source = describe(self.image if layer is None else layer, self._is_bgr)
-        params = params_for(asked, source.picture, _PHOTO_THREADS)
+        source = with_channels_for(paint_for(asked), source)
+        params = params_for(asked, source, _PHOTO_THREADS)
         params.map, params.map_size = self.map, len(self.map)
-        return _carve_photo(source, params, size_for(asked, source.picture, self._removal, False))
+        size = size_for(asked, source.picture, self._removal, even=False)
+        return _carve_photo(source, params, size, _verdict_for(asked, params))
 
 
 def analyse(
@@ -118,7 +149,7 @@ def analyse(
     """Finds the subject once, for any number of sizes and layers. Options are as for carve()."""
     source = describe(image, bgr)
     shape = source.picture
-    params = params_for(given(options, AnalysisOptions.__optional_keys__), shape, _PHOTO_THREADS)
+    params = params_for(given(options, AnalysisOptions.__optional_keys__), source, _PHOTO_THREADS)
     params.frames, params.saves_maps, params.views = 1, 1, _abi.VIEW_SUBJECT
     removal = _removal_of(params)
     left = removal or shape
@@ -128,15 +159,15 @@ def analyse(
         stream.flush()
         pulled = stream.pull()
         assert pulled
-        result = pulled[1]
+        result = pulled.result
         try:
             view = result.subject_view.contents
             rows = ctypes.string_at(view.plane[0], view.stride[0] * view.height)
             subject = np.frombuffer(rows, np.uint8).reshape(view.height, -1)[:, : view.width].copy()
         finally:
             library.sc_picture_free(result.subject_view)
-        saved = ctypes.string_at(result.map, result.map_size)
-    return Analysis(image, subject, saved, removal, bgr)
+        objects, saved = objects_of(result), ctypes.string_at(result.map, result.map_size)
+    return Analysis(image, subject, objects, saved, removal, bgr)
 
 
 def _time_us(frame: Any, number: int, fps: Fraction | None) -> int:
@@ -149,13 +180,19 @@ def _time_us(frame: Any, number: int, fps: Fraction | None) -> int:
     return math.floor(seconds * 1_000_000 + Fraction(1, 2))
 
 
+def _judged(pulled: Pulled, verdict: Verdict) -> Any:
+    verdict.add(pulled.result, pulled.time_us / 1_000_000)
+    return pulled.target.finish()
+
+
 def _carve_frames(
     frames: Iterator[Any], fps: Fraction | None, asked: dict[str, Any]
 ) -> Iterator[Any]:
     for first in frames:
-        shape = describe(first, asked.get("bgr", False)).picture
-        params = params_for(asked, shape, _ALL_THREADS)
+        described = describe(first, asked.get("bgr", False))
+        shape, params = described.picture, params_for(asked, described, _ALL_THREADS)
         size = _set_size(params, size_for(asked, shape, _removal_of(params), even=True))
+        verdict = _verdict_for(asked, params)
         with Stream(shape, params) as stream:
             for number, frame in enumerate(chain([first], frames)):
                 # A reader may fill one array again and again, and the stream looks ahead.
@@ -163,12 +200,13 @@ def _carve_frames(
                 target = source.blank(*size)
                 while not stream.push(source, target, _time_us(frame, number, fps)):
                     if pulled := stream.pull():
-                        yield pulled[0].finish()
+                        yield _judged(pulled, verdict)
                 if asked.get("temporal") == "live" and (pulled := stream.pull()):
-                    yield pulled[0].finish()
+                    yield _judged(pulled, verdict)
             stream.flush()
             while pulled := stream.pull():
-                yield pulled[0].finish()
+                yield _judged(pulled, verdict)
+        verdict.warn(stacklevel=2)
 
 
 def carve_frames(
@@ -179,7 +217,8 @@ def carve_frames(
     Frames are arrays, Pillow images or PyAV frames, all of one size and format. Those of PyAV bring
     their own times; others need fps. It reads three seconds ahead, or with temporal="live" not at
     all. Other options are as for carve(), but a side that is worked out is even, as encoders want,
-    and it takes all threads unless told otherwise.
+    and it takes all threads unless told otherwise. Frames never gain channels. With strict=True,
+    FaultError takes the place of the first frame that has a fault.
     """
     asked = given(options, FrameOptions.__optional_keys__)
     if fps is not None and not isinstance(fps, numbers.Real):

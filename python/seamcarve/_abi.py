@@ -10,6 +10,7 @@ from ctypes import (
     c_size_t,
     c_ssize_t,
     c_uint,
+    c_uint32,
     c_void_p,
 )
 from pathlib import Path
@@ -25,9 +26,12 @@ LOOK_CLASSIC = 1
 FACES_IGNORE, FACES_PROTECT = 1, 3
 VIEW_SUBJECT = 4
 BACKEND_CPU = 1
+METHOD_WARP = 3
+FILL_NONE, FILL_AUTO, FILL_BLUR, FILL_COLOUR, FILL_TRANSPARENT = 0, 1, 2, 3, 4
+MOST_FOCUSES = 16
 
 # The names of enumerators that count from 1.
-METHODS = ("auto", "seams", "warp", "crop")
+METHODS = ("auto", "seams", "warp", "crop", "fit")
 ENERGIES = ("forward", "gradient")
 TEMPORALS = ("steady", "off", "live")
 
@@ -57,6 +61,24 @@ class Removal(ctypes.Structure):
     )
 
 
+class Box(ctypes.Structure):
+    _fields_ = _fields(("left top right bottom", c_double))
+
+
+class Object(ctypes.Structure):
+    _fields_ = _fields(("kind is_main", c_int), ("confidence", c_double), ("box", Box))
+
+
+class Fault(ctypes.Structure):
+    _fields_ = _fields(("kind", c_int), ("object", Object))
+
+
+class Layout(ctypes.Structure):
+    _fields_ = _fields(
+        ("layers", c_void_p), ("layer_count fault_count", c_int), ("faults", POINTER(Fault))
+    )
+
+
 class Params(ctypes.Structure):
     _fields_ = _fields(
         ("size", c_size_t),
@@ -77,6 +99,13 @@ class Params(ctypes.Structure):
         ("fallback", c_void_p),
         ("method", c_int),
         ("importance", POINTER(Picture)),
+        ("analyses_only", c_int64),
+        ("misfit device", c_void_p),
+        ("max_pixels", c_int64),
+        ("fill", c_int),
+        ("fill_colour", c_uint32),
+        ("focus", POINTER(Box)),
+        ("focus_count zooms", c_int),
     )
 
 
@@ -98,6 +127,9 @@ class Result(ctypes.Structure):
         ("tag picture energy_view seams_view pictures map", c_void_p),
         ("map_size", c_size_t),
         ("subject_view", POINTER(Picture)),
+        ("layouts", POINTER(POINTER(Layout))),
+        ("objects", POINTER(Object)),
+        ("object_count", c_int),
     )
 
 
@@ -107,6 +139,8 @@ def _load() -> ctypes.CDLL:
     signatures: dict[str, tuple[Any, ...]] = {
         "sc_version": (c_char_p,),
         "sc_strerror": (c_char_p, c_int),
+        "sc_object_name": (c_char_p, c_int),
+        "sc_fault_name": (c_char_p, c_int),
         "sc_picture_free": (None, picture),
         "sc_measure_removal": (c_int, POINTER(Removal), picture, picture),
         "sc_scale_side": (c_int, c_int, c_double, c_double, c_uint),

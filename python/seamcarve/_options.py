@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, Protocol, TypedDict
 
-from seamcarve import _abi
+from seamcarve import _abi, _paint
 from seamcarve._abi import library
-from seamcarve._pixels import Array, from_array
-from seamcarve._regions import weights_of
-from seamcarve._stream import CarvingWarning
+from seamcarve._pixels import Array, Pixels, from_array
+from seamcarve._regions import focuses_of, weights_of
+from seamcarve._verdict import Box, CarvingWarning
 
 
 class Image(Protocol):
@@ -26,6 +26,7 @@ class Image(Protocol):
 
 
 Region = Array | Image | str
+Focus = str | tuple[float, float] | Box
 
 
 class SizeOptions(TypedDict, total=False):
@@ -36,7 +37,11 @@ class SizeOptions(TypedDict, total=False):
     grow: bool
     scale_back: bool
     keep_size: bool
-    method: Literal["auto", "seams", "warp", "crop", "classic"] | None
+    method: Literal["auto", "seams", "warp", "crop", "fit", "classic"] | None
+    fill: str | None
+    focus: Focus | Sequence[Focus] | None
+    zoom: bool
+    strict: bool
     threads: int | None
     bgr: bool
 
@@ -169,8 +174,38 @@ def size_for(
     return size
 
 
-def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _abi.Params:
+def _method_of(options: dict[str, Any]) -> str:
+    """As far as the options tell. A saved map may have another."""
+    is_warp = options.get("scale_back") or options.keys() & {"amount", "rigidity"}
+    implied = "classic" if options.get("classic") else "warp" if is_warp else "auto"
+    return str(options.get("method", implied))
+
+
+def paint_for(options: dict[str, Any]) -> _paint.Paint:
+    """A paint is dropped where the method leaves no margins, so that no photo gains channels."""
+    fits_slot = "aspect" in options or "size" in options
+    paint = _paint.parse(options.get("fill", "auto" if fits_slot else "none"))
+    return paint if _method_of(options) in ("auto", "fit") else _paint.PAINTS["none"]
+
+
+def _set_framing(params: _abi.Params, options: dict[str, Any], source: Pixels) -> None:
+    shape, paint = source.picture, paint_for(options)
+    if paint.fill == _abi.FILL_TRANSPARENT and not shape.flags & _abi.ALPHA:
+        raise ValueError("fill 'transparent' needs alpha, which these pixels cannot be given")
+    params.fill, params.fill_colour = paint.fill, _paint.fill_colour(paint, source)
+    params.zooms = bool(options.get("zoom"))
+    if params.zooms and _method_of(options) not in ("auto", "crop"):
+        raise ValueError("zoom trims the picture, so it needs the method auto or crop")
+    if "focus" in options:
+        if params.look == _abi.LOOK_CLASSIC:
+            raise ValueError("classic cannot be combined with focus; try protect")
+        boxes = focuses_of(options["focus"], shape.width, shape.height)
+        params.focus, params.focus_count = (_abi.Box * len(boxes))(*boxes), len(boxes)
+
+
+def params_for(options: dict[str, Any], source: Pixels, threads: int) -> _abi.Params:
     """All but the size. The result keeps alive what it points to."""
+    shape = source.picture
     params = _abi.Params(size=ctypes.sizeof(_abi.Params), backend=_abi.BACKEND_CPU)
     params.threads = _whole("threads", options.get("threads", threads), 0, 1024)
     method = _choice("method", options.get("method", "auto"), (*_abi.METHODS, "classic"))
@@ -181,7 +216,7 @@ def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _a
     elif "method" in options:
         params.method = method
     elif options.get("scale_back"):
-        params.method = _choice("method", "warp", _abi.METHODS)
+        params.method = _abi.METHOD_WARP
     for name, choices in (("energy", _abi.ENERGIES), ("temporal", _abi.TEMPORALS)):
         if name in options:
             setattr(params, name, _choice(name, options[name], choices))
@@ -189,6 +224,7 @@ def params_for(options: dict[str, Any], shape: _abi.Picture, threads: int) -> _a
         setattr(params, name, _whole(name, options[name], 0, 100) or _abi.ZERO)
     if "faces" in options:
         params.faces = _abi.FACES_PROTECT if options["faces"] else _abi.FACES_IGNORE
+    _set_framing(params, options, source)
 
     for name in options.keys() & {"protect", "remove", "importance"}:
         mask = from_array(weights_of(name, options[name], shape.width, shape.height), False)

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,8 @@ class Pixels:
     owner: Any  # keeps the memory that `picture` points to
     blank: Callable[[int, int], "Pixels"]  # makes room for a result of this width and height
     finish: Callable[[], Any]  # gives them in the kind of object that the caller gave
+    # Describes an array with other channels, as that kind of object; None if it cannot have them.
+    with_samples: Callable[[Array], "Pixels"] | None = None
 
 
 def is_from(module: str, name: str, image: object) -> bool:
@@ -110,7 +112,7 @@ def from_array(array: Array, bgr: bool, wrap: Callable[[Array], Any] = lambda a:
     def blank(width: int, height: int) -> Pixels:
         return from_array(np.empty((height, width, *array.shape[2:]), array.dtype), bgr, wrap)
 
-    return Pixels(picture, array, blank, lambda: wrap(array))
+    return Pixels(picture, array, blank, lambda: wrap(array), lambda a: from_array(a, bgr, wrap))
 
 
 def from_pillow(image: Any) -> Pixels:
@@ -121,9 +123,13 @@ def from_pillow(image: Any) -> Pixels:
     def wrap(array: Array) -> Any:
         result = sys.modules["PIL.Image"].fromarray(array)
         result.info.update(kept)
+        if result.mode.startswith("RGB") and (kept.get("icc_profile") or b"")[ICC_SPACE] == b"GRAY":
+            del result.info["icc_profile"]
         return result
 
-    return from_array(pillow_to_array(image), False, wrap)
+    pixels = from_array(pillow_to_array(image), False, wrap)
+    # Pillow has 16 bits only in plain grey.
+    return replace(pixels, with_samples=None) if pixels.picture.depth > 8 else pixels
 
 
 def _nearest(kind: Any) -> str:

@@ -1,15 +1,20 @@
-"""Masks and rectangles, as the 8-bit weights that the library takes."""
+"""Masks and rectangles, as the 8-bit weights that the library takes; and boxes to focus on."""
 
 import math
+import numbers
 import re
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
+from seamcarve import _abi
 from seamcarve._pixels import Array, is_from, pillow_to_array
+from seamcarve._verdict import Box
 
 LENGTH = r"(\d+|\d*\.?\d+%)"
 RECTANGLE = re.compile(rf"{LENGTH}x{LENGTH}\+{LENGTH}\+{LENGTH}")
+POINT = re.compile(rf"{LENGTH},{LENGTH}")
 
 
 def _span(extent: str, offset: str, side: int) -> slice:
@@ -21,17 +26,66 @@ def _span(extent: str, offset: str, side: int) -> slice:
         return slice(0)
     first, end = (math.floor(edge + Fraction(1, 2)) for edge in (near, near + length))
     first = min(first, side - 1)
-    return slice(first, max(end, first + 1))
+    return slice(first, min(max(end, first + 1), side))
+
+
+def _spans(name: str, match: re.Match[str], width: int, height: int) -> tuple[slice, slice]:
+    """The rows and the columns of a RECTANGLE."""
+    rows, columns = _span(match[2], match[4], height), _span(match[1], match[3], width)
+    if not (rows.stop and columns.stop):
+        raise ValueError(f"{name} {match[0]!r} is empty, or outside the {width}x{height} image")
+    return rows, columns
 
 
 def _rectangle(name: str, text: str, width: int, height: int) -> Array:
     if not (match := RECTANGLE.fullmatch(text)):
         raise ValueError(f"{name} {text!r}: expected a mask, or WxH+X+Y in pixels or percentages")
     weights = np.zeros((height, width), np.uint8)
-    weights[_span(match[2], match[4], height), _span(match[1], match[3], width)] = 255
-    if not weights.any():
-        raise ValueError(f"{name} {text!r} is empty, or outside the {width}x{height} image")
+    weights[_spans(name, match, width, height)] = 255
     return weights
+
+
+def _share(offset: str | float, side: int) -> float:
+    """A point in pixels is the centre of that pixel."""
+    if isinstance(offset, str) and offset.endswith("%"):
+        return float(Fraction(offset[:-1]) / 100)
+    return (float(offset) + 0.5) / side
+
+
+def _is_point(region: object) -> bool:
+    return (
+        isinstance(region, tuple | list)
+        and len(region) == 2
+        and all(isinstance(offset, numbers.Real) for offset in region)
+    )
+
+
+def _focus(region: Any, width: int, height: int) -> _abi.Box:
+    text = region if isinstance(region, str) else ""
+    if isinstance(region, Box):
+        if not (0 <= region.left <= region.right <= 1 and 0 <= region.top <= region.bottom <= 1):
+            raise ValueError(f"focus {region}: expected shares from 0 to 1, in order")
+        return _abi.Box(*region)
+    if match := RECTANGLE.fullmatch(text):
+        rows, columns = _spans("focus", match, width, height)
+        return _abi.Box(
+            columns.start / width, rows.start / height, columns.stop / width, rows.stop / height
+        )
+    if not ((match := POINT.fullmatch(text)) or _is_point(region)):
+        failure = ValueError if isinstance(region, str) else TypeError
+        raise failure(f"focus {region!r}: expected 'WxH+X+Y', 'X,Y', (x, y) or a seamcarve.Box")
+    x, y = map(_share, match.groups() if match else region, (width, height))
+    if not (0 <= x <= 1 and 0 <= y <= 1):
+        raise ValueError(f"focus {region!r} is outside the {width}x{height} image")
+    return _abi.Box(x, y, x, y)
+
+
+def focuses_of(regions: Any, width: int, height: int) -> list[_abi.Box]:
+    if not isinstance(regions, tuple | list) or isinstance(regions, Box) or _is_point(regions):
+        regions = [regions]
+    if len(regions) > _abi.MOST_FOCUSES:
+        raise ValueError(f"focus has {len(regions)} regions, and the most is {_abi.MOST_FOCUSES}")
+    return [_focus(region, width, height) for region in regions]
 
 
 def _levels(name: str, mask: Array) -> Array:

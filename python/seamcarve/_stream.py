@@ -8,22 +8,25 @@ import warnings
 from collections import deque
 from collections.abc import Callable
 from types import TracebackType
-from typing import Self
+from typing import NamedTuple, Self
 
 from seamcarve import _abi
 from seamcarve._abi import library
 from seamcarve._pixels import Pixels
+from seamcarve._verdict import CarvingWarning
 
 
-class CarvingWarning(UserWarning):
-    """The result was made, but a subject or a protected region did not fit."""
+class Pulled(NamedTuple):
+    target: Pixels
+    time_us: int
+    result: _abi.Result  # lasts until the stream's next call
 
 
 class Stream:
     def __init__(self, shape: _abi.Picture, params: _abi.Params) -> None:
         self._shape, self._params = shape, params
         self._handle = ctypes.c_void_p()
-        self._borrowed: deque[tuple[Pixels, Pixels]] = deque()
+        self._borrowed: deque[tuple[Pixels, Pixels, int]] = deque()
         # Held for a call on another thread, so that nothing is freed under it.
         self._in_call = threading.Lock()
         self._status = _abi.OK
@@ -66,7 +69,7 @@ class Stream:
             time_us=time_us,
             targets=ctypes.pointer(target.picture),
         )
-        self._borrowed.append((source, target))
+        self._borrowed.append((source, target, time_us))
         if self._call(lambda: library.sc_stream_push_frame(self._handle, frame)) == _abi.AGAIN:
             self._borrowed.pop()
             return False
@@ -76,12 +79,13 @@ class Stream:
         self._check_process()
         library.sc_stream_flush(self._handle)
 
-    def pull(self) -> tuple[Pixels, _abi.Result] | None:
-        """The oldest frame's target, and the rest of its result until the next call."""
+    def pull(self) -> Pulled | None:
+        """The oldest frame, unless that needs more input or there is none left."""
         result = ctypes.POINTER(_abi.Result)()
         if self._call(lambda: library.sc_stream_pull(self._handle, result)) != _abi.OK:
             return None
-        return self._borrowed.popleft()[1], result.contents
+        _, target, time_us = self._borrowed.popleft()
+        return Pulled(target, time_us, result.contents)
 
     def _check_process(self) -> None:
         if self._process != os.getpid():

@@ -35,7 +35,7 @@ def nut(frames):
     return as_stream(frames, "-c:v rawvideo -f nut")
 
 
-@pytest.mark.parametrize("method", ["auto", "seams", "warp", "crop", "classic"])
+@pytest.mark.parametrize("method", ["auto", "seams", "warp", "crop", "fit", "classic"])
 def test_frames_get_the_pixels_of_the_command_on_a_pipe(frames, nut, command, method):
     flag = "--classic" if method == "classic" else f"--method {method}"
     expected = ffmpeg("-i - -f rawvideo -pix_fmt rgb24 -", command(f"{flag} -w 67% - -", nut))
@@ -53,6 +53,44 @@ def test_pyav_frames_keep_their_format_and_times(frames, command):
         assert (ours.format.name, ours.pts * ours.time_base) == ("yuv420p", Fraction(number, 10))
         np.testing.assert_array_equal(ours.to_ndarray(), theirs.to_ndarray())
     assert number == COUNT - 1
+
+
+@pytest.mark.parametrize("name", ["yuv420p", "gray"])
+@pytest.mark.parametrize("fill", ["auto", "white", "#2080ff"])
+def test_pyav_frames_get_the_commands_paint(frames, command, name, fill):
+    av = pytest.importorskip("av")
+    y4m = as_stream(frames[:2], f"-pix_fmt {name} -f yuv4mpegpipe")
+    expected = command(f"-s 80x90 --method fit --fill {fill} - -", y4m)
+    decoded = av.open(io.BytesIO(y4m)).decode(video=0)
+    carved = seamcarve.carve_frames(decoded, size=(80, 90), method="fit", fill=fill)
+    for ours, theirs in zip(carved, av.open(io.BytesIO(expected)).decode(video=0), strict=True):
+        np.testing.assert_array_equal(ours.to_ndarray(), theirs.to_ndarray())
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "red"),
+    [
+        ("yuv420p", 640, [81, 90, 240]),
+        ("yuv420p", 1280, [63, 102, 240]),
+        ("yuvj420p", 640, [76, 85, 255]),
+    ],
+)
+def test_paint_follows_a_frames_range_and_the_matrix_of_its_size(name, width, red):
+    av = pytest.importorskip("av")
+    frame = av.VideoFrame.from_ndarray(np.full((24, width), 128, np.uint8), format=name)
+    (carved,) = seamcarve.carve_frames([frame], 10, size=(80, 80), method="fit", fill="#ff0000")
+    assert [bytes(plane)[0] for plane in carved.planes] == red
+
+
+def test_faults_come_with_their_times_at_the_end_or_if_strict_at_once(frames):
+    options = {"fps": 10, "size": (160, 10), "method": "crop"}
+    with pytest.warns(seamcarve.CarvingWarning, match=r"a face is cut at 0\.0 s") as caught:
+        list(seamcarve.carve_frames(frames[:8], **options))
+    (warning,) = caught
+    assert warning.filename == __file__
+    assert [(f.start, f.end) for f in warning.message.faults if f.kind == "face"] == [(0, 0.7)]
+    with pytest.raises(seamcarve.FaultError, match="a face is cut"):
+        next(seamcarve.carve_frames(frames[:8], strict=True, **options))
 
 
 @pytest.mark.parametrize("name", ["nv12", "p010le", "gbrp10le", "rgb48le", "gray16le", "yuva420p"])
@@ -96,6 +134,8 @@ def test_wrong_frames_name_their_cause(frames):
         seamcarve.carve_frames(frames, fps=0, width=99)
     with pytest.raises(ValueError, match="size is not the stream's"):
         list(seamcarve.carve_frames([frames[0], frames[1][1:]], fps=10, width=99))
+    with pytest.raises(ValueError, match="needs alpha"):
+        list(seamcarve.carve_frames(frames, fps=10, aspect=1, fill="transparent"))
     with pytest.raises(TypeError, match="not NoneType"):
         list(seamcarve.carve_frames([frames[0], None], fps=10, width=99))
 

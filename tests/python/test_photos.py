@@ -1,6 +1,9 @@
 import contextlib
+import ctypes
 import gc
+import json
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -17,7 +20,7 @@ from seamcarve import _abi
 
 pytestmark = pytest.mark.filterwarnings("ignore::seamcarve.CarvingWarning")
 
-METHODS = ("auto", "seams", "warp", "crop", "classic")
+METHODS = ("auto", "seams", "warp", "crop", "fit", "classic")
 
 
 def flag(method):
@@ -65,6 +68,17 @@ def test_every_method_and_format_gives_the_commands_pixels(photo, by_command, me
         ({"width": 150, "rigidity": 0, "amount": 50}, "-w 150 --rigidity 0 --amount 50"),
         ({"width": 90, "faces": False, "threads": 0}, "-w 90 --no-faces"),
         ({"width": 90, "faces": True}, "-w 90 --faces"),
+        ({"size": (300, 40)}, "-s 300x40"),
+        ({"size": (300, 40), "fill": "none"}, "-s 300x40 --fill none"),
+        ({"height": 30}, "-h 30"),
+        ({"height": 30, "fill": "auto"}, "-h 30 --fill auto"),
+        ({"size": (64, 64), "zoom": True}, "-s 64x64 --zoom"),
+        ({"aspect": 0.4, "focus": "40x33.3%+190+9"}, "-a 0.4 --focus 40x33.3%+190+9"),
+        ({"aspect": 0.4, "focus": (220, 60)}, "-a 0.4 --focus 220,60"),
+        (
+            {"aspect": 0.4, "focus": ["10%,80%", "99x20+230+0"]},
+            "-a 0.4 --focus 10%,80% --focus 99x20+230+0",
+        ),
         ({"remove": "10.5%x50%+33%+7"}, "--remove 10.5%x50%+33%+7"),
         ({"remove": "20x50+9+7", "keep_size": True}, "--remove 20x50+9+7 --keep-size"),
         (
@@ -75,6 +89,80 @@ def test_every_method_and_format_gives_the_commands_pixels(photo, by_command, me
 )
 def test_options_mean_what_the_commands_do(photo, by_command, options, flags):
     assert_same(seamcarve.carve(photo, **options), by_command(photo, flags))
+
+
+@pytest.mark.parametrize("fill", ["auto", "blur", "white", "black", "transparent", "#Ff8010"])
+def test_every_paint_gives_the_commands_pixels_and_channels(photo, by_command, fill):
+    grey = photo[..., 1]
+    veiled = np.dstack([grey, grey | 128])
+    for pixels in (photo, grey, veiled, np.dstack([photo, grey | 128])):
+        expected = by_command(pixels, f"-s 90x120 --method fit --fill {fill}")
+        options = {"size": (90, 120), "method": "fit", "fill": fill}
+        assert_same(seamcarve.carve(pixels, **options), expected)
+        assert_same(np.asarray(seamcarve.carve(Image.fromarray(pixels), **options)), expected)
+    assert seamcarve.carve(grey, aspect=1, method="crop", fill=fill).shape == (200, 200)
+
+
+def test_a_colour_is_painted_at_any_depth_and_in_either_order(photo):
+    def corner(pixels, fill="#ff8010", **options):
+        carved = seamcarve.carve(pixels, aspect=0.5, method="fit", fill=fill, **options)
+        return np.asarray(carved)[0, 0].tolist()
+
+    deep = photo.astype(np.uint16) * 257
+    assert corner(photo) == [0xFF, 0x80, 0x10]
+    assert corner(photo, bgr=True) == corner(photo[..., 0], bgr=True) == [0x10, 0x80, 0xFF]
+    assert corner(deep) == corner(deep[..., 0]) == [0xFFFF, 0x8080, 0x1010]
+    assert corner(Image.fromarray(deep[..., 0])) == 153 * 257
+    assert corner(deep, "transparent")[3] == 0
+
+
+@pytest.fixture
+def stats_of(photo, command):
+    def run(options):
+        Image.fromarray(photo).save("in.png")
+        command(f"{options} --stats-file stats in.png out.png")
+        return json.loads(Path("stats").read_text())
+
+    return run
+
+
+def as_in_stats(found):
+    def rounded(value):
+        return pytest.approx(value, abs=0.00051) if isinstance(value, float | tuple) else value
+
+    return [{k: rounded(v) for k, v in vars(each).items() if v is not None} for each in found]
+
+
+def test_the_verdict_is_a_warning_or_if_strict_an_error(photo, stats_of):
+    options = {"size": (300, 30), "method": "crop"}
+    with pytest.warns(seamcarve.CarvingWarning, match="^a face is cut.*; try ") as caught:
+        seamcarve.carve(photo, **options)
+    (warning,) = caught
+    assert warning.filename == __file__
+    expected = stats_of("-s 300x30 --method crop")["outputs"][0]["faults"]
+    assert as_in_stats(warning.message.faults) == expected
+    for carve in (lambda **given: seamcarve.carve(photo, **given), seamcarve.analyse(photo).carve):
+        with pytest.raises(seamcarve.FaultError, match="a face is cut") as error:
+            carve(strict=True, **options)
+        # A process pool sends it back so.
+        assert pickle.loads(pickle.dumps(error.value)).faults == warning.message.faults
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_result_without_faults_passes_in_silence(photo):
+    assert seamcarve.carve(photo, size=(300, 30), method="fit", strict=True).shape == (30, 300, 3)
+
+
+def test_an_analysis_has_the_commands_objects_and_each_can_be_the_focus(photo, stats_of):
+    analysis = seamcarve.analyse(photo)
+    assert as_in_stats(analysis.objects) == stats_of("-w 99")["objects"]
+    assert seamcarve.FINDS_FACES
+    (face,) = (each for each in analysis.objects if each.kind == "face" and each.main)
+    assert face.box.left < 107 / 243 < face.box.right and face.box.top < 0.25 < face.box.bottom
+    corner = seamcarve.Box(200 / 243, 0, 1, 0.5)
+    focused = analysis.carve(width=60, method="crop", focus=corner)
+    assert_same(focused, photo[:, -60:])
+    assert_same(focused, seamcarve.carve(photo, width=60, method="crop", focus="43x100+200+0"))
 
 
 @pytest.mark.parametrize("use", ["protect", "remove", "importance"])
@@ -167,6 +255,16 @@ SMALL = np.zeros((8, 9, 3), np.uint8)
         (SMALL, {"width": 4, "protect": SMALL[:3]}, ValueError, "9x3"),
         (SMALL, {"width": 4, "protect": "2x2+50+0"}, ValueError, "outside"),
         (SMALL, {"width": 4, "protect": np.full((8, 9), 2.0)}, ValueError, "0 to 1"),
+        (SMALL, {"width": 4, "fill": "#fff"}, ValueError, "rrggbb"),
+        (SMALL, {"width": 4, "fill": (0, 0, 0), "method": "crop"}, ValueError, "rrggbb"),
+        (SMALL, {"width": 4, "focus": (9, 0)}, ValueError, "outside the 9x8"),
+        (SMALL, {"width": 4, "focus": "2x2+0+8"}, ValueError, "outside the 9x8"),
+        (SMALL, {"width": 4, "focus": "middle"}, ValueError, "X,Y"),
+        (SMALL, {"width": 4, "focus": SMALL}, TypeError, "X,Y"),
+        (SMALL, {"width": 4, "focus": seamcarve.Box(0, 0, 9, 8)}, ValueError, "0 to 1"),
+        (SMALL, {"width": 4, "focus": ["1,1"] * 17}, ValueError, "most is 16"),
+        (SMALL, {"width": 4, "focus": "1,1", "classic": True}, ValueError, "focus"),
+        (SMALL, {"width": 4, "zoom": True, "method": "warp"}, ValueError, "zoom"),
         (SMALL, {"remove": SMALL + 255}, ValueError, "nothing"),
     ],
 )
@@ -235,8 +333,10 @@ def test_calls_leave_no_objects_threads_or_files_behind():
 
 def test_the_declarations_are_those_of_the_header(root):
     checks = ['#include "seamcarve.h"']
-    for name in ("Picture", "Size", "Removal", "Params", "Frame", "Result"):
-        struct, own = getattr(_abi, name), f"sc_{name.lower()}"
+    for struct in ctypes.Structure.__subclasses__():
+        if struct.__module__ != _abi.__name__:
+            continue
+        own = f"sc_{struct.__name__.lower()}"
         for field, _ in struct._fields_:
             place = getattr(struct, field)
             checks.append(f"offsetof({own}, {field}) == {place.offset}")
