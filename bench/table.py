@@ -49,7 +49,7 @@ Finding = Row | Point | str  # text is printed as it is
 
 
 def _line(*cells: str) -> str:
-    return "{:<28} {:<22} {:>11} {:>11} {:>14} {:>8}  {}".format(*cells).rstrip()
+    return "{:<28} {:<24} {:>11} {:>11} {:>14} {:>8}  {}".format(*cells).rstrip()
 
 
 COLUMN_NAMES = _line("input", "options", "ours", "peer", "result", "target", "")

@@ -15,7 +15,11 @@ BOTH_LOOKS = (Variant(DEFAULT_LOOK), Variant("--classic"))  # for rows without a
 
 
 # At least this many times faster than ImageMagick.
-PHOTO_VARIANTS = (Variant(DEFAULT_LOOK, 60), Variant("--classic", memory_share=0.25))
+PHOTO_VARIANTS = (
+    Variant(DEFAULT_LOOK, 60),
+    Variant("--method fit --fill blur"),
+    Variant("--classic", memory_share=0.25),
+)
 LARGE_PHOTO_VARIANTS = (Variant(DEFAULT_LOOK, 100), Variant("--classic", memory_share=0.25))
 # Other samplings are shown beside this one, without a target.
 JUDGED_SAMPLING = "4:2:0"
