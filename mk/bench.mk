@@ -27,9 +27,9 @@ bench: all python $(BUILD)/ladder ## Time it against its peers and draw a chart 
 QUALITY_PYTHON ?= $(or $(wildcard /usr/bin/python3),$(PYTHON))
 export QUALITY_PYTHON
 
-quality: all ## Score its results against subject masks (CORPUS= for the standard sets; ARGS=)
+quality: all ## Score its results against subject masks and labelled boxes (CORPUS= for the standard sets; ARGS=)
 	@$(QUALITY_PYTHON) -m bench.quality --seamcarve $(BUILD)/seamcarve \
-	    $(if $(filter framing shape flicker,$(firstword $(ARGS))),,$(if $(CORPUS),standard '$(CORPUS)')) $(ARGS)
+	    $(if $(filter framing shape flicker slots detector,$(firstword $(ARGS))),,$(if $(CORPUS),standard '$(CORPUS)')) $(ARGS)
 
 # Beside the command, since the library looks for its CUDA module there.
 $(BUILD)/ladder: $(LADDER_OBJECTS) $(BUILD)/libseamcarve.a

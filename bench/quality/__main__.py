@@ -1,6 +1,7 @@
 """Exit status: 0 every limit holds, 1 one was missed, 2 nothing could be scored."""
 
 import argparse
+import re
 import shlex
 import sys
 import tempfile
@@ -10,10 +11,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+import cv2
+
 from bench import machine
+from bench.inputs import Size
 from bench.measure import BenchError
-from bench.quality import framing, sets, shape, sheet
-from bench.quality.resizers import BASELINES, Resizer, Seamcarve
+from bench.quality import detector, framing, sets, shape, sheet, slots
+from bench.quality.resizers import BASELINES, Goal, Resizer, Seamcarve
 from bench.quality.scores import FIGURES, Faulty, Scores
 
 # How each measure finds its items, and scores one.
@@ -21,16 +25,24 @@ MEASURES = {
     "framing": (sets.masked, framing.score),
     "shape": (sets.masked, shape.score),
     "flicker": (sets.videos, shape.flicker),
+    "slots": (sets.labelled, slots.score),
+    "detector": (sets.labelled, detector.score),
 }
-USUAL_WIDTH = 0.66
-# The measure, the corpus's folder and the widths. 0.316 of 16:9 is 9:16.
+USUAL_WIDTH = Goal(0.66)
+# A card, a post, a story, a banner and a square.
+USUAL_SLOTS = Goal(
+    slots=(Size(600, 315), Size(432, 540), Size(360, 640), Size(750, 250), Size(400, 400))
+)
+# The measure, the corpus's folder and the goals. 0.316 of 16:9 is 9:16.
 STANDARD_SETS = (
-    ("framing", "objects", (USUAL_WIDTH, 0.4)),
-    ("framing", "scenes", (USUAL_WIDTH, 0.4)),
-    ("framing", "moving", (USUAL_WIDTH, 0.316)),
+    ("framing", "objects", (USUAL_WIDTH, Goal(0.4))),
+    ("framing", "scenes", (USUAL_WIDTH, Goal(0.4))),
+    ("framing", "moving", (USUAL_WIDTH, Goal(0.316))),
     ("shape", "subjects", (USUAL_WIDTH,)),
     ("shape", "moving", (USUAL_WIDTH,)),
     ("flicker", "video", (USUAL_WIDTH,)),
+    ("slots", "uploads", (USUAL_SLOTS, USUAL_WIDTH)),
+    ("detector", "uploads", (USUAL_WIDTH,)),
 )
 
 
@@ -38,18 +50,26 @@ STANDARD_SETS = (
 class Row:
     measure: str
     path: Path
-    share: float
+    goal: Goal
     resizer: Resizer
 
     def __str__(self) -> str:
-        return f"{self.measure} {self.path.resolve().name} {self.share:g} {self.resizer.name}"
+        goal = "" if self.measure == "detector" else f" {self.goal}"
+        return f"{self.measure} {self.path.resolve().name}{goal} {self.resizer.name}"
 
 
-def widths(text: str) -> list[float]:
+def widths(text: str) -> list[Goal]:
     shares = [float(word) for word in text.split(",")]
     if not all(0 < share <= 1 for share in shares):
         raise argparse.ArgumentTypeError("expected shares above 0 and up to 1, such as 0.66,0.4")
-    return shares
+    return [Goal(share) for share in shares]
+
+
+def slot_list(text: str) -> Goal:
+    if not re.fullmatch(r"([1-9]\d+x[1-9]\d+(,|$))+(?<!,)", text):
+        raise argparse.ArgumentTypeError("expected sides of 10 or more, such as 600x315,400x400")
+    sizes = (Size(*map(int, word.split("x"))) for word in text.split(","))
+    return Goal(slots=tuple(dict.fromkeys(sizes)))
 
 
 def limit(text: str) -> tuple[str, float]:
@@ -62,10 +82,13 @@ def limit(text: str) -> tuple[str, float]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="quality", description=__doc__)
     add = parser.add_argument
-    add("measure", choices=[*MEASURES, "standard"], help="standard: all three, on a corpus's sets")
+    add(
+        "measure", choices=[*MEASURES, "standard"], help="standard: all of them, on a corpus's sets"
+    )
     add("paths", type=Path, nargs="+", metavar="FOLDER")
     add("--seamcarve", type=Path, default=Path("build/seamcarve"))
     add("--width", type=widths, metavar="SHARE,...", help=f"{USUAL_WIDTH} unless the set says")
+    add("--slots", type=slot_list, metavar="WxH,...", help=f"for slots; {USUAL_SLOTS} unless given")
     add("--options", type=shlex.split, action="append", help="for seamcarve: --options=--classic")
     add("--baseline", choices=BASELINES, action="append", default=[], help="score this as well")
     for bound in ("--at-least", "--at-most"):
@@ -79,11 +102,14 @@ def list_rows(arguments: argparse.Namespace) -> Iterator[Row]:
     command = arguments.seamcarve.resolve()
     resizers: list[Resizer] = [Seamcarve(command, each) for each in arguments.options or [[]]]
     resizers += [BASELINES[name] for name in arguments.baseline]
-    alone = [(arguments.measure, "", (USUAL_WIDTH,))]
+    alone = [
+        (arguments.measure, "", (USUAL_SLOTS if arguments.measure == "slots" else USUAL_WIDTH,))
+    ]
     for path in arguments.paths:
-        for measure, folder, shares in STANDARD_SETS if arguments.measure == "standard" else alone:
-            for share, resizer in product(arguments.width or shares, resizers):
-                yield Row(measure, path / folder, share, resizer)
+        for measure, folder, goals in STANDARD_SETS if arguments.measure == "standard" else alone:
+            asked = [arguments.slots] if arguments.slots and measure == "slots" else []
+            for goal, resizer in product(asked + (arguments.width or []) or goals, resizers):
+                yield Row(measure, path / folder, goal, resizer)
 
 
 def score_row(row: Row, prints_each: bool) -> Scores:
@@ -92,7 +118,7 @@ def score_row(row: Row, prints_each: bool) -> Scores:
     def score_item(item: sets.Item) -> Scores:
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                return score(item, row.resizer, row.share, Path(scratch))
+                return score(item, row.resizer, row.goal, Path(scratch))
             except BenchError as error:
                 raise BenchError(f"{item.path}: {error}") from error
 
@@ -123,13 +149,16 @@ def score_rows(arguments: argparse.Namespace) -> bool:
     for row in list_rows(arguments):
         scores = score_row(row, arguments.each)
         print(f"{row}: {scores}", flush=True)
+        for parts in (scores.groups, scores.slots):
+            for name, part in parts.items() if len(parts) > 1 else ():
+                print(f"  {name}: {part}", flush=True)
         if isinstance(row.resizer, Seamcarve):
             figures = scores.figures()
             unused -= figures.keys()
             for miss in misses(figures, arguments):
                 print(f"  MISSED: {miss}", flush=True)
                 holds = False
-            label = f"{row.share:g} {row.resizer.name}"
+            label = row.resizer.name if row.goal.slots else f"{row.goal} {row.resizer.name}"
             faulty += [replace(each, caption=f"{each.caption} ({label})") for each in scores.faulty]
     if arguments.sheet:
         print(sheet.draw(faulty, arguments.sheet))
@@ -139,6 +168,8 @@ def score_rows(arguments: argparse.Namespace) -> bool:
 
 
 def main() -> int:
+    # Items are scored in parallel already.
+    cv2.setNumThreads(1)
     try:
         return 0 if score_rows(parse_arguments()) else 1
     except BenchError as error:

@@ -8,18 +8,16 @@ import numpy as np
 
 from bench.inputs import Size
 from bench.measure import BenchError
-from bench.quality import pictures, sheet
+from bench.quality import lines, pictures, sheet
 from bench.quality.pictures import CLIP_SIZE, Array
-from bench.quality.resizers import Resizer
+from bench.quality.resizers import Goal, Resizer
 from bench.quality.scores import Faulty, Scores
 from bench.quality.sets import Item
 
 TOLERATED_SHARE = 0.1  # of the subject or the detail, for cut, squashed and crushed
 SQUASHED_WIDTH, SQUASHED_SHEAR = 0.8, 0.2
 CRUSHED_WIDTH = 0.3
-LONG_LINE, BENT_BY = 0.2, 0.01  # of the height
 SLOPE_WINDOW = (9, 9)
-POINTS_ON_LINE = 32
 
 SEQUENCE_HEIGHT = 480  # of the frames that the window pans across
 JUDGED_EVERY = 5  # frames
@@ -60,21 +58,11 @@ def _detail(grey: Array) -> Array:
 
 
 def _bends_a_line(grey: Array, destinations: Array) -> bool:
-    segments = cv2.createLineSegmentDetector().detect(grey)[0]
-    if segments is None:
-        return False
-    for start, end in segments.reshape(-1, 2, 2):
-        if math.dist(start, end) < LONG_LINE * len(grey):
-            continue
-        x, y = np.linspace(start, end, POINTS_ON_LINE).T[:, np.newaxis]
-        # As complex numbers, so that one division turns the line's two ends onto the real axis.
-        points = pictures.sampled(destinations, x, y) + 1j * y
-        points = points[np.isfinite(points)]
-        span = points[-1] - points[0] if len(points) else 0
-        if abs(span) > 1:
-            sideways = ((points - points[0]) / span).imag * abs(span)
-            if np.abs(sideways).max() > BENT_BY * len(grey):
-                return True
+    for line in lines.long_lines(grey, len(grey)):
+        x, y = line.T[:, np.newaxis]
+        points = np.concatenate([pictures.sampled(destinations, x, y), y]).T
+        if lines.is_bent(points[np.isfinite(points[:, 0])], len(grey)):
+            return True
     return False
 
 
@@ -142,8 +130,8 @@ def _panned(item: Item) -> tuple[Array, Array]:
     return np.stack(frames), np.stack(masks)
 
 
-def score(item: Item, resizer: Resizer, share: float, scratch: Path) -> Scores:
-    scores = Scores()
+def score(item: Item, resizer: Resizer, goal: Goal, scratch: Path) -> Scores:
+    scores, share = Scores(), goal.share
     if len(item.frames) == 1:
         photo, mask = item.photo()
         origins = resizer.origins(photo[np.newaxis], max(round(share * mask.shape[1]), 2), scratch)

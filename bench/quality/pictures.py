@@ -21,6 +21,7 @@ CLIP_SIZE = Size(640, 360)
 FRAME_RATE = "24"
 EVERY_FRAME = ("-vsync", "passthrough")
 MASK_THRESHOLD = 100
+UNCOMPRESSED_TIFF = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
 
 # FFmpeg's name for a raw format: the type of a sample, and the axes after the column.
 _RAW_FORMATS = {"bgr24": ("u1", (3,)), "gray": ("u1", ()), "gray16le": ("<u2", ())}
@@ -68,13 +69,19 @@ def read_photo(path: Path) -> Array:
     return _decode(path, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
+def read_upright(path: Path) -> Array:
+    """As a viewer shows it."""
+    return _decode(path, cv2.IMREAD_COLOR)
+
+
 def read_mask(path: Path, size: Size) -> Array:
     fitted = cv2.resize(read_photo(path), size, interpolation=cv2.INTER_NEAREST_EXACT)
     return np.asarray(np.any(fitted > MASK_THRESHOLD, axis=2))
 
 
 def write_photo(path: Path, picture: Array) -> None:
-    if not cv2.haveImageWriter(str(path)) or not cv2.imwrite(str(path), picture):
+    settings = UNCOMPRESSED_TIFF if path.suffix == ".tif" else ()
+    if not cv2.haveImageWriter(str(path)) or not cv2.imwrite(str(path), picture, settings):
         raise BenchError(f"{path}: cannot be written as a picture")
 
 
@@ -106,8 +113,8 @@ def save(frames: Array, stem: Path) -> Path:
 
 
 def load(path: Path, size: Size, raw: str = "bgr24") -> Array:
-    """Gives the frames of a PNG or a clip, which must have this size."""
-    if path.suffix == ".png":
+    """Gives the frames of a PNG, a TIFF or a clip, which must have this size."""
+    if path.suffix in (".png", ".tif"):
         frames = _decode(path, cv2.IMREAD_UNCHANGED)[np.newaxis]
         _expect_size(str(size_of(frames[0])), size)
         return frames

@@ -1,14 +1,37 @@
 """Finds what there is to score in a folder."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from bench.inputs import Size
 from bench.measure import BenchError
 from bench.quality import pictures
 from bench.quality.pictures import Array
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp"}
 MASK_SUFFIX = ".mask.png"
+LABELS = "labels.json"
+
+
+@dataclass(frozen=True)
+class Box:
+    """A label, or an object of --stats."""
+
+    kind: str
+    is_main: bool
+    edges: tuple[float, float, float, float]  # left, top, right and bottom, as shares
+
+    @staticmethod
+    def from_json(entry: dict[str, Any]) -> "Box":
+        left, top, right, bottom = map(float, entry["box"])
+        return Box(entry["kind"], entry["main"], (left, top, right, bottom))
+
+    def corners(self, size: Size) -> Array:
+        return np.asarray(np.reshape(self.edges, (2, 2)) * size)
 
 
 @dataclass(frozen=True)
@@ -18,6 +41,13 @@ class Item:
     path: Path
     frames: tuple[Path, ...] = ()
     masks: tuple[Path, ...] = ()
+    # Of a labelled photo.
+    boxes: tuple[Box, ...] = ()
+    has_plain_border: bool = False
+
+    @property
+    def group(self) -> str:
+        return self.path.stem.partition("-")[0]
 
     def photo(self) -> tuple[Array, Array]:
         """The first frame and its mask."""
@@ -46,6 +76,27 @@ def masked(folder: Path) -> list[Item]:
     items += [_sequence(frames.parent) for frames in sorted(folder.glob("*/frames"))]
     if not items:
         raise BenchError(f"{folder}: has no NAME.jpg with NAME{MASK_SUFFIX}, and no NAME/frames")
+    return items
+
+
+def labelled(folder: Path) -> list[Item]:
+    path = folder / LABELS
+    try:
+        items = [
+            Item(
+                folder / name,
+                boxes=tuple(map(Box.from_json, labels["boxes"])),
+                has_plain_border=labels["plain"],
+            )
+            for name, labels in json.loads(path.read_text()).items()
+        ]
+    except OSError as error:
+        raise BenchError(f"{path}: {error.strerror}") from error
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise BenchError(f"{path}: is malformed: {error!r}") from error
+    items = [item for item in items if any(box.is_main for box in item.boxes)]
+    if not items:
+        raise BenchError(f"{path}: has no photo with a main box")
     return items
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from bench.measure import BenchError
 from bench.quality import pictures, sheet
 from bench.quality.pictures import CLIP_SIZE, Array
-from bench.quality.resizers import SCALE, Resizer
+from bench.quality.resizers import SCALE, Goal, Resizer
 from bench.quality.scores import Faulty, Scores
 from bench.quality.sets import Item
 
@@ -77,15 +77,15 @@ def _add_flicker(scores: Scores, clip: Path, resizer: Resizer, share: float) -> 
     return result
 
 
-def flicker(item: Item, resizer: Resizer, share: float, scratch: Path) -> Scores:
+def flicker(item: Item, resizer: Resizer, goal: Goal, scratch: Path) -> Scores:
     scores = Scores()
     clip = pictures.clip_from_video(item.path, FLICKER_FRAMES, scratch)
-    _add_flicker(scores, clip, resizer, share)
+    _add_flicker(scores, clip, resizer, goal.share)
     return scores
 
 
-def score(item: Item, resizer: Resizer, share: float, scratch: Path) -> Scores:
-    scores = Scores()
+def score(item: Item, resizer: Resizer, goal: Goal, scratch: Path) -> Scores:
+    scores, share = Scores(), goal.share
     if len(item.frames) == 1:
         photo, mask = item.photo()
         size, result = pictures.even_width(pictures.size_of(photo), share), scratch / "result.png"

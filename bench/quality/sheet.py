@@ -18,10 +18,15 @@ WHITE = (255, 255, 255)
 
 
 def thumbnail(source: Array, result: Array) -> Array:
-    pair = np.hstack([source, np.zeros((len(source), GAP, 3), np.uint8), result])
-    width, height = pictures.size_of(pair)
-    factor = min(THUMBNAIL.width / width, THUMBNAIL.height / height)
-    return pictures.scaled(pair, Size(max(int(width * factor), 1), max(int(height * factor), 1)))
+    """The two at one height, side by side."""
+    aspects = [each.shape[1] / each.shape[0] for each in (source, result)]
+    room = THUMBNAIL.width - GAP
+    height = max(min(THUMBNAIL.height, int(room / sum(aspects))), 1)
+    before, after = (
+        pictures.scaled(each, Size(min(max(int(aspect * height), 1), room), height))
+        for each, aspect in zip((source, result), aspects, strict=True)
+    )
+    return np.hstack([before, np.zeros((height, GAP, 3), np.uint8), after])[:, : THUMBNAIL.width]
 
 
 def _cell(entry: Faulty) -> Array:

@@ -1,14 +1,7 @@
 # The quality benchmark, on pictures whose scores can be worked out by hand.
 
 load helpers
-
-quality_python() {
-    PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT "${QUALITY_PYTHON:-/usr/bin/python3}" "$@"
-}
-
-quality() {
-    quality_python -m bench.quality --seamcarve "$SEAMCARVE" "$@"
-}
+load quality_helpers
 
 # make_set FOLDER LEFT: 200x100 of noise, whose subject is 40 columns from LEFT.
 make_set() {
@@ -75,10 +68,76 @@ for origins in ([x, x + 3, x + 6], [x, x, x + 4], [x, x * 1.1, x * 1.2]):
     [ "${lines[1]}" = "flicker clip.mkv 0.66 scale: flicker 1.00 worst_flicker 1.00" ]
 }
 
+# make_labelled FOLDER BOX...: 200x100 of noise, where a box is KIND:MAIN:LEFT:RIGHT, half as high.
+make_labelled() {
+    make_set "$1" 0
+    jq -n '{"a.png": {plain: false, boxes: [$ARGS.positional[] / ":" |
+        {kind: .[0], main: (.[1] == "main"), box: [(.[2] | tonumber), 0.25, (.[3] | tonumber), 0.75]}]}}' \
+        --args "${@:2}" >"$1/labels.json"
+}
+
+@test "in a slot, a centre crop loses or cuts a box at the side, and a scale deforms it" {
+    make_labelled set text:main:0.05:0.2
+    run -0 quality slots set --slots 100x100,160x100,400x200 --baseline centre --baseline scale
+    [ "${lines[5]}" = "  100x100: clean 0.000 whole 0.000 lost 1.000 cut 0.000 deformed 0.000 crushed 0.000 bent 0.000 small 0.000 filled 1.000 scene 0.510 caught 0.000 alarms nan of 1" ]
+    [[ ${lines[6]} == "  160x100: clean 0.000 whole 0.000 lost 0.000 cut 1.000 "* ]]
+    [[ ${lines[7]} == "  400x200: clean 1.000 whole 1.000 "*" scene 1.000 caught nan alarms 0.000 of 1" ]]
+    [[ ${lines[9]} == "  100x100: clean 0.000 whole 1.000 lost 0.000 cut 0.000 deformed 1.000 crushed 0.000 "* ]]
+    run -0 quality slots set --width 0.9,0.25 --baseline scale
+    [[ ${lines[1]} == "slots set 0.9 scale: clean 1.000 "* ]]
+    [[ ${lines[3]} == "slots set 0.25 scale: "*" deformed 1.000 crushed 1.000 "* ]]
+}
+
+@test "a face tolerates less strain than writing, and no edge through its middle" {
+    make_labelled set face:main:0.4:0.6
+    run -0 quality slots set --width 0.9 --baseline scale
+    [[ ${lines[1]} == *" deformed 1.000 "* ]]
+    make_labelled other thing:main:0.4:0.6 face:minor:0.15:0.35
+    run -0 quality slots other --width 0.5,0.8 --baseline centre
+    [[ ${lines[1]} == *"0.5 centre: clean 0.000 whole 0.000 lost 0.000 cut 1.000 "* ]]
+    [[ ${lines[3]} == *"0.8 centre: clean 1.000 "* ]]
+}
+
+@test "the command's margins and verdict are scored, and so is the worst group" {
+    make_labelled set thing:main:0.4:0.6
+    run -0 quality slots set --slots 100x100 --options='--method fit --fill blur' --sheet sheet.jpg
+    [[ ${lines[0]} == *": clean 0.000 whole 1.000 "*" small 1.000 filled 0.500 scene 1.000 caught nan alarms 0.000 of 1" ]]
+    [ -s sheet.jpg ]
+    make_labelled wide thing:main:0:1
+    cp set/a.png wide/b-1.png
+    jq -s '.[0] + {"b-1.png": .[1]["a.png"]}' wide/labels.json set/labels.json >labels.json
+    mv labels.json wide
+    run -1 quality slots wide --slots 100x100 --options='--method crop --focus 90%x50%+5%+25%' \
+        --at-least caught=1 --at-least clean=0.5 --at-least worst_group=0.5
+    [ "${lines[*]:3}" = "  MISSED: worst_group 0 is not at least 0.5" ]
+}
+
+@test "a face is found by overlap, and writing by how much of it is covered" {
+    run -0 quality_python -c '
+from bench.quality.detector import compare
+from bench.quality.sets import Box
+def row(kind, *spans):
+    return [Box(kind, True, (left, 0, right, 0.5)) for left, right in spans]
+print(compare(row("face", (0.1, 0.3), (0.55, 0.75)), row("face", (0, 0.2), (0.4, 0.6))))
+print(compare(row("text", (0, 0.1), (0.1, 0.3), (0.7, 1)), row("text", (0, 0.4), (0.5, 0.9))))'
+    [ "${lines[0]}" = "faces 0.500 false_faces 1.000 false_text 0.000 of 1" ]
+    [ "${lines[1]}" = "false_faces 0.000 text 0.500 false_text 0.050 of 1" ]
+    mkdir set
+    cp "$SAMPLES/astronaut.jpg" set
+    echo '{"astronaut.jpg": {"plain": false, "boxes": [{"kind": "face", "main": true, "box": [0.35, 0.13, 0.53, 0.34]}]}}' >set/labels.json
+    quality detector set --at-least faces=1
+    run -1 quality detector set --options=--classic --at-least faces=1
+}
+
 @test "a folder with nothing to score, and a photo without its mask, are named" {
     run -2 quality framing .
     [ "$output" = "quality: .: has no NAME.jpg with NAME.mask.png, and no NAME/frames" ]
     cp "$SAMPLES/rocket.jpg" .
     run -2 quality framing .
     [ "$output" = "quality: rocket.jpg: rocket.mask.png: cannot be read as a picture" ]
+    run -2 quality slots .
+    [ "$output" = "quality: labels.json: No such file or directory" ]
+    echo '{"rocket.jpg": {"plain": false}}' >labels.json
+    run -2 quality detector .
+    [ "$output" = "quality: labels.json: is malformed: KeyError('boxes')" ]
 }
