@@ -56,11 +56,13 @@ static void put(uint8_t *bytes, size_t size, uint64_t value)
     memcpy(bytes, &value, size);
 }
 
-/* Adler-32, of all that follows it. */
+/* Adler-32, of all that follows it. From version 3 on it starts from the version, so that damage to
+ * that is noticed too. */
 static uint32_t checksum(const uint8_t *map, size_t size)
 {
     enum { MODULUS = 65521, LONGEST_RUN = 5552 };
-    uint32_t low = 1, high = 0;
+    const uint32_t version = map[AT_VERSION];
+    uint32_t low = version < 3 ? 1 : version, high = 0;
     for (size_t at = AT_SIZE; at < size; low %= MODULUS, high %= MODULUS)
         for (size_t end = size - at > LONGEST_RUN ? at + LONGEST_RUN : size; at < end; at++)
             high += low += map[at];

@@ -291,25 +291,46 @@ static void a_cut_moves_the_window_at_once_and_a_flash_does_not(void **state)
     release(&clip);
 }
 
+/* Each letter is five columns of seven bits, drawn at twice that size. */
+static void write_caption(const sc_picture *frame, const char *text, int left, int top)
+{
+    static const char letters[] = "AEHLNORSTW";
+    static const uint8_t columns[][5] = {
+        {126, 9, 9, 9, 126},  {127, 73, 73, 73, 65}, {127, 8, 8, 8, 127},  {127, 64, 64, 64, 64},
+        {127, 4, 8, 16, 127}, {62, 65, 65, 65, 62},  {127, 9, 25, 41, 70}, {70, 73, 73, 73, 49},
+        {1, 1, 127, 1, 1},    {63, 64, 56, 64, 63}};
+    for (; *text; text++, left += 14)
+        for (int n = 0; n < 3 * 10 * 14 && *text != ' '; n++)
+            if (columns[strchr(letters, *text) - letters][n / 3 % 10 / 2] >> n / 60 & 1)
+                set_sample(frame, n % 3, left + n / 3 % 10, top + n / 30, 255);
+}
+
+static bool has_ink(const sc_picture *frame, int x, int top)
+{
+    for (int y = top; y < top + 14; y++)
+        if (get_sample(frame, 2, x, y) >= 200)
+            return true;
+    return false;
+}
+
 static void a_caption_across_the_whole_width_stays_readable(void **state)
 {
     (void)state;
-    enum { STROKES = 50, PITCH = 6 };
+    enum { LETTERS = 17, TOP = 155 };
     struct clip clip;
     for (int i = 0; i < FRAMES; i++) {
         clip.frames[i] = blotchy_background(WIDTH, HEIGHT, 13, i);
         draw_disc(clip.frames[i], 100 + i / 2, 70, RADIUS);
-        for (int n = 0; n < 3 * 10 * STROKES * PITCH; n++)
-            if (n / 30 % PITCH < PITCH / 2)
-                set_sample(clip.frames[i], n % 3, 10 + n / 30, 155 + n / 3 % 10, 255);
+        write_caption(clip.frames[i], "NORTH STAR ON THE SEA", 12, TOP);
     }
     carve(&clip);
     for (int i = 0; i < FRAMES; i++) {
-        int strokes = 0;
+        int letters = 0;
         for (int x = 0; x < NARROWED; x++)
-            strokes += get_sample(clip.results[i], 2, x, 160) >= 200 &&
-                       (!x || get_sample(clip.results[i], 2, x - 1, 160) < 200);
-        assert_int_equal(strokes, STROKES);
+            letters +=
+                has_ink(clip.results[i], x, TOP) && (!x || !has_ink(clip.results[i], x - 1, TOP));
+        /* Squeezed, the thin stroke of an N may fade, and then it counts twice. */
+        assert_in_range(letters, LETTERS, LETTERS + 2);
     }
     release(&clip);
 }

@@ -8,6 +8,8 @@ enum {
     CONTENT_STEP = 12, /* at an outline, but not in a soft shadow */
 };
 
+#define THICKEST_FRAME 3 /* pixels */
+
 static int length_along(const struct sc_plane *plane, enum sc_axis axis)
 {
     return axis == SC_AXIS_WIDTH ? plane->width : plane->height;
@@ -20,19 +22,29 @@ static int inside(const struct sc_plane *plane, enum sc_axis axis, int end, int 
     return *sc_pixel_along(plane, axis, sc_clamp(end ? last - depth : depth, 0, last), row);
 }
 
-static bool is_plain(const struct sc_plane *plane, enum sc_axis axis, int end)
+static bool is_plain(const struct sc_plane *plane, enum sc_axis axis, int end, int depth)
 {
     enum { REACH = 3 };
     const int rows = length_along(plane, sc_other_axis(axis));
     int rough = 0, low = 255, high = 0;
-    for (int row = 0; row < rows; row++) {
-        const int value = inside(plane, axis, end, 1, row);
-        rough += abs(value - inside(plane, axis, end, 1, sc_max(row - REACH, 0))) > PLAIN_STEP ||
-                 abs(value - inside(plane, axis, end, 0, row)) > 2 * PLAIN_STEP;
+    for (int row = depth; row < rows - depth; row++) {
+        const int value = inside(plane, axis, end, depth + 1, row);
+        rough += abs(value - inside(plane, axis, end, depth + 1, sc_max(row - REACH, depth))) >
+                     PLAIN_STEP ||
+                 abs(value - inside(plane, axis, end, depth, row)) > 2 * PLAIN_STEP;
         low = sc_min(low, value);
         high = sc_max(high, value);
     }
     return 50 * rough <= rows && high - low <= PLAIN_RANGE;
+}
+
+static bool is_side_plain(const struct sc_small_picture *picture, enum sc_axis axis, int end,
+                          int depth)
+{
+    for (int c = 0; c < 2 && picture->chroma[c].data; c++)
+        if (!is_plain(&picture->chroma[c], axis, end, depth))
+            return false;
+    return is_plain(&picture->luma, axis, end, depth);
 }
 
 /* The share of a line, of 100, that is too bright for a bar. */
@@ -65,27 +77,24 @@ struct sc_borders sc_find_borders(const struct sc_small_picture *picture)
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++)
         for (int end = 0; end < 2; end++) {
             const float bar = bar_share(&picture->luma, axis, end);
-            bool is_level = bar == 0 && is_plain(&picture->luma, axis, end);
-            for (int c = 0; c < 2 && picture->chroma[c].data; c++)
-                is_level = is_level && is_plain(&picture->chroma[c], axis, end);
             area.at[end][axis] = end ? 1 - bar : bar;
-            borders.is_plain[end][axis] = is_level;
+            borders.is_plain[end][axis] = bar == 0 && is_side_plain(picture, axis, end, 0);
         }
     borders.picture = sc_edges_of(area);
     return borders;
 }
 
-static struct sc_area outlined_area(const struct sc_plane *plane)
+static struct sc_area outlined_area(const struct sc_plane *plane, int inset)
 {
     int low[2] = {plane->width, plane->height}, high[2] = {0};
-    for (int y = 2; y < plane->height - 2; y++) {
+    for (int y = inset; y < plane->height - inset; y++) {
         const uint8_t *row = sc_plane_row(plane, y), *above = row - plane->stride,
                       *below = row + plane->stride;
         uint8_t steps[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS];
-        for (int x = 2; x < plane->width - 2; x++)
+        for (int x = inset; x < plane->width - inset; x++)
             steps[x] =
                 sc_max(abs(row[x + 1] - row[x - 1]), abs(below[x] - above[x])) > CONTENT_STEP;
-        int first = 2, end = plane->width - 2;
+        int first = inset, end = plane->width - inset;
         while (first < end && !steps[first])
             first++;
         while (first < end && !steps[end - 1])
@@ -106,9 +115,14 @@ struct sc_area sc_find_content(const struct sc_small_picture *picture,
                                const struct sc_borders *borders)
 {
     struct sc_area content = {0};
-    if (!sc_is_on_plain_ground(borders))
+    /* A logo or a cover may have a thin frame round its ground. */
+    const int frame = sc_is_on_plain_ground(borders) ? 0 : THICKEST_FRAME;
+    int sides = 0;
+    for (int i = 0; i < 4; i++)
+        sides += is_side_plain(picture, i / 2, i % 2, frame);
+    if (sides < 3)
         return content;
     for (int c = 0; c < 2 && picture->chroma[c].data; c++)
-        content = sc_hull(content, outlined_area(&picture->chroma[c]));
-    return sc_hull(content, outlined_area(&picture->luma));
+        content = sc_hull(content, outlined_area(&picture->chroma[c], frame + 2));
+    return sc_hull(content, outlined_area(&picture->luma, frame + 2));
 }

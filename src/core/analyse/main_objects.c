@@ -21,7 +21,7 @@ static const struct {
 } rules = {.subject_edge = 100,
            .sure_subject = 190,
            .least_subject = 0.003f,
-           .lesser_subject = 0.25f,
+           .lesser_subject = 0.3f,
            .sure_face = 110,
            .lesser_face = 0.2f,
            .face_in_subject = 0.008f,
@@ -96,12 +96,21 @@ static bool choose_faces(struct sc_objects *objects, struct sc_area subjects)
     return matter;
 }
 
+static float text_in(struct sc_objects *objects, struct sc_area area)
+{
+    float sum = 0;
+    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
+    sum += sc_share_in(area, sc_area_of(text->edges));
+    return sum;
+}
+
 /* Writing on a shirt or a bus is part of the scene. A caption reaches beyond what it lies over. */
 static bool is_worn(struct sc_objects *objects, struct sc_area text)
 {
     for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++)
         if ((own->kind == SC_OBJECT_PERSON || own->kind == SC_OBJECT_SUBJECT) &&
-            sc_share_in(text, sc_area_of(own->edges)) > 0.9f && sc_extent(text, 0) < 0.35f)
+            sc_share_in(text, sc_area_of(own->edges)) > 0.9f && sc_extent(text, 0) < 0.35f &&
+            text_in(objects, sc_area_of(own->edges)) < 0.25f)
             return true;
     return false;
 }
