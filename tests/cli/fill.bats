@@ -22,11 +22,11 @@ first_frame() {
 
 @test "fit shows the whole picture between margins, and --stats says where" {
     make_scene in.png
-    outputs -s 96x96 --method fit --fill black >stats
+    outputs -s 96x96 --method fit --fill "$ORANGE" >stats
     jq -e '.method == "fit" and .window == 1 and .margin == 0.5 and .scale == 0.4 and .faults == []
         and .shots == [{start: 0, end: 0, layers: [{from: [0, 0, 1, 1], to: [0, 0.25, 1, 0.75]}]}]
         and (has("quality") | not)' stats
-    [ "$(count_of black out.png)" = $((96 * 48)) ]
+    [ "$(count_of "$ORANGE" out.png)" = $((96 * 48)) ]
     look_alike 'out.png[96x48+0+24]' <("$CONVERT" in.png -resize 96x48 png:-) 0.02
 }
 

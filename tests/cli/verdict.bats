@@ -80,7 +80,7 @@ make_video() {
     [ "$(cat out/100.jpg) $(size_of out/230.jpg)" = "old 230x120" ]
     [ "$(find out -type f | wc -l)" = 2 ]
 
-    run -3 cut_square -f --stats --strict -w 100,230 -o 'out/{w}.jpg' in.png
+    run -3 cut_square -fq --stats --strict -w 100,230 -o 'out/{w}.jpg' in.png
     jq -e '(.outputs | map(.withheld)) == [true, null]
         and (.warnings | length == 2 and (.[0] | contains("transparency")))' <<<"$output"
     run -0 cut_square -fq --strict -w 230 in.png out.jpg
