@@ -27,7 +27,8 @@ first_frame() {
         and .shots == [{start: 0, end: 0, layers: [{from: [0, 0, 1, 1], to: [0, 0.25, 1, 0.75]}]}]
         and (has("quality") | not)' stats
     [ "$(count_of "$ORANGE" out.png)" = $((96 * 48)) ]
-    look_alike 'out.png[96x48+0+24]' <("$CONVERT" in.png -resize 96x48 png:-) 0.02
+    "$CONVERT" in.png -resize 96x48 scaled.png
+    look_alike 'out.png[96x48+0+24]' scaled.png 0.02
 }
 
 @test "-a and -s may leave margins and -w may not, unless --fill says otherwise" {

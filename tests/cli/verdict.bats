@@ -21,6 +21,8 @@ make_video() {
     warned_once "the subject in the middle is cut; try --method auto"
     run -0 "$SEAMCARVE" -f -w 120 "${WIDE_FOCUS[@]}" in.png out.png
     warned_once "the subject in the middle is *; try --fill auto"
+    run -0 cut_square -f -a 1:1 --focus 190x9+25+50 in.png out.png
+    warned_once "the subject in the middle is cut and another subject in the middle is cut; try *"
     run -0 cut_square -fq -a 1:1 in.png out.png
     [ -z "$output" ]
 }

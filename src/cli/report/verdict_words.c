@@ -15,16 +15,17 @@ enum { NOTICED_US = 999000 };
 struct sentence {
     char *text;
     size_t size;
+    bool is_named[SC_OBJECT_TEXT + 1][3][3]; /* by kind and place */
 };
 
-static void say(struct sentence sentence, const char *format, ...) SC_PRINTF(2);
+static void say(struct sentence *sentence, const char *format, ...) SC_PRINTF(2);
 
-static void say(struct sentence sentence, const char *format, ...)
+static void say(struct sentence *sentence, const char *format, ...)
 {
-    const size_t used = strlen(sentence.text);
+    const size_t used = strlen(sentence->text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(sentence.text + used, sentence.size - used, format, arguments);
+    vsnprintf(sentence->text + used, sentence->size - used, format, arguments);
     va_end(arguments);
 }
 
@@ -35,7 +36,8 @@ static int part_of(double from, double to)
     return (middle > 0.38) + (middle > 0.62);
 }
 
-static void say_object(struct sentence sentence, const sc_object *object)
+/* In video one object `may_recur`, with a fault at another time. */
+static void say_object(struct sentence *sentence, const sc_object *object, bool may_recur)
 {
     static const char *const places[3][3] = {
         {"at the top left", "at the top", "at the top right"},
@@ -43,13 +45,19 @@ static void say_object(struct sentence sentence, const sc_object *object)
         {"at the bottom left", "at the bottom", "at the bottom right"},
     };
     const sc_box *box = &object->box;
-    say(sentence, "the %s %s",
+    const int row = part_of(box->top, box->bottom), column = part_of(box->left, box->right);
+    bool *is_named = &sentence->is_named[object->kind][row][column];
+    say(sentence, "%s %s %s",
+        !*is_named || may_recur          ? "the"
+        : object->kind == SC_OBJECT_TEXT ? "more"
+                                         : "another",
         object->kind == SC_OBJECT_TEXT ? "writing" : sc_object_name(object->kind),
-        places[part_of(box->top, box->bottom)][part_of(box->left, box->right)]);
+        places[row][column]);
+    *is_named = true;
 }
 
 /* Joins item `index` of `count` to those before it. Returns false if it is only to be counted. */
-static bool say_separator(struct sentence sentence, int index, int count)
+static bool say_separator(struct sentence *sentence, int index, int count)
 {
     if (index > 0 && index <= MOST_NAMED)
         say(sentence, index == MOST_NAMED || index == count - 1 ? " and " : ", ");
@@ -58,21 +66,21 @@ static bool say_separator(struct sentence sentence, int index, int count)
 
 bool main_objects_describe(char *text, size_t size, const sc_object *objects, int count)
 {
-    const struct sentence sentence = {text, size};
+    struct sentence *sentence = &(struct sentence){.text = text, .size = size};
     int total = 0;
     *text = '\0';
     for (int i = 0; i < count; i++)
         total += objects[i].is_main != 0;
     for (int i = 0, index = 0; i < count; i++)
         if (objects[i].is_main && say_separator(sentence, index++, total))
-            say_object(sentence, &objects[i]);
+            say_object(sentence, &objects[i], false);
     if (total > MOST_NAMED)
         say(sentence, "%d more", total - MOST_NAMED);
     return total > 0;
 }
 
 /* As --time reads it. */
-static void say_time(struct sentence sentence, const char *before, int64_t microseconds)
+static void say_time(struct sentence *sentence, const char *before, int64_t microseconds)
 {
     const int64_t tenths = microseconds > 0 ? (microseconds / 50000 + 1) / 2 : 0;
     say(sentence, " %s %" PRId64 ":%02d.%d", before, tenths / 600, (int)(tenths / 10 % 60),
@@ -112,7 +120,7 @@ static const char *remedy(const struct options *options, bool moves)
 bool verdict_describe(char *text, size_t size, const struct media_verdict *verdict, bool moves,
                       const struct options *options)
 {
-    const struct sentence sentence = {text, size};
+    struct sentence *sentence = &(struct sentence){.text = text, .size = size};
     int total = 0;
     *text = '\0';
     for (int i = 0; i < verdict->fault_count; i++)
@@ -122,7 +130,7 @@ bool verdict_describe(char *text, size_t size, const struct media_verdict *verdi
         if (!is_worth_saying(verdict, run->span, options) ||
             !say_separator(sentence, index++, total))
             continue;
-        say_object(sentence, &run->first.object);
+        say_object(sentence, &run->first.object, moves);
         say(sentence, " is %s", sc_fault_name(run->first.kind));
         if (moves) {
             say_time(sentence, "from", run->span.start_us);
