@@ -135,9 +135,9 @@ first_frame() {
 @test "a paint beside a method that leaves no margins changes nothing, in silence" {
     make_scene in.png -colorspace gray
     for look in --method={seams,warp,crop} --classic; do
-        "$SEAMCARVE" -f -s 200x110 $look in.png plain.png
+        "$SEAMCARVE" -f -s 200x110 "$look" in.png plain.png
         for paint in "$ORANGE" transparent; do
-            run -0 "$SEAMCARVE" -f -s 200x110 $look --fill "$paint" in.png painted.png
+            run -0 "$SEAMCARVE" -f -s 200x110 "$look" --fill "$paint" in.png painted.png
             [ -z "$output" ]
             cmp plain.png painted.png
         done
@@ -190,7 +190,7 @@ first_frame() {
     run "$SEAMCARVE" -a 1:1 --classic --focus 5,5 in.png out.png
     failed_with 2 "--classic cannot be combined with --focus*"
     for look in --method={seams,warp,fit} --classic --scale-back --amount=50; do
-        run "$SEAMCARVE" -a 1:1 --zoom $look in.png out.png
+        run "$SEAMCARVE" -a 1:1 --zoom "$look" in.png out.png
         failed_with 2 "--zoom trims the picture, so it needs --method auto or crop"
     done
 }

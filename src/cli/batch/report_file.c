@@ -12,7 +12,7 @@
 #include "media/io/output_file.h"
 #include "media/io/source.h"
 
-/* Of the entries that have pictures. A browser opens a page of this size in about a second. */
+/* Of the entries that have pictures. A page of this size is still quick to open. */
 #define PICTURE_BUDGET ((size_t)8 << 20)
 
 enum { SMALLEST_THUMBNAIL = 128, LARGEST_THUMBNAIL = 240 };

@@ -22,7 +22,7 @@ struct report_file *report_file_open(const char *path, size_t count);
 
 /* Takes what report_put_entry() made, in place of any earlier entry of that input. A failure is
  * reported by report_file_write(). */
-void report_file_add(struct report_file *report, size_t index, const char *entry, size_t size);
+void report_file_add(struct report_file *report, size_t index, const char *bytes, size_t size);
 
 /* Writes the page, whole or not at all. Reports a failure. */
 bool report_file_write(struct report_file *report, size_t up_to_date);
