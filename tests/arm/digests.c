@@ -130,6 +130,7 @@ static void carve_clip(uint64_t *seed)
     }
     carve_in_both_looks("clip", frames, CLIP_FRAMES, SC_PARAMS(.width = 212));
     carve("seams", frames, CLIP_FRAMES, SC_PARAMS(.width = 212, .method = SC_METHOD_SEAMS));
+    carve("margins", frames, 1, SC_PARAMS(.width = 40, .fill = SC_FILL_BLUR));
     carve_in_both_looks("face", frames, 1, SC_PARAMS(.width = 120, .faces = SC_FACES_PROTECT));
     for (int i = 0; i < CLIP_FRAMES; i++)
         sc_picture_free(frames[i]);

@@ -169,6 +169,20 @@ static void every_method_with_straight_and_bent_seams(void **state)
     }
 }
 
+static void margins_and_zooms(void **state)
+{
+    (void)state;
+    static const sc_box focus = {0.2, 0.3, 0.9, 0.6};
+    uint64_t seed = 9;
+    for (int i = 0; i < 8; i++) {
+        int width = random_between(&seed, 40, 90), height = random_between(&seed, 40, 90);
+        check_photo(&seed, random_shape(&seed, width, height), PATTERN_SCENE,
+                    SC_PARAMS(.width = width / 2, .fill = (enum sc_fill)(1 + i % 3),
+                              .focus = &focus, .focus_count = 1, .zooms = i % 2,
+                              .method = i % 4 ? SC_METHOD_AUTO : SC_METHOD_FIT));
+    }
+}
+
 static void costs_that_overflow_16_bits(void **state)
 {
     (void)state;
@@ -240,6 +254,7 @@ int main(void)
         cmocka_unit_test(classic_with_rigidity_and_amount),
         cmocka_unit_test(faces_favoured_and_protected),
         cmocka_unit_test(every_method_with_straight_and_bent_seams),
+        cmocka_unit_test(margins_and_zooms),
         cmocka_unit_test(costs_that_overflow_16_bits),
         cmocka_unit_test(rows_wider_than_a_block_and_than_shared_memory),
         cmocka_unit_test(views),
