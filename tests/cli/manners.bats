@@ -64,7 +64,10 @@ make_long_clip() {
 @test "the man page lists exactly the keys of --stats" {
     run -1 "$SEAMCARVE" --stats -w 600 -o out "$SAMPLES/rocket.jpg" missing.jpg
     "$SEAMCARVE" -u --stats-file skipped -w 600 -o out "$SAMPLES/rocket.jpg"
-    grep '^{' <<<"$output" | jq -r 'keys[]' - skipped | sort -u >printed
+    grep '^{' <<<"$output" >ordinary
+    run -3 "$SEAMCARVE" --stats-file strict --strict --max-bytes 99k --method crop \
+        --focus 90%x9+0+0 -w 100,600 -o '{w}.jpg' "$SAMPLES/rocket.jpg"
+    jq -r '., .outputs[]? | keys[]' ordinary skipped strict | grep -vxE 'width|height' | sort -u >printed
     sed -n '/^\.SH STATISTICS/,/^\.SH/{/^\.TP/{n;p}}' "$ROOT/man/seamcarve.1" |
         grep -oE '\b[a-z_]+\b' | sort >documented
     diff printed documented

@@ -37,9 +37,9 @@ holds() {
 
 @test "a video's views are silent, have its size and times, and leave the result as it was" {
     make_clip in.mp4 -vf 'select=lt(n\,5)+not(mod(n\,7))' -fps_mode passthrough
-    "$SEAMCARVE" -w 64 in.mp4 alone.mp4
+    "$SEAMCARVE" -w 64 in.mp4 alone.mp4 2>warned
     run -0 "$SEAMCARVE" -w 64 --show-energy energy.mov --show-seams seams.mp4 in.mp4 out.mp4
-    [ -z "$output" ]
+    [ "$output" = "$(sed s/alone/out/ warned)" ]
     cmp alone.mp4 out.mp4
     for view in energy.mov seams.mp4; do
         [ "$(summary $view)" = "h264 96x64 9" ]
