@@ -39,6 +39,12 @@ class Landing:
         return float(1 / np.sqrt(np.median(slopes[:, 0, 0] * slopes[:, 1, 1])))
 
 
+def _local_sums(plane: Array) -> Array:
+    """Gaussian sums round the pixels that are searched. A plane of shear is often all zero."""
+    blurred = cv2.GaussianBlur(plane, (0, 0), SLOPE_SIGMA) if cv2.countNonZero(plane) else plane
+    return np.asarray(blurred[::SEARCHED_EVERY, ::SEARCHED_EVERY])
+
+
 def _slopes(origins: Array) -> Array:
     """Planes of x by x, x by y, y by x and y by y, at the pixels that are searched."""
     steps = np.full((2, 2, *origins.shape[1:]), np.nan, np.float32)
@@ -48,11 +54,8 @@ def _slopes(origins: Array) -> Array:
     known = np.minimum(steps[0, 0], steps[1, 1]) >= -LONGEST_BACKSTEP
     known &= np.maximum(np.abs(steps[0, 1]), np.abs(steps[1, 0])) <= LONGEST_SIDESTEP
     np.copyto(steps, 0, where=~known)
-    weight, *sums = (
-        cv2.GaussianBlur(plane, (0, 0), SLOPE_SIGMA)[::SEARCHED_EVERY, ::SEARCHED_EVERY]
-        for plane in (known.astype(np.float32), *steps[0], *steps[1])
-    )
-    return np.asarray(np.stack(sums) / weight.clip(1e-6))
+    sums = [_local_sums(plane) for plane in (*steps[0], *steps[1])]
+    return np.asarray(np.stack(sums) / _local_sums(known.astype(np.float32)).clip(1e-6))
 
 
 class Mapping:

@@ -4,6 +4,7 @@
 # bats file_tags=unsanitized
 
 load helpers
+load quality_helpers
 
 check_folder() {
     need_corpus
@@ -27,16 +28,34 @@ check_folder() {
     check_folder video
 }
 
-# quality_floor SET WIDTH FIGURE=N...: a little under the figures in docs/quality.md.
-quality_floor() {
-    need_corpus
-    local limits=("${@:3}")
-    PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT "${QUALITY_PYTHON:-/usr/bin/python3}" -m bench.quality \
-        --seamcarve "$SEAMCARVE" framing "$CORPUS/$1" --width "$2" "${limits[@]/#/--at-least=}"
+# Each limit is within 0.03 of the score. docs/quality.md defines the figures. The crop has only the
+# slot of a story, which saves time.
+floors() {
+    cat <<'TABLE'
+framing  objects --width=0.66    auto clean>=0.92 subject>=0.97 scene>=0.86 width>=0.92
+framing  scenes  --width=0.4     auto clean>=0.83 scene>=0.45 width>=0.92
+slots    uploads -               auto clean>=0.82 worst_group>=0.72 whole>=0.94 filled>=0.84 alarms<=0.02
+slots    uploads --width=0.66    auto clean>=0.53 whole>=0.82
+slots    uploads --slots=360x640 crop caught>=0.90 alarms<=0.11
+detector uploads -               auto faces>=0.91 false_faces<=0.47 text>=0.72 false_text<=0.02
+TABLE
 }
 
-@test "corpus: objects are framed cleanly, with more scene than a crop has" {
-    quality_floor objects 0.66 clean=0.92 subject=0.97 scene=0.86 width=0.92
+@test "corpus: the quality holds its floors" {
+    need_corpus
+    local measure folder size method limits missed=0
+    while read -r measure folder size method limits; do
+        local arguments=("$measure" "$CORPUS/$folder" --options="--method $method")
+        [ "$size" = - ] || arguments+=("$size")
+        for limit in $limits; do
+            case $limit in
+            *'>='*) arguments+=(--at-least "${limit/>/}") ;;
+            *) arguments+=(--at-most "${limit/</}") ;;
+            esac
+        done
+        quality "${arguments[@]}" </dev/null || missed=1
+    done < <(floors)
+    ((!missed))
 }
 
 @test "corpus: seams serve most photos of objects, and make a fifth of the change" {
@@ -50,8 +69,4 @@ quality_floor() {
     "$SEAMCARVE" -q --stats-file stats -w 66% --format null -o out \
         "$CORPUS"/clips/{conversation,single,slides,subtitles}-*.mp4
     jq -se '(map(select(.seams > 0)) | length) >= 0.5 * length' stats
-}
-
-@test "corpus: cluttered scenes are framed cleanly in a narrow window" {
-    quality_floor scenes 0.4 clean=0.83 scene=0.45 width=0.92
 }
