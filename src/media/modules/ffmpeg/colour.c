@@ -17,6 +17,12 @@ static bool is_far_from_srgb(const struct video_coding *coding)
     }
 }
 
+struct cicp cicp_unless_srgb(const struct video_coding *coding)
+{
+    return (struct cicp){is_far_from_srgb(coding), (uint8_t)coding->primaries,
+                         (uint8_t)coding->transfer};
+}
+
 struct colour_space colour_space_of_frames(const struct video_coding *coding,
                                            const struct frame_layout *layout)
 {
@@ -24,6 +30,6 @@ struct colour_space colour_space_of_frames(const struct video_coding *coding,
     return (struct colour_space){
         .weights = luma ? (struct luma_weights){av_q2d(luma->cr), av_q2d(luma->cb)} : BT601_WEIGHTS,
         .icc = coding->icc,
-        .cicp = {is_far_from_srgb(coding), (uint8_t)coding->primaries, (uint8_t)coding->transfer},
+        .cicp = cicp_unless_srgb(coding),
     };
 }

@@ -4,6 +4,7 @@
 
 #include "media/convert.h"
 #include "media/modules/ffmpeg/captions.h"
+#include "media/modules/ffmpeg/colour.h"
 #include "media/modules/ffmpeg/output/codec_choice.h"
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/encoder_limits.h"
@@ -163,6 +164,22 @@ static void suit_limits(struct encoder *encoder, int threads)
     context->max_b_frames = 0;
 }
 
+static int choose_ground(struct encoder *encoder, const struct media_output *output,
+                         const struct video_coding *source, const struct frame_layout *carved)
+{
+    if (!pixel_format_has_alpha(carved->format))
+        return 0;
+    const sc_picture shape = picture_shape(carved);
+    const struct colour_space space = colour_space_of_frames(source, carved);
+    /* Whoever names a colour expects to see it. */
+    encoder->warned_of_transparency = output->has_ground;
+    encoder->ground = ground_white(&shape);
+    return !output->has_ground ||
+                   colour_space_paint(&encoder->ground, &space, &shape, output->ground)
+               ? 0
+               : fail_no_memory(encoder->reporter);
+}
+
 int encoder_open(struct encoder *encoder, const struct destination *destination,
                  const struct video_input *input, const struct frame_layout *carved, int threads)
 {
@@ -173,7 +190,8 @@ int encoder_open(struct encoder *encoder, const struct destination *destination,
     struct video_coding coding = destination->is_view ? view_coding : input->coding;
     const struct video_coding *source = &coding;
     struct codec_choice choice;
-    if (codec_choose(&choice, destination, source, carved) ||
+    if (choose_ground(encoder, destination->output, source, carved) ||
+        codec_choose(&choice, destination, source, carved) ||
         choose_size(encoder, &choice, carved) || tone_map_if_needed(encoder, &choice, &coding))
         return -1;
     choose_coded_layout(encoder, &choice);
@@ -284,8 +302,7 @@ static void prepare_alpha(struct encoder *encoder, AVFrame *frame)
             for (int y = 0; y < picture.height; y++)
                 for (int x = 0; x < picture.width; x++)
                     borrow_colour(&picture, x, y);
-    } else if (convert_flatten(&picture, ground_white(&picture)) &&
-               !encoder->warned_of_transparency) {
+    } else if (convert_flatten(&picture, encoder->ground) && !encoder->warned_of_transparency) {
         reporter_log(encoder->reporter, SC_LOG_WARNING,
                      "the output cannot hold transparency; it becomes white");
         encoder->warned_of_transparency = true;

@@ -2,6 +2,7 @@
 #ifndef MEDIA_FFMPEG_OUTPUT_ENCODER_H
 #define MEDIA_FFMPEG_OUTPUT_ENCODER_H
 
+#include "media/convert.h"
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/input/input.h"
 #include "media/modules/ffmpeg/output/srgb.h"
@@ -12,6 +13,7 @@
 struct encoder {
     struct reporter *reporter;
     AVCodecContext *context;
+    struct ground ground; /* for transparency that the codec cannot hold */
     struct scaler scaler;
     struct srgb_converter tone_mapper;
     struct frame_layout carved, toned, coded; /* in turn; all at the size that is written */

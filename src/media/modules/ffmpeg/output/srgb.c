@@ -1,33 +1,18 @@
 #include "media/modules/ffmpeg/output/srgb.h"
 
-#include "media/metadata/icc.h"
+#include "media/modules/ffmpeg/colour.h"
 
 static int error_of(enum icc_status status)
 {
     return status == ICC_DONE ? 0 : status == ICC_NO_MEMORY ? AVERROR(ENOMEM) : AVERROR_INVALIDDATA;
 }
 
-/* The primaries of standard definition are so near to sRGB's that players seldom convert them. */
-static bool is_far_from_srgb(const struct video_coding *source)
-{
-    switch (source->primaries) {
-    case AVCOL_PRI_BT470M:
-    case AVCOL_PRI_FILM:
-    case AVCOL_PRI_BT2020:
-    case AVCOL_PRI_SMPTE431:
-    case AVCOL_PRI_SMPTE432:
-        return true;
-    default:
-        return coding_is_hdr(source) || source->transfer == AVCOL_TRC_LINEAR;
-    }
-}
-
 /* Leaves `profile` empty for what is sRGB already. */
 static enum icc_status find_profile(struct blob *profile, const struct video_coding *source)
 {
     if (!source->icc.size || coding_is_hdr(source)) {
-        const struct cicp cicp = {true, (uint8_t)source->primaries, (uint8_t)source->transfer};
-        return is_far_from_srgb(source) ? icc_from_cicp(profile, cicp, ICC_RGB) : ICC_DONE;
+        const struct cicp cicp = cicp_unless_srgb(source);
+        return cicp.present ? icc_from_cicp(profile, cicp, ICC_RGB) : ICC_DONE;
     }
     if (!blob_set(profile, source->icc.bytes, source->icc.size))
         return ICC_NO_MEMORY;

@@ -7,6 +7,7 @@
 #include "media/colour_table.h"
 #include "media/convert.h"
 #include "media/io/gif_blocks.h"
+#include "media/metadata/colour_space.h"
 #include "media/metadata/text.h"
 #include "media/module.h"
 #include "media/modules/ffmpeg/animation/palette.h"
@@ -256,8 +257,15 @@ static int write_pnm(const struct destination *destination, const sc_picture *pi
     if (!frame)
         return -1;
     sc_picture held = *picture;
+    bool was_transparent = false;
+    /* An empty colour space is sRGB, which the pixels are by now. */
     if (held.flags & SC_ALPHA && id != AV_CODEC_ID_PAM &&
-        convert_flatten(&held, ground_white(&held)))
+        !colour_space_flatten(&held, &(struct colour_space){0}, destination->output,
+                              &was_transparent)) {
+        av_frame_free(&frame);
+        return fail_no_memory(destination->reporter);
+    }
+    if (was_transparent && !destination->output->has_ground)
         reporter_log(destination->reporter, SC_LOG_WARNING,
                      "%s cannot hold transparency; flattened on white", avcodec_get_name(id));
     if (fill_frame(frame, &held))
