@@ -108,7 +108,7 @@ int sc_measure_removal(sc_removal *removal, const sc_picture *remove, const sc_p
 
 /* ---- Objects, and what becomes of them ---- */
 
-/* In shares of a picture, from 0 to 1. After a removal, the picture is what that leaves. */
+/* In shares of a picture, from 0 to 1. After a removal, they are shares of what it leaves. */
 typedef struct sc_box {
     double left, top, right, bottom;
 } sc_box;

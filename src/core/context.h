@@ -21,6 +21,7 @@ enum sc_seam_use {
 struct sc_goal {
     int carved, length; /* it is carved to the first, and scaled evenly to the second */
     bool may_trim, may_squeeze;
+    bool fills_slot; /* where a faithful picture counts for more than a full scene */
     enum sc_seam_use seams;
     float bounds[2]; /* shares of the source between which a plain window must lie */
 };

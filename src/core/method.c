@@ -43,6 +43,7 @@ static struct sc_goal goal_for(const struct sc_context *context, enum sc_method 
         .length = length,
         .may_trim = narrows && (method == SC_METHOD_AUTO || method == SC_METHOD_CROP),
         .may_squeeze = method != SC_METHOD_CROP,
+        .fills_slot = context->method.fills_slot,
         .bounds = {0, 1}};
     if (method == SC_METHOD_SEAMS)
         goal.seams = narrows ? SC_MOSTLY_SEAMS : SC_SMOOTH_SEAMS;

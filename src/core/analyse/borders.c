@@ -126,3 +126,17 @@ struct sc_area sc_find_content(const struct sc_small_picture *picture,
         content = sc_hull(content, outlined_area(&picture->chroma[c], frame + 2));
     return sc_hull(content, outlined_area(&picture->luma, frame + 2));
 }
+
+struct sc_area sc_find_cut_out(const struct sc_plane *alpha)
+{
+    const float across = 1 / (float)alpha->width, down = 1 / (float)alpha->height;
+    struct sc_area area = {0};
+    int clear = 0;
+    for (int y = 0; y < alpha->height; y++)
+        for (int x = 0; x < alpha->width; x++)
+            if (sc_plane_row(alpha, y)[x])
+                area = sc_hull(area, sc_cell_area(x, y, across, down));
+            else
+                clear++;
+    return 4 * clear > alpha->width * alpha->height ? area : (struct sc_area){0};
+}

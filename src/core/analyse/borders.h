@@ -12,4 +12,8 @@ struct sc_borders sc_find_borders(const struct sc_small_picture *picture);
 struct sc_area sc_find_content(const struct sc_small_picture *picture,
                                const struct sc_borders *borders);
 
+/* For a cut-out, the area of all that is not transparent, whatever colour the rest hides. Otherwise
+ * one with no size. */
+struct sc_area sc_find_cut_out(const struct sc_plane *alpha);
+
 #endif

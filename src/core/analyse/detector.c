@@ -9,7 +9,13 @@
 #define MAX_GUESSES (MOST_PIXELS / (STRIDE * STRIDE))
 #define MOST_OF_A_KIND 20
 /* Probabilities, of 255. */
-enum { FAINT_HEAT = 50, SURE_HEAT = 90, FAINT_TEXT = 128, SURE_TEXT = 180 };
+enum {
+    FAINT_HEAT = 40,
+    FAINTEST_FACE = 62,
+    FAINTEST_PERSON = 80,
+    FAINT_TEXT = 128,
+    SURE_TEXT = 180
+};
 
 /* Channels of the output. A heat is followed by the distances to the left, top, right and bottom of
  * its box. Writing has one for each quarter of a cell. */
@@ -65,7 +71,7 @@ static void add_boxes(struct sc_objects *objects, enum sc_object_kind kind,
         struct guess best = guesses[0];
         for (int i = 1; i < count; i++)
             best = guesses[i].heat > best.heat ? guesses[i] : best;
-        if (best.heat < SURE_HEAT)
+        if (best.heat < (kind == SC_OBJECT_FACE ? FAINTEST_FACE : FAINTEST_PERSON))
             break;
         struct sc_area mean = best.area;
         int left = 0, heat = 0;

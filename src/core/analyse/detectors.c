@@ -179,7 +179,7 @@ struct detection {
     struct sc_analysis *analysis;
     struct scratch *scratch;
     struct sc_small_picture whole, half;
-    const uint8_t *alpha;
+    struct sc_plane alpha;
     bool seeks_subject;
     struct sc_area content;
     int statuses[2];
@@ -200,11 +200,14 @@ static void detect(void *argument, int runs_detector, int share)
         analysis->line_count =
             sc_find_lines(analysis->lines, &job->whole.luma, &job->scratch->lines);
         analysis->borders = sc_find_borders(&job->whole);
-        job->content = sc_find_content(&job->whole, &analysis->borders);
+        if (job->alpha.data)
+            job->content = sc_find_cut_out(&job->alpha);
+        if (sc_size_of(job->content) == 0)
+            job->content = sc_find_content(&job->whole, &analysis->borders);
     }
     if (job->seeks_subject)
         job->statuses[0] =
-            sc_find_subject(worker, analysis, &job->half, job->alpha, &job->scratch->subject);
+            sc_find_subject(worker, analysis, &job->half, job->alpha.data, &job->scratch->subject);
 }
 
 static struct copies needed_copies(struct scratch *scratch, struct sc_analysis *analysis,
@@ -263,10 +266,11 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
                             scratch,
                             {copies.miniature, {copies.chroma[0], copies.chroma[1]}},
                             halve(scratch->half_luma, &copies, source->colour == SC_RGB),
-                            copies.alpha.data,
+                            copies.alpha,
                             .seeks_subject = seeks_subject};
     sc_parallel_for(context->pool, parts, sc_min(parts, sc_threads_for_a_frame(context)), detect,
                     &job);
+    sc_confirm_faces(analysis);
     drop_unwanted(analysis, context);
     if (analysis->has_constraints && analysis->has_subject && sc_seeks_subject(context))
         sc_choose_main_objects(analysis, job.content);

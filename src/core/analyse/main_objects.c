@@ -6,13 +6,16 @@
 
 #include "core/analyse/parts.h"
 
+#define MOST_SUBJECTS 6
+
 static const struct {
-    int subject_edge;      /* the importance down to which a subject reaches */
-    int sure_subject;      /* the mean importance that a main one has */
-    float least_subject;   /* size */
-    float lesser_subject;  /* the least share of the largest one's size that is still main */
-    int sure_face;         /* confidence */
-    float lesser_face;     /* as for subjects */
+    int subject_edge;           /* the importance down to which a subject reaches */
+    int sure_subject;           /* the mean importance that a main one has */
+    float least_subject;        /* size */
+    float lesser_subject;       /* the least share of the largest one's size that is still main */
+    int sure_face, likely_face; /* the confidence that needs no other sign, and that needs one */
+    float close_face;           /* the size from which a sure face needs no body to be a person's */
+    float lesser_face;          /* as for subjects */
     float face_in_subject; /* the least size of all faces over the subject's, or it is no person */
     int crowd;             /* with more main faces than this, there is no one to save */
     float headline;        /* the size from which writing is prominent */
@@ -22,7 +25,9 @@ static const struct {
            .sure_subject = 190,
            .least_subject = 0.003f,
            .lesser_subject = 0.3f,
-           .sure_face = 110,
+           .sure_face = 140,
+           .likely_face = 90,
+           .close_face = 0.02f,
            .lesser_face = 0.2f,
            .face_in_subject = 0.008f,
            .crowd = 12,
@@ -34,7 +39,34 @@ static const struct {
     for (struct sc_found *own = (objects)->at; own < (objects)->at + (objects)->count; own++)      \
         if (own->kind == (wanted))
 
-/* A subject that runs out of the picture on three sides, or two that face each other, is the scene.
+static bool is_a_head(struct sc_objects *objects, struct sc_area face)
+{
+    FOR_EACH_OF (person, objects, SC_OBJECT_PERSON) {
+        struct sc_area top = sc_area_of(person->edges);
+        top.at[1][1] -= sc_extent(top, 1) / 3;
+        if (sc_share_in(face, top) > 0.6f)
+            return true;
+    }
+    return false;
+}
+
+void sc_confirm_faces(struct sc_analysis *analysis)
+{
+    const struct sc_grid grid = analysis->grid;
+    struct sc_objects found = analysis->objects;
+    analysis->objects.count = 0;
+    for (const struct sc_found *own = found.at; own < found.at + found.count; own++) {
+        const struct sc_area area = sc_area_of(own->edges);
+        const int x = sc_min((int)(sc_middle(area, 0) * (float)grid.columns), grid.columns - 1);
+        const int y = sc_min((int)(sc_middle(area, 1) * (float)grid.rows), grid.rows - 1);
+        const int signs = (own->confidence >= rules.likely_face) + is_a_head(&found, area) +
+                          (analysis->constraint[y * grid.columns + x] == SC_CONSTRAINT_FACE);
+        if (own->kind != SC_OBJECT_FACE || own->confidence >= rules.sure_face || signs >= 2)
+            analysis->objects.at[analysis->objects.count++] = *own;
+    }
+}
+
+/* A subject that reaches across the whole picture is its scene, and may be cropped.
  */
 static bool fills_the_frame(struct sc_area area)
 {
@@ -44,24 +76,23 @@ static bool fills_the_frame(struct sc_area area)
 /* Returns the area of the main ones. */
 static struct sc_area add_subjects(struct sc_analysis *analysis)
 {
-    enum { MOST = 6 };
     uint8_t importance[SC_MAX_CELLS];
     const int cells = sc_cell_count(analysis->grid);
     memcpy(importance, analysis->importance, (size_t)cells);
-    struct sc_part parts[MOST + 1] = {0};
+    struct sc_part parts[MOST_SUBJECTS + 1] = {0};
     const int seed = analysis->is_given ? SC_SUBJECT_IMPORTANCE : rules.sure_subject;
-    for (int from = 0;
-         sc_take_part(&parts[MOST], importance, analysis->grid, seed, rules.subject_edge, &from);)
-        for (int i = MOST; i && parts[i].count > parts[i - 1].count; i--) {
+    for (int from = 0; sc_take_part(&parts[MOST_SUBJECTS], importance, analysis->grid, seed,
+                                    rules.subject_edge, &from);)
+        for (int i = MOST_SUBJECTS; i && parts[i].count > parts[i - 1].count; i--) {
             const struct sc_part smaller = parts[i - 1];
             parts[i - 1] = parts[i];
             parts[i] = smaller;
         }
     struct sc_objects *objects = &analysis->objects;
     struct sc_area all = {0};
-    objects->count = sc_min(objects->count, SC_MAX_OBJECTS - MOST);
     for (const struct sc_part *part = parts;
-         part < parts + MOST && (float)part->count > rules.least_subject * (float)cells; part++) {
+         part < parts + MOST_SUBJECTS && (float)part->count > rules.least_subject * (float)cells;
+         part++) {
         const bool is_sure =
             analysis->is_given || (part->mean >= rules.sure_subject && cells > rules.icon_cells &&
                                    !fills_the_frame(part->area));
@@ -74,33 +105,45 @@ static struct sc_area add_subjects(struct sc_analysis *analysis)
     return all;
 }
 
-/* Returns whether there are any. Small faces beside a large subject are those of passers-by. */
-static bool choose_faces(struct sc_objects *objects, struct sc_area subjects)
+/* Returns whether the picture is about people. Small faces beside a large subject are those of
+ * passers-by. */
+static bool choose_faces(struct sc_objects *objects, struct sc_area subjects, bool is_graphic)
 {
     float largest = 0, sum = 0;
-    int count = 0;
-    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
-    if (face->confidence >= rules.sure_face)
-        largest = sc_maxf(largest, sc_size_of(sc_area_of(face->edges)));
-    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
-    {
+    int count = 0, surest = 0;
+    FOR_EACH_OF (face, objects, SC_OBJECT_FACE)
+        surest = sc_max(surest, face->confidence);
+    /* A doubtful face is main only for want of a better one, and never on a product. */
+    const int least = is_graphic                  ? rules.sure_face
+                      : surest >= rules.sure_face ? rules.likely_face
+                                                  : 0;
+    FOR_EACH_OF (face, objects, SC_OBJECT_FACE)
+        if (face->confidence >= least)
+            largest = sc_maxf(largest, sc_size_of(sc_area_of(face->edges)));
+    FOR_EACH_OF (face, objects, SC_OBJECT_FACE) {
         const float size = sc_size_of(sc_area_of(face->edges));
-        face->is_main = largest > 0 && size >= rules.lesser_face * largest;
+        face->is_main = face->confidence >= least && size >= rules.lesser_face * largest;
         sum += face->is_main ? size : 0;
         count += face->is_main;
     }
     const bool matter =
         count && count <= rules.crowd && sum >= rules.face_in_subject * sc_size_of(subjects);
-    FOR_EACH_OF(face, objects, SC_OBJECT_FACE)
-    face->is_main &= matter;
-    return matter;
+    bool is_human = false;
+    FOR_EACH_OF (face, objects, SC_OBJECT_FACE) {
+        const struct sc_area area = sc_area_of(face->edges);
+        face->is_main &= matter;
+        is_human |= face->is_main &&
+                    (is_a_head(objects, area) ||
+                     (face->confidence >= rules.sure_face && sc_size_of(area) >= rules.close_face));
+    }
+    return is_human;
 }
 
 static float text_in(struct sc_objects *objects, struct sc_area area)
 {
     float sum = 0;
-    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
-    sum += sc_share_in(area, sc_area_of(text->edges));
+    FOR_EACH_OF (text, objects, SC_OBJECT_TEXT)
+        sum += sc_share_in(area, sc_area_of(text->edges));
     return sum;
 }
 
@@ -119,30 +162,32 @@ static bool is_worn(struct sc_objects *objects, struct sc_area text)
 static void choose_text(struct sc_objects *objects, bool is_graphic)
 {
     float sum = 0, largest = 0;
-    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
-    {
+    FOR_EACH_OF (text, objects, SC_OBJECT_TEXT) {
         const struct sc_area area = sc_area_of(text->edges);
         text->is_main =
             is_graphic || (sc_size_of(area) >= rules.lesser_text && !is_worn(objects, area));
         sum += text->is_main ? sc_size_of(area) : 0;
         largest = sc_maxf(largest, text->is_main ? sc_size_of(area) : 0);
     }
-    FOR_EACH_OF(text, objects, SC_OBJECT_TEXT)
-    text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
+    FOR_EACH_OF (text, objects, SC_OBJECT_TEXT)
+        text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
 }
 
 void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content)
 {
     struct sc_objects *objects = &analysis->objects;
+    const int first_subject = objects->count =
+        sc_min(objects->count, SC_MAX_OBJECTS - MOST_SUBJECTS);
     const struct sc_area subjects = add_subjects(analysis);
     if (analysis->is_given)
         return;
-    const bool has_faces = choose_faces(objects, subjects), is_graphic = sc_size_of(content) > 0;
+    const bool is_graphic = sc_size_of(content) > 0,
+               has_faces = choose_faces(objects, subjects, is_graphic);
     choose_text(objects, is_graphic && !has_faces);
-    FOR_EACH_OF(subject, objects, SC_OBJECT_SUBJECT)
-    subject->is_main &= !has_faces && !is_graphic;
+    FOR_EACH_OF (subject, objects, SC_OBJECT_SUBJECT)
+        subject->is_main &= !has_faces;
     if (is_graphic && !has_faces) {
-        objects->count = sc_min(objects->count, SC_MAX_OBJECTS - 1);
+        objects->count = first_subject;
         sc_add_object(objects, SC_OBJECT_SUBJECT, sc_hull(content, subjects), 255);
         objects->at[objects->count - 1].is_main = true;
     }

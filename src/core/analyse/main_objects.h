@@ -4,6 +4,10 @@
 
 #include "core/analyse/analysis.h"
 
+/* Hands, wheels and lamps pass for doubtful faces. This keeps only those that lie where a person's
+ * head would, or where the subject model has marked one. */
+void sc_confirm_faces(struct sc_analysis *analysis);
+
 /* Adds the subjects of the importance map to the faces, people and writing, and marks the main
  * ones. `content` is from sc_find_content(). */
 void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content);

@@ -37,6 +37,12 @@ struct sc_area {
 
 #define SC_WHOLE_AREA ((struct sc_area){{{0, 0}, {1, 1}}})
 
+static inline struct sc_area sc_cell_area(int x, int y, float width, float height)
+{
+    return (struct sc_area){
+        {{(float)x * width, (float)y * height}, {(float)(x + 1) * width, (float)(y + 1) * height}}};
+}
+
 static inline struct sc_area sc_area_of(struct sc_edges edges)
 {
     struct sc_area area;

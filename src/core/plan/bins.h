@@ -27,7 +27,7 @@ struct sc_problem {
     int source_width, rows; /* in pixels */
     struct sc_goal goal;
     const struct sc_landing *before;  /* what the other axis has had done to it, or NULL */
-    const struct sc_objects *objects; /* those of a photo, or NULL */
+    const struct sc_objects *objects; /* those of the one frame, or NULL */
     const bool *captions;             /* cells with text that other frames have shown, or NULL */
     float berth; /* how far subjects may yet move after these frames, which seams allow for */
 };

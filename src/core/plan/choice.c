@@ -117,7 +117,8 @@ static int choose_stop(struct sc_worker *worker, struct sc_workspace *space,
     const int least = is_all_or_nothing ? needed
                       : insists         ? (int)((float)needed * sc_weights.seams.least_share) + 1
                                         : sc_min(step, order.seams);
-    const float credit = insists ? sc_weights.seams.insistence : sc_weights.seams.preference;
+    const float credit = insists ? sc_weights.seams.insistence
+                                 : sc_weights.seams.preference * sc_scene_share(problem);
     float best = insists ? INFINITY : space->choice.price.total;
     struct sc_choice *trial = &space->trial;
     for (int count = least; !status && count && count <= order.seams;) {

@@ -20,10 +20,11 @@ SC_INLINE float risk(float change)
     return sc_maxf(change - sc_weights.doubt.unnoticed, 0) + change * change / 20;
 }
 
-/* Linear, so that an object keeps its width exactly for as long as anything else can give way. */
+/* It starts linear, so that an object keeps its width exactly for as long as anything else can give
+ * way. Its square shares out what cannot be avoided. */
 SC_INLINE float flexure(float change)
 {
-    return sc_maxf(change - sc_weights.subject.slight_change, 0);
+    return sc_maxf(change - sc_weights.subject.slight_change, 0) + change * change;
 }
 
 /* Widening by a quarter counts like narrowing by a fifth. It stays convex in the scale, as do all
@@ -55,7 +56,7 @@ SC_INLINE float forfeit(float scale)
 
 SC_INLINE float loss(const struct sc_columns *columns, int x)
 {
-    return columns->value[x] + sc_weights.ground.value / SC_BINS;
+    return columns->value[x] + columns->terms.scene_value / SC_BINS;
 }
 
 float sc_column_loss(const struct sc_columns *columns, int x)

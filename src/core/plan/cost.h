@@ -8,6 +8,7 @@
 struct sc_columns {
     struct sc_terms {
         float length;           /* of the result */
+        float scene_value;      /* the cost of trimming the whole width */
         float usual_scale;      /* beyond which outlines resist */
         float most_bend;        /* what all bent lines together can cost; it may be infinite */
         float streaky, streaks; /* as in the weights */
@@ -36,6 +37,9 @@ struct sc_cost_map {
         rigidity[SC_BINS][SC_BINS], detail[SC_BINS][SC_BINS], outline[SC_BINS][SC_BINS];
     float busy[SC_BINS]; /* from 0 for a blank column to 1 if a change in it could be seen */
 };
+
+/* How much of its usual worth the scene has, and with it the seams that keep it in view. */
+float sc_scene_share(const struct sc_problem *problem);
 
 /* The map borrows the bins. */
 void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,

@@ -243,8 +243,7 @@ static float cover(struct sc_area area, int axis, int bin)
 
 static void add_object(struct sc_cost_map *map, const struct sc_bin_object *object)
 {
-    const struct sc_object_weights *own =
-        &(object->is_main ? sc_weights.main_objects : sc_weights.other_objects)[object->kind];
+    const struct sc_object_weights *own = sc_weights_of(object->kind, object->is_main);
     const struct sc_area area = object->area;
     const float width = sc_extent(area, 0), bins = sc_maxf(sc_size_of(area) * CELLS, 1);
     for (int x = (int)(area.at[0][0] * SC_BINS); x < SC_BINS && cover(area, 0, x) > 0; x++) {
@@ -287,15 +286,28 @@ static void add_lines(struct sc_cost_map *map)
     }
 }
 
+float sc_scene_share(const struct sc_problem *problem)
+{
+    return problem->goal.fills_slot ? sc_weights.view.scene_share : 1;
+}
+
 /* Where nothing may be trimmed, something must give way. Then a subject's shape comes before the
  * lines, and streaks cannot be escaped by trimming them off, so they are shunned sooner. */
 static struct sc_terms terms_of(const struct sc_problem *problem)
 {
     const float length = sc_problem_length(problem);
+    const float scene = sc_weights.ground.value * sc_scene_share(problem);
     if (problem->goal.may_trim)
-        return (struct sc_terms){length, sc_maxf(length, sc_weights.ground.trimmed_mean), INFINITY,
-                                 sc_weights.ground.streaky, sc_weights.ground.streaks};
-    return (struct sc_terms){length, length, length < 1 ? sc_weights.untrimmed.bends : INFINITY,
+        return (struct sc_terms){length,
+                                 scene,
+                                 sc_maxf(length, sc_weights.ground.trimmed_mean),
+                                 INFINITY,
+                                 sc_weights.ground.streaky,
+                                 sc_weights.ground.streaks};
+    return (struct sc_terms){length,
+                             scene,
+                             length,
+                             length < 1 ? sc_weights.untrimmed.bends : INFINITY,
                              sc_weights.untrimmed.streaky * sc_minf(length, 1),
                              sc_weights.untrimmed.streaks};
 }
@@ -334,6 +346,6 @@ void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,
                             sc_minf(columns->detail[x - 1], columns->detail[x]);
     for (int x = 0; x < SC_BINS && problem->goal.may_trim; x++)
         columns->scene[x] =
-            sc_weights.ground.value * sc_minf(8 * columns->detail[x] * to_busy, 1.0f / SC_BINS);
+            columns->terms.scene_value * sc_minf(8 * columns->detail[x] * to_busy, 1.0f / SC_BINS);
     add_lines(map);
 }

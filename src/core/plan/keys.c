@@ -41,16 +41,18 @@ void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_pro
         if (frame->has_constraints)
             note_text(keys, frame);
         problem.frames = &frame;
+        problem.objects = &frame->objects;
         sc_gather_bins(&space->bins, &problem);
         if (!seams->taken)
             sc_make_cost_map(&space->map, &space->bins, &problem);
         struct sc_key_frame *key = &keys->at[keys->count++];
         *key =
             (struct sc_key_frame){frame->time, sc_map_after_seams(space, &problem, seams)->columns};
-        /* Lines and outlines are sought in few frames too. */
+        /* Lines, outlines and objects are sought in few frames too. */
         if (!frame->has_constraints && keys->count > 1) {
             memcpy(key->columns.bend, key[-1].columns.bend, sizeof key->columns.bend);
             memcpy(key->columns.outline, key[-1].columns.outline, sizeof key->columns.outline);
+            memcpy(key->columns.rigidity, key[-1].columns.rigidity, sizeof key->columns.rigidity);
         }
     }
 }
@@ -72,6 +74,7 @@ void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, int64_
             merged->value[x] += inside * key->value[from];
             merged->stiffness[x] += inside * key->stiffness[from];
             merged->doubt[x] += inside * key->doubt[from] * doubt_share;
+            merged->rigidity[x] += inside * key->rigidity[from];
             merged->scene[x] += share * key->scene[from];
             merged->detail[x] += share * key->detail[from];
             merged->outline[x] += share * key->outline[from];

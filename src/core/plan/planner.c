@@ -63,6 +63,8 @@ static int carve_view(struct sc_worker *worker, struct sc_layer *layer,
                                      .rows = axis == SC_AXIS_WIDTH ? context->remains.height
                                                                    : goals[SC_AXIS_WIDTH].length,
                                      .goal = goals[axis]};
+        /* Video has no margins to fall back on, so there the scene keeps its worth. */
+        problem.goal.fills_slot &= ahead->is_alone;
         mapping.scales[axis] = (float)problem.goal.length / (float)problem.goal.carved;
         if (problem.goal.carved == problem.source_width) {
             carving->seams.set.count = carving->seams.set.taken = 0;
@@ -144,7 +146,8 @@ int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_ind
                    (may_zoom_out && !has_room_to_protect(context, frame, layer->view.goals));
     int status = is_even ? SC_OK : carve_view(worker, layer, ahead, track);
     /* A margin is cheaper than any fault in a main object, and dearer than all else. */
-    if (!status && (is_even || (may_zoom_out && track->verdict.count))) {
+    if (!status && (is_even || (may_zoom_out &&
+                                (track->verdict.count || track->verdict.deforms_a_bystander)))) {
         layer->view = sc_even_view(context, size_index, frame);
         status = carve_view(worker, layer, ahead, track);
     }

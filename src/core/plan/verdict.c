@@ -29,11 +29,12 @@ void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
               const struct sc_mapping *mapping)
 {
     verdict->count = 0;
+    verdict->deforms_a_bystander = false;
     for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++) {
-        const struct sc_object_weights *weights = &sc_weights.main_objects[own->kind];
+        const struct sc_object_weights *weights = sc_weights_of(own->kind, own->is_main);
         const struct sc_area area = sc_area_of(own->edges);
         int shown = 0, strained = 0;
-        for (int row = 0; row < SAMPLES && own->is_main; row++)
+        for (int row = 0; row < SAMPLES && weights->tolerance > 0; row++)
             for (int column = 0; column < SAMPLES; column++) {
                 const float x =
                     area.at[0][0] + sc_extent(area, 0) * ((float)column + 0.5f) / SAMPLES;
@@ -51,6 +52,7 @@ void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
             }
         const float share = (float)shown / (SAMPLES * SAMPLES);
         const bool is_deformed = (float)strained > sc_weights.verdict.strained * (float)shown;
+        verdict->deforms_a_bystander |= !own->is_main && is_deformed && share > 0.5f;
         if (own->is_main && (share < weights->least_shown || is_deformed))
             verdict->faults[verdict->count++] =
                 (struct sc_harm){share < sc_weights.verdict.lost ? SC_FAULT_LOST

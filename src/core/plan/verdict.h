@@ -5,6 +5,7 @@
 #include "core/plan/bins.h"
 
 struct sc_verdict {
+    bool deforms_a_bystander; /* which is no fault, but is worth a plainer view */
     int count;
     struct sc_harm {
         enum sc_fault_kind kind;

@@ -21,9 +21,7 @@ static struct sc_area protected_area(const struct sc_analysis *frame)
     for (int y = 0, i = 0; y < frame->grid.rows; y++)
         for (int x = 0; x < frame->grid.columns; x++, i++)
             if (frame->constraint[i] == SC_CONSTRAINT_PROTECTED)
-                area = sc_hull(
-                    area, (struct sc_area){{{(float)x * across, (float)y * down},
-                                            {(float)(x + 1) * across, (float)(y + 1) * down}}});
+                area = sc_hull(area, sc_cell_area(x, y, across, down));
     return area;
 }
 

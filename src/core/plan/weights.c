@@ -29,10 +29,10 @@ const struct sc_weights sc_weights = {
                             .least_shown = 0.93f, .tolerance = 0.2f},
     },
     .other_objects = {
-        [SC_OBJECT_FACE] = {.value = 0.1f, .cut = 0.5f, .rigidity = 1, .doubt = 3},
-        [SC_OBJECT_PERSON] = {.value = 0, .cut = 0.05f, .rigidity = 0.2f, .doubt = 3},
+        [SC_OBJECT_FACE] = {.value = 0.1f, .cut = 0.5f, .rigidity = 1, .doubt = 3, .tolerance = 0.2f},
+        [SC_OBJECT_PERSON] = {.value = 0, .cut = 0.05f, .rigidity = 0.2f, .doubt = 3, .tolerance = 0.25f},
     },
-    .view = {.cramped = 0.3f, .least_room = 0.4f, .thinnest_margin = 0.1f, .closest = 0.15f,
+    .view = {.scene_share = 0.4f, .cramped = 0.3f, .least_room = 0.4f, .thinnest_margin = 0.1f, .closest = 0.15f,
              .close_border = 0.08f, .shoulders = 0.3f},
     .verdict = {.lost = 0.1f, .strained = 0.25f},
     .subject = {.certain = 0.7f, .border_loss = 0.5f, .top_gain = 0.8f, .face_gain = 20,

@@ -28,7 +28,7 @@ struct sc_thing_weights {
     float tightest;   /* the least scale at which it is still said to fit */
 };
 
-/* For a photo's objects, whose boxes are sharper than the things in its bins. */
+/* For objects, whose boxes are sharper than the things in its bins. */
 struct sc_object_weights {
     float value;    /* cost of losing one */
     float cut;      /* cost of an edge of the window through one that could fit */
@@ -44,6 +44,7 @@ struct sc_weights {
     struct sc_thing_weights kinds[SC_THING_KINDS];
     struct sc_object_weights main_objects[SC_OBJECT_TEXT + 1], other_objects[SC_OBJECT_TEXT + 1];
     struct {
+        float scene_share;     /* of its worth, that the scene has in a slot */
         float cramped;         /* the share of a cut that an edge costs in an object's room */
         float least_room;      /* the share of that room that is kept, if need be by margins */
         float thinnest_margin; /* as a share of the result */
@@ -154,6 +155,11 @@ struct sc_weights {
 };
 
 extern const struct sc_weights sc_weights;
+
+static inline const struct sc_object_weights *sc_weights_of(enum sc_object_kind kind, bool is_main)
+{
+    return is_main ? &sc_weights.main_objects[kind] : &sc_weights.other_objects[kind];
+}
 
 /* An object's area with a share of the room that a main one of its kind should have. */
 static inline struct sc_area sc_with_room(struct sc_area area, enum sc_object_kind kind,
