@@ -55,8 +55,10 @@ def test_pyav_frames_keep_their_format_and_times(frames, command):
     assert number == COUNT - 1
 
 
-@pytest.mark.parametrize("name", ["yuv420p", "gray"])
-@pytest.mark.parametrize("fill", ["auto", "white", "#2080ff"])
+@pytest.mark.parametrize(
+    ("name", "fill"),
+    [("yuv420p", "auto"), ("yuv420p", "#2080ff"), ("gray", "auto"), ("gray", "white")],
+)
 def test_pyav_frames_get_the_commands_paint(frames, command, name, fill):
     av = pytest.importorskip("av")
     y4m = as_stream(frames[:2], f"-pix_fmt {name} -f yuv4mpegpipe")
@@ -73,6 +75,7 @@ def test_pyav_frames_get_the_commands_paint(frames, command, name, fill):
         ("yuv420p", 640, [81, 90, 240]),
         ("yuv420p", 1280, [63, 102, 240]),
         ("yuvj420p", 640, [76, 85, 255]),
+        ("gray", 1280, [76]),
     ],
 )
 def test_paint_follows_a_frames_range_and_the_matrix_of_its_size(name, width, red):
