@@ -20,7 +20,7 @@ endef
 $(eval $(call FFMPEG_FUZZER,still_header,still/header.c))
 $(eval $(call FFMPEG_FUZZER,truncation,input/truncation.c))
 $(eval $(call FFMPEG_FUZZER,aperture,input/aperture.c))
-$(eval $(call FFMPEG_FUZZER,subtitles,output/subtitle_canvas.c output/position.c))
+$(eval $(call FFMPEG_FUZZER,subtitles,output/subtitle_canvas.c input/telemetry.c))
 
 # These load the module that parses XML, which calls the sanitizers in the program.
 $(BUILD)/fuzz_xmp $(BUILD)/fuzz_tags: FUZZ_LIBS = -rdynamic

@@ -29,35 +29,65 @@ carve() {
     [ "$(grep -ao Secret out.mkv | wc -l)" = 7 ]
 }
 
-@test "subtitles that tell a position go, and ordinary ones stay" {
-    local count=0
-    while read -r words; do
+# Prints SubRip with a cue for each argument.
+cues() {
+    local count=0 words
+    for words; do
         printf '%s\n00:00:00,%03d --> 00:00:00,%03d\n%s\n\n' $((count + 1)) $((count * 90)) $((count * 90 + 80)) "$words"
         count=$((count + 1))
-    done >words.srt <<'END'
-Kept1: the GPS says that it is 10.5 km
-Secret F/2.8, ISO 100, GPS (2.29, 48.85, 19)
-Secret [latitude: 48.858] [longtitude: 2.294]
-Secret HOME(149.0251,-20.2532)
-Secret $GPRMC,123519,A,4851.504,N,00217.670,E
-Secret 48°51'30"N 2°17'40"E
-Secret SN: 1581F4
-Kept2: pi is 3.14159, and the flat 10.000 or 20.000
-END
-    ff -i "$CLIP" -i words.srt -c copy -c:s mov_text in.mp4
-    for format in mp4 mkv; do
-        run -0 carve -w 64 in.mp4 out.$format
-        [ -z "$output" ]
-        [ "$(grep -aoE 'Kept.|Secret' out.$format | xargs)" = "Kept1 Kept2" ]
     done
-    carve -w 64 --keep-private in.mp4 out.mp4
-    [ "$(grep -ao Secret out.mp4 | wc -l)" = 6 ]
+}
 
-    ff -i words.srt -frames:s 1 words.ass
-    sed -i 's/Kept1/{\\pos(10.12345,20.12345)}&/' words.ass
-    ff -i "$CLIP" -i words.ass -c copy in.mkv
+@test "a track of subtitles that is mostly figures goes whole, and dialogue stays whole" {
+    local inputs=(-i "$CLIP" -i 0.srt) maps=(-map 0:v -map 1) count=1
+    cues 'Pi is 3.14159 and e is 2.71828.' 'The serial: a story' 1939-1945 >0.srt
+    while read -r words; do
+        cues Secret "$words" "$words" >$count.srt
+        inputs+=(-i "$count.srt")
+        maps+=(-map $((++count)))
+    done <<'END'
+F/2.8, ISO 100, GPS (2.29, 48.85, 19)
+<font size="28">[iso : 100] [color_md : default] [latitude: 48.858] [longtitude: 2.294]</font>
+HOME(149.0251,-20.2532)
+$GPRMC,123519,A,4851.504,N,00217.670,E
+N48.858 E2.294 54km/h
+48°51′30″N 2°17′40″E
+48,858400 2,294500
+N48 51 30.2 E2 17 40.1
+48.858, 2.294
+Lat 48.858 Lon 2.294 Speed 54 km/h
+SN 1581F5FHD229L00B
+END
+    for pair in mp4:mov_text mkv:ass mkv:srt; do
+        ff "${inputs[@]}" "${maps[@]}" -c copy -c:s "${pair#*:}" "in.${pair%:*}"
+        run -0 carve -w 64 "in.${pair%:*}" out.mp4
+        [[ -z $output && $(codecs out.mp4) == "h264 mov_text" ]]
+        [ "$(grep -aoE '2.71828|a story|1939-|Secret' out.mp4 | xargs)" = "2.71828 a story 1939-" ]
+    done
+    carve -w 64 - out.mkv < <(cat in.mkv)
+    [ "$(codecs out.mkv) $(frame_count out.mkv)" = "h264 subrip 30" ]
+    carve -w 64 --keep-private in.mp4 out.mp4
+    [ "$(grep -ao Secret out.mp4 | wc -l)" = 11 ]
+}
+
+@test "telemetry that begins late in a pipe goes too" {
+    cues '48.858, 2.294' >late.srt
+    ff -f lavfi -i testsrc2=s=32x32:r=2:d=9 -itsoffset 8 -i late.srt -c:v ffv1 -c:s copy in.mkv
+    grep -aq 48.858 in.mkv
+    carve -w 30 - out.mkv < <(cat in.mkv)
+    run -1 grep -aqF 48.858 out.mkv
+}
+
+@test "neither credit, titles, markup nor writing without spaces is taken for telemetry" {
+    cues Kept >words.srt
+    ff -i words.srt words.ass
+    sed -i 's/Kept/{\\pos(10.12345,20.12345)}&/' words.ass
+    cues 1945年8月15日に長い戦争がようやく終わった >japanese.srt
+    ff -i "$CLIP" -i words.ass -i japanese.srt -map 0:v -map 1 -map 2 -c copy \
+        -metadata copyright='(c) 03.2019-12.2024 Agency' -metadata title='GPS 2.0 is here' in.mkv
     carve -w 64 in.mkv out.mkv
-    grep -aq 'pos(10.12345,20.12345)}Kept1' out.mkv
+    [ "$(codecs out.mkv)" = "h264 ass subrip" ]
+    [ "$(probe out.mkv v format_tags=title,copyright)" = 'GPS 2.0 is here (c) 03.2019-12.2024 Agency' ]
 }
 
 # Gives in.mkv, with a cover that has EXIF, a font and a further file.

@@ -1,8 +1,8 @@
-/* The rewriting of Blu-ray subtitles, and the search for a position in those that are text. */
+/* The rewriting of Blu-ray subtitles, and the search for telemetry in those that are text. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "media/modules/ffmpeg/output/position.h"
+#include "media/modules/ffmpeg/input/telemetry.h"
 #include "media/modules/ffmpeg/output/subtitle_canvas.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -18,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (canvas.width > UINT16_MAX || canvas.height > UINT16_MAX)
         abort();
     free(packet);
-    text_tells_position(data, size);
+    cue_tally_add(&(struct cue_tally){0}, AV_CODEC_ID_MOV_TEXT, data, size);
+    cue_tally_add(&(struct cue_tally){0}, AV_CODEC_ID_ASS, data, size);
     return 0;
 }

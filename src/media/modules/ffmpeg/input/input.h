@@ -9,6 +9,7 @@
 #include "media/modules/ffmpeg/coding.h"
 #include "media/modules/ffmpeg/input/demuxer.h"
 #include "media/modules/ffmpeg/input/excerpt.h"
+#include "media/modules/ffmpeg/input/telemetry.h"
 
 /* The state of packet_feed.c. Starts zeroed. */
 struct packet_feed {
@@ -54,6 +55,8 @@ struct video_input {
     bool is_lossless;
     struct bars bars;           /* that --crop auto found */
     bool has_unexamined_frames; /* in a pipe too long to hold, which may yet fill the bars */
+    struct cue_tally *tallies;  /* from prescan_subtitles(), for the first `tally_count` streams */
+    unsigned tally_count;
 
     AVRational time_base; /* the stream's, or a finer one where a rate needs it */
     /* Of the frames that are carved, and of the file's. They are nominal, so never time frames by

@@ -345,5 +345,6 @@ void video_input_close(struct video_input *input)
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);
     blob_clear(&input->coding.icc);
+    av_free(input->tallies);
     free(input);
 }

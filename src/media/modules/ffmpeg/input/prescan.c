@@ -161,3 +161,78 @@ int prescan_bars(struct video_input *input)
     input->cropped.height = kept.height;
     return 0;
 }
+
+/* ---- Subtitles ---- */
+
+enum { ENOUGH_CUES = 100 };
+
+static bool wants_cues(const struct video_input *input, unsigned index)
+{
+    if (index >= input->tally_count || input->tallies[index].cues >= ENOUGH_CUES)
+        return false;
+    const AVCodecDescriptor *codec =
+        avcodec_descriptor_get(input->container->streams[index]->codecpar->codec_id);
+    return codec && codec->props & AV_CODEC_PROP_TEXT_SUB;
+}
+
+static bool wants_any_cues(const struct video_input *input)
+{
+    for (unsigned i = 0; i < input->tally_count; i++)
+        if (wants_cues(input, i))
+            return true;
+    return false;
+}
+
+static void tally_packet(struct video_input *input, const AVPacket *packet)
+{
+    const int index = packet->stream_index;
+    if (wants_cues(input, (unsigned)index))
+        cue_tally_add(&input->tallies[index], input->container->streams[index]->codecpar->codec_id,
+                      packet->data, (size_t)packet->size);
+}
+
+static int tally_file(struct video_input *input, AVPacket *packet)
+{
+    struct prescan prescan;
+    int status = prescan_open(&prescan, input, PRESCAN_WHOLE) ? -1 : 1;
+    while (status > 0 && wants_any_cues(input) &&
+           prescan.input->demuxer.position < SUBTITLE_REACH_BYTES) {
+        if ((status = packet_feed_read(prescan.input, packet)) > 0)
+            tally_packet(input, packet);
+        av_packet_unref(packet);
+    }
+    video_input_close(prescan.input);
+    return status;
+}
+
+/* A pipe may be live, so only its first seconds are held. */
+static int tally_pipe(struct video_input *input, AVPacket *packet)
+{
+    const int64_t end = input->excerpt.start + video_input_ticks(input, LIVE_SECONDS);
+    int status = 1;
+    input->feed.is_recording = true;
+    for (int64_t time = 0; time < FFMIN(end, input->excerpt.end) && !has_recorded_enough(input) &&
+                           (status = packet_feed_read(input, packet)) > 0;
+         av_packet_unref(packet))
+        if (packet->stream_index == input->stream->index)
+            time = video_input_time(input, input->stream, packet->pts);
+    input->feed.is_recording = false;
+    for (const AVPacket *held = input->feed.recording.oldest; held; held = held->opaque)
+        tally_packet(input, held);
+    return status;
+}
+
+int prescan_subtitles(struct video_input *input)
+{
+    if (!(input->tallies = av_calloc(input->container->nb_streams, sizeof *input->tallies)))
+        return fail_no_memory(input->reporter);
+    input->tally_count = input->container->nb_streams;
+    if (!wants_any_cues(input))
+        return 0;
+    AVPacket *packet = av_packet_alloc();
+    const int status = !packet                  ? fail_no_memory(input->reporter)
+                       : input->source->is_pipe ? tally_pipe(input, packet)
+                                                : tally_file(input, packet);
+    av_packet_free(&packet);
+    return FFMIN(status, 0);
+}

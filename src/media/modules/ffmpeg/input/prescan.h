@@ -25,6 +25,9 @@ int prescan_duration(struct video_input *input);
 /* Counts the frames of a whole file, by its packets. Returns -1 on failure. */
 int64_t prescan_frame_count(const struct video_input *input);
 
+/* Tallies the first cues of each track of text subtitles. No packet is lost to it. */
+int prescan_subtitles(struct video_input *input);
+
 /* Narrows the source's crop to what lies between the bars. No frame is lost to it, even of a pipe.
  */
 int prescan_bars(struct video_input *input);

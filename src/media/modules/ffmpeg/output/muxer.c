@@ -6,7 +6,6 @@
 #include "media/modules/ffmpeg/output/audio_converter.h"
 #include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/metadata.h"
-#include "media/modules/ffmpeg/output/position.h"
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
 #include "media/modules/ffmpeg/packet_list.h"
 
@@ -296,7 +295,9 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet)
         packet->pts = packet->dts = packet->duration = 0;
         return write_packet(muxer, track, packet);
     }
-    if (track->drops_positions && text_tells_position(packet->data, (size_t)packet->size)) {
+    if (track->is_unjudged)
+        cue_tally_add(&track->tally, track->source_codec, packet->data, (size_t)packet->size);
+    if (cue_tally_is_telemetry(track->tally)) {
         muxer->private_subtitles++;
         return 0;
     }

@@ -3,7 +3,6 @@
 #include <libavutil/avstring.h>
 
 #include "media/metadata/names.h"
-#include "media/modules/ffmpeg/output/position.h"
 
 /* The stars let Matroska append a language. XMP is made anew. */
 #define STALE_IN_FILE "major_brand*,minor_version*,compatible_brands*,encoder*,xmp*"
@@ -91,8 +90,9 @@ static bool is_private(const AVDictionaryEntry *tag)
         "date,year,creation_time,creationdate,date_recorded,date_released,timecode,"
         /* For players */
         "language,filename,mimetype,hd_video,gapless_playback,replaygain_*,r128_*,bps,number_of_*";
-    return !is_named(tag->key, safe) || text_tells_position(tag->value, strlen(tag->value)) ||
-           text_holds_encoded_data(tag->value);
+    /* Cameras write their position as a comment. */
+    return !is_named(tag->key, safe) || text_holds_encoded_data(tag->value) ||
+           (is_named(tag->key, "comment,information") && text_is_figures(tag->value, strlen(tag->value)));
 }
 
 static const char *find_in(const AVDictionary *tags, const char *names)

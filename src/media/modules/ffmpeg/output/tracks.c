@@ -109,6 +109,7 @@ static int add_track(struct track_builder *builder, struct track *track, const A
 {
     const struct destination *destination = builder->destination;
     track->source_time_base = source->time_base;
+    track->source_codec = source->codecpar->codec_id;
     track->origin = video_input_zero(builder->input, source->time_base);
     if (!(track->stream = avformat_new_stream(builder->output, NULL)) ||
         copy_parameters(track->stream, coded, time_base) < 0)
@@ -272,7 +273,15 @@ static int add_subtitles(struct track_builder *builder, const AVStream *source,
         return lose(builder, LOST_SUBTITLES);
     struct track *track = &builder->tracks[source->index];
     const bool is_text = codec->props & AV_CODEC_PROP_TEXT_SUB;
-    track->drops_positions = is_text && drops_private(builder->destination);
+    if (is_text && drops_private(builder->destination)) {
+        if ((unsigned)source->index < builder->input->tally_count)
+            track->tally = builder->input->tallies[source->index];
+        track->is_unjudged = !track->tally.cues;
+        if (cue_tally_is_telemetry(track->tally)) {
+            builder->losses.withheld[LOST_SUBTITLES]++;
+            return 0;
+        }
+    }
     const struct subtitle_canvas canvas = canvas_of(builder);
     const bool is_reshaped =
         fabs(canvas.new_shape / canvas.old_shape - 1) > 0.01 &&

@@ -4,6 +4,8 @@
 
 #include <libavutil/imgutils.h>
 
+#include "media/modules/ffmpeg/input/prescan.h"
+#include "media/modules/ffmpeg/output/losses.h"
 #include "media/modules/ffmpeg/pipeline/stages.h"
 
 /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory.
@@ -124,7 +126,11 @@ static int open_stages(struct pipeline *pipeline)
     /* Given the whole machine, a codec knows best how many threads keep it busy. */
     const int threads = pipeline->job->params->threads;
     const int codec_threads = threads < sc_cpu_count() ? threads : 0;
-    if (read_stage_open(pipeline, codec_threads) || analyse_stage_open(pipeline, codec_threads) ||
+    const struct destinations *destinations = pipeline->job->destinations;
+    bool is_published = false;
+    for (int index = 0; index < destinations->result_count; index++)
+        is_published |= drops_private(&destinations->of[index]);
+    if ((is_published && prescan_subtitles(pipeline->input)) || read_stage_open(pipeline, codec_threads) || analyse_stage_open(pipeline, codec_threads) ||
         carve_stage_open(pipeline))
         return -1;
     return write_stage_open(pipeline, codec_threads);
