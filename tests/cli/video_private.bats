@@ -103,28 +103,34 @@ attach_files() {
 @test "a cover keeps only its pixels, and of other attachments only fonts stay" {
     for name in cover.jpeg cover.png; do
         attach_files $name
-        run -0 carve -w 64 in.mkv out.mkv
+        run -0 carve --method warp -w 64 in.mkv out.mkv
         [ -z "$output" ]
         [ "$(grep -aoE 'Glyphs|Secret' out.mkv)" = Glyphs ]
-        carve -w 64 in.mkv out.mp4
+        carve --method warp -w 64 in.mkv out.mp4
         run -1 grep -aq Secret out.mp4
         for format in mkv mp4; do
             ff -i out.$format -map 0:v:1 -c copy -f image2 "kept.${name#*.}"
             look_alike $name "kept.${name#*.}" 0.01
         done
     done
-    carve -w 64 --keep-private in.mkv out.mkv
+    carve --method warp -w 64 --keep-private in.mkv out.mkv
     [ "$(probe out.mkv t stream_tags=filename)" = "route.gpx face.otf" ]
     ff -i out.mkv -map 0:v:1 -c copy -f image2pipe - | cmp - cover.png
 }
 
 @test "no cover or attachment still shows what was removed or cropped" {
     attach_files cover.png
-    for options in '--remove 8x8+40+20' '--crop 64x64+0+0 -w 100%' '--method crop -w 64' '--time 0.5+ -w 100%'; do
+    for options in '--remove 8x8+40+20' '--crop 64x64+0+0 -w 100%' '--method crop -w 64' '-a 1:3' '--method auto -w 64' \
+        '--time 0.5+ -w 100%'; do
         # shellcheck disable=SC2086 # several words
         run carve --keep-private $options in.mkv out.mkv
         failed_with 0 "*left out of the mkv: 1 cover picture, 1 attachment"
         [ "$(codecs out.mkv)" = "h264 aac unknown" ]
+    done
+    for options in '--method '{seams,warp,fit}' -a 1:1' '--classic -w 64' '-w 120' '--max-size 48x48'; do
+        # shellcheck disable=SC2086 # several words
+        carve $options in.mkv out.mkv
+        [ "$(codecs out.mkv)" = "h264 aac unknown png" ]
     done
 }
 

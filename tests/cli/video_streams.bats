@@ -32,7 +32,7 @@ cover() {
 }
 
 @test "Matroska keeps every track, file, chapter and tag, silently" {
-    run -0 "$SEAMCARVE" -w 64 "$FULL" out.mkv
+    run -0 "$SEAMCARVE" --method seams -w 64 "$FULL" out.mkv
     [ -z "$output" ]
     local entries=stream=codec_name,extradata_size:stream_disposition:stream_tags=language,title,filename
     for kind in a s t v:1; do
@@ -49,7 +49,7 @@ cover() {
         "webm|vp9 opus opus webvtt|1 cover picture, 1 attachment" \
         "nut|rawvideo flac pcm_s16le ass|1 cover picture, 1 attachment"; do
         IFS='|' read -r format kept lost <<<"$case"
-        run -0 "$SEAMCARVE" -w 64 "$FULL" "out.$format"
+        run -0 "$SEAMCARVE" --method seams -w 64 "$FULL" "out.$format"
         [ "$output" = "seamcarve: $FULL: warning: left out of the $format: $lost" ]
         [ "$(codecs "out.$format")" = "$kept" ]
         [ "$(probe "out.$format" a stream_tags=language)" = "deu fin" ]
@@ -59,7 +59,7 @@ cover() {
     done
     [ "$(words out.mp4)" = "$(words "$FULL")" ]
 
-    run -0 "$SEAMCARVE" -w 60 out.mp4 back.mkv
+    run -0 "$SEAMCARVE" --method seams -w 60 out.mp4 back.mkv
     [ -z "$output" ]
     [ "$(probe back.mkv s stream=codec_name:stream_tags=language)" = "subrip ita" ]
     [ "$(cover back.mkv)" = "$(frame_sums "$COVER")" ]

@@ -85,6 +85,17 @@ static struct frame_layout output_layout(const struct pipeline *pipeline,
     return layout;
 }
 
+/* As the library chooses its method: see SC_METHOD_DEFAULT. */
+static bool may_trim(const struct media_job *job, sc_size size, const struct frame_layout *source)
+{
+    const sc_params *params = job->params;
+    if (params->look == SC_LOOK_CLASSIC || params->method)
+        return params->method == SC_METHOD_AUTO || params->method == SC_METHOD_CROP;
+    const bool grows = size.width > source->width || size.height > source->height;
+    const bool scales_back = size.scaled_width == source->width && size.scaled_height == source->height;
+    return !(job->ramp || params->amount || params->rigidity || scales_back || (grows && !params->fill));
+}
+
 /* A saved map does not say whether it removes something, so it is taken to. */
 static enum picture_edit edit_of(const struct pipeline *pipeline, int index)
 {
@@ -94,7 +105,7 @@ static enum picture_edit edit_of(const struct pipeline *pipeline, int index)
     const bool is_carved = (size.width && size.width != source->width) ||
                            (size.height && size.height != source->height);
     if (params->removal || params->map || !crop_keeps_all(&pipeline->input->source->crop) ||
-        (is_carved && params->method == SC_METHOD_CROP))
+        params->zooms || (is_carved && may_trim(pipeline->job, size, source)))
         return PICTURE_CUT;
     return is_carved ? PICTURE_CARVED : PICTURE_SCALED;
 }
