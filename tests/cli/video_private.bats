@@ -185,3 +185,14 @@ attach_files() {
         run -1 grep -aq Secret out.*
     done
 }
+
+@test "a video's XMP names no camera or lens" {
+    cp "$CLIP" in.mp4
+    exiftool -q -overwrite_original -XMP:Rights=Agency -XMP-{tiff:{Make,Model},aux:Lens,exifEX:LensModel}=Secret in.mp4
+    for format in mp4 mkv gif jpg; do
+        carve -q -w 64 --time 0.1 in.mp4 out.$format
+        [ "$(grep -aoE 'Agency|Secret' out.$format | sort -u)" = Agency ]
+    done
+    carve -w 64 --keep-private in.mp4 out.mp4
+    [ "$(grep -ao Secret out.mp4 | wc -l)" = 4 ]
+}

@@ -105,6 +105,9 @@ bool tags_fit(struct still_metadata *metadata, const struct still_writer *writer
         replace_number(&xmp, "tiff:ImageLength", changes.height);
         replace_number(&xmp, "exif:PixelXDimension", changes.width);
         replace_number(&xmp, "exif:PixelYDimension", changes.height);
+        if (only_safe && metadata->is_of_video &&
+            xmp_remove(&xmp, "tiff:Make,tiff:Model,tiff:Software,exifEX:Lens*,aux:Lens*"))
+            left_out |= LEFT_OUT_PRIVATE;
         refresh_panorama(&xmp, changes);
         fitted = exif_refresh(&metadata->exif, changes, &left_out) &&
                  fit_blocks(metadata, &xmp, writer, losses);

@@ -67,6 +67,7 @@ int video_metadata_read(struct still_metadata *metadata, const struct video_inpu
     FFSWAP(struct blob, metadata->iptc, all.iptc);
     FFSWAP(struct blob, metadata->texts, all.texts);
     metadata->left_out |= all.left_out;
+    metadata->is_of_video = !input->still_metadata && !input->animation;
     metadata_release(&all);
     return is_read ? 0 : fail_no_memory(input->reporter);
 }
