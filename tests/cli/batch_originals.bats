@@ -60,6 +60,28 @@ load batch_helpers
     cmp original.jpg p/a-20.jpg
 }
 
+@test "-u does not replace an input that was made from another source" {
+    photos p/a.jpg
+    for source in other.jpg a.jpg; do
+        photos $source
+        touch -d @1000 $source
+        halve -f $source p/a-s.jpg
+        cp p/a-s.jpg original.jpg
+        run halve -u -o 'p/{name}-s.jpg' p
+        failed_with 1 "p/a.jpg: its output would replace the input p/a-s.jpg*"
+        cmp original.jpg p/a-s.jpg
+    done
+}
+
+@test "-f -u in place does not carve again what was only touched, or has a view" {
+    photos a.jpg
+    halve -fu --show-seams seams.png a.jpg a.jpg
+    touch -d tomorrow a.jpg
+    run halve -fu --show-seams seams.png a.jpg a.jpg
+    failed_with 0 "a.jpg: warning: passed over: was already carved in place*"
+    [ "$(size_of a.jpg)" = 20x30 ]
+}
+
 @test "-f -u in place carves each photo once, and says what it passes over" {
     for option in -f --keep-time; do
         rm -rf p

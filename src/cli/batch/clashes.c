@@ -91,8 +91,8 @@ static void protect_input(struct job *reader, const struct output_list *outputs)
         return;
     if (reader->may_be_output) {
         job_pass_over(reader, "is the output of another input");
-        if (!record_vouches_for(reader->input))
-            for (size_t i = first; i < end; i++)
+        for (size_t i = first; i < end; i++)
+            if (!record_vouches_for(reader->input, outputs->items[i].job))
                 outputs->items[i].job->doubtful_output = reader->input;
         return;
     }

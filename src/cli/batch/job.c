@@ -118,7 +118,7 @@ static void on_written(void *opaque, const struct media_output *output, int fd)
     isolation_commit();
     if (fd >= 0)
         record_write(fd, record_recipe(context->options, context->shared_stamp, output->path),
-                     output->replaces_input ? NULL : &run->job->file);
+                     output->replaces_input ? NULL : run->job);
 }
 
 /* In a batch an option may be meant for other files, so there it is judged at the end. */

@@ -11,7 +11,7 @@
 
 /* The value is short enough for ext4 to keep it in the inode. */
 #define ATTRIBUTE "user.seamcarve"
-enum { RECORD_LENGTH = sizeof "01234567 01234567 01234567" - 1 };
+enum { RECORD_LENGTH = sizeof "01234567 01234567 01234567 01234567" - 1 };
 
 uint32_t record_stamp(const struct file_facts *file)
 {
@@ -19,6 +19,17 @@ uint32_t record_stamp(const struct file_facts *file)
     snprintf(text, sizeof text, "%jd %jd %ld", (intmax_t)file->size,
              (intmax_t)file->modified.tv_sec, file->modified.tv_nsec);
     return name_hash(text);
+}
+
+uint32_t record_stamp_in_place(const struct file_facts *file)
+{
+    return record_stamp(&(struct file_facts){.size = file->size});
+}
+
+static uint32_t hash_real_path(const char *path)
+{
+    char real[PATH_MAX];
+    return name_hash(realpath(path, real) ? real : path);
 }
 
 static uint32_t stamp_path(const char *path)
@@ -56,25 +67,27 @@ enum record_status record_read(struct record *record, const char *path)
     record->recipe = (uint32_t)strtoul(next, &next, 16);
     record->input = (uint32_t)strtoul(next, &next, 16);
     record->output = (uint32_t)strtoul(next, &next, 16);
+    record->input_path = (uint32_t)strtoul(next, &next, 16);
     return RECORD_FOUND;
 }
 
-bool record_vouches_for(const char *path)
+/* The input may have been moved or edited since, but not both. */
+bool record_vouches_for(const char *path, const struct job *job)
 {
     struct record record;
     return record_read(&record, path) == RECORD_FOUND && record.output == stamp_path(path) &&
-           record.input != record.output;
+           record.input != record.output && (record.input == record_stamp(&job->file) || record.input_path == hash_real_path(job->input));
 }
 
-void record_write(int fd, uint32_t recipe, const struct file_facts *input)
+void record_write(int fd, uint32_t recipe, const struct job *job)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
         return;
-    const uint32_t output =
-        record_stamp(&(struct file_facts){.size = status.st_size, .modified = status.st_mtim});
+    const struct file_facts file = {.size = status.st_size, .modified = status.st_mtim};
+    const uint32_t output = job ? record_stamp(&file) : record_stamp_in_place(&file);
     char text[RECORD_LENGTH + 1];
-    snprintf(text, sizeof text, "%08" PRIx32 " %08" PRIx32 " %08" PRIx32, recipe,
-             input ? record_stamp(input) : output, output);
+    snprintf(text, sizeof text, "%08" PRIx32 " %08" PRIx32 " %08" PRIx32 " %08" PRIx32, recipe,
+             job ? record_stamp(&job->file) : output, output, job ? hash_real_path(job->input) : 0);
     (void)sc_set_attribute(fd, ATTRIBUTE, text, RECORD_LENGTH);
 }

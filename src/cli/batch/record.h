@@ -5,17 +5,21 @@
 #include <stdint.h>
 
 #include "cli/args/options.h"
-#include "cli/batch/file_facts.h"
+#include "cli/batch/job_list.h"
 
 /* Hashes. Those of files are of their size and time, which survive a move to another machine. */
 struct record {
     uint32_t recipe; /* the options, the masks and the map */
     uint32_t input, output;
+    uint32_t input_path;
 };
 
 enum record_status { RECORD_FOUND, RECORD_MISSING, RECORD_UNSUPPORTED };
 
 uint32_t record_stamp(const struct file_facts *file);
+
+/* Of a result in place. It leaves out the time, or touching the file would have it carved twice. */
+uint32_t record_stamp_in_place(const struct file_facts *file);
 
 /* Of the masks and the map that is used, as they are now. */
 uint32_t record_stamp_shared(const struct options *options);
@@ -25,11 +29,11 @@ uint32_t record_recipe(const struct options *options, uint32_t shared, const cha
 
 enum record_status record_read(struct record *record, const char *path);
 
-/* Whether the file is a copy that we made, and that nothing has changed since. */
-bool record_vouches_for(const char *path);
+/* Whether the file is a copy that we made of the job's input, and that nothing has changed since. */
+bool record_vouches_for(const char *path, const struct job *job);
 
 /* For an output that is whole and has its time. Where that fails, -u goes by times alone. A result
- * in place has no `input`, and is recorded as its own. */
-void record_write(int fd, uint32_t recipe, const struct file_facts *input);
+ * in place has no `job`, and is recorded as its own input. */
+void record_write(int fd, uint32_t recipe, const struct job *job);
 
 #endif

@@ -96,16 +96,23 @@ static bool is_fresh(const char *path, const struct job *job, const struct updat
         return false;
     struct record record;
     const bool has_record = record_read(&record, path) == RECORD_FOUND;
-    if (has_record && (record.input != record_stamp(&job->file) ||
+    const bool is_input = file_is_same(&output, &job->file);
+    const uint32_t input = is_input ? record_stamp_in_place(&job->file) : record_stamp(&job->file);
+    if (has_record && (record.input != input ||
                        record.recipe != record_recipe(update->options, update->shared_stamp, path)))
         return false;
     /* Times say nothing of a file that is its own output. */
-    if (file_is_same(&output, &job->file))
+    if (is_input)
         return has_record;
     /* Copying can set a file's time back, but not the time at which its inode changed. */
     const bool may_be_swapped = file_is_older(&(struct file_facts){.modified = output.changed},
                                               &(struct file_facts){.modified = job->file.changed});
     return (has_record || !may_be_swapped) && is_newer_than_sources(output, job, update);
+}
+
+static bool is_in_place(const struct job *job)
+{
+    return job->outputs.count && file_would_replace(job->outputs.paths[0], job->input);
 }
 
 static bool is_finished(const struct job *job, const struct update *update)
@@ -115,14 +122,12 @@ static bool is_finished(const struct job *job, const struct update *update)
                  job->outputs.count > 0;
     for (int i = 0; i < job->outputs.count; i++)
         fresh = fresh && is_fresh(job->outputs.paths[i], job, update);
+    /* Views and maps were made from the original, which is gone. */
+    if (fresh && is_in_place(job))
+        return true;
     for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
         fresh = fresh && is_fresh(options->view_paths[view], job, update);
     return fresh && is_fresh(options->save_map, job, update);
-}
-
-static bool is_in_place(const struct job *job)
-{
-    return job->outputs.count && file_would_replace(job->outputs.paths[0], job->input);
 }
 
 static void refuse_if_unsafe(struct job *job, const struct options *options)

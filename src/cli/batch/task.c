@@ -274,7 +274,7 @@ static bool may_overwrite(const char *path, const struct job *job, const struct 
     if (file_is_same(&old, &job->file) || file_would_replace(path, job->input) ||
         (list && file_would_replace(path, list)))
         return false;
-    return job->outputs.count || old.kind == FILE_ABSENT || record_vouches_for(path);
+    return job->outputs.count || old.kind == FILE_ABSENT || record_vouches_for(path, job);
 }
 
 static bool name_results(struct file_task *task, const struct job *job, const struct naming *naming,
