@@ -128,6 +128,21 @@ load batch_helpers
     diff -r originals p
 }
 
+@test "a video in place loses no frames to --time or --fps, and warns of sound that is converted" {
+    ff -f lavfi -i testsrc2=s=32x24:r=10:d=1 -f lavfi -i sine=d=1 -c:a flac -strict -2 a.mp4
+    ff -i a.mp4 a.gif
+    for input in a.mp4 a.gif; do
+        cp $input original
+        for option in --time=0.5 --time=0.5+ --fps=5; do
+            run halve -fq $option $input $input
+            failed_with 1 "$input: is not replaced, since that would lose some of its frames*"
+        done
+        cmp original $input
+    done
+    run halve -f --time 9 --fps 20 a.mp4 a.mp4
+    failed_with 0 "a.mp4: warning: mp4 cannot hold flac; converting it to aac"
+}
+
 # bats test_tags=unsanitized
 @test "a result in place is synced before its rename, and a copy is not" {
     strace -o /dev/null true || skip "needs strace"

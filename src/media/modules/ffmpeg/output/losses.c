@@ -100,14 +100,22 @@ static void report(const unsigned counts[LOSS_COUNT], const struct destination *
                      destination->output->format->name, reason, list);
 }
 
+static bool loses_frames(const struct video_input *input)
+{
+    const bool is_shortened = input->source->rules.start_us || (input->excerpt.is_part &&
+        (!input->whole_duration_us || input->source->rules.length_us < input->whole_duration_us));
+    const bool is_thinned = input->is_retimed && av_cmp_q(input->frame_rate, input->stored_rate) < 0;
+    return !input->still && (is_shortened || is_thinned);
+}
+
 int video_losses_warn(struct video_losses losses, const struct destination *destination,
                       const struct video_input *input)
 {
     if (destination->is_view)
         return 0;
-    if (losses.of[LOST_VIDEO] && destination->output->replaces_input)
-        return fail_output(destination->reporter, "is not replaced, since that would lose its "
-                                                  "other video tracks; name another output");
+    if (destination->output->replaces_input && (losses.of[LOST_VIDEO] || loses_frames(input)))
+        return fail_output(destination->reporter, "is not replaced, since that would lose %s; name another output",
+                           losses.of[LOST_VIDEO] ? "its other video tracks" : "some of its frames");
     count_side_data(&losses, input);
     losses.of[LOST_TIMECODE] |= input->frames_have_timecode && !tags_timecode(input->container);
     if (destination->output->strip)

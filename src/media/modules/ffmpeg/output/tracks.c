@@ -189,7 +189,8 @@ static int add_video(struct track_builder *builder, const AVCodecContext *encode
 static void note_conversion(const struct track_builder *builder, const AVStream *source,
                             enum AVCodecID codec)
 {
-    reporter_log(builder->destination->reporter, SC_LOG_INFO,
+    /* In place, no original is left. */
+    reporter_log(builder->destination->reporter, builder->destination->output->replaces_input ? SC_LOG_WARNING : SC_LOG_INFO,
                  "%s cannot hold %s; converting it to %s",
                  builder->destination->output->format->name,
                  avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));
