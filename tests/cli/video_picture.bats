@@ -247,3 +247,10 @@ CASES
     failed_with 1 '5.hevc: is Dolby Vision with no ordinary picture*'
     "$SEAMCARVE" -w 100% --format null 8.hevc -
 }
+
+@test "a still of an HDR video says that it is tone-mapped, and has the video's 10 bits" {
+    ff -f lavfi -i testsrc2=s=64x48:r=5:d=0.4 -pix_fmt yuv420p10le -c:v ffv1 \
+        -vf setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc in.mkv
+    run -0 "$SEAMCARVE" -w 100% in.mkv out.avif
+    [[ $output == *"tone-mapped to sRGB"* && $output != *bits* ]]
+}

@@ -28,6 +28,10 @@ static int pack_as_srgb(const struct video_input *input, AVFrame **frame, struct
     sc_picture_copy(still->storage, &packed);
     still->picture = *still->storage;
     still->is_decoded = true;
+    const int bits = av_pix_fmt_desc_get(input->coding.format)->comp[0].depth;
+    still->metadata.significant_bits = packed.depth == 16 && bits > 8 && bits < 16 ? bits : 0;
+    if (coding_is_hdr(&input->coding))
+        reporter_log(input->reporter, SC_LOG_WARNING, "is HDR; its still is tone-mapped to sRGB");
     return 0;
 }
 
