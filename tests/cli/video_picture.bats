@@ -254,3 +254,16 @@ CASES
     run -0 "$SEAMCARVE" -w 100% in.mkv out.avif
     [[ $output == *"tone-mapped to sRGB"* && $output != *bits* ]]
 }
+
+@test "the pixel shape of a GIF or an APNG counts" {
+    for frames in 1 3; do
+        ff -f lavfi -i testsrc2=s=48x32,setsar=2 -frames:v $frames $frames.gif
+    done
+    ff -f lavfi -i testsrc2=s=48x32,setsar=2 -frames:v 3 -f apng 3.png
+    for input in 1.gif 3.gif 3.png; do
+        "$SEAMCARVE" -fq -w 100% $input out.gif
+        [[ $(size_of out.gif) == @(96x32|48x16) ]]
+    done
+    "$SEAMCARVE" -w 100% 3.gif out.mp4
+    [ "$(probe out.mp4 v stream=sample_aspect_ratio)" = 2:1 ]
+}

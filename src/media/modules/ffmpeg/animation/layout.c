@@ -5,6 +5,7 @@
 
 #include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
+#include "media/modules/ffmpeg/still/header.h"
 
 enum { CHUNK_HEADER_BYTES = 8 }; /* in PNG and in RIFF */
 
@@ -59,6 +60,7 @@ static void parse_gif(struct parser *parser)
         return;
     layout->width = little_endian_at(bytes + 6, 2);
     layout->height = little_endian_at(bytes + 8, 2);
+    layout->density = gif_density(bytes);
     layout->plays = 1;
 
     struct animation_frame frame = {.delay_den = 100};
@@ -142,6 +144,8 @@ static void parse_apng(struct parser *parser)
             layout->transparent = true;
             if (length == 2)
                 layout->clear_grey = (int)big_endian_at(data, 2);
+        } else if (box_is(&chunk, "pHYs") && length == 9) {
+            layout->density = (struct density){big_endian_at(data, 4), big_endian_at(data + 4, 4), true};
         } else if (box_is(&chunk, "acTL") && length == 8) {
             promised_frames = big_endian_at(data, 4);
             layout->plays = (int)(big_endian_at(data + 4, 4) & INT_MAX);

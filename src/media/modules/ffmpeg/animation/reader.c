@@ -5,6 +5,7 @@
 #include "media/metadata/orientation.h"
 #include "media/modules/ffmpeg/animation/raw_stream.h"
 #include "media/modules/ffmpeg/frame.h"
+#include "media/still/input.h"
 
 enum { FINEST_TICKS_PER_SECOND = 120000, HIGHEST_NOMINAL_RATE = 100 };
 
@@ -137,6 +138,9 @@ static int describe_stream(const struct animation *animation, AVFormatContext **
     };
     if (raw_stream_describe(container, reporter, &raw))
         return -1;
+    const struct density density = animation->layout.density;
+    if (density_is_anamorphic(density))
+        (*container)->streams[0]->sample_aspect_ratio = av_d2q(density.y / density.x, UINT16_MAX);
     return describe_orientation(animation, (*container)->streams[0]) ? 0 : fail_no_memory(reporter);
 }
 

@@ -32,6 +32,7 @@ static bool parse_gif(struct still_header *header, const uint8_t *file, size_t s
         return false;
     header->width = AV_RL16(file + 6);
     header->height = AV_RL16(file + 8);
+    header->density = gif_density(file);
     struct span_reader reader = {.file = span_of_memory(file, size)};
     const struct gif_block block = gif_next_image(&reader);
     header->cut_short = !block.end || block.start + GIF_DESCRIPTOR_BYTES >= size;
