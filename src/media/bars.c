@@ -15,6 +15,8 @@ enum {
     GRAIN_PEAK = 24,       /* in a bar as grainy as can be; a smooth one allows half */
     GRAIN_TINT = 32,       /* from the weakest of red, green and blue to the strongest */
     LIT = 20,              /* from here a pixel is picture, as is black beside a grey bar */
+    MARK_LENGTH = 4,       /* lit pixels in a row, */
+    MARK_LINES = 3,        /* in this many lines, are more than ringing if they then end */
     EDGE_PERCENT = 30,     /* of a line is lit just past a real bar */
     EDGE_LINES = 2,        /* scaling blurs the edge over this many */
     SETTLED_LINES = 6,     /* in from there; a horizon that is out of focus is still brightening */
@@ -31,6 +33,7 @@ struct border {
 
 struct line_light {
     int mean, peak, tint, lit_percent;
+    int solid; /* the highest level that MARK_LENGTH pixels in a row reach */
 };
 
 static int component_at(const struct sc_plane *plane, int depth, int x, int y)
@@ -54,7 +57,7 @@ static struct line_light measure_line(const struct border *border, int depth)
         planes[c] =
             sc_picture_channel(picture, border->by_alpha ? sc_channel_count(picture) - 1 : c);
 
-    int sum = 0, peak = 0, tint = 0, lit = 0;
+    int sum = 0, peak = 0, tint = 0, lit = 0, solid = 0, latest[MARK_LENGTH] = {0};
     for (int i = 0; i < length; i++) {
         int v[3];
         for (int c = 0; c < channels; c++)
@@ -76,8 +79,12 @@ static struct line_light measure_line(const struct border *border, int depth)
         sum += level;
         peak = sc_max(peak, level);
         lit += level >= LIT || is_blacker;
+        latest[i % MARK_LENGTH] = level;
+        for (int k = 0; k < MARK_LENGTH; k++)
+            level = sc_min(level, latest[k]);
+        solid = sc_max(solid, level);
     }
-    return (struct line_light){sum / length, peak, tint, lit * 100 / length};
+    return (struct line_light){sum / length, peak, tint, lit * 100 / length, solid};
 }
 
 /* Looks no further than `limit`. */
@@ -87,12 +94,16 @@ static int count_flat_lines(const struct border *border, int limit)
     if (border->level > NEARLY_BLACK || outermost.tint > GRAIN_TINT)
         return 0;
     const int grain_peak = outermost.mean ? GRAIN_PEAK : GRAIN_PEAK / 2;
-    int first_speck = limit, depth = 0;
+    int first_speck = limit, depth = 0, mark_lines = 0;
     for (; depth < limit && depth <= first_speck + RINGING_LINES; depth++) {
         const struct line_light light = measure_line(border, depth);
         if (light.mean > RINGING_MEAN || light.peak > RINGING_PEAK ||
             light.lit_percent >= EDGE_PERCENT)
             return depth;
+        /* Ringing goes on up to the picture, while a logo has some bar on its far side too. */
+        if (mark_lines >= MARK_LINES && light.solid < LIT / 2)
+            return first_speck;
+        mark_lines = light.solid < LIT / 2 ? 0 : mark_lines + (light.solid > GRAIN_PEAK);
         if (light.mean > GRAIN_MEAN || light.peak > grain_peak || light.tint > GRAIN_TINT)
             first_speck = sc_min(first_speck, depth);
     }

@@ -111,3 +111,12 @@ trimmed_size() {
     "$SEAMCARVE" -w 60 --time 4+2 in.png timed.png
     cmp plain.png timed.png
 }
+
+@test "auto keeps a dim logo that lies close to the picture, in a photo or a video" {
+    for format in png jpg mp4; do
+        ff -f lavfi -i testsrc2=160x90:d=0.2,pad=160:120:0:15,drawbox=120:108:20:6:0x303030:fill \
+            -frames:v 1 -q:v 2 in.$format
+        "$SEAMCARVE" -f --crop auto -w 100% in.$format out.$format
+        [[ $(size_of out.$format) == 160x10[4-6] ]]
+    done
+}
