@@ -76,7 +76,9 @@ bool record_vouches_for(const char *path, const struct job *job)
 {
     struct record record;
     return record_read(&record, path) == RECORD_FOUND && record.output == stamp_path(path) &&
-           record.input != record.output && (record.input == record_stamp(&job->file) || record.input_path == hash_real_path(job->input));
+           record.input != record.output &&
+           (record.input == record_stamp(&job->file) ||
+            record.input_path == hash_real_path(job->input));
 }
 
 void record_write(int fd, uint32_t recipe, const struct job *job)

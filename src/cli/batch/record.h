@@ -29,7 +29,8 @@ uint32_t record_recipe(const struct options *options, uint32_t shared, const cha
 
 enum record_status record_read(struct record *record, const char *path);
 
-/* Whether the file is a copy that we made of the job's input, and that nothing has changed since. */
+/* Whether the file is a copy that we made of the job's input, and that nothing has changed since.
+ */
 bool record_vouches_for(const char *path, const struct job *job);
 
 /* For an output that is whole and has its time. Where that fails, -u goes by times alone. A result

@@ -84,7 +84,7 @@ struct still_metadata {
     struct cicp cicp;  /* outranks the profile; a reader leaves it out where its format does not */
     struct density density;
     bool lossless;        /* the source was compressed without loss */
-    bool is_of_video; /* whose camera and lens are private, unlike a photo's */
+    bool is_of_video;     /* whose camera and lens are private, unlike a photo's */
     int significant_bits; /* of 16-bit samples that were widened from fewer; otherwise 0 */
     bool iptc_is_newer;   /* than the XMP, since Photoshop's digest no longer matches it */
     bool has_palette;     /* the source had one, so the result gets one if its colours fit */

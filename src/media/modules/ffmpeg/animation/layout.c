@@ -145,7 +145,8 @@ static void parse_apng(struct parser *parser)
             if (length == 2)
                 layout->clear_grey = (int)big_endian_at(data, 2);
         } else if (box_is(&chunk, "pHYs") && length == 9) {
-            layout->density = (struct density){big_endian_at(data, 4), big_endian_at(data + 4, 4), true};
+            layout->density =
+                (struct density){big_endian_at(data, 4), big_endian_at(data + 4, 4), true};
         } else if (box_is(&chunk, "acTL") && length == 8) {
             promised_frames = big_endian_at(data, 4);
             layout->plays = (int)(big_endian_at(data + 4, 4) & INT_MAX);

@@ -26,7 +26,7 @@ struct animation_layout {
     bool unterminated; /* a GIF that ends with a whole frame, as careless writers leave it */
     bool transparent;  /* some pixel may be */
     bool lossy, grey, deep;
-    struct density density; /* for the shape of a pixel */
+    struct density density;   /* for the shape of a pixel */
     bool packed;              /* an APNG of 1, 2 or 4 bits */
     int clear_grey;           /* the level that a grey APNG makes transparent, or -1 */
     struct byte_range header; /* an APNG's chunks before its first frame */

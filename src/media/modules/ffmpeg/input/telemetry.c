@@ -49,7 +49,8 @@ void cue_tally_add(struct cue_tally *tally, enum AVCodecID codec, const uint8_t 
         start = 2;
         size = FFMIN(size, start + AV_RB16(cue));
     }
-    for (int fields = 0; codec == AV_CODEC_ID_ASS && fields < ASS_FIELDS_BEFORE_TEXT && start < size;)
+    for (int fields = 0;
+         codec == AV_CODEC_ID_ASS && fields < ASS_FIELDS_BEFORE_TEXT && start < size;)
         fields += cue[start++] == ',';
     if (start == size)
         return;

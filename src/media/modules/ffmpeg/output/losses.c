@@ -102,9 +102,12 @@ static void report(const unsigned counts[LOSS_COUNT], const struct destination *
 
 static bool loses_frames(const struct video_input *input)
 {
-    const bool is_shortened = input->source->rules.start_us || (input->excerpt.is_part &&
-        (!input->whole_duration_us || input->source->rules.length_us < input->whole_duration_us));
-    const bool is_thinned = input->is_retimed && av_cmp_q(input->frame_rate, input->stored_rate) < 0;
+    const bool is_shortened =
+        input->source->rules.start_us ||
+        (input->excerpt.is_part &&
+         (!input->whole_duration_us || input->source->rules.length_us < input->whole_duration_us));
+    const bool is_thinned =
+        input->is_retimed && av_cmp_q(input->frame_rate, input->stored_rate) < 0;
     return !input->still && (is_shortened || is_thinned);
 }
 
@@ -114,7 +117,8 @@ int video_losses_warn(struct video_losses losses, const struct destination *dest
     if (destination->is_view)
         return 0;
     if (destination->output->replaces_input && (losses.of[LOST_VIDEO] || loses_frames(input)))
-        return fail_output(destination->reporter, "is not replaced, since that would lose %s; name another output",
+        return fail_output(destination->reporter,
+                           "is not replaced, since that would lose %s; name another output",
                            losses.of[LOST_VIDEO] ? "its other video tracks" : "some of its frames");
     count_side_data(&losses, input);
     losses.of[LOST_TIMECODE] |= input->frames_have_timecode && !tags_timecode(input->container);

@@ -92,7 +92,8 @@ static bool is_private(const AVDictionaryEntry *tag)
         "language,filename,mimetype,hd_video,gapless_playback,replaygain_*,r128_*,bps,number_of_*";
     /* Cameras write their position as a comment. */
     return !is_named(tag->key, safe) || text_holds_encoded_data(tag->value) ||
-           (is_named(tag->key, "comment,information") && text_is_figures(tag->value, strlen(tag->value)));
+           (is_named(tag->key, "comment,information") &&
+            text_is_figures(tag->value, strlen(tag->value)));
 }
 
 static const char *find_in(const AVDictionary *tags, const char *names)

@@ -190,7 +190,8 @@ static void note_conversion(const struct track_builder *builder, const AVStream 
                             enum AVCodecID codec)
 {
     /* In place, no original is left. */
-    reporter_log(builder->destination->reporter, builder->destination->output->replaces_input ? SC_LOG_WARNING : SC_LOG_INFO,
+    reporter_log(builder->destination->reporter,
+                 builder->destination->output->replaces_input ? SC_LOG_WARNING : SC_LOG_INFO,
                  "%s cannot hold %s; converting it to %s",
                  builder->destination->output->format->name,
                  avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));

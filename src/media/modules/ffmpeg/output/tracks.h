@@ -22,9 +22,9 @@ struct track {
     /* Both NULL when packets are copied. */
     struct audio_converter *audio_converter;
     struct subtitle_converter *subtitle_converter;
-    AVPacket *cover;          /* written in place of the input's, or NULL */
-    bool is_unjudged;         /* text subtitles that begin too late to be tallied beforehand */
-    struct cue_tally tally;   /* of those, so far */
+    AVPacket *cover;        /* written in place of the input's, or NULL */
+    bool is_unjudged;       /* text subtitles that begin too late to be tallied beforehand */
+    struct cue_tally tally; /* of those, so far */
     enum AVCodecID source_codec;
     struct track *next;       /* for further channels of the same sound; from av_malloc() */
     struct timeline timeline; /* of sound, in the output's time base */

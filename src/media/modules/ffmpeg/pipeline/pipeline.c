@@ -130,7 +130,8 @@ static int open_stages(struct pipeline *pipeline)
     bool is_published = false;
     for (int index = 0; index < destinations->result_count; index++)
         is_published |= drops_private(&destinations->of[index]);
-    if ((is_published && prescan_subtitles(pipeline->input)) || read_stage_open(pipeline, codec_threads) || analyse_stage_open(pipeline, codec_threads) ||
+    if ((is_published && prescan_subtitles(pipeline->input)) ||
+        read_stage_open(pipeline, codec_threads) || analyse_stage_open(pipeline, codec_threads) ||
         carve_stage_open(pipeline))
         return -1;
     return write_stage_open(pipeline, codec_threads);

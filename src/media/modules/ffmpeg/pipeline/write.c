@@ -92,8 +92,10 @@ static bool may_trim(const struct media_job *job, sc_size size, const struct fra
     if (params->look == SC_LOOK_CLASSIC || params->method)
         return params->method == SC_METHOD_AUTO || params->method == SC_METHOD_CROP;
     const bool grows = size.width > source->width || size.height > source->height;
-    const bool scales_back = size.scaled_width == source->width && size.scaled_height == source->height;
-    return !(job->ramp || params->amount || params->rigidity || scales_back || (grows && !params->fill));
+    const bool scales_back =
+        size.scaled_width == source->width && size.scaled_height == source->height;
+    return !(job->ramp || params->amount || params->rigidity || scales_back ||
+             (grows && !params->fill));
 }
 
 /* A saved map does not say whether it removes something, so it is taken to. */
