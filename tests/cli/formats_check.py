@@ -196,7 +196,9 @@ def check_video(source, scratch):
         near(len(new["times"]), len(old["times"]), 0, f"{suffix} frames")
         drift = (new["times"] - new["times"][0]) - (old["times"] - old["times"][0])
         near(np.nanmax(np.abs(drift)), 0, 0.002, f"{suffix} timing")
-        kept = ("audio", "subtitle", "attachment", "cover") if suffix == own else ("audio",)
+        # The default method may trim what a cover shows.
+        near(new["kinds"].count("cover"), 0, 0, f"{suffix} covers")
+        kept = ("audio", "subtitle", "attachment") if suffix == own else ("audio",)
         for kind in kept:
             near(new["kinds"].count(kind), old["kinds"].count(kind), 0, f"{suffix} {kind} streams")
         for key in ("chapters", "transfer", *(("deep",) if suffix == own else ())):
