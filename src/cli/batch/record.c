@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "cli/args/scope.h"
+#include "media/io/links.h"
 #include "media/io/temporary.h"
 #include "platform/platform.h"
 
@@ -26,10 +27,10 @@ uint32_t record_stamp_in_place(const struct file_facts *file)
     return record_stamp(&(struct file_facts){.size = file->size});
 }
 
-static uint32_t hash_real_path(const char *path)
+static uint32_t hash_place(const char *path)
 {
-    char real[PATH_MAX];
-    return name_hash(realpath(path, real) ? real : path);
+    struct folder_entry entry;
+    return links_find_entry(&entry, path) ? name_hash(entry.name) + (uint32_t)entry.folder : 0;
 }
 
 static uint32_t stamp_path(const char *path)
@@ -67,7 +68,7 @@ enum record_status record_read(struct record *record, const char *path)
     record->recipe = (uint32_t)strtoul(next, &next, 16);
     record->input = (uint32_t)strtoul(next, &next, 16);
     record->output = (uint32_t)strtoul(next, &next, 16);
-    record->input_path = (uint32_t)strtoul(next, &next, 16);
+    record->input_place = (uint32_t)strtoul(next, &next, 16);
     return RECORD_FOUND;
 }
 
@@ -78,7 +79,7 @@ bool record_vouches_for(const char *path, const struct job *job)
     return record_read(&record, path) == RECORD_FOUND && record.output == stamp_path(path) &&
            record.input != record.output &&
            (record.input == record_stamp(&job->file) ||
-            record.input_path == hash_real_path(job->input));
+            record.input_place == hash_place(job->input));
 }
 
 void record_write(int fd, uint32_t recipe, const struct job *job)
@@ -90,6 +91,6 @@ void record_write(int fd, uint32_t recipe, const struct job *job)
     const uint32_t output = job ? record_stamp(&file) : record_stamp_in_place(&file);
     char text[RECORD_LENGTH + 1];
     snprintf(text, sizeof text, "%08" PRIx32 " %08" PRIx32 " %08" PRIx32 " %08" PRIx32, recipe,
-             job ? record_stamp(&job->file) : output, output, job ? hash_real_path(job->input) : 0);
+             job ? record_stamp(&job->file) : output, output, job ? hash_place(job->input) : 0);
     (void)sc_set_attribute(fd, ATTRIBUTE, text, RECORD_LENGTH);
 }

@@ -11,7 +11,7 @@
 struct record {
     uint32_t recipe; /* the options, the masks and the map */
     uint32_t input, output;
-    uint32_t input_path;
+    uint32_t input_place; /* its folder and name */
 };
 
 enum record_status { RECORD_FOUND, RECORD_MISSING, RECORD_UNSUPPORTED };
