@@ -259,11 +259,14 @@ CASES
     for frames in 1 3; do
         ff -f lavfi -i testsrc2=s=48x32,setsar=2 -frames:v $frames $frames.gif
     done
-    ff -f lavfi -i testsrc2=s=48x32,setsar=2 -frames:v 3 -f apng 3.png
+    ff -f lavfi -i testsrc2=s=48x32 -frames:v 3 -f apng 3.png
+    exiftool -q -overwrite_original -PixelsPerUnitX=1 -PixelsPerUnitY=2 3.png
     for input in 1.gif 3.gif 3.png; do
         "$SEAMCARVE" -fq -w 100% $input out.gif
-        [[ $(size_of out.gif) == @(96x32|48x16) ]]
+        [ "$(size_of out.gif)" = 96x32 ]
     done
+    "$SEAMCARVE" -w 100% 3.png out.png
+    [ "$(size_of out.png) $(exiftool -T -PixelsPerUnitY out.png)" = "96x32 -" ]
     "$SEAMCARVE" -w 100% 3.gif out.mp4
     [ "$(probe out.mp4 v stream=sample_aspect_ratio)" = 2:1 ]
 }

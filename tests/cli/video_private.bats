@@ -7,7 +7,8 @@ load video_helpers
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     export CLIP=$PWD/clip.mp4
-    make_clip "$CLIP" -preset ultrafast
+    # The clock is hidden, or the verdict would warn of writing that is deformed.
+    make_clip "$CLIP" -preset ultrafast -vf drawbox=0:0:96:20:gray:fill
 }
 
 carve() {

@@ -12,6 +12,7 @@
 #include "media/metadata/text.h"
 #include "media/modules/ffmpeg/animation/apng_chunk.h"
 #include "media/modules/ffmpeg/animation/format.h"
+#include "media/still/input.h"
 
 struct apng_writer {
     const struct animation_header *header;
@@ -90,9 +91,11 @@ static int write_header(const struct animation_header *header, const AVPacket *p
     if (output_file_write(file, png->data, PNG_SIGNATURE_BYTES) ||
         copy_chunks(file, chunks_of(png), "IHDRiCCP"))
         return -1;
+    /* Pixels that were not square have been made so. */
+    const bool keeps_density =
+        !header->destination->output->strip && !density_is_anamorphic(header->density);
     return copy_chunks(file, header->png_chunks,
-                       header->destination->output->strip ? "sRGBgAMAcHRMcICP"
-                                                          : "sRGBgAMAcHRMcICPpHYs");
+                       keeps_density ? "sRGBgAMAcHRMcICPpHYs" : "sRGBgAMAcHRMcICP");
 }
 
 static bool attach_profile(AVFrame *frame, const struct blob *icc)

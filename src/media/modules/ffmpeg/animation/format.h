@@ -16,6 +16,7 @@ struct animation_header {
     bool soft_edges;                /* the source may have partial transparency of its own */
     bool lossless;                  /* the source is, so any difference between frames is meant */
     struct span png_chunks;         /* those before the frames of a source that is an APNG */
+    struct density density;         /* that those give */
     struct still_metadata metadata; /* its profile, EXIF, XMP and text, as far as there is room */
 };
 

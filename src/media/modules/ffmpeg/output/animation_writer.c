@@ -48,6 +48,7 @@ static bool describe(struct animation_writer *writer, const struct destination *
         const struct byte_range chunks = input->animation->layout.header;
         header->png_chunks =
             span_skip(span_of_memory(input->animation->bytes, chunks.end), chunks.start);
+        header->density = input->animation->layout.density;
     }
     return !writer->format->holds_profile || turns_to_rgb || coding_is_hdr(&input->coding) ||
            blob_set(&header->metadata.icc, input->coding.icc.bytes, input->coding.icc.size);
