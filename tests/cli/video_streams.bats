@@ -7,7 +7,8 @@ load video_helpers
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     export CLIP=$PWD/clip.mp4 FULL=$PWD/full.mkv COVER=$PWD/cover.png
-    make_clip "$CLIP"
+    # The clock is hidden, or the verdict would warn of writing that is deformed.
+    make_clip "$CLIP" -vf drawbox=0:0:96:20:gray:fill
     printf '1\n00:00:00,200 --> 00:00:00,500\nHello\n\n2\n00:00:00,600 --> 00:00:00,900\nWorld\n' >words.srt
     printf '%s\n' ';FFMETADATA1' title=Film '[CHAPTER]' TIMEBASE=1/1000 START=0 END=500 title=One \
         '[CHAPTER]' TIMEBASE=1/1000 START=500 END=1000 title=Two >tags.txt
