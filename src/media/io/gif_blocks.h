@@ -25,4 +25,11 @@ bool gif_read_metadata(struct still_metadata *metadata, const uint8_t *file, siz
 /* Writes the extension for a packet, unless that is empty. */
 int gif_write_xmp(struct output_file *file, const struct blob *xmp);
 
+/* A GIF's header gives the width of a pixel in 64ths of its height, less 15, or 0. */
+static inline struct density gif_density(const uint8_t *header)
+{
+    const struct density density = {64, header[12] + 15, .is_relative = true};
+    return header[12] && density.x != density.y ? density : (struct density){0};
+}
+
 #endif

@@ -5,7 +5,6 @@
 
 #include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
-#include "media/modules/ffmpeg/still/header.h"
 
 enum { CHUNK_HEADER_BYTES = 8 }; /* in PNG and in RIFF */
 

@@ -17,13 +17,6 @@ struct still_header {
     size_t icc_offset, icc_size;
 };
 
-/* A GIF's header gives the width of a pixel in 64ths of its height, less 15, or 0. */
-static inline struct density gif_density(const uint8_t *header)
-{
-    const struct density density = {64, header[12] + 15, .is_relative = true};
-    return header[12] && density.x != density.y ? density : (struct density){0};
-}
-
 /* For GIF, BMP, PNM and JPEG. False if the file has no size; `cut_short` may then say why. */
 bool still_header_parse(struct still_header *header, enum format_id format, const uint8_t *file,
                         size_t size);
