@@ -63,7 +63,7 @@ TWO_CORES = 1.8  # at least this many times faster than one
 BATCH_SPEED_UP = 30  # at least this many times faster than ImageMagick under xargs -P2
 
 WEB_SLOTS = ("1200x630", "1080x1350", "256x256")
-WEB_SPEED_UP = 3  # at least this many times faster than vipsthumbnail
+WEB_SPEED_UP = 4  # at least this many times faster than vipsthumbnail
 
 TINY_FILES = 100_000
 TINY_FILES_TIME = (8, 12)  # from and to this many times that of a tenth as many

@@ -26,7 +26,7 @@ static const struct {
            .least_subject = 0.003f,
            .lesser_subject = 0.3f,
            .sure_face = 140,
-           .likely_face = 90,
+           .likely_face = 95,
            .close_face = 0.02f,
            .lesser_face = 0.2f,
            .face_in_subject = 0.008f,
@@ -189,7 +189,7 @@ void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content
     if (is_graphic && !has_faces) {
         objects->count = first_subject;
         sc_add_object(objects, SC_OBJECT_SUBJECT, sc_hull(content, subjects), 255);
-        objects->at[objects->count - 1].is_main = true;
+        objects->at[first_subject].is_main = objects->at[first_subject].is_exact = true;
     }
 }
 
@@ -211,7 +211,7 @@ static struct sc_found focused_object(const struct sc_objects *objects, sc_box b
         }
     }
     best.confidence = 255;
-    best.is_main = true;
+    best.is_main = best.is_exact = true;
     return best;
 }
 

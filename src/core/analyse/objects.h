@@ -15,7 +15,8 @@ struct sc_found {
     struct sc_edges edges;
     uint8_t kind;       /* enum sc_object_kind */
     uint8_t confidence; /* of 255 */
-    uint8_t is_main, unused;
+    uint8_t is_main;
+    uint8_t is_exact; /* the box is not a guess: it was given, or stands out on a plain ground */
 };
 
 struct sc_borders {
@@ -46,17 +47,19 @@ static inline struct sc_area sc_cell_area(int x, int y, float width, float heigh
 static inline struct sc_area sc_area_of(struct sc_edges edges)
 {
     struct sc_area area;
-    for (int i = 0; i < 4; i++)
-        area.at[i / 2][i % 2] = (float)edges.at[i / 2][i % 2] / SC_LINE_UNIT;
+    for (int end = 0; end < 2; end++)
+        for (int axis = 0; axis < 2; axis++)
+            area.at[end][axis] = (float)edges.at[end][axis] / SC_LINE_UNIT;
     return area;
 }
 
 static inline struct sc_edges sc_edges_of(struct sc_area area)
 {
     struct sc_edges edges;
-    for (int i = 0; i < 4; i++)
-        edges.at[i / 2][i % 2] =
-            (uint16_t)(sc_clampf(area.at[i / 2][i % 2], 0, 1) * SC_LINE_UNIT + 0.5f);
+    for (int end = 0; end < 2; end++)
+        for (int axis = 0; axis < 2; axis++)
+            edges.at[end][axis] =
+                (uint16_t)(sc_clampf(area.at[end][axis], 0, 1) * SC_LINE_UNIT + 0.5f);
     return edges;
 }
 

@@ -61,8 +61,7 @@ struct sc_bins {
     int object_count;
     struct sc_bin_object {
         struct sc_area area, roomy; /* with the planned axis first */
-        enum sc_object_kind kind;
-        bool is_main;
+        struct sc_found found;
     } objects[SC_MAX_OBJECTS];
 };
 

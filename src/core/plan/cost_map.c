@@ -243,15 +243,16 @@ static float cover(struct sc_area area, int axis, int bin)
 
 static void add_object(struct sc_cost_map *map, const struct sc_bin_object *object)
 {
-    const struct sc_object_weights *own = sc_weights_of(object->kind, object->is_main);
+    const struct sc_object_weights *own = sc_weights_of(&object->found);
     const struct sc_area area = object->area;
     const float width = sc_extent(area, 0), bins = sc_maxf(sc_size_of(area) * CELLS, 1);
     for (int x = (int)(area.at[0][0] * SC_BINS); x < SC_BINS && cover(area, 0, x) > 0; x++) {
         /* Of a face that is too large, the eyes and mouth are kept rather than the brow. */
         const float lower =
             sc_clampf((((float)x + 0.5f) / SC_BINS - sc_middle(area, 0)) / width, -0.5f, 0.5f);
-        const float gain =
-            map->runs_down && object->kind == SC_OBJECT_FACE ? 1.5f - 3 * fabsf(lower - 0.1f) : 1;
+        const float gain = map->runs_down && object->found.kind == SC_OBJECT_FACE
+                               ? 1.5f - 3 * fabsf(lower - 0.1f)
+                               : 1;
         for (int y = (int)(area.at[0][1] * SC_BINS); y < SC_BINS && cover(area, 1, y) > 0; y++) {
             const float share = cover(area, 0, x) * cover(area, 1, y) / bins;
             map->value[y][x] += own->value * share * sc_maxf(gain, 0.1f);
@@ -259,8 +260,8 @@ static void add_object(struct sc_cost_map *map, const struct sc_bin_object *obje
             map->doubt[y][x] += own->doubt * share;
         }
     }
-    const bool fits =
-        width <= map->columns.terms.length || (object->kind == SC_OBJECT_TEXT && map->may_squeeze);
+    const bool fits = width <= map->columns.terms.length ||
+                      (object->found.kind == SC_OBJECT_TEXT && map->may_squeeze);
     for (int x = 1; x < SC_BINS && fits; x++) {
         const float at = (float)x / SC_BINS, reach = 0.5f / SC_BINS;
         const int end = at > sc_middle(area, 0);

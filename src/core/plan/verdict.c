@@ -31,7 +31,7 @@ void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
     verdict->count = 0;
     verdict->deforms_a_bystander = false;
     for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++) {
-        const struct sc_object_weights *weights = sc_weights_of(own->kind, own->is_main);
+        const struct sc_object_weights *weights = sc_weights_of(own);
         const struct sc_area area = sc_area_of(own->edges);
         int shown = 0, strained = 0;
         for (int row = 0; row < SAMPLES && weights->tolerance > 0; row++)

@@ -15,7 +15,7 @@ const struct sc_weights sc_weights = {
                                 .cut = 1, .forced_cut = 1, .tightest = 1},
     },
     .main_objects = {
-        [SC_OBJECT_SUBJECT] = {.value = 0.5f, .cut = 0.2f, .rigidity = 1, .doubt = 0,
+        [SC_OBJECT_SUBJECT] = {.value = 0.3f, .cut = 0.1f, .rigidity = 0.2f, .doubt = 0,
                                .beside = 0.04f, .above = 0.04f, .below = 0.04f,
                                .least_shown = 0.93f, .tolerance = 0.12f},
         [SC_OBJECT_FACE] = {.value = 4, .cut = 1.5f, .rigidity = 20, .doubt = 0,
@@ -32,6 +32,7 @@ const struct sc_weights sc_weights = {
         [SC_OBJECT_FACE] = {.value = 0.1f, .cut = 0.5f, .rigidity = 1, .doubt = 3, .tolerance = 0.2f},
         [SC_OBJECT_PERSON] = {.value = 0, .cut = 0.05f, .rigidity = 0.2f, .doubt = 3, .tolerance = 0.25f},
     },
+    .exact_subject = {.value = 3, .cut = 0.5f, .rigidity = 5, .doubt = 0, .least_shown = 0.93f, .tolerance = 0.1f},
     .view = {.scene_share = 0.4f, .cramped = 0.3f, .least_room = 0.4f, .thinnest_margin = 0.1f, .closest = 0.15f,
              .close_border = 0.08f, .shoulders = 0.3f},
     .verdict = {.lost = 0.1f, .strained = 0.25f},

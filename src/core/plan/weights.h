@@ -43,6 +43,7 @@ struct sc_object_weights {
 struct sc_weights {
     struct sc_thing_weights kinds[SC_THING_KINDS];
     struct sc_object_weights main_objects[SC_OBJECT_TEXT + 1], other_objects[SC_OBJECT_TEXT + 1];
+    struct sc_object_weights exact_subject;
     struct {
         float scene_share;     /* of its worth, that the scene has in a slot */
         float cramped;         /* the share of a cut that an edge costs in an object's room */
@@ -156,9 +157,11 @@ struct sc_weights {
 
 extern const struct sc_weights sc_weights;
 
-static inline const struct sc_object_weights *sc_weights_of(enum sc_object_kind kind, bool is_main)
+static inline const struct sc_object_weights *sc_weights_of(const struct sc_found *object)
 {
-    return is_main ? &sc_weights.main_objects[kind] : &sc_weights.other_objects[kind];
+    if (object->kind == SC_OBJECT_SUBJECT && object->is_exact)
+        return &sc_weights.exact_subject;
+    return &(object->is_main ? sc_weights.main_objects : sc_weights.other_objects)[object->kind];
 }
 
 /* An object's area with a share of the room that a main one of its kind should have. */
