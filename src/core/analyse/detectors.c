@@ -12,6 +12,7 @@
 #define OBJECT_IMPORTANCE (3 * SC_TYPICAL_IMPORTANCE)
 /* Enough to keep seams and a hard squeeze off a person who is not the subject. */
 #define PERSON_IMPORTANCE (SC_SUBJECT_IMPORTANCE / 2)
+#define LIKELY_PERSON 100 /* confidence */
 
 struct scratch {
     uint8_t miniature[SC_MAX_MINIATURE], half_luma[SC_MAX_CELLS * 4];
@@ -153,11 +154,21 @@ static void mark_objects(struct sc_analysis *analysis, const struct sc_context *
                          OBJECT_IMPORTANCE);
         else if (own->kind == SC_OBJECT_FACE)
             mark_head(analysis, area);
-        else if (own->kind == SC_OBJECT_TEXT)
-            sc_mark_area(analysis, area, SC_CONSTRAINT_TEXT, own->is_main ? OBJECT_IMPORTANCE : 0);
+        else if (own->kind == SC_OBJECT_TEXT && own->is_main)
+            sc_mark_area(analysis, area, SC_CONSTRAINT_TEXT, OBJECT_IMPORTANCE);
         else if (own->kind == SC_OBJECT_PERSON)
             sc_mark_area(analysis, area, SC_CONSTRAINT_NONE, PERSON_IMPORTANCE);
     }
+}
+
+/* A doubtful person has served to confirm a face, and is not minded further. */
+static void drop_doubtful_people(struct sc_objects *objects)
+{
+    int kept = 0;
+    for (int i = 0; i < objects->count; i++)
+        if (objects->at[i].kind != SC_OBJECT_PERSON || objects->at[i].confidence >= LIKELY_PERSON)
+            objects->at[kept++] = objects->at[i];
+    objects->count = kept;
 }
 
 /* The classic look, and a user's own subject map, leave only faces to be minded. */
@@ -274,6 +285,7 @@ int sc_analyse(struct sc_worker *worker, struct sc_analysis *analysis, const sc_
     drop_unwanted(analysis, context);
     if (analysis->has_constraints && analysis->has_subject && sc_seeks_subject(context))
         sc_choose_main_objects(analysis, job.content);
+    drop_doubtful_people(&analysis->objects);
     mark_objects(analysis, context);
     status = job.statuses[1] ? sc_no_memory(context) : job.statuses[0];
     worker->stats->analyse_ns += sc_clock_ns() - start;

@@ -18,6 +18,7 @@ static const struct {
     float lesser_face;          /* as for subjects */
     float face_in_subject; /* the least size of all faces over the subject's, or it is no person */
     int crowd;             /* with more main faces than this, there is no one to save */
+    int sure_text;         /* confidence */
     float headline;        /* the size from which writing is prominent */
     float lesser_text;     /* the least size that is main beside such writing */
     int icon_cells;        /* in a picture of no more, the subject is only a guess */
@@ -31,6 +32,8 @@ static const struct {
            .lesser_face = 0.2f,
            .face_in_subject = 0.008f,
            .crowd = 12,
+
+           .sure_text = 208,
            .headline = 0.025f,
            .lesser_text = 0.003f,
            .icon_cells = 32 * 32};
@@ -113,6 +116,8 @@ static bool choose_faces(struct sc_objects *objects, struct sc_area subjects, bo
     int count = 0, surest = 0;
     FOR_EACH_OF (face, objects, SC_OBJECT_FACE)
         surest = sc_max(surest, face->confidence);
+    FOR_EACH_OF (person, objects, SC_OBJECT_PERSON)
+        is_graphic &= person->confidence < rules.sure_face;
     /* A doubtful face is main only for want of a better one, and never on a product. */
     const int least = is_graphic                  ? rules.sure_face
                       : surest >= rules.sure_face ? rules.likely_face
@@ -166,8 +171,10 @@ static void choose_text(struct sc_objects *objects, bool is_graphic)
         const struct sc_area area = sc_area_of(text->edges);
         text->is_main =
             is_graphic || (sc_size_of(area) >= rules.lesser_text && !is_worn(objects, area));
-        sum += text->is_main ? sc_size_of(area) : 0;
-        largest = sc_maxf(largest, text->is_main ? sc_size_of(area) : 0);
+        const float size =
+            text->is_main && text->confidence >= rules.sure_text ? sc_size_of(area) : 0;
+        sum += size;
+        largest = sc_maxf(largest, size);
     }
     FOR_EACH_OF (text, objects, SC_OBJECT_TEXT)
         text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
