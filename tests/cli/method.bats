@@ -57,7 +57,7 @@ squares_in_frame() {
 
 @test "wrong usage of --method and --importance gets one line" {
     run "$SEAMCARVE" -w 80 --method default in.png out.png
-    failed_with 2 "--method 'default': expected auto, seams, warp or crop"
+    failed_with 2 "--method 'default': expected auto, seams, warp, crop or fit"
     run "$SEAMCARVE" -w 80 --method auto --classic in.png out.png
     failed_with 2 '--classic cannot be combined with --method'
     run "$SEAMCARVE" -w 80 --classic --importance left.png in.png out.png

@@ -131,14 +131,22 @@ bar_is_gone() {
     done
 }
 
+# Classic maps of versions 1 and 3 differ only in their number and checksum.
+as_version_1() {
+    /usr/bin/python3 -c '
+import struct, sys, zlib
+while header := sys.stdin.buffer.read(24):
+    rest = header[16:] + sys.stdin.buffer.read(struct.unpack("<Q", header[16:])[0] - 24)
+    sys.stdout.buffer.write(header[:8] + struct.pack("<II", 1, zlib.adler32(rest)) + rest)'
+}
+
 @test "version 1 maps, which count from their excerpt, replay under --time" {
     "$SEAMCARVE" -w 100% --time 2.5+4 "$BAR" excerpt.mkv
     "$SEAMCARVE" -w 100% --time 2.5+4 "$MASK" mask.mkv
     "$SEAMCARVE" --classic --remove mask.mkv --save-map part.map excerpt.mkv part.mkv
     "$SEAMCARVE" --classic --remove "$MASK" --save-map all.map "$BAR" all.mkv
     for map in part.map all.map; do
-        # Classic maps of the two versions differ in nothing else.
-        LC_ALL=C sed -z 's/SCMAP\r\n\x02/SCMAP\r\n\x01/' $map >old.map
+        as_version_1 <$map >old.map
         run -1 cmp -s $map old.map
         "$SEAMCARVE" -f -w 88 --use-map old.map --time 2.5+4 "$BAR" out.mkv
         bar_is_gone out.mkv

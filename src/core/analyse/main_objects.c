@@ -21,7 +21,7 @@ static const struct {
     int sure_text;         /* confidence */
     float headline;        /* the size from which writing is prominent */
     float lesser_text;     /* the least size that is main beside such writing */
-    int icon_cells;        /* in a picture of no more, the subject is only a guess */
+    int icon_cells;        /* in a picture of no more, the subject and writing are only guesses */
 } rules = {.subject_edge = 100,
            .sure_subject = 190,
            .least_subject = 0.003f,
@@ -190,7 +190,8 @@ void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content
         return;
     const bool is_graphic = sc_size_of(content) > 0,
                has_faces = choose_faces(objects, subjects, is_graphic);
-    choose_text(objects, is_graphic && !has_faces);
+    if (sc_cell_count(analysis->grid) > rules.icon_cells)
+        choose_text(objects, is_graphic && !has_faces);
     FOR_EACH_OF (subject, objects, SC_OBJECT_SUBJECT)
         subject->is_main &= !has_faces;
     if (is_graphic && !has_faces) {

@@ -246,6 +246,10 @@ static void add_object(struct sc_cost_map *map, const struct sc_bin_object *obje
     const struct sc_object_weights *own = sc_weights_of(&object->found);
     const struct sc_area area = object->area;
     const float width = sc_extent(area, 0), bins = sc_maxf(sc_size_of(area) * CELLS, 1);
+    /* The box of a subject that must suffer anyway says less than its bins of where that may be. */
+    if (object->found.kind == SC_OBJECT_SUBJECT && map->may_trim &&
+        width * (1 - own->tolerance) * own->least_shown > map->columns.terms.length)
+        return;
     for (int x = (int)(area.at[0][0] * SC_BINS); x < SC_BINS && cover(area, 0, x) > 0; x++) {
         /* Of a face that is too large, the eyes and mouth are kept rather than the brow. */
         const float lower =
