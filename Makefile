@@ -76,7 +76,7 @@ include mk/frei0r.mk mk/python.mk mk/test.mk mk/bench.mk mk/arm.mk mk/fuzz.mk mk
 # Only these files may use the wider instructions; the CPU is asked before they are called.
 IS_X86_64 = $(filter x86_64%,$(shell $(CC) -dumpmachine))
 AVX2_FLAGS = $(if $(IS_X86_64),-mavx2 -mbmi -mbmi2 -mpopcnt)
-AVX512_FLAGS = $(if $(IS_X86_64),$(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -mavx512dq \
+AVX512_FLAGS = $(if $(IS_X86_64),$(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vnni \
 	-mavx512vbmi -mavx512vbmi2)
 $(BUILD)/obj/%_avx2.o: SC_CFLAGS += $(AVX2_FLAGS)
 $(BUILD)/obj/%_avx512.o: SC_CFLAGS += $(AVX512_FLAGS)

@@ -15,7 +15,7 @@ int sc_simd_supported(enum sc_simd level)
         /* Ice Lake, Zen 4 and later. Earlier AVX-512 has no byte permutes, and slows the clock. */
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vbmi") &&
-               __builtin_cpu_supports("avx512vbmi2");
+               __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vnni");
 #elif defined(SC_HAVE_NEON)
     case SC_SIMD_NEON:
         return 1;
@@ -27,7 +27,7 @@ int sc_simd_supported(enum sc_simd level)
 
 void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
 {
-    *kernels = (struct sc_kernels){.analysis = {sc_convolve_c}};
+    *kernels = (struct sc_kernels){.analysis.convolve = sc_convolve_c};
     sc_search_kernels_init_c(kernels);
     sc_pixel_kernels_init_c(kernels);
 #ifdef __x86_64__
@@ -41,6 +41,7 @@ void sc_kernels_init(struct sc_kernels *kernels, enum sc_simd level)
         sc_search_kernels_init_avx512(kernels);
         sc_wide_kernels_init_avx512(kernels);
         sc_pixel_kernels_init_avx512(kernels);
+        kernels->analysis.convolve = sc_convolve_avx512;
     }
 #elif defined(SC_HAVE_NEON)
     if (level == SC_SIMD_NEON) {

@@ -174,7 +174,7 @@ void sc_pixel_kernels_init_avx2(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_avx512(struct sc_kernels *kernels);
 void sc_pixel_kernels_init_neon(struct sc_kernels *kernels);
 
-sc_convolve sc_convolve_c, sc_convolve_avx2, sc_convolve_neon;
+sc_convolve sc_convolve_c, sc_convolve_avx2, sc_convolve_avx512, sc_convolve_neon;
 
 /* What the vector kernels fall back on for pictures that are too narrow or too wide for them. */
 extern const struct sc_search_kernels sc_search_kernels_c[SC_SEARCH_VARIANTS];

@@ -81,6 +81,23 @@ static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
     top_bits(luma, picture, SC_REDUCE_LUMA, y);
 }
 
+static void activate(uint8_t *const results[], int32_t sums[][SC_CONV_CHANNELS],
+                     const uint8_t *const added[], int count, const struct sc_conv_terms *terms)
+{
+    for (int p = 0; p < count; p++) {
+        uint8_t values[SC_CONV_CHANNELS];
+        for (int c = 0; c < SC_CONV_CHANNELS; c++) {
+            /* Unsigned, so that a value far beyond any seen in training wraps and is not undefined.
+             */
+            const uint32_t value = (uint32_t)sums[p][c] * (uint32_t)terms->multiplier[c] +
+                                   (uint32_t)terms->bias[c] +
+                                   added[p][c] * (uint32_t)terms->added_multiplier[c];
+            values[c] = (uint8_t)sc_clamp((int32_t)value >> SC_CONV_SHIFT, 0, 127);
+        }
+        memcpy(results[p], values, sizeof values);
+    }
+}
+
 static void add_row(uint16_t *restrict sums, const uint8_t *restrict bytes, int width)
 {
     for (int x = 0; x < width; x++)
@@ -197,6 +214,7 @@ static void init_from_template(struct sc_kernels *kernels)
 {
     kernels->luma = luma_row;
     kernels->top_bits = top_bits;
+    kernels->analysis.activate = activate;
     kernels->add_row = add_row;
     kernels->blend[0] = blend_8;
     kernels->blend[1] = blend_16;

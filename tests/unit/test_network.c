@@ -31,7 +31,7 @@ static void check_model(enum sc_model model, const char *path, int channels)
         struct sc_tensor output;
         sc_kernels_init(&kernels, level);
         assert_int_equal(sc_run_model(&output, model, &picture, (struct sc_grid){WIDTH, HEIGHT},
-                                      kernels.analysis.convolve, &memory),
+                                      &kernels.analysis, &memory),
                          SC_OK);
         assert_int_equal(output.width * output.height * channels, count);
         int sum = 0, sure = 0;

@@ -110,7 +110,7 @@ static void add_text(struct sc_objects *objects, const struct sc_tensor *output)
 }
 
 int sc_detect(struct sc_objects *objects, const struct sc_small_picture *picture,
-              sc_convolve *convolve, struct sc_buffer *memory)
+              const struct sc_analysis_kernels *kernels, struct sc_buffer *memory)
 {
     /* A small picture is not enlarged. */
     const int width = picture->luma.width, height = picture->luma.height;
@@ -121,7 +121,7 @@ int sc_detect(struct sc_objects *objects, const struct sc_small_picture *picture
     if (!sc_has_models() || sc_min(size.columns, size.rows) < LEAST_SIDE)
         return SC_OK;
     struct sc_tensor output;
-    if (sc_run_model(&output, SC_DETECTOR, picture, size, convolve, memory))
+    if (sc_run_model(&output, SC_DETECTOR, picture, size, kernels, memory))
         return SC_ENOMEM;
     add_boxes(objects, SC_OBJECT_FACE, &output, FACE_HEAT);
     add_boxes(objects, SC_OBJECT_PERSON, &output, PERSON_HEAT);

@@ -8,6 +8,6 @@
 /* Adds them to `objects`, the surest of each kind first, and doubtful faces too. Returns SC_OK or
  * SC_ENOMEM. */
 int sc_detect(struct sc_objects *objects, const struct sc_small_picture *picture,
-              sc_convolve *convolve, struct sc_buffer *memory);
+              const struct sc_analysis_kernels *kernels, struct sc_buffer *memory);
 
 #endif

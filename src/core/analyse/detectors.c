@@ -203,7 +203,7 @@ static void detect(void *argument, int runs_detector, int share)
     struct sc_worker *worker = job->worker;
     struct sc_analysis *analysis = job->analysis;
     if (runs_detector) {
-        job->statuses[1] = sc_detect(&analysis->objects, &job->whole, worker->kernels->convolve,
+        job->statuses[1] = sc_detect(&analysis->objects, &job->whole, worker->kernels,
                                      &worker->tensors[SC_DETECTOR]);
         return;
     }

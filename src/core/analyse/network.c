@@ -5,7 +5,6 @@
 #include "core/backend/mesh.h"
 
 #define MAX_LAYERS 63
-#define SHIFT 18
 /* Y, Cb and Cr, halved, and 127. */
 #define INPUTS 4
 enum { POOL = 0, NOTHING = 255 };
@@ -23,8 +22,7 @@ struct model {
 
 /* SC_CONV_CHANNELS channels of a convolution. The blocks of all layers follow the layers. */
 struct block {
-    int32_t multiplier[SC_CONV_CHANNELS], bias[SC_CONV_CHANNELS],
-        added_multiplier[SC_CONV_CHANNELS];
+    struct sc_conv_terms terms;
     int8_t weights[];
 };
 
@@ -74,21 +72,11 @@ static int shrunk(int position, int length, int added_length)
     return added_length == length ? position : sc_min(position / 2, added_length - 1);
 }
 
-static void activate(uint8_t *restrict target, const int32_t *sums, const uint8_t *added,
-                     const struct block *block)
-{
-    for (int c = 0; c < SC_CONV_CHANNELS; c++) {
-        /* Unsigned, so that a value far beyond any seen in training wraps and is not undefined. */
-        uint32_t value = (uint32_t)sums[c] * (uint32_t)block->multiplier[c] +
-                         (uint32_t)block->bias[c] + added[c] * (uint32_t)block->added_multiplier[c];
-        target[c] = (uint8_t)sc_clamp((int32_t)value >> SHIFT, 0, 127);
-    }
-}
-
 /* Returns the next layer's first block. */
 static const struct block *run_convolution(const struct model *model,
                                            const struct sc_tensor *tensors, int index,
-                                           const struct block *block, sc_convolve *convolve)
+                                           const struct block *block,
+                                           const struct sc_analysis_kernels *kernels)
 {
     const struct layer *layer = &model->layers[index];
     const struct sc_tensor *source = &tensors[layer->source], *target = &tensors[index + 1];
@@ -104,20 +92,17 @@ static const struct block *run_convolution(const struct model *model,
                 pixels[count] =
                     sc_tensor_pixel(source, x * layer->stride - reach, y * layer->stride - reach);
                 extras[count] = sc_tensor_pixel(added, shrunk(x, target->width, added->width),
-                                                shrunk(y, target->height, added->height));
-                results[count] = sc_tensor_pixel(target, x, y);
+                                                shrunk(y, target->height, added->height)) +
+                                channel;
+                results[count] = sc_tensor_pixel(target, x, y) + channel;
                 if (++x == target->width)
                     x = 0, y++;
             }
             for (int i = count; i < SC_CONV_PIXELS; i++)
                 pixels[i] = pixels[0];
             int32_t sums[SC_CONV_PIXELS][SC_CONV_CHANNELS];
-            convolve(sums, pixels, source->stride, layer->kernel, length, block->weights);
-            for (int i = 0; i < count; i++) {
-                uint8_t values[SC_CONV_CHANNELS];
-                activate(values, sums[i], extras[i] + channel, block);
-                memcpy(results[i] + channel, values, sizeof values);
-            }
+            kernels->convolve(sums, pixels, source->stride, layer->kernel, length, block->weights);
+            kernels->activate(results, sums, extras, count, &block->terms);
         }
         block = (const struct block *)(block->weights + layer->kernel * length * SC_CONV_CHANNELS);
     }
@@ -181,8 +166,8 @@ static void fill_input(const struct sc_tensor *input, const struct sc_small_pict
 }
 
 int sc_run_model(struct sc_tensor *output, enum sc_model which,
-                 const struct sc_small_picture *picture, struct sc_grid size, sc_convolve *convolve,
-                 struct sc_buffer *memory)
+                 const struct sc_small_picture *picture, struct sc_grid size,
+                 const struct sc_analysis_kernels *kernels, struct sc_buffer *memory)
 {
     const struct model *model = which == SC_DETECTOR ? &sc_detector_model : &sc_subject_model;
     struct sc_tensor tensors[MAX_LAYERS + 1] = {
@@ -199,7 +184,7 @@ int sc_run_model(struct sc_tensor *output, enum sc_model which,
         if (model->layers[i].kernel == POOL)
             pool(&tensors[i + 1], &tensors[model->layers[i].source]);
         else
-            block = run_convolution(model, tensors, i, block, convolve);
+            block = run_convolution(model, tensors, i, block, kernels);
     *output = tensors[model->layer_count];
     return SC_OK;
 }

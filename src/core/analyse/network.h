@@ -36,7 +36,7 @@ bool sc_has_models(void);
 /* Scales the picture to `size`, which is no wider than a miniature. The output lies in `memory`.
  * Returns SC_OK or SC_ENOMEM. */
 int sc_run_model(struct sc_tensor *output, enum sc_model which,
-                 const struct sc_small_picture *picture, struct sc_grid size, sc_convolve *convolve,
-                 struct sc_buffer *memory);
+                 const struct sc_small_picture *picture, struct sc_grid size,
+                 const struct sc_analysis_kernels *kernels, struct sc_buffer *memory);
 
 #endif

@@ -47,7 +47,7 @@ static int ask_model(struct sc_worker *worker, uint8_t planes[MODEL_OUTPUTS][SC_
     const struct sc_grid size = {4 * sc_div_up(grid.columns * INPUT_SCALE, 64),
                                  4 * sc_div_up(grid.rows * INPUT_SCALE, 64)};
     struct sc_tensor output;
-    if (sc_run_model(&output, SC_SUBJECT_MODEL, picture, size, worker->kernels->convolve,
+    if (sc_run_model(&output, SC_SUBJECT_MODEL, picture, size, worker->kernels,
                      &worker->tensors[SC_SUBJECT_MODEL]))
         return sc_no_memory(worker->context);
     struct sc_between columns[SC_MAX_CELLS_ALONG];

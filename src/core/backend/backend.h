@@ -72,11 +72,6 @@ static inline int sc_step_penalty(int rigidity)
 /* A backend's buffers and queue for one pass at a time. Queues work side by side. */
 struct sc_queue;
 
-/* The inner loops of the detectors, which always run on the CPU. */
-struct sc_analysis_kernels {
-    sc_convolve *convolve;
-};
-
 #define SC_MAX_QUEUES 256
 
 /* Whether a device would search many of the stream's frames at once, each at its full size. That is
