@@ -26,6 +26,17 @@ void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead)
         }
 }
 
+/* Boxes come from few frames, so in video only those of faces, which must keep their shape, are
+ * priced beside the bins. */
+static struct sc_objects main_faces_of(const struct sc_analysis *frame)
+{
+    struct sc_objects faces = {0};
+    for (int i = 0; i < frame->objects.count; i++)
+        if (frame->objects.at[i].kind == SC_OBJECT_FACE && frame->objects.at[i].is_main)
+            faces.at[faces.count++] = frame->objects.at[i];
+    return faces;
+}
+
 void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_problem problem,
                  const struct sc_lookahead *ahead, const struct sc_seam_set *seams)
 {
@@ -41,7 +52,8 @@ void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_pro
         if (frame->has_constraints)
             note_text(keys, frame);
         problem.frames = &frame;
-        problem.objects = &frame->objects;
+        const struct sc_objects faces = main_faces_of(frame);
+        problem.objects = &faces;
         sc_gather_bins(&space->bins, &problem);
         if (!seams->taken)
             sc_make_cost_map(&space->map, &space->bins, &problem);

@@ -133,6 +133,22 @@ static bool has_room_to_protect(const struct sc_context *context, const struct s
     return true;
 }
 
+/* No carving can spare a main object that is longer than the result, so none need be sought. */
+static bool has_room_for_each(const struct sc_context *context, const struct sc_objects *objects,
+                              const struct sc_goal goals[2])
+{
+    for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++)
+        for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && own->is_main; axis++) {
+            const struct sc_object_weights *weights = sc_weights_of(own);
+            const float length = sc_extent(sc_area_of(own->edges), axis) *
+                                 (float)sc_length_along(&context->remains, axis);
+            if (length * weights->least_shown * (1 - weights->tolerance) >
+                (float)goals[axis].length)
+                return false;
+        }
+    return true;
+}
+
 int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_index,
                   const struct sc_lookahead *ahead, struct sc_track *track)
 {
@@ -141,9 +157,11 @@ int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_ind
     const bool may_zoom_out = context->method.may_leave_margins && ahead->is_alone;
     layer->is_new = frame->change.is_cut;
     layer->view = sc_full_view(context, size_index);
-    bool is_even = context->method.named == SC_METHOD_FIT ||
-                   (ahead->is_alone && needs_no_carving(context, frame)) ||
-                   (may_zoom_out && !has_room_to_protect(context, frame, layer->view.goals));
+    bool is_even =
+        context->method.named == SC_METHOD_FIT ||
+        (ahead->is_alone && needs_no_carving(context, frame)) ||
+        (may_zoom_out && !(has_room_to_protect(context, frame, layer->view.goals) &&
+                           has_room_for_each(context, &frame->objects, layer->view.goals)));
     int status = is_even ? SC_OK : carve_view(worker, layer, ahead, track);
     /* A margin is cheaper than any fault in a main object, and dearer than all else. */
     if (!status && (is_even || (may_zoom_out &&
