@@ -21,6 +21,7 @@ static const struct {
     int sure_text;         /* confidence */
     float headline;        /* the size from which writing is prominent */
     float lesser_text;     /* the least size that is main beside such writing */
+    float whole_content;   /* the share of what stands on a plain ground that its subjects span */
     int icon_cells;        /* in a picture of no more, the subject and writing are only guesses */
 } rules = {.subject_edge = 100,
            .sure_subject = 190,
@@ -36,6 +37,7 @@ static const struct {
            .sure_text = 208,
            .headline = 0.025f,
            .lesser_text = 0.003f,
+           .whole_content = 0.7f,
            .icon_cells = 32 * 32};
 
 #define FOR_EACH_OF(own, objects, wanted)                                                          \
@@ -180,6 +182,29 @@ static void choose_text(struct sc_objects *objects, bool is_graphic)
         text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
 }
 
+/* On a plain ground the subject is all that stands out. Several things stay apart, so that the
+ * ground between them can be carved, and the outermost grow to hold the rest. */
+static void fit_subjects_to_content(struct sc_objects *objects, int first, struct sc_area subjects,
+                                    struct sc_area content)
+{
+    int count = 0;
+    for (int i = first; i < objects->count; i++)
+        if (objects->at[i].is_main)
+            objects->at[first + count++] = objects->at[i];
+    objects->count = first + count;
+    if (count < 2 || sc_share_in(content, subjects) < rules.whole_content) {
+        objects->count = first;
+        sc_add_object(objects, SC_OBJECT_SUBJECT, subjects = content, 255);
+    }
+    const struct sc_edges outer = sc_edges_of(subjects), wanted = sc_edges_of(content);
+    for (struct sc_found *own = objects->at + first; own < objects->at + objects->count; own++) {
+        own->is_main = own->is_exact = true;
+        for (int i = 0; i < 4; i++)
+            if (own->edges.at[i / 2][i % 2] == outer.at[i / 2][i % 2])
+                own->edges.at[i / 2][i % 2] = wanted.at[i / 2][i % 2];
+    }
+}
+
 void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content)
 {
     struct sc_objects *objects = &analysis->objects;
@@ -194,11 +219,8 @@ void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content
         choose_text(objects, is_graphic && !has_faces);
     FOR_EACH_OF (subject, objects, SC_OBJECT_SUBJECT)
         subject->is_main &= !has_faces;
-    if (is_graphic && !has_faces) {
-        objects->count = first_subject;
-        sc_add_object(objects, SC_OBJECT_SUBJECT, sc_hull(content, subjects), 255);
-        objects->at[first_subject].is_main = objects->at[first_subject].is_exact = true;
-    }
+    if (is_graphic && !has_faces)
+        fit_subjects_to_content(objects, first_subject, subjects, sc_hull(content, subjects));
 }
 
 /* A point stands for the smallest object there, or else for its own surroundings. */

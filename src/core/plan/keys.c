@@ -26,13 +26,15 @@ void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead)
         }
 }
 
-/* Boxes come from few frames, so in video only those of faces, which must keep their shape, are
- * priced beside the bins. */
-static struct sc_objects main_faces_of(const struct sc_analysis *frame)
+/* Boxes come from few frames, so in video only those of close faces, which must keep their shape,
+ * are priced beside the bins. */
+static struct sc_objects close_faces_of(const struct sc_analysis *frame)
 {
     struct sc_objects faces = {0};
     for (int i = 0; i < frame->objects.count; i++)
-        if (frame->objects.at[i].kind == SC_OBJECT_FACE && frame->objects.at[i].is_main)
+        if (frame->objects.at[i].kind == SC_OBJECT_FACE && frame->objects.at[i].is_main &&
+            sc_extent(sc_area_of(frame->objects.at[i].edges), SC_AXIS_HEIGHT) >=
+                sc_weights.video.close_face)
             faces.at[faces.count++] = frame->objects.at[i];
     return faces;
 }
@@ -52,7 +54,7 @@ void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_pro
         if (frame->has_constraints)
             note_text(keys, frame);
         problem.frames = &frame;
-        const struct sc_objects faces = main_faces_of(frame);
+        const struct sc_objects faces = close_faces_of(frame);
         problem.objects = &faces;
         sc_gather_bins(&space->bins, &problem);
         if (!seams->taken)

@@ -97,7 +97,8 @@ static int carve_view(struct sc_worker *worker, struct sc_layer *layer,
     if (context->method.deforms_on_purpose || !sc_seeks_subject(context))
         track->verdict.count = 0;
     else if (ahead->frames[0]->has_constraints || ahead->frames[0]->change.is_cut)
-        sc_judge(&track->verdict, &ahead->frames[0]->objects, &mapping);
+        sc_judge(&track->verdict, &ahead->frames[0]->objects, &mapping,
+                 ahead->is_alone ? 1 : sc_weights.video.leniency);
     return SC_OK;
 }
 

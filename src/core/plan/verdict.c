@@ -26,7 +26,7 @@ static struct spot spot_at(const struct sc_landing *landing, float along, float 
 }
 
 void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
-              const struct sc_mapping *mapping)
+              const struct sc_mapping *mapping, float leniency)
 {
     verdict->count = 0;
     verdict->deforms_a_bystander = false;
@@ -48,7 +48,8 @@ void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
                     sc_maxf(1 - sc_minf(wide, tall) / sc_maxf(sc_maxf(wide, tall), 1e-6f),
                             sc_maxf(across.shear, down.shear));
                 shown += across.is_shown && down.is_shown;
-                strained += across.is_shown && down.is_shown && strain > weights->tolerance;
+                strained +=
+                    across.is_shown && down.is_shown && strain > leniency * weights->tolerance;
             }
         const float share = (float)shown / (SAMPLES * SAMPLES);
         const bool is_deformed = (float)strained > sc_weights.verdict.strained * (float)shown;

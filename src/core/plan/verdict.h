@@ -20,7 +20,8 @@ struct sc_mapping {
     float scales[2];                      /* of the even scale that follows each carving */
 };
 
+/* `leniency` multiplies each tolerance of deformation. */
 void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
-              const struct sc_mapping *mapping);
+              const struct sc_mapping *mapping, float leniency);
 
 #endif

@@ -134,9 +134,11 @@ struct sc_weights {
     } seams;
     struct {
         int between_keys, between_knots, between_reviews, glide;
-        int lead;             /* a window is placed for this much later, to leave room ahead */
-        int lasting;          /* how long a fault must last to be warned of */
-        float clear_share;    /* of the cost, that a new carving must save */
+        int lead;          /* a window is placed for this much later, to leave room ahead */
+        int lasting;       /* how long a fault must last to be warned of */
+        float close_face;  /* the share of the height from which a face is held rigid */
+        float leniency;    /* times the tolerances of the verdict: what moves shows a change less */
+        float clear_share; /* of the cost, that a new carving must save */
         float clear_saving;   /* cost that it must save as well */
         float seam_shift;     /* cost of new seams that move the whole picture by its width */
         float berth;          /* how far a subject is expected to stray, after the look-ahead */
