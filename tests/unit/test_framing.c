@@ -158,6 +158,21 @@ static void a_thing_on_plain_ground_stays_round_and_the_ground_goes_on(void **st
     free_pictures((sc_picture *[]){scene, framed.picture}, 2);
 }
 
+static void a_thin_frame_round_plain_ground_is_left_out(void **state)
+{
+    (void)state;
+    sc_picture *scene = flat_background(WIDTH, HEIGHT);
+    draw_disc(scene, 200, 120, 100);
+    const unsigned ground = get_sample(scene, 1, 9, 9);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        if (i % WIDTH % (WIDTH - 1) == 0 || i / WIDTH % (HEIGHT - 1) == 0)
+            set_sample(scene, 1, i % WIDTH, i / WIDTH, ground ^ 128);
+    const struct framed framed = frame(scene, SC_PARAMS(.width = 120, .fill = SC_FILL_AUTO));
+    for (int y = 0; y < HEIGHT; y++)
+        assert_in_range(get_sample(framed.picture, 1, 1, y), ground - 3, ground + 3);
+    free_pictures((sc_picture *[]){scene, framed.picture}, 2);
+}
+
 static void a_zoom_gives_a_thing_an_even_border(void **state)
 {
     (void)state;
@@ -262,6 +277,7 @@ int main(void)
         cmocka_unit_test(of_two_faces_a_crop_loses_one_and_says_so_but_auto_keeps_both),
         cmocka_unit_test(margins_are_no_wider_than_the_focus_needs_whatever_their_paint),
         cmocka_unit_test(a_thing_on_plain_ground_stays_round_and_the_ground_goes_on),
+        cmocka_unit_test(a_thin_frame_round_plain_ground_is_left_out),
         cmocka_unit_test(a_zoom_gives_a_thing_an_even_border),
         cmocka_unit_test(a_point_stands_for_the_face_there),
         cmocka_unit_test(a_slot_leaves_black_bars_out),

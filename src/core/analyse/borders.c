@@ -35,7 +35,7 @@ static bool is_plain(const struct sc_plane *plane, enum sc_axis axis, int end, i
         low = sc_min(low, value);
         high = sc_max(high, value);
     }
-    return 50 * rough <= rows && high - low <= PLAIN_RANGE;
+    return 25 * rough <= rows && high - low <= PLAIN_RANGE;
 }
 
 static bool is_side_plain(const struct sc_small_picture *picture, enum sc_axis axis, int end,
@@ -70,18 +70,32 @@ static float bar_share(const struct sc_plane *luma, enum sc_axis axis, int end)
     return is_bar ? (float)(depth + 1) / (float)length : 0;
 }
 
-struct sc_borders sc_find_borders(const struct sc_small_picture *picture)
+/* Those of what lies `frame` pixels in from each side. */
+static struct sc_borders borders_within(const struct sc_small_picture *picture, int frame)
 {
     struct sc_borders borders;
     struct sc_area area;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++)
         for (int end = 0; end < 2; end++) {
-            const float bar = bar_share(&picture->luma, axis, end);
-            area.at[end][axis] = end ? 1 - bar : bar;
-            borders.is_plain[end][axis] = bar == 0 && is_side_plain(picture, axis, end, 0);
+            const float bar = frame ? 0 : bar_share(&picture->luma, axis, end);
+            const float inset = bar + (float)frame / (float)length_along(&picture->luma, axis);
+            area.at[end][axis] = end ? 1 - inset : inset;
+            borders.is_plain[end][axis] = bar == 0 && is_side_plain(picture, axis, end, frame);
         }
     borders.picture = sc_edges_of(area);
     return borders;
+}
+
+/* A logo or a cover may have a thin frame round its plain ground, which is left out as a bar is. */
+struct sc_borders sc_find_borders(const struct sc_small_picture *picture)
+{
+    const struct sc_borders whole = borders_within(picture, 0);
+    if (sc_is_on_plain_ground(&whole) ||
+        sc_min(picture->luma.width, picture->luma.height) < 16 * THICKEST_FRAME)
+        return whole;
+    const struct sc_borders framed = borders_within(picture, THICKEST_FRAME);
+    const bool has_bars = sc_size_of(sc_area_of(whole.picture)) < 1;
+    return sc_is_on_plain_ground(&framed) && !has_bars ? framed : whole;
 }
 
 static struct sc_area outlined_area(const struct sc_plane *plane, int inset)
@@ -115,13 +129,9 @@ struct sc_area sc_find_content(const struct sc_small_picture *picture,
                                const struct sc_borders *borders)
 {
     struct sc_area content = {0};
-    /* A logo or a cover may have a thin frame round its ground. */
-    const int frame = sc_is_on_plain_ground(borders) ? 0 : THICKEST_FRAME;
-    int sides = 0;
-    for (int i = 0; i < 4; i++)
-        sides += is_side_plain(picture, i / 2, i % 2, frame);
-    if (sides < 3)
+    if (!sc_is_on_plain_ground(borders))
         return content;
+    const int frame = borders->picture.at[0][0] ? THICKEST_FRAME : 0;
     for (int c = 0; c < 2 && picture->chroma[c].data; c++)
         content = sc_hull(content, outlined_area(&picture->chroma[c], frame + 2));
     return sc_hull(content, outlined_area(&picture->luma, frame + 2));

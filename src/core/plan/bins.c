@@ -198,9 +198,8 @@ static void gather_objects(struct sc_bins *bins, const struct sc_problem *proble
     for (int i = 0; problem->objects && i < problem->objects->count; i++) {
         const struct sc_found *own = &problem->objects->at[i];
         const struct sc_area area = sc_area_of(own->edges);
-        const struct sc_bin_object object = {
-            area_along(area, problem),
-            area_along(sc_with_room(area, own->kind, own->is_main), problem), *own};
+        const struct sc_bin_object object = {area_along(area, problem),
+                                             area_along(sc_with_room(own, 1), problem), *own};
         if (sc_size_of(object.area) > 0)
             bins->objects[bins->object_count++] = object;
     }

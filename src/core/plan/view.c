@@ -31,7 +31,7 @@ static struct sc_area main_area(const struct sc_analysis *frame, float room)
     for (const struct sc_found *own = frame->objects.at;
          own < frame->objects.at + frame->objects.count; own++)
         if (own->is_main)
-            area = sc_hull(area, sc_with_room(sc_area_of(own->edges), own->kind, room));
+            area = sc_hull(area, sc_with_room(own, room));
     return area;
 }
 

@@ -166,11 +166,11 @@ static inline const struct sc_object_weights *sc_weights_of(const struct sc_foun
     return &(object->is_main ? sc_weights.main_objects : sc_weights.other_objects)[object->kind];
 }
 
-/* An object's area with a share of the room that a main one of its kind should have. */
-static inline struct sc_area sc_with_room(struct sc_area area, enum sc_object_kind kind,
-                                          float share)
+/* An object's area with a share of the room that it should have. */
+static inline struct sc_area sc_with_room(const struct sc_found *object, float share)
 {
-    const struct sc_object_weights *own = &sc_weights.main_objects[kind];
+    const struct sc_object_weights *own = sc_weights_of(object);
+    const struct sc_area area = sc_area_of(object->edges);
     const float width = share * sc_extent(area, 0), height = share * sc_extent(area, 1);
     return (struct sc_area){
         {{area.at[0][0] - own->beside * width, area.at[0][1] - own->above * height},
