@@ -162,12 +162,15 @@ def check_animation(source, scratch):
     near(worst, 0, 0 if source.suffix in LOSSLESS else 0.02, "round trip")
 
 
+def kind_of(stream):
+    if stream["disposition"]["attached_pic"]:
+        return "cover"
+    return "font" if stream.get("codec_name") in ("ttf", "otf") else stream["codec_type"]
+
+
 def describe_video(path):
     found = probe(path, "-show_streams", "-show_chapters")
-    kinds = [
-        "cover" if stream["disposition"]["attached_pic"] else stream["codec_type"]
-        for stream in found["streams"]
-    ]
+    kinds = [kind_of(stream) for stream in found["streams"]]
     video = found["streams"][kinds.index("video")]
     frames = probe(path, "-select_streams", video["index"], "-show_entries", "frame")["frames"]
     times = [frame.get("best_effort_timestamp_time") for frame in frames]
@@ -196,9 +199,10 @@ def check_video(source, scratch):
         near(len(new["times"]), len(old["times"]), 0, f"{suffix} frames")
         drift = (new["times"] - new["times"][0]) - (old["times"] - old["times"][0])
         near(np.nanmax(np.abs(drift)), 0, 0.002, f"{suffix} timing")
-        # The default method may trim what a cover shows.
-        near(new["kinds"].count("cover"), 0, 0, f"{suffix} covers")
-        kept = ("audio", "subtitle", "attachment") if suffix == own else ("audio",)
+        # The default method may trim what a cover, or an attachment that is no font, shows.
+        for kind in ("cover", "attachment"):
+            near(new["kinds"].count(kind), 0, 0, f"{suffix} {kind} streams")
+        kept = ("audio", "subtitle", "font") if suffix == own else ("audio",)
         for kind in kept:
             near(new["kinds"].count(kind), old["kinds"].count(kind), 0, f"{suffix} {kind} streams")
         for key in ("chapters", "transfer", *(("deep",) if suffix == own else ())):

@@ -165,5 +165,5 @@ header_functions() {
     dpkg-deb --extract build/*.deb root
     root/usr/bin/seamcarve -w 66% "$SAMPLES/rocket.jpg" out.webp
     [ -s root/usr/share/man/man1/seamcarve.1.gz ]
-    grep -q OpenCV root/usr/share/doc/seamcarve/copyright
+    cmp "$ROOT/LICENSE" root/usr/share/doc/seamcarve/copyright
 }

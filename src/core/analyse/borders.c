@@ -78,7 +78,8 @@ static struct sc_borders borders_within(const struct sc_small_picture *picture, 
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++)
         for (int end = 0; end < 2; end++) {
             const float bar = frame ? 0 : bar_share(&picture->luma, axis, end);
-            const float inset = bar + (float)frame / (float)length_along(&picture->luma, axis);
+            /* Twice as far, so that no filter reaches the frame. */
+            const float inset = bar + 2 * (float)frame / (float)length_along(&picture->luma, axis);
             area.at[end][axis] = end ? 1 - inset : inset;
             borders.is_plain[end][axis] = bar == 0 && is_side_plain(picture, axis, end, frame);
         }

@@ -116,7 +116,7 @@ static int choose_stop(struct sc_worker *worker, struct sc_workspace *space,
     const int step = (int)((float)(request.end - request.first) * sc_weights.seams.stop_step) + 1;
     const int least = is_all_or_nothing ? needed
                       : insists         ? (int)((float)needed * sc_weights.seams.least_share) + 1
-                                        : sc_min(sc_div_up(step, 2), order.seams);
+                                : sc_min(problem->objects ? sc_div_up(step, 2) : step, order.seams);
     const float credit = insists ? sc_weights.seams.insistence
                                  : sc_weights.seams.preference * sc_scene_share(problem);
     float best = insists ? INFINITY : space->choice.price.total;
@@ -139,7 +139,7 @@ static int choose_stop(struct sc_worker *worker, struct sc_workspace *space,
         if (count == order.seams ||
             (problem->count == 1 && count >= step && cost > best + sc_weights.seams.hopeless))
             break;
-        /* The first stop of `auto` is half a step in, since a busy picture may have only a few
+        /* The first stop in a photo is half a step in, since a busy one may have only a few
          * cheap seams. */
         count = count < step && !insists ? 0 : count;
         count = count + step + step / 2 > order.seams ? order.seams : count + step;

@@ -97,18 +97,21 @@ static int carve_view(struct sc_worker *worker, struct sc_layer *layer,
     if (context->method.deforms_on_purpose || !sc_seeks_subject(context))
         track->verdict.count = 0;
     else if (ahead->frames[0]->has_constraints || ahead->frames[0]->change.is_cut)
-        sc_judge(&track->verdict, &ahead->frames[0]->objects, &mapping,
+        sc_judge(&track->verdict, ahead->frames[0], &mapping,
                  ahead->is_alone ? 1 : sc_weights.video.leniency);
     return SC_OK;
 }
 
 /* Whether a photo is better not carved at all. A plain border gives way for nothing, and bars are
  * no picture. */
-static bool needs_no_carving(const struct sc_context *context, const struct sc_analysis *frame)
+static bool needs_no_carving(const struct sc_context *context, const struct sc_analysis *frame,
+                             const struct sc_goal goals[2])
 {
+    const bool may_trim = goals[0].may_trim || goals[1].may_trim;
     const bool has_objects = sc_size_of(sc_needed_area(frame, 0)) > 0;
     return (context->method.zooms && has_objects) ||
-           (context->method.fills_slot && sc_size_of(sc_area_of(frame->borders.picture)) < 1) ||
+           (context->method.fills_slot && may_trim &&
+            sc_size_of(sc_area_of(frame->borders.picture)) < 1) ||
            (context->method.may_leave_margins && has_objects &&
             sc_is_on_plain_ground(&frame->borders));
 }
@@ -160,7 +163,7 @@ int sc_plan_layer(struct sc_worker *worker, struct sc_layer *layer, int size_ind
     layer->view = sc_full_view(context, size_index);
     bool is_even =
         context->method.named == SC_METHOD_FIT ||
-        (ahead->is_alone && needs_no_carving(context, frame)) ||
+        (ahead->is_alone && needs_no_carving(context, frame, layer->view.goals)) ||
         (may_zoom_out && !(has_room_to_protect(context, frame, layer->view.goals) &&
                            has_room_for_each(context, &frame->objects, layer->view.goals)));
     int status = is_even ? SC_OK : carve_view(worker, layer, ahead, track);

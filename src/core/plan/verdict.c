@@ -25,9 +25,21 @@ static struct spot spot_at(const struct sc_landing *landing, float along, float 
             (2 * reach)};
 }
 
-void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
+/* The box of a subject that the model found has ground in its corners, which may well be carved. */
+static bool is_part_of(const struct sc_found *object, const struct sc_analysis *frame, float x,
+                       float y)
+{
+    const struct sc_grid grid = frame->grid;
+    const int cell = sc_min((int)(y * (float)grid.rows), grid.rows - 1) * grid.columns +
+                     sc_min((int)(x * (float)grid.columns), grid.columns - 1);
+    return object->kind != SC_OBJECT_SUBJECT || object->is_exact ||
+           frame->importance[cell] >= SC_SUBJECT_IMPORTANCE;
+}
+
+void sc_judge(struct sc_verdict *verdict, const struct sc_analysis *frame,
               const struct sc_mapping *mapping, float leniency)
 {
+    const struct sc_objects *objects = &frame->objects;
     verdict->count = 0;
     verdict->deforms_a_bystander = false;
     for (const struct sc_found *own = objects->at; own < objects->at + objects->count; own++) {
@@ -48,8 +60,8 @@ void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
                     sc_maxf(1 - sc_minf(wide, tall) / sc_maxf(sc_maxf(wide, tall), 1e-6f),
                             sc_maxf(across.shear, down.shear));
                 shown += across.is_shown && down.is_shown;
-                strained +=
-                    across.is_shown && down.is_shown && strain > leniency * weights->tolerance;
+                strained += across.is_shown && down.is_shown &&
+                            strain > leniency * weights->tolerance && is_part_of(own, frame, x, y);
             }
         const float share = (float)shown / (SAMPLES * SAMPLES);
         const bool is_deformed = (float)strained > sc_weights.verdict.strained * (float)shown;

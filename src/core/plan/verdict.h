@@ -21,7 +21,7 @@ struct sc_mapping {
 };
 
 /* `leniency` multiplies each tolerance of deformation. */
-void sc_judge(struct sc_verdict *verdict, const struct sc_objects *objects,
+void sc_judge(struct sc_verdict *verdict, const struct sc_analysis *frame,
               const struct sc_mapping *mapping, float leniency);
 
 #endif

@@ -167,14 +167,13 @@ struct sc_view_goal sc_even_view(const struct sc_context *context, int size_inde
         sc_minf(zoom_along(&framing, framing.picture, 0), zoom_along(&framing, framing.picture, 1));
     float zoom = filling;
     if (zooms) {
+        const struct framing wide = framing;
         framing.needed = close_area(frame, framing.source);
         const bool is_free = may_continue(&frame->borders, 0) && may_continue(&frame->borders, 1) &&
                              !has_main_face(frame);
         zoom = sc_maxf(zoom_to_hold(&framing, framing.needed), sc_weights.view.closest * filling);
         if (zoom > filling && !(method->may_leave_margins && is_free))
-            zoom = method->may_leave_margins
-                       ? sc_maxf(zoom_to_hold(&framing, sc_needed_area(frame, 1)), filling)
-                       : filling;
+            zoom = method->may_leave_margins ? choose_zoom(&wide, frame, filling) : filling;
     } else if (fits || (grows && method->may_leave_margins)) {
         zoom = zoom_to_hold(&framing, framing.picture);
     } else if (method->may_leave_margins) {

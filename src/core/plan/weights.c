@@ -36,7 +36,7 @@ const struct sc_weights sc_weights = {
     .exact_subject = {.value = 8, .cut = 0.5f, .rigidity = 10, .doubt = 0,
                       .beside = 0.055f, .above = 0.055f, .below = 0.055f,
                       .least_shown = 0.93f, .tolerance = 0.1f},
-    .view = {.scene_share = 0.2f, .cramped = 0.3f, .least_room = 0.4f, .thinnest_margin = 0.08f, .closest = 0.15f,
+    .view = {.scene_share = 0.2f, .cramped = 0.3f, .least_room = 0.4f, .thinnest_margin = 0.08f, .closest = 0.25f,
              .close_border = 0.08f, .shoulders = 0.3f},
     .verdict = {.lost = 0.1f, .strained = 0.25f},
     .subject = {.certain = 0.7f, .border_loss = 0.5f, .top_gain = 0.8f, .face_gain = 20,
