@@ -34,10 +34,10 @@ floors() {
     cat <<'TABLE'
 framing  objects --width=0.66    auto clean>=0.92 subject>=0.97 scene>=0.86 width>=0.92
 framing  scenes  --width=0.4     auto clean>=0.83 scene>=0.45 width>=0.92
-slots    uploads -               auto clean>=0.89 worst_group>=0.80 whole>=0.95 filled>=0.85 alarms<=0.02
+slots    uploads -               auto clean>=0.89 worst_group>=0.82 whole>=0.95 filled>=0.85 alarms<=0.02
 slots    uploads --width=0.66    auto clean>=0.57 whole>=0.85
 slots    uploads --slots=360x640 crop caught>=0.90 alarms<=0.11
-detector uploads -               auto faces>=0.94 false_faces<=0.15 text>=0.85 false_text<=0.02
+detector uploads -               auto faces>=0.94 false_faces<=0.15 text>=0.86 false_text<=0.02
 TABLE
 }
 
