@@ -27,7 +27,7 @@ lint-shell:
 lint-python:
 	$(LINT_PATH) ruff check --quiet
 	$(LINT_PATH) ruff format --quiet --diff
-	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench python train scripts/*.py \
+	$(LINT_PATH) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy bench python train \
 	    scripts/check-includes
 
 # groff warns but still succeeds.

@@ -55,7 +55,8 @@ def stored_layers(model: bytes) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
 @torch.no_grad()
 def start_from(model: bytes, pixels: torch.Tensor) -> Network:
     """Undoes the quantisation, and restores each batch norm from one batch of `pixels`."""
-    network, stored = Network(LAYERS).eval(), list(stored_layers(model))
+    network, stored = Network(LAYERS), list(stored_layers(model))
+    network.eval()
     steps = [torch.ones(subject.INPUTS)]
     for index, origin in enumerate(INHERITED):
         layer, (convolution, norm) = LAYERS[index], network.steps[index]
