@@ -41,8 +41,9 @@ static const struct {
            .icon_cells = 32 * 32};
 
 #define FOR_EACH_OF(own, objects, wanted)                                                          \
-    for (struct sc_found *own = (objects)->at; own < (objects)->at + (objects)->count; own++)      \
-        if (own->kind == (wanted))
+    for (struct sc_found * (own) = (objects)->at; (own) < (objects)->at + (objects)->count;        \
+         (own)++)                                                                                  \
+        if ((own)->kind == (wanted))
 
 static bool is_a_head(struct sc_objects *objects, struct sc_area face)
 {

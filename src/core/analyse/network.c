@@ -134,7 +134,7 @@ static void fill_channel(const struct sc_tensor *input, int channel, const struc
 {
     enum { WIDEST = SC_MAX_CELLS_ALONG * SC_CELL_PIXELS };
     struct sc_between columns[WIDEST];
-    uint16_t mixed[WIDEST];
+    uint16_t mixed[WIDEST] = {0};
     for (int x = 0; x < input->width; x++)
         columns[x] = sc_locate(x, input->width, plane->width);
     for (int y = 0; y < input->height; y++) {
