@@ -4,20 +4,6 @@
 load helpers
 load photo_helpers
 
-tag() {
-    exiftool -q -m -overwrite_original "${@:2}" "$1"
-}
-
-hex() {
-    printf '%b' "$1" | od -An -v -tx1 | tr -d ' \n'
-}
-
-# copy IN OUT [options]: it must work, and say nothing.
-copy() {
-    run -0 "$SEAMCARVE" -f -w 100% "$@"
-    [ -z "$output" ]
-}
-
 levels() {
     describe "$1" '%[fx:round(255*minima.r)] %[fx:round(255*maxima.r)]'
 }

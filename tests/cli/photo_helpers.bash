@@ -19,6 +19,22 @@ tags() {
     exiftool -a -n -s3 "${@:2}" "$1" | xargs
 }
 
+# tag FILE -TAG=VALUE...
+tag() {
+    exiftool -q -m -overwrite_original "${@:2}" "$1"
+}
+
+hex() {
+    printf '%b' "$1" | od -An -v -tx1 | tr -d ' \n'
+}
+
+# copy IN OUT [options]: it must work, and say nothing.
+# shellcheck disable=SC2154 # `run` sets this variable
+copy() {
+    run -0 "$SEAMCARVE" -f -w 100% "$@"
+    [ -z "$output" ]
+}
+
 photo_parts() {
     /usr/bin/python3 "$BATS_TEST_DIRNAME/photo_parts.py" "$@"
 }

@@ -4,10 +4,6 @@
 load helpers
 load photo_helpers
 
-tag() {
-    exiftool -q -m -overwrite_original "${@:2}" "$1"
-}
-
 # to_srgb IN OUT: the colours that a viewer shows.
 to_srgb() {
     make_profile srgb.icc srgb

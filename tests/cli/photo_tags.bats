@@ -4,20 +4,6 @@
 load helpers
 load photo_helpers
 
-tag() {
-    exiftool -q -m -overwrite_original "${@:2}" "$1"
-}
-
-hex() {
-    printf '%b' "$1" | od -An -v -tx1 | tr -d ' \n'
-}
-
-# quietly ARGUMENTS...: it must work, and say nothing.
-quietly() {
-    run -0 "$SEAMCARVE" -f -w 100% "$@"
-    [ -z "$output" ]
-}
-
 # with_xmp OUT ATTRIBUTES ELEMENTS: a JPEG that has one such description.
 with_xmp() {
     make_photo plain.jpg
@@ -32,14 +18,14 @@ with_xmp() {
         -{EXIF:ImageHistory,IPTC:DocumentNotes,XMP:{Coverage,PersonInImage,HistoryParameters}}=Secret \
         -IPTC:Caption-Abstract=Pier -XMP:{UsageTerms=Free,LicensorName=Wire}
     for format in jpg png webp tif avif jxl; do
-        quietly in.jpg out.$format
+        copy in.jpg out.$format
         [[ $(exiftool -a -u out.$format) != *@(Secret|GPS)* ]]
         [ "$(tags out.$format -Make -ExposureTime -EXIF:Copyright -UsageTerms -LicensorName)" = \
             "Acme 0.5 Ada Free Wire" ]
     done
     run -0 "$SEAMCARVE" -v -f -w 100% in.jpg out.jpg
     [[ $output == *"may be private are left out"* ]]
-    quietly --keep-private in.jpg all.jpg
+    copy --keep-private in.jpg all.jpg
     [ "$(exiftool -a all.jpg | grep -c Secret)" = 5 ]
 }
 
@@ -47,9 +33,9 @@ with_xmp() {
     make_photo plain.png -strip
     add_chunk plain.png a.png IDAT tEXt "$(hex 'Where\0Secret')"
     add_chunk a.png in.png IDAT tEXt "$(hex 'Copyright\0Ada')"
-    quietly in.png out.png
+    copy in.png out.png
     [ "$(tags out.png -Where -Copyright)" = Ada ]
-    quietly --keep-private in.png out.png
+    copy --keep-private in.png out.png
     [ "$(tags out.png -Where -Copyright)" = "Secret Ada" ]
 }
 
@@ -58,17 +44,17 @@ with_xmp() {
         xmlns:e='http://ns.adobe.com/exif/1.0/' xmlns:t='http://ns.adobe.com/tiff/1.0/'
         dc:title='Secret' t:Orientation='6'" \
         "<a:source>Ada</a:source><!-- Secret --><e:Flash e:Mode='1' e:GPSLatitude='Secret'/>"
-    quietly in.jpg out.jpg
+    copy in.jpg out.jpg
     run -1 grep -a Secret out.jpg
     [ "$(tags out.jpg -XMP-dc:Source -FlashMode -Warning)" = "Ada 1" ]
-    quietly --keep-private in.jpg out.jpg
+    copy --keep-private in.jpg out.jpg
     grep -aq urn:drone out.jpg
     [ -z "$(tags out.jpg -XMP-dc:Title -Orientation)" ]
 }
 
 @test "careless XMP is mended, and damaged XMP is kept as far as it goes" {
     with_xmp in.jpg "" '<dc:rights>Zo\xeb & Ada</dc:rights>'
-    quietly in.jpg out.jpg
+    copy in.jpg out.jpg
     [ "$(tags out.jpg -Rights -Warning)" = "Zoë & Ada" ]
     with_xmp in.jpg "" '<dc:rights>Ada</dc:rights><dc:title>Pier</dc:source>'
     run -0 "$SEAMCARVE" -f -w 100% in.jpg out.jpg
@@ -88,12 +74,12 @@ with_xmp() {
     for kind in whole altered; do
         photo_parts noted $kind <plain.jpg >in.jpg
         exiftool -m -b -PreviewImage in.jpg | cmp -i 1 - plain.jpg
-        quietly --keep-private in.jpg out.jpg
+        copy --keep-private in.jpg out.jpg
         [ "$(tags out.jpg -ShutterCount)" = 4321 ]
         [ -z "$(exiftool -q -q -m -b -PreviewImage out.jpg | tr -d '\0')" ]
         grep -aq Secret out.jpg
     done
-    quietly in.jpg out.jpg
+    copy in.jpg out.jpg
     run -1 grep -aE 'Nikon|Secret' out.jpg
 }
 
@@ -128,8 +114,8 @@ with_xmp() {
 @test "a TIFF keeps the editor's copyright, and the tags of Windows" {
     make_photo in.jpg
     tag in.jpg -EXIF:Copyright=$'Ada\nWire' -EXIF:{XPAuthor=Zoë,Rating=4}
-    quietly in.jpg 1.tif
-    quietly 1.tif 2.jpg
+    copy in.jpg 1.tif
+    copy 1.tif 2.jpg
     [ "$(tags 2.jpg -EXIF:{Copyright,XPAuthor,Rating})" = "Ada.Wire Zoë 4" ]
 }
 
@@ -137,11 +123,11 @@ with_xmp() {
     for format in jpg tif; do
         make_photo in.$format
         tag in.$format -XMP:{Rights=Mine,Title=Pier} -IPTC:CopyrightNotice=Old -IPTCDigest=new
-        quietly in.$format out.webp
+        copy in.$format out.webp
         [ "$(tags out.webp -XMP:Rights)" = Mine ]
         tag in.$format -IPTC:CopyrightNotice=Newer
         for out in out.jpg out.webp; do
-            quietly in.$format $out
+            copy in.$format $out
             [ "$(tags $out -XMP:{Rights,Title})" = "Newer Pier" ]
         done
     done
@@ -150,7 +136,7 @@ with_xmp() {
 @test "IPTC is Windows-1252 unless it is UTF-8, and its dates may lack a day" {
     make_photo in.jpg
     tag in.jpg -charset iptc=Latin -IPTC:{CopyrightNotice='© Šimon – “Œuvre”, 5 €',DateCreated#=1920:05:00}
-    quietly in.jpg out.webp
+    copy in.jpg out.webp
     [ "$(tags out.webp -XMP:{Rights,DateCreated})" = '© Šimon – “Œuvre”, 5 € 1920:05' ]
 }
 
@@ -158,7 +144,7 @@ with_xmp() {
     make_photo in.jpg
     seq -f -XMP:DocumentAncestors=xmp.did:%032g 1200 >arguments
     tag in.jpg -XMP:Rights=Agency -@ arguments
-    quietly --keep-private in.jpg out.png
+    copy --keep-private in.jpg out.png
     [ "$(exiftool -m -b -DocumentAncestors out.png | grep -c xmp.did)" = 1200 ]
     run -0 "$SEAMCARVE" --keep-private -w 100% out.png out.jpg
     warned_once "jpeg cannot hold large XMP such as 'photoshop:DocumentAncestors' (left out)"
@@ -191,9 +177,9 @@ with_xmp() {
         run -0 "$SEAMCARVE" -f -w 100% in.$format out.jpg
         warned_once "left out: other applications' data"
         { cat plain.$format && printf '\0\0\377\377'; } >in.$format
-        quietly in.$format out.jpg
+        copy in.$format out.jpg
     done
-    quietly plain.png plain.heic
+    copy plain.png plain.heic
     { cat plain.heic && printf '\0\0\0\30mpvd\0\0\0\20ftypmp42\0\0\0\0'; } >in.heic
     run -0 "$SEAMCARVE" -f -w 100% in.heic out.jpg
     warned_once "left out: the video of a motion photo"

@@ -21,6 +21,13 @@ static inline int sc_cell_count(struct sc_grid grid)
     return grid.columns * grid.rows;
 }
 
+/* The cell of a point that is given in shares of the picture, from 0 to 1. */
+static inline int sc_cell_at(struct sc_grid grid, float x, float y)
+{
+    return sc_min((int)(y * (float)grid.rows), grid.rows - 1) * grid.columns +
+           sc_min((int)(x * (float)grid.columns), grid.columns - 1);
+}
+
 static inline int sc_sum_of_four(const uint8_t *corner, ptrdiff_t stride)
 {
     return corner[0] + corner[1] + corner[stride] + corner[stride + 1];

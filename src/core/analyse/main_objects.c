@@ -33,7 +33,6 @@ static const struct {
            .lesser_face = 0.2f,
            .face_in_subject = 0.008f,
            .crowd = 12,
-
            .sure_text = 208,
            .headline = 0.025f,
            .lesser_text = 0.003f,
@@ -58,22 +57,19 @@ static bool is_a_head(struct sc_objects *objects, struct sc_area face)
 
 void sc_confirm_faces(struct sc_analysis *analysis)
 {
-    const struct sc_grid grid = analysis->grid;
     struct sc_objects found = analysis->objects;
     analysis->objects.count = 0;
     for (const struct sc_found *own = found.at; own < found.at + found.count; own++) {
         const struct sc_area area = sc_area_of(own->edges);
-        const int x = sc_min((int)(sc_middle(area, 0) * (float)grid.columns), grid.columns - 1);
-        const int y = sc_min((int)(sc_middle(area, 1) * (float)grid.rows), grid.rows - 1);
+        const int cell = sc_cell_at(analysis->grid, sc_middle(area, 0), sc_middle(area, 1));
         const int signs = (own->confidence >= rules.likely_face) + is_a_head(&found, area) +
-                          (analysis->constraint[y * grid.columns + x] == SC_CONSTRAINT_FACE);
+                          (analysis->constraint[cell] == SC_CONSTRAINT_FACE);
         if (own->kind != SC_OBJECT_FACE || own->confidence >= rules.sure_face || signs >= 2)
             analysis->objects.at[analysis->objects.count++] = *own;
     }
 }
 
-/* A subject that reaches across the whole picture is its scene, and may be cropped.
- */
+/* A subject that reaches across the whole picture is its scene, and may be cropped. */
 static bool fills_the_frame(struct sc_area area)
 {
     return sc_extent(area, 0) > 0.98f || sc_size_of(area) > 0.9f;

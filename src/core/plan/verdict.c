@@ -29,11 +29,8 @@ static struct spot spot_at(const struct sc_landing *landing, float along, float 
 static bool is_part_of(const struct sc_found *object, const struct sc_analysis *frame, float x,
                        float y)
 {
-    const struct sc_grid grid = frame->grid;
-    const int cell = sc_min((int)(y * (float)grid.rows), grid.rows - 1) * grid.columns +
-                     sc_min((int)(x * (float)grid.columns), grid.columns - 1);
     return object->kind != SC_OBJECT_SUBJECT || object->is_exact ||
-           frame->importance[cell] >= SC_SUBJECT_IMPORTANCE;
+           frame->importance[sc_cell_at(frame->grid, x, y)] >= SC_SUBJECT_IMPORTANCE;
 }
 
 void sc_judge(struct sc_verdict *verdict, const struct sc_analysis *frame,

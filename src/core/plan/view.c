@@ -157,8 +157,8 @@ struct sc_view_goal sc_even_view(const struct sc_context *context, int size_inde
     const bool fits = method->named == SC_METHOD_FIT;
     struct framing framing = {{(float)context->remains.width, (float)context->remains.height},
                               {(float)size->width, (float)size->height},
-                              method->fills_slot && !fits ? sc_area_of(frame->borders.picture)
-                                                          : SC_WHOLE_AREA,
+                              method->fills_slot ? sc_area_of(frame->borders.picture)
+                                                 : SC_WHOLE_AREA,
                               sc_needed_area(frame, 1)};
     framing.picture = sc_hull(framing.picture, protected_area(frame));
     const bool grows = size->width > context->shape.width || size->height > context->shape.height;
