@@ -62,7 +62,8 @@ CUDA_ARCHS ?= $(shell $(NVCC) --list-gpu-code | sed 's/^sm_//' | sort -n | \
 GENCODE = $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
           $(foreach arch,$(lastword $(CUDA_ARCHS)),-gencode arch=compute_$(arch),code=compute_$(arch))
 CUDA_LIBS := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -ldl -lrt -Wl,--no-undefined
-$(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include
+$(GPU_HOST_OBJECTS): SC_CPPFLAGS += -idirafter $(CUDA_ROOT)/include \
+    -DSC_OLDEST_ARCH=$(shell printf '%d\n' $(CUDA_ARCHS:%a=%) | sort -n | head -n 1)
 
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)

@@ -4,22 +4,40 @@
 
 #include "gpu/searches.h"
 
+static void describe_old_driver(char *text, size_t size)
+{
+    int version = 0; /* 1000 times the major number, plus 10 times the minor */
+    if (cudaDriverGetVersion(&version) != cudaSuccess || !version)
+        snprintf(text, size, "no NVIDIA driver");
+    else
+        snprintf(text, size,
+                 "the NVIDIA driver is too old: it has CUDA %d.%d, and this build needs %d",
+                 version / 1000, version % 1000 / 10, CUDART_VERSION / 1000);
+}
+
 int sc_gpu_probe(char *text, size_t size)
 {
     int count = 0;
-    struct cudaDeviceProp properties;
+    struct cudaDeviceProp card;
     cudaError_t result = cudaGetDeviceCount(&count);
-    if (result == cudaErrorInsufficientDriver || result == cudaErrorNoDevice ||
-        (result == cudaSuccess && !count)) {
-        snprintf(text, size, "%s",
-                 result == cudaErrorInsufficientDriver ? "no NVIDIA driver, or too old a one"
-                                                       : "no CUDA device");
+    if (result == cudaErrorInsufficientDriver) {
+        describe_old_driver(text, size);
+        return SC_EUNSUPPORTED;
+    }
+    if (result == cudaErrorNoDevice || (result == cudaSuccess && !count)) {
+        snprintf(text, size, "no CUDA device");
         return SC_EUNSUPPORTED;
     }
     if (result == cudaSuccess)
-        result = cudaGetDeviceProperties(&properties, 0);
-    snprintf(text, size, "%s",
-             result == cudaSuccess ? properties.name : cudaGetErrorString(result));
+        result = cudaGetDeviceProperties(&card, 0);
+    /* CUDA lists a card that it has no code for, and fails only at the first launch. */
+    if (result == cudaSuccess && 10 * card.major + card.minor < SC_OLDEST_ARCH) {
+        snprintf(text, size,
+                 "%s is too old: its compute capability is %d.%d, and this build needs %d.%d",
+                 card.name, card.major, card.minor, SC_OLDEST_ARCH / 10, SC_OLDEST_ARCH % 10);
+        return SC_EUNSUPPORTED;
+    }
+    snprintf(text, size, "%s", result == cudaSuccess ? card.name : cudaGetErrorString(result));
     return result == cudaSuccess ? SC_OK : SC_EDEVICE;
 }
 

@@ -19,3 +19,25 @@ load ../cli/helpers
     [[ ${lines[0]} == *"a.png: backend gpu ("*"); upload "*", kernels "*", search "*", download "*" ms" ]]
     "$SEAMCARVE" --version | grep -x 'cuda: yes, Emulated GPU'
 }
+
+# only_the_cpu_works REASON
+only_the_cpu_works() {
+    ff -i "$SAMPLES/rocket.mp4" -vf scale=44:30 -frames:v 3 -pix_fmt yuv420p a.y4m
+    "$SEAMCARVE" --version | grep -xF "cuda: no, $1"
+    run "$SEAMCARVE" --backend gpu --classic -w 40 a.y4m gpu.y4m
+    failed_with 1 "a.y4m: *$1"
+    "$SEAMCARVE" --backend cpu --classic -w 40 a.y4m cpu.y4m
+    run -0 "$SEAMCARVE" --classic -w 40 a.y4m auto.y4m
+    [ -z "$output" ]
+    cmp cpu.y4m auto.y4m
+}
+
+@test "a card that is too old is named, and the CPU does the work" {
+    EMULATED_ARCH=61 only_the_cpu_works \
+        "Emulated GPU is too old: its compute capability is 6.1, and this build needs 7.5"
+}
+
+@test "a driver that is too old is named, and the CPU does the work" {
+    EMULATED_DRIVER=12040 only_the_cpu_works \
+        "the NVIDIA driver is too old: it has CUDA 12.4, and this build needs 13"
+}

@@ -28,7 +28,7 @@ only_auto_works() {
     need_module
     # Hides any GPU that there is.
     export CUDA_VISIBLE_DEVICES=-1
-    only_auto_works "$SEAMCARVE" "no @(NVIDIA driver|CUDA device)"
+    only_auto_works "$SEAMCARVE" "@(no NVIDIA driver|driver is too old|no CUDA device)"
 }
 
 @test "the CUDA module exports one name, and needs no driver, CUDA library or C++ library" {

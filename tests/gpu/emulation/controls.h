@@ -11,6 +11,8 @@ struct cuda_emulation {
     long failing_call; /* EMULATED_FAILING_CALL: counted from 1; 0 for none */
     bool sticky;       /* EMULATED_STICKY: every later call fails too, and queued work is lost */
     bool no_device;    /* EMULATED_NO_DEVICE */
+    int driver;        /* EMULATED_DRIVER: its CUDA version, such as 12040; 0 for the runtime's */
+    int arch;          /* EMULATED_ARCH: ten times the compute capability; 0 for the oldest built */
     bool corrupt;      /* EMULATED_CORRUPT: each download has a wrong bit */
     size_t memory;     /* EMULATED_MEMORY: bytes on the device; 0 for plenty */
     bool overstates_memory; /* EMULATED_OVERSTATES_MEMORY: reports plenty, whatever there is */

@@ -9,6 +9,10 @@
 extern "C" {
 #endif
 
+#define CUDART_VERSION 13000
+/* For a real device, mk/cuda.mk takes this from CUDA_ARCHS. */
+#define SC_OLDEST_ARCH 75
+
 typedef enum cudaError {
     cudaSuccess = 0,
     cudaErrorMemoryAllocation = 2,
@@ -34,9 +38,10 @@ typedef struct emulated_event *cudaEvent_t;
 
 struct cudaDeviceProp {
     char name[256];
-    int multiProcessorCount;
+    int major, minor, multiProcessorCount;
 };
 
+cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
 const char *cudaGetErrorString(cudaError_t error);

@@ -26,6 +26,8 @@ __attribute__((constructor)) static void read_settings(void)
         .failing_call = setting("EMULATED_FAILING_CALL"),
         .sticky = setting("EMULATED_STICKY"),
         .no_device = setting("EMULATED_NO_DEVICE"),
+        .driver = (int)setting("EMULATED_DRIVER"),
+        .arch = (int)setting("EMULATED_ARCH"),
         .corrupt = setting("EMULATED_CORRUPT"),
         .memory = setting("EMULATED_MEMORY"),
         .overstates_memory = setting("EMULATED_OVERSTATES_MEMORY"),
@@ -125,8 +127,16 @@ const char *cudaGetErrorString(cudaError_t error)
     }
 }
 
+cudaError_t cudaDriverGetVersion(int *version)
+{
+    *version = cuda_emulation.driver ? cuda_emulation.driver : CUDART_VERSION;
+    return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceCount(int *count)
 {
+    if (cuda_emulation.driver && cuda_emulation.driver < CUDART_VERSION)
+        return cudaErrorInsufficientDriver;
     *count = 1;
     return end_call(begin_call_without_context(__func__));
 }
@@ -172,9 +182,12 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     cudaError_t error = begin_call_without_context(__func__);
     if (device != 0)
         misuse("there is no device %d", device);
+    const int arch = cuda_emulation.arch ? cuda_emulation.arch : SC_OLDEST_ARCH;
     if (!error)
         *properties = (struct cudaDeviceProp){
             .name = "Emulated GPU",
+            .major = arch / 10,
+            .minor = arch % 10,
             .multiProcessorCount =
                 cuda_emulation.multiprocessors ? cuda_emulation.multiprocessors : 2};
     return end_call(error);
