@@ -48,11 +48,6 @@ reads_alike() {
     if [[ -n ${2:-} ]]; then look_alike "$1" read.png "$2"; else same_pixels "$1" read.png; fi
 }
 
-# FFmpeg finds the same pixels in both files, as the pixel format $3.
-same_to_ffmpeg() {
-    cmp <(ff -i "$1" -frames 1 -f rawvideo -pix_fmt "$3" -) <(ff -i "$2" -f rawvideo -pix_fmt "$3" -)
-}
-
 @test "a lossless round trip returns the same pixels" {
     for pair in rgb.{webp,tif,bmp,ppm,pam} rgba.{webp,tif,bmp,pam,pnm} grey.{tif,bmp,pgm,gif} \
         rgb16.{tif,ppm} rgba16.{tif,pam} bilevel.{tif,pbm}; do
@@ -71,7 +66,8 @@ same_to_ffmpeg() {
         copy "second.$format" back.png
         same_pixels "$MADE/rgba.png" back.png
     done
-    same_to_ffmpeg second.avif "$MADE/rgb.png" rgb24
+    avifdec second.avif other.png
+    same_pixels "$MADE/rgba.png" other.png
 }
 
 @test "lossy AVIF and HEIC take odd and tiny sizes" {
@@ -111,7 +107,7 @@ same_to_ffmpeg() {
             -colorspace bt709 -color_range tv -color_primaries smpte432 -color_trc iec61966-2-1 \
             -cpu-used 8 -crf 8 in.avif
         copy in.avif out.avif
-        [[ $(probe out.avif v stream=color_transfer,color_primaries) == "iec61966-2-1 smpte432" ]]
+        [[ $(avifdec --info out.avif) == *"Color Primaries: 12"*"Transfer Char. : 13"* ]]
         ff -i in.avif -pix_fmt rgb24 in.ppm
         copy in.avif out.png
         look_alike in.ppm out.png 0.015
@@ -359,7 +355,9 @@ VARIANTS
     for format in webp avif heic tif gif bmp pam; do
         copy "$MADE/rgb.png" "in.$format"
         run "$SEAMCARVE" -w 10 --max-pixels 3000 "in.$format" out.png
-        failed_with 1 "*67x45 is more than 3000 pixels*"
+        # A HEIC is coded at a padded size, all of which would be decoded.
+        [[ $format == heic ]] && size=$(exiftool -s3 -ImageSpatialExtent in.heic) || size=67x45
+        failed_with 1 "*$size is more than 3000 pixels*"
     done
     printf 'P6 60000 60000 255\n...' >huge.ppm
     run "$SEAMCARVE" -w 10 huge.ppm out.png
