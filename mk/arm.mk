@@ -14,7 +14,7 @@ ARM_SUITES := $(BUILD)/arm:tests/arm/same_bytes.bats
 ifneq ($(and $(shell command -v $(ARM_TRIPLET)-gcc),$(shell command -v $(QEMU))),)
 # A plain ARMv8.0 core, so that nothing newer can creep in.
 export ARM_EMULATOR := $(QEMU) -cpu cortex-a53 -L /usr/$(ARM_TRIPLET)
-ARM_TESTS := $(wildcard $(patsubst %,tests/unit/test_%.c,kernels faces classic paired_search))
+ARM_TESTS := $(wildcard $(patsubst %,tests/unit/test_%.c,kernels network classic paired_search))
 ARM_SUITES += $(addprefix $(BUILD)/arm:,$(ARM_TESTS))
 tidy/%_neon.c: SC_CFLAGS += --target=$(ARM_TRIPLET)
 # Its answers would bring in this machine's headers.
@@ -29,7 +29,7 @@ endif
 
 test-arm: ## Test the NEON kernels, cross-compiled, under qemu (not needed on ARM)
 	@$(MAKE) -s arm-programs
-	@$(if $(ARM_SUITES),tests/run $(ARM_SUITES),echo 'skip: on ARM, make check tests NEON')
+	@$(if $(ARM_SUITES),tests/run $(ARM_SUITES),echo 'skip: on ARM, make test tests NEON')
 
 $(BUILD)/tests/digests: $(call objects,tests/arm/digests.c tests/unit/cases.c \
                             tests/unit/pictures.c) $(BUILD)/libseamcarve.a

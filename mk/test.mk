@@ -14,38 +14,44 @@ GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats %/corpus_clips.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
-# What the ASan build cannot stand in for: real files, memory limits, large frames, and the optimised
-# kernels. Beside it, the plain build runs only the command's tests that have this tag.
-UNSANITIZED_TESTS := $(shell grep -l '_tags=unsanitized' $(CLI_TESTS))
-ESSENTIAL_SUITES := $(addprefix $(BUILD):,$(UNSANITIZED_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
-test: ## Run every test: plain, under ASan and UBSan, under TSan, and on an emulated GPU and ARM (CORPUS= adds real files)
-	@$(MAKE) -s test-programs python asan-programs tsan-programs emulated-programs arm-programs
-	@SPLIT_BY_TAG=unsanitized tests/run $(ESSENTIAL_SUITES) $(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES)
+# The longest suites start first, so that no core waits for one of them at the end.
+LONG_SUITES := %/corpus.bats %/corpus_clips.bats %/video_foresight.bats %/video.bats %/test_toolset.c \
+               %/test_temporal.c %/same_bytes.bats %/layouts.bats %/emulated.bats
+run_suites = tests/run $(foreach suite,$(LONG_SUITES),$(filter $(suite),$(1))) $(filter-out $(LONG_SUITES),$(1))
 
-check: ## Run the tests quickly, without sanitizers
+test: ## Run the tests (CORPUS= adds real files)
 	@$(MAKE) -s test-programs python
-	@tests/run $(PLAIN_SUITES)
+	@$(call run_suites,$(PLAIN_SUITES))
+
+check: test
+
+test-sanitized: ## Run the tests under ASan and UBSan, under TSan, and on an emulated GPU and ARM
+	@$(MAKE) -s asan-programs tsan-programs emulated-programs arm-programs
+	@$(call run_suites,$(TSAN_SUITES) $(ASAN_SUITES) $(ARM_SUITES) $(EMULATED_SUITES))
 
 test-emulated: ## Test only the CUDA backends, compiled for the CPU (needs no GPU and no nvcc)
 	@$(MAKE) -s emulated-programs
 	@tests/run $(EMULATED_SUITES)
 
-# Debian 12 has FFmpeg 5.1. Only the video module is built against this one: the tests' own ffmpeg
-# and ffprobe stay the system's.
-FFMPEG_SPEC ?= ffmpeg
-FFMPEG_PREFIX := $(abspath $(BUILD)/ffmpeg/prefix)
-VIDEO_TESTS := $(wildcard $(addprefix tests/cli/,video*.bats animation.bats encoding.bats formats.bats ramp.bats))
+# Debian 12's libraries and compiler are old. The tests' own tools, such as ffprobe, stay the system's.
+CONDA_SPECS ?= ffmpeg libheif libjxl gcc
+CONDA_ENV := $(abspath $(BUILD)/conda/prefix)
 
-test-new-ffmpeg: ## Run the video tests against conda-forge's FFmpeg (needs micromamba; FFMPEG_SPEC=)
-	test -d $(FFMPEG_PREFIX) || micromamba create -qy -p $(FFMPEG_PREFIX) -c conda-forge '$(FFMPEG_SPEC)'
-	@$(MAKE) -s BUILD=$(BUILD)/ffmpeg CUDA=0 FFMPEG=$(FFMPEG_PREFIX) all
-	@tests/run $(addprefix $(BUILD)/ffmpeg:,$(VIDEO_TESTS))
+$(CONDA_ENV):
+	micromamba create -qy -p $@ -c conda-forge $(CONDA_SPECS:%='%') pkg-config cmocka libde265 dav1d libtiff \
+	    libwebp libpng libdeflate libjpeg-turbo lcms2 libexif expat zlib
+
+test-conda: $(CONDA_ENV) ## Build and test with conda-forge's newest libraries and GCC (needs micromamba; CONDA_SPECS=)
+	@$(MAKE) BUILD=$(BUILD)/conda CUDA=0 FREI0R=0 CC=$</bin/gcc PKG_CONFIG=$</bin/pkg-config ICONV_LIBS=-liconv \
+	    CPPFLAGS='-isystem $</include' LDFLAGS='-L$</lib -Wl,-rpath,$</lib' SHIPPING_TESTS= test
 
 test-programs: all $(UNIT_TESTS)
 
+# cmocka 2 deprecates assertions whose replacements Debian's cmocka 1 lacks.
+$(BUILD)/obj/tests/%.o: SC_CFLAGS += -Wno-deprecated-declarations
 $(BUILD)/tests/test_limits: $(call objects,src/cli/batch/budget.c)
 $(BUILD)/tests/test_icc: $(call objects,src/media/metadata/icc.c src/media/metadata/metadata.c)
 $(BUILD)/tests/test_icc: SC_LDFLAGS += -Wl,--wrap=malloc,--wrap=realloc,--no-as-needed \
@@ -75,5 +81,5 @@ $(GPU_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/gpu/%.o $(UNIT_SUPPORT) $(BUI
 	@mkdir -p $(@D) && { ln -sn ../modules $(@D)/modules 2>/dev/null || test -L $(@D)/modules; }
 	$(call step,LD) $(CC) $(SC_LDFLAGS) $(LDFLAGS) $^ -lcmocka -ldl -lm -o $@
 
-.PHONY: test-new-ffmpeg test check test-emulated test-programs asan-programs tsan-programs emulated-programs \
+.PHONY: test-conda test check test-sanitized test-emulated test-programs asan-programs tsan-programs emulated-programs \
         gpu-test-programs

@@ -12,14 +12,15 @@ packages_for() {
     user_make -n MAKE='make -o demo -o test' deps "$@" | sed -n '/^scripts\/install-debs/,+1p' | xargs -n 1
 }
 
-@test "deps installs only what the build needs for the demo, and everything alone or for the tests" {
+@test "deps installs only what the build needs for the demo, adds the tests' tools for the tests, and everything alone" {
     packages_for demo >few
     packages_for test >tests
     packages_for >alone
     grep -x libavcodec-dev few
     run -1 grep -E 'qemu|aarch64|zsh|imagemagick|bats|python3-' few
     [ "$(grep -cxE 'libavcodec-dev|zsh|imagemagick|bats' tests)" = 4 ]
-    cmp tests alone
+    run -1 grep -E 'qemu|aarch64' tests
+    [ "$(grep -cxE 'libavcodec-dev|bats|time' alone)" = 3 ]
 }
 
 @test "a file gets one short line, its command with V=1, and nothing with -s" {
