@@ -37,30 +37,28 @@ static void check_name(const struct naming *naming, const char *output)
 static void check_list(const struct naming *naming, struct file_list *list)
 {
     const struct media_info source = {.format = media_format_by_name("png")};
-    struct path_list outputs = {0};
+    struct string_list outputs = {0};
     char *previous = NULL;
     int64_t side = 1;
     for (const char *path; (path = file_list_next(list)); side = side * 11 % 1110) {
         const struct job job = {.relative = path_confined(path)};
         if (!*path || job.relative[0] == '/' || count_steps_up(job.relative))
             abort();
-        struct media_error error;
-        if (!*job.relative ||
-            !naming_add(&outputs, naming, &job, &source, (struct size){side, 1}, &error)) {
+        if (!*job.relative || naming_add(&outputs, naming, &job, &source, (struct size){side, 1})) {
             free(job.relative);
             continue;
         }
-        const char *output = outputs.paths[outputs.count - 1];
+        const char *output = outputs.items[outputs.count - 1];
         check_name(naming, output);
         if (previous && template_keeps_names_apart(naming->pattern) &&
             !have_same_name(previous, job.relative) &&
-            strcmp(output, outputs.paths[outputs.count - 2]) == 0)
+            strcmp(output, outputs.items[outputs.count - 2]) == 0)
             abort();
         free(previous);
         previous = job.relative;
     }
     free(previous);
-    path_list_free(&outputs);
+    string_list_free(&outputs);
 }
 
 /* A DEST, a zero byte and a list. */

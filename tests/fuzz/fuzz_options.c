@@ -72,7 +72,7 @@ static void check_values(const struct options *options)
     for (int i = 0; i < options->regions.count; i++)
         if (!options->regions.items[i].mask_path)
             check_rect(&options->regions.items[i].rect);
-    const struct shard shard = options->batch.shard;
+    const struct shard shard = options->shard;
     require(shard.index >= 0 && (!shard.count || shard.index < shard.count));
     require(!options->destination != !options->output_path);
 }

@@ -1,11 +1,9 @@
 #include "cli/args/hints.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cli/args/option_table.h"
-#include "core/util/common.h"
 
 enum { LONGEST_WORD = 24, SHORTEST_GUESS = 3 };
 
@@ -15,7 +13,7 @@ static const struct {
 } foreign_options[] = {
     {" resize scale thumbnail geometry extent sample liquid-rescale fit ",
      "use -s WxH for an exact size, -w or -h for one side, or --max-size WxH to scale down"},
-    {" gravity smartcrop focus position ",
+    {" gravity smartcrop position ",
      "the subject is found for you; steer it with --protect REGION, or cut with --crop"},
     {" ss t to start end duration ", "use --time START+LENGTH"},
     {" y overwrite ", "use -f to replace outputs"},
@@ -37,19 +35,14 @@ static const struct {
     {" verbose ", "use -v"},
 };
 
-bool hint_for_known_word(char *hint, size_t size, const char *word)
+const char *hint_for_foreign_option(const char *word)
 {
-    for (const struct option_spec *spec = option_table; spec->group; spec++)
-        if (spec->name && strcmp(spec->name, word) == 0)
-            return snprintf(hint, size, "did you mean --%s?", spec->name) > 0;
-    char spaced[LONGEST_WORD + 3];
-    if (strlen(word) > LONGEST_WORD || strchr(word, ' '))
-        return false;
-    snprintf(spaced, sizeof spaced, " %s ", word);
+    struct text spaced = {""};
+    text_add(&spaced, " %s ", word);
     for (size_t i = 0; i < sizeof foreign_options / sizeof *foreign_options; i++)
-        if (strstr(foreign_options[i].words, spaced))
-            return snprintf(hint, size, "%s", foreign_options[i].hint) > 0;
-    return false;
+        if (!strchr(word, ' ') && strstr(foreign_options[i].words, spaced.chars))
+            return foreign_options[i].hint;
+    return NULL;
 }
 
 /* Counts the letters to add, drop, change or swap to turn `word` into `name`. */
@@ -72,11 +65,11 @@ static int edit_distance(const char *word, int length, const char *name)
     return edits[length][name_length];
 }
 
-bool hint_for_misspelling(char *hint, size_t size, const char *word)
+const char *hint_nearest_option(const char *word)
 {
     const size_t length = strlen(word);
     if (length < SHORTEST_GUESS || length > LONGEST_WORD)
-        return false;
+        return NULL;
     const char *best = NULL;
     int least = 2 + (int)length / 7;
     for (const struct option_spec *spec = option_table; spec->group; spec++) {
@@ -89,5 +82,5 @@ bool hint_for_misspelling(char *hint, size_t size, const char *word)
             best = spec->name;
         }
     }
-    return best && snprintf(hint, size, "did you mean --%s?", best) > 0;
+    return best;
 }

@@ -2,15 +2,12 @@
 #ifndef CLI_ARGS_HINTS_H
 #define CLI_ARGS_HINTS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+/* `word` is an option without its dashes or value. Both return NULL if they have nothing to say. */
 
-/* `word` is an option without its dashes or value. Each writes advice, or returns false. */
+/* Advice for a word that ImageMagick, ffmpeg or libvips knows. */
+const char *hint_for_foreign_option(const char *word);
 
-/* For a word that ImageMagick, ffmpeg or libvips knows, or one of our long options. */
-bool hint_for_known_word(char *hint, size_t size, const char *word);
-
-/* For a word that is close to a long option. */
-bool hint_for_misspelling(char *hint, size_t size, const char *word);
+/* The name of a long option that is close to the word. */
+const char *hint_nearest_option(const char *word);
 
 #endif

@@ -1,11 +1,7 @@
 #include "cli/args/option_table.h"
 
-#include <limits.h>
-#include <stdio.h>
+#include <stddef.h>
 #include <string.h>
-
-#include "cli/args/options.h"
-#include "cli/args/values.h"
 
 static const char *energy_choice(int index)
 {
@@ -40,208 +36,6 @@ static const char *format_choice(int index)
     return format ? format->name : NULL;
 }
 
-static int find_choice(const struct value_type *type, const char *text)
-{
-    for (int i = 0; type->choice(i); i++)
-        if (strcmp(type->choice(i), text) == 0)
-            return i;
-    return -1;
-}
-
-static bool parse_flag(const struct value_type *type, const char *text, void *field)
-{
-    (void)type, (void)text;
-    *(bool *)field = true;
-    return true;
-}
-
-static bool parse_name(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    *(const char **)field = text;
-    return *text != '\0';
-}
-
-static bool parse_whole(const struct value_type *type, const char *text, void *field)
-{
-    return number_parse(text, type->min, type->max, field);
-}
-
-static bool parse_lengths(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    return value_parse_lengths(text, field);
-}
-
-static bool parse_pixel_count(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    return number_parse_count(text, field);
-}
-
-static bool parse_byte_count(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    return number_parse_bytes(text, field);
-}
-
-static bool parse_rate(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct media_reading *reading = field;
-    return number_parse_rate(text, &reading->fps_num, &reading->fps_den);
-}
-
-static bool parse_aspect(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    return value_parse_aspects(text, field);
-}
-
-static bool parse_slot(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    return value_parse_sizes(text, field);
-}
-
-static bool parse_bounds(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct shape_list sizes;
-    if (!value_parse_sizes(text, &sizes) || sizes.count != 1)
-        return false;
-    *(struct size *)field = sizes.items[0];
-    return true;
-}
-
-static void add_region(struct region_list *regions, struct media_region region)
-{
-    if (regions->count < MAX_REGIONS)
-        regions->items[regions->count] = region;
-    regions->count++;
-}
-
-static bool parse_region(const struct value_type *type, const char *text, void *field)
-{
-    struct media_region region = {.use = (enum mask_use)type->enumerator};
-    if (!value_resembles_rect(text))
-        region.mask_path = text;
-    else if (!value_parse_area(text, &region.rect, &region.span) || !region.rect.width.value)
-        return false;
-    add_region(field, region);
-    return *text && !media_is_standard_stream(text);
-}
-
-/* Unlike regions, importance files do not add up: the last one given wins. */
-static bool parse_importance(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct region_list *regions = field;
-    const int earlier = region_list_find(regions, MASK_IMPORTANCE);
-    if (earlier >= 0)
-        regions->items[earlier].mask_path = text;
-    else
-        add_region(regions, (struct media_region){.mask_path = text, .use = MASK_IMPORTANCE});
-    return *text && !media_is_standard_stream(text);
-}
-
-static bool parse_focus(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct focus_list *list = field;
-    struct focus_area area = {0};
-    if (!value_parse_area(text, &area.rect, &area.span))
-        return false;
-    if (list->count < SC_MOST_FOCUSES)
-        list->items[list->count] = area;
-    list->count++;
-    return true;
-}
-
-static const struct {
-    const char *name;
-    struct fill_option fill;
-} paints[] = {
-    {"none", {.kind = SC_FILL_NONE}},
-    {"auto", {.kind = SC_FILL_AUTO}},
-    {"blur", {.kind = SC_FILL_BLUR}},
-    {"white", {.kind = SC_FILL_COLOUR, .colour = MEDIA_WHITE}},
-    {"black", {.kind = SC_FILL_COLOUR, .colour = 0}},
-    {"transparent", {.kind = SC_FILL_TRANSPARENT}},
-    {0},
-};
-
-static const char *paint_choice(int index)
-{
-    return paints[index].name;
-}
-
-static bool parse_fill(const struct value_type *type, const char *text, void *field)
-{
-    struct fill_option *fill = field;
-    const int index = find_choice(type, text);
-    *fill = index >= 0 ? paints[index].fill : (struct fill_option){.kind = SC_FILL_COLOUR};
-    fill->is_given = true;
-    return index >= 0 || value_parse_colour(text, &fill->colour);
-}
-
-static bool parse_crop(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct media_reading *reading = field;
-    reading->crop = strcmp(text, "auto") == 0 ? MEDIA_CROP_BARS : MEDIA_CROP_RECT;
-    return reading->crop == MEDIA_CROP_BARS || value_parse_rect(text, &reading->crop_rect);
-}
-
-static bool parse_time(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct media_reading *reading = field;
-    struct media_span span;
-    if (!value_parse_span(text, &span))
-        return false;
-    reading->start_us = span.start_us;
-    reading->length_us = span.end_us == INT64_MAX ? 0 : span.end_us - span.start_us;
-    return true;
-}
-
-static bool parse_shard(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    struct shard *shard = field;
-    text = number_scan_whole(text, INT_MAX - 1, &shard->index);
-    return text && *text == '/' && number_parse(text + 1, shard->index + 1, INT_MAX, &shard->count);
-}
-
-/* Stores 0 as SC_ZERO, because 0 in a field of sc_params asks for the default. */
-static bool parse_share(const struct value_type *type, const char *text, void *field)
-{
-    int *share = field;
-    if (!parse_whole(type, text, share))
-        return false;
-    if (*share == 0)
-        *share = SC_ZERO;
-    return true;
-}
-
-_Static_assert(sizeof(enum sc_look) == sizeof(int), "enums are stored through int pointers");
-
-static bool parse_enum(const struct value_type *type, const char *text, void *field)
-{
-    const int index = text ? find_choice(type, text) : 0;
-    if (index >= 0)
-        *(int *)field = type->enumerator + index;
-    return index >= 0;
-}
-
-static bool parse_format(const struct value_type *type, const char *text, void *field)
-{
-    (void)type;
-    const struct media_format *format = media_format_by_name(text);
-    *(const struct media_format **)field = format;
-    return format != NULL;
-}
-
 static const struct value_type flag = {.parse = parse_flag};
 static const struct value_type name = {parse_name, .expected = "a name"};
 static const struct value_type lengths = {
@@ -249,30 +43,28 @@ static const struct value_type lengths = {
     .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64",
     .is_list = true};
 static const struct value_type slot = {
-    parse_slot, .expected = "a size in pixels such as 1080x1350, or a comma list of up to 64",
+    parse_slots, .expected = "a size in pixels such as 1080x1350, or a comma list of up to 64",
     .is_list = true};
 static const struct value_type bounds = {parse_bounds,
                                          .expected = "a size in pixels such as 1600x1600"};
 static const char region_forms[] =
     "a mask file, or WxH+X+Y in pixels or percentages; @START+LENGTH may follow that";
-static const struct value_type protected_region = {parse_region, .expected = region_forms,
-                                                   .enumerator = MASK_PROTECT};
-static const struct value_type removed_region = {parse_region, .expected = region_forms,
-                                                 .enumerator = MASK_REMOVE};
+static const struct value_type protected_region = {parse_protect, .expected = region_forms};
+static const struct value_type removed_region = {parse_remove, .expected = region_forms};
 static const struct value_type importance = {parse_importance,
                                              .expected = "a grey picture or video file"};
 static const struct value_type focus = {
     parse_focus, .expected = "WxH+X+Y or X,Y, in pixels or percentages; @START+LENGTH may follow"};
 static const struct value_type fill = {
     parse_fill, .expected = "none, auto, blur, white, black, transparent or '#rrggbb'",
-    .choice = paint_choice};
+    .choice = paint_name};
 static const struct value_type crop = {parse_crop,
                                        .expected = "WxH+X+Y in pixels or percentages, or auto"};
 static const struct value_type time_span = {
     parse_time, .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
 static const struct value_type shard = {parse_shard, .expected = "K/N, with K from 0 to N-1"};
 static const struct value_type aspect = {
-    parse_aspect, .expected = "a ratio such as 4:3, 16/9 or 0.8, or a comma list of up to 64",
+    parse_aspects, .expected = "a ratio such as 4:3, 16/9 or 0.8, or a comma list of up to 64",
     .is_list = true};
 static const struct value_type pixel_count = {parse_pixel_count,
                                               .expected = "a count such as 2000000, 50M or 1.5G"};
@@ -281,25 +73,21 @@ static const struct value_type byte_count = {parse_byte_count,
 static const struct value_type rate = {
     parse_rate, .expected = "up to 1000 frames a second, such as 12, 29.97 or 30000/1001"};
 static const struct value_type share = {parse_share, .min = 0, .max = 100};
-static const struct value_type classic = {parse_enum, .enumerator = SC_LOOK_CLASSIC};
-static const struct value_type protect_faces = {parse_enum, .enumerator = SC_FACES_PROTECT};
-static const struct value_type ignore_faces = {parse_enum, .enumerator = SC_FACES_IGNORE};
-static const struct value_type method = {parse_enum, .choice = method_choice,
-                                         .enumerator = SC_METHOD_AUTO};
-static const struct value_type energy = {parse_enum, .choice = energy_choice,
-                                         .enumerator = SC_ENERGY_FORWARD};
-static const struct value_type temporal = {parse_enum, .choice = temporal_choice,
+static const struct value_type classic = {.enumerator = SC_LOOK_CLASSIC};
+static const struct value_type protect_faces = {.enumerator = SC_FACES_PROTECT};
+static const struct value_type ignore_faces = {.enumerator = SC_FACES_IGNORE};
+static const struct value_type method = {.choice = method_choice, .enumerator = SC_METHOD_AUTO};
+static const struct value_type energy = {.choice = energy_choice, .enumerator = SC_ENERGY_FORWARD};
+static const struct value_type temporal = {.choice = temporal_choice,
                                            .enumerator = SC_TEMPORAL_STEADY};
-static const struct value_type backend = {parse_enum, .choice = backend_choice,
-                                          .enumerator = SC_BACKEND_AUTO};
-static const struct value_type simd = {parse_enum, .choice = simd_choice,
-                                       .enumerator = SC_SIMD_AUTO};
+static const struct value_type backend = {.choice = backend_choice, .enumerator = SC_BACKEND_AUTO};
+static const struct value_type simd = {.choice = simd_choice, .enumerator = SC_SIMD_AUTO};
 static const struct value_type format = {parse_format, .choice = format_choice};
-static const struct value_type quality = {parse_whole, .min = 1, .max = 100};
-static const struct value_type crf = {parse_whole, .min = 0, .max = 63};
-static const struct value_type threads = {parse_whole, .min = 1, .max = 1024};
+static const struct value_type quality = {.min = 1, .max = 100};
+static const struct value_type crf = {.min = 0, .max = 63};
+static const struct value_type threads = {.min = 1, .max = 1024};
 
-#define FIELD(member) offsetof(struct options, member)
+#define FIELD(member) .offset = offsetof(struct options, member)
 
 const struct option_spec option_table[] = {
     {"Size", 'w', "width", "N|N%", &lengths, FIELD(size.widths),
@@ -331,7 +119,7 @@ const struct option_spec option_table[] = {
     {"Look", 0, "amount", "0..100", &share, FIELD(params.amount),
      "share carved; the rest is scaled (default: 100)"},
     {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
-     "keep a video's carving still (default: steady)"},
+     "keep a video's carving still (default: steady)", MOVING_RESULTS},
     {"Look", 0, "scale-back", NULL, &flag, FIELD(size.scale_back),
      "scale the result back to the input's size"},
     {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
@@ -353,60 +141,61 @@ const struct option_spec option_table[] = {
     {"Input", 0, "crop", "WxH+X+Y", &crop, FIELD(reading),
      "use only this part; auto trims black bars"},
     {"Input", 0, "time", "[START+]LEN", &time_span, FIELD(reading),
-     "use only this much, in seconds or [H:]M:S"},
+     "use only this much, in seconds or [H:]M:S", ANY_MOTION},
     {"Input", 0, "salvage", NULL, &flag, FIELD(reading.salvage),
-     "carve what decodes of a damaged file"},
+     "carve what decodes of a damaged file", ADMISSION},
     {"Input", 0, "max-pixels", "N", &pixel_count, FIELD(reading.max_pixels),
-     "refuse larger pictures (default: 500M)"},
+     "refuse larger pictures (default: 500M)", ADMISSION},
 
     {"Output", 0, "format", "NAME", &format, FIELD(output.format),
      "write this format, whatever the extension"},
     {"Output", 0, "quality", "N", &quality, FIELD(output.quality),
-     "photo quality, 1 to 100 (default: the input's)"},
+     "photo quality, 1 to 100 (default: the input's)", LOSSY_PHOTOS},
     {"Output", 0, "max-bytes", "N", &byte_count, FIELD(output.max_bytes),
-     "the best photo quality that fits, such as 200k"},
+     "the best photo quality that fits, such as 200k", LOSSY_PHOTOS},
     {"Output", 0, "progressive", NULL, &flag, FIELD(output.progressive),
-     "write a progressive JPEG or JPEG XL"},
-    {"Output", 0, "fps", "N", &rate, FIELD(reading), "frame rate (default: the input's)"},
+     "write a progressive JPEG or JPEG XL", PROGRESSIVE_FORMATS},
+    {"Output", 0, "fps", "N", &rate, FIELD(reading), "frame rate (default: the input's)",
+     MOVING_RESULTS},
     {"Output", 0, "codec", "NAME", &name, FIELD(output.codec),
-     "video codec (default: the input's, if it fits)"},
+     "video codec (default: the input's, if it fits)", VIDEO_FORMATS},
     {"Output", 0, "crf", "N", &crf, FIELD(output.crf),
-     "video quality, lower is better (default: x264's 20)"},
+     "video quality, lower is better (default: x264's 20)", VIDEO_FORMATS},
     {"Output", 0, "preset", "NAME", &name, FIELD(output.preset),
-     "video encoder speed, such as veryfast or slow"},
-    {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound"},
+     "video encoder speed, such as veryfast or slow", VIDEO_FORMATS},
+    {"Output", 0, "no-audio", NULL, &flag, FIELD(output.no_audio), "leave out the sound", SOUND},
     {"Output", 0, "strip", NULL, &flag, FIELD(output.strip),
      "leave out metadata, but keep the colours right"},
     {"Output", 0, "strip-private", NULL, &flag, FIELD(output.strip_private),
      "leave out location and serial numbers in place too"},
     {"Output", 0, "keep-private", NULL, &flag, FIELD(keeps_private),
-     "keep location and serial numbers in a copy too"},
+     "keep location and serial numbers in a copy too", METADATA},
     {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
-     "give outputs the input's modification time"},
+     "give outputs the input's modification time", NAMED_FILES},
     {"Output", 0, "strict", NULL, &flag, FIELD(output.strict),
      "write no result with a subject cut, lost or deformed"},
 
     {"Inspect", 0, "report", "FILE", &name, FIELD(report_path),
      "also write a web page of the run, faults first"},
-    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(view_paths[MEDIA_ENERGY]),
+    {"Inspect", 0, "show-energy", "FILE", &name, FIELD(side_outputs[MEDIA_ENERGY]),
      "also write the subject map: bright on what matters"},
-    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(view_paths[MEDIA_SEAMS]),
+    {"Inspect", 0, "show-seams", "FILE", &name, FIELD(side_outputs[MEDIA_SEAMS]),
      "also write what was carved (red, blue) or trimmed"},
-    {"Inspect", 0, "save-map", "FILE", &name, FIELD(save_map),
+    {"Inspect", 0, "save-map", "FILE", &name, FIELD(side_outputs[SAVED_MAP]),
      "also write what was found, for --use-map"},
     {"Inspect", 0, "use-map", "FILE", &name, FIELD(use_map),
      "carve by a saved map, without searching"},
 
     {"Batch", 'o', NULL, "DEST", &name, FIELD(destination),
      "a folder, or a template with {name} {ext} {w} {h}"},
-    {"Batch", 'r', NULL, NULL, &flag, FIELD(batch.recursive),
+    {"Batch", 'r', NULL, NULL, &flag, FIELD(recursive),
      "enter subfolders too, and mirror them in DEST"},
-    {"Batch", 0, "files-from", "LIST", &name, FIELD(batch.files_from),
+    {"Batch", 0, "files-from", "LIST", &name, FIELD(files_from),
      "read input names from a file, or - for standard input"},
-    {"Batch", 'u', "update", NULL, &flag, FIELD(batch.update),
+    {"Batch", 'u', "update", NULL, &flag, FIELD(update),
      "make only what is missing or out of date"},
-    {"Batch", 0, "shard", "K/N", &shard, FIELD(batch.shard), "do part K of N, counting from 0"},
-    {"Batch", 'n', "dry-run", NULL, &flag, FIELD(batch.dry_run),
+    {"Batch", 0, "shard", "K/N", &shard, FIELD(shard), "do part K of N, counting from 0"},
+    {"Batch", 'n', "dry-run", NULL, &flag, FIELD(dry_run),
      "list what would be made, and write nothing"},
 
     {"Machine", 0, "backend", "NAME", &backend, FIELD(params.backend),
@@ -429,17 +218,32 @@ const struct option_spec option_table[] = {
 };
 
 _Static_assert(sizeof option_table / sizeof *option_table <= MAX_OPTIONS, "see options.given");
+_Static_assert(sizeof(enum sc_look) == sizeof(int), "enums are stored through int pointers");
 
-void value_type_describe(const struct value_type *type, char *text, size_t size)
+struct text value_type_describe(const struct value_type *type)
 {
-    if (type->expected) {
-        snprintf(text, size, "%s", type->expected);
-    } else if (type->choice) {
-        size_t used = (size_t)snprintf(text, size, "%s", type->choice(0));
-        for (int i = 1; type->choice(i) && used < size; i++)
-            used += (size_t)snprintf(text + used, size - used, "%s%s",
-                                     type->choice(i + 1) ? ", " : " or ", type->choice(i));
-    } else {
-        snprintf(text, size, "a whole number from %d to %d", type->min, type->max);
-    }
+    struct text text = {""};
+    if (type->expected)
+        text_add(&text, "%s", type->expected);
+    else if (!type->choice)
+        text_add(&text, "a whole number from %d to %d", type->min, type->max);
+    else
+        for (int i = 0; type->choice(i); i++)
+            text_add(&text, "%s%s", !i ? "" : type->choice(i + 1) ? ", " : " or ", type->choice(i));
+    return text;
+}
+
+bool option_store(const struct option_spec *spec, const char *value, struct options *options)
+{
+    const struct value_type *type = spec->type;
+    void *field = (char *)options + spec->offset;
+    if (type->parse)
+        return type->parse(value, field);
+    if (type->max)
+        return number_parse(value, type->min, type->max, field);
+    int index = 0;
+    while (value && type->choice(index) && strcmp(type->choice(index), value) != 0)
+        index++;
+    *(int *)field = type->enumerator + index;
+    return !value || type->choice(index);
 }

@@ -2,18 +2,31 @@
 #ifndef CLI_ARGS_OPTION_TABLE_H
 #define CLI_ARGS_OPTION_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "cli/args/values.h"
+#include "cli/text.h"
 
 /* How a value is written and stored. */
 struct value_type {
-    /* Stores into the option's field, or returns false. A flag's `text` is NULL. */
-    bool (*parse)(const struct value_type *type, const char *text, void *field);
-    const char *expected;             /* ends "expected ..."; NULL if `choice` or `max` says it */
+    value_parser *parse;  /* NULL for an int: a whole number if there is a `max`, or else an enum */
+    const char *expected; /* ends "expected ..."; NULL if `choice` or `max` says it */
     const char *(*choice)(int index); /* the accepted words in turn; NULL past the last */
     int min, max;                     /* of a whole number */
     bool is_list;                     /* so repeating the option may be meant to add to it */
     int enumerator; /* what a flag stores in an enum; or the first choice, the rest following */
+};
+
+/* The jobs on which an option has an effect. */
+enum scope {
+    ANY_JOB,
+    ADMISSION, /* any job, but it decides only whether there is an output */
+    LOSSY_PHOTOS,
+    PROGRESSIVE_FORMATS,
+    VIDEO_FORMATS,
+    MOVING_RESULTS,
+    SOUND,
+    ANY_MOTION,
+    METADATA,
+    NAMED_FILES
 };
 
 struct option_spec {
@@ -24,12 +37,16 @@ struct option_spec {
     const struct value_type *type;
     size_t offset; /* of the field in struct options */
     const char *help;
+    enum scope scope;
 };
 
 /* A NULL `group` ends it. */
 extern const struct option_spec option_table[];
 
 /* Says what a type accepts, such as "forward or gradient". */
-void value_type_describe(const struct value_type *type, char *text, size_t size);
+struct text value_type_describe(const struct value_type *type);
+
+/* Returns false if `value` is not of the option's type. */
+bool option_store(const struct option_spec *spec, const char *value, struct options *options);
 
 #endif

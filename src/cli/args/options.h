@@ -2,23 +2,16 @@
 #ifndef CLI_ARGS_OPTIONS_H
 #define CLI_ARGS_OPTIONS_H
 
-#include <stdbool.h>
-
 #include "cli/args/size.h"
-#include "media/types.h"
-#include "seamcarve.h"
 
 struct shard {
     int index, count; /* a count of 0: the whole batch */
 };
 
-struct batch_options {
-    const char *files_from;
-    struct shard shard;
-    bool recursive, update, dry_run;
-};
-
 enum { MAX_REGIONS = 256, MAX_OPTIONS = 128 };
+
+/* The files that are written beside the results: each enum media_view, and then the saved map. */
+enum { SAVED_MAP = MEDIA_VIEW_COUNT, SIDE_OUTPUTS };
 
 /* The regions, and the file of --importance, which is read like a mask. */
 struct region_list {
@@ -53,18 +46,19 @@ struct options {
     struct media_output output; /* `path` and, unless --format was given, `format` are NULL */
     const char *destination;    /* -o; NULL for IN OUT, where `output_path` is set instead */
     const char *output_path;
-    const char *view_paths[MEDIA_VIEW_COUNT]; /* NULL where there is no such view */
-    const char *save_map, *use_map;
-    const char *stats_path, *report_path;
+    const char *side_outputs[SIDE_OUTPUTS];   /* NULL where not wanted */
+    const char *side_inputs[MAX_REGIONS + 1]; /* the masks' files, and then `use_map` */
+    int mask_count, side_input_count;
+    const char *use_map, *files_from, *stats_path, *report_path;
     bool zoom, no_split, ramp, keeps_time, keeps_private;
     char warning[80]; /* about the command line itself; empty if there is none */
-    struct batch_options batch;
+    struct shard shard;
     /* For each row of option_table, an odd hash of its name and value, or 0 if it was not given. */
     uint32_t given[MAX_OPTIONS];
     char **inputs;
     int input_count;
     bool force; /* -u replaces outputs too, but only this replaces an input */
-    bool quiet, verbose, stats, help, version;
+    bool recursive, update, dry_run, quiet, verbose, stats, help, version;
 };
 
 /* The index of the first region of this use, or -1. */
@@ -79,6 +73,11 @@ static inline int region_list_find(const struct region_list *regions, enum mask_
 static inline bool options_remove_a_region(const struct options *options)
 {
     return region_list_find(&options->regions, MASK_REMOVE) >= 0;
+}
+
+static inline bool options_write_files(const struct options *options)
+{
+    return !media_format_is_null(options->output.format);
 }
 
 static inline bool options_fit_a_slot(const struct options *options)

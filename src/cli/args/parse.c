@@ -2,21 +2,19 @@
  * make ambiguous in someone's script. */
 #include "cli/args/parse.h"
 
-#include <limits.h>
-#include <stdio.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "cli/args/hints.h"
 #include "cli/args/option_table.h"
 #include "media/io/temporary.h"
 
-enum { HINT_SIZE = 128, SHORTEST_WORD = 4 };
+enum { SHORTEST_WORD = 4 };
 
 struct parser {
     struct options *options;
     char **next, **end; /* the arguments not yet read */
     struct usage_error *error;
-    bool has_list[UCHAR_MAX + 1]; /* by letter */
 };
 
 /* Regions add up; of any other option the last value counts. */
@@ -32,11 +30,11 @@ static void note_given(struct options *options, const struct option_spec *spec, 
     *given = (earlier + name_hash(text)) | 1;
 }
 
-/* `attached` is a value written in the same argument as the option, or NULL. */
+/* `value` is one written in the same argument as the option, or NULL. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *spelling,
-                  const char *attached)
+                  const char *value)
 {
-    const char *value = attached;
+    struct options *options = parser->options;
     if (!spec->placeholder && value)
         return usage_refuse(parser->error, "%s takes no value", spelling);
     if (spec->placeholder && !value) {
@@ -45,17 +43,31 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
                                 spec->placeholder);
         value = *parser->next++;
     }
-    if (spec->type->is_list && parser->has_list[(unsigned char)spec->letter])
-        snprintf(parser->options->warning, sizeof parser->options->warning,
+    if (spec->type->is_list && options->given[spec - option_table])
+        snprintf(options->warning, sizeof options->warning,
                  "only the last -%c counts; for several sizes, give a comma list", spec->letter);
-    parser->has_list[(unsigned char)spec->letter] = true;
-    note_given(parser->options, spec, value);
-    if (spec->type->parse(spec->type, value, (char *)parser->options + spec->offset))
-        return true;
+    note_given(options, spec, value);
+    return option_store(spec, value, options) ||
+           usage_refuse(parser->error, "%s '%.100s': expected %s", spelling, value,
+                        value_type_describe(spec->type).chars);
+}
 
-    char expected[256];
-    value_type_describe(spec->type, expected, sizeof expected);
-    return usage_refuse(parser->error, "%s '%.100s': expected %s", spelling, value, expected);
+static const struct option_spec *find_option(const char *name)
+{
+    for (const struct option_spec *spec = option_table; spec->group; spec++)
+        if (spec->name && strcmp(spec->name, name) == 0)
+            return spec;
+    return NULL;
+}
+
+/* `word` is `spelling` without its dashes. */
+static bool refuse_unknown(struct usage_error *error, const char *spelling, const char *word)
+{
+    const char *hint = hint_for_foreign_option(word);
+    const char *meant = find_option(word) ? word : hint_nearest_option(word);
+    if (meant && !hint)
+        return usage_refuse(error, "unknown option %s; did you mean --%s?", spelling, meant);
+    return usage_refuse(error, "unknown option %s; %s", spelling, hint ? hint : "see --help");
 }
 
 /* --name, --name VALUE or --name=VALUE */
@@ -64,13 +76,9 @@ static bool parse_long(struct parser *parser, const char *argument)
     const size_t length = strcspn(argument, "=");
     char spelling[64];
     snprintf(spelling, sizeof spelling, "%.*s", (int)length, argument);
-    for (const struct option_spec *spec = option_table; spec->group; spec++)
-        if (spec->name && strcmp(spec->name, spelling + 2) == 0)
-            return apply(parser, spec, spelling, argument[length] ? argument + length + 1 : NULL);
-    char hint[HINT_SIZE] = "see --help";
-    if (!hint_for_known_word(hint, sizeof hint, spelling + 2))
-        hint_for_misspelling(hint, sizeof hint, spelling + 2);
-    return usage_refuse(parser->error, "unknown option %s; %s", spelling, hint);
+    const struct option_spec *spec = find_option(spelling + 2);
+    return spec ? apply(parser, spec, spelling, argument[length] ? argument + length + 1 : NULL)
+                : refuse_unknown(parser->error, spelling, spelling + 2);
 }
 
 /* -f, -fq, -w VALUE or -fwVALUE */
@@ -94,13 +102,13 @@ static bool parse_letters(struct parser *parser, const char *argument)
 /* Other programs have whole words after one dash. Taken as letters, -quality would be -q -u -a. */
 static bool parse_short(struct parser *parser, const char *argument)
 {
-    char hint[HINT_SIZE];
-    const bool is_word = hint_for_known_word(hint, sizeof hint, argument + 1);
+    const char *word = argument + 1;
+    const bool is_word = find_option(word) || hint_for_foreign_option(word);
     if (!is_word && parse_letters(parser, argument))
         return true;
-    if (is_word || (strlen(argument) > SHORTEST_WORD && !strpbrk(argument, "0123456789") &&
-                    hint_for_misspelling(hint, sizeof hint, argument + 1)))
-        return usage_refuse(parser->error, "unknown option %s; %s", argument, hint);
+    if (is_word || (strlen(argument) > SHORTEST_WORD && !strpbrk(word, "0123456789") &&
+                    hint_nearest_option(word)))
+        refuse_unknown(parser->error, argument, word);
     return false;
 }
 
@@ -121,7 +129,7 @@ static void settle_fill(struct options *options)
 
 static void apply_implications(struct options *options)
 {
-    options->output.overwrite = options->force || options->batch.update;
+    options->output.overwrite = options->force || options->update;
     options->size.scale_back |= options->ramp;
     /* --scale-back must not crop, and with -s the library cannot infer it from the sizes. */
     sc_params *params = &options->params;
@@ -131,6 +139,12 @@ static void apply_implications(struct options *options)
     params->zooms = options->zoom;
     params->no_split = options->no_split;
     settle_fill(options);
+
+    for (int i = 0; i < options->regions.count && i < MAX_REGIONS; i++)
+        if (options->regions.items[i].mask_path)
+            options->side_inputs[options->mask_count++] = options->regions.items[i].mask_path;
+    options->side_inputs[options->mask_count] = options->use_map;
+    options->side_input_count = options->mask_count + (options->use_map != NULL);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct usage_error *error)

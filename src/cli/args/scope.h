@@ -2,26 +2,17 @@
 #ifndef CLI_ARGS_SCOPE_H
 #define CLI_ARGS_SCOPE_H
 
-#include "cli/args/options.h"
+#include "cli/args/option_table.h"
 
-/* What is known of a job so far. */
-struct job_kind {
-    const struct media_format *format; /* of the results; NULL: any */
-    bool may_be_video;                 /* the input is a video or an animation */
-    bool may_move;                     /* the results have more than one frame */
-};
+/* Returns a bit for each enum scope that a job may be in, and so never 0. `format` is that of its
+ * results, or NULL for any. They may have several frames if `may_move`. */
+unsigned scopes_of(const struct options *options, const struct media_format *format,
+                   bool may_be_from_video, bool may_move);
 
-/* A bit for each option that affects only some jobs. */
-typedef unsigned option_set;
-#define EVERY_OPTION (~0U)
+/* "--crf and --preset have no effect on", for the given options outside `scopes`; or else "". */
+struct text scope_describe_idle(const struct options *options, unsigned scopes);
 
-/* Returns the options that were given and have no effect on such a job. */
-option_set scope_find_idle(const struct options *options, struct job_kind kind);
-
-/* Writes, for instance, "--crf and --preset have no effect on `object`". `idle` is not empty. */
-void scope_describe_idle(char *text, size_t size, option_set idle, const char *object);
-
-/* Hashes the options that can change such a job's outputs, whatever their order and spelling. */
-uint32_t scope_hash(const struct options *options, struct job_kind kind);
+/* Hashes the options that can change the outputs, whatever their order and spelling. */
+uint32_t scope_hash(const struct options *options, unsigned scopes);
 
 #endif

@@ -1,7 +1,5 @@
 #include "cli/args/size.h"
 
-#include <math.h>
-
 #include "core/util/fit.h"
 
 static int choices_in(const struct length_list *list)

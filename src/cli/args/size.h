@@ -2,9 +2,6 @@
 #ifndef CLI_ARGS_SIZE_H
 #define CLI_ARGS_SIZE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "media/types.h"
 
 /* Fixed-point values count millionths. */

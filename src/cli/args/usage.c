@@ -18,24 +18,17 @@ bool usage_refuse(struct usage_error *error, const char *format, ...)
     return false;
 }
 
-/* Returns the name of a given option that needs -o, or NULL. */
-static const char *batch_option_given(const struct batch_options *batch)
-{
-    if (batch->files_from)
-        return "--files-from";
-    if (batch->shard.count)
-        return "--shard";
-    return batch->recursive ? "-r" : NULL;
-}
-
 static bool check_operands(const struct options *options, struct usage_error *error)
 {
-    const char *batch_option = batch_option_given(&options->batch);
-    if (batch_option && !options->destination)
+    const char *batch_option = options->files_from    ? "--files-from"
+                               : options->shard.count ? "--shard"
+                                                      : "-r";
+    if (!options->destination &&
+        (options->files_from || options->shard.count || options->recursive))
         return usage_refuse(error, "%s is for a batch, and needs -o DEST", batch_option);
     if (!options->destination && !options->output_path)
         return usage_refuse(error, "expected IN OUT, or -o DEST IN...; see --help");
-    if (options->input_count == 0 && !options->batch.files_from)
+    if (options->input_count == 0 && !options->files_from)
         return usage_refuse(error, "no input given");
     if (options->output_path && !*options->output_path)
         return usage_refuse(error, "a file name is empty");
@@ -52,7 +45,7 @@ static bool check_size(const struct options *options, struct usage_error *error)
 {
     const struct size_options *size = &options->size;
     const bool has_length = size->widths.count || size->heights.count;
-    const bool has_shape = size->aspects.count || size->slots.count;
+    const bool has_shape = options_fit_a_slot(options);
     const bool removes = options_remove_a_region(options);
     if (size->aspects.count && size->slots.count)
         return usage_refuse(error, "-a cannot be combined with -s");
@@ -124,7 +117,7 @@ static bool shapes_get_names_of_their_own(const struct size_options *size, unsig
 static bool check_sizes_have_names(const struct options *options, unsigned fields,
                                    struct usage_error *error)
 {
-    if (media_format_is_null(options->output.format))
+    if (!options_write_files(options))
         return true;
     if (options->size.widths.count > 1 && !(fields & TEMPLATE_WIDTH))
         return usage_refuse(error, "several widths need {w} in -o, as in -o '{name}-{w}.{ext}'");
@@ -164,47 +157,37 @@ static bool check_destination(const struct options *options, struct usage_error 
            check_format(options, fields && !in_extension ? text : NULL, error);
 }
 
-/* For an option that names one file, which each input of a batch would overwrite. */
-static bool check_one_input(const struct options *options, const char *option,
-                            struct usage_error *error)
+/* Each of these options names one file, which every input of a batch would overwrite. */
+static bool check_side_outputs(const struct options *options, struct usage_error *error)
 {
-    if (options->batch.files_from)
-        return usage_refuse(error, "%s takes one input, not --files-from", option);
-    if (options->input_count > 1)
-        return usage_refuse(error, "%s takes one input, not %d", option, options->input_count);
-    if (options->destination && path_is_folder(options->inputs[0]))
-        return usage_refuse(error, "%s takes one input, not a folder", option);
-    return true;
-}
-
-static bool check_views(const struct options *options, struct usage_error *error)
-{
-    for (int view = 0; view < MEDIA_VIEW_COUNT; view++) {
-        const char *path = options->view_paths[view];
+    static const char *const names[SIDE_OUTPUTS] = {[MEDIA_ENERGY] = "--show-energy",
+                                                    [MEDIA_SEAMS] = "--show-seams",
+                                                    [SAVED_MAP] = "--save-map"};
+    for (int i = 0; i < SIDE_OUTPUTS; i++) {
+        const char *path = options->side_outputs[i];
         if (!path)
             continue;
-        if (!check_one_input(options, view == MEDIA_ENERGY ? "--show-energy" : "--show-seams",
-                             error))
-            return false;
-        if (*path_extension(path) && !media_format_by_path(path))
+        if (i == SAVED_MAP && options->use_map)
+            return usage_refuse(error, "--save-map cannot be combined with --use-map");
+        if (options->files_from)
+            return usage_refuse(error, "%s takes one input, not --files-from", names[i]);
+        if (options->input_count > 1)
+            return usage_refuse(error, "%s takes one input, not %d", names[i],
+                                options->input_count);
+        if (options->destination && path_is_folder(options->inputs[0]))
+            return usage_refuse(error, "%s takes one input, not a folder", names[i]);
+        if (i != SAVED_MAP && *path_extension(path) && !media_format_by_path(path))
             return usage_refuse(error, "%.300s: cannot write this extension", path);
     }
     return true;
 }
 
-static bool check_maps(const struct options *options, struct usage_error *error)
-{
-    if (options->save_map && options->use_map)
-        return usage_refuse(error, "--save-map cannot be combined with --use-map");
-    return !options->save_map || check_one_input(options, "--save-map", error);
-}
-
 /* Refuses MASK@TIME, unless a file really has that name. */
-static bool check_masks_have_no_time(const struct region_list *regions, struct usage_error *error)
+static bool check_masks_have_no_time(const struct options *options, struct usage_error *error)
 {
-    for (int i = 0; i < regions->count; i++) {
-        const char *path = regions->items[i].mask_path, *at = path ? strrchr(path, '@') : NULL;
-        if (at && value_parse_span(at + 1, &(struct media_span){0}) && access(path, F_OK) != 0)
+    for (int i = 0; i < options->mask_count; i++) {
+        const char *path = options->side_inputs[i], *at = strrchr(path, '@');
+        if (at && span_parse(at + 1, &(struct media_span){0}) && access(path, F_OK) != 0)
             return usage_refuse(
                 error, "%.300s: a mask file takes no time; use a rectangle or a mask video", path);
     }
@@ -222,7 +205,7 @@ bool usage_check(const struct options *options, struct usage_error *error)
     if (options->keeps_private && options->output.strip_private)
         return usage_refuse(error, "--keep-private cannot be combined with --strip-private");
     return check_operands(options, error) && check_size(options, error) &&
-           check_look(options, error) && check_masks_have_no_time(&options->regions, error) &&
+           check_look(options, error) && check_masks_have_no_time(options, error) &&
            (options->destination ? check_destination : check_output_path)(options, error) &&
-           check_views(options, error) && check_maps(options, error);
+           check_side_outputs(options, error);
 }

@@ -2,8 +2,6 @@
 #ifndef CLI_ARGS_USAGE_H
 #define CLI_ARGS_USAGE_H
 
-#include <stdbool.h>
-
 #include "cli/args/options.h"
 #include "core/util/common.h"
 

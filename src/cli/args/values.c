@@ -1,7 +1,6 @@
 #include "cli/args/values.h"
 
 #include <limits.h>
-#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +16,8 @@ static bool starts_with_decimals(const char *text)
     return text[0] == '.' && is_digit(text[1]);
 }
 
-const char *number_scan_whole(const char *text, int max, int *out)
+/* Each scan_ function reads from the start of `text` and returns what follows, or NULL. */
+static const char *scan_whole(const char *text, int max, int *out)
 {
     if (!is_digit(*text))
         return NULL;
@@ -31,10 +31,11 @@ const char *number_scan_whole(const char *text, int max, int *out)
     return text;
 }
 
-const char *number_scan_fixed(const char *text, int max, int64_t *millionths)
+/* Decimals past the sixth are dropped, and ".5" is "0.5". */
+static const char *scan_fixed(const char *text, int max, int64_t *millionths)
 {
     int whole = 0;
-    if (!starts_with_decimals(text) && !(text = number_scan_whole(text, max, &whole)))
+    if (!starts_with_decimals(text) && !(text = scan_whole(text, max, &whole)))
         return NULL;
     int64_t value = whole * NUMBER_ONE;
     if (starts_with_decimals(text)) {
@@ -52,14 +53,50 @@ const char *number_scan_fixed(const char *text, int max, int64_t *millionths)
 
 bool number_parse(const char *text, int min, int max, int *out)
 {
-    const char *rest = number_scan_whole(text, max, out);
+    const char *rest = scan_whole(text, max, out);
     return rest && !*rest && *out >= min;
 }
 
-bool number_parse_count(const char *text, int64_t *out)
+bool parse_flag(const char *text, void *field)
 {
-    int64_t millionths;
-    const char *unit = number_scan_fixed(text, INT_MAX, &millionths);
+    (void)text;
+    *(bool *)field = true;
+    return true;
+}
+
+bool parse_name(const char *text, void *field)
+{
+    *(const char **)field = text;
+    return *text != '\0';
+}
+
+bool parse_format(const char *text, void *field)
+{
+    const struct media_format **format = field;
+    *format = media_format_by_name(text);
+    return *format != NULL;
+}
+
+/* Stores 0 as SC_ZERO, because 0 in a field of sc_params asks for the default. */
+bool parse_share(const char *text, void *field)
+{
+    int share = 0;
+    const bool is_valid = number_parse(text, 0, 100, &share);
+    *(int *)field = share ? share : SC_ZERO;
+    return is_valid;
+}
+
+bool parse_shard(const char *text, void *field)
+{
+    struct shard *shard = field;
+    text = scan_whole(text, INT_MAX - 1, &shard->index);
+    return text && *text == '/' && number_parse(text + 1, shard->index + 1, INT_MAX, &shard->count);
+}
+
+bool parse_pixel_count(const char *text, void *field)
+{
+    int64_t millionths, *out = field;
+    const char *unit = scan_fixed(text, INT_MAX, &millionths);
     if (!unit || (*unit && unit[1]))
         return false;
     if (!*unit && millionths % NUMBER_ONE == 0)
@@ -71,10 +108,11 @@ bool number_parse_count(const char *text, int64_t *out)
     return *out > 0;
 }
 
-bool number_parse_bytes(const char *text, int64_t *out)
+/* The units are powers of 1000, and a B may follow. */
+bool parse_byte_count(const char *text, void *field)
 {
-    int64_t millionths, unit = 1;
-    if (!(text = number_scan_fixed(text, INT_MAX, &millionths)))
+    int64_t millionths, unit = 1, *out = field;
+    if (!(text = scan_fixed(text, INT_MAX, &millionths)))
         return false;
     if (*text && strchr("kKmM", *text))
         unit = strchr("kK", *text++) ? 1000 : 1000000;
@@ -82,22 +120,22 @@ bool number_parse_bytes(const char *text, int64_t *out)
     return (!*text || !strcmp(text, "B")) && *out > 0 && (unit > 1 || millionths % NUMBER_ONE == 0);
 }
 
-bool number_parse_rate(const char *text, int *numerator, int *denominator)
+/* Gives the fraction in lowest terms. */
+bool parse_rate(const char *text, void *field)
 {
+    struct media_reading *reading = field;
     int64_t frames, seconds = NUMBER_ONE;
-    text = number_scan_fixed(text, MAX_RATE_TERM, &frames);
+    text = scan_fixed(text, MAX_RATE_TERM, &frames);
     if (text && *text == '/')
-        text = number_scan_fixed(text + 1, MAX_RATE_TERM, &seconds);
+        text = scan_fixed(text + 1, MAX_RATE_TERM, &seconds);
     if (!text || *text || !frames || frames > MAX_RATE * seconds || seconds > MAX_RATE * frames)
         return false;
     int64_t divisor = frames;
     for (int64_t rest = seconds, next; rest; divisor = rest, rest = next)
         next = divisor % rest;
-    if (frames / divisor > INT_MAX || seconds / divisor > INT_MAX)
-        return false;
-    *numerator = (int)(frames / divisor);
-    *denominator = (int)(seconds / divisor);
-    return true;
+    reading->fps_num = (int)(frames / divisor);
+    reading->fps_den = (int)(seconds / divisor);
+    return frames / divisor <= INT_MAX && seconds / divisor <= INT_MAX;
 }
 
 /* "90", "2.5", "1:30" or "1:02:03.5". */
@@ -106,7 +144,7 @@ static const char *scan_time(const char *text, int64_t *microseconds)
     *microseconds = 0;
     for (int i = 0; i < MAX_TIME_TERMS; i++, text++) {
         int64_t term;
-        text = number_scan_fixed(text, MAX_TIME_TERM, &term);
+        text = scan_fixed(text, MAX_TIME_TERM, &term);
         if (!text || (i > 0 && term >= 60 * NUMBER_ONE))
             return NULL;
         *microseconds = *microseconds * 60 + term;
@@ -118,7 +156,7 @@ static const char *scan_time(const char *text, int64_t *microseconds)
     return NULL;
 }
 
-bool value_parse_span(const char *text, struct media_span *out)
+bool span_parse(const char *text, struct media_span *out)
 {
     *out = (struct media_span){0, INT64_MAX};
     if (strchr(text, '+')) {
@@ -134,23 +172,33 @@ bool value_parse_span(const char *text, struct media_span *out)
     return text && !*text && length_us > 0;
 }
 
+bool parse_time(const char *text, void *field)
+{
+    struct media_reading *reading = field;
+    struct media_span span;
+    const bool is_valid = span_parse(text, &span);
+    reading->start_us = span.start_us;
+    reading->length_us = span.end_us == INT64_MAX ? 0 : span.end_us - span.start_us;
+    return is_valid;
+}
+
 enum { MAX_SIZE_PERCENT = 1000000, MAX_RECT_PERCENT = 100, MAX_ASPECT_TERM = SC_MAX_SIDE };
 
-/* Returns what follows the length, or NULL if there is none. */
 static const char *scan_length(const char *text, int max_percent, struct media_length *out)
 {
-    const char *rest = number_scan_fixed(text, max_percent, &out->value);
+    const char *rest = scan_fixed(text, max_percent, &out->value);
     out->is_percentage = rest && *rest == '%';
     if (out->is_percentage)
         return rest + 1;
     int pixels = 0;
-    rest = number_scan_whole(text, SC_MAX_SIDE, &pixels);
+    rest = scan_whole(text, SC_MAX_SIDE, &pixels);
     out->value = pixels;
     return rest;
 }
 
-bool value_parse_lengths(const char *text, struct length_list *out)
+bool parse_lengths(const char *text, void *field)
 {
+    struct length_list *out = field;
     for (out->count = 0; out->count < SC_MOST_SIZES; text++) {
         struct media_length *length = &out->items[out->count++];
         text = scan_length(text, MAX_SIZE_PERCENT, length);
@@ -165,17 +213,17 @@ bool value_parse_lengths(const char *text, struct length_list *out)
 static const char *scan_aspect(const char *text, struct size *out)
 {
     out->height = NUMBER_ONE;
-    text = number_scan_fixed(text, MAX_ASPECT_TERM, &out->width);
+    text = scan_fixed(text, MAX_ASPECT_TERM, &out->width);
     return text && (*text == ':' || *text == '/')
-               ? number_scan_fixed(text + 1, MAX_ASPECT_TERM, &out->height)
+               ? scan_fixed(text + 1, MAX_ASPECT_TERM, &out->height)
                : text;
 }
 
 static const char *scan_size(const char *text, struct size *out)
 {
     int width = 0, height = 0;
-    text = number_scan_whole(text, SC_MAX_SIDE, &width);
-    text = text && *text == 'x' ? number_scan_whole(text + 1, SC_MAX_SIDE, &height) : NULL;
+    text = scan_whole(text, SC_MAX_SIDE, &width);
+    text = text && *text == 'x' ? scan_whole(text + 1, SC_MAX_SIDE, &height) : NULL;
     *out = (struct size){width, height};
     return text;
 }
@@ -193,14 +241,21 @@ static bool parse_shapes(const char *text, const char *(*scan)(const char *, str
     return false;
 }
 
-bool value_parse_aspects(const char *text, struct shape_list *out)
+bool parse_aspects(const char *text, void *field)
 {
-    return parse_shapes(text, scan_aspect, out);
+    return parse_shapes(text, scan_aspect, field);
 }
 
-bool value_parse_sizes(const char *text, struct shape_list *out)
+bool parse_slots(const char *text, void *field)
 {
-    return parse_shapes(text, scan_size, out);
+    return parse_shapes(text, scan_size, field);
+}
+
+bool parse_bounds(const char *text, void *field)
+{
+    struct size *size = field;
+    text = scan_size(text, size);
+    return text && !*text && size->width && size->height;
 }
 
 static const char *scan_rect(const char *text, struct media_rect *out)
@@ -216,6 +271,7 @@ static const char *scan_rect(const char *text, struct media_rect *out)
                                                  : NULL;
 }
 
+/* A point has no width or height. */
 static const char *scan_rect_or_point(const char *text, struct media_rect *out)
 {
     const char *rest = scan_rect(text, out);
@@ -226,32 +282,93 @@ static const char *scan_rect_or_point(const char *text, struct media_rect *out)
     return text && *text == ',' ? scan_length(text + 1, MAX_RECT_PERCENT, &out->y) : NULL;
 }
 
-bool value_parse_rect(const char *text, struct media_rect *out)
+bool parse_crop(const char *text, void *field)
 {
-    text = scan_rect(text, out);
-    return text && !*text;
+    struct media_reading *reading = field;
+    reading->crop = strcmp(text, "auto") == 0 ? MEDIA_CROP_BARS : MEDIA_CROP_RECT;
+    text = scan_rect(text, &reading->crop_rect);
+    return reading->crop == MEDIA_CROP_BARS || (text && !*text);
 }
 
-bool value_parse_area(const char *text, struct media_rect *rect, struct media_span *span)
+bool parse_focus(const char *text, void *field)
 {
-    *span = (struct media_span){0};
-    text = scan_rect_or_point(text, rect);
-    return text && (*text == '@' ? value_parse_span(text + 1, span) : !*text);
-}
-
-bool value_parse_colour(const char *text, uint32_t *out)
-{
-    enum { DIGITS = 6 };
-    if (*text++ != '#' || strspn(text, "0123456789abcdefABCDEF") != DIGITS || text[DIGITS])
+    struct focus_list *list = field;
+    struct focus_area area = {0};
+    text = scan_rect_or_point(text, &area.rect);
+    if (!text || (*text == '@' ? !span_parse(text + 1, &area.span) : *text))
         return false;
-    *out = (uint32_t)strtoul(text, NULL, 16);
+    if (list->count < SC_MOST_FOCUSES)
+        list->items[list->count] = area;
+    list->count++;
     return true;
 }
 
-bool value_resembles_rect(const char *text)
+static bool add_region(struct region_list *regions, const char *text, enum mask_use use)
 {
-    if (!strpbrk(text, "x,"))
+    struct media_region region = {.use = use};
+    const char *rest = scan_rect_or_point(text, &region.rect);
+    const bool has_time = rest && *rest == '@';
+    /* A badly written rectangle is wrong usage, and not the name of a file. */
+    const bool resembles_rect = strpbrk(text, "x,") && !text[strspn(text, "0123456789.%x+-,")];
+    if (use == MASK_IMPORTANCE || !(has_time || resembles_rect))
+        region = (struct media_region){.mask_path = text, .use = use};
+    else if (!rest || !region.rect.width.value ||
+             (has_time ? !span_parse(rest + 1, &region.span) : *rest))
         return false;
-    const char *rest = scan_rect_or_point(text, &(struct media_rect){0});
-    return (rest && *rest == '@') || !text[strspn(text, "0123456789.%x+-,")];
+
+    /* Unlike regions, importance files do not add up: the last one given wins. */
+    const int earlier = use == MASK_IMPORTANCE ? region_list_find(regions, use) : -1;
+    const int index = earlier >= 0 ? earlier : regions->count++;
+    if (index < MAX_REGIONS)
+        regions->items[index] = region;
+    return *text && !media_is_standard_stream(text);
+}
+
+bool parse_protect(const char *text, void *field)
+{
+    return add_region(field, text, MASK_PROTECT);
+}
+
+bool parse_remove(const char *text, void *field)
+{
+    return add_region(field, text, MASK_REMOVE);
+}
+
+bool parse_importance(const char *text, void *field)
+{
+    return add_region(field, text, MASK_IMPORTANCE);
+}
+
+static const struct {
+    const char *name;
+    enum sc_fill kind;
+    uint32_t colour;
+} paints[] = {
+    {"none", .kind = SC_FILL_NONE},
+    {"auto", .kind = SC_FILL_AUTO},
+    {"blur", .kind = SC_FILL_BLUR},
+    {"white", .kind = SC_FILL_COLOUR, .colour = MEDIA_WHITE},
+    {"black", .kind = SC_FILL_COLOUR, .colour = 0},
+    {"transparent", .kind = SC_FILL_TRANSPARENT},
+    {0},
+};
+
+const char *paint_name(int index)
+{
+    return paints[index].name;
+}
+
+bool parse_fill(const char *text, void *field)
+{
+    enum { DIGITS = 6 };
+    struct fill_option *fill = field;
+    if (*text == '#') {
+        *fill = (struct fill_option){true, SC_FILL_COLOUR, (uint32_t)strtoul(++text, NULL, 16)};
+        return strspn(text, "0123456789abcdefABCDEF") == DIGITS && !text[DIGITS];
+    }
+    int i = 0;
+    while (paints[i].name && strcmp(paints[i].name, text) != 0)
+        i++;
+    *fill = (struct fill_option){true, paints[i].kind, paints[i].colour};
+    return paints[i].name != NULL;
 }

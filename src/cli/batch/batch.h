@@ -5,10 +5,9 @@
 
 #include "cli/args/options.h"
 
-/* From the best to the worst. */
-enum batch_outcome { BATCH_DONE, BATCH_REJECTED, BATCH_FAILED };
+enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_REJECTED = 3 };
 
 /* Tries every input, and reports each failure and each result that --strict rejects. */
-enum batch_outcome batch_run(const struct options *options);
+enum exit_status batch_run(struct options *options);
 
 #endif

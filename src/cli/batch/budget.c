@@ -1,5 +1,14 @@
 #include "cli/batch/budget.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include "platform/machine_limits.h"
+#include "seamcarve.h"
+
+/* Stacks, malloc's arenas and codec libraries take far more addresses than memory. */
+#define ADDRESSES_PER_WORKER (INT64_C(512) << 20)
+
 /* These sizes are rounded up from the peak memory measured with the costliest formats. */
 enum {
     BYTES_PER_FILE = 8 << 20,
@@ -12,8 +21,12 @@ enum {
     MAX_LOOKAHEAD_BYTES = 400 << 20,
 };
 
-/* These cover a second reading, a map file, and files that a codec opens briefly. */
-enum { DESCRIPTORS_PER_FILE = 4 };
+enum {
+    DESCRIPTORS_PER_WORKER = 2, /* it has its input open while it waits for more */
+    DESCRIPTORS_PER_FILE = 4,   /* a second reading, a map, and what a codec opens briefly */
+    SPARE_DESCRIPTORS = 64,     /* for a GPU's driver and for loading modules */
+    FEW_DESCRIPTORS = 4096,     /* inherited ones are counted only under a limit this low */
+};
 
 /* With less work for each, or more cores, a video's threads mostly wait for each other. */
 enum { VIDEO_PIXELS_PER_THREAD = 1 << 15, MAX_CORES_BUSY_WITH_A_VIDEO = 8 };
@@ -25,10 +38,40 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
 
 void budget_init(struct budget *budget, int cores, int64_t bytes, size_t files)
 {
-    *budget =
-        (struct budget){.cores = cores, .descriptors = INT32_MAX, .bytes = bytes, .files = files};
+    *budget = (struct budget){
+        .workers = 1, .cores = cores, .descriptors = INT32_MAX, .bytes = bytes, .files = files};
     pthread_mutex_init(&budget->lock, NULL);
     pthread_cond_init(&budget->changed, NULL);
+}
+
+/* Returns how many more files may be opened, once the soft limit is as high as it goes. */
+static int claim_descriptors(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return INT32_MAX;
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        limit.rlim_cur = limit.rlim_max;
+    const int most = limit.rlim_cur < INT32_MAX ? (int)limit.rlim_cur : INT32_MAX;
+    int left = most;
+    for (int fd = 0; most <= FEW_DESCRIPTORS && fd < most; fd++)
+        left -= fcntl(fd, F_GETFD) >= 0;
+    return left - (int)clamp(left / 4, 0, SPARE_DESCRIPTORS);
+}
+
+void budget_init_for_machine(struct budget *budget, int threads, size_t files)
+{
+    const int cores = threads ? threads : (int)clamp(sc_cpu_quota(""), 1, sc_cpu_count());
+    const int descriptors = claim_descriptors();
+    budget_init(budget, cores, INT64_MAX, files);
+    if (files > 1) {
+        const int64_t addresses = sc_available_address_space("");
+        /* Estimates can be too low, and other programs need memory too. */
+        budget->bytes = clamp(sc_available_memory("") / 4 * 3, 0, addresses / 2);
+        budget->workers = (int)clamp(clamp(addresses / ADDRESSES_PER_WORKER, 1, cores), 1,
+                                     descriptors / (8 * DESCRIPTORS_PER_WORKER) + 1);
+    }
+    budget->descriptors = descriptors - budget->workers * DESCRIPTORS_PER_WORKER;
 }
 
 void budget_destroy(struct budget *budget)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 struct budget {
+    int workers; /* the files that may be open at once */
     int cores, descriptors;
     int64_t bytes;
     size_t files; /* in the whole batch, whichever shard or run they fall to */
@@ -34,7 +35,9 @@ struct grant {
     int64_t bytes;
 };
 
-/* Descriptors are unlimited until the caller sets that field. */
+/* The first takes what the machine allows, or `threads` cores unless that is 0. The second has one
+ * worker, and no limit on descriptors. */
+void budget_init_for_machine(struct budget *budget, int threads, size_t files);
 void budget_init(struct budget *budget, int cores, int64_t bytes, size_t files);
 void budget_destroy(struct budget *budget);
 

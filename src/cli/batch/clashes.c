@@ -1,9 +1,8 @@
 #include "cli/batch/clashes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/record.h"
+#include "cli/batch/update.h"
 #include "media/io/links.h"
 #include "media/io/temporary.h"
 
@@ -19,16 +18,19 @@ struct output_list {
     size_t count;
 };
 
-/* Ties go by place in the batch, so that the messages are always the same. */
-static int or_by_position(int order, const struct output *a, const struct output *b)
-{
-    return order ? order : (a->job > b->job) - (a->job < b->job);
-}
-
+/* In both orders, ties go by place in the batch, so that the messages are always the same. */
 static int compare_entries(const void *first, const void *second)
 {
     const struct output *a = first, *b = second;
-    return or_by_position((a->entry > b->entry) - (a->entry < b->entry), a, b);
+    const int order = (a->entry > b->entry) - (a->entry < b->entry);
+    return order ? order : (a->job > b->job) - (a->job < b->job);
+}
+
+static int compare_files(const void *first, const void *second)
+{
+    const struct output *a = first, *b = second;
+    const int order = file_compare(&a->file, &b->file);
+    return order ? order : (a->job > b->job) - (a->job < b->job);
 }
 
 /* Only a hash is kept, since a batch may have millions of outputs. */
@@ -38,12 +40,6 @@ static uint64_t hash_entry(const char *path)
     if (!links_find_entry(&entry, path))
         return name_hash(path);
     return (uint64_t)entry.folder << 32 | name_hash(entry.name);
-}
-
-static int compare_files(const void *first, const void *second)
-{
-    const struct output *a = first, *b = second;
-    return or_by_position(file_compare(&a->file, &b->file), a, b);
 }
 
 static bool list_outputs(struct output_list *outputs, struct job_list *list)
@@ -56,7 +52,7 @@ static bool list_outputs(struct output_list *outputs, struct job_list *list)
     for (size_t i = 0; i < list->count; i++) {
         struct job *job = &list->jobs[i];
         for (int k = 0; k < job->outputs.count; k++) {
-            const char *path = job->outputs.paths[k];
+            const char *path = job->outputs.items[k];
             outputs->items[outputs->count++] =
                 (struct output){job, path, file_facts_of(path), hash_entry(path)};
         }
@@ -88,16 +84,15 @@ static void protect_input(struct job *reader, const struct output_list *outputs)
         is_in_place |= file_is_same(&outputs->items[end].job->file, &reader->file);
     if (end == first || is_in_place)
         return;
-    if (reader->may_be_output) {
+    if (reader->may_be_output)
         job_pass_over(reader, "is the output of another input");
-        for (size_t i = first; i < end; i++)
-            if (!record_vouches_for(reader->input, outputs->items[i].job))
-                outputs->items[i].job->doubtful_output = reader->input;
-        return;
+    for (size_t i = first; i < end; i++) {
+        struct job *writer = outputs->items[i].job;
+        if (!reader->may_be_output)
+            job_refuse(writer, NULL, "its output would replace the input %s", reader->input);
+        else if (!record_vouches_for(reader->input, writer))
+            writer->doubtful_output = reader->input;
     }
-    for (size_t i = first; i < end; i++)
-        job_refuse(outputs->items[i].job, NULL, "its output would replace the input %s",
-                   reader->input);
 }
 
 /* Refuses both jobs if they share an output, since timing would decide which one wins. Hard links
@@ -112,30 +107,23 @@ static bool refuse_if_shared(const struct output *a, const struct output *b)
     return true;
 }
 
-/* `outputs` must be sorted by entry. */
-static void refuse_duplicates(const struct output_list *outputs)
-{
-    for (size_t i = 1; i < outputs->count; i++) {
-        const struct output *output = &outputs->items[i];
-        for (size_t k = i; k-- && outputs->items[k].entry == output->entry;) {
-            if (output->job->state == JOB_PASSED_OVER ||
-                refuse_if_shared(&outputs->items[k], output))
-                break;
-        }
-    }
-}
-
 bool clashes_resolve(struct job_list *list)
 {
     struct output_list outputs = {0};
     if (!list_outputs(&outputs, list))
-        return false;
+        return message_fail(NULL, "out of memory");
     qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_files);
     for (size_t i = 0; i < list->count; i++)
         if (list->jobs[i].state != JOB_PASSED_OVER)
             protect_input(&list->jobs[i], &outputs);
     qsort(outputs.items, outputs.count, sizeof *outputs.items, compare_entries);
-    refuse_duplicates(&outputs);
+    for (size_t i = 1; i < outputs.count; i++) {
+        const struct output *output = &outputs.items[i];
+        for (size_t k = i; k-- && outputs.items[k].entry == output->entry;)
+            if (output->job->state == JOB_PASSED_OVER ||
+                refuse_if_shared(&outputs.items[k], output))
+                break;
+    }
     free(outputs.items);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "cli/batch/job_list.h"
 
 /* Refuses the jobs that share an output, or whose output is another's input. Passes over the files
- * that an earlier run of the same command left among the inputs. False when out of memory. */
+ * that an earlier run of the same command left among the inputs. Reports a failure. */
 bool clashes_resolve(struct job_list *list);
 
 #endif

@@ -47,10 +47,3 @@ bool file_would_replace(const char *output, const char *input)
     return old.st_dev == read.st_dev && old.st_ino == read.st_ino &&
            (is_standard || old.st_nlink == 1 || links_lead_to_one_entry(output, input));
 }
-
-bool file_is_older(const struct file_facts *a, const struct file_facts *b)
-{
-    if (a->modified.tv_sec != b->modified.tv_sec)
-        return a->modified.tv_sec < b->modified.tv_sec;
-    return a->modified.tv_nsec < b->modified.tv_nsec;
-}

@@ -27,6 +27,4 @@ bool file_is_same(const struct file_facts *a, const struct file_facts *b);
 /* Whether writing `output` destroys `input`, which may be "-". Hard links do not count. */
 bool file_would_replace(const char *output, const char *input);
 
-bool file_is_older(const struct file_facts *a, const struct file_facts *b);
-
 #endif

@@ -2,38 +2,38 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/batch/file_list.h"
-#include "cli/batch/isolation.h"
 #include "cli/path.h"
 #include "media/io/sniff.h"
 #include "media/io/temporary.h"
-#include "media/media.h"
 
 /* Functions that take a collector return false only when out of memory. */
 struct collector {
     struct job_list *list;
     const struct options *options;
-    const char *output_folder;
+    const char *output_folder; /* "" if there is none */
     bool is_template;
     bool may_be_output; /* applies to the operand or listed path being added */
 };
 
-static bool add_file(struct collector *collector, const char *path, const char *relative,
-                     struct file_facts file, bool is_found)
+static struct job *add_file(struct collector *collector, const char *path, const char *relative,
+                            struct file_facts file, bool is_found)
 {
-    const struct job job = {
-        .input = strdup(path),
-        .relative = strdup(relative),
-        .file = file,
-        .is_found = is_found,
-        .may_be_output = collector->may_be_output,
-    };
-    return job_list_add(collector->list, job);
+    struct job *job = job_list_add(collector->list, path, relative);
+    if (job) {
+        job->file = file;
+        job->is_found = is_found;
+        job->may_be_output = collector->may_be_output;
+    }
+    return job;
+}
+
+static bool pass_over(const char *path, const char *why)
+{
+    message(SC_LOG_INFO, path, "passed over: %s", why);
+    return true;
 }
 
 /* Looked up each time, because another shard may create it at any moment. */
@@ -45,39 +45,28 @@ static bool is_output_folder(const struct collector *collector, const struct fil
     return file_is_same(file, &output);
 }
 
-static bool is_link(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
-}
-
 static bool walk(struct collector *collector, const char *folder, const char *relative);
 
 /* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds the depth */
 static bool visit(struct collector *collector, const char *path, const char *relative)
 {
     const struct file_facts file = file_facts_of(path);
-    const char *why;
-    if (file.kind == FILE_ABSENT) {
-        /* Report a dangling link that has a photo's name, and any file that cannot be examined. */
-        if (errno != ELOOP && (errno != ENOENT || sniff_has_media_name(path_name(path))))
-            return add_file(collector, path, relative, file, true);
-        why = "is a link that leads nowhere";
-    } else if (file.kind == FILE_REGULAR) {
+    /* Report a dangling link that has a photo's name, and any file that cannot be examined. */
+    if (file.kind == FILE_ABSENT &&
+        (errno == ELOOP || (errno == ENOENT && !sniff_has_media_name(path_name(path)))))
+        return pass_over(path, "is a link that leads nowhere");
+    if (file.kind == FILE_SPECIAL)
+        return pass_over(path, "is not a regular file");
+    if (file.kind != FILE_FOLDER)
         return add_file(collector, path, relative, file, true);
-    } else if (file.kind == FILE_SPECIAL) {
-        why = "is not a regular file";
-    } else if (!collector->options->batch.recursive) {
-        why = "is a folder, and -r was not given";
-    } else if (is_output_folder(collector, &file)) {
-        why = "is the output folder";
-    } else if (is_link(path)) {
-        why = "is a link to a folder";
-    } else {
-        return walk(collector, path, relative);
-    }
-    message(SC_LOG_INFO, path, "passed over: %s", why);
-    return true;
+    if (!collector->options->recursive)
+        return pass_over(path, "is a folder, and -r was not given");
+    if (is_output_folder(collector, &file))
+        return pass_over(path, "is the output folder");
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+        return pass_over(path, "is a link to a folder");
+    return walk(collector, path, relative);
 }
 
 static int is_candidate(const struct dirent *entry)
@@ -98,11 +87,10 @@ static bool walk(struct collector *collector, const char *folder, const char *re
     const int count = scandir(folder, &entries, is_candidate, compare_names);
     if (count < 0) {
         const int cause = errno;
-        if (!add_file(collector, folder, relative, file_facts_of(folder), false))
-            return false;
-        job_refuse(&collector->list->jobs[collector->list->count - 1], NULL,
-                   "cannot read the folder: %s", strerror(cause));
-        return true;
+        struct job *job = add_file(collector, folder, relative, file_facts_of(folder), false);
+        if (job)
+            job_refuse(job, NULL, "cannot read the folder: %s", strerror(cause));
+        return job;
     }
     bool ok = true;
     for (int i = 0; i < count; i++) {
@@ -147,10 +135,8 @@ static bool add_operand(struct collector *collector, const char *path)
     if (file.kind != FILE_FOLDER || !collector->options->destination)
         return add_file(collector, path, path_name(path), file, false);
     if (is_output_folder(collector, &file)) {
-        if (is_beside_named_file(path, collector->options)) {
-            message(SC_LOG_INFO, path, "passed over: is the output folder");
-            return true;
-        }
+        if (is_beside_named_file(path, collector->options))
+            return pass_over(path, "is the output folder");
         collector->may_be_output = collector->is_template;
     }
     return walk(collector, path, "");
@@ -192,10 +178,10 @@ static bool add_listed(struct collector *collector, const char *path)
     collector->may_be_output = leads_through_output_folder(collector, path, relative);
     if (file.kind != FILE_FOLDER)
         ok = add_file(collector, path, relative, file, false);
-    else if (collector->options->batch.recursive)
+    else if (collector->options->recursive)
         ok = walk(collector, path, relative);
     else
-        message(SC_LOG_INFO, path, "passed over: is a folder, and -r was not given");
+        pass_over(path, "is a folder, and -r was not given");
     free(relative);
     return ok;
 }
@@ -206,9 +192,7 @@ static bool read_list(struct file_list *listed, const char *path)
     const int cause = file ? file_list_read(listed, file) : errno;
     if (file && file != stdin)
         fclose(file);
-    if (cause)
-        message(SC_LOG_ERROR, path, "cannot read the list: %s", strerror(cause));
-    return !cause;
+    return !cause || message_fail(path, "cannot read the list: %s", strerror(cause));
 }
 
 static int compare_inputs(const struct job *a, const struct job *b)
@@ -249,90 +233,33 @@ static bool drop_repeats(struct job_list *list)
     return true;
 }
 
-bool inputs_gather(struct job_list *list, const struct options *options, const char *output_folder,
-                   bool is_template)
+bool inputs_gather(struct batch *batch)
 {
+    const struct options *options = batch->options;
     struct file_list listed = {0};
-    if (options->batch.files_from && !read_list(&listed, options->batch.files_from))
+    if (options->files_from && !read_list(&listed, options->files_from))
         return false;
 
-    struct collector collector = {.list = list,
-                                  .options = options,
-                                  .output_folder = output_folder,
-                                  .is_template = is_template};
+    struct collector collector = {&batch->list, options, "", .is_template = batch->naming.fields};
+    if (options->destination && options_write_files(options))
+        collector.output_folder = *batch->naming.folder ? batch->naming.folder : ".";
     bool ok = true;
     for (int i = 0; ok && i < options->input_count; i++)
         ok = add_operand(&collector, options->inputs[i]);
     for (const char *path; ok && (path = file_list_next(&listed));)
         ok = add_listed(&collector, path);
     free(listed.text);
-    if (ok && drop_repeats(list))
-        return true;
-    message(SC_LOG_ERROR, NULL, "out of memory");
-    return false;
+    return (ok && drop_repeats(&batch->list)) || message_fail(NULL, "out of memory");
 }
 
-void inputs_pass_over_masks(struct job_list *list, const struct options *options)
+void inputs_pass_over_masks(struct batch *batch)
 {
-    for (int k = 0; k < options->regions.count; k++) {
-        const char *path = options->regions.items[k].mask_path;
-        if (!path)
-            continue;
-        const struct file_facts mask = file_facts_of(path);
+    struct job_list *list = &batch->list;
+    for (int k = 0; k < batch->options->mask_count; k++) {
+        const struct file_facts mask = file_facts_of(batch->options->side_inputs[k]);
         for (size_t i = 0; i < list->count; i++)
             if (list->jobs[i].is_found && file_is_same(&list->jobs[i].file, &mask))
                 job_pass_over(&list->jobs[i], "is a mask");
         job_list_compact(list);
     }
-}
-
-static bool can_be_reread(const char *path)
-{
-    const enum file_kind kind = file_facts_of(path).kind;
-    if (kind == FILE_SPECIAL || kind == FILE_FOLDER)
-        message(SC_LOG_ERROR, path, "must be a regular file, since each input reads it");
-    else if (access(path, R_OK) != 0)
-        message(SC_LOG_ERROR, path, "cannot open: %s", strerror(errno));
-    else
-        return true;
-    return false;
-}
-
-struct mask_check {
-    const char *path;
-    struct media_reading reading;
-};
-
-static bool read_mask_header(void *opaque, size_t index, const char *crash)
-{
-    (void)index;
-    const struct mask_check *check = opaque;
-    struct media_input *mask;
-    struct media_error error;
-    if (crash || media_open(&mask, check->path, &check->reading, NULL, &error) != 0) {
-        message(SC_LOG_ERROR, check->path, "%s", crash ? crash : error.cause);
-        return false;
-    }
-    media_close(mask);
-    return true;
-}
-
-static bool has_header(const char *path, const struct options *options)
-{
-    struct mask_check check = {
-        path, {.salvage = options->reading.salvage, .max_pixels = options->reading.max_pixels}};
-    const struct isolated_loop loop = {
-        .count = 1, .threads = 1, .opaque = &check, .work = read_mask_header};
-    size_t failures;
-    return isolation_run(&loop, &failures) && !failures;
-}
-
-bool inputs_check_shared(const struct options *options)
-{
-    for (int i = 0; i < options->regions.count; i++) {
-        const char *path = options->regions.items[i].mask_path;
-        if (path && !(can_be_reread(path) && has_header(path, options)))
-            return false;
-    }
-    return !options->use_map || can_be_reread(options->use_map);
 }

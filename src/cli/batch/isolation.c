@@ -22,16 +22,6 @@ enum { MAX_COMMIT_WAIT_MS = 5000 };
 /* The dynamic loader exits with this status when it fails. */
 enum { EXIT_LOADER_FAILURE = 127 };
 
-enum item_state {
-    ITEM_WAITING,
-    ITEM_SUSPECT, /* it was under way at a crash, and is to be repeated alone */
-    ITEM_BLAMED,  /* it is to fail with the cause of the latest crash */
-    ITEM_RUNNING,
-    ITEM_COMMITTED,
-    ITEM_DONE,
-    ITEM_FAILED,
-};
-
 /* The progress of the items, in memory that the parent and the child share. */
 struct ledger {
     atomic_size_t started; /* items of this round */
@@ -40,9 +30,8 @@ struct ledger {
 };
 
 struct supervisor {
-    const struct isolated_loop *loop;
+    struct isolated_loop *loop;
     struct ledger *ledger;
-    struct round round;
     enum item_state kind; /* a round takes the items of one state */
     size_t *indices;      /* of those items */
     char crash[256];
@@ -97,8 +86,7 @@ void isolation_init(void)
     sigfillset(&action.sa_mask);
 
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        /* Signals that nohup or the shell ignored stay ignored, and a sanitizer's handlers stay
-         * too. */
+        /* Keep what nohup or the shell ignored, and a sanitizer's handlers. */
         struct sigaction inherited;
         if (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
             sigaction(fatal[i], &action, NULL);
@@ -150,21 +138,22 @@ static void run_item(void *opaque, int position, int share)
     current_item.state = &supervisor->ledger->states[current_item.index];
     *current_item.state = ITEM_RUNNING;
     supervisor->ledger->started++;
-    const bool done = loop->work(loop->opaque, current_item.index,
-                                 supervisor->kind == ITEM_BLAMED ? supervisor->crash : NULL);
-    if (atomic_exchange(current_item.state, done ? ITEM_DONE : ITEM_FAILED) == ITEM_COMMITTED)
+    const enum item_state end =
+        loop->work(loop->opaque, current_item.index,
+                   supervisor->kind == ITEM_BLAMED ? supervisor->crash : NULL);
+    if (atomic_exchange(current_item.state, end) == ITEM_COMMITTED)
         commits_under_way--;
 }
 
 static _Noreturn void run_round(struct supervisor *supervisor)
 {
     const struct isolated_loop *loop = supervisor->loop;
-    bool ok = !loop->begin || loop->begin(loop->opaque, &supervisor->round);
+    bool ok = !loop->begin || loop->begin(loop->opaque, loop);
     if (ok) {
-        sc_parallel_for_once((int)supervisor->round.items,
+        sc_parallel_for_once((int)loop->round_items,
                              supervisor->kind == ITEM_WAITING ? loop->threads : 1, run_item,
                              supervisor);
-        ok = !loop->end || loop->end(loop->opaque);
+        ok = !loop->end || loop->end(loop->opaque, loop);
     }
     supervisor->ledger->is_stopped = !ok;
     supervisor->ledger->is_round_over = true;
@@ -238,7 +227,7 @@ static bool read_reply(const struct isolated_loop *loop, int fd, int *cause)
     struct reply_header header;
     if (!read_exactly(fd, &header, sizeof header))
         return false;
-    char *reply = malloc(header.size);
+    char *reply = malloc(header.size + 1);
     const bool is_whole = reply && read_exactly(fd, reply, header.size);
     if (!reply || (is_whole && !loop->receive(loop->opaque, header.index, reply, header.size)))
         *cause = ENOMEM;
@@ -326,54 +315,40 @@ static bool assign_blame(struct supervisor *supervisor)
     return has_found_any && supervisor->kind != ITEM_BLAMED;
 }
 
-static size_t count_items(const struct supervisor *supervisor, enum item_state state,
-                          size_t *indices)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < supervisor->loop->count; i++) {
-        if (indices && supervisor->ledger->states[i] == state)
-            indices[count] = i;
-        count += supervisor->ledger->states[i] == state;
-    }
-    return count;
-}
-
-/* Returns false if no item is left. */
+/* Takes blamed items first, then suspect ones, then the rest. Returns false if none is left. */
 static bool plan_round(struct supervisor *supervisor)
 {
-    static const enum item_state order[] = {ITEM_BLAMED, ITEM_SUSPECT, ITEM_WAITING};
-    struct round *round = &supervisor->round;
-    round->finished =
-        count_items(supervisor, ITEM_DONE, NULL) + count_items(supervisor, ITEM_FAILED, NULL);
-    round->items = 0;
-    for (size_t i = 0; i < sizeof order / sizeof *order && !round->items; i++) {
-        supervisor->kind = order[i];
-        round->items = count_items(supervisor, order[i], supervisor->indices);
-    }
-    supervisor->ledger->started = 0;
-    supervisor->ledger->is_round_over = false;
-    return round->items > 0;
+    struct isolated_loop *loop = supervisor->loop;
+    struct ledger *ledger = supervisor->ledger;
+    memset(loop->tally, 0, sizeof loop->tally);
+    for (size_t i = 0; i < loop->count; i++)
+        loop->tally[ledger->states[i]]++;
+    supervisor->kind = ITEM_BLAMED;
+    while (supervisor->kind > ITEM_WAITING && !loop->tally[supervisor->kind])
+        supervisor->kind--;
+    loop->round_items = 0;
+    for (size_t i = 0; i < loop->count; i++)
+        if (ledger->states[i] == supervisor->kind)
+            supervisor->indices[loop->round_items++] = i;
+    ledger->started = 0;
+    ledger->is_round_over = false;
+    return loop->round_items > 0;
 }
 
 static bool run_rounds(struct supervisor *supervisor)
 {
     const struct ledger *ledger = supervisor->ledger;
-    struct round *round = &supervisor->round;
     bool ok = true;
-    for (round->is_first = true; plan_round(supervisor) || round->is_first;
-         round->is_first = false) {
+    for (; plan_round(supervisor) || !supervisor->loop->round; supervisor->loop->round++) {
         int status = 0;
         const int cause = watch_round(supervisor, &status);
-        if (cause) {
-            message(SC_LOG_ERROR, NULL, "cannot run a process: %s", strerror(cause));
-            return false;
-        }
+        if (cause)
+            return message_fail(NULL, "cannot run a process: %s", strerror(cause));
         follow_child(supervisor, status);
         if (status || !ledger->is_round_over) {
             describe_crash(supervisor, status);
             if (!assign_blame(supervisor)) {
-                message(SC_LOG_ERROR, NULL, "%s", supervisor->crash);
-                ok = false;
+                ok = message_fail(NULL, "%s", supervisor->crash);
                 /* Another round would end the same way. */
                 if (!ledger->started || supervisor->kind == ITEM_BLAMED)
                     return false;
@@ -385,17 +360,14 @@ static bool run_rounds(struct supervisor *supervisor)
     return ok;
 }
 
-bool isolation_run(const struct isolated_loop *loop, size_t *failures)
+bool isolation_run(struct isolated_loop *loop)
 {
     const size_t ledger_size = sizeof(struct ledger) + loop->count * sizeof(atomic_uchar);
     struct supervisor supervisor = {.loop = loop,
                                     .ledger = sc_alloc_shared(ledger_size),
                                     .indices = calloc(loop->count + 1, sizeof(size_t))};
-    const bool has_memory = supervisor.ledger && supervisor.indices;
-    if (!has_memory)
-        message(SC_LOG_ERROR, NULL, "out of memory");
-    const bool done = has_memory && run_rounds(&supervisor);
-    *failures = done ? count_items(&supervisor, ITEM_FAILED, NULL) : 0;
+    const bool done = supervisor.ledger && supervisor.indices ? run_rounds(&supervisor)
+                                                              : message_fail(NULL, "out of memory");
     if (supervisor.ledger)
         munmap(supervisor.ledger, ledger_size);
     free(supervisor.indices);

@@ -1,58 +1,31 @@
 #include "cli/batch/job_list.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
-bool path_list_add(struct path_list *list, const char *path)
-{
-    char **grown = realloc(list->paths, ((size_t)list->count + 1) * sizeof *grown);
-    if (!grown)
-        return false;
-    list->paths = grown;
-    if (!(grown[list->count] = strdup(path)))
-        return false;
-    list->count++;
-    return true;
-}
-
-void path_list_free(struct path_list *list)
-{
-    for (int i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (struct path_list){0};
-}
+#include "media/io/temporary.h"
 
 static void free_job(struct job *job)
 {
     free(job->input);
     free(job->relative);
     free(job->refusal);
-    path_list_free(&job->outputs);
+    string_list_free(&job->outputs);
 }
 
-static bool make_room(struct job_list *list)
+struct job *job_list_add(struct job_list *list, const char *input, const char *relative)
 {
-    if (list->count < list->capacity)
-        return true;
-    const size_t capacity = list->capacity + list->capacity / 2 + 8;
-    struct job *grown = realloc(list->jobs, capacity * sizeof *grown);
-    if (!grown)
-        return false;
-    list->jobs = grown;
-    list->capacity = capacity;
-    return true;
-}
-
-bool job_list_add(struct job_list *list, struct job job)
-{
-    if (!job.input || !job.relative || !make_room(list)) {
-        free_job(&job);
-        return false;
+    if (list->count == list->capacity) {
+        const size_t capacity = list->capacity + list->capacity / 2 + 8;
+        struct job *grown = realloc(list->jobs, capacity * sizeof *grown);
+        if (!grown)
+            return NULL;
+        list->jobs = grown;
+        list->capacity = capacity;
     }
-    list->jobs[list->count++] = job;
-    return true;
+    struct job *job = &list->jobs[list->count++];
+    *job = (struct job){.input = strdup(input), .relative = strdup(relative)};
+    return job->input && job->relative ? job : NULL;
 }
 
 void job_list_free(struct job_list *list)
@@ -94,4 +67,10 @@ void job_list_compact(struct job_list *list)
             list->jobs[kept++] = list->jobs[i];
     }
     list->count = kept;
+}
+
+bool job_is_in_shard(const struct job *job, struct shard shard)
+{
+    return !shard.count ||
+           name_hash(job->relative) % (uint32_t)shard.count == (uint32_t)shard.index;
 }

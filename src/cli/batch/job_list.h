@@ -2,15 +2,9 @@
 #ifndef CLI_BATCH_JOB_LIST_H
 #define CLI_BATCH_JOB_LIST_H
 
-#include <stddef.h>
-
+#include "cli/args/options.h"
 #include "cli/batch/file_facts.h"
 #include "cli/report/message.h"
-
-struct path_list {
-    char **paths;
-    int count;
-};
 
 enum job_state { JOB_TO_DO, JOB_REFUSED, JOB_PASSED_OVER };
 
@@ -25,8 +19,8 @@ struct job {
     const char *doubtful_output;
 
     enum job_state state;
-    struct path_list outputs; /* as foreseen; empty if they cannot be */
-    const char *blamed;       /* for JOB_REFUSED: the path to name in the error */
+    struct string_list outputs; /* as foreseen; empty if they cannot be */
+    const char *blamed;         /* for JOB_REFUSED: the path to name in the error */
     char *refusal; /* why it is refused or passed over; NULL for no memory, or another shard */
 };
 
@@ -35,12 +29,8 @@ struct job_list {
     size_t count, capacity;
 };
 
-/* Both return false when out of memory. The second takes over the job's strings even then, and
- * counts a NULL for `input` or `relative` as that. */
-bool path_list_add(struct path_list *list, const char *path);
-bool job_list_add(struct job_list *list, struct job job);
-
-void path_list_free(struct path_list *list);
+/* Adds a job with copies of the two names. Returns it, or NULL when out of memory. */
+struct job *job_list_add(struct job_list *list, const char *input, const char *relative);
 void job_list_free(struct job_list *list);
 
 /* Makes the job fail when its turn comes. The first cause stays. */
@@ -49,6 +39,10 @@ void job_refuse(struct job *job, const char *blamed, const char *format, ...) SC
 /* `why` is printed with -v. */
 void job_pass_over(struct job *job, const char *why);
 
+/* Drops the jobs that were passed over. */
 void job_list_compact(struct job_list *list);
+
+/* A file's shard depends only on its relative path. */
+bool job_is_in_shard(const struct job *job, struct shard shard);
 
 #endif

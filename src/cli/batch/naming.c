@@ -1,7 +1,5 @@
 #include "cli/batch/naming.h"
 
-#include <stdio.h>
-
 #include "cli/args/template.h"
 #include "cli/path.h"
 
@@ -11,16 +9,6 @@ const struct media_format *naming_default_format(const struct options *options,
     return options->ramp && !source->format->video ? media_format_by_name("mp4") : source->format;
 }
 
-/* `path` is a name whose extension may decide it, or NULL. */
-static const struct media_format *result_format(const struct options *options, const char *path,
-                                                const struct media_info *source)
-{
-    const struct media_format *format = options->output.format;
-    if (!format && path)
-        format = media_format_by_path(path);
-    return format ? format : naming_default_format(options, source);
-}
-
 bool naming_init(struct naming *naming, const struct options *options)
 {
     *naming = (struct naming){.options = options};
@@ -28,6 +16,7 @@ bool naming_init(struct naming *naming, const struct options *options)
     if (!text)
         return true;
     template_check(text, &naming->fields);
+    naming->has_sizes = naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT);
     const char *ending = naming->fields ? "" : *path_name(text) ? "/{name}.{ext}" : "{name}.{ext}";
     if (snprintf(naming->pattern, PATH_MAX, "%s%s", text, ending) >= PATH_MAX)
         return false;
@@ -62,9 +51,8 @@ static bool may_be_animated_avif(const struct naming *naming, const struct job *
 
 bool naming_needs_header(const struct naming *naming, const struct job *job)
 {
-    return naming->options->destination &&
-           (naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT) || !known_extension(naming, job) ||
-            may_be_animated_avif(naming, job));
+    return naming->options->destination && (naming->has_sizes || !known_extension(naming, job) ||
+                                            may_be_animated_avif(naming, job));
 }
 
 static bool expand(char path[PATH_MAX], const struct naming *naming, const struct job *job,
@@ -75,7 +63,7 @@ static bool expand(char path[PATH_MAX], const struct naming *naming, const struc
 
     const char *own = path_extension(job->relative), *extension = known_extension(naming, job);
     if (source && (!extension || (source->video && may_be_animated_avif(naming, job))))
-        extension = result_format(naming->options, NULL, source)->extensions[0];
+        extension = naming_default_format(naming->options, source)->extensions[0];
     else if (!extension)
         extension = *own ? own + 1 : own;
     char name[PATH_MAX];
@@ -92,19 +80,17 @@ const struct media_format *naming_format(const struct naming *naming, const stru
                                          const struct media_info *source)
 {
     char path[PATH_MAX];
-    const bool fits = expand(path, naming, job, source, (struct size){1, 1});
-    return result_format(naming->options, fits ? path : NULL, source);
+    const struct media_format *format = naming->options->output.format;
+    if (!format && expand(path, naming, job, source, (struct size){1, 1}))
+        format = media_format_by_path(path);
+    return format ? format : naming_default_format(naming->options, source);
 }
 
-bool naming_add(struct path_list *outputs, const struct naming *naming, const struct job *job,
-                const struct media_info *source, struct size size, struct media_error *error)
+const char *naming_add(struct string_list *outputs, const struct naming *naming,
+                       const struct job *job, const struct media_info *source, struct size size)
 {
     char path[PATH_MAX];
-    const bool fits = expand(path, naming, job, source, size);
-    if (fits && path_list_add(outputs, path))
-        return true;
-    error->path = job->input;
-    snprintf(error->cause, sizeof error->cause, "%s",
-             fits ? "out of memory" : "the name of its output would be too long");
-    return false;
+    if (!expand(path, naming, job, source, size))
+        return "the name of its output would be too long";
+    return string_list_add(outputs, path) ? NULL : "out of memory";
 }

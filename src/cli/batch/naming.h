@@ -4,12 +4,12 @@
 
 #include <limits.h>
 
-#include "cli/args/options.h"
 #include "cli/batch/job_list.h"
 
 struct naming {
     const struct options *options;
     char pattern[PATH_MAX]; /* DEST as a template; empty for IN OUT */
+    bool has_sizes;         /* it has {w} or {h} */
     unsigned fields;        /* those of DEST itself */
     char folder[PATH_MAX];  /* where all outputs go: empty, or with a final slash */
 };
@@ -29,8 +29,8 @@ const struct media_format *naming_format(const struct naming *naming, const stru
                                          const struct media_info *source);
 
 /* Appends the name of the result of this size. `source` is NULL if no header is needed, or none can
- * be had. A failure blames the input. */
-bool naming_add(struct path_list *outputs, const struct naming *naming, const struct job *job,
-                const struct media_info *source, struct size size, struct media_error *error);
+ * be had. Returns NULL, or else the cause of a failure. */
+const char *naming_add(struct string_list *outputs, const struct naming *naming,
+                       const struct job *job, const struct media_info *source, struct size size);
 
 #endif

@@ -1,138 +1,168 @@
 #include "cli/batch/probe.h"
 
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/args/template.h"
 #include "cli/batch/isolation.h"
-#include "cli/batch/skip.h"
 #include "cli/batch/task.h"
 #include "cli/path.h"
 #include "media/io/sniff.h"
+#include "media/io/temporary.h"
 
-struct probe {
-    struct job **jobs; /* those whose header is needed */
-    struct job_context context;
+struct mask {
+    const char *path;
+    struct media_reading reading;
 };
+
+static enum item_state read_mask_header(void *opaque, size_t index, const char *crash)
+{
+    (void)index;
+    const struct mask *mask = opaque;
+    struct media_input *input;
+    struct media_error error;
+    if (crash || media_open(&input, mask->path, &mask->reading, NULL, &error) != 0) {
+        message_fail(mask->path, "%s", crash ? crash : error.cause);
+        return ITEM_FAILED;
+    }
+    media_close(input);
+    return ITEM_DONE;
+}
+
+bool probe_side_inputs(const struct options *options)
+{
+    for (int i = 0; i < options->side_input_count; i++) {
+        const char *path = options->side_inputs[i];
+        const enum file_kind kind = file_facts_of(path).kind;
+        if (kind == FILE_SPECIAL || kind == FILE_FOLDER)
+            return message_fail(path, "must be a regular file, since each input reads it");
+        if (access(path, R_OK) != 0)
+            return message_fail(path, "cannot open: %s", strerror(errno));
+        struct mask mask = {
+            path, {.salvage = options->reading.salvage, .max_pixels = options->reading.max_pixels}};
+        struct isolated_loop loop = {
+            .count = 1, .threads = 1, .opaque = &mask, .work = read_mask_header};
+        if (i < options->mask_count && (!isolation_run(&loop) || loop.tally[ITEM_FAILED]))
+            return false;
+    }
+    return true;
+}
 
 static bool may_be_anything(const struct job *job)
 {
     return job->is_found && !sniff_has_media_name(path_name(job->input));
 }
 
-static void name_by_path(struct job *job, const struct naming *naming)
-{
-    struct media_error error;
-    if (!naming_add(&job->outputs, naming, job, NULL, (struct size){0}, &error))
-        job_refuse(job, error.path, "%s", error.cause);
-}
-
-/* The reply of the process that read a header. The outputs' names follow, each with its NUL. */
-struct verdict {
+/* The process that reads a header sends one of these for each output, or else one with a cause. */
+struct finding {
     enum job_state state;
-    /* Its path is the job's or an option's, which fork() left at the same address. */
-    struct media_error error;
+    const char *blamed; /* the job's path or an option's, which fork() left at the same address */
+    char text[PATH_MAX];
 };
 
-static void reply(struct verdict verdict, const struct path_list *outputs)
+static void send_finding(enum job_state state, const char *blamed, const char *text)
 {
-    size_t size = sizeof verdict;
-    for (int i = 0; i < outputs->count; i++)
-        size += strlen(outputs->paths[i]) + 1;
-    char *bytes = malloc(size);
-    if (!bytes) {
-        verdict = (struct verdict){JOB_REFUSED, {.cause = "out of memory"}};
-        isolation_reply((const char *)&verdict, sizeof verdict);
-        return;
-    }
-    memcpy(bytes, &verdict, sizeof verdict);
-    char *end = bytes + sizeof verdict;
-    for (int i = 0; i < outputs->count; i++)
-        end = stpcpy(end, outputs->paths[i]) + 1;
-    isolation_reply(bytes, size);
-    free(bytes);
+    struct finding finding = {.state = state, .blamed = blamed};
+    snprintf(finding.text, sizeof finding.text, "%s", text);
+    isolation_reply((const char *)&finding, offsetof(struct finding, text) + strlen(text) + 1);
 }
 
-static bool name_by_header(void *opaque, size_t index, const char *crash)
+static bool receive_finding(void *opaque, size_t index, const char *bytes, size_t size)
 {
-    const struct probe *probe = opaque;
-    const struct job *job = probe->jobs[index];
-    struct verdict verdict = {.state = JOB_REFUSED};
-    struct file_task task = {0};
+    struct job *job = ((const struct batch *)opaque)->queue[index];
+    struct finding finding;
+    memcpy(&finding, bytes, size);
+    if (finding.state == JOB_PASSED_OVER)
+        job_pass_over(job, finding.text);
+    else if (finding.state == JOB_REFUSED)
+        job_refuse(job, finding.blamed, "%s", finding.text);
+    return finding.state != JOB_TO_DO || string_list_add(&job->outputs, finding.text);
+}
+
+static enum item_state name_by_header(void *opaque, size_t index, const char *crash)
+{
+    struct batch *batch = opaque;
+    const struct job *job = batch->queue[index];
+    struct task task = {batch, .options = batch->options, .job = job};
     if (crash)
-        snprintf(verdict.error.cause, sizeof verdict.error.cause, "%s", crash);
-    else if (task_prepare(&task, job, &probe->context, NULL, &verdict.error))
-        verdict.state = JOB_TO_DO;
+        send_finding(JOB_REFUSED, NULL, crash);
+    else if (task_prepare(&task, NULL))
+        for (int i = 0; i < task.outputs.count; i++)
+            send_finding(JOB_TO_DO, NULL, task.outputs.items[i]);
     else if (!task.input && may_be_anything(job) && !sniff_is_still_file(job->input))
-        verdict.state = JOB_PASSED_OVER;
-    reply(verdict, &task.outputs);
-    task_release(&task);
-    return true;
-}
-
-static bool receive_verdict(void *opaque, size_t index, const char *bytes, size_t size)
-{
-    struct job *job = ((const struct probe *)opaque)->jobs[index];
-    struct verdict verdict;
-    memcpy(&verdict, bytes, sizeof verdict);
-    if (verdict.state == JOB_PASSED_OVER)
-        job_pass_over(job, verdict.error.cause);
-    else if (verdict.state == JOB_REFUSED)
-        job_refuse(job, verdict.error.path, "%s", verdict.error.cause);
+        send_finding(JOB_PASSED_OVER, NULL, task.error.cause);
     else
-        for (size_t at = sizeof verdict; at < size; at += strlen(bytes + at) + 1)
-            if (!path_list_add(&job->outputs, bytes + at))
-                return false;
+        send_finding(JOB_REFUSED, task.error.path, task.error.cause);
+    task_release(&task);
+    return ITEM_DONE;
+}
+
+/* Takes out of the child's options what is slow to read and changes no name. */
+static bool simplify_options(void *opaque, const struct isolated_loop *loop)
+{
+    (void)loop;
+    const struct batch *batch = opaque;
+    if (!batch->naming.has_sizes)
+        batch->options->reading.crop = MEDIA_CROP_NONE;
+    if (!batch->naming.has_sizes || !options_remove_a_region(batch->options))
+        batch->options->regions.count = batch->options->mask_count = 0;
     return true;
 }
 
-/* Leaves out what is slow to read and changes no name. */
-static struct options options_for_naming(const struct naming *naming)
+static uint32_t hash_without_extension(const char *relative)
 {
-    struct options options = *naming->options;
-    const bool names_have_sizes = naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT);
-    if (!names_have_sizes)
-        options.reading.crop = MEDIA_CROP_NONE;
-    if (!options_remove_a_region(&options) || !names_have_sizes)
-        options.regions.count = 0;
-    return options;
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", (int)(path_extension(relative) - relative), relative);
+    return name_hash(name);
 }
 
-bool probe_inputs(struct job_list *list, const struct naming *naming, struct budget *budget,
-                  int workers)
+/* A shard must name the outputs of its own jobs, and of those that might clash with them. It marks
+ * its names in a hash table, which is sparse, since each collision costs a header. Returns the
+ * table's size, which is 1 if any two jobs might clash. */
+static size_t count_slots(const struct batch *batch)
 {
-    const struct options options = options_for_naming(naming);
-    struct probe probe = {
-        .jobs = calloc(list->count + 1, sizeof(struct job *)),
-        .context = {.options = &options,
-                    .naming = naming,
-                    .budget = budget,
-                    .files_to_do = list->count},
-    };
-    bool *relevant = shard_find_relevant(list, naming);
-    bool ok = probe.jobs && relevant;
-    if (!ok)
-        message(SC_LOG_ERROR, NULL, "out of memory");
-    size_t count = 0;
-    for (size_t i = 0; ok && i < list->count; i++) {
-        struct job *job = &list->jobs[i];
-        if (!relevant[i] || job->state != JOB_TO_DO || job->file.kind == FILE_ABSENT)
+    enum { SLOTS_PER_JOB = 16 };
+    bool only_equal_names_clash =
+        batch->options->shard.count && template_keeps_names_apart(batch->naming.pattern);
+    for (size_t i = 0; i < batch->list.count; i++)
+        only_equal_names_clash &= !batch->list.jobs[i].may_be_output;
+    return only_equal_names_clash ? batch->list.count * SLOTS_PER_JOB + 1 : 1;
+}
+
+bool probe_inputs(struct batch *batch)
+{
+    const struct naming *naming = &batch->naming;
+    struct job *const jobs = batch->list.jobs;
+    const size_t slots = count_slots(batch);
+    bool *is_ours = calloc(slots, sizeof *is_ours);
+    if (!is_ours)
+        return message_fail(NULL, "out of memory");
+    for (size_t i = 0; slots > 1 && i < batch->list.count; i++)
+        if (job_is_in_shard(&jobs[i], batch->options->shard))
+            is_ours[hash_without_extension(jobs[i].relative) % slots] = true;
+
+    for (size_t i = 0; i < batch->list.count; i++) {
+        struct job *job = &jobs[i];
+        if (job->state != JOB_TO_DO || job->file.kind == FILE_ABSENT ||
+            (slots > 1 && !is_ours[hash_without_extension(job->relative) % slots]))
             continue;
         /* A pipe can be read only once, so outputs with {w} or {h} are named when it is carved. */
+        const char *cause = NULL;
         if (job->file.kind == FILE_REGULAR &&
             (may_be_anything(job) || naming_needs_header(naming, job)))
-            probe.jobs[count++] = job;
-        else if (!(naming->fields & (TEMPLATE_WIDTH | TEMPLATE_HEIGHT)))
-            name_by_path(job, naming);
+            batch->queue[batch->queued++] = job;
+        else if (!naming->has_sizes)
+            cause = naming_add(&job->outputs, naming, job, NULL, (struct size){0});
+        if (cause)
+            job_refuse(job, NULL, "%s", cause);
     }
-    const struct isolated_loop loop = {.count = count,
-                                       .threads = workers,
-                                       .opaque = &probe,
-                                       .work = name_by_header,
-                                       .receive = receive_verdict};
-    size_t failures;
-    ok = ok && (!count || isolation_run(&loop, &failures));
-    free(relevant);
-    free(probe.jobs);
-    return ok;
+    free(is_ours);
+    struct isolated_loop loop = {.count = batch->queued,
+                                 .threads = batch->budget.workers,
+                                 .opaque = batch,
+                                 .work = name_by_header,
+                                 .begin = simplify_options,
+                                 .receive = receive_finding};
+    return !loop.count || isolation_run(&loop);
 }

@@ -1,13 +1,13 @@
-/* Sorts found files into photos and video, and names outputs. Reads headers only if it must. */
+/* Looks into files before any is carved, in a child process. Both functions report a failure. */
 #ifndef CLI_BATCH_PROBE_H
 #define CLI_BATCH_PROBE_H
 
-#include "cli/batch/budget.h"
-#include "cli/batch/job_list.h"
-#include "cli/batch/naming.h"
+#include "cli/batch/context.h"
 
-/* Reports a failure. */
-bool probe_inputs(struct job_list *list, const struct naming *naming, struct budget *budget,
-                  int workers);
+/* Whether the masks and the saved map can be read again for each input. */
+bool probe_side_inputs(const struct options *options);
+
+/* Sorts found files into photos and video, and names outputs. Reads headers only if it must. */
+bool probe_inputs(struct batch *batch);
 
 #endif

@@ -3,30 +3,26 @@
 #ifndef CLI_BATCH_REPORT_FILE_H
 #define CLI_BATCH_REPORT_FILE_H
 
-#include "cli/batch/job_list.h"
+#include "cli/batch/context.h"
 #include "cli/report/page.h"
 
 /* Sets the size of thumbnails, and how many shots of a video have them. Both are less in a run with
  * many `pictures`, which counts its sources and results. */
 void report_plan_previews(struct media_output *output, size_t pictures);
 
-/* Whether the page could be written, if one is wanted. Reports a failure. */
-bool report_file_check(const struct job_list *list, const struct options *options);
+/* These report a failure. The first makes batch->report, with room for the queued jobs. */
+bool report_file_open(struct batch *batch);
+bool report_file_check(const struct batch *batch); /* whether the page could be written */
 
-/* Appends an input's entry to a stream from open_memstream(). */
-void report_put_entry(FILE *to, const struct file_stats *stats, const struct options *options);
+/* Sends an input's entry with isolation_reply(). */
+void report_send_entry(const struct file_stats *stats);
 
-struct report_file;
+/* Takes it, in place of any earlier one of that input. report_file_write() reports a failure. */
+bool report_receive_entry(void *batch, size_t index, const char *bytes, size_t size);
 
-/* For `count` inputs. Returns NULL with the failure reported. */
-struct report_file *report_file_open(const char *path, size_t count);
-
-/* Takes what report_put_entry() made, in place of any earlier entry of that input. A failure is
- * reported by report_file_write(). */
-void report_file_add(struct report_file *report, size_t index, const char *bytes, size_t size);
-
-/* Writes the page, whole or not at all. Reports a failure. */
-bool report_file_write(struct report_file *report, size_t up_to_date);
+/* Writes the page, whole or not at all, and reports a failure. A run that stopped before its first
+ * entry leaves the last report as it is. */
+bool report_file_write(const struct batch *batch, bool is_finished);
 
 /* Accepts NULL. */
 void report_file_close(struct report_file *report);

@@ -25,25 +25,23 @@ FILE *run_file_standard_stream(const char *path)
     return is_open_as(STDERR_FILENO, path) || is_open_as(fileno(errors), path) ? errors : NULL;
 }
 
-static bool is_read_or_written(const char *path, const struct job_list *list,
-                               const struct options *options)
+static bool is_read_or_written(const char *path, const struct batch *batch)
 {
-    bool is_taken = is_taken_by(options->use_map, path) || is_taken_by(options->save_map, path) ||
-                    is_taken_by(options->batch.files_from, path);
-    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
-        is_taken |= is_taken_by(options->view_paths[view], path);
-    for (int i = 0; i < options->regions.count; i++)
-        is_taken |= is_taken_by(options->regions.items[i].mask_path, path);
+    const struct options *options = batch->options;
+    bool is_taken = is_taken_by(options->files_from, path);
+    for (int i = 0; i < SIDE_OUTPUTS; i++)
+        is_taken |= is_taken_by(options->side_outputs[i], path);
+    for (int i = 0; i < options->side_input_count; i++)
+        is_taken |= is_taken_by(options->side_inputs[i], path);
     const struct file_facts file = file_facts_of(path);
     is_taken |= file.kind == FILE_REGULAR && is_open_as(STDIN_FILENO, path);
-    for (size_t i = 0; i < list->count && !is_taken; i++) {
-        const struct job *job = &list->jobs[i];
+    for (size_t i = 0; i < batch->list.count && !is_taken; i++) {
+        const struct job *job = &batch->list.jobs[i];
         /* A file that was found in a folder and passed over may be an earlier run's own. */
         is_taken = file.kind == FILE_REGULAR && file_is_same(&job->file, &file) &&
                    (job->state != JOB_PASSED_OVER || job->outputs.count);
-        for (int k = 0; k < job->outputs.count && !media_format_is_null(options->output.format);
-             k++)
-            is_taken |= is_taken_by(job->outputs.paths[k], path);
+        for (int k = 0; k < job->outputs.count && options_write_files(options); k++)
+            is_taken |= is_taken_by(job->outputs.items[k], path);
     }
     return is_taken;
 }
@@ -63,13 +61,10 @@ bool run_file_is_foreign(const char *path, const char *start)
 }
 
 bool run_file_check(const char *path, const char *start, const char *content,
-                    const struct job_list *list, const struct options *options)
+                    const struct batch *batch)
 {
-    if (is_read_or_written(path, list, options))
-        message(SC_LOG_ERROR, path, "is an input or an output, and cannot hold %s too", content);
-    else if (!options->force && run_file_is_foreign(path, start))
-        message(SC_LOG_ERROR, path, "already exists (-f replaces it)");
-    else
-        return true;
-    return false;
+    if (is_read_or_written(path, batch))
+        return message_fail(path, "is an input or an output, and cannot hold %s too", content);
+    return batch->options->force || !run_file_is_foreign(path, start) ||
+           message_fail(path, "already exists (-f replaces it)");
 }

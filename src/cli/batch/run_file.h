@@ -2,10 +2,7 @@
 #ifndef CLI_BATCH_RUN_FILE_H
 #define CLI_BATCH_RUN_FILE_H
 
-#include <stdio.h>
-
-#include "cli/args/options.h"
-#include "cli/batch/job_list.h"
+#include "cli/batch/context.h"
 
 /* The standard stream that a path names, or NULL. Reopening it could truncate a log. */
 FILE *run_file_standard_stream(const char *path);
@@ -17,6 +14,6 @@ bool run_file_is_foreign(const char *path, const char *start);
  * that is repeated needs no -f for its own file, as a redirection would not. `content` is what it
  * is to hold, such as "the report". */
 bool run_file_check(const char *path, const char *start, const char *content,
-                    const struct job_list *list, const struct options *options);
+                    const struct batch *batch);
 
 #endif

@@ -1,73 +1,36 @@
 #include "cli/batch/task.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdarg.h>
 
-#include "cli/args/options.h"
-#include "cli/batch/record.h"
+#include "cli/batch/update.h"
 #include "media/crop.h"
 #include "media/verdict.h"
 #include "platform/platform.h"
 
-/* The Output options are meant for the result, and might not suit a view's format. */
-static struct media_output describe_view(const char *path, const struct options *options,
-                                         const struct media_info *source)
+bool task_fail(struct task *task, const char *path, const char *format, ...)
 {
-    const struct media_format *named = path ? media_format_by_path(path) : NULL;
-    return (struct media_output){.path = path,
-                                 .format = named ? named : naming_default_format(options, source),
-                                 .strip_private = !options->keeps_private,
-                                 .crf = -1};
-}
-
-static int64_t max_pixels_of(const struct media_reading *reading)
-{
-    return reading->max_pixels ? reading->max_pixels : MEDIA_DEFAULT_MAX_PIXELS;
-}
-
-static bool check_limits(struct size size, const struct media_info *source,
-                         const struct media_reading *reading, struct media_error *error)
-{
-    const int64_t max_pixels = max_pixels_of(reading);
-    char limit[80];
-    if (size.width > SC_MAX_SIDE || size.height > SC_MAX_SIDE)
-        snprintf(limit, sizeof limit, "a side can have at most %d pixels", SC_MAX_SIDE);
-    else if (size.width * size.height > max_pixels)
-        snprintf(limit, sizeof limit, "over %" PRId64 " pixels; see --max-pixels", max_pixels);
-    else
-        return true;
-    error->path = NULL;
-    snprintf(error->cause, sizeof error->cause,
-             "cannot enlarge %dx%d to %" PRId64 "x%" PRId64 ": %s", source->width, source->height,
-             size.width, size.height, limit);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(task->error.cause, sizeof task->error.cause, format, arguments);
+    va_end(arguments);
+    task->error.path = path;
     return false;
 }
 
-static sc_size describe_size(const struct size_target *target)
+static bool check_limits(struct task *task, struct size size)
 {
-    sc_size size = {.width = (int)target->carved.width, .height = (int)target->carved.height};
-    if (target->written.width != size.width || target->written.height != size.height) {
-        size.scaled_width = (int)target->written.width;
-        size.scaled_height = (int)target->written.height;
-    }
-    return size;
-}
-
-static void describe_task(struct file_task *task, int size_count, const struct options *options,
-                          const struct media_info *source)
-{
-    task->media = (struct media_task){.params = options->params,
-                                      .results = task->results,
-                                      .save_map = options->save_map,
-                                      .use_map = options->use_map,
-                                      .ramp = options->ramp};
-    task->media.params.max_pixels = max_pixels_of(&options->reading);
-    task->media.params.sizes = task->sizes;
-    task->media.params.size_count = size_count;
-    for (int view = 0; view < MEDIA_VIEW_COUNT; view++)
-        task->media.views[view] = describe_view(options->view_paths[view], options, source);
+    const struct media_info *source = media_info(task->input);
+    const int64_t max_pixels = task->media.params.max_pixels;
+    struct text limit = {""};
+    if (size.width > SC_MAX_SIDE || size.height > SC_MAX_SIDE)
+        text_add(&limit, "a side can have at most %d pixels", SC_MAX_SIDE);
+    else if (size.width * size.height > max_pixels)
+        text_add(&limit, "over %" PRId64 " pixels; see --max-pixels", max_pixels);
+    else
+        return true;
+    return task_fail(task, NULL, "cannot enlarge %dx%d to %" PRId64 "x%" PRId64 ": %s",
+                     source->width, source->height, size.width, size.height, limit.chars);
 }
 
 /* A point in pixels is the centre of that pixel. */
@@ -93,19 +56,17 @@ static bool resolve_region(sc_box *box, const struct media_rect *region, int wid
     return true;
 }
 
-static bool resolve_focus(struct file_task *task, const struct focus_list *focus,
-                          const struct media_info *source, struct media_error *error)
+static bool resolve_focus(struct task *task)
 {
+    const struct media_info *source = media_info(task->input);
+    const struct focus_list *focus = &task->options->focus;
     sc_params *params = &task->media.params;
     for (int i = 0; i < focus->count; i++) {
         const struct focus_area *area = &focus->items[i];
-        if (!resolve_region(&task->focus[i], &area->rect, source->width, source->height)) {
-            error->path = NULL;
-            snprintf(error->cause, sizeof error->cause,
-                     "a %s to focus on is outside the %dx%d picture",
-                     area->rect.width.value ? "rectangle" : "point", source->width, source->height);
-            return false;
-        }
+        if (!resolve_region(&task->focus[i], &area->rect, source->width, source->height))
+            return task_fail(task, NULL, "a %s to focus on is outside the %dx%d picture",
+                             area->rect.width.value ? "rectangle" : "point", source->width,
+                             source->height);
         task->focus_periods[i] = (sc_period){INT64_MIN, INT64_MAX};
         if (area->span.end_us) {
             task->focus_periods[i] = (sc_period){area->span.start_us, area->span.end_us};
@@ -117,9 +78,8 @@ static bool resolve_focus(struct file_task *task, const struct focus_list *focus
     return true;
 }
 
-/* The name of the first option with a time that is wholly outside `frames`, or NULL. */
-static const char *find_time_outside(const struct options *options, struct media_span frames,
-                                     struct media_span *span)
+const char *find_time_outside(const struct options *options, struct media_span frames,
+                              struct media_span *span)
 {
     const struct focus_list *focus = &options->focus;
     for (int i = 0; i < focus->count + options->regions.count; i++) {
@@ -132,24 +92,17 @@ static const char *find_time_outside(const struct options *options, struct media
     return NULL;
 }
 
-static bool check_times(const struct file_task *task, const struct options *options,
-                        struct media_error *error)
+static bool check_times(struct task *task)
 {
     const int64_t length_us = media_info(task->input)->whole_duration_us;
-    const struct media_span whole = {0, !task->is_from_video ? 0
-                                        : length_us          ? length_us
-                                                             : INT64_MAX};
-    struct media_span span;
-    const char *option = find_time_outside(options, whole, &span);
-    if (!option)
-        return true;
-    error->path = NULL;
+    struct media_span whole = {0}, span;
     if (task->is_from_video)
-        snprintf(error->cause, sizeof error->cause, "%s starts at %g s, but it ends at %g s",
-                 option, (double)span.start_us / 1e6, (double)length_us / 1e6);
-    else
-        snprintf(error->cause, sizeof error->cause, "is a photo, so %s takes no time", option);
-    return false;
+        whole.end_us = length_us ? length_us : INT64_MAX;
+    const char *option = find_time_outside(task->options, whole, &span);
+    if (option && task->is_from_video)
+        return task_fail(task, NULL, "%s starts at %g s, but it ends at %g s", option,
+                         (double)span.start_us / 1e6, (double)length_us / 1e6);
+    return !option || task_fail(task, NULL, "is a photo, so %s takes no time", option);
 }
 
 /* Video containers record the pixel aspect. JPEG, PNG and TIFF record densities, but browsers
@@ -161,20 +114,17 @@ static bool holds_pixel_shape(const struct media_format *format, bool stays_a_ph
            (stays_a_photo && (id == FORMAT_JPEG || id == FORMAT_PNG || id == FORMAT_TIFF));
 }
 
-/* Fills in all but the paths of the results. Reads masks, but decodes and writes nothing else.
- * A failure may leave error->path NULL, which stands for the input. */
-static bool resolve_task(struct file_task *task, struct media_input *input,
-                         const struct media_format *format, const struct options *options,
-                         struct media_error *error)
+/* Reads masks, since a removal may decide the size. Returns how many sizes, or 0 on failure. */
+static int resolve_sizes(struct task *task, const struct media_format *format,
+                         struct size_target targets[SC_MOST_SIZES])
 {
-    const struct media_info *source = media_info(input);
+    const struct options *options = task->options;
+    const struct media_info *source = media_info(task->input);
     const struct region_list *regions = &options->regions;
     sc_removal removal = {.width = source->width, .height = source->height};
-    if (!check_times(task, options, error))
-        return false;
     if (regions->count &&
-        media_set_regions(input, regions->items, regions->count, &removal, error) != 0)
-        return false;
+        media_set_regions(task->input, regions->items, regions->count, &removal, &task->error) != 0)
+        return 0;
 
     const struct media_format *written =
         media_format_is_null(format) ? naming_default_format(options, source) : format;
@@ -186,127 +136,73 @@ static bool resolve_task(struct file_task *task, struct media_input *input,
         .makes_square = source->aspect_num != source->aspect_den &&
                         !holds_pixel_shape(written, !task->is_from_video && !options->ramp),
     };
-    struct size_target targets[SC_MOST_SIZES];
+    task->media.square_pixels = options->size.slots.count || basis.makes_square;
     const int count = size_resolve(&options->size, &basis, targets);
     for (int i = 0; i < count; i++) {
-        if (!check_limits(targets[i].carved, source, &options->reading, error) ||
-            !check_limits(targets[i].written, source, &options->reading, error))
-            return false;
-        task->sizes[i] = describe_size(&targets[i]);
-        task->named[i] = targets[i].named;
-        task->results[i] = options->output;
-        task->results[i].format = format;
-        task->results[i].verdict = &task->verdicts[i];
+        const struct size carved = targets[i].carved, scaled = targets[i].written;
+        if (!check_limits(task, carved) || !check_limits(task, scaled))
+            return 0;
+        task->sizes[i] = (sc_size){.width = (int)carved.width, .height = (int)carved.height};
+        if (scaled.width != carved.width || scaled.height != carved.height) {
+            task->sizes[i].scaled_width = (int)scaled.width;
+            task->sizes[i].scaled_height = (int)scaled.height;
+        }
     }
-    describe_task(task, count, options, source);
-    task->media.square_pixels = options->size.slots.count || basis.makes_square;
-    return resolve_focus(task, &options->focus, source, error);
-}
-
-static int64_t source_pixels(const struct media_info *source)
-{
-    return (int64_t)source->width * source->height;
-}
-
-static int64_t result_pixels(const struct file_task *task)
-{
-    int64_t pixels = 0;
-    for (int i = 0; i < task->media.params.size_count; i++) {
-        const sc_size *size = &task->sizes[i];
-        pixels += (int64_t)size->width * size->height;
-        pixels += (int64_t)size->scaled_width * size->scaled_height;
-    }
-    return pixels;
-}
-
-/* These formats need as much memory as a video encoder, even for one picture. */
-static bool has_costly_encoder(const struct media_format *format)
-{
-    return strcmp(format->name, "avif") == 0 || strcmp(format->name, "heic") == 0 ||
-           strcmp(format->name, "jxl") == 0;
+    return count;
 }
 
 /* Releases the old grant before taking the new, so that two files never wait for each other. */
-static void reserve(struct file_task *task, const struct job_context *context,
-                    const struct workload *workload)
+static void reserve(struct task *task, const struct workload *workload)
 {
-    const struct grant grant = budget_estimate(context->budget, workload, context->files_to_do);
-    if (task->budget && grant.bytes <= task->grant.bytes &&
-        grant.descriptors <= task->grant.descriptors)
+    struct budget *budget = &task->batch->budget;
+    const struct grant grant = budget_estimate(budget, workload, task->batch->queued);
+    if (grant.bytes <= task->grant.bytes && grant.descriptors <= task->grant.descriptors)
         return;
-    if (task->budget)
-        budget_return(task->budget, &task->grant);
+    if (task->grant.bytes)
+        budget_return(budget, &task->grant);
     const int64_t start_ns = sc_clock_ns();
     /* There is no device yet while outputs are only being named. */
-    sc_device *device = context->options->params.device;
-    if (device)
-        budget_set_aside(context->budget, (int64_t)sc_device_memory(device));
-    budget_take(context->budget, &grant);
+    if (task->options->params.device)
+        budget_set_aside(budget, (int64_t)sc_device_memory(task->options->params.device));
+    budget_take(budget, &grant);
     task->waited_ns += sc_clock_ns() - start_ns;
-    task->budget = context->budget;
     task->grant = grant;
-}
-
-static int count_masks(const struct region_list *regions)
-{
-    int count = 0;
-    for (int i = 0; i < regions->count; i++)
-        count += regions->items[i].mask_path != NULL;
-    return count;
 }
 
 static struct workload guess_workload(const struct media_input *input,
                                       const struct options *options)
 {
     const struct media_info *source = media_info(input);
-    return (struct workload){.source_pixels = source_pixels(source),
+    return (struct workload){.source_pixels = (int64_t)source->width * source->height,
                              .is_moving = source->video || options->ramp,
-                             .masks = count_masks(&options->regions)};
+                             .masks = options->mask_count};
 }
 
 /* Reserves memory by the uncropped size, since --crop auto decodes it all in media_open(). */
-static void reserve_for_uncropped(struct file_task *task, const struct job *job,
-                                  const struct job_context *context, struct workload *workload)
+static void reserve_for_uncropped(struct task *task, struct workload *workload)
 {
-    struct media_reading whole = context->options->reading;
+    struct media_reading whole = task->options->reading;
     whole.crop = MEDIA_CROP_NONE;
     struct media_input *input;
-    struct media_error error;
-    if (media_open(&input, job->input, &whole, NULL, &error) != 0)
+    if (media_open(&input, task->job->input, &whole, NULL, &task->error) != 0)
         return;
-    *workload = guess_workload(input, context->options);
+    *workload = guess_workload(input, task->options);
     media_close(input);
-    reserve(task, context, workload);
+    reserve(task, workload);
 }
 
-static bool open_and_resolve(struct file_task *task, const struct job *job,
-                             const struct job_context *context,
-                             const struct media_listener *listener, struct media_error *error)
+static void reserve_for_results(struct task *task, struct workload workload,
+                                const struct media_format *format)
 {
-    const struct options *options = context->options;
-    struct workload workload = {0};
-    if (options->reading.crop && context->budget->files > 1 && job->file.kind == FILE_REGULAR)
-        reserve_for_uncropped(task, job, context, &workload);
-    if (media_open(&task->input, job->input, &options->reading, listener, error) != 0)
-        return false;
-    const struct media_format *format =
-        naming_format(context->naming, job, media_info(task->input));
-    task->is_from_video = media_info(task->input)->video;
-    if (task->is_from_video && !format->video && !options->ramp)
-        media_use_first_frame(task->input, format);
-    if (!workload.source_pixels)
-        workload = guess_workload(task->input, options);
-    if (options->regions.count)
-        reserve(task, context, &workload);
-
-    if (!resolve_task(task, task->input, format, options, error))
-        return false;
-    workload.result_pixels = result_pixels(task);
     workload.outputs = task->media.params.size_count;
-    workload.has_costly_encoder = has_costly_encoder(format);
-    reserve(task, context, &workload);
+    for (const sc_size *size = task->sizes; size < task->sizes + workload.outputs; size++)
+        workload.result_pixels +=
+            (int64_t)size->width * size->height + (int64_t)size->scaled_width * size->scaled_height;
+    /* These formats need as much memory as a video encoder, even for one picture. */
+    const enum format_id id = format_of(format)->id;
+    workload.has_costly_encoder = id == FORMAT_AVIF || id == FORMAT_HEIC || id == FORMAT_JXL;
+    reserve(task, &workload);
     task->media.params.threads = task->grant.threads;
-    return true;
 }
 
 /* -u replaces outputs, but without -f never a file that the run reads. Planning has kept the other
@@ -316,76 +212,93 @@ static bool may_overwrite(const char *path, const struct job *job, const struct 
     if (options->force || !options->output.overwrite)
         return options->force;
     const struct file_facts old = file_facts_of(path);
-    const char *list = options->batch.files_from;
+    const char *list = options->files_from;
     if (file_is_same(&old, &job->file) || file_would_replace(path, job->input) ||
         (list && file_would_replace(path, list)))
         return false;
     return job->outputs.count || old.kind == FILE_ABSENT || record_vouches_for(path, job);
 }
 
-static bool name_results(struct file_task *task, const struct job *job, const struct naming *naming,
-                         struct media_error *error)
+static bool describe_outputs(struct task *task, const struct media_format *format,
+                             const struct size_target *targets)
 {
-    const bool keeps_time = naming->options->keeps_time && job->file.kind == FILE_REGULAR;
+    const struct options *options = task->options;
+    const struct job *job = task->job;
+    const struct media_info *source = media_info(task->input);
     for (int i = 0; i < task->media.params.size_count; i++) {
-        if (!naming_add(&task->outputs, naming, job, media_info(task->input), task->named[i],
-                        error))
-            return false;
+        const char *cause =
+            naming_add(&task->outputs, &task->batch->naming, job, source, targets[i].named);
+        if (cause)
+            return task_fail(task, NULL, "%s", cause);
         struct media_output *result = &task->results[i];
-        result->path = task->outputs.paths[i];
-        result->modified = keeps_time ? &job->file.modified : NULL;
+        *result = options->output;
+        result->path = task->outputs.items[i];
+        result->format = format;
+        result->verdict = &task->verdicts[i];
+        if (options->keeps_time && job->file.kind == FILE_REGULAR)
+            result->modified = &job->file.modified;
         result->replaces_input =
-            !media_format_is_null(result->format) && file_would_replace(result->path, job->input);
-        result->overwrite = may_overwrite(result->path, job, naming->options);
+            options_write_files(options) && file_would_replace(result->path, job->input);
+        result->overwrite = may_overwrite(result->path, job, options);
         /* Copies may be published, so they lose private tags. A result in place keeps them. */
-        result->strip_private |= !naming->options->keeps_private && !result->replaces_input;
+        result->strip_private |= !options->keeps_private && !result->replaces_input;
     }
-    for (struct media_output *view = task->media.views; view < task->media.views + MEDIA_VIEW_COUNT;
-         view++)
-        view->overwrite = view->path && may_overwrite(view->path, job, naming->options);
+    /* The Output options are meant for the results, and might not suit a view's format. */
+    for (int view = 0; view < MEDIA_VIEW_COUNT; view++) {
+        const char *path = options->side_outputs[view];
+        const struct media_format *named = path ? media_format_by_path(path) : NULL;
+        task->media.views[view] =
+            (struct media_output){.path = path,
+                                  .format = named ? named : naming_default_format(options, source),
+                                  .overwrite = path && may_overwrite(path, job, options),
+                                  .strip_private = !options->keeps_private,
+                                  .crf = -1};
+    }
     return true;
 }
 
-bool task_prepare(struct file_task *task, const struct job *job, const struct job_context *context,
-                  const struct media_listener *listener, struct media_error *error)
+bool task_prepare(struct task *task, const struct media_listener *listener)
 {
-    *task = (struct file_task){0};
-    return open_and_resolve(task, job, context, listener, error) &&
-           name_results(task, job, context->naming, error);
+    const struct options *options = task->options;
+    const struct media_reading *reading = &options->reading;
+    const struct job *job = task->job;
+    struct workload workload = {0};
+    if (reading->crop && task->batch->budget.files > 1 && job->file.kind == FILE_REGULAR)
+        reserve_for_uncropped(task, &workload);
+    if (media_open(&task->input, job->input, reading, listener, &task->error) != 0)
+        return false;
+    const struct media_format *format =
+        naming_format(&task->batch->naming, job, media_info(task->input));
+    task->is_from_video = media_info(task->input)->video;
+    if (task->is_from_video && !format->video && !options->ramp)
+        media_use_first_frame(task->input, format);
+    if (!workload.source_pixels)
+        workload = guess_workload(task->input, options);
+    if (options->regions.count)
+        reserve(task, &workload);
+
+    task->media = (struct media_task){.params = options->params,
+                                      .results = task->results,
+                                      .save_map = options->side_outputs[SAVED_MAP],
+                                      .use_map = options->use_map,
+                                      .ramp = options->ramp};
+    sc_params *params = &task->media.params;
+    struct size_target targets[SC_MOST_SIZES];
+    params->max_pixels = reading->max_pixels ? reading->max_pixels : MEDIA_DEFAULT_MAX_PIXELS;
+    params->sizes = task->sizes;
+    params->size_count = check_times(task) ? resolve_sizes(task, format, targets) : 0;
+    if (!params->size_count || !resolve_focus(task))
+        return false;
+    reserve_for_results(task, workload, format);
+    return describe_outputs(task, format, targets);
 }
 
-void task_release(struct file_task *task)
+void task_release(struct task *task)
 {
     media_close(task->input);
     for (int i = 0; i < task->media.params.size_count; i++)
         verdict_release(&task->verdicts[i]);
-    path_list_free(&task->outputs);
-    if (task->budget)
-        budget_return(task->budget, &task->grant);
-}
-
-bool task_ramps_in_vain(const struct file_task *task, const struct options *options)
-{
-    const struct media_info *source = media_info(task->input);
-    bool carves = options_remove_a_region(options);
-    for (int i = 0; i < task->media.params.size_count; i++)
-        carves |= options->params.amount != SC_ZERO && (task->sizes[i].width != source->width ||
-                                                        task->sizes[i].height != source->height);
-    return options->ramp && !carves;
-}
-
-bool task_missed_a_time(const struct file_task *task, const struct options *options, char *text,
-                        size_t size)
-{
-    const struct media_verdict *verdict = &task->verdicts[0];
-    struct media_span frames = {options->reading.start_us, options->reading.start_us + 1}, span;
-    if (media_info(task->input)->video && verdict->shot_count)
-        frames = verdict_span(verdict);
-    const char *option = find_time_outside(options, frames, &span);
-    if (option)
-        snprintf(text, size,
-                 "%s from %g s has no effect, since the frames run from %g s to %g s of the input",
-                 option, (double)span.start_us / 1e6, (double)frames.start_us / 1e6,
-                 round((double)frames.end_us / 1e3) / 1e3);
-    return option != NULL;
+    string_list_free(&task->outputs);
+    if (task->grant.bytes)
+        budget_return(&task->batch->budget, &task->grant);
 }

@@ -3,109 +3,97 @@
 #include <string.h>
 
 #include "cli/args/option_table.h"
-#include "cli/report/message.h"
 #include "media/media.h"
 #include "media/module.h"
-#include "seamcarve.h"
 
 enum { DESCRIPTION_COLUMN = 26, LINE_WIDTH = 80 };
 
-static void print_wrapped(FILE *to, const char *text, int indent)
+static void print_wrapped(const char *text, int indent)
 {
     while (*text) {
         int length = (int)strlen(text);
         if (length > LINE_WIDTH - indent)
             for (length = LINE_WIDTH - indent; length > 1 && text[length] != ' ';)
                 length--;
-        fprintf(to, "%*s%.*s\n", indent, "", length, text);
+        printf("%*s%.*s\n", indent, "", length, text);
         text += length + (text[length] == ' ');
     }
 }
 
-static void print_option(FILE *to, const struct option_spec *spec)
+static void print_option(const struct option_spec *spec)
 {
-    int column = spec->letter ? fprintf(to, "  -%c", spec->letter) : fprintf(to, "    ");
+    int column = spec->letter ? printf("  -%c", spec->letter) : printf("    ");
     if (spec->name)
-        column += fprintf(to, "%c --%s", spec->letter ? ',' : ' ', spec->name);
+        column += printf("%c --%s", spec->letter ? ',' : ' ', spec->name);
     if (spec->placeholder)
-        column += fprintf(to, " %s", spec->placeholder);
+        column += printf(" %s", spec->placeholder);
     const int gap = column < DESCRIPTION_COLUMN ? DESCRIPTION_COLUMN - column : 1;
-    fprintf(to, "%*s%s\n", gap, "", spec->help);
+    printf("%*s%s\n", gap, "", spec->help);
 
-    if (spec->type->choice) {
-        char choices[256];
-        value_type_describe(&(struct value_type){.choice = spec->type->choice}, choices,
-                            sizeof choices);
-        print_wrapped(to, choices, DESCRIPTION_COLUMN + 2);
-    }
+    const struct value_type choices = {.choice = spec->type->choice};
+    if (choices.choice)
+        print_wrapped(value_type_describe(&choices).chars, DESCRIPTION_COLUMN + 2);
 }
 
-void help_print(FILE *to)
+void help_print(void)
 {
-    fputs("Usage: seamcarve [options] IN OUT\n"
-          "       seamcarve [options] -o DEST IN...\n"
-          "\n"
-          "Change the shape of photos and video while their subjects keep theirs. It finds\n"
-          "the subject, takes seams out round it while that does not show, and then may\n"
-          "squeeze the background and trim the edges. Where that would cut a face, writing\n"
-          "or a product, -a and -s zoom out and paint margins. In video they may also stack\n"
-          "two speakers, or a face and a screen, and give subtitles a strip. A rectangle or\n"
-          "point may hold for part of a video: WxH+X+Y@START+LENGTH.\n",
-          to);
+    puts("Usage: seamcarve [options] IN OUT\n"
+         "       seamcarve [options] -o DEST IN...\n"
+         "\n"
+         "Change the shape of photos and video while their subjects keep theirs. It finds\n"
+         "the subject, takes seams out round it while that does not show, and then may\n"
+         "squeeze the background and trim the edges. Where that would cut a face, writing\n"
+         "or a product, -a and -s zoom out and paint margins. In video they may also stack\n"
+         "two speakers, or a face and a screen, and give subtitles a strip. A rectangle or\n"
+         "point may hold for part of a video: WxH+X+Y@START+LENGTH.");
 
     const char *group = "";
     for (const struct option_spec *spec = option_table; spec->group; spec++) {
         if (strcmp(group, spec->group) != 0)
-            fprintf(to, "\n%s:\n", spec->group);
+            printf("\n%s:\n", spec->group);
         group = spec->group;
-        print_option(to, spec);
+        print_option(spec);
     }
 
-    fputs("\n"
-          "Examples:\n"
-          "  seamcarve -w 66% in.mp4 out.mp4\n"
-          "  seamcarve -a 1:1 -o square *.jpg\n"
-          "  seamcarve -s 1080x1920 in.mp4 short.mp4\n"
-          "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
-          "  seamcarve -s 800x800 --fill white --strict --report look.html -o shop photos\n"
-          "  seamcarve -s 256x256 --zoom in.jpg avatar.jpg\n"
-          "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
-          "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"
-          "  seamcarve --classic --ramp -w 40% --max-size 400x400 in.jpg melt.gif\n"
-          "\n"
-          "Exit status: 0 all done, 1 an input failed, 2 wrong usage, 3 --strict found a\n"
-          "fault. See seamcarve(1).\n",
-          to);
+    puts("\n"
+         "Examples:\n"
+         "  seamcarve -w 66% in.mp4 out.mp4\n"
+         "  seamcarve -a 1:1 -o square *.jpg\n"
+         "  seamcarve -s 1080x1920 in.mp4 short.mp4\n"
+         "  seamcarve -s 1080x1350 -r -u -o feed photos\n"
+         "  seamcarve -s 800x800 --fill white --strict --report look.html -o shop photos\n"
+         "  seamcarve -s 256x256 --zoom in.jpg avatar.jpg\n"
+         "  seamcarve -w 50%,66%,80% -o 'out/{name}-{w}.{ext}' in.jpg\n"
+         "  seamcarve --remove mask.png --keep-size in.jpg out.jpg\n"
+         "  seamcarve --classic --ramp -w 40% --max-size 400x400 in.jpg melt.gif\n"
+         "\n"
+         "Exit status: 0 all done, 1 an input failed, 2 wrong usage, 3 --strict found a\n"
+         "fault. See seamcarve(1).");
 }
 
-static void print_simd_levels(FILE *to)
+static void print_feature(const char *name, bool works, const char *detail)
 {
-    fputs("simd:", to);
+    printf("%s: %s%s", name, works ? "yes" : "no", *detail ? ", " : "");
+    escape_for_terminal(stdout, detail);
+    putchar('\n');
+}
+
+void version_print(void)
+{
+    printf("seamcarve %s\n", sc_version());
+    printf("simd:");
     for (enum sc_simd level = SC_SIMD_SCALAR; sc_simd_name(level); level++)
         if (sc_simd_supported(level))
-            fprintf(to, " %s", sc_simd_name(level));
-    fputc('\n', to);
-}
-
-static void print_feature(FILE *to, const char *name, bool works, const char *detail)
-{
-    fprintf(to, "%s: %s%s", name, works ? "yes" : "no", *detail ? ", " : "");
-    escape_for_terminal(to, detail);
-    fputc('\n', to);
-}
-
-void version_print(FILE *to)
-{
-    fprintf(to, "seamcarve %s\n", sc_version());
-    print_simd_levels(to);
+            printf(" %s", sc_simd_name(level));
+    putchar('\n');
 
     for (int i = 0; media_module_at(i); i++) {
         struct media_error error = {0};
         const bool loads = media_probe_module(media_module_at(i), &error) == 0;
-        print_feature(to, media_module_at(i), loads, error.cause);
+        print_feature(media_module_at(i), loads, error.cause);
     }
 
     char device[256];
     const bool has_device = sc_probe_device(device, sizeof device) == SC_OK;
-    print_feature(to, "cuda", has_device, device);
+    print_feature("cuda", has_device, device);
 }

@@ -2,26 +2,13 @@
 #ifndef CLI_REPORT_MESSAGE_H
 #define CLI_REPORT_MESSAGE_H
 
-#include <stdbool.h>
-#include <stdio.h>
-
-#include "core/util/common.h"
+#include "cli/text.h"
 #include "seamcarve.h"
-
-/* File names are arbitrary bytes. Control codes and bytes that are not UTF-8 become \xNN. */
-void escape_for_terminal(FILE *to, const char *text);
-
-/* Likewise, with entities for the characters that mean something in HTML. */
-void escape_for_html(FILE *to, const char *text);
-
-/* Writes a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD. */
-void escape_for_json(FILE *to, const char *text);
 
 /* Call before anything is printed. */
 void message_init(void);
 
-/* Our own stream on standard error. In a child process, `stderr` takes only what libraries print.
- */
+/* Our own stream on standard error. In a child process, only libraries print to `stderr`. */
 FILE *message_stream(void);
 
 /* Messages less urgent than `level` are dropped. Call before starting threads. */
@@ -29,6 +16,9 @@ void message_set_level(enum sc_log_level level);
 
 /* Prints "seamcarve: FILE: text" as one line, with control codes escaped. `file` may be NULL. */
 void message(enum sc_log_level level, const char *file, const char *format, ...) SC_PRINTF(3);
+
+/* Prints an error likewise, and returns false. */
+bool message_fail(const char *file, const char *format, ...) SC_PRINTF(2);
 
 /* Locks standard error for one line, until message_end_line(). */
 FILE *message_begin_line(void);

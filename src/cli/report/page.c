@@ -3,13 +3,17 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cli/report/message.h"
 #include "cli/report/verdict_words.h"
 
 /* A browser lays out only the groups near the screen. */
 enum { ENTRIES_IN_A_GROUP = 50 };
 
-static const char style[] =
+const char page_head[] = PAGE_START
+    "<meta charset=utf-8>\n"
+    "<meta http-equiv=Content-Security-Policy "
+    "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+    "<meta name=viewport content=\"width=device-width\">\n"
+    "<title>seamcarve report</title>\n<style>"
     ":root{color-scheme:light dark;font:14px/1.4 system-ui,sans-serif;--bad:#e0301e}"
     "body{margin:1em 2em}"
     "section:not([hidden]){content-visibility:auto;contain-intrinsic-size:auto 5000px;"
@@ -24,49 +28,38 @@ static const char style[] =
     "img{display:block;box-shadow:0 0 0 1px #8885}"
     "i{position:absolute;box-sizing:border-box;border:2px solid var(--bad);outline:1px solid #fff}"
     "figcaption{font-size:.9em;margin-top:.3em}"
-    "b{color:var(--bad);font-weight:600}figure:has(b) img{box-shadow:0 0 0 2px var(--bad)}";
+    "b{color:var(--bad);font-weight:600}figure:has(b) img{box-shadow:0 0 0 2px var(--bad)}"
+    "</style>\n<h1>seamcarve report</h1>\n";
 
-static const char *const headings[PAGE_SECTIONS] = {"Failed", "With faults", "Without faults"};
-
-size_t page_format_head(char text[PAGE_MOST_MARKUP], const struct page_totals *totals)
+struct text page_summary(const struct page_totals *totals)
 {
-    char up_to_date[80] = "", without_pictures[80] = "";
+    struct text text = {""};
+    text_add(&text, "<p>Inputs: %zu failed, %zu with faults, %zu without faults",
+             totals->inputs[PAGE_FAILED], totals->inputs[PAGE_FAULTY], totals->inputs[PAGE_CLEAN]);
     if (totals->up_to_date)
-        snprintf(up_to_date, sizeof up_to_date, ", %zu up to date and not shown",
-                 totals->up_to_date);
+        text_add(&text, ", %zu up to date and not shown", totals->up_to_date);
     if (totals->without_pictures)
-        snprintf(without_pictures, sizeof without_pictures,
-                 " To keep this page small, %zu have no pictures.", totals->without_pictures);
-    return (size_t)snprintf(
-        text, PAGE_MOST_MARKUP,
-        PAGE_START "<meta charset=utf-8>\n"
-                   "<meta http-equiv=Content-Security-Policy "
-                   "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-                   "<meta name=viewport content=\"width=device-width\">\n"
-                   "<title>seamcarve report</title>\n<style>%s</style>\n"
-                   "<h1>seamcarve report</h1>\n"
-                   "<p>Inputs: %zu failed, %zu with faults, %zu without faults%s.%s</p>\n"
-                   "<section hidden>",
-        style, totals->inputs[PAGE_FAILED], totals->inputs[PAGE_FAULTY], totals->inputs[PAGE_CLEAN],
-        up_to_date, without_pictures);
+        text_add(&text, ". To keep this page small, %zu have no pictures",
+                 totals->without_pictures);
+    text_add(&text, ".</p>\n<section hidden>");
+    return text;
 }
 
-size_t page_format_break(char text[PAGE_MOST_MARKUP], enum page_section section, size_t index)
+const char *page_break(enum page_section section, size_t index)
 {
+    static const char *const headings[PAGE_SECTIONS] = {
+        "</section><h2>Failed</h2><section>\n", "</section><h2>With faults</h2><section>\n",
+        "</section><h2>Without faults</h2><section>\n"};
     if (!index)
-        return (size_t)snprintf(text, PAGE_MOST_MARKUP, "</section><h2>%s</h2><section>\n",
-                                headings[section]);
-    return index % ENTRIES_IN_A_GROUP
-               ? 0
-               : (size_t)snprintf(text, PAGE_MOST_MARKUP, "</section><section>\n");
+        return headings[section];
+    return index % ENTRIES_IN_A_GROUP ? "" : "</section><section>\n";
 }
 
-/* <bdi> keeps a name in a right-to-left script from reordering the words round it. */
-static void put_name(FILE *to, const char *name)
+static void put_element(FILE *to, const char *tag, const char *content)
 {
-    fputs("<bdi>", to);
-    escape_for_html(to, name);
-    fputs("</bdi>", to);
+    fprintf(to, "<%s>", tag);
+    escape_for_html(to, content);
+    fprintf(to, "</%s>", tag);
 }
 
 static void put_base64(FILE *to, const uint8_t *bytes, size_t size)
@@ -92,14 +85,6 @@ static void put_image(FILE *to, const struct media_thumbnail *thumbnail, double 
     fputs("\">", to);
 }
 
-static void put_boxes(FILE *to, const struct media_preview *preview)
-{
-    for (const sc_box *box = preview->boxes; box < preview->boxes + preview->box_count; box++)
-        fprintf(to, "<i style=\"left:%.1f%%;top:%.1f%%;width:%.1f%%;height:%.1f%%\"></i>",
-                100 * box->left, 100 * box->top, 100 * (box->right - box->left),
-                100 * (box->bottom - box->top));
-}
-
 static double pixel_shape(const struct media_info *source)
 {
     return (double)source->aspect_num / source->aspect_den;
@@ -112,76 +97,70 @@ static void put_source(FILE *to, const struct file_stats *stats,
     fputs("<figure><span>", to);
     put_image(to, &preview->thumbnails[0], pixel_shape(source) * source->width / source->height,
               stats->task->results[0].thumbnail_side);
-    put_boxes(to, preview);
+    for (const sc_box *box = preview->boxes; box < preview->boxes + preview->box_count; box++)
+        fprintf(to, "<i style=\"left:%.1f%%;top:%.1f%%;width:%.1f%%;height:%.1f%%\"></i>",
+                100 * box->left, 100 * box->top, 100 * (box->right - box->left),
+                100 * (box->bottom - box->top));
     fputs("</span><figcaption>", to);
     if (stats_has_motion(stats))
-        fprintf(to, "at %s, in the shot %s", time_in_words(preview->time_us).text,
-                span_in_words(preview->shot.span).text);
+        fprintf(to, "at %s, in the shot %s", time_in_words(preview->time_us).chars,
+                span_in_words(preview->shot.span).chars);
     else
         fprintf(to, "source, %dx%d", source->width, source->height);
     fputs("</figcaption></figure>", to);
 }
 
-static void put_in_bold(FILE *to, const char *words)
-{
-    fputs("<b>", to);
-    escape_for_html(to, words);
-    fputs("</b>", to);
-}
-
-static void put_verdict(FILE *to, const struct file_stats *stats, const struct options *options,
-                        const struct media_output *result)
-{
-    char words[VERDICT_WORDS_SIZE];
-    put_name(to, result->path);
-    if (!verdict_describe(words, sizeof words, result->verdict, stats_has_motion(stats), options))
-        return;
-    fputs(result->verdict->is_withheld ? " is not written: " : ": ", to);
-    put_in_bold(to, words);
-}
-
-static void put_result(FILE *to, const struct file_stats *stats, const struct options *options,
-                       const struct media_preview *preview, int index)
+/* <bdi> keeps a name in a right-to-left script from reordering the words round it. */
+static void put_verdict(FILE *to, const struct file_stats *stats, int index)
 {
     const struct media_output *result = &stats->task->results[index];
-    const sc_size *size = &stats->task->params.sizes[index];
-    const int width = size->scaled_width ? size->scaled_width : size->width;
-    const int height = size->scaled_height ? size->scaled_height : size->height;
+    const struct text faults = describe_faults(stats, index, NULL);
+    put_element(to, "bdi", result->path);
+    if (!*faults.chars)
+        return;
+    fputs(result->verdict->is_withheld ? " is not written: " : ": ", to);
+    put_element(to, "b", faults.chars);
+}
+
+static void put_result(FILE *to, const struct file_stats *stats,
+                       const struct media_preview *preview, int index)
+{
+    const struct size size = size_as_written(&stats->task->params.sizes[index]);
+    const double stretch = stats->task->square_pixels ? 1 : pixel_shape(&stats->source);
     fputs("<figure>", to);
     put_image(to, &preview->thumbnails[1 + index],
-              (stats->task->square_pixels ? 1 : pixel_shape(&stats->source)) * width / height,
-              result->thumbnail_side);
-    fprintf(to, "<figcaption>%dx%d", width, height);
-    char words[VERDICT_WORDS_SIZE];
+              stretch * (double)size.width / (double)size.height,
+              stats->task->results[index].thumbnail_side);
+    fprintf(to, "<figcaption>%" PRId64 "x%" PRId64, size.width, size.height);
+    const struct text in_shot = describe_faults(stats, index, &preview->shot.span);
     if (!stats_has_motion(stats)) {
         const char *method = stats->report.outcomes[index].method;
         fprintf(to, ", %s<br>", method ? method : "");
-        put_verdict(to, stats, options, result);
-    } else if (verdict_describe_shot(words, sizeof words, result->verdict, preview->shot.span)) {
+        put_verdict(to, stats, index);
+    } else if (*in_shot.chars) {
         fputs("<br>", to);
-        put_in_bold(to, words);
+        put_element(to, "b", in_shot.chars);
     }
     fputs("</figcaption></figure>", to);
 }
 
 /* Writes a line for each result, or only for those with faults. */
-static void put_verdicts(FILE *to, const struct file_stats *stats, const struct options *options,
-                         bool only_faulty)
+static void put_verdicts(FILE *to, const struct file_stats *stats, bool only_faulty)
 {
     for (int i = 0; i < stats->task->params.size_count; i++) {
         if (only_faulty && !stats->task->results[i].verdict->fault_count)
             continue;
         fputs("<p>", to);
-        put_verdict(to, stats, options, &stats->task->results[i]);
+        put_verdict(to, stats, i);
         fputs("</p>", to);
     }
 }
 
-static void put_previews(FILE *to, const struct file_stats *stats, const struct options *options)
+static void put_previews(FILE *to, const struct file_stats *stats)
 {
     const struct media_previews *previews = &stats->report.previews;
     if (stats_has_motion(stats))
-        put_verdicts(to, stats, options, false);
+        put_verdicts(to, stats, false);
     if (previews->count < previews->shot_count)
         fprintf(to, "<p>%d of %" PRId64 " shots are shown: those with faults, and the longest.</p>",
                 previews->count, previews->shot_count);
@@ -190,47 +169,41 @@ static void put_previews(FILE *to, const struct file_stats *stats, const struct 
         fputs("<div>", to);
         put_source(to, stats, &previews->of[shown]);
         for (int i = 0; i < stats->task->params.size_count; i++)
-            put_result(to, stats, options, &previews->of[shown], i);
+            put_result(to, stats, &previews->of[shown], i);
         fputs("</div>", to);
     }
     fputs("</div>", to);
 }
 
-enum page_section page_section_of(const struct file_stats *stats, const struct options *options)
+enum page_section page_section_of(const struct file_stats *stats)
 {
-    char words[VERDICT_WORDS_SIZE];
     if (stats->error)
         return PAGE_FAILED;
     for (int i = 0; i < stats->task->params.size_count; i++)
-        if (verdict_describe(words, sizeof words, stats->task->results[i].verdict,
-                             stats_has_motion(stats), options))
+        if (*describe_faults(stats, i, NULL).chars)
             return PAGE_FAULTY;
     return PAGE_CLEAN;
 }
 
-void page_put_entry(FILE *to, const struct file_stats *stats, const struct options *options,
-                    bool has_pictures)
+void page_put_entry(FILE *to, const struct file_stats *stats, bool has_pictures)
 {
     fputs("<article><h3>", to);
-    put_name(to, stats->input);
+    put_element(to, "bdi", stats->input);
     fputs("</h3>", to);
     if (stats->error) {
         fputs("<p>", to);
         if (stats->blamed) {
-            put_name(to, stats->blamed);
+            put_element(to, "bdi", stats->blamed);
             fputs(": ", to);
         }
-        put_in_bold(to, stats->error);
+        put_element(to, "b", stats->error);
         fputs("</p>", to);
     } else if (has_pictures && stats->report.previews.count) {
-        put_previews(to, stats, options);
+        put_previews(to, stats);
     } else {
-        put_verdicts(to, stats, options, true);
+        put_verdicts(to, stats, true);
     }
-    for (const struct warning *warning = stats->warnings; warning; warning = warning->next) {
-        fputs("<p>", to);
-        escape_for_html(to, warning->text);
-        fputs("</p>", to);
-    }
+    for (int i = 0; i < stats->warnings.count; i++)
+        put_element(to, "p", stats->warnings.items[i]);
     fputs("</article>\n", to);
 }

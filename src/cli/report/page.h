@@ -2,13 +2,10 @@
 #ifndef CLI_REPORT_PAGE_H
 #define CLI_REPORT_PAGE_H
 
-#include "cli/args/options.h"
 #include "cli/report/stats.h"
 
 #define PAGE_START "<!DOCTYPE html><meta name=generator content=seamcarve>"
 #define PAGE_END "</section>\n"
-
-enum { PAGE_MOST_MARKUP = 4096 };
 
 /* The parts of the page, in order. */
 enum page_section { PAGE_FAILED, PAGE_FAULTY, PAGE_CLEAN, PAGE_SECTIONS };
@@ -19,14 +16,12 @@ struct page_totals {
     size_t without_pictures; /* for lack of room */
 };
 
-enum page_section page_section_of(const struct file_stats *stats, const struct options *options);
+enum page_section page_section_of(const struct file_stats *stats);
 
-/* The start of the page, and what goes before entry `index` of a section. Both return the length.
- */
-size_t page_format_head(char text[PAGE_MOST_MARKUP], const struct page_totals *totals);
-size_t page_format_break(char text[PAGE_MOST_MARKUP], enum page_section section, size_t index);
-
-void page_put_entry(FILE *to, const struct file_stats *stats, const struct options *options,
-                    bool has_pictures);
+/* A page is its head, its summary, each entry after its break, and PAGE_END. */
+extern const char page_head[];
+struct text page_summary(const struct page_totals *totals);
+const char *page_break(enum page_section section, size_t index);
+void page_put_entry(FILE *to, const struct file_stats *stats, bool has_pictures);
 
 #endif

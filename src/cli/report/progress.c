@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -19,125 +17,85 @@ static const char full_bar[] = "########################";
 static const char empty_bar[] = "------------------------";
 enum { BAR_CELLS = sizeof full_bar - 1, MAX_ESTIMATE_SECONDS = 1000 * 3600 };
 
-struct line {
-    char text[160];
-};
+static struct {
+    bool visible;
+    size_t files;
+    int64_t start_ns;
 
-SC_PRINTF(2) static void append(struct line *line, const char *format, ...)
-{
-    const size_t used = strlen(line->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->text + used, sizeof line->text - used, format, arguments);
-    va_end(arguments);
-}
+    pthread_mutex_t lock; /* guards the rest */
+    int64_t next_draw_ns, frames_done;
+    size_t files_done;
+    double work_done; /* in files, counting parts of those under way */
+} bar = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void append_time_left(struct line *line, double estimate)
+static void draw(int64_t now_ns)
 {
-    const int seconds = (int)ceil(fmin(estimate, MAX_ESTIMATE_SECONDS));
-    if (seconds >= 3600)
-        append(line, "  %d:%02d:%02d left", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    const double seconds = (double)(now_ns - bar.start_ns) / SC_NS_PER_SECOND;
+    const double fraction = fmin(bar.work_done / (double)bar.files, 1);
+    const int filled = (int)(fraction * BAR_CELLS);
+    struct text line = {""};
+    if (fraction > 0)
+        text_add(&line, "[%.*s%s] %3d%%", filled, full_bar, empty_bar + filled,
+                 (int)(fraction * 100));
     else
-        append(line, "  %d:%02d left", seconds / 60, seconds % 60);
-}
+        text_add(&line, "frame %" PRId64, bar.frames_done);
+    if (bar.files > 1)
+        text_add(&line, "  %zu/%zu files", bar.files_done, bar.files);
+    if (bar.frames_done > 1)
+        text_add(&line, "  %.1f fps", (double)bar.frames_done / seconds);
+    if (fraction > 0) {
+        const int left = (int)ceil(fmin(seconds * (1 - fraction) / fraction, MAX_ESTIMATE_SECONDS));
+        if (left >= 3600)
+            text_add(&line, "  %d:%02d:%02d left", left / 3600, left / 60 % 60, left % 60);
+        else
+            text_add(&line, "  %d:%02d left", left / 60, left % 60);
+    }
 
-/* Shortens the line, since one that wraps could not be erased. */
-static void fit_to_terminal(struct line *line)
-{
+    /* A line that wraps could not be erased. */
     struct winsize window;
     if (ioctl(fileno(message_stream()), TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
-        window.ws_col <= sizeof line->text)
-        line->text[window.ws_col - 1] = '\0';
+        window.ws_col <= sizeof line.chars)
+        line.chars[window.ws_col - 1] = '\0';
+    message_show_status(line.chars);
 }
 
-static void draw(const struct progress *progress, int64_t now_ns)
+void progress_start(size_t files)
 {
-    const double seconds = (double)(now_ns - progress->start_ns) / SC_NS_PER_SECOND;
-    const double fraction = fmin(progress->work_done / (double)progress->files, 1);
-    struct line line = {""};
-
-    if (fraction > 0) {
-        const int filled = (int)(fraction * BAR_CELLS);
-        append(&line, "[%.*s%s] %3d%%", filled, full_bar, empty_bar + filled,
-               (int)(fraction * 100));
-    } else {
-        append(&line, "frame %" PRId64, progress->frames_done);
-    }
-    if (progress->files > 1)
-        append(&line, "  %zu/%zu files", progress->files_done, progress->files);
-    if (progress->frames_done > 1)
-        append(&line, "  %.1f fps", (double)progress->frames_done / seconds);
-    if (fraction > 0)
-        append_time_left(&line, seconds * (1 - fraction) / fraction);
-
-    fit_to_terminal(&line);
-    message_show_status(line.text);
+    const char *terminal = getenv("TERM");
+    bar.visible = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    bar.files = files;
+    bar.start_ns = sc_clock_ns();
+    bar.next_draw_ns = bar.start_ns + FIRST_DRAW_NS;
 }
 
-static void advance(struct progress_share *share, int64_t frames, double fraction, bool finished)
+void progress_resume(size_t files_done)
 {
-    struct progress *progress = share->progress;
-    if (!progress->visible)
+    bar.files_done = files_done;
+    bar.work_done = (double)files_done;
+    progress_erase();
+}
+
+void progress_update(struct progress_share *share, int64_t frames, double fraction, bool is_last)
+{
+    if (!bar.visible)
         return;
-
-    pthread_mutex_lock(&progress->lock);
-    progress->files_done += finished;
-    progress->frames_done += frames - share->frames;
-    progress->work_done += fraction - share->fraction;
-    share->frames = frames;
-    share->fraction = fraction;
+    fraction = fmin(fmax(fraction, 0), 1);
+    pthread_mutex_lock(&bar.lock);
+    bar.files_done += is_last;
+    bar.frames_done += frames - share->frames;
+    bar.work_done += fraction - share->fraction;
+    *share = (struct progress_share){fraction, frames};
 
     const int64_t now_ns = sc_clock_ns();
-    if (now_ns >= progress->next_draw_ns && progress->files_done < progress->files) {
-        progress->next_draw_ns = now_ns + REDRAW_NS;
-        draw(progress, now_ns);
+    if (now_ns >= bar.next_draw_ns && bar.files_done < bar.files) {
+        bar.next_draw_ns = now_ns + REDRAW_NS;
+        draw(now_ns);
     }
-    pthread_mutex_unlock(&progress->lock);
+    pthread_mutex_unlock(&bar.lock);
 }
 
-static bool terminal_can_redraw(void)
+void progress_erase(void)
 {
-    const char *kind = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
-void progress_start(struct progress *progress, size_t files, bool wanted)
-{
-    const int64_t now_ns = sc_clock_ns();
-    *progress = (struct progress){
-        .visible = wanted && terminal_can_redraw(),
-        .files = files,
-        .start_ns = now_ns,
-        .next_draw_ns = now_ns + FIRST_DRAW_NS,
-    };
-    pthread_mutex_init(&progress->lock, NULL);
-}
-
-void progress_resume(struct progress *progress, size_t files_done)
-{
-    progress->files_done = files_done;
-    progress->work_done = (double)files_done;
-    progress_erase(progress);
-}
-
-void progress_update(struct progress_share *share, int64_t frames, double fraction)
-{
-    advance(share, frames, fmin(fmax(fraction, 0), 1), false);
-}
-
-void progress_finish_file(struct progress_share *share)
-{
-    advance(share, share->frames, 1, true);
-}
-
-void progress_erase(const struct progress *progress)
-{
-    if (progress->visible && sc_clock_ns() >= progress->start_ns + FIRST_DRAW_NS)
+    if (bar.visible && sc_clock_ns() >= bar.start_ns + FIRST_DRAW_NS)
         message_show_status("");
-}
-
-void progress_stop(struct progress *progress)
-{
-    progress_erase(progress);
-    pthread_mutex_destroy(&progress->lock);
 }

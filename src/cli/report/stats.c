@@ -3,36 +3,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "cli/report/message.h"
-#include "media/media.h"
 #include "platform/platform.h"
-
-void stats_add_warning(struct file_stats *stats, const char *text)
-{
-    const size_t size = strlen(text) + 1;
-    struct warning *warning = malloc(sizeof *warning + size);
-    if (!warning)
-        return;
-    warning->next = NULL;
-    memcpy(warning->text, text, size);
-    struct warning **end = &stats->warnings;
-    while (*end)
-        end = &(*end)->next;
-    *end = warning;
-}
-
-void stats_release(struct file_stats *stats)
-{
-    media_report_release(&stats->report);
-    while (stats->warnings) {
-        struct warning *oldest = stats->warnings;
-        stats->warnings = oldest->next;
-        free(oldest);
-    }
-}
 
 static void put_text(FILE *to, const char *key, const char *value)
 {
@@ -51,46 +24,32 @@ static void put_milliseconds(FILE *to, const char *key, int64_t ns)
 }
 
 /* Printed from whole numbers, so that neither a locale nor a NaN can spoil the JSON. */
-static void put_decimal(FILE *to, double value, double most)
+static void put_decimal(FILE *to, const char *before, double value, double most)
 {
     const int64_t thousandths = value > 0 ? llround(fmin(value, most) * 1000) : 0;
-    fprintf(to, "%" PRId64 ".%03d", thousandths / 1000, (int)(thousandths % 1000));
+    fprintf(to, "%s%" PRId64 ".%03d", before, thousandths / 1000, (int)(thousandths % 1000));
 }
 
 static void put_share(FILE *to, const char *key, double share)
 {
-    fprintf(to, ",\"%s\":", key);
-    put_decimal(to, share, 1);
+    fprintf(to, ",\"%s\"", key);
+    put_decimal(to, ":", share, 1);
 }
 
 static void put_box(FILE *to, const char *before, const sc_box *box)
 {
     const double edges[] = {box->left, box->top, box->right, box->bottom};
     fputs(before, to);
-    for (int i = 0; i < 4; i++) {
-        fputc(i ? ',' : '[', to);
-        put_decimal(to, edges[i], 1);
-    }
+    for (int i = 0; i < 4; i++)
+        put_decimal(to, i ? "," : "[", edges[i], 1);
     fputc(']', to);
 }
 
 static void put_span(FILE *to, const char *before, struct media_span span)
 {
-    fprintf(to, "%s\"start\":", before);
-    put_decimal(to, (double)span.start_us / 1e6, HUGE_VAL);
-    fputs(",\"end\":", to);
-    put_decimal(to, (double)span.end_us / 1e6, HUGE_VAL);
-}
-
-static void put_warnings(FILE *to, const struct warning *warnings)
-{
-    fputs(",\"warnings\":[", to);
-    for (const struct warning *warning = warnings; warning; warning = warning->next) {
-        escape_for_json(to, warning->text);
-        if (warning->next)
-            fputc(',', to);
-    }
-    fputc(']', to);
+    fputs(before, to);
+    put_decimal(to, "\"start\":", (double)span.start_us / 1e6, HUGE_VAL);
+    put_decimal(to, ",\"end\":", (double)span.end_us / 1e6, HUGE_VAL);
 }
 
 static void put_outcome(FILE *to, const sc_outcome *outcome)
@@ -152,23 +111,20 @@ static void put_outputs(FILE *to, const struct file_stats *stats)
     const sc_outcome *outcomes = stats->report.outcomes;
     fputs(",\"outputs\":[", to);
     for (int i = 0; i < task->params.size_count; i++) {
-        const sc_size *size = &task->params.sizes[i];
+        const struct size size = size_as_written(&task->params.sizes[i]);
         fputs(i ? ",{\"output\":" : "{\"output\":", to);
         escape_for_json(to, task->results[i].path);
-        put_count(to, "width", size->scaled_width ? size->scaled_width : size->width);
-        put_count(to, "height", size->scaled_height ? size->scaled_height : size->height);
+        put_count(to, "width", size.width);
+        put_count(to, "height", size.height);
         put_outcome(to, &outcomes[i]);
         put_share(to, "margin", outcomes[i].margin);
-        fputs(",\"scale\":", to);
-        put_decimal(to, outcomes[i].scale, SC_MAX_SIDE);
+        put_decimal(to, ",\"scale\":", outcomes[i].scale, SC_MAX_SIDE);
         const struct media_verdict *verdict = task->results[i].verdict;
         if (verdict->quality)
             put_count(to, "quality", verdict->quality);
         put_shots(to, verdict);
         put_faults(to, verdict, stats_has_motion(stats));
-        if (verdict->is_withheld)
-            fputs(",\"withheld\":true", to);
-        fputc('}', to);
+        fputs(verdict->is_withheld ? ",\"withheld\":true}" : "}", to);
     }
     fputc(']', to);
 }
@@ -215,8 +171,12 @@ static void put_object(FILE *to, const struct file_stats *stats)
         put_text(to, "skipped", stats->skipped);
     else
         put_result(to, stats);
-    put_warnings(to, stats->warnings);
-    fputc('}', to);
+    fputs(",\"warnings\":[", to);
+    for (int i = 0; i < stats->warnings.count; i++) {
+        fputs(i ? "," : "", to);
+        escape_for_json(to, stats->warnings.items[i]);
+    }
+    fputs("]}", to);
 }
 
 void stats_print(const struct file_stats *stats)

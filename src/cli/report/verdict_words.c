@@ -2,12 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "core/util/common.h"
+#include "cli/report/message.h"
 #include "media/verdict.h"
+#include "platform/platform.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -15,21 +14,9 @@ enum { MOST_NAMED = 3 };
 enum { NOTICED_US = 999000 };
 
 struct sentence {
-    char *text;
-    size_t size;
+    struct text text;
     bool is_named[SC_OBJECT_TEXT + 1][3][3]; /* by kind and place */
 };
-
-static void say(struct sentence *sentence, const char *format, ...) SC_PRINTF(2);
-
-static void say(struct sentence *sentence, const char *format, ...)
-{
-    const size_t used = strlen(sentence->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(sentence->text + used, sentence->size - used, format, arguments);
-    va_end(arguments);
-}
 
 /* Returns 0, 1 or 2: the part of a side in which the middle of a span lies. */
 static int part_of(double from, double to)
@@ -49,55 +36,85 @@ static void say_object(struct sentence *sentence, const sc_object *object, bool 
     const sc_box *box = &object->box;
     const int row = part_of(box->top, box->bottom), column = part_of(box->left, box->right);
     bool *is_named = &sentence->is_named[object->kind][row][column];
-    say(sentence, "%s %s %s",
-        !*is_named || may_recur          ? "the"
-        : object->kind == SC_OBJECT_TEXT ? "more"
-                                         : "another",
-        object->kind == SC_OBJECT_TEXT ? "writing" : sc_object_name(object->kind),
-        places[row][column]);
+    text_add(&sentence->text, "%s %s %s",
+             !*is_named || may_recur          ? "the"
+             : object->kind == SC_OBJECT_TEXT ? "more"
+                                              : "another",
+             object->kind == SC_OBJECT_TEXT ? "writing" : sc_object_name(object->kind),
+             places[row][column]);
     *is_named = true;
 }
 
-/* Joins item `index` of `count` to those before it. Returns false if it is only to be counted. */
-static bool say_separator(struct sentence *sentence, int index, int count)
+static void log_main_objects(const struct file_stats *stats)
 {
-    if (index > 0 && index <= MOST_NAMED)
-        say(sentence, index == MOST_NAMED || index == count - 1 ? " and " : ", ");
-    return index < MOST_NAMED;
-}
-
-bool main_objects_describe(char *text, size_t size, const sc_object *objects, int count)
-{
-    struct sentence *sentence = &(struct sentence){.text = text, .size = size};
+    const struct media_report *report = &stats->report;
+    struct sentence sentence = {0};
     int total = 0;
-    *text = '\0';
-    for (int i = 0; i < count; i++)
-        total += objects[i].is_main != 0;
-    for (int i = 0, index = 0; i < count; i++)
-        if (objects[i].is_main && say_separator(sentence, index++, total))
-            say_object(sentence, &objects[i], false);
+    for (int i = 0; i < report->object_count; i++)
+        total += report->objects[i].is_main != 0;
+    for (int i = 0, named = 0; i < report->object_count && named < MOST_NAMED; i++)
+        if (report->objects[i].is_main) {
+            text_separate(&sentence.text, named++, total, "and");
+            say_object(&sentence, &report->objects[i], false);
+        }
     if (total > MOST_NAMED)
-        say(sentence, "%d more", total - MOST_NAMED);
-    return total > 0;
+        text_add(&sentence.text, " and %d more", total - MOST_NAMED);
+    if (total)
+        message(SC_LOG_INFO, stats->input, "is about %s", sentence.text.chars);
 }
 
-struct time_words time_in_words(int64_t microseconds)
+void log_result(const struct file_stats *stats)
 {
-    struct time_words words;
+    const struct media_report *report = &stats->report;
+    const sc_stats *carving = &report->carving;
+    struct text split = {""};
+    if (strcmp(carving->backend, sc_backend_name(SC_BACKEND_CPU)) != 0)
+        text_add(
+            &split, "; upload %.1f, kernels %.1f, search %.1f, download %.1f ms",
+            (double)carving->upload_ns / SC_NS_PER_MS, (double)carving->kernel_ns / SC_NS_PER_MS,
+            (double)carving->search_ns / SC_NS_PER_MS, (double)carving->download_ns / SC_NS_PER_MS);
+    message(SC_LOG_INFO, stats->input, "backend %s (%s)%s", carving->backend,
+            carving->backend_reason, split.chars);
+    log_main_objects(stats);
+
+    const int count = stats->task->params.size_count;
+    for (int i = 0; i < count && report->outcomes[i].method; i++) {
+        const sc_outcome *outcome = &report->outcomes[i];
+        struct text margin = {""};
+        if (outcome->margin > 0)
+            text_add(&margin, "; %.0f%% of the result is margin", 100 * outcome->margin);
+        message(SC_LOG_INFO, count > 1 ? stats->task->results[i].path : stats->input,
+                "method %s, showing %.0f%% of the picture; %.0f%% of the change by seams, "
+                "%.0f%% by squeezing, %.0f%% by trimming%s",
+                outcome->method, 100 * outcome->window, 100 * outcome->seams,
+                100 * outcome->squeeze, 100 * outcome->trim, margin.chars);
+    }
+
+    struct text others = {""};
+    if (count > 1)
+        text_add(&others, " and %d more", count - 1);
+    message(SC_LOG_INFO, stats->input, "%dx%d to %dx%d, %" PRId64 " frame%s in %.3f s: %s%s",
+            stats->source.width, stats->source.height, report->width, report->height,
+            carving->frames, carving->frames == 1 ? "" : "s",
+            (double)stats->total_ns / SC_NS_PER_SECOND, stats->output, others.chars);
+}
+
+struct text time_in_words(int64_t microseconds)
+{
+    struct text text = {""};
     const int64_t tenths = microseconds > 0 ? (microseconds / 50000 + 1) / 2 : 0;
-    snprintf(words.text, sizeof words.text, "%" PRId64 ":%02d.%d", tenths / 600,
-             (int)(tenths / 10 % 60), (int)(tenths % 10));
-    return words;
+    text_add(&text, "%" PRId64 ":%02d.%d", tenths / 600, (int)(tenths / 10 % 60),
+             (int)(tenths % 10));
+    return text;
 }
 
-struct time_words span_in_words(struct media_span span)
+struct text span_in_words(struct media_span span)
 {
-    struct time_words words;
+    struct text text = {""};
     const double start_ms = fmax(round((double)span.start_us / 1e3), 0),
                  end_ms = round((double)span.end_us / 1e3);
-    snprintf(words.text, sizeof words.text, "@%.10g+%.10g", start_ms / 1e3,
-             fmax(end_ms - start_ms, 1) / 1e3);
-    return words;
+    text_add(&text, "@%.10g+%.10g", start_ms / 1e3, fmax(end_ms - start_ms, 1) / 1e3);
+    return text;
 }
 
 static bool lasts_throughout(const struct media_verdict *verdict, struct media_span span)
@@ -106,52 +123,13 @@ static bool lasts_throughout(const struct media_verdict *verdict, struct media_s
     return span.start_us == whole.start_us && span.end_us == whole.end_us;
 }
 
-static bool is_worth_saying(const struct media_verdict *verdict, struct media_span span,
-                            const struct options *options)
-{
-    return options->output.strict || lasts_throughout(verdict, span) ||
-           (double)span.end_us - (double)span.start_us >= NOTICED_US;
-}
-
-/* Names the faults that lie in `shot`, or without one, those that `options` make worth saying.
- * Returns the first, or NULL. */
-static const struct media_fault *say_faults(struct sentence *sentence,
-                                            const struct media_verdict *verdict, bool moves,
-                                            const struct media_span *shot,
-                                            const struct options *options)
-{
-    const struct media_fault *named[MOST_NAMED] = {0};
-    int total = 0;
-    for (int i = 0; i < verdict->fault_count; i++) {
-        const struct media_fault *run = &verdict->faults[i];
-        if (shot ? !media_spans_overlap(run->span, *shot)
-                 : !is_worth_saying(verdict, run->span, options))
-            continue;
-        if (total < MOST_NAMED)
-            named[total] = run;
-        total++;
-    }
-    for (int i = 0; i < total && say_separator(sentence, i, total); i++) {
-        say_object(sentence, &named[i]->first.object, moves);
-        say(sentence, " is %s", sc_fault_name(named[i]->first.kind));
-        if (moves)
-            say(sentence, " from %s to %s", time_in_words(named[i]->span.start_us).text,
-                time_in_words(named[i]->span.end_us).text);
-    }
-    if (total > MOST_NAMED)
-        say(sentence,
-            total - MOST_NAMED > 1 ? "there are %d more faults" : "there is %d more fault",
-            total - MOST_NAMED);
-    return named[0];
-}
-
 /* `part` is the time of the fault, or NULL if it lasts throughout. */
-static void say_remedy(struct sentence *sentence, const struct options *options,
+static void say_remedy(struct text *text, const struct options *options,
                        const struct media_span *part)
 {
     if (options_remove_a_region(options) && !options_fit_a_slot(options) &&
         !options->size.widths.count && !options->size.heights.count) {
-        say(sentence, "; try %s", options->size.keep ? "a tighter region" : "--keep-size");
+        text_add(text, "; try %s", options->size.keep ? "a tighter region" : "--keep-size");
         return;
     }
     const enum sc_method method = options_method(options);
@@ -159,34 +137,53 @@ static void say_remedy(struct sentence *sentence, const struct options *options,
         options->fill.is_given ? options->fill.kind != SC_FILL_NONE : options_fit_a_slot(options);
     /* A saved map may record a method without margins, so --fill might not help there. */
     const bool only_fit_helps = options->use_map || (method == SC_METHOD_AUTO && allows_margins);
-    say(sentence, "; try %s",
-        method == SC_METHOD_FIT ? "--focus"
-        : only_fit_helps        ? options->zoom ? "--method fit in place of --zoom" : "--method fit"
-        : method == SC_METHOD_AUTO ? "--fill auto"
-        : allows_margins           ? "--method auto"
-                                   : "--method auto --fill auto");
+    text_add(text, "; try %s",
+             method == SC_METHOD_FIT ? "--focus"
+             : only_fit_helps ? options->zoom ? "--method fit in place of --zoom" : "--method fit"
+             : method == SC_METHOD_AUTO ? "--fill auto"
+             : allows_margins           ? "--method auto"
+                                        : "--method auto --fill auto");
     if (method == SC_METHOD_FIT || options->zoom)
         return;
     if (part)
-        say(sentence, ", or --focus X,Y%s to choose what is kept", span_in_words(*part).text);
+        text_add(text, ", or --focus X,Y%s to choose what is kept", span_in_words(*part).chars);
     else if (only_fit_helps && !options->focus.count)
-        say(sentence, ", or --focus to choose what is kept");
+        text_add(text, ", or --focus to choose what is kept");
 }
 
-bool verdict_describe(char *text, size_t size, const struct media_verdict *verdict, bool moves,
-                      const struct options *options)
+struct text describe_faults(const struct file_stats *stats, int index,
+                            const struct media_span *shot)
 {
-    struct sentence *sentence = &(struct sentence){.text = text, .size = size};
-    *text = '\0';
-    const struct media_fault *first = say_faults(sentence, verdict, moves, NULL, options);
-    if (first)
-        say_remedy(sentence, options, lasts_throughout(verdict, first->span) ? NULL : &first->span);
-    return first != NULL;
-}
+    const struct media_verdict *verdict = stats->task->results[index].verdict;
+    const struct media_fault *named[MOST_NAMED];
+    int total = 0;
+    for (int i = 0; i < verdict->fault_count; i++) {
+        const struct media_span span = verdict->faults[i].span;
+        const bool counts = shot ? media_spans_overlap(span, *shot)
+                                 : stats->options->output.strict ||
+                                       lasts_throughout(verdict, span) ||
+                                       (double)span.end_us - (double)span.start_us >= NOTICED_US;
+        if (counts && total < MOST_NAMED)
+            named[total] = &verdict->faults[i];
+        total += counts;
+    }
 
-bool verdict_describe_shot(char *text, size_t size, const struct media_verdict *verdict,
-                           struct media_span shot)
-{
-    *text = '\0';
-    return say_faults(&(struct sentence){.text = text, .size = size}, verdict, true, &shot, NULL);
+    struct sentence sentence = {0};
+    struct text *text = &sentence.text;
+    for (int i = 0; i < total && i < MOST_NAMED; i++) {
+        text_separate(text, i, total, "and");
+        say_object(&sentence, &named[i]->first.object, stats_has_motion(stats));
+        text_add(text, " is %s", sc_fault_name(named[i]->first.kind));
+        if (stats_has_motion(stats))
+            text_add(text, " from %s to %s", time_in_words(named[i]->span.start_us).chars,
+                     time_in_words(named[i]->span.end_us).chars);
+    }
+    const int more = total - MOST_NAMED;
+    if (more > 0)
+        text_add(text, more > 1 ? " and there are %d more faults" : " and there is %d more fault",
+                 more);
+    if (total && !shot)
+        say_remedy(text, stats->options,
+                   lasts_throughout(verdict, named[0]->span) ? NULL : &named[0]->span);
+    return *text;
 }

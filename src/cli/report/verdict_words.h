@@ -1,33 +1,22 @@
-/* Puts objects and verdicts into words. Each function writes at most `size` bytes of `text`. */
+/* Puts what became of an input into words. */
 #ifndef CLI_REPORT_VERDICT_WORDS_H
 #define CLI_REPORT_VERDICT_WORDS_H
 
-#include <stddef.h>
+#include "cli/report/stats.h"
 
-#include "cli/args/options.h"
+/* Prints the lines of -v for an input that was carved. */
+void log_result(const struct file_stats *stats);
 
-enum { VERDICT_WORDS_SIZE = 512 };
-
-/* "the face at the left and the writing at the bottom". Returns false if none is a main one. */
-bool main_objects_describe(char *text, size_t size, const sc_object *objects, int count);
-
-/* "the face at the left is cut from 0:01.0 to 0:03.5; try --method fit". Returns false if there is
- * nothing to say. Only --strict minds a fault of under a second in a longer video. */
-bool verdict_describe(char *text, size_t size, const struct media_verdict *verdict, bool moves,
-                      const struct options *options);
-
-/* Likewise for every fault in one shot of a video, however brief, and with no advice. */
-bool verdict_describe_shot(char *text, size_t size, const struct media_verdict *verdict,
-                           struct media_span shot);
-
-struct time_words {
-    char text[48];
-};
+/* "the face at the left is cut from 0:01.0 to 0:03.5; try --method fit", of result `index`; or "".
+ * Only --strict minds a fault of under a second in a longer video. Given a `shot`, it names all the
+ * faults in that, however brief, and gives no advice. */
+struct text describe_faults(const struct file_stats *stats, int index,
+                            const struct media_span *shot);
 
 /* "1:02.5", as --time reads it. */
-struct time_words time_in_words(int64_t microseconds);
+struct text time_in_words(int64_t microseconds);
 
 /* "@62.52+3.04", as it follows a rectangle. It is exact enough to name the same frames. */
-struct time_words span_in_words(struct media_span span);
+struct text span_in_words(struct media_span span);
 
 #endif
