@@ -1,6 +1,7 @@
 #include "cli/path.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,44 +68,31 @@ bool path_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static int make_folder(const char *path)
-{
-    if (mkdir(path, 0777) == 0)
-        return 0;
-    const int cause = errno == EEXIST ? ENOTDIR : errno;
-    return path_is_folder(path) ? 0 : cause;
-}
-
 int path_make_parents(const char *path)
 {
-    char *folder = strndup(path, (size_t)(path_name(path) - path));
-    if (!folder)
-        return ENOMEM;
-    int cause = 0;
-    char *slash = *folder && !path_is_folder(folder) ? strchr(folder + 1, '/') : NULL;
-    for (; slash && !cause; slash = strchr(slash + 1, '/')) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path);
+    if (!*folder || path_is_folder(folder))
+        return 0;
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        cause = make_folder(folder);
+        const int cause = mkdir(folder, 0777) ? errno : 0;
+        if (cause && !path_is_folder(folder))
+            return cause == EEXIST ? ENOTDIR : cause;
         *slash = '/';
     }
-    free(folder);
-    return cause;
+    return 0;
 }
 
 int path_check_parents(const char *path)
 {
-    char *folder = strndup(path, (size_t)(path_name(path) - path));
-    if (!folder)
-        return ENOMEM;
-    int cause = 0;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path);
     /* An existing folder need not be writable, since the outputs may go to its subfolders. */
     for (int needs = F_OK; access(*folder ? folder : ".", needs) != 0; needs = W_OK | X_OK) {
-        if (errno != ENOENT || !*folder) {
-            cause = errno;
-            break;
-        }
+        if (errno != ENOENT || !*folder)
+            return errno;
         path_drop_name(folder);
     }
-    free(folder);
-    return cause;
+    return 0;
 }

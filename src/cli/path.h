@@ -1,3 +1,4 @@
+/* Takes paths apart, joins them, and makes their folders. */
 #ifndef CLI_PATH_H
 #define CLI_PATH_H
 
@@ -20,7 +21,7 @@ char *path_confined(const char *path);
 
 bool path_is_folder(const char *path);
 
-/* Makes the folders that a file of this path would be in. Returns 0 or an errno value. */
+/* Makes the folders of a path that is shorter than PATH_MAX. Returns 0 or an errno value. */
 int path_make_parents(const char *path);
 
 /* Foresees what path_make_parents() would return, and changes nothing. */

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "frei0r/clock.h"
 #include "frei0r/host.h"
 #include "seamcarve.h"
 
@@ -29,9 +28,8 @@ struct filter {
     struct settings asked, opened;
     sc_stream *stream; /* NULL before the first frame, and after a failure */
     sc_size size;
-    struct host_clock clock;
+    struct host host;
     int64_t time_us;
-    bool may_be_padded; /* and the user has not been told */
 };
 
 int f0r_init(void)
@@ -87,8 +85,7 @@ f0r_instance_t f0r_construct(unsigned width, unsigned height)
                                         .depth = 8,
                                         .stride = {(ptrdiff_t)host.row_pixels * BYTES_PER_PIXEL}},
                               .asked = {{0.66, 1}, "seams", true},
-                              .clock.is_known_to_count_milliseconds = host.is_ffmpeg,
-                              .may_be_padded = host.may_pad_rows};
+                              .host = host};
     return filter;
 }
 
@@ -227,10 +224,10 @@ static sc_picture target_in(const struct filter *filter, uint32_t *frame)
 
 static int carve(struct filter *filter, const uint32_t *in, uint32_t *out)
 {
-    int status = SC_OK;
     const bool is_keyframed = filter->stream && filter->asked.fills && filter->opened.fills &&
                               strcmp(filter->asked.method, filter->opened.method) == 0;
-    if (ramp_for(filter) < 0 && (status = open_stream(filter, is_keyframed)))
+    int status = ramp_for(filter) < 0 ? open_stream(filter, is_keyframed) : SC_OK;
+    if (status)
         return status;
     const int64_t ramp = llround(ramp_for(filter) * SC_RAMP_FULL);
     sc_picture source = filter->shape;
@@ -243,27 +240,21 @@ static int carve(struct filter *filter, const uint32_t *in, uint32_t *out)
     return status ? status : sc_stream_pull(filter->stream, &result);
 }
 
-/* Only FFmpeg pads rows. If it is linked statically, only its millisecond clock reveals it. */
-static void warn_of_padding(struct filter *filter)
-{
-    if (!filter->may_be_padded || !host_clock_counts_milliseconds(&filter->clock))
-        return;
-    filter->may_be_padded = false;
-    fprintf(
-        stderr,
-        "seamcarve: warning: FFmpeg before 7.0 may garble a width of %d; scale to a multiple of "
-        "16 first\n",
-        filter->shape.width);
-}
-
 void f0r_update(f0r_instance_t instance, double time, const uint32_t *in, uint32_t *out)
 {
     struct filter *filter = instance;
-    const int64_t elapsed_us = host_clock_tick(&filter->clock, time);
+    const int64_t elapsed_us = host_tick(&filter->host, time);
     if (!elapsed_us)
         close_stream(filter);
     filter->time_us += elapsed_us;
-    warn_of_padding(filter);
+    /* Only FFmpeg pads rows. If it is linked statically, only its millisecond clock reveals it. */
+    if (filter->host.may_pad_rows && host_counts_milliseconds(&filter->host)) {
+        filter->host.may_pad_rows = false; /* so that this is said once */
+        fprintf(stderr,
+                "seamcarve: warning: FFmpeg before 7.0 may garble a width of %d; "
+                "scale to a multiple of 16 first\n",
+                filter->shape.width);
+    }
     if (carve(filter, in, out) != SC_OK) {
         close_stream(filter);
         memmove(out, in, (size_t)filter->shape.stride[0] * (size_t)filter->shape.height);

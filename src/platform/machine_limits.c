@@ -117,15 +117,6 @@ static int64_t least_up_to_mount(const char *root, const char *mount, char *grou
     }
 }
 
-static bool has_word(char *list, const char *wanted)
-{
-    char *rest;
-    for (char *word = strtok_r(list, ",", &rest); word; word = strtok_r(NULL, ",", &rest))
-        if (strcmp(word, wanted) == 0)
-            return true;
-    return false;
-}
-
 /* A line is "number:controllers:path", and names no controller in version 2. */
 static int64_t group_limit(const char *root, const char *controller, group_reader *read_v1,
                            group_reader *read_v2)
@@ -143,8 +134,10 @@ static int64_t group_limit(const char *root, const char *controller, group_reade
         *group++ = '\0';
         if (!*controllers)
             limit = least(limit, least_up_to_mount(root, "", group, read_v2));
-        else if (has_word(controllers, controller))
-            limit = least(limit, least_up_to_mount(root, controller, group, read_v1));
+        for (char *rest, *name = strtok_r(controllers, ",", &rest); name;
+             name = strtok_r(NULL, ",", &rest))
+            if (strcmp(name, controller) == 0)
+                limit = least(limit, least_up_to_mount(root, controller, group, read_v1));
     }
     fclose(file);
     return limit;

@@ -6,11 +6,14 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
                    bool may_be_from_video, bool may_move)
 {
     const char *output = options->output_path;
+    const enum format_id id = format ? format_of(format)->id : FORMAT_COUNT;
+    const bool may_be_progressive = !format || id == FORMAT_JPEG || id == FORMAT_JXL;
     const bool is_in[] = {
         [ANY_JOB] = true,
         [ADMISSION] = true,
-        [LOSSY_PHOTOS] = !format || strstr("jpeg webp avif heic jxl", format->name),
-        [PROGRESSIVE_FORMATS] = !format || strstr("jpeg jxl", format->name),
+        [LOSSY_PHOTOS] =
+            may_be_progressive || id == FORMAT_WEBP || id == FORMAT_AVIF || id == FORMAT_HEIC,
+        [PROGRESSIVE_FORMATS] = may_be_progressive,
         [VIDEO_FORMATS] = !format || !format->photo,
         [MOVING_RESULTS] = may_move,
         [SOUND] = may_move && may_be_from_video,

@@ -22,9 +22,9 @@ static bool check_operands(const struct options *options, struct usage_error *er
 {
     const char *batch_option = options->files_from    ? "--files-from"
                                : options->shard.count ? "--shard"
-                                                      : "-r";
-    if (!options->destination &&
-        (options->files_from || options->shard.count || options->recursive))
+                               : options->recursive   ? "-r"
+                                                      : NULL;
+    if (batch_option && !options->destination)
         return usage_refuse(error, "%s is for a batch, and needs -o DEST", batch_option);
     if (!options->destination && !options->output_path)
         return usage_refuse(error, "expected IN OUT, or -o DEST IN...; see --help");

@@ -27,10 +27,10 @@ struct isolated_loop {
     size_t count;
     int threads;
     void *opaque;
-    /* Returns one of the last three states. `crash` is NULL, or else the cause with which an item
-     * that killed a process must now fail. */
+    /* Returns ITEM_DONE, ITEM_REJECTED or ITEM_FAILED. `crash` is NULL, or else the cause with
+     * which an item that killed a process must now fail. */
     enum item_state (*work)(void *opaque, size_t index, const char *crash);
-    /* Before and after the items of a round, which is one child's. False ends the loop. */
+    /* Before and after the items of a round. False ends the loop. */
     bool (*begin)(void *opaque, const struct isolated_loop *loop);
     bool (*end)(void *opaque, const struct isolated_loop *loop);
     /* In the parent: whether an item that was cut off can start again. By default it can. */
@@ -39,7 +39,7 @@ struct isolated_loop {
     bool (*receive)(void *opaque, size_t index, const char *reply, size_t size);
 
     /* isolation_run() keeps these. */
-    int round; /* from 0 */
+    int round; /* from 0; each has its own child process */
     size_t round_items;
     size_t tally[ITEM_STATES]; /* the items in each state before this round, or after the last */
 };

@@ -137,10 +137,8 @@ static void warn_of_idle_options(struct running_job *run)
     struct text text = scope_describe_idle(task->options, scopes);
     if (task->batch->list.count > 1 || !*text.chars)
         return;
-    text_add(&text, " this %s %s", format->name,
-             !moves          ? "photo"
-             : format->photo ? "animation"
-                             : "video");
+    const char *moving = format->photo ? "animation" : "video";
+    text_add(&text, " this %s %s", format->name, moves ? moving : "photo");
     advise(run, text.chars);
 }
 

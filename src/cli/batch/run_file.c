@@ -5,11 +5,6 @@
 
 #include "media/io/links.h"
 
-static bool is_taken_by(const char *other, const char *path)
-{
-    return other && links_name_same_file(other, path);
-}
-
 static bool is_open_as(int fd, const char *path)
 {
     struct stat opened, named;
@@ -28,11 +23,12 @@ FILE *run_file_standard_stream(const char *path)
 static bool is_read_or_written(const char *path, const struct batch *batch)
 {
     const struct options *options = batch->options;
-    bool is_taken = is_taken_by(options->files_from, path);
+    bool is_taken = options->files_from && links_name_same_file(options->files_from, path);
     for (int i = 0; i < SIDE_OUTPUTS; i++)
-        is_taken |= is_taken_by(options->side_outputs[i], path);
+        is_taken |=
+            options->side_outputs[i] && links_name_same_file(options->side_outputs[i], path);
     for (int i = 0; i < options->side_input_count; i++)
-        is_taken |= is_taken_by(options->side_inputs[i], path);
+        is_taken |= links_name_same_file(options->side_inputs[i], path);
     const struct file_facts file = file_facts_of(path);
     is_taken |= file.kind == FILE_REGULAR && is_open_as(STDIN_FILENO, path);
     for (size_t i = 0; i < batch->list.count && !is_taken; i++) {
@@ -41,7 +37,7 @@ static bool is_read_or_written(const char *path, const struct batch *batch)
         is_taken = file.kind == FILE_REGULAR && file_is_same(&job->file, &file) &&
                    (job->state != JOB_PASSED_OVER || job->outputs.count);
         for (int k = 0; k < job->outputs.count && options_write_files(options); k++)
-            is_taken |= is_taken_by(job->outputs.items[k], path);
+            is_taken |= links_name_same_file(job->outputs.items[k], path);
     }
     return is_taken;
 }
