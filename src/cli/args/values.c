@@ -186,14 +186,15 @@ enum { MAX_SIZE_PERCENT = 1000000, MAX_RECT_PERCENT = 100, MAX_ASPECT_TERM = SC_
 
 static const char *scan_length(const char *text, int max_percent, struct media_length *out)
 {
-    const char *rest = scan_fixed(text, max_percent, &out->value);
-    out->is_percentage = rest && *rest == '%';
-    if (out->is_percentage)
-        return rest + 1;
+    out->is_percentage = text[strspn(text, "0123456789.")] == '%';
+    if (out->is_percentage) {
+        text = scan_fixed(text, max_percent, &out->value);
+        return text && *text == '%' ? text + 1 : NULL;
+    }
     int pixels = 0;
-    rest = scan_whole(text, SC_MAX_SIDE, &pixels);
+    text = scan_whole(text, SC_MAX_SIDE, &pixels);
     out->value = pixels;
-    return rest;
+    return text;
 }
 
 bool parse_lengths(const char *text, void *field)
