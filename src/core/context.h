@@ -54,8 +54,7 @@ struct sc_context {
     struct sc_picture_pool *pictures;
     pthread_mutex_t callback_lock;
     atomic_bool cancelled, warned_of_no_room, warned_of_subject;
-    char fault[SC_FAULT_SIZE]; /* the first thing that went wrong with a device; under callback_lock
-                                */
+    char fault[SC_FAULT_SIZE]; /* a device's first failure; guarded by callback_lock */
 };
 
 static inline bool sc_seeks_subject(const struct sc_context *context)
@@ -69,9 +68,6 @@ static inline bool sc_is_planned(const struct sc_context *context)
     return sc_seeks_subject(context) || context->params.temporal == SC_TEMPORAL_STEADY;
 }
 
-/* Checks the caller's parameters and the frames' shape.
- * sc_context_destroy() is due whatever this returns. */
-int sc_context_init(struct sc_context *context, const sc_picture *shape, const sc_params *params);
 void sc_context_destroy(struct sc_context *context);
 
 /* Inline, so that the CUDA module needs no symbol of the library. */
@@ -85,11 +81,10 @@ static inline void sc_note_fault(struct sc_context *context, const char *what, c
 }
 
 void sc_log(struct sc_context *context, enum sc_log_level level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    SC_PRINTF(3);
 
 /* Logs a failure and returns its status. */
-int sc_fail(struct sc_context *context, int status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+int sc_fail(struct sc_context *context, int status, const char *format, ...) SC_PRINTF(3);
 
 static inline int sc_no_memory(struct sc_context *context)
 {
@@ -105,12 +100,7 @@ void sc_warn_of_fallback(struct sc_context *context);
 /* Warns, once per stream, that a main object does not fit the shape. */
 void sc_warn_of_misfit(struct sc_context *context, const char *message);
 
-/* Copies a struct that the caller may know in an older or a newer form. Returns false if it uses
- * fields that this release lacks. */
-bool sc_adopt_struct(void *own, size_t own_size, const void *given, size_t given_size);
-
-/* Reports work on a frame. Returns SC_ECANCELLED once it should stop. The CUDA module calls it too.
- */
+/* Reports work on a frame, and returns SC_ECANCELLED once it should stop. Inline for CUDA too. */
 static inline int sc_progress(struct sc_context *context, int permille)
 {
     if (context->params.progress) {

@@ -54,6 +54,14 @@ const char *sc_frame_fault(const sc_picture *frame, const sc_picture *shape)
     return reserved_fault(frame);
 }
 
+sc_picture sc_shape_resized(const sc_picture *shape, int width, int height)
+{
+    sc_picture resized = *shape;
+    resized.width = width;
+    resized.height = height;
+    return resized;
+}
+
 sc_picture sc_shape_transposed(const sc_picture *shape)
 {
     return (sc_picture){
@@ -87,9 +95,7 @@ size_t sc_picture_lay_out(sc_picture *picture, void *memory)
 
 sc_picture sc_picture_part(const sc_picture *picture, int x, int y, int width, int height)
 {
-    sc_picture part = *picture;
-    part.width = width;
-    part.height = height;
+    sc_picture part = sc_shape_resized(picture, width, height);
     for (int i = 0; i < sc_plane_count(picture); i++) {
         struct sc_plane plane = sc_picture_plane(picture, i);
         part.plane[i] = sc_plane_row(&plane, y >> plane.shift_y) +

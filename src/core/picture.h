@@ -150,6 +150,7 @@ const char *sc_shape_fault(const sc_picture *shape);
 /* Why `frame` cannot be read as a picture of `shape`, or NULL if it can. */
 const char *sc_frame_fault(const sc_picture *frame, const sc_picture *shape);
 
+sc_picture sc_shape_resized(const sc_picture *shape, int width, int height);
 sc_picture sc_shape_transposed(const sc_picture *shape);
 
 /* Sets the strides of `picture`, and its planes too unless `memory` is NULL. Returns the bytes

@@ -5,21 +5,16 @@
 #include "core/analyse/saved_analysis.h"
 #include "core/context.h"
 
+/* As in a map's header. The bytes hold the enums and percentages of sc_params. */
 struct sc_map_settings {
-    int width, height;
+    int32_t width, height;
     int64_t time_us;
-    int frames_ahead;
-    enum sc_look look;
-    enum sc_method method;
-    enum sc_energy energy;
-    enum sc_faces faces;
-    enum sc_temporal temporal;
-    int rigidity, amount;
+    uint8_t look, energy, faces, temporal, rigidity, amount, frames_ahead, method;
 };
 
 /* Returns bytes for the caller to free(), or NULL if out of memory. */
-void *sc_write_map(size_t *size, const struct sc_map_settings *settings,
-                   const struct sc_saved_analysis *saved);
+void *sc_write_map(size_t *size, const struct sc_context *context,
+                   const struct sc_saved_analysis *saved, int64_t time_us, bool is_only_frame);
 
 /* Checks a map, and that it is for the stream's frames. A failure is logged.
  * sc_saved_analysis_clear() is due whatever this returns. */

@@ -3,13 +3,10 @@
  * A frame on its own is one task. A steady frame is analysed when it is pushed, planned by the
  * caller's thread once enough later frames are in, and then rendered. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/backend/choice.h"
 #include "core/frame.h"
-#include "core/method.h"
-#include "core/outcome.h"
-#include "core/sizes.h"
+#include "core/settings.h"
 #include "core/util/thread_pool.h"
 
 /* The size of sc_frame in the first release. */
@@ -22,7 +19,6 @@ struct frame {
     bool is_prepared, is_queued;
     struct sc_analysis *analysis; /* NULL for a frame on its own */
     struct sc_plan *plans;        /* NULL until it is planned */
-    void *tag;
     sc_stats stats;
     int64_t cpu_ns; /* the processor time of its last task */
     int status;
@@ -45,10 +41,7 @@ struct sc_stream {
     int64_t known, pushed, ready, analysed, started, pulled;
     bool knows_all, flushed;
     int failure;
-    sc_result result;
-    sc_picture *pictures[SC_MOST_SIZES]; /* these three are what `result` points to */
-    void *map;
-    struct sc_report *report;
+    struct sc_report *report; /* of the frame that was pulled last */
     sc_stats stats;
     struct sc_outcome_tally outcomes[SC_MOST_SIZES];
 };
@@ -84,10 +77,8 @@ static void work_on_frame(struct sc_task *task)
 static void queue_frame(sc_stream *stream, struct frame *frame)
 {
     frame->is_queued = true;
-    if (stream->context.params.frames == 1)
-        sc_thread_pool_defer(stream->context.pool, &frame->task);
-    else
-        sc_thread_pool_submit(stream->context.pool, &frame->task);
+    /* A photo is about to be waited for, so no thread is started for it. */
+    sc_thread_pool_submit(stream->context.pool, &frame->task, stream->context.params.frames != 1);
 }
 
 static int start(sc_stream *stream)
@@ -98,9 +89,7 @@ static int start(sc_stream *stream)
         return status;
     stream->stats = (sc_stats){.simd = sc_simd_name(context->params.simd),
                                .threads = context->params.threads,
-                               .method = "classic"};
-    if (sc_seeks_subject(context))
-        stream->stats.method = sc_method_name(SC_METHOD_WARP);
+                               .method = sc_seeks_subject(context) ? "warp" : "classic"};
     sc_describe_backend(&stream->dispatch, &stream->stats);
     stream->capacity = stream->in_flight = stream->dispatch.most_in_flight;
     if (context->params.temporal == SC_TEMPORAL_STEADY) {
@@ -150,19 +139,6 @@ int sc_stream_open(sc_stream **out, const sc_picture *shape, const sc_params *pa
     return open_stream(out, shape, params, false, NULL);
 }
 
-/* In steady video each removal depends on the previous one, so it runs on the caller's thread. */
-static int remove_in_turn(sc_stream *stream, struct frame *frame)
-{
-    struct sc_worker *worker;
-    int status = sc_workers_take(&stream->workers, &worker, &frame->stats);
-    if (status)
-        return status;
-    status = sc_frame_prepare(worker, &frame->state, &stream->removal);
-    frame->is_prepared = true;
-    sc_workers_give_back(worker);
-    return status;
-}
-
 static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *given)
 {
     struct sc_context *context = &stream->context;
@@ -173,12 +149,19 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
         return sc_fail(context, SC_EUNSUPPORTED, "a frame needs a newer libseamcarve");
     if (!stream->pushed)
         sc_settle_method(context, known.ramp && known.ramp != SC_RAMP_FULL);
-    frame->tag = known.tag;
     int status = sc_frame_init(&frame->state, context, &known);
-    if (!status && stream->timeline &&
-        (context->removed_seams || (context->fills_holes && context->params.frames != 1)) &&
-        !context->params.map)
-        status = remove_in_turn(stream, frame);
+    const bool removes =
+        context->removed_seams || (context->fills_holes && context->params.frames != 1);
+    if (status || !stream->timeline || !removes || context->params.map)
+        return status;
+
+    /* In steady video each removal depends on the last, so it runs on the caller's thread. */
+    struct sc_worker *worker;
+    if ((status = sc_workers_take(&stream->workers, &worker, &frame->stats)))
+        return status;
+    status = sc_frame_prepare(worker, &frame->state, &stream->removal);
+    frame->is_prepared = true;
+    sc_workers_give_back(worker);
     return status;
 }
 
@@ -314,39 +297,17 @@ static int plan_next_frame(sc_stream *stream)
     return SC_OK;
 }
 
-static void count_outcomes(sc_stream *stream, const sc_outcome *outcomes)
+static void count_outcomes(sc_stream *stream)
 {
     stream->stats.frames++;
     if (stream->context.params.analyses_only)
         return;
     for (int i = 0; i < stream->context.size_count; i++)
-        sc_tally_outcome(&stream->outcomes[i], outcomes[i]);
+        sc_tally_outcome(&stream->outcomes[i], stream->report->sizes[i].outcome);
     const sc_outcome *first = &stream->outcomes[0].mean;
     stream->stats.method = first->method;
     stream->stats.window = first->window;
     stream->stats.distortion = first->distortion;
-}
-
-static void hand_over(sc_stream *stream, const struct frame *frame)
-{
-    const struct sc_frame_state *state = &frame->state;
-    memcpy(stream->pictures, state->pictures, sizeof stream->pictures);
-    free(stream->map);
-    stream->map = state->map;
-    free(stream->report);
-    stream->report = state->report;
-    stream->result =
-        (sc_result){.tag = frame->tag,
-                    .picture = state->pictures[0],
-                    .energy_view = state->energy_view,
-                    .seams_view = state->seams_view,
-                    .subject_view = state->subject_view,
-                    .pictures = stream->pictures,
-                    .map = state->map,
-                    .map_size = state->map_size,
-                    .layouts = stream->context.params.analyses_only ? NULL : state->report->layouts,
-                    .objects = state->report->objects,
-                    .object_count = state->report->object_count};
 }
 
 int sc_stream_pull(sc_stream *stream, const sc_result **out)
@@ -373,10 +334,11 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
         return stream->flushed ? SC_END : SC_AGAIN;
 
     struct frame *frame = frame_at(stream, stream->pulled++);
-    count_outcomes(stream, frame->state.outcomes);
+    sc_report_free(stream->report, true);
+    stream->report = frame->state.report;
+    count_outcomes(stream);
     sc_move_times(&stream->stats, &frame->stats);
-    hand_over(stream, frame);
-    *out = &stream->result;
+    *out = &stream->report->result;
     return SC_OK;
 }
 
@@ -410,8 +372,7 @@ void sc_stream_close(sc_stream *stream)
     free(stream->tracks);
     sc_removal_memory_free(&stream->removal);
     free(stream->plans);
-    free(stream->map);
-    free(stream->report);
+    sc_report_free(stream->report, true);
     free(stream->ring);
     free(stream);
 }

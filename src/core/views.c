@@ -26,7 +26,6 @@ static int importance_at(const struct sc_analysis *analysis, struct sc_between r
 static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
                         const struct sc_analysis *analysis, const struct sc_context *context)
 {
-    struct sc_plane target = sc_picture_plane(view, 0);
     int width = luma->width;
     /* The default look draws edges faintly, only so that the picture can be recognised. */
     int gain = sc_seeks_subject(context) ? 1 : 12;
@@ -40,8 +39,18 @@ static void draw_energy(const sc_picture *view, const struct sc_plane *luma,
                 energy = (energy + abs(down[x] - up[x]) + 1) / 2;
             int value =
                 energy * gain / 4 + (analysis ? importance_at(analysis, rows, x, width, 7) : 0);
-            memset(sc_plane_row(&target, y) + 3 * x, sc_min(value, 255), 3);
+            memset(sc_picture_row(view, 0, y) + 3 * x, sc_min(value, 255), 3);
         }
+    }
+}
+
+static void draw_subject(const sc_picture *view, const struct sc_analysis *analysis)
+{
+    for (int y = 0; y < view->height; y++) {
+        uint8_t *row = sc_picture_row(view, 0, y);
+        struct sc_between rows = sc_locate(y, view->height, analysis ? analysis->grid.rows : 1);
+        for (int x = 0; x < view->width; x++)
+            row[x] = (uint8_t)(analysis ? importance_at(analysis, rows, x, view->width, 8) : 0);
     }
 }
 
@@ -133,13 +142,12 @@ static int draw_seams(struct sc_worker *worker, const sc_picture *view, const st
         status = pull_back(worker, &changes, &geometry->steps[i]);
     if (!status && removal)
         status = pull_back(worker, &changes, removal);
-    struct sc_plane target = sc_picture_plane(view, 0);
-    struct sc_plane tints = changes ? sc_picture_plane(changes, 0) : (struct sc_plane){0};
     for (int y = 0; y < view->height && !status; y++) {
-        uint8_t *pixel = sc_plane_row(&target, y);
+        uint8_t *pixel = sc_picture_row(view, 0, y);
+        const uint8_t *tints = changes ? sc_picture_row(changes, 0, y) : NULL;
         for (int x = 0; x < view->width; x++, pixel += 3) {
-            int red = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_WIDTH] : 0;
-            int blue = changes ? sc_plane_row(&tints, y)[2 * x + SC_AXIS_HEIGHT] : 0;
+            int red = tints ? tints[2 * x + SC_AXIS_WIDTH] : 0;
+            int blue = tints ? tints[2 * x + SC_AXIS_HEIGHT] : 0;
             if (red == TRIMMED || blue == TRIMMED) {
                 memset(pixel, sc_plane_row(luma, y)[x] / 4, 3);
                 continue;
@@ -156,69 +164,46 @@ static int draw_seams(struct sc_worker *worker, const sc_picture *view, const st
     return status;
 }
 
-/* The caller frees luma->data, whatever this returns. */
-static int begin_view(struct sc_worker *worker, sc_picture **out, struct sc_plane *luma,
-                      const sc_picture *source)
+int sc_draw_views(struct sc_worker *worker, sc_result *result, const sc_picture *source,
+                  const struct sc_analysis *analysis, const struct sc_step *removal,
+                  const struct sc_geometry *geometry)
 {
-    int width = source->width, height = source->height;
-    sc_picture shape = {
-        .width = width, .height = height, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8};
-    *luma = sc_byte_plane(malloc((size_t)width * height), width, height);
-    if (!luma->data || sc_picture_alloc(out, &shape))
-        return sc_no_memory(worker->context);
-    return sc_worker_reduce(worker, source, (struct sc_place){0},
-                            &(struct sc_reduction){SC_REDUCE_LUMA, *luma}, 1);
-}
-
-/* Most frames of a video have no subject map of their own. One is then made in `own`. */
-static int ensure_subject(struct sc_worker *worker, const struct sc_analysis **analysis,
-                          struct sc_analysis *own, const sc_picture *source)
-{
-    const struct sc_context *context = worker->context;
-    bool lacks_subject = !*analysis || (sc_seeks_subject(context) && !(*analysis)->has_subject);
-    if (!lacks_subject || !(sc_seeks_subject(context) || context->params.faces != SC_FACES_IGNORE))
-        return SC_OK;
-    *own = (struct sc_analysis){.has_subject = true, .has_constraints = true};
-    *analysis = own;
-    return sc_analyse(worker, own, source, (struct sc_place){0}, NULL);
-}
-
-int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                   const struct sc_analysis *analysis)
-{
-    struct sc_analysis own;
-    struct sc_plane luma;
-    int status = begin_view(worker, out, &luma, source);
-    if (!status && !(status = ensure_subject(worker, &analysis, &own, source)))
-        draw_energy(*out, &luma, analysis, worker->context);
-    free(luma.data);
-    return status;
-}
-
-int sc_draw_subject(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                    const struct sc_analysis *analysis)
-{
-    struct sc_analysis own;
+    struct sc_context *context = worker->context;
+    const unsigned views = context->params.views;
     const int width = source->width, height = source->height;
-    if (sc_picture_alloc(out, &(sc_picture){.width = width, .height = height, .depth = 8}))
-        return sc_no_memory(worker->context);
-    int status = ensure_subject(worker, &analysis, &own, source);
-    for (int y = 0; y < height && !status; y++) {
-        uint8_t *row = sc_picture_row(*out, 0, y);
-        struct sc_between rows = sc_locate(y, height, analysis ? analysis->grid.rows : 1);
-        for (int x = 0; x < width; x++)
-            row[x] = (uint8_t)(analysis ? importance_at(analysis, rows, x, width, 8) : 0);
-    }
-    return status;
-}
+    const sc_picture grey = {.width = width, .height = height, .depth = 8};
+    const sc_picture rgb = {
+        .width = width, .height = height, .colour = SC_RGB, .flags = SC_PACKED, .depth = 8};
+    if ((views & SC_VIEW_ENERGY && sc_picture_alloc(&result->energy_view, &rgb)) ||
+        (views & SC_VIEW_SEAMS && sc_picture_alloc(&result->seams_view, &rgb)) ||
+        (views & SC_VIEW_SUBJECT && sc_picture_alloc(&result->subject_view, &grey)))
+        return sc_no_memory(context);
 
-int sc_draw_seams(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                  const struct sc_step *removal, const struct sc_geometry *geometry)
-{
-    struct sc_plane luma;
-    int status = begin_view(worker, out, &luma, source);
-    if (!status)
-        status = draw_seams(worker, *out, &luma, removal, geometry);
+    /* Most frames of a video have no subject map of their own, so one is made here. */
+    const bool lacks_subject = sc_seeks_subject(context)
+                                   ? !analysis || !analysis->has_subject
+                                   : !analysis && context->params.faces != SC_FACES_IGNORE;
+    struct sc_analysis own;
+    int status = SC_OK;
+    if (views & (SC_VIEW_ENERGY | SC_VIEW_SUBJECT) && lacks_subject) {
+        own = (struct sc_analysis){.has_subject = true, .has_constraints = true};
+        status = sc_analyse(worker, &own, source, (struct sc_place){0}, NULL);
+        analysis = &own;
+    }
+    if (!status && result->subject_view)
+        draw_subject(result->subject_view, analysis);
+    if (status || !(views & (SC_VIEW_ENERGY | SC_VIEW_SEAMS)))
+        return status;
+
+    const struct sc_plane luma = sc_byte_plane(malloc((size_t)width * height), width, height);
+    if (!luma.data)
+        return sc_no_memory(context);
+    status = sc_worker_reduce(worker, source, (struct sc_place){0},
+                              &(struct sc_reduction){SC_REDUCE_LUMA, luma}, 1);
+    if (!status && result->energy_view)
+        draw_energy(result->energy_view, &luma, analysis, context);
+    if (!status && result->seams_view)
+        status = draw_seams(worker, result->seams_view, &luma, removal, geometry);
     free(luma.data);
     return status;
 }

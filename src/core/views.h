@@ -5,14 +5,10 @@
 #include "core/analyse/analysis.h"
 #include "core/render/geometry.h"
 
-/* `analysis` may be NULL. In each of these the caller frees *out, even after a failure. */
-int sc_draw_energy(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                   const struct sc_analysis *analysis);
-int sc_draw_subject(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                    const struct sc_analysis *analysis);
-
-/* `removal` is the step that came before the geometry, or NULL. */
-int sc_draw_seams(struct sc_worker *worker, sc_picture **out, const sc_picture *source,
-                  const struct sc_step *removal, const struct sc_geometry *geometry);
+/* Sets those of the result's views that the stream asks for, which the caller frees even after a
+ * failure. `removal` is the step that came before the geometry. It and `analysis` may be NULL. */
+int sc_draw_views(struct sc_worker *worker, sc_result *result, const sc_picture *source,
+                  const struct sc_analysis *analysis, const struct sc_step *removal,
+                  const struct sc_geometry *geometry);
 
 #endif

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/render/margins.h"
+#include "core/settings.h"
 #include "core/util/thread_pool.h"
 #include "support.h"
 

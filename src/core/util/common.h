@@ -38,6 +38,11 @@ SC_ANYWHERE int sc_clamp(int value, int low, int high)
     return sc_min(sc_max(value, low), high);
 }
 
+static inline bool sc_is_within(int value, int low, int high)
+{
+    return value >= low && value <= high;
+}
+
 /* Unlike fminf() and its kin, these are one instruction. */
 static inline float sc_minf(float a, float b)
 {

@@ -15,18 +15,7 @@ struct sc_thread_pool {
     pthread_t *threads;
 };
 
-/* These three need the lock. */
-
-static void enqueue(struct sc_thread_pool *pool, struct sc_task *task)
-{
-    task->next = NULL;
-    task->done = false;
-    *pool->end = task;
-    pool->end = &task->next;
-    pool->queued++;
-}
-
-/* Returns whether the task was still in the queue. */
+/* Needs the lock. Returns whether the task was still in the queue. */
 static bool withdraw(struct sc_thread_pool *pool, struct sc_task *task)
 {
     struct sc_task **link = &pool->first;
@@ -41,6 +30,7 @@ static bool withdraw(struct sc_thread_pool *pool, struct sc_task *task)
     return true;
 }
 
+/* Needs the lock, and drops it while the task runs. */
 static void run_first(struct sc_thread_pool *pool)
 {
     struct sc_task *task = pool->first;
@@ -129,20 +119,18 @@ void sc_thread_pool_destroy(struct sc_thread_pool *pool)
     free(pool);
 }
 
-void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task)
+void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task, bool wants_thread)
 {
     pthread_mutex_lock(&pool->lock);
-    enqueue(pool, task);
-    if (pool->queued > pool->idle)
-        start_thread(pool);
-    pthread_cond_signal(&pool->task_queued);
-    pthread_mutex_unlock(&pool->lock);
-}
-
-void sc_thread_pool_defer(struct sc_thread_pool *pool, struct sc_task *task)
-{
-    pthread_mutex_lock(&pool->lock);
-    enqueue(pool, task);
+    *task = (struct sc_task){.run = task->run};
+    *pool->end = task;
+    pool->end = &task->next;
+    pool->queued++;
+    if (wants_thread) {
+        if (pool->queued > pool->idle)
+            start_thread(pool);
+        pthread_cond_signal(&pool->task_queued);
+    }
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -185,7 +173,7 @@ static void run_loop(struct sc_thread_pool *pool, struct loop *loop, struct loop
     parts[0] = (struct loop_share){.loop = loop};
     for (int i = 1; i < shares; i++) {
         parts[i] = (struct loop_share){.task.run = run_share, .loop = loop, .share = i};
-        sc_thread_pool_submit(pool, &parts[i].task);
+        sc_thread_pool_submit(pool, &parts[i].task, true);
     }
     run_share(&parts[0].task);
     if (shares == 1)

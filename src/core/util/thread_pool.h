@@ -23,11 +23,9 @@ void sc_thread_pool_resize(struct sc_thread_pool *pool, int threads, bool waiter
 /* Every submitted task must have been waited for. Accepts NULL. */
 void sc_thread_pool_destroy(struct sc_thread_pool *pool);
 
-/* Cannot fail: a task that gets no thread is run by whoever waits for it. */
-void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task);
-
-/* Queues a task that is about to be waited for, without starting a thread for it. */
-void sc_thread_pool_defer(struct sc_thread_pool *pool, struct sc_task *task);
+/* Starts a thread for the task if none is idle, unless `wants_thread` is false. Cannot fail: a task
+ * that gets no thread is run by whoever waits for it. */
+void sc_thread_pool_submit(struct sc_thread_pool *pool, struct sc_task *task, bool wants_thread);
 
 void sc_thread_pool_wait(struct sc_thread_pool *pool, struct sc_task *task);
 
