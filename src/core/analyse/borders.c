@@ -47,26 +47,24 @@ static bool is_side_plain(const struct sc_small_picture *picture, enum sc_axis a
     return is_plain(&picture->luma, axis, end, depth);
 }
 
-/* The share of a line, of 100, that is too bright for a bar. */
-static int lit_share(const struct sc_plane *luma, enum sc_axis axis, int end, int depth)
+int sc_count_lit(const struct sc_plane *luma, enum sc_axis axis, int end, int depth, int brightest)
 {
-    const int rows = length_along(luma, sc_other_axis(axis));
     int lit = 0;
-    for (int row = 0; row < rows; row++)
-        lit += inside(luma, axis, end, depth, row) > BRIGHTEST_BAR;
-    return sc_div_up(100 * lit, rows);
+    for (int row = 0; row < length_along(luma, sc_other_axis(axis)); row++)
+        lit += inside(luma, axis, end, depth, row) > brightest;
+    return lit;
 }
 
 /* A black bar ends in a straight edge, unlike an object on a black background. The line that is
  * partly bar counts as bar. */
 static float bar_share(const struct sc_plane *luma, enum sc_axis axis, int end)
 {
-    const int length = length_along(luma, axis);
+    const int length = length_along(luma, axis), rows = length_along(luma, sc_other_axis(axis));
     int depth = 0;
-    while (2 * depth < length && !lit_share(luma, axis, end, depth))
+    while (2 * depth < length && !sc_count_lit(luma, axis, end, depth, BRIGHTEST_BAR))
         depth++;
-    const bool is_bar =
-        depth > 1 && 5 * depth < 2 * length && lit_share(luma, axis, end, depth + 1) > 60;
+    const bool is_bar = depth > 1 && 5 * depth < 2 * length &&
+                        5 * sc_count_lit(luma, axis, end, depth + 1, BRIGHTEST_BAR) > 3 * rows;
     return is_bar ? (float)(depth + 1) / (float)length : 0;
 }
 

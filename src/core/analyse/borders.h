@@ -5,6 +5,9 @@
 #include "core/analyse/network.h"
 #include "core/analyse/objects.h"
 
+/* How many pixels are above `brightest`, in the line `depth` in from an end of an axis. */
+int sc_count_lit(const struct sc_plane *luma, enum sc_axis axis, int end, int depth, int brightest);
+
 struct sc_borders sc_find_borders(const struct sc_small_picture *picture);
 
 /* For a picture that is plain on three sides or more, the area of all that stands out from that

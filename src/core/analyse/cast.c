@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/analyse/analysis.h"
-
 #define MOST_OF_A_KIND (SC_MAX_ACTORS / (SC_OBJECT_MOVER + 1))
 /* An actor that is missed for up to this many surveys may have moved; later it must be in place. */
 #define LONGEST_MISS 4
@@ -144,6 +142,11 @@ void sc_link_actors(struct sc_cast *cast)
             extend_over_turned_head(actor, cast);
         else if (actor->kind == SC_OBJECT_TEXT)
             drop_spikes(actor);
+        for (int i = actor->first; i <= actor->last; i++) {
+            actor->mean =
+                sc_blend_areas(actor->mean, actor->at[i], 1 / (float)(i - actor->first + 1));
+            actor->hull = sc_hull(actor->hull, actor->at[i]);
+        }
     }
 }
 

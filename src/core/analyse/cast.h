@@ -30,6 +30,7 @@ struct sc_actor {
     int sightings, votes; /* how many of them found it, and took it for a main object */
     int confidence;       /* the mean of those sightings' */
     struct sc_area at[SC_MAX_SURVEYS];
+    struct sc_area mean, hull; /* of those boxes as they were linked */
 };
 
 struct sc_cast {

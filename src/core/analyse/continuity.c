@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/analyse/borders.h"
 #include "core/analyse/inset.h"
 #include "core/analyse/motion.h"
 #include "core/analyse/roles.h"
@@ -91,9 +92,7 @@ static bool is_dark(const struct sc_analysis *frame, enum sc_axis axis, int end,
     const int lengths[2] = {luma.width, luma.height}, cells = (int)(depth * (float)lengths[axis]);
     int lit = 0;
     for (int i = 0; i < cells; i++)
-        for (int row = 0; row < lengths[!axis]; row++)
-            lit +=
-                *sc_pixel_along(&luma, axis, end ? lengths[axis] - 1 - i : i, row) > BRIGHTEST_BAR;
+        lit += sc_count_lit(&luma, axis, end, i, BRIGHTEST_BAR);
     const float most = axis == SC_AXIS_HEIGHT ? LIT_BY_SUBTITLES : LIT_BY_LOGO;
     return cells && (float)lit <= most * (float)(cells * lengths[!axis]);
 }

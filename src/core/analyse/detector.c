@@ -26,19 +26,13 @@ struct candidate {
     int heat;
 };
 
-/* A distance is exp(logit / 3 + 3) pixels. Multiplying, unlike expf(), is alike on every system. */
-static void tabulate_distances(float distances[128])
-{
-    distances[0] = 1.3956124f;
-    for (int i = 1; i < 128; i++)
-        distances[i] = distances[i - 1] * 1.0425469f;
-}
-
 static int list_candidates(struct candidate *candidates, const struct sc_tensor *output,
                            int channel)
 {
-    float distances[128];
-    tabulate_distances(distances);
+    /* A distance is exp(logit / 3 + 3) pixels. Multiplying, unlike expf(), is alike everywhere. */
+    float distances[128] = {1.3956124f};
+    for (int i = 1; i < 128; i++)
+        distances[i] = distances[i - 1] * 1.0425469f;
     const int sides[2] = {output->width * STRIDE, output->height * STRIDE};
     int count = 0;
     for (int y = 0; y < output->height; y++)

@@ -25,23 +25,15 @@ static float length_of(const struct piece *piece)
     return piece->high - piece->low;
 }
 
-static void find_gradients(struct sc_line_scratch *scratch, const struct sc_plane *miniature,
-                           int width, int height)
+static void find_gradients(struct sc_line_scratch *scratch, const uint8_t *luma, int width,
+                           int height)
 {
-    for (int y = 0; y < height; y++) {
-        const uint8_t *upper = sc_plane_row(miniature, 2 * y), *lower = upper + miniature->stride;
-        uint8_t *restrict row = scratch->luma + y * width;
-        for (int x = 0; x < width; x++)
-            row[x] =
-                (uint8_t)((upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 2) /
-                          4);
-    }
     /* The border has no gradients, so growing a region needs no bounds checks. */
     memset(scratch->gradients, 0, (size_t)width * height * sizeof *scratch->gradients);
     int16_t(*restrict gradients)[2] = scratch->gradients;
     for (int y = 1; y < height - 1; y++)
         for (int i = y * width + 1; i < (y + 1) * width - 1; i++) {
-            const uint8_t *at = scratch->luma + i;
+            const uint8_t *at = luma + i;
             int falling = at[width + 1] - at[-width - 1], rising = at[1 - width] - at[width - 1];
             int across = 2 * (at[1] - at[-1]) + falling + rising,
                 down = 2 * (at[width] - at[-width]) + falling - rising;
@@ -49,11 +41,6 @@ static void find_gradients(struct sc_line_scratch *scratch, const struct sc_plan
             gradients[i][0] = (int16_t)(across & mask);
             gradients[i][1] = (int16_t)(down & mask);
         }
-}
-
-static int strength(const int16_t *gradient)
-{
-    return abs(gradient[0]) + abs(gradient[1]);
 }
 
 /* Takes the region's gradients away, and lists its pixels. Returns how many there are. */
@@ -154,16 +141,16 @@ static uint16_t in_units(float position, int length)
                               SC_LINE_UNIT);
 }
 
-int sc_find_lines(struct sc_segment lines[SC_MAX_LINES], const struct sc_plane *miniature,
+int sc_find_lines(struct sc_segment lines[SC_MAX_LINES], const struct sc_plane *luma,
                   struct sc_line_scratch *scratch)
 {
-    int width = miniature->width / 2, height = miniature->height / 2, count = 0, found = 0;
+    int width = luma->width, height = luma->height, count = 0, found = 0;
     float side = sqrtf((float)(width * height)), shortest = sc_maxf(side * SHORTEST_PIECE, 8);
     struct piece pieces[MAX_PIECES], piece;
-    find_gradients(scratch, miniature, width, height);
+    find_gradients(scratch, luma->data, width, height);
     for (size_t round = 0; round < sizeof seed_edges / sizeof *seed_edges; round++)
         for (int i = 0; i < width * height; i++) {
-            if (strength(scratch->gradients[i]) < seed_edges[round])
+            if (abs(scratch->gradients[i][0]) + abs(scratch->gradients[i][1]) < seed_edges[round])
                 continue;
             int size = grow_region(scratch, i, width);
             if ((float)size > shortest && fit_piece(&piece, scratch->region, size, width) &&

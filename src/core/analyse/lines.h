@@ -13,13 +13,12 @@ struct sc_segment {
 };
 
 struct sc_line_scratch {
-    uint8_t luma[SC_MAX_MINIATURE / 4];
     int16_t gradients[SC_MAX_MINIATURE / 4][2];
     int32_t region[SC_MAX_MINIATURE / 4];
 };
 
-/* Returns how many it found. Of too many, the longest are kept. */
-int sc_find_lines(struct sc_segment lines[SC_MAX_LINES], const struct sc_plane *miniature,
+/* `luma` is the miniature halved. Returns how many it found; of too many, the longest are kept. */
+int sc_find_lines(struct sc_segment lines[SC_MAX_LINES], const struct sc_plane *luma,
                   struct sc_line_scratch *scratch);
 
 #endif

@@ -7,37 +7,21 @@
 #include "core/analyse/parts.h"
 
 #define MOST_SUBJECTS 6
-
-static const struct {
-    int subject_edge;           /* the importance down to which a subject reaches */
-    int sure_subject;           /* the mean importance that a main one has */
-    float least_subject;        /* size */
-    float lesser_subject;       /* the least share of the largest one's size that is still main */
-    int sure_face, likely_face; /* the confidence that needs no other sign, and that needs one */
-    float close_face;           /* the size from which a sure face needs no body to be a person's */
-    float lesser_face;          /* the least share of the largest face's size that is main */
-    float face_in_subject; /* the least size of all faces over the subject's, or it is no person */
-    int crowd;             /* with more main faces than this, none is main */
-    int sure_text;         /* confidence */
-    float headline;        /* the size from which writing is prominent */
-    float lesser_text;     /* the least size that is main beside such writing */
-    float whole_content;   /* the share of what stands on a plain ground that its subjects span */
-    int icon_cells;        /* in a picture of no more, the subject and writing are only guesses */
-} rules = {.subject_edge = 100,
-           .sure_subject = 190,
-           .least_subject = 0.003f,
-           .lesser_subject = 0.3f,
-           .sure_face = 140,
-           .likely_face = 95,
-           .close_face = 0.02f,
-           .lesser_face = 0.2f,
-           .face_in_subject = 0.008f,
-           .crowd = 12,
-           .sure_text = 208,
-           .headline = 0.025f,
-           .lesser_text = 0.003f,
-           .whole_content = 0.7f,
-           .icon_cells = 32 * 32};
+#define SUBJECT_EDGE 100       /* the importance down to which a subject reaches */
+#define SURE_SUBJECT 190       /* the mean importance that a main one has */
+#define LEAST_SUBJECT 0.003f   /* its least size */
+#define LESSER_SUBJECT 0.3f    /* the least share of the largest one's size that is still main */
+#define SURE_FACE 140          /* the confidence that needs no other sign */
+#define LIKELY_FACE 95         /* and the confidence that needs one */
+#define CLOSE_FACE 0.02f       /* the size from which a sure face needs no body to be a person's */
+#define LESSER_FACE 0.2f       /* the least share of the largest face's size that is main */
+#define FACE_IN_SUBJECT 0.008f /* all faces' least size over the subject's, if that is a person */
+#define CROWD 12               /* with more main faces than this, none is main */
+#define SURE_TEXT 208          /* confidence */
+#define HEADLINE 0.025f        /* the size from which writing is prominent */
+#define LESSER_TEXT 0.003f     /* the least size that is main beside such writing */
+#define WHOLE_CONTENT 0.7f   /* the share of what stands on a plain ground that its subjects span */
+#define ICON_CELLS (32 * 32) /* in a picture of no more, subject and writing are only guesses */
 
 #define FOR_EACH_OF(own, objects, wanted)                                                          \
     for (struct sc_found * (own) = (objects)->at; (own) < (objects)->at + (objects)->count;        \
@@ -59,20 +43,14 @@ void sc_confirm_faces(struct sc_analysis *analysis)
 {
     struct sc_objects found = analysis->objects;
     analysis->objects.count = 0;
-    for (const struct sc_found *own = found.at; own < found.at + found.count; own++) {
+    SC_FOR_EACH_OBJECT (own, &found) {
         const struct sc_area area = sc_area_of(own->edges);
         const int cell = sc_cell_at(analysis->grid, sc_middle(area, 0), sc_middle(area, 1));
-        const int evidence = (own->confidence >= rules.likely_face) + is_a_head(&found, area) +
+        const int evidence = (own->confidence >= LIKELY_FACE) + is_a_head(&found, area) +
                              (analysis->constraint[cell] == SC_CONSTRAINT_FACE);
-        if (own->kind != SC_OBJECT_FACE || own->confidence >= rules.sure_face || evidence >= 2)
+        if (own->kind != SC_OBJECT_FACE || own->confidence >= SURE_FACE || evidence >= 2)
             analysis->objects.at[analysis->objects.count++] = *own;
     }
-}
-
-/* A subject that reaches across the whole picture is its scene, and may be cropped. */
-static bool fills_the_frame(struct sc_area area)
-{
-    return sc_extent(area, 0) > 0.98f || sc_size_of(area) > 0.9f;
 }
 
 /* Adds the largest bright parts of the subject map, and returns the hull of the main ones. */
@@ -82,9 +60,9 @@ static struct sc_area add_subjects(struct sc_analysis *analysis)
     const int cells = sc_cell_count(analysis->grid);
     memcpy(importance, analysis->importance, (size_t)cells);
     struct sc_part parts[MOST_SUBJECTS + 1] = {0};
-    const int seed = analysis->is_given ? SC_SUBJECT_IMPORTANCE : rules.sure_subject;
+    const int seed = analysis->is_given ? SC_SUBJECT_IMPORTANCE : SURE_SUBJECT;
     for (int from = 0; sc_take_part(&parts[MOST_SUBJECTS], importance, analysis->grid, seed,
-                                    rules.subject_edge, &from);)
+                                    SUBJECT_EDGE, &from);)
         for (int i = MOST_SUBJECTS; i && parts[i].count > parts[i - 1].count; i--) {
             const struct sc_part smaller = parts[i - 1];
             parts[i - 1] = parts[i];
@@ -93,13 +71,14 @@ static struct sc_area add_subjects(struct sc_analysis *analysis)
     struct sc_objects *objects = &analysis->objects;
     struct sc_area all = {0};
     for (const struct sc_part *part = parts;
-         part < parts + MOST_SUBJECTS && (float)part->count > rules.least_subject * (float)cells;
+         part < parts + MOST_SUBJECTS && (float)part->count > LEAST_SUBJECT * (float)cells;
          part++) {
+        /* A subject that reaches across the whole picture is its scene, and may be cropped. */
+        const bool is_scene = sc_extent(part->area, 0) > 0.98f || sc_size_of(part->area) > 0.9f;
         const bool is_sure =
-            analysis->is_given || (part->mean >= rules.sure_subject && cells > rules.icon_cells &&
-                                   !fills_the_frame(part->area));
+            analysis->is_given || (part->mean >= SURE_SUBJECT && cells > ICON_CELLS && !is_scene);
         sc_add_object(objects, SC_OBJECT_SUBJECT, part->area, part->mean);
-        if (is_sure && (float)part->count >= rules.lesser_subject * (float)parts[0].count) {
+        if (is_sure && (float)part->count >= LESSER_SUBJECT * (float)parts[0].count) {
             objects->at[objects->count - 1].is_main = true;
             all = sc_hull(all, part->area);
         }
@@ -116,29 +95,25 @@ static bool choose_faces(struct sc_objects *objects, struct sc_area subjects, bo
     FOR_EACH_OF (face, objects, SC_OBJECT_FACE)
         surest = sc_max(surest, face->confidence);
     FOR_EACH_OF (person, objects, SC_OBJECT_PERSON)
-        is_graphic &= person->confidence < rules.sure_face;
+        is_graphic &= person->confidence < SURE_FACE;
     /* A doubtful face can be main only if there is no sure one, and never in a product shot. */
-    const int least = is_graphic                  ? rules.sure_face
-                      : surest >= rules.sure_face ? rules.likely_face
-                                                  : 0;
+    const int least = is_graphic ? SURE_FACE : surest >= SURE_FACE ? LIKELY_FACE : 0;
     FOR_EACH_OF (face, objects, SC_OBJECT_FACE)
         if (face->confidence >= least)
             largest = sc_maxf(largest, sc_size_of(sc_area_of(face->edges)));
     FOR_EACH_OF (face, objects, SC_OBJECT_FACE) {
         const float size = sc_size_of(sc_area_of(face->edges));
-        face->is_main = face->confidence >= least && size >= rules.lesser_face * largest;
+        face->is_main = face->confidence >= least && size >= LESSER_FACE * largest;
         sum += face->is_main ? size : 0;
         count += face->is_main;
     }
-    const bool matter =
-        count && count <= rules.crowd && sum >= rules.face_in_subject * sc_size_of(subjects);
+    const bool matter = count && count <= CROWD && sum >= FACE_IN_SUBJECT * sc_size_of(subjects);
     bool is_human = false;
     FOR_EACH_OF (face, objects, SC_OBJECT_FACE) {
         const struct sc_area area = sc_area_of(face->edges);
         face->is_main &= matter;
-        is_human |= face->is_main &&
-                    (is_a_head(objects, area) ||
-                     (face->confidence >= rules.sure_face && sc_size_of(area) >= rules.close_face));
+        is_human |= face->is_main && (is_a_head(objects, area) || (face->confidence >= SURE_FACE &&
+                                                                   sc_size_of(area) >= CLOSE_FACE));
     }
     return is_human;
 }
@@ -168,15 +143,14 @@ static void choose_text(struct sc_objects *objects, bool is_graphic)
     float sum = 0, largest = 0;
     FOR_EACH_OF (text, objects, SC_OBJECT_TEXT) {
         const struct sc_area area = sc_area_of(text->edges);
-        text->is_main = is_graphic || (sc_size_of(area) >= rules.lesser_text &&
-                                       !is_printed_on_object(objects, area));
-        const float size =
-            text->is_main && text->confidence >= rules.sure_text ? sc_size_of(area) : 0;
+        text->is_main =
+            is_graphic || (sc_size_of(area) >= LESSER_TEXT && !is_printed_on_object(objects, area));
+        const float size = text->is_main && text->confidence >= SURE_TEXT ? sc_size_of(area) : 0;
         sum += size;
         largest = sc_maxf(largest, size);
     }
     FOR_EACH_OF (text, objects, SC_OBJECT_TEXT)
-        text->is_main &= is_graphic || largest >= rules.headline || sum >= 2 * rules.headline;
+        text->is_main &= is_graphic || largest >= HEADLINE || sum >= 2 * HEADLINE;
 }
 
 /* On a plain ground the subject is all that stands out. Several things stay apart, so that the
@@ -189,7 +163,7 @@ static void fit_subjects_to_content(struct sc_objects *objects, int first, struc
         if (objects->at[i].is_main)
             objects->at[first + count++] = objects->at[i];
     objects->count = first + count;
-    if (count < 2 || sc_share_in(content, subjects) < rules.whole_content) {
+    if (count < 2 || sc_share_in(content, subjects) < WHOLE_CONTENT) {
         objects->count = first;
         sc_add_object(objects, SC_OBJECT_SUBJECT, subjects = content, 255);
     }
@@ -212,7 +186,7 @@ void sc_choose_main_objects(struct sc_analysis *analysis, struct sc_area content
         return;
     const bool is_graphic = sc_size_of(content) > 0,
                has_faces = choose_faces(objects, subjects, is_graphic);
-    if (sc_cell_count(analysis->grid) > rules.icon_cells)
+    if (sc_cell_count(analysis->grid) > ICON_CELLS)
         choose_text(objects, is_graphic && !has_faces);
     FOR_EACH_OF (subject, objects, SC_OBJECT_SUBJECT)
         subject->is_main &= !has_faces;
@@ -229,12 +203,12 @@ static struct sc_found focused_object(const struct sc_objects *objects, sc_box b
                                   {(float)box.right + reach, (float)box.bottom + reach}}};
     struct sc_found best = {.edges = sc_edges_of(area), .kind = SC_OBJECT_SUBJECT};
     float least = 2;
-    for (int i = 0; i < objects->count && is_point; i++) {
-        const struct sc_area own = sc_area_of(objects->at[i].edges);
-        if (box.left >= own.at[0][0] && box.left <= own.at[1][0] && box.top >= own.at[0][1] &&
-            box.top <= own.at[1][1] && sc_size_of(own) < least) {
+    SC_FOR_EACH_OBJECT (object, objects) {
+        const struct sc_area own = sc_area_of(object->edges);
+        if (is_point && box.left >= own.at[0][0] && box.left <= own.at[1][0] &&
+            box.top >= own.at[0][1] && box.top <= own.at[1][1] && sc_size_of(own) < least) {
             least = sc_size_of(own);
-            best = objects->at[i];
+            best = *object;
         }
     }
     best.confidence = 255;

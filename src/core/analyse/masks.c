@@ -30,11 +30,6 @@ static void add_protection(uint8_t *restrict mask, const uint8_t *protect, int w
     }
 }
 
-static const uint8_t *row_of(const sc_picture *mask, int y)
-{
-    return (const uint8_t *)mask->plane[0] + y * mask->stride[0];
-}
-
 int sc_make_mask(struct sc_context *context, sc_picture **out, const sc_picture *protect,
                  const sc_picture *remove)
 {
@@ -44,11 +39,11 @@ int sc_make_mask(struct sc_context *context, sc_picture **out, const sc_picture 
     for (int y = 0; y < mask.height; y++) {
         uint8_t *row = sc_plane_row(&mask, y);
         if (remove)
-            mask_from_removal(row, row_of(remove, y), mask.width);
+            mask_from_removal(row, sc_picture_row(remove, 0, y), mask.width);
         else
             memset(row, SC_MASK_NEUTRAL, (size_t)mask.width);
         if (protect)
-            add_protection(row, row_of(protect, y), mask.width);
+            add_protection(row, sc_picture_row(protect, 0, y), mask.width);
     }
     return SC_OK;
 }
@@ -98,8 +93,8 @@ void sc_mark_regions(struct sc_analysis *analysis, const sc_picture *mask)
         int top = sc_part_start(row, grid.rows, mask->height);
         for (int y = top; y < sc_part_start(row + 1, grid.rows, mask->height); y++) {
             /* A row that repeats the one above is skipped; in a mask most do. */
-            const uint8_t *values = row_of(mask, y);
-            if (y > top && !memcmp(values, row_of(mask, y - 1), (size_t)mask->width))
+            const uint8_t *values = sc_picture_row(mask, 0, y);
+            if (y > top && !memcmp(values, sc_picture_row(mask, 0, y - 1), (size_t)mask->width))
                 continue;
             for (int x = 0; x < grid.columns; x++)
                 cells[x] = widen(cells[x], values + starts[x], starts[x + 1] - starts[x]);
@@ -115,17 +110,12 @@ void sc_mark_regions(struct sc_analysis *analysis, const sc_picture *mask)
     analysis->has_regions = true;
 }
 
-/* Returns how many runs of protected pixels there are, and lists them unless `locks` is NULL. */
-static int list_locks(struct sc_lock *locks, const uint8_t *highest, int length)
+static int count_runs(const struct sc_plane *plane, int value)
 {
     int count = 0;
-    for (int first = 0, end; first < length; first = end + 1) {
-        for (end = first; end < length && highest[end] == SC_MASK_PROTECT;)
-            end++;
-        if (end > first && locks)
-            locks[count] = (struct sc_lock){first, end};
-        count += end > first;
-    }
+    for (int y = 0; y < plane->height; y++)
+        for (struct sc_run run = {.y = y}; sc_next_run(&run, plane, value);)
+            count++;
     return count;
 }
 
@@ -137,18 +127,22 @@ int sc_find_locks(struct sc_worker *worker, struct sc_saved_analysis *saved, con
         return sc_no_memory(worker->context);
     memset(columns, 0, (size_t)width);
     for (int y = 0; y < mask->height; y++) {
-        const uint8_t *values = row_of(mask, y);
+        const uint8_t *values = sc_picture_row(mask, 0, y);
         for (int x = 0; x < width; x++)
             columns[x] = values[x] > columns[x] ? values[x] : columns[x];
         columns[width + y] = widen(neutral, values, width).high;
     }
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
-        const uint8_t *highest = columns + (axis == SC_AXIS_WIDTH ? 0 : width);
-        struct sc_record_key key = sc_key_for(SC_RECORD_LOCKS, mask, axis);
-        struct sc_record *locks = sc_add_record(saved, key, list_locks(NULL, highest, key.length));
-        if (!locks)
+        const struct sc_record_key key = sc_key_for(SC_RECORD_LOCKS, mask, axis);
+        const struct sc_plane highest =
+            sc_byte_plane(columns + (axis == SC_AXIS_WIDTH ? 0 : width), key.length, 1);
+        const struct sc_record *record =
+            sc_add_record(saved, key, count_runs(&highest, SC_MASK_PROTECT));
+        if (!record)
             return sc_no_memory(worker->context);
-        list_locks(locks->data, highest, key.length);
+        struct sc_lock *lock = record->data;
+        for (struct sc_run run = {0}; sc_next_run(&run, &highest, SC_MASK_PROTECT);)
+            *lock++ = (struct sc_lock){run.first, run.end};
     }
     return SC_OK;
 }
@@ -163,18 +157,13 @@ bool sc_next_run(struct sc_run *run, const struct sc_plane *mask, int value)
     return at;
 }
 
-/* The loop runs twice: to count the runs, and then to store them. */
 struct sc_record *sc_save_runs(struct sc_saved_analysis *saved, struct sc_record_key key,
                                const sc_picture *mask, int value)
 {
     const struct sc_plane plane = sc_picture_plane(mask, 0);
-    for (struct sc_record *record = NULL;;) {
-        int count = 0;
-        for (int y = 0; y < plane.height; y++)
-            for (struct sc_run run = {.y = y}; sc_next_run(&run, &plane, value); count++)
-                if (record)
-                    ((struct sc_run *)record->data)[count] = run;
-        if (record || !(record = sc_add_record(saved, key, count)))
-            return record;
-    }
+    struct sc_record *record = sc_add_record(saved, key, count_runs(&plane, value));
+    for (int y = 0, i = 0; record && y < plane.height; y++)
+        for (struct sc_run run = {.y = y}; sc_next_run(&run, &plane, value);)
+            ((struct sc_run *)record->data)[i++] = run;
+    return record;
 }

@@ -145,13 +145,6 @@ void sc_find_movers(struct sc_objects *objects, const struct sc_analysis *now,
             sc_add_object(objects, SC_OBJECT_MOVER, part.area, part.mean);
 }
 
-/* Estimates travel by comparing the frame's change with that of a shift by one cell. */
-static int find_travel(const uint8_t *now, const uint8_t *before, struct sc_grid grid)
-{
-    int one_cell = try_shift(now, now, grid, grid.columns > 1, 0).difference;
-    return 256 * try_shift(now, before, grid, 0, 0).difference / sc_max(one_cell, 1);
-}
-
 struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analysis *before)
 {
     uint8_t normal[2][SC_MAX_CELLS];
@@ -162,10 +155,14 @@ struct sc_change sc_follow_frame(struct sc_analysis *now, const struct sc_analys
     struct shift pan = find_pan(normal[0], normal[1], now->grid);
     struct sc_change change = {.is_cut = pan.difference > CONTRAST * CUT_NOVELTY,
                                .novelty = pan.difference / CONTRAST};
-    if (!change.is_cut && now->has_subject && !now->is_given)
+    if (change.is_cut)
+        return change;
+    if (now->has_subject && !now->is_given)
         weigh_movers(now, normal[0], normal[1], pan);
-    if (!change.is_cut)
-        change.travel = find_travel(normal[0], normal[1], now->grid);
+    /* Travel is the frame's change over that of a shift by one cell. */
+    const struct shift still = try_shift(normal[0], normal[1], now->grid, 0, 0);
+    const struct shift cell = try_shift(normal[0], normal[0], now->grid, now->grid.columns > 1, 0);
+    change.travel = 256 * still.difference / sc_max(cell.difference, 1);
     return change;
 }
 

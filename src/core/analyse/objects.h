@@ -1,4 +1,4 @@
-/* What a picture shows, as boxes. Both structs are as in a map file. */
+/* What a picture shows, as boxes. Map files store sc_found and sc_borders as they are. */
 #ifndef SC_CORE_ANALYSE_OBJECTS_H
 #define SC_CORE_ANALYSE_OBJECTS_H
 

@@ -37,8 +37,11 @@ void sc_note_overlays(struct sc_overlays *overlays, const struct sc_analysis *fr
     memcpy(overlays->luma, frame->luma, sizeof overlays->luma);
 }
 
-static void mark(uint8_t *is_wiped, struct sc_grid grid, struct sc_area area, uint8_t value)
+/* Sets the cells of an area, and those within `halo` cells of it. */
+static void mark(uint8_t *is_wiped, struct sc_grid grid, struct sc_area area, float halo,
+                 bool value)
 {
+    area = sc_grown(area, halo / (float)grid.columns, halo / (float)grid.rows);
     const int first = sc_cell_at(grid, sc_maxf(area.at[0][0], 0), sc_maxf(area.at[0][1], 0));
     const int last = sc_cell_at(grid, area.at[1][0], area.at[1][1]);
     for (int y = first / grid.columns; y <= last / grid.columns; y++)
@@ -86,17 +89,14 @@ void sc_wipe_overlays(struct sc_analysis *frame, const struct sc_overlays *overl
     for (int y = 1; y < grid.rows - 1; y++)
         for (int x = 1; x < grid.columns - 1; x++)
             if (is_overlay(overlays, grid, x, y))
-                mark(is_wiped, grid,
-                     sc_grown(sc_cell_area(x, y, across, down), HALO * across, HALO * down), true);
+                mark(is_wiped, grid, sc_cell_area(x, y, across, down), HALO, true);
     const int survey = sc_nearest_survey(cast, frame->time);
     for (int i = 0; i < cast->count; i++)
         if (cast->actors[i].role == SC_ROLE_OVERLAY)
-            mark(is_wiped, grid,
-                 sc_grown(sc_actor_in(&cast->actors[i], survey), HALO * across, HALO * down), true);
+            mark(is_wiped, grid, sc_actor_in(&cast->actors[i], survey), HALO, true);
     for (int i = 0; i < cast->count; i++)
         if (sc_is_main_actor(&cast->actors[i]))
-            mark(is_wiped, grid, sc_grown(sc_actor_in(&cast->actors[i], survey), across, down),
-                 false);
+            mark(is_wiped, grid, sc_actor_in(&cast->actors[i], survey), 1, false);
     for (int i = 0; i < sc_cell_count(grid); i++)
         if (is_wiped[i] && frame->constraint[i] != SC_CONSTRAINT_PROTECTED)
             frame->importance[i] = frame->constraint[i] = 0;

@@ -52,22 +52,6 @@ static bool is_confirmed(const struct sc_cast *cast, int count)
     return count >= (cast->survey_count > 2 ? 2 : 1);
 }
 
-static struct sc_area mean_area(const struct sc_actor *actor)
-{
-    struct sc_area mean = {0};
-    for (int i = actor->first; i <= actor->last; i++)
-        mean = sc_blend_areas(mean, actor->at[i], 1 / (float)(i - actor->first + 1));
-    return mean;
-}
-
-static struct sc_area whole_area(const struct sc_actor *actor)
-{
-    struct sc_area hull = {0};
-    for (int i = actor->first; i <= actor->last; i++)
-        hull = sc_hull(hull, actor->at[i]);
-    return hull;
-}
-
 /* The share of the time that `part` is there for which `relation` holds between the two. */
 static float share_of_time(const struct sc_actor *part, const struct sc_actor *other,
                            bool (*relation)(struct sc_area part, struct sc_area other))
@@ -151,23 +135,9 @@ static float cast_faces(struct sc_cast *cast)
                 face->role = SC_ROLE_EXTRA;
         }
         if (face->role == SC_ROLE_LEAD)
-            tallest = sc_maxf(tallest, sc_extent(mean_area(face), 1));
+            tallest = sc_maxf(tallest, sc_extent(face->mean, 1));
     }
     return tallest;
-}
-
-/* The detector may give one person several boxes, of which only some hold the face. */
-static bool is_part_of_a_lead(struct sc_cast *cast, const struct sc_actor *body)
-{
-    float share = 0;
-    SC_FOR_EACH_ACTOR (other, cast) {
-        bool is_lead = other->role == SC_ROLE_LEAD && other->kind != SC_OBJECT_TEXT;
-        FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
-            is_lead |=
-                other->kind == SC_OBJECT_PERSON && share_of_time(other, face, overlaps) > 0.5f;
-        share += is_lead && other != body ? share_of_time(body, other, overlaps) : 0;
-    }
-    return share > MERGED;
 }
 
 /* Chooses leads among people whose faces are turned away or too small. Beside a close face, or two
@@ -178,15 +148,25 @@ static void cast_bodies(struct sc_cast *cast, float tallest_face)
     FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
         faces += is_often(cast, face->last - face->first + 1);
     float tallest = 0;
-    FOR_EACH_OF (body, cast, SC_OBJECT_PERSON, SC_ROLE_EXTRA)
-        if (is_often(cast, body->sightings))
-            tallest = sc_maxf(tallest, sc_extent(mean_area(body), 1));
+    bool has_face[SC_MAX_ACTORS] = {0};
     FOR_EACH_OF (body, cast, SC_OBJECT_PERSON, SC_ROLE_EXTRA) {
-        const struct sc_area area = mean_area(body);
-        if (tallest_face < CLOSE_FACE && faces < 2 && is_often(cast, body->sightings) &&
-            body->confidence >= SURE_BODY && sc_extent(area, 1) >= LESSER_BODY * tallest &&
-            sc_extent(area, 1) < CLOSE_BODY && !is_part_of_a_lead(cast, body))
-            body->role = SC_ROLE_LEAD;
+        if (is_often(cast, body->sightings))
+            tallest = sc_maxf(tallest, sc_extent(body->mean, 1));
+        FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
+            has_face[body - cast->actors] |= share_of_time(body, face, overlaps) > 0.5f;
+    }
+    FOR_EACH_OF (body, cast, SC_OBJECT_PERSON, SC_ROLE_EXTRA) {
+        const float height = sc_extent(body->mean, 1);
+        if (tallest_face >= CLOSE_FACE || faces >= 2 || !is_often(cast, body->sightings) ||
+            body->confidence < SURE_BODY || height < LESSER_BODY * tallest || height >= CLOSE_BODY)
+            continue;
+        /* The detector may give one person several boxes, of which only some hold the face. */
+        float on_leads = 0;
+        SC_FOR_EACH_ACTOR (other, cast)
+            if (other != body && other->kind != SC_OBJECT_TEXT &&
+                (other->role == SC_ROLE_LEAD || has_face[other - cast->actors]))
+                on_leads += share_of_time(body, other, overlaps);
+        body->role = on_leads > MERGED ? SC_ROLE_EXTRA : SC_ROLE_LEAD;
     }
     limit_leads(cast, SC_OBJECT_PERSON, MOST_FACELESS);
     FOR_EACH_OF (body, cast, SC_OBJECT_PERSON, SC_ROLE_LEAD)
@@ -230,7 +210,7 @@ static bool stays_put(const struct sc_actor *text, int axis)
 
 static bool is_caption(const struct sc_cast *cast, const struct sc_actor *text)
 {
-    const struct sc_area area = mean_area(text);
+    const struct sc_area area = text->mean;
     const float width = sc_extent(area, 0), height = sc_extent(area, 1);
     const bool is_centred = fabsf(sc_middle(area, 0) - 0.5f) <= OFF_CENTRE;
     return text->confidence >= SURE_TEXT && area.at[0][1] >= CAPTION_TOP &&
@@ -248,9 +228,8 @@ static bool is_in_a_corner(struct sc_area area)
 /* Writing that runs off the side is part of the scenery. */
 static bool is_readable(const struct sc_cast *cast, const struct sc_actor *text)
 {
-    const struct sc_area area = mean_area(text);
-    return is_confirmed(cast, text->sightings) && area.at[0][0] > NEAR_EDGE &&
-           area.at[1][0] < 1 - NEAR_EDGE;
+    return is_confirmed(cast, text->sightings) && text->mean.at[0][0] > NEAR_EDGE &&
+           text->mean.at[1][0] < 1 - NEAR_EDGE;
 }
 
 /* The greatest area of writing in any survey, leaving out what is low enough to be a caption. */
@@ -273,16 +252,16 @@ static void gather_captions(struct sc_cast *cast)
 {
     struct sc_area band = {0};
     FOR_EACH_OF (text, cast, SC_OBJECT_TEXT, SC_ROLE_CAPTION)
-        band = sc_hull(band, whole_area(text));
+        band = sc_hull(band, text->hull);
     const struct sc_area near = sc_grown(band, 2 * STRAY, STRAY / 2);
     FOR_EACH_OF (text, cast, SC_OBJECT_TEXT, SC_ROLE_EXTRA) {
-        const struct sc_area area = whole_area(text), shared = sc_overlap(area, near);
+        const struct sc_area area = text->hull, shared = sc_overlap(area, near);
         if (sc_size_of(band) > 0 && sc_extent(shared, 0) > 0 &&
             sc_extent(shared, 1) >= sc_extent(area, 1))
             text->role = SC_ROLE_CAPTION;
     }
     FOR_EACH_OF (text, cast, SC_OBJECT_TEXT, SC_ROLE_CAPTION)
-        cast->captions = sc_hull(cast->captions, whole_area(text));
+        cast->captions = sc_hull(cast->captions, text->hull);
 }
 
 /* On a slide, a title card or a screen, all the writing leads. */
@@ -294,7 +273,7 @@ static void cast_text(struct sc_cast *cast)
             text->role = SC_ROLE_CAPTION;
     gather_captions(cast);
     FOR_EACH_OF (text, cast, SC_OBJECT_TEXT, SC_ROLE_EXTRA) {
-        const struct sc_area area = mean_area(text);
+        const struct sc_area area = text->mean;
         const bool is_still = stays_put(text, 0) && stays_put(text, 1) && text->sightings > 1;
         float accompanied = 0;
         FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
@@ -328,21 +307,21 @@ static void cast_face_camera(struct sc_cast *cast)
     }
     int inside = 0, outside = 0;
     FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
-        *(sc_share_in(mean_area(face), inset) > INSIDE ? &inside : &outside) += face->sightings;
+        *(sc_share_in(face->mean, inset) > INSIDE ? &inside : &outside) += face->sightings;
     if (!is_often(cast, most) || inside <= 2 * outside)
         return;
     cast->inset = inset;
     FOR_EACH_OF (face, cast, SC_OBJECT_FACE, SC_ROLE_LEAD)
-        face->role = sc_share_in(mean_area(face), inset) > INSIDE ? SC_ROLE_LEAD : SC_ROLE_EXTRA;
+        face->role = sc_share_in(face->mean, inset) > INSIDE ? SC_ROLE_LEAD : SC_ROLE_EXTRA;
 }
 
 /* The subject model also marks captions and logos. */
 static bool is_only_writing(struct sc_cast *cast, const struct sc_actor *subject)
 {
-    const struct sc_area area = mean_area(subject);
+    const struct sc_area area = subject->mean;
     bool is_writing = sc_share_in(area, sc_grown(cast->captions, 0, STRAY)) > ON_CAPTION;
     FOR_EACH_OF (text, cast, SC_OBJECT_TEXT, SC_ROLE_OVERLAY)
-        is_writing |= sc_share_in(mean_area(text), area) > 0.5f && is_in_a_corner(area);
+        is_writing |= sc_share_in(text->mean, area) > 0.5f && is_in_a_corner(area);
     return is_writing;
 }
 

@@ -12,21 +12,17 @@
 #define NOISE (2 * FINE)
 #define CUE_COUNT 3
 
-/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
- * cells, and at least LONE_EDGE levels. */
-#define LONE_RATIO 6
-#define LONE_RADIUS 8
-#define LONE_EDGE 16
-
-/* Scales the cue so that its root mean square is `typical`, as if that were at least `noise`. */
-static void add_cue(int16_t *total, const int16_t *cue, int count, int typical, int noise)
+/* Scales the cue so that its root mean square, or NOISE if that is more, is a typical importance.
+ */
+static void add_cue(int16_t *total, const int16_t *cue, int count)
 {
     uint64_t squares = 0;
     for (int i = 0; i < count; i++)
         squares += (uint32_t)(cue[i] * cue[i]);
-    int factor = (typical << 10) / sc_max(sc_square_root(squares / (unsigned)count), noise);
+    int factor =
+        (SC_TYPICAL_IMPORTANCE << 10) / sc_max(sc_square_root(squares / (unsigned)count), NOISE);
     for (int i = 0; i < count; i++)
-        total[i] = (int16_t)(total[i] + sc_min(cue[i] * factor >> 10, 16 * typical));
+        total[i] = (int16_t)(total[i] + sc_min(cue[i] * factor >> 10, 16 * SC_TYPICAL_IMPORTANCE));
 }
 
 /* `low` and `high` bound the values on the best known path from the border to each cell. */
@@ -130,23 +126,34 @@ static void add_surround_contrast(int16_t *cue, const int16_t *channel, struct s
     }
 }
 
-void sc_find_salient(uint8_t *importance, const struct sc_cell_colours *colours,
+/* A grey picture's chroma has no data, and counts as neutral. */
+static void average_cells(int16_t *means, const struct sc_plane *plane, struct sc_grid grid,
+                          int weight)
+{
+    for (int y = 0; y < grid.rows; y++, means += grid.columns) {
+        const uint8_t *upper = plane->data ? sc_plane_row(plane, 2 * y) : NULL;
+        for (int x = 0; x < grid.columns; x++)
+            means[x] = (int16_t)(weight *
+                                 (upper ? sc_sum_of_four(upper + 2 * x, plane->stride) / 4 : 128));
+    }
+}
+
+void sc_find_salient(uint8_t *importance, const struct sc_small_picture *picture,
                      struct sc_grid grid, struct sc_saliency_scratch *scratch)
 {
     int count = sc_cell_count(grid);
     int16_t *channel = scratch->channel, *total = scratch->total;
     memset(scratch->cues, 0, sizeof scratch->cues);
     for (int c = 0; c < 3; c++) {
-        int weight = c ? CHROMA_WEIGHT * FINE : FINE;
-        for (int i = 0; i < count; i++)
-            channel[i] = (int16_t)(colours->channel[c][i] * weight);
+        const struct sc_plane *plane = c ? &picture->chroma[c - 1] : &picture->luma;
+        average_cells(channel, plane, grid, c ? CHROMA_WEIGHT * FINE : FINE);
         add_enclosure(scratch->cues[0], channel, grid, scratch->work);
         add_row_contrast(scratch->cues[1], channel, grid);
         add_surround_contrast(scratch->cues[2], channel, grid, scratch->work);
     }
     memset(total, 0, sizeof scratch->total);
     for (int cue = 0; cue < CUE_COUNT; cue++)
-        add_cue(total, scratch->cues[cue], count, SC_TYPICAL_IMPORTANCE, NOISE);
+        add_cue(total, scratch->cues[cue], count);
     sc_grid_blur(total, total, grid, 1);
 
     /* The top and bottom of a frame hold sky, ceiling and floor more often than a subject. */
@@ -156,23 +163,4 @@ void sc_find_salient(uint8_t *importance, const struct sc_cell_colours *colours,
         for (int i = y * grid.columns; i < (y + 1) * grid.columns; i++)
             importance[i] = (uint8_t)sc_min(total[i] * factor >> 16, 255);
     }
-}
-
-void sc_mark_lone_things(uint8_t *constraint, const uint8_t *luma, struct sc_grid grid)
-{
-    enum { LEVEL = 16, MARGIN = 2 };
-    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
-    int columns = grid.columns, count = sc_cell_count(grid);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++)
-            edges[row + x] = (int16_t)(LEVEL * sc_difference_across(luma + row, x, columns));
-    sc_grid_blur(around, edges, grid, LONE_RADIUS);
-    sc_grid_blur(edges, edges, grid, 1);
-    for (int row = 0; row < count; row += columns)
-        for (int x = 0; x < columns; x++) {
-            if (edges[row + x] <= sc_max(LEVEL * LONE_EDGE, LONE_RATIO * around[row + x]))
-                continue;
-            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
-                constraint[row + i] = (uint8_t)sc_max(constraint[row + i], SC_CONSTRAINT_OUTLINE);
-        }
 }

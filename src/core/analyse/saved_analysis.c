@@ -9,28 +9,20 @@
 
 uint64_t sc_record_size(struct sc_record_key key, int count)
 {
-    switch (key.kind) {
-    case SC_RECORD_ANALYSIS:
-        return 3 * (uint64_t)count;
-    case SC_RECORD_ORDER:
-        return (uint64_t)sc_order_size(key.rows, 1) * (uint64_t)count;
-    case SC_RECORD_REMOVAL:
+    static const size_t item_sizes[] = {
+        [SC_RECORD_ANALYSIS] = 3,
+        [SC_RECORD_LOCKS] = sizeof(struct sc_lock),
+        [SC_RECORD_MINIATURE] = 1,
+        [SC_RECORD_LINES] = sizeof(struct sc_segment),
+        [SC_RECORD_OBJECTS] = sizeof(struct sc_found),
+        [SC_RECORD_BORDERS] = sizeof(struct sc_borders),
+        [SC_RECORD_FILL] = sizeof(struct sc_shifted_cell),
+        [SC_RECORD_SPARED] = sizeof(struct sc_run),
+    };
+    if (key.kind == SC_RECORD_REMOVAL)
         return (uint64_t)sc_selection_size(key.length, 1) * (uint64_t)key.rows;
-    case SC_RECORD_MINIATURE:
-        return (uint64_t)count;
-    case SC_RECORD_LINES:
-        return sizeof(struct sc_segment) * (uint64_t)count;
-    case SC_RECORD_OBJECTS:
-        return sizeof(struct sc_found) * (uint64_t)count;
-    case SC_RECORD_BORDERS:
-        return sizeof(struct sc_borders) * (uint64_t)count;
-    case SC_RECORD_FILL:
-        return sizeof(struct sc_shifted_cell) * (uint64_t)count;
-    case SC_RECORD_SPARED:
-        return sizeof(struct sc_run) * (uint64_t)count;
-    default:
-        return sizeof(struct sc_lock) * (uint64_t)count;
-    }
+    return (key.kind == SC_RECORD_ORDER ? sc_order_size(key.rows, 1) : item_sizes[key.kind]) *
+           (uint64_t)count;
 }
 
 struct sc_record *sc_add_record(struct sc_saved_analysis *saved, struct sc_record_key key,
@@ -44,17 +36,11 @@ struct sc_record *sc_add_record(struct sc_saved_analysis *saved, struct sc_recor
     return saved->first = record;
 }
 
-static bool is_same_key(struct sc_record_key a, struct sc_record_key b)
-{
-    return a.kind == b.kind && a.axis == b.axis && a.length == b.length && a.rows == b.rows &&
-           a.after == b.after;
-}
-
 const struct sc_record *sc_record_at(const struct sc_saved_analysis *saved,
                                      struct sc_record_key key)
 {
     const struct sc_record *record = saved->first;
-    while (record && !is_same_key(record->key, key))
+    while (record && memcmp(&record->key, &key, sizeof key) != 0)
         record = record->next;
     return record;
 }

@@ -9,30 +9,21 @@
 #define LIVING_SHARE 220
 #define SURE_OF_A_HEAD 128
 
+/* Something stands alone if its edges are this many times as strong as those within LONE_RADIUS
+ * cells, and at least LONE_EDGE levels. */
+#define LONE_RATIO 6
+#define LONE_RADIUS 8
+#define LONE_EDGE 16
+
 /* The model's first channels. */
 enum { MODEL_SUBJECT, MODEL_LIVING, MODEL_HEAD, MODEL_OUTPUTS };
-
-static void average_colours(struct sc_cell_colours *colours, const struct sc_small_picture *picture,
-                            struct sc_grid grid)
-{
-    for (int c = 0; c < 3; c++) {
-        const struct sc_plane *plane = c ? &picture->chroma[c - 1] : &picture->luma;
-        for (int y = 0; y < grid.rows; y++) {
-            int16_t *means = colours->channel[c] + y * grid.columns;
-            const uint8_t *upper = plane->data ? sc_plane_row(plane, 2 * y) : NULL;
-            for (int x = 0; x < grid.columns; x++)
-                means[x] =
-                    (int16_t)(upper ? sc_sum_of_four(upper + 2 * x, plane->stride) / 4 : 128);
-        }
-    }
-}
 
 /* Bilinear, for one channel. */
 static int sample(const struct sc_tensor *tensor, struct sc_between columns, struct sc_between rows,
                   int channel)
 {
-    const uint8_t *upper = tensor->data + rows.first * tensor->stride + channel,
-                  *lower = tensor->data + rows.second * tensor->stride + channel;
+    const uint8_t *upper = sc_tensor_pixel(tensor, 0, rows.first) + channel;
+    const uint8_t *lower = sc_tensor_pixel(tensor, 0, rows.second) + channel;
     int left = columns.first * tensor->channels, right = columns.second * tensor->channels;
     int first = upper[left] * (SC_SUBPIXEL - columns.weight) + upper[right] * columns.weight;
     int second = lower[left] * (SC_SUBPIXEL - columns.weight) + lower[right] * columns.weight;
@@ -65,8 +56,28 @@ static int run_subject_model(struct sc_worker *worker, uint8_t planes[MODEL_OUTP
     return SC_OK;
 }
 
-/* Clears the lone-thing mark along slanting lines, such as wires. Upright and horizontal lines keep
- * it, because they may be posts, or have a figure standing on them. */
+/* Marks small things on plain ground, such as a figure in the distance. */
+static void mark_lone_things(uint8_t *constraint, const uint8_t *luma, struct sc_grid grid)
+{
+    enum { LEVEL = 16, MARGIN = 2 };
+    int16_t edges[SC_MAX_CELLS] = {0}, around[SC_MAX_CELLS];
+    int columns = grid.columns, count = sc_cell_count(grid);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++)
+            edges[row + x] = (int16_t)(LEVEL * sc_difference_across(luma + row, x, columns));
+    sc_grid_blur(around, edges, grid, LONE_RADIUS);
+    sc_grid_blur(edges, edges, grid, 1);
+    for (int row = 0; row < count; row += columns)
+        for (int x = 0; x < columns; x++) {
+            if (edges[row + x] <= sc_max(LEVEL * LONE_EDGE, LONE_RATIO * around[row + x]))
+                continue;
+            for (int i = sc_max(x - MARGIN, 0); i <= sc_min(x + MARGIN, columns - 1); i++)
+                constraint[row + i] = SC_CONSTRAINT_OUTLINE;
+        }
+}
+
+/* Clears those marks, the only ones so far, along slanting lines such as wires. Upright and level
+ * lines keep them, because they may be posts, or have a figure standing on them. */
 static void unmark_lines(struct sc_analysis *analysis)
 {
     enum { REACH = 4 };
@@ -80,12 +91,9 @@ static void unmark_lines(struct sc_analysis *analysis)
         for (int i = 0; steps && i <= steps; i++) {
             int column = (x + sc_part_start(i, steps, across)) / SC_LINE_UNIT,
                 row = (y + sc_part_start(i, steps, down)) / SC_LINE_UNIT;
-            for (int j = sc_max(row - REACH, 0); j <= sc_min(row + REACH, grid.rows - 1); j++) {
-                uint8_t *constraint =
-                    &analysis->constraint[j * grid.columns + sc_min(column, grid.columns - 1)];
-                *constraint =
-                    *constraint == SC_CONSTRAINT_OUTLINE ? SC_CONSTRAINT_NONE : *constraint;
-            }
+            for (int j = sc_max(row - REACH, 0); j <= sc_min(row + REACH, grid.rows - 1); j++)
+                analysis->constraint[j * grid.columns + sc_min(column, grid.columns - 1)] =
+                    SC_CONSTRAINT_NONE;
         }
     }
 }
@@ -115,15 +123,14 @@ static void follow_alpha(struct sc_analysis *analysis, const uint8_t *alpha)
 
 int sc_find_subject(struct sc_worker *worker, struct sc_analysis *analysis,
                     const struct sc_small_picture *picture, const uint8_t *alpha,
-                    struct sc_subject_scratch *scratch)
+                    struct sc_saliency_scratch *scratch)
 {
     struct sc_grid grid = analysis->grid;
     uint8_t found[MODEL_OUTPUTS][SC_MAX_CELLS] = {0};
-    average_colours(&scratch->colours, picture, grid);
     int status = sc_has_models() ? run_subject_model(worker, found, grid, picture) : SC_OK,
         peak = 0;
-    sc_find_salient(analysis->importance, &scratch->colours, grid, &scratch->saliency);
-    sc_mark_lone_things(analysis->constraint, analysis->luma, grid);
+    sc_find_salient(analysis->importance, picture, grid, scratch);
+    mark_lone_things(analysis->constraint, analysis->luma, grid);
     unmark_lines(analysis);
     for (int i = 0; i < sc_cell_count(grid); i++)
         peak = sc_max(peak, found[MODEL_SUBJECT][i]);

@@ -97,17 +97,6 @@ int64_t sc_timeline_horizon(const struct sc_timeline *timeline, int64_t number)
     return timeline->added + 1;
 }
 
-/* A window jumps at a cut, so fast movement must not pass for one. */
-static void recheck_cut(struct sc_timeline *timeline)
-{
-    struct sc_analysis *frame = frame_at(timeline, timeline->followed);
-    int recent = timeline->followed > 1 ? timeline->recent_novelty : frame->change.novelty;
-    frame->change.is_cut =
-        sc_stands_out_as_cut(frame, frame_at(timeline, timeline->followed - 1), recent);
-    timeline->recent_novelty =
-        sc_max(frame->change.novelty / (frame->change.is_cut ? 2 : 1), recent * 7 / 8);
-}
-
 /* A cut back to the picture of a moment ago was a flash. Frames before `oldest` are gone. */
 static void ignore_flash(struct sc_timeline *timeline, int64_t oldest)
 {
@@ -125,6 +114,21 @@ static void ignore_flash(struct sc_timeline *timeline, int64_t oldest)
         frame->change.is_cut = false;
         timeline->break_start = 0;
     }
+}
+
+/* Finds how the next frame differs from the one before it. */
+static void follow_frame(struct sc_timeline *timeline, struct sc_analysis *frame, int64_t oldest)
+{
+    const struct sc_analysis *before = frame_at(timeline, timeline->followed - 1);
+    struct sc_change *change = &frame->change;
+    *change = sc_follow_frame(frame, before);
+    /* A window jumps at a cut, so fast movement must not pass for one. */
+    const int recent = timeline->followed > 1 ? timeline->recent_novelty : change->novelty;
+    change->is_cut = sc_stands_out_as_cut(frame, before, recent);
+    timeline->recent_novelty = sc_max(change->novelty / (change->is_cut ? 2 : 1), recent * 7 / 8);
+    ignore_flash(timeline, oldest);
+    /* What the user focuses on changes at once. */
+    change->is_cut |= frame->focus != before->focus;
 }
 
 /* A dissolve or a wipe is a cut in its middle, or at frame `oldest` if the middle is gone. One
@@ -148,16 +152,10 @@ void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number, bool i
     for (; timeline->followed < horizon && timeline->followed < timeline->added;
          timeline->followed++) {
         struct sc_analysis *frame = frame_at(timeline, timeline->followed);
-        frame->change = timeline->followed
-                            ? sc_follow_frame(frame, frame_at(timeline, timeline->followed - 1))
-                            : (struct sc_change){.is_cut = true};
-        if (timeline->followed) {
-            recheck_cut(timeline);
-            ignore_flash(timeline, number);
-            /* What the user focuses on changes at once. */
-            frame->change.is_cut |=
-                frame->focus != frame_at(timeline, timeline->followed - 1)->focus;
-        }
+        if (timeline->followed)
+            follow_frame(timeline, frame, number);
+        else
+            frame->change = (struct sc_change){.is_cut = true};
         sc_seek_transition(&timeline->transitions, frame, timeline->followed);
         cut_at_transition(timeline, number, number);
     }

@@ -39,8 +39,8 @@ struct sc_analysis *sc_timeline_add(struct sc_timeline *timeline, int64_t time_u
  * that is more than have been added, it needs more frames unless there are none. */
 int64_t sc_timeline_horizon(const struct sc_timeline *timeline, int64_t number);
 
-/* For each frame in turn. A dissolve or a wipe is found only once it is in view, so frames that
- * were ahead may turn out to be blank, or to belong to the next shot. */
+/* Call this for each frame in turn. A dissolve or a wipe is found only once it is in view, so
+ * frames that were ahead may turn out to be blank, or to belong to the next shot. */
 void sc_timeline_look_ahead(struct sc_timeline *timeline, int64_t number, bool is_alone,
                             struct sc_lookahead *ahead);
 

@@ -37,7 +37,7 @@ struct sc_transitions {
     struct sc_sketch sketches[SC_SKETCHES_KEPT];
 };
 
-/* For each frame in turn, once its `change` is known. The first is a cut. */
+/* Call this for each frame in turn, once its `change` is known. The first must be a cut. */
 void sc_seek_transition(struct sc_transitions *transitions, const struct sc_analysis *frame,
                         int64_t number);
 

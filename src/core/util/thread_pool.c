@@ -10,7 +10,8 @@ struct sc_thread_pool {
     pthread_mutex_t lock;
     pthread_cond_t task_queued, task_done;
     struct sc_task *first, **end;
-    int queued, idle, busy, started, most; /* the last three count its own threads */
+    int queued;                    /* tasks */
+    int idle, busy, started, most; /* threads, without the one that waits */
     bool waiter_works, closing;
     pthread_t *threads;
 };
