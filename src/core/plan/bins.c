@@ -1,10 +1,5 @@
 #include "core/plan/bins.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "core/plan/weights.h"
-
 float sc_landing_source(const struct sc_landing *landing, int row, float position)
 {
     const float *edges = landing->edges[row];

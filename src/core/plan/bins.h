@@ -3,7 +3,10 @@
 #ifndef SC_CORE_PLAN_BINS_H
 #define SC_CORE_PLAN_BINS_H
 
+#include <math.h>
+
 #include "core/analyse/analysis.h"
+#include "core/plan/weights.h"
 
 #define SC_BINS 64
 

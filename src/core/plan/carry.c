@@ -1,13 +1,9 @@
-/* Each knot is the cheapest profile for the key frames around its time, with a price on moving the
+/* Moves a whole-picture profile along with its subjects, for methods that have no window to pan.
+ * Each knot is the cheapest profile for the key frames around its time, with a price on moving the
  * picture from where the last knot put it. Unless that saves enough, the last knot is repeated. */
-#include "core/plan/carry.h"
+#include "core/plan/shot.h"
 
-#include <string.h>
-
-#include "core/plan/weights.h"
-
-#define VIDEO (sc_weights.video)
-#define CARRY (sc_weights.video.carry)
+#define CARRY (SC_VIDEO.carry)
 
 /* Movement in the picture hides a change of profile. Returns how many times more visible a change
  * is over the next second than in a fast-moving picture. */
@@ -45,16 +41,16 @@ static float share_with_text(const struct sc_keys *keys, struct sc_key_range ran
 }
 
 /* Merges the column costs of the key frames within `reach` of `time`. */
-static void gather_knot_costs(struct sc_columns *columns, const struct sc_carry_problem *problem,
-                              int64_t time, int64_t reach)
+static void gather_knot_costs(struct sc_columns *columns, const struct sc_shot *shot, int64_t time,
+                              int64_t reach)
 {
-    const struct sc_keys *keys = problem->keys;
+    const struct sc_keys *keys = &shot->keys;
     const int shifts[SC_MAX_KEY_FRAMES] = {0};
     const struct sc_key_range near = sc_keys_between(keys, time - reach, time + reach);
     const struct sc_key_range coming =
         sc_keys_between(keys, time - reach, time + reach + CARRY.lead);
     sc_merge_keys(columns, keys, coming, shifts, false);
-    const bool is_unseen = !problem->ahead->is_whole && time > keys->at[keys->count - 1].time;
+    const bool is_unseen = !shot->ahead->is_whole && time > keys->at[keys->count - 1].time;
     const int travel = is_unseen ? (int)(sc_expected_travel(keys, time + reach) * SC_BINS) : 0;
     const int clearance = is_unseen ? (int)(CARRY.clearance * SC_BINS) : 0;
     for (int x = 0; x < SC_BINS; x++) {
@@ -70,70 +66,60 @@ static void gather_knot_costs(struct sc_columns *columns, const struct sc_carry_
     }
 }
 
-/* Pulls each column towards where `held` puts it, so that the picture moves only for a gain. */
-static void add_inertia(struct sc_columns *columns, const struct sc_profile *held, float inertia)
+/* Plans a knot from the one before it, or freely if it is the first. */
+static int plan_knot(struct sc_shot *shot, int index)
 {
-    const float pull = inertia / SC_BINS;
-    float edges[SC_BINS + 1];
-    sc_land_profile(edges, held, 0);
-    for (int x = 0; x < SC_BINS; x++) {
-        const float place = (edges[x] + edges[x + 1]) / 2 / columns->terms.length;
-        columns->pull[x] += pull;
-        columns->aim[x] += (place - columns->aim[x]) * pull / columns->pull[x];
-    }
-}
-
-/* Plans a knot from the one before it, or freely if `last` is NULL. */
-static int plan_knot(struct sc_carry *carry, const struct sc_carry_problem *problem, int index,
-                     const struct sc_profile *last)
-{
-    struct sc_profile *knot = &carry->knots[index];
+    struct sc_profile *knot = &shot->carry[index], *last = knot - 1;
     struct sc_columns columns;
-    const float calm = problem->is_crossed ? 1 : calmness(problem->ahead);
-    gather_knot_costs(&columns, problem,
-                      carry->knot_time + (index - 1) * (int64_t)VIDEO.between_knots,
+    const float calm = shot->now < shot->crossed_until ? 1 : calmness(shot->ahead);
+    gather_knot_costs(&columns, shot,
+                      shot->carry_time + (index - 1) * (int64_t)SC_VIDEO.between_knots,
                       (int64_t)(calm * (float)CARRY.reach));
-    if (!last)
-        return sc_find_profile(knot, &columns, problem->goal, problem->memory);
+    if (index == 1)
+        return sc_find_profile(shot->worker, knot, &columns, &shot->problem.goal);
     /* New seams may have left a picture of another length. */
     const struct sc_profile held = sc_blend_profiles(last, last, 0, columns.terms.length);
-    add_inertia(&columns, &held, calm * CARRY.inertia);
-    const int status = sc_find_profile(knot, &columns, problem->goal, problem->memory);
+    /* Each column is pulled towards where it was, so that the picture moves only for a gain. */
+    float edges[SC_BINS + 1];
+    sc_land_profile(edges, &held, 0);
+    for (int x = 0; x < SC_BINS; x++)
+        sc_add_pull(&columns, x, (edges[x] + edges[x + 1]) / 2 / columns.terms.length,
+                    calm * CARRY.inertia / SC_BINS);
+    const int status = sc_find_profile(shot->worker, knot, &columns, &shot->problem.goal);
     if (sc_profile_cost(knot, &columns) >
         sc_profile_cost(&held, &columns) * (1 - CARRY.clear_share) - calm * CARRY.clear_saving)
         *knot = *last;
     return status;
 }
 
-int sc_start_carry(struct sc_carry *carry, const struct sc_carry_problem *problem, int64_t now,
-                   const struct sc_profile *shown)
+int sc_start_carry(struct sc_shot *shot, const struct sc_profile *shown)
 {
-    struct sc_profile *knots = carry->knots;
+    struct sc_profile *knots = shot->carry;
     int status = SC_OK;
-    carry->knot_time = now;
+    shot->carry_time = shot->now;
     if (shown)
         knots[1] = knots[2] = *shown;
     for (int i = shown ? 3 : 1; i < 4 && !status; i++)
-        status = plan_knot(carry, problem, i, i > 1 ? &knots[i - 1] : NULL);
+        status = plan_knot(shot, i);
     knots[0] = knots[1];
     return status;
 }
 
-int sc_advance_carry(struct sc_carry *carry, const struct sc_carry_problem *problem, int64_t now)
+int sc_advance_carry(struct sc_shot *shot)
 {
     int status = SC_OK;
-    while (!status && now >= carry->knot_time + VIDEO.between_knots) {
-        carry->knot_time += VIDEO.between_knots;
-        memmove(carry->knots, carry->knots + 1, 3 * sizeof *carry->knots);
-        if (problem->keys->count)
-            status = plan_knot(carry, problem, 3, &carry->knots[2]);
+    while (!status && shot->now >= shot->carry_time + SC_VIDEO.between_knots) {
+        shot->carry_time += SC_VIDEO.between_knots;
+        memmove(shot->carry, shot->carry + 1, 3 * sizeof *shot->carry);
+        if (shot->keys.count)
+            status = plan_knot(shot, 3);
     }
     return status;
 }
 
-bool sc_carry_rests(const struct sc_carry *carry)
+bool sc_carry_rests(const struct sc_shot *shot)
 {
-    const struct sc_profile *knots = carry->knots;
+    const struct sc_profile *knots = shot->carry;
     bool rests = true;
     for (int i = 1; i < 4; i++) {
         rests &= knots[i].count == knots->count;
@@ -144,13 +130,13 @@ bool sc_carry_rests(const struct sc_carry *carry)
 }
 
 /* Evaluates the spline by de Boor's algorithm. A profile at rest skips that, to avoid rounding. */
-struct sc_profile sc_carried_profile(const struct sc_carry *carry, int64_t now, float length)
+struct sc_profile sc_carried_profile(const struct sc_shot *shot, float length)
 {
-    if (sc_carry_rests(carry))
-        return sc_blend_profiles(carry->knots, carry->knots, 0, length);
-    const float share = (float)(now - carry->knot_time) / (float)VIDEO.between_knots;
+    if (sc_carry_rests(shot))
+        return sc_blend_profiles(shot->carry, shot->carry, 0, length);
+    const float share = (float)(shot->now - shot->carry_time) / (float)SC_VIDEO.between_knots;
     struct sc_profile blends[4];
-    memcpy(blends, carry->knots, sizeof blends);
+    memcpy(blends, shot->carry, sizeof blends);
     for (int count = 3; count; count--)
         for (int i = 0; i < count; i++)
             blends[i] = sc_blend_profiles(blends + i, blends + i + 1,

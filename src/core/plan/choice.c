@@ -1,7 +1,5 @@
 #include "core/plan/choice.h"
 
-#include "core/plan/weights.h"
-
 /* With about a pixel to a bin, seams have no room to pass between things. */
 #define LEAST_WIDTH_FOR_CHEAP_SEAMS (3 * SC_BINS / 2)
 
@@ -42,8 +40,9 @@ static int complete_trial(struct sc_worker *worker, struct sc_workspace *space,
 {
     struct sc_choice *trial = &space->trial;
     const struct sc_columns *columns = &sc_map_after_seams(space, problem, &trial->seams)->columns;
-    if (sc_find_profile(&trial->profile, columns, &problem->goal, &worker->planning))
-        return sc_no_memory(worker->context);
+    const int status = sc_find_profile(worker, &trial->profile, columns, &problem->goal);
+    if (status)
+        return status;
     sc_land_carving(&space->landing, &trial->seams, &trial->profile, problem);
     trial->price = sc_price_of(&space->map, &space->landing);
     trial->price.total += sc_profile_kinks(&trial->profile, columns);

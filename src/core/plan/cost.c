@@ -1,9 +1,5 @@
 #include "core/plan/cost.h"
 
-#include <math.h>
-
-#include "core/plan/weights.h"
-
 /* Viewers miss a change of width of 1/16, and begin to see 1/8. So the cost is cubic up to the
  * visible change, and rises more gently beyond it. */
 SC_INLINE float deformation(float change)
@@ -53,17 +49,7 @@ SC_INLINE float forfeit(float scale)
     return sc_clampf((sc_weights.ground.streaky - scale) * 16, 0, 1);
 }
 
-SC_INLINE float loss(const struct sc_columns *columns, int x)
-{
-    return columns->value[x] + columns->terms.scene_value / SC_BINS;
-}
-
-float sc_column_loss(const struct sc_columns *columns, int x)
-{
-    return loss(columns, x);
-}
-
-SC_INLINE float strain(const struct sc_columns *columns, int x, float scale)
+float sc_column_strain(const struct sc_columns *columns, int x, float scale)
 {
     return columns->stiffness[x] * deformation(change_of(scale)) +
            columns->doubt[x] * risk(change_of(scale)) +
@@ -71,11 +57,6 @@ SC_INLINE float strain(const struct sc_columns *columns, int x, float scale)
            columns->detail[x] * crush(&columns->terms, scale) +
            columns->outline[x] * unlikeness(scale, columns->terms.usual_scale) +
            columns->scene[x] * forfeit(scale);
-}
-
-float sc_column_strain(const struct sc_columns *columns, int x, float scale)
-{
-    return strain(columns, x, scale);
 }
 
 SC_INLINE float drift(const struct sc_columns *columns, int x, float position)
@@ -123,7 +104,7 @@ float sc_straight_cost(const struct sc_columns *columns, const struct sc_straigh
 {
     float costs[SC_BINS], bends[SC_BINS];
     for (int x = 0; x < SC_BINS; x++) {
-        costs[x] = window->lost[x] * loss(columns, x) +
+        costs[x] = window->lost[x] * sc_column_loss(columns, x) +
                    window->shown[x] * drift(columns, x, window->position[x]) +
                    columns->stiffness[x] * window->deformation[x] +
                    columns->doubt[x] * window->risk[x] + columns->rigidity[x] * window->flexure[x] +
@@ -216,7 +197,6 @@ struct sc_price sc_price_of(const struct sc_cost_map *map, const struct sc_landi
     const struct sc_columns *columns = &map->columns;
     struct sc_price price = {0};
     struct column_sums sums = {0};
-    const float *shares = sums.shares;
     float shown_value = 1e-6f;
     for (int y = 0; y < SC_BINS; y++)
         price_row(&sums, map, landing, y);
@@ -224,8 +204,8 @@ struct sc_price sc_price_of(const struct sc_cost_map *map, const struct sc_landi
         price.subject += sums.subject[x];
         price.distortion += sums.distortion[x];
         shown_value += sums.shown_value[x];
-        price.total += sums.ground[x] + (1 - shares[x]) * sc_column_loss(columns, x) +
-                       shares[x] * drift(columns, x, sums.middles[x] / landing->length);
+        price.total += sums.ground[x] + (1 - sums.shares[x]) * sc_column_loss(columns, x) +
+                       sums.shares[x] * drift(columns, x, sums.middles[x] / landing->length);
     }
     float bent = 0;
     for (int i = 0; i < map->bins->line_count; i++)

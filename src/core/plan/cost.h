@@ -27,6 +27,13 @@ struct sc_columns {
     float bend[SC_BINS + 1]; /* likewise, for the lines that cross there */
 };
 
+/* Adds a pull towards `aim`. A column's aim is the weighted mean of all such. */
+static inline void sc_add_pull(struct sc_columns *columns, int x, float aim, float pull)
+{
+    columns->pull[x] += pull;
+    columns->aim[x] += (aim - columns->aim[x]) * pull / sc_maxf(columns->pull[x], 1e-9f);
+}
+
 struct sc_cost_map {
     const struct sc_bins *bins;
     bool may_trim, may_squeeze, runs_down, is_given, has_regions;
@@ -49,7 +56,10 @@ void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,
 float sc_bend_weight(const struct sc_cost_map *map, const struct sc_line_ends *line);
 
 /* The cost of trimming column x off. */
-float sc_column_loss(const struct sc_columns *columns, int x);
+static inline float sc_column_loss(const struct sc_columns *columns, int x)
+{
+    return columns->value[x] + columns->terms.scene_value / SC_BINS;
+}
 
 /* The cost of showing column x at a scale, without the cost of its position. */
 float sc_column_strain(const struct sc_columns *columns, int x, float scale);

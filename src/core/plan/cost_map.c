@@ -1,9 +1,6 @@
 /* Turns what each bin shows into the costs of trimming, squeezing and cutting it. */
-#include <math.h>
-#include <string.h>
 
 #include "core/plan/cost.h"
-#include "core/plan/weights.h"
 
 #define CELLS (SC_BINS * SC_BINS)
 
@@ -141,11 +138,9 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
                                 ((1 - thin) / area + thin / width / thickness[x]);
     }
     for (int x = first; x <= last && kind != SC_THING_PROTECTED; x++) {
-        float pull = sc_weights.subject.pull * value * thickness[x] / area;
         float aim = 0.5f + sc_weights.subject.off_centre * (centre - middle) +
                     (((float)x + 0.5f) / SC_BINS - centre) / map->columns.terms.length;
-        columns->pull[x] += pull;
-        columns->aim[x] += (aim - columns->aim[x]) * pull / sc_maxf(columns->pull[x], 1e-9f);
+        sc_add_pull(columns, x, aim, sc_weights.subject.pull * value * thickness[x] / area);
         columns->kink[x] += x > first ? own->kink * value : 0;
     }
     /* Cutting any one thing is visible, so things do not share this cost as they do their value. A

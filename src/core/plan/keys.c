@@ -1,9 +1,5 @@
 #include "core/plan/keys.h"
 
-#include <string.h>
-
-#include "core/plan/weights.h"
-
 /* Text is detected in few frames. Cells that have it twice in a row count as captions. */
 static void note_text(struct sc_keys *keys, const struct sc_analysis *frame)
 {
@@ -31,8 +27,7 @@ void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead)
 static void keep_sharp_objects(struct sc_objects *objects, const struct sc_cast *cast,
                                bool is_camera_fixed)
 {
-    const float least =
-        is_camera_fixed || sc_size_of(cast->inset) > 0 ? 0 : sc_weights.video.close_face;
+    const float least = is_camera_fixed || sc_size_of(cast->inset) > 0 ? 0 : SC_VIDEO.close_face;
     int kept = 0;
     SC_FOR_EACH_OBJECT (own, objects)
         if (own->is_main &&
@@ -46,12 +41,10 @@ void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_pro
                  const struct sc_lookahead *ahead, const struct sc_seam_set *seams,
                  bool is_camera_fixed)
 {
-    problem.count = 1;
     for (int i = 0; i < ahead->count; i++) {
         const struct sc_analysis *frame = ahead->frames[i];
         if (!sc_is_key_frame(frame) ||
-            (keys->count &&
-             frame->time < keys->at[keys->count - 1].time + sc_weights.video.between_keys))
+            (keys->count && frame->time < keys->at[keys->count - 1].time + SC_VIDEO.between_keys))
             continue;
         if (keys->count == SC_MAX_KEY_FRAMES)
             memmove(keys->at, keys->at + 1, --keys->count * sizeof *keys->at);
@@ -95,13 +88,13 @@ void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, struct
 {
     const int first = range.first, end = range.end;
     const float share = 1 / (float)(end - first);
-    const float doubt_share = is_camera_fixed ? 1 : sc_weights.video.fleeting_doubt;
+    const float doubt_share = is_camera_fixed ? 1 : SC_VIDEO.fleeting_doubt;
     *merged = (struct sc_columns){.terms = keys->at[first].columns.terms};
     for (int x = 0; x < SC_BINS; x++) {
         for (int i = first; i < end; i++) {
             const struct sc_columns *key = &keys->at[i].columns;
             int at = x + shifts[i], from = sc_clamp(at, 0, SC_BINS - 1);
-            float inside = at == from ? share : 0, pull = inside * key->pull[from];
+            float inside = at == from ? share : 0;
             merged->value[x] += inside * key->value[from];
             merged->stiffness[x] += inside * key->stiffness[from];
             merged->doubt[x] += inside * key->doubt[from] * doubt_share;
@@ -112,9 +105,7 @@ void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, struct
             merged->cut[x] += x ? inside * key->cut[from] : 0;
             merged->kink[x] += inside * key->kink[from] * doubt_share;
             merged->bend[x] += inside * key->bend[from];
-            merged->pull[x] += pull;
-            merged->aim[x] +=
-                (key->aim[from] - merged->aim[x]) * pull / sc_maxf(merged->pull[x], 1e-9f);
+            sc_add_pull(merged, x, key->aim[from], inside * key->pull[from]);
         }
         /* A change of scale shows more when things pass through it. Subjects do where a column's
          * stiffness changes, and under a moving camera all detail does. */
@@ -124,7 +115,7 @@ void sc_merge_keys(struct sc_columns *merged, const struct sc_keys *keys, struct
                 share *
                 fabsf(keys->at[i].columns.stiffness[sc_clamp(x + shifts[i], 0, SC_BINS - 1)] -
                       merged->stiffness[x]);
-        merged->kink[x] += sc_weights.video.passing_kink * passing;
+        merged->kink[x] += SC_VIDEO.passing_kink * passing;
     }
 }
 
@@ -157,7 +148,7 @@ bool sc_is_crossed(const struct sc_keys *keys)
     float low = 0, high = 0, last = -1, widest = 0;
     for (int i = 0; i < keys->count; i++) {
         const float centre = centre_of(&keys->at[i].columns);
-        if (fabsf(centre - last) > sc_weights.video.carry.stride) {
+        if (fabsf(centre - last) > SC_VIDEO.carry.stride) {
             low = high = centre;
             widest = 0;
         }
@@ -165,7 +156,7 @@ bool sc_is_crossed(const struct sc_keys *keys)
         low = sc_minf(low, centre);
         high = sc_maxf(high, centre);
         widest = sc_maxf(widest, spread_of(&keys->at[i].columns, centre));
-        if (high - low > sc_weights.video.carry.crossing + sqrtf(widest))
+        if (high - low > SC_VIDEO.carry.crossing + sqrtf(widest))
             return true;
     }
     return false;

@@ -27,7 +27,7 @@ static inline bool sc_is_key_frame(const struct sc_analysis *frame)
 /* Forgets every key frame, as at a cut or when the seams change. */
 void sc_restart_keys(struct sc_keys *keys, const struct sc_lookahead *ahead);
 
-/* Adds the look-ahead's key frames that are not there yet. */
+/* Adds the look-ahead's key frames that are not there yet. `problem` is for one frame. */
 void sc_add_keys(struct sc_keys *keys, struct sc_workspace *space, struct sc_problem problem,
                  const struct sc_lookahead *ahead, const struct sc_seam_set *seams,
                  bool is_camera_fixed);

@@ -31,6 +31,26 @@ static void measure_carving(struct sc_layer *layer, const struct sc_problem *pro
         layer->from.at[end][problem->axis] = sc_landing_source(landing, SC_BINS / 2, (float)end);
 }
 
+/* With one frame there is nothing to follow, so the carving is simply the cheapest. */
+static int carve_alone(struct sc_shot *shot, struct sc_carving *carving, struct sc_landing *landing)
+{
+    const struct sc_choice *choice = &shot->space->choice;
+    struct sc_problem *problem = &shot->problem;
+    problem->objects = &problem->frames[0]->objects;
+    sc_study_problem(shot->space, problem);
+    const int status = sc_choose_carving(shot->worker, shot->space, problem, NULL);
+    if (status)
+        return status;
+    const struct sc_problem rest = sc_after_seams(*problem, choice->seams.taken);
+    carving->seams.set = choice->seams;
+    carving->seams.blend = 1;
+    sc_warp_of_profile(&carving->warp, &choice->profile, &rest, false);
+    sc_land_carving(landing, &choice->seams, &choice->profile, problem);
+    shot->price = choice->price;
+    shot->crushed = sc_crushed_share(&shot->space->map, landing);
+    return SC_OK;
+}
+
 int sc_carve_layer(struct sc_worker *worker, struct sc_layer *layer, struct sc_carver *carver,
                    const struct sc_lookahead *ahead)
 {
@@ -42,8 +62,9 @@ int sc_carve_layer(struct sc_worker *worker, struct sc_layer *layer, struct sc_c
     struct sc_mapping mapping = {0};
     float distortion = 0;
     for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
-        struct sc_carving *carving = &layer->carvings[axis];
-        struct sc_problem problem = {.axis = axis,
+        struct sc_problem problem = {.frames = ahead->frames,
+                                     .count = 1,
+                                     .axis = axis,
                                      .source_width = sc_length_along(&context->remains, axis),
                                      .rows = axis == SC_AXIS_WIDTH ? context->remains.height
                                                                    : goals[SC_AXIS_WIDTH].length,
@@ -62,12 +83,17 @@ int sc_carve_layer(struct sc_worker *worker, struct sc_layer *layer, struct sc_c
                 problem.goal.seams = SC_NO_SEAMS;
         }
         struct sc_shot *shot = &carver->shots[axis];
-        int status =
-            sc_follow_shot(worker, space, carving, &carver->landings[axis], shot, problem, ahead);
+        struct sc_landing *landing = &carver->landings[axis];
+        shot->worker = worker;
+        shot->space = space;
+        shot->ahead = ahead;
+        shot->problem = problem;
+        const int status = ahead->is_alone ? carve_alone(shot, &layer->carvings[axis], landing)
+                                           : sc_follow_shot(shot, &layer->carvings[axis], landing);
         if (status)
             return status;
-        measure_carving(layer, &problem, &carver->landings[axis]);
-        mapping.landings[axis] = &carver->landings[axis];
+        measure_carving(layer, &problem, landing);
+        mapping.landings[axis] = landing;
         mapping.is_in_turn = problem.before;
         distortion = sc_maxf(distortion, shot->price.distortion);
     }

@@ -2,7 +2,7 @@
 #ifndef SC_CORE_PLAN_LAYER_H
 #define SC_CORE_PLAN_LAYER_H
 
-#include "core/plan/tracker.h"
+#include "core/plan/shot.h"
 #include "core/plan/verdict.h"
 #include "core/plan/view.h"
 

@@ -1,11 +1,6 @@
 /* A layout that shows every main object costs its margins, and a little for each further layer. */
 #include "core/plan/layout.h"
 
-#include <math.h>
-
-#include "core/plan/weights.h"
-
-#define LAYOUT (sc_weights.layout)
 #define LEAST_SPLIT_HEIGHT 16 /* pixels */
 
 /* What a layout is chosen from: a scene for each survey, and the space to fill. */
@@ -21,101 +16,9 @@ struct shot {
     struct sc_scene scenes[SC_MAX_SURVEYS];
 };
 
-static bool is_person(const struct sc_found *object)
-{
-    return object->is_main && sc_is_someone(object->kind);
-}
-
-static struct sc_area bounds_of(const struct sc_pane *pane)
-{
-    const struct sc_goal *goals = pane->view.goals;
-    return (struct sc_area){
-        {{goals[0].bounds[0], goals[1].bounds[0]}, {goals[0].bounds[1], goals[1].bounds[1]}}};
-}
-
-static bool has_strip(const struct sc_layout_plan *layout)
-{
-    return layout->count && layout->panes[layout->count - 1].use == SC_SHOWS_CAPTIONS;
-}
-
 static int even(float length)
 {
     return 2 * sc_max((int)(length / 2 + 0.5f), 1);
-}
-
-/* ---- Which pane shows what ---- */
-
-int sc_pane_of(const struct sc_layout_plan *layout, const struct sc_cast *cast,
-               const struct sc_found *object)
-{
-    const enum sc_pane_use use = sc_is_caption(cast, object) ? SC_SHOWS_CAPTIONS
-                                 : is_person(object)         ? SC_SHOWS_PERSON
-                                                             : SC_SHOWS_SCREEN;
-    const float middle = sc_middle(sc_area_of(object->edges), 0);
-    int best = 0;
-    for (int i = 1; i < layout->count; i++)
-        if (layout->panes[i].use == use &&
-            (layout->panes[best].use != use ||
-             fabsf(layout->panes[i].anchor - middle) < fabsf(layout->panes[best].anchor - middle)))
-            best = i;
-    return best;
-}
-
-/* The area that each pane must show, with that share of the usual room round each object. */
-static void find_needs(struct sc_area needs[SC_MAX_LAYERS], const struct sc_layout_plan *layout,
-                       const struct sc_cast *cast, const struct sc_scene *scene, float room)
-{
-    needs[0] = scene->protected_area;
-    needs[1] = needs[2] = (struct sc_area){0};
-    SC_FOR_EACH_OBJECT (own, &scene->objects)
-        if (own->is_main && !sc_is_guess(own)) {
-            struct sc_area *need = &needs[sc_pane_of(layout, cast, own)];
-            *need = sc_hull(*need, sc_overlap(sc_with_room(own, room), SC_WHOLE_AREA));
-        }
-}
-
-void sc_update_layout(struct sc_layout_plan *layout, const struct sc_cast *cast, int64_t now)
-{
-    struct sc_scene scene;
-    struct sc_area needs[SC_MAX_LAYERS];
-    sc_scene_at(&scene, cast, now);
-    find_needs(needs, layout, cast, &scene, 0);
-    for (int i = 0; i < layout->count; i++)
-        if (sc_size_of(needs[i]) > 0)
-            layout->panes[i].anchor = sc_middle(needs[i], 0);
-    if (sc_size_of(cast->captions) > 0)
-        layout->caption_time = now;
-    layout->is_strip_idle =
-        has_strip(layout) && now - layout->caption_time >= LAYOUT.between_captions;
-}
-
-bool sc_layout_holds(const struct sc_layout_plan *layout, const struct sc_context *context,
-                     const struct sc_cast *cast, const struct sc_scene *scene)
-{
-    const struct sc_area picture = sc_area_of(scene->borders.picture);
-    struct sc_area needs[SC_MAX_LAYERS];
-    /* Without margins there is no other layout, and only a zoom could be wrong. */
-    if (!context->method.may_leave_margins && !context->method.zooms)
-        return true;
-    find_needs(needs, layout, cast, scene, 0);
-    for (int i = 0; i < layout->count; i++) {
-        const struct sc_pane *pane = &layout->panes[i];
-        const struct sc_area need =
-            pane->use == SC_SHOWS_CAPTIONS ? needs[i] : sc_overlap(needs[i], picture);
-        const bool is_empty = sc_size_of(need) == 0;
-        if (is_empty ? pane->use == SC_SHOWS_PERSON
-                     : sc_share_in(need, bounds_of(pane)) < LAYOUT.held)
-            return false;
-        if (pane->use == SC_SHOWS_CAPTIONS && !is_empty &&
-            need.at[0][1] < layout->caption_top - LAYOUT.caption_slack)
-            return false;
-        for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT && !is_empty; axis++)
-            if (sc_extent(need, axis) * (float)sc_length_along(&context->remains, axis) *
-                    LAYOUT.held >
-                (float)pane->view.goals[axis].carved)
-                return false;
-    }
-    return true;
 }
 
 /* ---- Panes ---- */
@@ -124,12 +27,11 @@ bool sc_layout_holds(const struct sc_layout_plan *layout, const struct sc_contex
 static struct sc_pane make_pane(const struct shot *shot, enum sc_pane_use use,
                                 struct sc_area bounds, float width, int height)
 {
-    struct sc_pane pane = {use, .view.length = {shot->size.scaled_width, height}};
+    struct sc_pane pane = {use, bounds, .view.length = {shot->size.scaled_width, height}};
     const float lengths[2] = {width, width * (float)height / (float)shot->size.scaled_width};
     for (int axis = 0; axis < 2; axis++) {
         const int pixels = sc_clamp((int)(lengths[axis] + 0.5f), 1, (int)shot->source[axis]);
-        pane.view.goals[axis] =
-            (struct sc_goal){pixels, pixels, .bounds = {bounds.at[0][axis], bounds.at[1][axis]}};
+        pane.view.goals[axis] = (struct sc_goal){.carved = pixels, .length = pixels};
     }
     return pane;
 }
@@ -152,11 +54,12 @@ static struct sc_layout_plan stack(const struct shot *shot, struct sc_pane upper
     lower.view.first[1] = upper.view.first[1] + upper.view.length[1];
     const bool is_swapped = lower.use == SC_SHOWS_SCREEN;
     return (struct sc_layout_plan){
-        SC_PANES, LAYOUT.split + (float)spare / (float)shot->size.scaled_height, .count = 2,
+        SC_PANES, SC_LAYOUT.split + (float)spare / (float)shot->size.scaled_height, .count = 2,
         .panes = {is_swapped ? lower : upper, is_swapped ? upper : lower}};
 }
 
-/* Returns the index of the largest value, ignoring the top LAYOUT.fleeting of them as outliers. */
+/* Returns the index of the largest value, ignoring the top SC_LAYOUT.fleeting of them as outliers.
+ */
 static int nearly_largest(const float *values, int count)
 {
     int best = 0;
@@ -164,7 +67,7 @@ static int nearly_largest(const float *values, int count)
         int larger = 0;
         for (int j = 0; j < count; j++)
             larger += values[j] > values[i];
-        if (larger > most && (float)larger <= LAYOUT.fleeting * (float)count) {
+        if (larger > most && (float)larger <= SC_LAYOUT.fleeting * (float)count) {
             most = larger;
             best = i;
         }
@@ -220,9 +123,9 @@ static float find_widest_scene(struct sc_scene *scene, const struct shot *shot, 
     *scene = shot->scenes[is_wide_guess ? widest : usual];
     int people = 0;
     SC_FOR_EACH_OBJECT (own, &scene->objects)
-        people += is_person(own);
+        people += sc_is_main_person(own);
     const bool is_group =
-        people > 1 && !shot->cast->has_players && widths[usual] * LAYOUT.held > filling;
+        people > 1 && !shot->cast->has_players && widths[usual] * SC_LAYOUT.held > filling;
     /* A portrait source in a wide frame keeps the shoulders, or the head would look cut off. */
     const bool is_upright = filling >= sc_extent(shot->picture, 0) * shot->source[0];
     for (struct sc_found *own = scene->objects.at; own < scene->objects.at + scene->objects.count;
@@ -230,9 +133,9 @@ static float find_widest_scene(struct sc_scene *scene, const struct shot *shot, 
         struct sc_area area = sc_area_of(own->edges);
         if (is_upright && own->kind == SC_OBJECT_FACE && !shot->context->method.zooms)
             area.at[1][1] += sc_weights.view.shoulders * sc_extent(area, 1);
-        const float room = is_wide_guess                ? LAYOUT.missed * sc_extent(area, 0)
-                           : is_person(own) && is_group ? LAYOUT.elbow_room
-                                                        : 0;
+        const float room = is_wide_guess ? SC_LAYOUT.missed * sc_extent(area, 0)
+                           : sc_is_main_person(own) && is_group ? SC_LAYOUT.elbow_room
+                                                                : 0;
         own->edges = sc_edges_of(sc_grown(area, room, 0));
     }
     return widths[usual];
@@ -250,7 +153,7 @@ static struct sc_layout_plan show_together(const struct shot *shot)
     if (!shot->has_strip && context->method.may_leave_margins)
         picture = sc_hull(picture, shot->cast->captions);
     /* A window that shows nearly everything has no reason to move. */
-    if (width > sc_maxf(filling, LAYOUT.nearly_whole * whole) ||
+    if (width > sc_maxf(filling, SC_LAYOUT.nearly_whole * whole) ||
         (sc_size_of(shot->cast->inset) > 0 && !shot->cast->has_page))
         scene.protected_area = context->method.may_leave_margins ? picture : scene.protected_area;
     scene.borders.picture = sc_edges_of(picture);
@@ -258,15 +161,14 @@ static struct sc_layout_plan show_together(const struct shot *shot)
     struct sc_layout_plan layout = {SC_PANES, .count = 1};
     struct sc_view_goal *view = &layout.panes[0].view;
     *view = sc_even_view(context, &shot->size, &scene);
-    for (int axis = 0; axis < 2; axis++)
-        for (int end = 0; end < 2; end++)
-            view->goals[axis].bounds[end] = sc_hull(picture, scene.protected_area).at[end][axis];
-    layout.cost = 1 - sc_filled_share(view, &shot->size);
+    layout.panes[0].bounds = sc_hull(picture, scene.protected_area);
+    layout.cost = 1 - (float)view->length[0] / (float)shot->size.scaled_width *
+                          (float)view->length[1] / (float)shot->size.scaled_height;
     const bool is_plain_crop = !shot->has_strip && sc_size_of(picture) == 1 &&
                                context->method.named != SC_METHOD_FIT && !context->method.zooms;
     layout.may_be_carved = is_plain_crop && view->length[0] == shot->size.scaled_width &&
                            !shot->cast->has_page && layout.cost > 0 &&
-                           layout.cost <= LAYOUT.most_carved;
+                           layout.cost <= SC_LAYOUT.most_carved;
     const bool grows =
         shot->size.width > context->shape.width || shot->size.height > context->shape.height;
     if (is_plain_crop && has_only_guesses(shot) && !shot->cast->has_people &&
@@ -292,7 +194,7 @@ static struct group measure_group(const struct shot *shot, const struct sc_layou
     float widths[SC_MAX_SURVEYS] = {0};
     for (int i = 0; i < shot->count; i++) {
         struct sc_area needs[SC_MAX_LAYERS];
-        find_needs(needs, layout, shot->cast, &shot->scenes[i], 1);
+        sc_find_needs(needs, layout, shot->cast, &shot->scenes[i], 1);
         const struct sc_area need = sc_overlap(needs[pane], shot->picture);
         widths[i] = width_to_hold(shot, need, height);
         if (sc_size_of(need) > 0)
@@ -314,7 +216,7 @@ static bool find_couple(struct sc_layout_plan *layout, const struct shot *shot)
         SC_FOR_EACH_OBJECT (own, &scene->objects) {
             if (!own->is_main || sc_is_guess(own))
                 continue;
-            people += is_person(own) ? 1 : 3; /* anything else rules a couple out */
+            people += sc_is_main_person(own) ? 1 : 3; /* anything else rules a couple out */
             left = sc_minf(left, sc_middle(sc_area_of(own->edges), 0));
             right = sc_maxf(right, sc_middle(sc_area_of(own->edges), 0));
         }
@@ -346,13 +248,14 @@ static struct sc_layout_plan stack_people(const struct shot *shot)
     struct sc_area halves[2] = {shot->picture, shot->picture};
     halves[0].at[1][0] = halves[1].at[0][0] = middle;
     /* Both panes are the same number of head heights tall, so that the heads match in size. */
-    float heads = LAYOUT.most_heads, overlap = 0;
+    float heads = SC_LAYOUT.most_heads, overlap = 0;
     for (int i = 0; i < 2; i++)
         heads =
             sc_minf(heads, width_within(shot, halves[i], heights[i]) / to_width / groups[i].head);
     struct sc_pane panes[2];
     for (int i = 0; i < 2; i++) {
-        const float least = sc_maxf(groups[i].width * LAYOUT.pane_room, LAYOUT.closest * widest);
+        const float least =
+            sc_maxf(groups[i].width * SC_LAYOUT.pane_room, SC_LAYOUT.closest * widest);
         if (groups[i].width > widest)
             return layout;
         const float width = sc_minf(sc_maxf(heads * groups[i].head * to_width, least), widest);
@@ -362,7 +265,7 @@ static struct sc_layout_plan stack_people(const struct shot *shot)
         panes[i].anchor = layout.panes[i].anchor;
     }
     layout = stack(shot, panes[0], panes[1]);
-    layout.cost += LAYOUT.shown_twice * overlap;
+    layout.cost += SC_LAYOUT.shown_twice * overlap;
     return layout;
 }
 
@@ -383,28 +286,29 @@ static struct sc_layout_plan stack_face_and_screen(const struct shot *shot)
     struct sc_area screen = shot->picture, beside = screen;
     const int end = sc_middle(face, 0) > 0.5f;
     beside.at[end][0] = face.at[!end][0];
-    if (page.count && sc_share_in(page.hull, beside) > LAYOUT.held)
+    if (page.count && sc_share_in(page.hull, beside) > SC_LAYOUT.held)
         screen = sc_hull(beside, page.hull);
     if (page.count && !has_inset)
-        screen =
-            sc_overlap(sc_grown(page.hull, LAYOUT.page_border, LAYOUT.page_border), shot->picture);
+        screen = sc_overlap(sc_grown(page.hull, SC_LAYOUT.page_border, SC_LAYOUT.page_border),
+                            shot->picture);
     const struct sc_pane lower = show_whole(shot, SC_SHOWS_SCREEN, screen);
     const int height = sc_min(total - lower.view.length[1], shot->size.scaled_width) / 2 * 2;
-    if ((float)height < LAYOUT.least_pane * (float)total || !height)
+    if ((float)height < SC_LAYOUT.least_pane * (float)total || !height)
         return layout;
     const struct group person = measure_group(shot, &layout, 1, height);
-    const struct sc_area bounds = has_inset
-                                      ? sc_grown(inset, -LAYOUT.inset_frame * sc_extent(inset, 0),
-                                                 -LAYOUT.inset_frame * sc_extent(inset, 1))
-                                      : shot->picture;
+    const struct sc_area bounds =
+        has_inset ? sc_grown(inset, -SC_LAYOUT.inset_frame * sc_extent(inset, 0),
+                             -SC_LAYOUT.inset_frame * sc_extent(inset, 1))
+                  : shot->picture;
     const float widest = width_within(shot, bounds, height);
     const float bust =
-        LAYOUT.most_heads * person.head * (float)shot->size.scaled_width / (float)height;
-    if (2 * person.count <= shot->count || person.width * LAYOUT.held > widest)
+        SC_LAYOUT.most_heads * person.head * (float)shot->size.scaled_width / (float)height;
+    if (2 * person.count <= shot->count || person.width * SC_LAYOUT.held > widest)
         return layout;
     const float width =
-        has_inset ? widest
-                  : sc_minf(sc_maxf(sc_maxf(bust, person.width), LAYOUT.closest * widest), widest);
+        has_inset
+            ? widest
+            : sc_minf(sc_maxf(sc_maxf(bust, person.width), SC_LAYOUT.closest * widest), widest);
     return stack(shot, make_pane(shot, SC_SHOWS_PERSON, bounds, width, height), lower);
 }
 
@@ -412,7 +316,7 @@ static struct sc_layout_plan choose_panes(const struct shot *shot, bool may_spli
 {
     struct sc_layout_plan best = show_together(shot);
     if (!may_split || shot->cast->has_players || shot->size.scaled_height < LEAST_SPLIT_HEIGHT ||
-        (float)shot->size.width > (float)shot->size.height * LAYOUT.widest_split)
+        (float)shot->size.width > (float)shot->size.height * SC_LAYOUT.widest_split)
         return best;
     const struct sc_layout_plan splits[] = {stack_people(shot), stack_face_and_screen(shot)};
     const bool may_be_carved = best.may_be_carved && sc_size_of(shot->cast->inset) == 0;
@@ -429,13 +333,13 @@ static struct sc_area strip_area(const struct shot *shot)
 {
     const struct sc_area picture = sc_hull(shot->picture, shot->cast->captions);
     struct sc_area area =
-        sc_grown(shot->cast->captions, 2 * LAYOUT.caption_slack, LAYOUT.caption_slack);
-    const bool is_centred = fabsf(sc_middle(area, 0) - 0.5f) < LAYOUT.off_centre;
+        sc_grown(shot->cast->captions, 2 * SC_LAYOUT.caption_slack, SC_LAYOUT.caption_slack);
+    const bool is_centred = fabsf(sc_middle(area, 0) - 0.5f) < SC_LAYOUT.off_centre;
     const float least =
-        sc_maxf(is_centred ? LAYOUT.subtitle_width * sc_extent(picture, 0) : 0,
+        sc_maxf(is_centred ? SC_LAYOUT.subtitle_width * sc_extent(picture, 0) : 0,
                 width_within(shot, picture, shot->size.scaled_height) / shot->source[0]);
     if (is_centred)
-        area.at[0][1] = sc_minf(area.at[0][1], area.at[1][1] - LAYOUT.subtitle_height);
+        area.at[0][1] = sc_minf(area.at[0][1], area.at[1][1] - SC_LAYOUT.subtitle_height);
     const float width = sc_minf(sc_maxf(sc_extent(area, 0), least), sc_extent(picture, 0));
     area.at[0][0] =
         sc_clampf(sc_middle(area, 0) - width / 2, picture.at[0][0], picture.at[1][0] - width);
@@ -450,13 +354,13 @@ static struct sc_layout_plan add_strip(struct shot *shot, const struct sc_layout
     const struct sc_area captions = shot->cast->captions;
     const bool has_captions = sc_size_of(captions) > 0;
     const struct sc_pane *old = &held->panes[sc_max(held->count - 1, 0)];
-    keeps_strip &= !has_captions || sc_share_in(captions, bounds_of(old)) >= LAYOUT.held;
+    keeps_strip &= !has_captions || sc_share_in(captions, old->bounds) >= SC_LAYOUT.held;
     struct sc_pane strip =
         keeps_strip ? *old : show_whole(shot, SC_SHOWS_CAPTIONS, strip_area(shot));
     const int total = shot->size.scaled_height, left = (total - strip.view.length[1]) / 2 * 2;
     const float top =
         sc_minf(keeps_strip ? held->caption_top : 1, has_captions ? captions.at[0][1] : 1);
-    if ((float)strip.view.length[1] > LAYOUT.tallest_strip * (float)total || !left ||
+    if ((float)strip.view.length[1] > SC_LAYOUT.tallest_strip * (float)total || !left ||
         top <= shot->picture.at[0][1])
         return (struct sc_layout_plan){.cost = INFINITY};
     strip.view.first[1] = left;
@@ -473,15 +377,16 @@ static struct sc_layout_plan add_strip(struct shot *shot, const struct sc_layout
     }
     struct sc_layout_plan layout = choose_panes(shot, true);
     layout.cost =
-        layout.cost * (layout.count == 1 ? LAYOUT.parted : 1) * (float)left / (float)total +
-        (keeps_strip ? -LAYOUT.strip : LAYOUT.strip);
+        layout.cost * (layout.count == 1 ? SC_LAYOUT.parted : 1) * (float)left / (float)total +
+        (keeps_strip ? -SC_LAYOUT.strip : SC_LAYOUT.strip);
     /* A narrow margin is all put on top, so that the captions stay under their picture. */
     struct sc_view_goal *view = &layout.panes[0].view;
-    if (layout.count == 1 && (float)view->length[1] >= LAYOUT.docked * (float)left) {
+    if (layout.count == 1 && (float)view->length[1] >= SC_LAYOUT.docked * (float)left) {
         view->first[1] = (left - view->length[1]) / 2 * 2;
         view->length[1] = left - view->first[1];
     }
     layout.panes[layout.count++] = strip;
+    layout.has_strip = true;
     layout.caption_top = top;
     layout.caption_time = held->caption_time;
     return layout;
@@ -508,13 +413,13 @@ struct sc_layout_plan sc_choose_layout(const struct sc_context *context, int siz
     } while (++survey < cast->survey_count);
     const bool has_captions = sc_size_of(cast->captions) > 0;
     struct sc_layout_plan plain = choose_panes(&shot, may_split && !has_captions);
-    const bool keeps_strip = has_strip(held) && !held->is_strip_idle;
+    const bool keeps_strip = held->has_strip && !held->is_strip_idle;
     if (!may_split || !(keeps_strip || has_captions))
         return plain;
     /* In a narrow window captions would move with it, and the next might not fit. */
     if ((float)plain.panes[0].view.goals[0].carved <
-        LAYOUT.subtitle_width * sc_extent(shot.picture, 0) * shot.source[0])
-        plain.cost += LAYOUT.loose_captions;
+        SC_LAYOUT.subtitle_width * sc_extent(shot.picture, 0) * shot.source[0])
+        plain.cost += SC_LAYOUT.loose_captions;
     plain.may_be_carved = false;
     const struct sc_layout_plan stripped = add_strip(&shot, held, keeps_strip);
     return stripped.cost < plain.cost ? stripped : plain;

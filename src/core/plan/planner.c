@@ -4,12 +4,14 @@
 
 #include "core/analyse/motion.h"
 #include "core/plan/layout.h"
-#include "core/plan/pan.h"
-#include "core/plan/weights.h"
-
-#define LAYOUT (sc_weights.layout)
 
 struct sc_track {
+    /* These are set anew for each frame. */
+    struct sc_worker *worker;
+    const struct sc_lookahead *ahead;
+    int size_index;
+    int64_t now;
+
     struct sc_carver carver;
     int64_t faulty_for;
     struct sc_verdict verdict;
@@ -83,56 +85,49 @@ static bool has_room_for_each(const struct sc_context *context, const struct sc_
 
 /* Carves a single frame. Returns a negative status, or whether the carving is acceptable: where
  * margins are allowed, it must harm no main object and deform no bystander. */
-static int try_carving(struct sc_worker *worker, struct sc_layer *layer, struct sc_track *track,
-                       struct sc_carver *carver, const struct sc_analysis *frame)
+static int try_carving(struct sc_track *track, struct sc_layer *layer, struct sc_carver *carver,
+                       const struct sc_analysis *frame)
 {
-    const struct sc_context *context = worker->context;
     const struct sc_lookahead alone = {
         .frames = {frame}, .count = 1, .is_whole = true, .is_alone = true};
-    const int status = sc_carve_layer(worker, layer, carver, &alone);
+    const int status = sc_carve_layer(track->worker, layer, carver, &alone);
     if (status)
         return status;
     sc_judge(&track->verdict, &frame->objects, frame, &carver->mapping, 1);
-    return !context->method.may_leave_margins ||
+    return !track->worker->context->method.may_leave_margins ||
            !(track->verdict.count || track->verdict.deforms_a_bystander);
 }
 
-static bool is_worth_carving(const struct sc_context *context, const struct sc_analysis *frame,
-                             const struct sc_scene *scene, const struct sc_goal goals[2])
+/* Likewise for a view that fills the result, unless that is plainly no use. */
+static int try_full_view(struct sc_track *track, struct sc_layer *layer, struct sc_carver *carver,
+                         const struct sc_analysis *frame, const struct sc_scene *scene)
 {
-    return !needs_no_carving(context, scene, goals) &&
-           (!context->method.may_leave_margins ||
-            ((sc_size_of(scene->protected_area) == 0 ||
-              has_room_to_protect(context, frame, goals)) &&
-             has_room_for_each(context, &scene->objects, goals)));
+    const struct sc_context *context = track->worker->context;
+    const struct sc_goal *goals = layer->view.goals;
+    layer->view = sc_full_view(context, track->size_index);
+    if (needs_no_carving(context, scene, goals))
+        return false;
+    if (context->method.may_leave_margins &&
+        ((sc_size_of(scene->protected_area) > 0 && !has_room_to_protect(context, frame, goals)) ||
+         !has_room_for_each(context, &scene->objects, goals)))
+        return false;
+    return try_carving(track, layer, carver, frame);
 }
 
-static int plan_photo(struct sc_worker *worker, struct sc_layer *layer, int size_index,
-                      const struct sc_analysis *frame, struct sc_track *track)
+static int plan_photo(struct sc_track *track, struct sc_layer *layer)
 {
-    const struct sc_context *context = worker->context;
+    const struct sc_context *context = track->worker->context;
+    const struct sc_analysis *frame = track->ahead->frames[0];
     const struct sc_scene scene = sc_scene_of(frame);
-    layer->view = sc_full_view(context, size_index);
-    int status = is_worth_carving(context, frame, &scene, layer->view.goals)
-                     ? try_carving(worker, layer, track, &track->carver, frame)
-                     : false;
+    int status = try_full_view(track, layer, &track->carver, frame, &scene);
     if (!status) {
-        layer->view = sc_even_view(context, &context->sizes[size_index], &scene);
-        status = try_carving(worker, layer, track, &track->carver, frame);
+        layer->view = sc_even_view(context, &context->sizes[track->size_index], &scene);
+        status = try_carving(track, layer, &track->carver, frame);
     }
     return sc_min(status, SC_OK);
 }
 
 /* ---- Shots ---- */
-
-/* The arguments for planning one frame of a shot. */
-struct step {
-    struct sc_worker *worker;
-    const struct sc_lookahead *ahead;
-    struct sc_track *track;
-    int size_index;
-    int64_t now;
-};
 
 static bool is_camera_fixed(const struct sc_lookahead *ahead)
 {
@@ -151,8 +146,8 @@ static bool merge_shot(struct sc_analysis *merged, const struct sc_lookahead *ah
     *merged = *ahead->frames[first];
     for (int frame = 0; frame < ahead->count; frame++) {
         const struct sc_analysis *own = ahead->frames[frame];
-        for (int i = 0, count = sc_is_key_frame(own) ? sc_cell_count(own->grid) : 0; i < count;
-             i++) {
+        const int count = sc_is_key_frame(own) ? sc_cell_count(own->grid) : 0;
+        for (int i = 0; i < count; i++) {
             merged->importance[i] = (uint8_t)sc_max(merged->importance[i], own->importance[i]);
             merged->constraint[i] = (uint8_t)sc_max(merged->constraint[i], own->constraint[i]);
         }
@@ -170,20 +165,16 @@ static bool merge_shot(struct sc_analysis *merged, const struct sc_lookahead *ah
 
 /* Under a fixed camera, carving the background is better than a margin or a split. Returns a
  * negative status, or whether track->held is acceptable. */
-static int try_held_carving(const struct step *step)
+static int try_held_carving(struct sc_track *track)
 {
-    const struct sc_context *context = step->worker->context;
-    struct sc_track *track = step->track;
-    if (step->ahead->count == 1 || !is_camera_fixed(step->ahead) ||
-        !merge_shot(&track->merged, step->ahead))
+    if (track->ahead->count == 1 || !is_camera_fixed(track->ahead) ||
+        !merge_shot(&track->merged, track->ahead))
         return false;
     const struct sc_scene scene = sc_scene_of(&track->merged);
-    track->held.view = sc_full_view(context, step->size_index);
-    if (!is_worth_carving(context, &track->merged, &scene, track->held.view.goals))
-        return false;
     const int status =
-        try_carving(step->worker, &track->held, track, &track->held_carver, &track->merged);
-    return status > 0 ? track->held_carver.shots[SC_AXIS_WIDTH].crushed <= LAYOUT.crushed : status;
+        try_full_view(track, &track->held, &track->held_carver, &track->merged, &scene);
+    return status > 0 ? track->held_carver.shots[SC_AXIS_WIDTH].crushed <= SC_LAYOUT.crushed
+                      : status;
 }
 
 static const struct sc_mapping *mapping_of(const struct sc_track *track)
@@ -192,82 +183,83 @@ static const struct sc_mapping *mapping_of(const struct sc_track *track)
 }
 
 /* Whether a layout shows every main object at `time`. A carving must be the current one. */
-static bool holds_at(const struct step *step, const struct sc_layout_plan *layout, int64_t time)
+static bool holds_at(const struct sc_track *track, const struct sc_layout_plan *layout,
+                     int64_t time)
 {
     struct sc_scene scene;
     struct sc_verdict verdict;
-    sc_scene_at(&scene, step->ahead->cast, time);
+    sc_scene_at(&scene, track->ahead->cast, time);
     if (layout->kind == SC_PANES)
-        return sc_layout_holds(layout, step->worker->context, step->ahead->cast, &scene);
-    sc_judge(&verdict, &scene.objects, step->ahead->frames[0], mapping_of(step->track), 1);
+        return sc_layout_holds(layout, track->worker->context, track->ahead->cast, &scene);
+    sc_judge(&verdict, &scene.objects, track->ahead->frames[0], mapping_of(track), 1);
     for (int i = 0; i < verdict.count; i++)
         if (layout->kind == SC_HELD_CARVING || !sc_is_guess(&verdict.faults[i].object))
             return false;
-    return layout->kind == SC_TRACKED_CARVING || is_camera_fixed(step->ahead);
+    return layout->kind == SC_TRACKED_CARVING || is_camera_fixed(track->ahead);
 }
 
-/* Whether the layout is wrong for LAYOUT.wrong_for after `start`; in live mode, before it. */
-static bool is_wrong_from(const struct step *step, int64_t start)
+/* Whether the layout is wrong for SC_LAYOUT.wrong_for after `start`; in live mode, before it. */
+static bool is_wrong_from(const struct sc_track *track, int64_t start)
 {
-    const struct sc_lookahead *ahead = step->ahead;
+    const struct sc_lookahead *ahead = track->ahead;
     const int direction = ahead->count == 1 ? -1 : 1;
     for (int quarter = 0; quarter <= 4; quarter++)
-        if (holds_at(step, &step->track->layout,
-                     start + (int64_t)direction * quarter * LAYOUT.wrong_for / 4))
+        if (holds_at(track, &track->layout,
+                     start + (int64_t)direction * quarter * SC_LAYOUT.wrong_for / 4))
             return false;
     return true;
 }
 
 /* A tracked carving cannot be judged before it is made, so it passes unless it is in use. */
-static bool would_hold(const struct step *step, const struct sc_layout_plan *fresh, int64_t time)
+static bool would_hold(const struct sc_track *track, const struct sc_layout_plan *fresh,
+                       int64_t time)
 {
-    return fresh->kind == SC_PANES ? holds_at(step, fresh, time)
-                                   : fresh->kind != step->track->layout.kind;
+    return fresh->kind == SC_PANES ? holds_at(track, fresh, time)
+                                   : fresh->kind != track->layout.kind;
 }
 
-static enum reason find_reason(const struct step *step, int64_t age)
+static enum reason find_reason(const struct sc_track *track, int64_t age)
 {
-    const struct sc_track *track = step->track;
     if (track->needs_layout)
         return NEW_SHOT;
-    if (track->layout.is_strip_idle || is_wrong_from(step, step->now))
+    if (track->layout.is_strip_idle || is_wrong_from(track, track->now))
         return FAULT;
     /* A fault may begin anywhere between two surveys, so the change is made before that. */
-    if (step->ahead->count > 1 && is_wrong_from(step, step->now + LAYOUT.notice))
+    if (track->ahead->count > 1 && is_wrong_from(track, track->now + SC_LAYOUT.notice))
         return COMING_FAULT;
-    return track->layout.cost >= LAYOUT.clear_saving && age >= track->settling_time ? SAVING : NONE;
+    return track->layout.cost >= SC_LAYOUT.clear_saving && age >= track->settling_time ? SAVING
+                                                                                       : NONE;
 }
 
 /* Returns a failure, or whether there is a new layout. */
-static int review_layout(const struct step *step)
+static int review_layout(struct sc_track *track)
 {
-    const struct sc_lookahead *ahead = step->ahead;
-    struct sc_track *track = step->track;
-    const int64_t now = step->now, age = now - track->layout_time;
-    if (!track->needs_layout && (now < track->review_time || age < LAYOUT.wrong_for ||
-                                 sc_ends_within(ahead, LAYOUT.wrong_for)))
+    const struct sc_lookahead *ahead = track->ahead;
+    const int64_t now = track->now, age = now - track->layout_time;
+    if (!track->needs_layout && (now < track->review_time || age < SC_LAYOUT.wrong_for ||
+                                 sc_ends_within(ahead, SC_LAYOUT.wrong_for)))
         return false;
-    track->review_time = now + LAYOUT.between_reviews;
+    track->review_time = now + SC_LAYOUT.between_reviews;
     sc_update_layout(&track->layout, ahead->cast, now);
-    const enum reason reason = find_reason(step, age);
+    const enum reason reason = find_reason(track, age);
     if (reason == NONE)
         return false;
     /* A layout that still holds gives way only to one that would have held in the past too. */
-    const int64_t from = reason == SAVING ? 0 : now - (ahead->count == 1 ? LAYOUT.wrong_for : 0);
-    const struct sc_layout_plan fresh = sc_choose_layout(step->worker->context, step->size_index,
+    const int64_t from = reason == SAVING ? 0 : now - (ahead->count == 1 ? SC_LAYOUT.wrong_for : 0);
+    const struct sc_layout_plan fresh = sc_choose_layout(track->worker->context, track->size_index,
                                                          ahead->cast, from, &track->layout);
-    if ((reason != NEW_SHOT && !would_hold(step, &fresh, now)) ||
-        (reason == COMING_FAULT && !would_hold(step, &fresh, now + LAYOUT.notice)) ||
-        (reason == SAVING && fresh.cost > track->layout.cost - LAYOUT.clear_saving))
+    if ((reason != NEW_SHOT && !would_hold(track, &fresh, now)) ||
+        (reason == COMING_FAULT && !would_hold(track, &fresh, now + SC_LAYOUT.notice)) ||
+        (reason == SAVING && fresh.cost > track->layout.cost - SC_LAYOUT.clear_saving))
         return false;
     /* A carving is tried only at the start of a shot, or one that failed might follow another. */
     const int is_carved =
-        fresh.may_be_carved && reason == NEW_SHOT ? try_held_carving(step) : false;
+        fresh.may_be_carved && reason == NEW_SHOT ? try_held_carving(track) : false;
     if (is_carved < 0)
         return is_carved;
     /* If a change to save cost went wrong, the next waits longer, or layouts would alternate. */
-    const int backoff = track->reason == SAVING && reason != SAVING ? LAYOUT.backoff : 1;
-    track->settling_time = reason == NEW_SHOT ? LAYOUT.settled : track->settling_time * backoff;
+    const int backoff = track->reason == SAVING && reason != SAVING ? SC_LAYOUT.backoff : 1;
+    track->settling_time = reason == NEW_SHOT ? SC_LAYOUT.settled : track->settling_time * backoff;
     track->layout = is_carved ? (struct sc_layout_plan){.kind = SC_HELD_CARVING} : fresh;
     track->layout_time = now;
     track->reason = reason;
@@ -275,104 +267,82 @@ static int review_layout(const struct step *step)
     return true;
 }
 
-static int pan_windows(const struct step *step, struct sc_plan *plan)
+static void judge_shot(struct sc_track *track, const struct sc_plan *plan)
 {
-    const struct sc_context *context = step->worker->context;
-    const struct sc_layout_plan *layout = &step->track->layout;
-    plan->layer_count = layout->count;
-    for (int i = 0; i < layout->count; i++) {
-        struct sc_layer *layer = &plan->layers[i];
-        layer->view = layout->panes[i].view;
-        layer->distortion = 0;
-        for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
-            const struct sc_pan_problem problem = {step->ahead, layout, i, axis, plan->is_new};
-            const int first = sc_pan_window(step->worker, &step->track->pans[i][axis], &problem);
-            if (first < 0)
-                return first;
-            sc_place_window(layer, axis, sc_length_along(&context->remains, axis), first);
-        }
-    }
-    return SC_OK;
-}
-
-static void judge_shot(const struct step *step, const struct sc_plan *plan)
-{
-    struct sc_track *track = step->track;
-    const struct sc_analysis *frame = step->ahead->frames[0];
+    const struct sc_analysis *frame = track->ahead->frames[0];
     struct sc_scene scene;
     struct sc_area windows[SC_MAX_LAYERS];
     if (frame->change.is_blank)
         track->verdict.count = 0;
     if (frame->change.is_blank || !(frame->has_constraints || plan->is_new))
         return;
-    sc_scene_at(&scene, step->ahead->cast, step->now);
+    sc_scene_at(&scene, track->ahead->cast, track->now);
     for (int i = 0; i < plan->layer_count; i++)
         windows[i] = plan->layers[i].from;
     if (track->layout.kind == SC_PANES)
         sc_judge_windows(&track->verdict, &scene.objects, windows, plan->layer_count);
     else
-        sc_judge(&track->verdict, &scene.objects, frame, mapping_of(track),
-                 sc_weights.video.leniency);
+        sc_judge(&track->verdict, &scene.objects, frame, mapping_of(track), SC_VIDEO.leniency);
 }
 
-static int plan_shot(const struct step *step, struct sc_plan *plan)
+static int plan_shot(struct sc_track *track, struct sc_plan *plan)
 {
-    const struct sc_context *context = step->worker->context;
+    const struct sc_context *context = track->worker->context;
     const struct sc_method_settings *method = &context->method;
-    struct sc_track *track = step->track;
     track->needs_layout |= plan->is_new;
     /* Until there is something to see, a shot keeps the layout of the one before. */
-    const bool can_choose = step->ahead->cast->survey_count || !step->now;
+    const bool can_choose = track->ahead->cast->survey_count || !track->now;
     const bool has_layouts = method->fills_slot || method->zooms ||
                              method->named == SC_METHOD_FIT || method->named == SC_METHOD_CROP;
-    const int has_changed = has_layouts && can_choose ? review_layout(step) : false;
+    const int has_changed = has_layouts && can_choose ? review_layout(track) : false;
     if (has_changed < 0)
         return has_changed;
     plan->is_new |= has_changed;
     int status = SC_OK;
-    track->needs_layout |= !step->ahead->cast->survey_count;
+    track->needs_layout |= !track->ahead->cast->survey_count;
     if (track->layout.kind == SC_HELD_CARVING) {
         plan->layers[0] = track->held;
     } else if (track->layout.kind == SC_PANES) {
-        status = pan_windows(step, plan);
+        status = sc_pan_panes(track->worker, plan, track->pans, &track->layout, track->ahead);
     } else {
         track->carver.shots[0].is_fresh |= plan->is_new;
         track->carver.shots[1].is_fresh |= plan->is_new;
-        plan->layers[0].view = sc_full_view(context, step->size_index);
-        status = sc_carve_layer(step->worker, &plan->layers[0], &track->carver, step->ahead);
+        plan->layers[0].view = sc_full_view(context, track->size_index);
+        status = sc_carve_layer(track->worker, &plan->layers[0], &track->carver, track->ahead);
     }
     if (!status)
-        judge_shot(step, plan);
+        judge_shot(track, plan);
     return status;
 }
 
-static void warn_of_misfit(struct sc_context *context, struct sc_track *track,
-                           const struct sc_lookahead *ahead)
+static void warn_of_misfit(struct sc_track *track)
 {
+    const struct sc_lookahead *ahead = track->ahead;
     const struct sc_harm *fault = track->verdict.count ? track->verdict.faults : NULL;
     track->faulty_for = fault && !ahead->is_alone ? track->faulty_for + ahead->elapsed : 0;
-    if (!fault || !(ahead->is_alone || track->faulty_for >= sc_weights.video.lasting))
+    if (!fault || !(ahead->is_alone || track->faulty_for >= SC_VIDEO.lasting))
         return;
     char message[100];
     snprintf(message, sizeof message, "the %s does not fit this shape, so it is %s",
              sc_object_name(fault->object.kind), sc_fault_name(fault->kind));
-    sc_warn_of_misfit(context, message);
+    sc_warn_of_misfit(track->worker->context, message);
 }
 
 int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index,
                   const struct sc_lookahead *ahead, struct sc_track *track)
 {
-    const struct sc_analysis *frame = ahead->frames[0];
-    const struct step step = {worker, ahead, track, size_index, frame->time};
-    plan->is_new = frame->change.is_cut;
+    track->worker = worker;
+    track->ahead = ahead;
+    track->size_index = size_index;
+    track->now = ahead->frames[0]->time;
+    plan->is_new = ahead->frames[0]->change.is_cut;
     plan->layer_count = 1;
-    const int status = ahead->is_alone ? plan_photo(worker, plan->layers, size_index, frame, track)
-                                       : plan_shot(&step, plan);
+    const int status = ahead->is_alone ? plan_photo(track, plan->layers) : plan_shot(track, plan);
     if (status)
         return status;
     if (!sc_seeks_subject(worker->context) || worker->context->method.deforms_on_purpose)
         track->verdict.count = 0;
     plan->verdict = track->verdict;
-    warn_of_misfit(worker->context, track, ahead);
+    warn_of_misfit(track);
     return SC_OK;
 }

@@ -2,11 +2,6 @@
  * over the column, the loss so far and the last column's amount finds the cheapest way exactly. */
 #include "core/plan/profile.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "core/plan/weights.h"
-
 static const int levels[] = {0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 15};
 #define LEVELS ((int)(sizeof levels / sizeof *levels))
 #define COARSEST_STEPS 16
@@ -225,8 +220,7 @@ struct sc_profile sc_even_profile(float span, float length)
     return (struct sc_profile){.span = span, .count = 1, .scales = {length / span}};
 }
 
-/* Where a point of the window lands. Both count from its start, and outside it nothing is scaled.
- */
+/* Where evenly spaced points land, counted from the window's start. Outside it the scale is 1. */
 static void land_edges(float *edges, int count, float from, float step,
                        const struct sc_profile *profile)
 {
@@ -288,21 +282,20 @@ static float find_window(struct sc_profile *profile, const struct sc_columns *co
     return least;
 }
 
-int sc_find_profile(struct sc_profile *profile, const struct sc_columns *columns,
-                    const struct sc_goal *goal, struct sc_buffer *memory)
+int sc_find_profile(struct sc_worker *worker, struct sc_profile *profile,
+                    const struct sc_columns *columns, const struct sc_goal *goal)
 {
     const float length = columns->terms.length;
     *profile = sc_even_profile(goal->may_trim ? length : 1, length);
     if (length == 1)
         return SC_OK;
     float least = goal->may_trim ? find_window(profile, columns, goal->bounds) : NEVER;
-    /* The programme cannot cap what bends cost, so where they are capped it also runs without them.
-     */
+    /* The programme cannot cap the cost of bends, so with a cap it also runs without them. */
     const int rounds = !goal->may_squeeze ? 0 : isinf(columns->terms.most_bend) ? 1 : 2;
     for (int round = 0; round < rounds; round++) {
         struct sc_profile warp;
-        if (find_warp(&warp, columns, goal->may_trim, !round, memory))
-            return SC_ENOMEM;
+        if (find_warp(&warp, columns, goal->may_trim, !round, &worker->planning))
+            return sc_no_memory(worker->context);
         const float cost = sc_profile_cost(&warp, columns);
         if (cost < least && (!goal->may_trim || warp.span > length)) {
             *profile = warp;

@@ -13,9 +13,9 @@ struct sc_profile {
 
 struct sc_profile sc_even_profile(float span, float length);
 
-/* Finds the cheapest profile that the goal allows. Returns SC_OK or SC_ENOMEM. */
-int sc_find_profile(struct sc_profile *profile, const struct sc_columns *columns,
-                    const struct sc_goal *goal, struct sc_buffer *memory);
+/* Finds the cheapest profile that the goal allows. */
+int sc_find_profile(struct sc_worker *worker, struct sc_profile *profile,
+                    const struct sc_columns *columns, const struct sc_goal *goal);
 
 float sc_profile_cost(const struct sc_profile *profile, const struct sc_columns *columns);
 

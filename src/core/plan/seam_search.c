@@ -1,9 +1,5 @@
 #include "core/plan/seam_search.h"
 
-#include <string.h>
-
-#include "core/plan/weights.h"
-
 #define MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
 
 static int bin_of(int x, int length)

@@ -1,7 +1,5 @@
 #include "core/plan/seams.h"
 
-#include <string.h>
-
 #include "core/util/thread_pool.h"
 
 #define MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)

@@ -2,8 +2,6 @@
 #ifndef SC_CORE_PLAN_SEAMS_H
 #define SC_CORE_PLAN_SEAMS_H
 
-#include <math.h>
-
 #include "core/plan/bins.h"
 #include "core/plan/warp.h"
 

@@ -1,9 +1,5 @@
 #include "core/plan/verdict.h"
 
-#include <math.h>
-
-#include "core/plan/weights.h"
-
 #define SAMPLES 16
 
 struct spot {

@@ -48,10 +48,7 @@ static struct sc_area close_area(const struct sc_scene *scene, const float sourc
             height = sc_maxf(height, sc_extent(sc_area_of(own->edges), 1));
     const float border = sc_weights.view.close_border *
                          sc_maxf(sc_extent(area, 0) * source[0], sc_extent(area, 1) * source[1]);
-    for (int axis = 0; axis < 2; axis++) {
-        area.at[0][axis] -= border / source[axis];
-        area.at[1][axis] += border / source[axis];
-    }
+    area = sc_grown(area, border / source[0], border / source[1]);
     area.at[1][1] += sc_weights.view.shoulders * height;
     return area;
 }

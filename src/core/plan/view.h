@@ -1,7 +1,5 @@
 /* Views that deform nothing: a window on the source, scaled evenly, with margins if it must have
- * them. They serve where carving would harm a main object, or where a plain border can give
- * instead.
- */
+ * them. They serve where carving would harm a main object, or a plain border can give way. */
 #ifndef SC_CORE_PLAN_VIEW_H
 #define SC_CORE_PLAN_VIEW_H
 
@@ -21,15 +19,8 @@ struct sc_view_goal sc_full_view(const struct sc_context *context, int size_inde
  * the room round it that it should; at 0, none. It has no size if there is nothing to save. */
 struct sc_area sc_needed_area(const struct sc_scene *scene, float room);
 
-/* The view that a scene's main objects ask for at a size, as far as the stream's method allows it.
- */
+/* The view that suits a scene's main objects at a size, as far as the stream's method allows. */
 struct sc_view_goal sc_even_view(const struct sc_context *context, const sc_size *size,
                                  const struct sc_scene *scene);
-
-static inline float sc_filled_share(const struct sc_view_goal *view, const sc_size *size)
-{
-    return (float)view->length[0] / (float)size->scaled_width * (float)view->length[1] /
-           (float)size->scaled_height;
-}
 
 #endif

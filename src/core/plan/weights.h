@@ -224,6 +224,8 @@ struct sc_weights {
 };
 
 extern const struct sc_weights sc_weights;
+#define SC_LAYOUT (sc_weights.layout)
+#define SC_VIDEO (sc_weights.video)
 
 static inline const struct sc_object_weights *sc_weights_of(const struct sc_found *object)
 {
