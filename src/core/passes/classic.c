@@ -1,7 +1,4 @@
 /* The classic look: whole seams for width, then for height, then a plain scale. */
-
-#include <stdlib.h>
-
 #include "core/analyse/masks.h"
 #include "core/passes/warp_mesh.h"
 #include "core/passes/whole_seams.h"

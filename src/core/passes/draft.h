@@ -48,6 +48,20 @@ static inline struct sc_buffer *sc_step_memory(struct sc_draft *draft)
     return &draft->worker->steps[draft->geometry.step_count];
 }
 
+/* Adds a step that keeps `width` pixels of each row. The caller sets the bits of the selection that
+ * this returns, which is NULL if out of memory. */
+static inline const struct sc_selection *sc_draft_select(struct sc_draft *draft, enum sc_axis axis,
+                                                         int width)
+{
+    struct sc_geometry *geometry = &draft->geometry;
+    const int source = sc_length_along(&geometry->shape, axis),
+              rows = sc_rows_along(&geometry->shape, axis);
+    uint64_t *kept = sc_buffer_reserve(sc_step_memory(draft), sc_selection_size(source, rows));
+    sc_add_step(geometry,
+                (struct sc_step){SC_STEP_SELECT, axis, .selection = {source, width, rows, kept}});
+    return kept ? &geometry->steps[geometry->step_count - 1].selection : NULL;
+}
+
 /* Renders the steps so far, so that draft->picture and draft->mask can be searched. */
 static inline int sc_draft_catch_up(struct sc_draft *draft)
 {

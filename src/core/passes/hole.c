@@ -160,14 +160,11 @@ static void describe_cell(uint8_t features[SC_FEATURES], const struct job *job,
         means[c] = sc_min(means[c] / count >> spare, 255);
     const int luma =
         is_rgb ? sc_luma_of((uint8_t)means[0], (uint8_t)means[1], (uint8_t)means[2]) : means[0];
-    const int all[SC_FEATURES] = {luma,
-                                  source->colour == SC_GREY ? 0
-                                  : is_rgb                  ? 128 + means[2] - luma
-                                                            : 2 * means[1] - 128,
-                                  source->colour == SC_GREY ? 0
-                                  : is_rgb                  ? 128 + means[0] - luma
-                                                            : 2 * means[2] - 128,
-                                  2 * roughness / count >> spare};
+    int all[SC_FEATURES] = {luma, 0, 0, 2 * roughness / count >> spare};
+    if (source->colour != SC_GREY) {
+        all[1] = is_rgb ? 128 + means[2] - luma : 2 * means[1] - 128;
+        all[2] = is_rgb ? 128 + means[0] - luma : 2 * means[2] - 128;
+    }
     const int opacity = source->flags & SC_ALPHA ? means[channels - 1] : 255;
     for (int c = 0; c < SC_FEATURES; c++)
         features[c] = (uint8_t)(255 - (255 - sc_clamp(all[c], 0, 255)) * opacity / 255);
@@ -184,28 +181,22 @@ static void describe_cells(const struct job *job)
                           (job->first[1] + y) * job->side);
 }
 
-/* Lists the hole's cells, unless `items` is NULL, and returns their count. */
-static int list_cells(struct sc_shifted_cell *items, const struct job *job)
+/* `count` is how many cells the hole has. */
+static bool record_fill(struct sc_saved_analysis *saved, const struct job *job,
+                        const sc_picture *mask, int count)
 {
-    int count = 0;
+    struct sc_record *record =
+        sc_add_record(saved, sc_key_for(SC_RECORD_FILL, mask, SC_AXIS_WIDTH), count);
+    if (!record)
+        return false;
+    record->flags = (unsigned)job->side;
+    struct sc_shifted_cell *cell = record->data;
     for (int y = 0, i = 0; y < job->map.rows; y++)
         for (int x = 0; x < job->map.columns; x++, i++)
-            if (job->map.states[i] == SC_CELL_HOLE && ++count && items)
-                items[count - 1] = (struct sc_shifted_cell){
+            if (job->map.states[i] == SC_CELL_HOLE)
+                *cell++ = (struct sc_shifted_cell){
                     (int16_t)(job->first[0] + x), (int16_t)(job->first[1] + y),
                     job->map.shifts[i].across, job->map.shifts[i].down};
-    return count;
-}
-
-static bool record_fill(struct sc_saved_analysis *saved, const struct job *job,
-                        const sc_picture *mask)
-{
-    struct sc_record *cells = sc_add_record(saved, sc_key_for(SC_RECORD_FILL, mask, SC_AXIS_WIDTH),
-                                            list_cells(NULL, job));
-    if (!cells)
-        return false;
-    cells->flags = (unsigned)job->side;
-    list_cells(cells->data, job);
     return sc_save_runs(saved, sc_key_for(SC_RECORD_SPARED, mask, SC_AXIS_WIDTH), mask,
                         SC_MASK_PROTECT);
 }
@@ -226,9 +217,12 @@ int sc_plan_fill(struct sc_worker *worker, struct sc_saved_analysis *saved,
     mark_mask(&job);
     bar_objects(&job, &analysis);
     describe_cells(&job);
-    if (list_cells(NULL, &job) == job.map.columns * job.map.rows)
+    int count = 0;
+    for (int i = 0; i < job.map.columns * job.map.rows; i++)
+        count += job.map.states[i] == SC_CELL_HOLE;
+    if (count == job.map.columns * job.map.rows)
         status = sc_fail(worker->context, SC_EINVAL, "removing the region would leave nothing");
-    else if (!sc_find_shifts(&job.map) || !record_fill(saved, &job, mask))
+    else if (!sc_find_shifts(&job.map) || !record_fill(saved, &job, mask, count))
         status = sc_no_memory(worker->context);
     free(job.map.shifts);
     worker->stats->searches++;
@@ -241,16 +235,15 @@ int sc_apply_fill(struct sc_context *context, sc_picture **out,
 {
     const struct sc_record *cells =
         sc_record_at(saved, sc_key_for(SC_RECORD_FILL, source, SC_AXIS_WIDTH));
-    const struct sc_record *spared =
-        sc_record_at(saved, sc_key_for(SC_RECORD_SPARED, source, SC_AXIS_WIDTH));
     if (!cells)
         return SC_OK;
     if (sc_picture_pool_take(context->pictures, out, source))
         return sc_no_memory(context);
     sc_picture_copy(*out, source);
-    if (!sc_fill_hole(*out, source,
-                      &(struct sc_hole){(int)cells->flags, cells->count, cells->data}))
+    if (!sc_fill_hole(*out, source, cells->data, cells->count, (int)cells->flags))
         return sc_no_memory(context);
+    const struct sc_record *spared =
+        sc_record_at(saved, sc_key_for(SC_RECORD_SPARED, source, SC_AXIS_WIDTH));
     for (int plane = 0; spared && plane < sc_plane_count(source); plane++) {
         const struct sc_plane from = sc_picture_plane(source, plane),
                               to = sc_picture_plane(*out, plane);

@@ -4,8 +4,7 @@
 
 #include "core/analyse/saved_analysis.h"
 
-/* Adds the records of the fill. `mask` is from sc_make_mask(). With nothing marked there are none.
- */
+/* Adds the records of the fill, if anything is marked. `mask` is from sc_make_mask(). */
 int sc_plan_fill(struct sc_worker *worker, struct sc_saved_analysis *saved,
                  const sc_picture *source, const sc_picture *mask);
 

@@ -13,15 +13,10 @@ static int take_seams(struct sc_draft *draft, enum sc_axis axis, const struct sc
     warp->source_width = width;
     if (width == source)
         return SC_OK;
-    struct sc_step step = {
-        SC_STEP_SELECT, axis,
-        .selection = {source, width, sc_rows_along(&draft->geometry.shape, axis), NULL}};
-    step.selection.kept =
-        sc_buffer_reserve(sc_step_memory(draft), sc_selection_size(source, step.selection.height));
-    if (!step.selection.kept)
+    const struct sc_selection *selection = sc_draft_select(draft, axis, width);
+    if (!selection)
         return sc_no_memory(draft->worker->context);
-    sc_select_seams(draft->worker, &step.selection, seams);
-    sc_add_step(&draft->geometry, step);
+    sc_select_seams(draft->worker, selection, seams);
     return SC_OK;
 }
 

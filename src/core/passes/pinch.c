@@ -2,10 +2,9 @@
  * an obstacle. Marked pixels shrink to almost nothing, and the squeeze fades in nearby rows. */
 #include "core/passes/pinch.h"
 
-#include "core/analyse/masks.h"
-
 #include <math.h>
 
+#include "core/analyse/masks.h"
 #include "core/picture_pool.h"
 #include "core/render/render.h"
 
@@ -173,15 +172,12 @@ static void paint_out(const sc_picture *picture, const struct sc_record *marks,
                 *sc_pixel_along(&marked, axis, (x - field->low[0]) >> plane.shift_x,
                                 (run->y - field->low[1]) >> plane.shift_y) = 1;
         for (int y = 0; y < rows; y++)
-            for (const uint8_t *row = sc_plane_row(&marked, y), *at = row;
-                 (at = memchr(at, 1, (size_t)(row + length - at)));) {
-                const int first = (int)(at - row);
-                while (at < row + length && *at)
-                    at++;
-                const int end = (int)(at - row), left = first ? first - 1 : end % length;
+            for (struct sc_run run = {.y = y}; sc_next_run(&run, &marked, 1);) {
+                const int first = run.first, end = run.end;
+                const int left = first ? first - 1 : end % length,
+                          right = end < length ? end : left;
                 const int64_t from = sc_sample_at(sc_pixel_along(&plane, axis, left, y), deep),
-                              to = sc_sample_at(
-                                  sc_pixel_along(&plane, axis, end < length ? end : left, y), deep);
+                              to = sc_sample_at(sc_pixel_along(&plane, axis, right, y), deep);
                 for (int x = first; x < end; x++)
                     sc_set_sample_at(
                         sc_pixel_along(&plane, axis, x, y),
@@ -202,14 +198,8 @@ int sc_apply_pinch(struct sc_worker *worker, sc_picture **out,
     const size_t length = (size_t)field.length, count = length * field.rows;
     float *memory = sc_buffer_reserve(&worker->planning, 2 * (count + length + 1) * sizeof *memory +
                                                              length * field.height);
-    const struct sc_mesh mesh = {
-        field.length,
-        field.length,
-        field.height,
-        field.rows,
-        sc_buffer_reserve(&worker->steps[0], sc_mesh_size(field.length, field.rows)),
-        false};
-    if (!memory || !mesh.edges || sc_picture_pool_take(worker->context->pictures, out, source))
+    int32_t *edges = sc_buffer_reserve(&worker->steps[0], sc_mesh_size(field.length, field.rows));
+    if (!memory || !edges || sc_picture_pool_take(worker->context->pictures, out, source))
         return sc_no_memory(worker->context);
     sc_picture_copy(*out, source);
     const sc_picture window =
@@ -232,7 +222,9 @@ int sc_apply_pinch(struct sc_worker *worker, sc_picture **out,
     }
     spread_distances(&field);
     for (int row = 0; row < field.rows; row++)
-        solve_row(mesh.edges + row * (length + 1), &field, row, memory + 2 * count);
+        solve_row(edges + row * (length + 1), &field, row, memory + 2 * count);
+    const struct sc_mesh mesh = {field.length, field.length, field.height, field.rows,
+                                 .edges = edges};
     struct sc_canvas canvas = {window, .on_cpu = true};
     struct sc_geometry geometry = sc_geometry_of(&window);
     sc_add_step(&geometry, (struct sc_step){SC_STEP_RESAMPLE, field.axis, .mesh = mesh});

@@ -1,7 +1,5 @@
 #include "core/passes/removal.h"
 
-#include <string.h>
-
 #include "core/analyse/masks.h"
 #include "core/passes/whole_seams.h"
 #include "core/picture_pool.h"
@@ -15,9 +13,8 @@
 
 static bool is_same_mask(const sc_picture *a, const sc_picture *b)
 {
-    struct sc_plane first = sc_picture_plane(a, 0), second = sc_picture_plane(b, 0);
-    for (int y = 0; y < first.height; y++)
-        if (memcmp(sc_plane_row(&first, y), sc_plane_row(&second, y), (size_t)first.width) != 0)
+    for (int y = 0; y < a->height; y++)
+        if (memcmp(sc_picture_row(a, 0, y), sc_picture_row(b, 0, y), (size_t)a->width) != 0)
             return false;
     return true;
 }
@@ -83,30 +80,19 @@ static float find_losses(float *losses, const struct sc_obstacles *all, enum sc_
     return sum;
 }
 
-struct row {
-    const struct sc_plane *mask;
-    enum sc_axis axis;
-    int y, length;
-    uint64_t *kept;
-};
-
-static int value_at(const struct row *row, int x)
-{
-    return *sc_pixel_along(row->mask, row->axis, x, row->y);
-}
-
 /* The nearest pixel that was removed without being marked, or -1. There is no protected pixel on
  * the way to it. */
-static int nearest_spare(const struct row *row, int from)
+static int nearest_spare(const struct sc_step *step, const struct sc_plane *mask, int from, int y)
 {
+    const uint64_t *kept = sc_selection_row(&step->selection, y);
     bool open[2] = {true, true};
     for (int distance = 1; open[0] || open[1]; distance++)
         for (int side = 0; side < 2; side++) {
-            int x = side ? from + distance : from - distance;
-            open[side] =
-                open[side] && x >= 0 && x < row->length && value_at(row, x) != SC_MASK_PROTECT;
-            if (open[side] && !sc_selection_keeps(row->kept, x) &&
-                value_at(row, x) != SC_MASK_REMOVE)
+            const int x = side ? from + distance : from - distance;
+            const bool is_inside = open[side] && x >= 0 && x < step->selection.source_width;
+            const int value = is_inside ? *sc_pixel_along(mask, step->axis, x, y) : SC_MASK_PROTECT;
+            open[side] = value != SC_MASK_PROTECT;
+            if (open[side] && !sc_selection_keeps(kept, x) && value != SC_MASK_REMOVE)
                 return x;
         }
     return -1;
@@ -116,36 +102,34 @@ static int nearest_spare(const struct row *row, int from)
  * nearby unmarked pixel. Returns false if one cannot be, or if there are over `most`. */
 static bool remove_leftovers(const struct sc_step *step, const struct sc_plane *mask, int64_t most)
 {
-    bool across = step->axis == SC_AXIS_WIDTH;
-    for (int line = 0; line < mask->height; line++) {
-        const uint8_t *first = sc_plane_row(mask, line), *end = first + mask->width;
-        for (const uint8_t *at = first; (at = memchr(at, SC_MASK_REMOVE, (size_t)(end - at)));
-             at++) {
-            int x = across ? (int)(at - first) : line, y = across ? line : (int)(at - first);
-            struct row row = {mask, step->axis, y, step->selection.source_width,
-                              sc_selection_row(&step->selection, y)};
-            if (!sc_selection_keeps(row.kept, x))
-                continue;
-            int spare = nearest_spare(&row, x);
-            if (spare < 0 || !most--)
-                return false;
-            row.kept[x / 64] ^= (uint64_t)1 << x % 64;
-            row.kept[spare / 64] ^= (uint64_t)1 << spare % 64;
-        }
-    }
+    const bool across = step->axis == SC_AXIS_WIDTH;
+    for (int line = 0; line < mask->height; line++)
+        for (struct sc_run run = {.y = line}; sc_next_run(&run, mask, SC_MASK_REMOVE);)
+            for (int at = run.first; at < run.end; at++) {
+                const int x = across ? at : line, y = across ? line : at;
+                uint64_t *kept = sc_selection_row(&step->selection, y);
+                if (!sc_selection_keeps(kept, x))
+                    continue;
+                const int spare = nearest_spare(step, mask, x, y);
+                if (spare < 0 || !most--)
+                    return false;
+                kept[x / 64] ^= (uint64_t)1 << x % 64;
+                kept[spare / 64] ^= (uint64_t)1 << spare % 64;
+            }
     return true;
 }
 
+/* Returns a negative status, or whether the step now takes every marked pixel. */
 static int try_seams(struct sc_draft *draft, const struct sc_step *step, struct sc_order order,
-                     int64_t most_swept, bool *is_done)
+                     int64_t most_leftovers)
 {
-    int wanted = order.seams, status = sc_search_order(draft, step->axis, &order, 0, 0);
+    const int wanted = order.seams;
+    int status = sc_search_order(draft, (struct sc_seam_goal){.axis = step->axis}, &order);
     if (status || order.seams < wanted ||
         (status = sc_worker_replay(draft->worker, &order, &step->selection)))
         return status;
-    struct sc_plane mask = sc_picture_plane(sc_draft_mask(draft), 0);
-    *is_done = remove_leftovers(step, &mask, most_swept);
-    return SC_OK;
+    const struct sc_plane mask = sc_picture_plane(sc_draft_mask(draft), 0);
+    return remove_leftovers(step, &mask, most_leftovers);
 }
 
 /* `old` is the selection of the frame before, if it has bits. */
@@ -163,9 +147,8 @@ static int search(const struct sc_draft *draft, const struct sc_step *step, stru
         return sc_no_memory(context);
     searching.mask.picture = *copy;
     struct sc_plane mask = sc_picture_plane(copy, 0);
-    bool is_done = false;
-    int status = SC_OK;
-    for (enum walls walls = ALL_OBSTACLES; walls <= NO_OBSTACLES && !status && !is_done; walls++) {
+    int found = false; /* or a negative status */
+    for (enum walls walls = ALL_OBSTACLES; walls <= NO_OBSTACLES && !found; walls++) {
         bool is_new = walls == NO_OBSTACLES;
         for (int i = 0; i < all->count; i++)
             is_new |= last_walls[all->at[i].found.kind] == walls;
@@ -180,19 +163,17 @@ static int search(const struct sc_draft *draft, const struct sc_step *step, stru
                        SC_MASK_PROTECT - (walls > last_walls[own->found.kind]));
         }
         /* Many leftovers mean that an obstacle blocked the seams, so the next round allows more. */
-        status = try_seams(&searching, step, order, walls < NO_OBSTACLES ? order.seams : INT64_MAX,
-                           &is_done);
+        found = try_seams(&searching, step, order, walls < NO_OBSTACLES ? order.seams : INT64_MAX);
     }
-    if (!status && !is_done) {
+    if (!found) {
         /* Cutting into the edge of what is protected shows less than shifting its rows apart. */
         sc_warn_of_no_room(context);
         soften_protection(&mask);
-        status = try_seams(&searching, step, order, INT64_MAX, &is_done);
+        found = try_seams(&searching, step, order, INT64_MAX);
     }
     sc_picture_free(copy);
-    return status || is_done
-               ? status
-               : sc_fail(context, SC_EINVAL, "a mask needs more seams than were measured");
+    return found ? sc_min(found, SC_OK)
+                 : sc_fail(context, SC_EINVAL, "a mask needs more seams than were measured");
 }
 
 static int remember(struct sc_context *context, struct sc_removal_memory *memory,

@@ -1,8 +1,5 @@
 #include "core/passes/removal_size.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "core/analyse/masks.h"
 
 struct range {

@@ -15,9 +15,8 @@ struct sc_shift {
 /* Arrays go row by row with no padding. */
 struct sc_shift_map {
     int columns, rows;
-    uint8_t (
-        *features)[SC_FEATURES]; /* what a cell looks like; those of the hole are overwritten */
-    uint8_t *states;             /* enum sc_cell_state; not all are holes */
+    uint8_t (*features)[SC_FEATURES]; /* describe each cell; the hole's are overwritten */
+    uint8_t *states;                  /* enum sc_cell_state; not all are holes */
     struct sc_shift *shifts;
 };
 

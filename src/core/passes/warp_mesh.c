@@ -109,25 +109,18 @@ static void place_gaps(int32_t *ends, const struct sc_warp *warp, const struct s
 struct pen {
     const struct sc_warp *warp;
     struct sc_finish finish;
+    int before, after; /* what a ramp has not trimmed yet, on each side of the window */
+    int whole;         /* the length that the ramp leaves */
     int32_t *edges;
     int x;
     struct point at;
 };
 
-/* Returns how much of the part outside the window a ramp has not trimmed yet. */
-static int untrimmed(const struct pen *pen, int outside)
-{
-    return sc_ramped(outside, 0, pen->finish.ramp);
-}
-
 static void draw_to(struct pen *pen, struct point to)
 {
-    const struct sc_warp *warp = pen->warp;
-    int before = untrimmed(pen, warp->first);
-    int after = untrimmed(pen, warp->source_width * SC_SUBPIXEL - warp->first - warp->span);
-    int whole = before + sc_ramped(warp->span, warp->width * SC_SUBPIXEL, pen->finish.ramp) + after;
-    int64_t ramped = before + sc_ramped(to.source - warp->first, to.target, pen->finish.ramp);
-    to.target = (int)(ramped * pen->finish.width * SC_SUBPIXEL / whole);
+    int64_t ramped =
+        pen->before + sc_ramped(to.source - pen->warp->first, to.target, pen->finish.ramp);
+    to.target = (int)(ramped * pen->finish.width * SC_SUBPIXEL / pen->whole);
     for (; pen->x < pen->finish.width && pen->x * SC_SUBPIXEL < to.target; pen->x++)
         pen->edges[pen->x] =
             rescale(pen->x * SC_SUBPIXEL, (struct point){pen->at.target, pen->at.source},
@@ -156,7 +149,10 @@ static void draw_row(struct pen pen, const int32_t *knots, const int32_t *gap_en
     const struct sc_warp *warp = pen.warp;
     const struct sc_record *locks = pen.finish.locks;
     struct point end = {warp->first + warp->span, warp->width * SC_SUBPIXEL};
-    pen.at.source = warp->first - untrimmed(&pen, warp->first);
+    pen.before = sc_ramped(warp->first, 0, pen.finish.ramp);
+    pen.after = sc_ramped(warp->source_width * SC_SUBPIXEL - end.source, 0, pen.finish.ramp);
+    pen.whole = pen.before + sc_ramped(warp->span, end.target, pen.finish.ramp) + pen.after;
+    pen.at.source = warp->first - pen.before;
     if (!locks)
         draw_gap(&pen, knots, (struct point){warp->first, 0}, end);
     for (int i = 0, shift = -window_of(warp).first; locks && i <= locks->count; i++) {
@@ -166,35 +162,9 @@ static void draw_row(struct pen pen, const int32_t *knots, const int32_t *gap_en
                  (struct point){gap.end * SC_SUBPIXEL, gap_ends[i] * SC_SUBPIXEL});
         shift = gap_ends[i] - gap.end;
     }
-    int after = untrimmed(&pen, warp->source_width * SC_SUBPIXEL - end.source);
-    if (after)
-        draw_to(&pen, (struct point){end.source + after, end.target + after});
-    pen.edges[pen.finish.width] = end.source + after;
-}
-
-static int make_mesh(struct sc_mesh *mesh, struct sc_buffer *memory, const struct sc_warp *warp,
-                     int height, struct sc_finish finish)
-{
-    int gaps = finish.locks ? finish.locks->count + 1 : 1;
-    int32_t *gap_ends = sc_buffer_reserve(memory, gaps * sizeof *gap_ends +
-                                                      sc_mesh_size(finish.width, warp->grid.rows));
-    if (!gap_ends)
-        return SC_ENOMEM;
-    *mesh = (struct sc_mesh){
-        .source_width = warp->source_width,
-        .width = finish.width,
-        .height = height,
-        .rows = warp->grid.rows,
-        .edges = gap_ends + gaps,
-    };
-
-    if (finish.locks)
-        place_gaps(gap_ends, warp, finish.locks);
-    for (int row = 0; row < mesh->rows; row++)
-        draw_row(
-            (struct pen){warp, finish, .edges = mesh->edges + (size_t)row * (mesh->width + 1u)},
-            warp->knots + row * (warp->grid.columns + 1), gap_ends);
-    return SC_OK;
+    if (pen.after)
+        draw_to(&pen, (struct point){end.source + pen.after, end.target + pen.after});
+    pen.edges[pen.finish.width] = end.source + pen.after;
 }
 
 /* Trims off what a straight mesh does not read, so that the backend skips it. Returns true if the
@@ -217,7 +187,9 @@ static bool trim(struct sc_geometry *geometry, enum sc_axis axis, struct sc_mesh
         sc_min(edges[mesh->width] / SC_SUBPIXEL + reach, mesh->source_width) - first;
     for (int x = 0; x <= mesh->width; x++)
         edges[x] -= first * SC_SUBPIXEL;
-    sc_add_trim(geometry, axis, first, mesh->source_width);
+    const struct sc_window window = {sc_length_along(&geometry->shape, axis), mesh->height, first,
+                                     mesh->source_width};
+    sc_add_step(geometry, (struct sc_step){SC_STEP_TRIM, axis, .window = window});
     return copies;
 }
 
@@ -231,10 +203,20 @@ int sc_draft_warp(struct sc_draft *draft, enum sc_axis axis, const struct sc_war
         return SC_OK;
     if (sc_check_growth(draft, axis, finish.width))
         return SC_EINVAL;
-    struct sc_step step = {SC_STEP_RESAMPLE, axis, .carved = warp->grid.columns > 1 ? carved : 0};
-    if (make_mesh(&step.mesh, sc_step_memory(draft), warp,
-                  sc_rows_along(&draft->geometry.shape, axis), finish))
+    const int rows = warp->grid.rows, gaps = finish.locks ? finish.locks->count + 1 : 1;
+    int32_t *gap_ends = sc_buffer_reserve(
+        sc_step_memory(draft), gaps * sizeof *gap_ends + sc_mesh_size(finish.width, rows));
+    if (!gap_ends)
         return sc_no_memory(draft->worker->context);
+    if (finish.locks)
+        place_gaps(gap_ends, warp, finish.locks);
+    int32_t *edges = gap_ends + gaps;
+    for (int row = 0; row < rows; row++)
+        draw_row((struct pen){warp, finish, .edges = edges + (size_t)row * (finish.width + 1u)},
+                 warp->knots + row * (warp->grid.columns + 1), gap_ends);
+    struct sc_step step = {SC_STEP_RESAMPLE, axis, .carved = warp->grid.columns > 1 ? carved : 0};
+    step.mesh = (struct sc_mesh){warp->source_width, finish.width,
+                                 sc_rows_along(&draft->geometry.shape, axis), rows, .edges = edges};
     if (!trims || !trim(&draft->geometry, axis, &step.mesh))
         sc_add_step(&draft->geometry, step);
     return SC_OK;

@@ -28,8 +28,7 @@ static inline bool sc_locks_have_room(const struct sc_record *locks, int width)
 /* Moves a warp's window onto whole pixels and over every lock, and widens it if need be. */
 void sc_frame_locks(struct sc_warp *warp, const struct sc_record *locks);
 
-/* Adds the steps for a warp, unless nothing would change. Any locks must be framed and have room.
- */
+/* Adds the steps for a warp, unless nothing would change. Locks must be framed, and have room. */
 int sc_draft_warp(struct sc_draft *draft, enum sc_axis axis, const struct sc_warp *warp,
                   struct sc_finish finish);
 

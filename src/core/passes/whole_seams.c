@@ -24,13 +24,20 @@ struct weights {
     struct sc_plane plane;
 };
 
-static int weigh(struct sc_draft *draft, struct weights *weights)
+/* Adds what a seam pays beside its energy. */
+static int add_rules(struct sc_draft *draft, struct sc_pass *pass, struct weights *weights)
 {
     static const uint8_t by_constraint[] = {
         [SC_CONSTRAINT_FACE] = FAVOURED_WEIGHT, [SC_CONSTRAINT_PROTECTED] = PROTECTED_WEIGHT};
-    /* A removal has painted its obstacles into the mask, so it needs no detector here. */
     const struct sc_context *context = draft->worker->context;
-    const bool removes = sc_seeks_subject(context) && !draft->picture.steps_done &&
+    const bool knows_subject = sc_seeks_subject(context);
+    draft->worker->stats->searches++;
+    /* In the default look whole seams wander freely, which hides them best. */
+    pass->step_penalty = knows_subject ? 0 : sc_step_penalty(context->method.rigidity);
+    if (!knows_subject && context->params.faces == SC_FACES_IGNORE)
+        return SC_OK;
+    /* A removal has painted its obstacles into the mask, so it needs no detector here. */
+    const bool removes = knows_subject && !draft->picture.steps_done &&
                          sc_length_along(&draft->picture.picture, context->removed_axis) >
                              sc_length_along(&context->remains, context->removed_axis);
     struct sc_analysis analysis = {.has_subject = true, .has_constraints = !removes};
@@ -38,7 +45,7 @@ static int weigh(struct sc_draft *draft, struct weights *weights)
     if (status || (status = sc_analyse(draft->worker, &analysis, &draft->picture.picture,
                                        draft->picture.place, NULL)))
         return status;
-    bool knows_subject = sc_seeks_subject(context);
+    pass->weights = &weights->plane;
     weights->plane = sc_byte_plane(weights->cells, analysis.grid.columns, analysis.grid.rows);
     for (int i = 0; i < sc_cell_count(analysis.grid); i++) {
         int importance = knows_subject ? analysis.importance[i] : 0;
@@ -48,29 +55,15 @@ static int weigh(struct sc_draft *draft, struct weights *weights)
     return SC_OK;
 }
 
-/* Adds what a seam pays beside its energy. */
-static int add_rules(struct sc_draft *draft, struct sc_pass *pass, struct weights *weights)
-{
-    const struct sc_context *context = draft->worker->context;
-    draft->worker->stats->searches++;
-    /* In the default look whole seams wander freely, which hides them best. */
-    pass->step_penalty = sc_seeks_subject(context) ? 0 : sc_step_penalty(context->method.rigidity);
-    if (!sc_seeks_subject(context) && context->params.faces == SC_FACES_IGNORE)
-        return SC_OK;
-    pass->weights = &weights->plane;
-    return weigh(draft, weights);
-}
-
-int sc_search_order(struct sc_draft *draft, enum sc_axis axis, struct sc_order *order,
-                    int progress_from, int progress_to)
+int sc_search_order(struct sc_draft *draft, struct sc_seam_goal goal, struct sc_order *order)
 {
     struct weights weights;
     struct sc_pass pass = {.source = &draft->picture.picture,
-                           .axis = axis,
+                           .axis = goal.axis,
                            .seams = order->seams,
                            .pieces = order->pieces,
-                           .progress_from = progress_from,
-                           .progress_to = progress_to,
+                           .progress_from = goal.progress_from,
+                           .progress_to = goal.progress_to,
                            .on_cpu = sc_draft_mask(draft) != NULL,
                            .mask = sc_draft_mask(draft),
                            .seams_found = &order->seams};
@@ -115,7 +108,7 @@ static int obtain_order(struct sc_draft *draft, struct sc_seam_goal goal, struct
         if (!fresh)
             return sc_no_memory(context);
         struct sc_order all = {key.length, key.rows, fresh->count, fresh->data};
-        int status = sc_search_order(draft, goal.axis, &all, goal.progress_from, goal.progress_to);
+        int status = sc_search_order(draft, goal, &all);
         if (status)
             return status;
         fresh->flags = all.seams < fresh->count ? SC_RECORD_BLOCKED : 0;
@@ -127,26 +120,14 @@ static int obtain_order(struct sc_draft *draft, struct sc_seam_goal goal, struct
     return SC_OK;
 }
 
-static int replay(struct sc_worker *worker, struct sc_selection *selection, void *memory,
-                  struct sc_order order, int seams)
-{
-    order.seams = seams;
-    *selection = (struct sc_selection){order.width, order.width - seams, order.height, memory};
-    return memory ? sc_worker_replay(worker, &order, selection) : sc_no_memory(worker->context);
-}
-
 static int remove_seams(struct sc_draft *draft, enum sc_axis axis, struct sc_order order)
 {
-    struct sc_step step = {SC_STEP_SELECT, .axis = axis};
-    void *memory =
-        sc_buffer_reserve(sc_step_memory(draft), sc_selection_size(order.width, order.height));
-    int status = replay(draft->worker, &step.selection, memory, order, order.seams);
-    sc_add_step(&draft->geometry, step);
-    return status;
+    const struct sc_selection *selection = sc_draft_select(draft, axis, order.width - order.seams);
+    return selection ? sc_worker_replay(draft->worker, &order, selection)
+                     : sc_no_memory(draft->worker->context);
 }
 
-/* A pixel that is repeated is split evenly, so that its copies are blended with their neighbours.
- */
+/* A repeated pixel is split evenly, so that its copies are blended with their neighbours. */
 static void split_row(int32_t *edges, int width, const uint64_t *unrepeated, int rounds,
                       const uint64_t *not_in_last_round)
 {
@@ -166,27 +147,25 @@ static int insert_seams(struct sc_draft *draft, enum sc_axis axis, struct sc_ord
                         int length)
 {
     struct sc_worker *worker = draft->worker;
-    int growth = length - order.width;
-    size_t selection_size = sc_selection_size(order.width, order.height);
-    uint8_t *bits = sc_buffer_reserve(&worker->scratch, 2 * selection_size);
-    struct sc_step step = {
-        .kind = SC_STEP_RESAMPLE,
-        .axis = axis,
-        .mesh = {order.width, length, order.height, order.height,
-                 sc_buffer_reserve(sc_step_memory(draft), sc_mesh_size(length, order.height)),
-                 false},
-        .carved = length};
-    if (!bits || !step.mesh.edges)
+    const int growth = length - order.width, rest = growth % order.seams;
+    const size_t size = sc_selection_size(order.width, order.height);
+    uint64_t *bits = sc_buffer_reserve(&worker->scratch, 2 * size);
+    int32_t *edges = sc_buffer_reserve(sc_step_memory(draft), sc_mesh_size(length, order.height));
+    if (!bits || !edges)
         return sc_no_memory(worker->context);
-    struct sc_selection all, last;
-    int status = replay(worker, &all, bits, order, order.seams);
-    if (status ||
-        (status = replay(worker, &last, bits + selection_size, order, growth % order.seams)))
+    const struct sc_order last_order = {order.width, order.height, rest, order.pieces};
+    const struct sc_selection all = {order.width, order.width - order.seams, order.height, bits};
+    const struct sc_selection last = {order.width, order.width - rest, order.height,
+                                      bits + size / sizeof *bits};
+    int status = sc_worker_replay(worker, &order, &all);
+    if (status || (status = sc_worker_replay(worker, &last_order, &last)))
         return status;
     for (int y = 0; y < order.height; y++)
-        split_row(step.mesh.edges + y * ((size_t)length + 1), order.width,
-                  sc_selection_row(&all, y), growth / order.seams, sc_selection_row(&last, y));
-    sc_add_step(&draft->geometry, step);
+        split_row(edges + y * ((size_t)length + 1), order.width, sc_selection_row(&all, y),
+                  growth / order.seams, sc_selection_row(&last, y));
+    const struct sc_mesh mesh = {order.width, length, order.height, order.height, .edges = edges};
+    sc_add_step(&draft->geometry,
+                (struct sc_step){SC_STEP_RESAMPLE, axis, .mesh = mesh, .carved = length});
     return SC_OK;
 }
 

@@ -15,13 +15,11 @@ struct sc_seam_goal {
 
 int sc_seams_between(int from, int to);
 
-/* Stops short of the length if protected pixels, or a picture one pixel long, leave too few seams.
- */
+/* Stops short if protected pixels, or a picture one pixel long, leave too few seams. */
 int sc_draft_whole_seams(struct sc_draft *draft, struct sc_seam_goal goal);
 
-/* Finds up to order->seams seams in draft->picture, and lowers that count if there are fewer.
- */
-int sc_search_order(struct sc_draft *draft, enum sc_axis axis, struct sc_order *order,
-                    int progress_from, int progress_to);
+/* Finds up to order->seams seams in draft->picture, and lowers that count if there are fewer. Of
+ * the goal, only the axis and the progress are read. */
+int sc_search_order(struct sc_draft *draft, struct sc_seam_goal goal, struct sc_order *order);
 
 #endif

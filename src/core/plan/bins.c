@@ -70,9 +70,8 @@ static void sum_cell_row(struct tensors *tensors, float *detail, const struct sc
     }
 }
 
-/* An outline is where the gradients of three by three cells agree in direction, which those of
- * foliage or gravel do not. A level edge is none, since a change of width slides it along itself.
- */
+/* An outline is where the gradients of three by three cells agree in direction, unlike those of
+ * foliage or gravel. A level edge is none, since a change of width slides it along itself. */
 static void find_row_outlines(uint8_t *outline, uint8_t *slant, const struct tensors rows[3],
                               int columns, enum sc_axis axis)
 {
@@ -213,6 +212,7 @@ void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem)
         for (int across = 0; across < 2; across++)
             ranges[across][i] = range_of((float)i / SC_BINS, (float)(i + 1) / SC_BINS,
                                          is_level == across ? grid.rows : grid.columns);
+    bins->has_walls = false;
     for (int i = 0; i < SC_BINS * SC_BINS; i++) {
         const int x = i % SC_BINS, y = i / SC_BINS;
         struct range along = ranges[0][x], across = ranges[1][y];
@@ -233,6 +233,7 @@ void sc_gather_bins(struct sc_bins *bins, const struct sc_problem *problem)
         const int count = (along.end - along.first) * (across.end - across.first);
         bin.detail = sc_maxf(bin.detail / (float)count - sc_weights.ground.noise, 0);
         bins->at[y][x] = bin;
+        bins->has_walls |= bin.constraint == SC_CONSTRAINT_PROTECTED;
     }
     bins->middle = 0.5f;
     gather_lines(bins, problem);
@@ -250,6 +251,7 @@ void sc_move_bins(struct sc_bins *target, const struct sc_bins *source,
             target->at[y][x] = source->at[y][from];
         }
     target->middle = sc_land_point(seams, source->middle, 0.5f) / seams->length;
+    target->has_walls = source->has_walls;
     target->object_count = source->object_count;
     for (int i = 0; i < source->object_count; i++) {
         target->objects[i] = source->objects[i];

@@ -10,6 +10,13 @@
 
 #define SC_BINS 64
 
+/* The share of a bin that lies between two positions. */
+static inline float sc_bin_cover(int bin, float first, float end)
+{
+    return sc_maxf(sc_minf(end * SC_BINS, (float)bin + 1) - sc_maxf(first * SC_BINS, (float)bin),
+                   0);
+}
+
 /* A landing maps the edges of each row's bins into the result. Outside 0 to `length` is trimmed. */
 struct sc_landing {
     float length;
@@ -53,9 +60,15 @@ struct sc_bin {
     float detail; /* the mean difference between neighbours along the axis, less noise */
 };
 
+static inline bool sc_shows_subject(const struct sc_bin *bin)
+{
+    return bin->importance >= SC_SUBJECT_IMPORTANCE && bin->constraint != SC_CONSTRAINT_TEXT;
+}
+
 struct sc_bins {
     struct sc_bin at[SC_BINS][SC_BINS];
-    float middle; /* where the middle of the source lies, which seams may have moved */
+    bool has_walls; /* some bin of the source is protected */
+    float middle;   /* where the middle of the source lies, which seams may have moved */
     int line_count;
     struct sc_line_ends {
         float x[2], y[2];

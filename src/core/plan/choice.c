@@ -16,7 +16,7 @@ const struct sc_cost_map *sc_map_after_seams(struct sc_workspace *space,
     if (!seams->taken)
         return &space->map;
     const struct sc_problem rest = sc_after_seams(*problem, seams->taken);
-    sc_land_seams(&space->seams_landing, seams, (float)seams->taken / (float)problem->source_width);
+    sc_land_seams(&space->seams_landing, seams, problem);
     sc_move_bins(&space->moved_bins, &space->bins, &space->seams_landing);
     sc_make_cost_map(&space->moved_map, &space->moved_bins, &rest);
     return &space->moved_map;
@@ -25,13 +25,9 @@ const struct sc_cost_map *sc_map_after_seams(struct sc_workspace *space,
 void sc_land_carving(struct sc_landing *landing, const struct sc_seam_set *seams,
                      const struct sc_profile *profile, const struct sc_problem *problem)
 {
-    const float length = sc_problem_length(problem);
-    if (seams->count && !seams->taken) {
-        sc_land_seams(landing, seams, 1 - length);
-        return;
-    }
-    sc_land_seams(landing, seams, (float)seams->taken / (float)problem->source_width);
-    sc_follow_profile(landing, profile, length);
+    sc_land_seams(landing, seams, problem);
+    if (!seams->count || seams->taken)
+        sc_follow_profile(landing, profile, sc_problem_length(problem));
 }
 
 /* Finds the best profile for the trial's seams, and prices the two together. */
@@ -77,8 +73,7 @@ static struct sc_seam_request request_for(const struct sc_workspace *space,
                                           const struct sc_problem *problem, int needed)
 {
     const int columns = space->ground.size.columns;
-    struct sc_seam_request request = {0, columns, needed,
-                                      .minds_walls = sc_has_walls(&space->bins)};
+    struct sc_seam_request request = {0, columns, needed, .minds_walls = space->bins.has_walls};
     if (problem->goal.seams == SC_MOSTLY_SEAMS)
         return request;
     const struct sc_profile *plain = &space->choice.profile;
@@ -159,6 +154,6 @@ int sc_choose_carving(struct sc_worker *worker, struct sc_workspace *space,
          (space->map.has_regions || problem->source_width < LEAST_WIDTH_FOR_CHEAP_SEAMS)))
         return status;
     sc_lay_seam_ground(&space->ground, &space->bins, problem);
-    return (use == SC_SMOOTH_SEAMS ? choose_smooth_seams : choose_stop)(worker, space, problem,
-                                                                        held);
+    return use == SC_SMOOTH_SEAMS ? choose_smooth_seams(worker, space, problem, held)
+                                  : choose_stop(worker, space, problem, held);
 }

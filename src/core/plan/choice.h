@@ -27,8 +27,7 @@ struct sc_workspace {
 /* Fills in space->bins and space->map. */
 void sc_study_problem(struct sc_workspace *space, const struct sc_problem *problem);
 
-/* Fills in space->choice, after sc_study_problem(). New seams stay near `held`, unless it is
- * NULL. */
+/* Fills in space->choice, after sc_study_problem(). New seams stay near any `held` ones. */
 int sc_choose_carving(struct sc_worker *worker, struct sc_workspace *space,
                       const struct sc_problem *problem, const struct sc_seam_set *held);
 

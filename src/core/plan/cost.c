@@ -80,8 +80,7 @@ void sc_lay_window(struct sc_straight_window *restrict window, const struct sc_t
     window->first = first;
     window->end = end;
     for (int x = 0; x < SC_BINS; x++) {
-        const float shown =
-            sc_maxf(sc_minf(end * SC_BINS, (float)x + 1) - sc_maxf(first * SC_BINS, (float)x), 0);
+        const float shown = sc_bin_cover(x, first, end);
         const float width = sc_minf(edges[x + 1], own.length) - sc_maxf(edges[x], 0);
         const float share = window->shown[x] = shown < 0.01f ? 0 : shown;
         const float scale = scales[x] = sc_maxf(width * SC_BINS / sc_maxf(shown, 0.01f), 0.01f);

@@ -45,37 +45,36 @@ struct thing {
 /* How surely, from 0 to 255, a bin shows something of a kind. */
 static int confidence_at(const struct sc_cost_map *map, enum sc_thing_kind kind, int cell)
 {
-    static const enum sc_constraint constraints[] = {[SC_THING_LONE] = SC_CONSTRAINT_OUTLINE,
-                                                     [SC_THING_TEXT] = SC_CONSTRAINT_TEXT,
-                                                     [SC_THING_FACE] = SC_CONSTRAINT_FACE,
-                                                     [SC_THING_PROTECTED] =
-                                                         SC_CONSTRAINT_PROTECTED};
+    static const enum sc_constraint constraints[] = {
+        [SC_THING_LONE] = SC_CONSTRAINT_OUTLINE,
+        [SC_THING_TEXT] = SC_CONSTRAINT_TEXT,
+        [SC_THING_FACE] = SC_CONSTRAINT_FACE,
+        [SC_THING_PROTECTED] = SC_CONSTRAINT_PROTECTED,
+    };
     const struct sc_bin *bin = &map->bins->at[cell / SC_BINS][cell % SC_BINS];
-    const int importance = bin->importance;
-    const enum sc_constraint constraint = bin->constraint;
     if (kind == SC_THING_SUBJECT)
-        return importance >= SC_SUBJECT_IMPORTANCE && constraint != SC_CONSTRAINT_TEXT ? importance
-                                                                                       : 0;
-    return constraint == constraints[kind] ? 255 : 0;
+        return sc_shows_subject(bin) ? bin->importance : 0;
+    return bin->constraint == constraints[kind] ? 255 : 0;
 }
 
-/* Photographers put subjects near the middle. */
-static float centrality(const struct sc_cost_map *map, int x)
+/* A subject counts for less near the border, since photographers put theirs near the middle. */
+static float centrality(const struct sc_cost_map *map, enum sc_thing_kind kind, int x)
 {
     float out = (float)(2 * x + 1 - SC_BINS) / SC_BINS;
-    return map->is_given ? 1 : 1 - sc_weights.subject.border_loss * out * out;
+    return map->is_given || kind != SC_THING_SUBJECT
+               ? 1
+               : 1 - sc_weights.subject.border_loss * out * out;
 }
 
 /* Lists the cells that are joined to `seed`, from cells[first] on, and clears them in `unseen`. */
 static struct thing flood_fill(uint16_t *cells, int first, uint8_t *unseen, int seed)
 {
     int end = first;
-    float area = 0;
+    float area = (float)(unseen[seed] * unseen[seed]);
+    unseen[seed] = 0;
     cells[end++] = (uint16_t)seed;
-    for (int done = first, sure = unseen[seed]; done < end; done++, sure = 0) {
+    for (int done = first; done < end; done++) {
         int x = cells[done] % SC_BINS, y = cells[done] / SC_BINS;
-        unseen[seed] = 0;
-        area += (float)(sure * sure);
         for (int row = sc_max(y - 1, 0); row <= sc_min(y + 1, SC_BINS - 1); row++)
             for (int column = sc_max(x - 1, 0); column <= sc_min(x + 1, SC_BINS - 1); column++) {
                 int cell = row * SC_BINS + column;
@@ -101,8 +100,7 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
     int first = SC_BINS, last = 0;
     for (int i = 0; i < count; i++) {
         int x = cells[i] % SC_BINS;
-        float sure = (float)confidence_at(map, kind, cells[i]) *
-                     (kind == SC_THING_SUBJECT ? centrality(map, x) : 1);
+        float sure = (float)confidence_at(map, kind, cells[i]) * centrality(map, kind, x);
         thickest = sc_maxf(thickest, thickness[x] += sure);
         area += sure;
         centre += sure * ((float)x + 0.5f) / SC_BINS;
@@ -120,11 +118,10 @@ static void add_thing(struct sc_cost_map *map, enum sc_thing_kind kind, const ui
         centre = sc_minf(centre, (float)first / SC_BINS + map->columns.terms.length * 0.45f);
 
     const float thin = sc_weights.subject.thin_share, grazing = sc_weights.subject.grazing_cut;
-    /* A beak or an arm is thin, but must no more be crushed than the body. */
+    /* Some stiffness is shared by column, so that a thin beak or arm is not crushed. */
     for (int i = 0; i < count; i++) {
         int x = cells[i] % SC_BINS, y = cells[i] / SC_BINS;
-        float part = value * (float)confidence_at(map, kind, cells[i]) *
-                     (kind == SC_THING_SUBJECT ? centrality(map, x) : 1);
+        float part = value * (float)confidence_at(map, kind, cells[i]) * centrality(map, kind, x);
         float lower = (float)(2 * x - first - last) / width;
         map->value[y][x] += part / area *
                             (!map->runs_down            ? 1
@@ -172,13 +169,11 @@ static int add_things(struct sc_cost_map *map, enum sc_thing_kind kind)
         unseen[cell] = (uint8_t)confidence_at(map, kind, cell);
     for (int cell = 0; cell < CELLS; cell++)
         if (unseen[cell]) {
-            things[count] = flood_fill(cells, area, unseen, cell);
-            area = things[count].end;
-            if (kind == SC_THING_SUBJECT)
-                things[count].size *=
-                    centrality(map, cells[(things[count].first + area) / 2] % SC_BINS);
-            sum += things[count].size * things[count].size;
-            count++;
+            struct thing *thing = &things[count++];
+            *thing = flood_fill(cells, area, unseen, cell);
+            area = thing->end;
+            thing->size *= centrality(map, kind, cells[(thing->first + area) / 2] % SC_BINS);
+            sum += thing->size * thing->size;
         }
     sum = sqrtf(sum);
     /* Windows and railings are mistaken for short text, so the confidence of text is squared. */
@@ -190,37 +185,36 @@ static int add_things(struct sc_cost_map *map, enum sc_thing_kind kind)
     return area;
 }
 
+static int faint_importance(const struct sc_bin *bin)
+{
+    return bin->importance < SC_SUBJECT_IMPORTANCE ? bin->importance : 0;
+}
+
 /* Prices faint importance too, since the model often gives a missed subject a little. */
 static void add_doubtful(struct sc_cost_map *map, int subject_area)
 {
+    float values[SC_BINS] = {0}, halo[SC_BINS] = {0}, near = 0;
+    int sum = 255 * (subject_area + CELLS / 100);
+    for (int y = 0; y < SC_BINS; y++)
+        for (int x = 0; x < SC_BINS; x++) {
+            values[x] += map->value[y][x];
+            sum += faint_importance(&map->bins->at[y][x]);
+        }
     /* Missed parts mostly lie beside those that were found, so value spreads sideways as a halo. */
-    float halo[SC_BINS] = {0}, near = 0;
     for (int pass = 0; pass < 2; pass++, near = 0)
         for (int i = 0; i < SC_BINS; i++) {
             int x = pass ? SC_BINS - 1 - i : i;
-            float value = 0;
-            for (int y = 0; y < SC_BINS; y++)
-                value += map->value[y][x];
-            near = near * sc_weights.doubt.halo_fade + value * (1 - sc_weights.doubt.halo_fade);
+            near = near * sc_weights.doubt.halo_fade + values[x] * (1 - sc_weights.doubt.halo_fade);
             halo[x] += sc_weights.doubt.halo * near;
         }
-    int sum = 255 * (subject_area + CELLS / 100);
-    for (int y = 0; y < SC_BINS; y++)
-        for (int x = 0; x < SC_BINS; x++)
-            sum += map->bins->at[y][x].importance < SC_SUBJECT_IMPORTANCE
-                       ? map->bins->at[y][x].importance
-                       : 0;
     for (int y = 0; y < SC_BINS; y++)
         for (int x = 0; x < SC_BINS; x++) {
-            int importance = map->bins->at[y][x].importance;
-            float value =
-                importance < SC_SUBJECT_IMPORTANCE
-                    ? sc_weights.doubt.value * centrality(map, x) * (float)importance / (float)sum
-                    : 0;
+            const float importance = (float)faint_importance(&map->bins->at[y][x]);
+            const float value = sc_weights.doubt.value * centrality(map, SC_THING_SUBJECT, x) *
+                                importance / (float)sum;
             map->value[y][x] += value;
             /* The user's low weights also resist squeezing. */
-            map->stiffness[y][x] +=
-                map->is_given || map->has_regions ? value * (float)importance / 64 : 0;
+            map->stiffness[y][x] += map->is_given || map->has_regions ? value * importance / 64 : 0;
             map->doubt[y][x] = (value * sc_weights.doubt.stiffness + halo[x] / SC_BINS) *
                                map->busy[x] * (map->may_trim ? 1 : sc_weights.untrimmed.doubt);
         }
@@ -228,32 +222,28 @@ static void add_doubtful(struct sc_cost_map *map, int subject_area)
 
 /* ---- Objects ---- */
 
-/* How much of a bin lies between two edges. */
-static float cover(struct sc_area area, int axis, int bin)
-{
-    return sc_maxf(sc_minf(area.at[1][axis] * SC_BINS, (float)bin + 1) -
-                       sc_maxf(area.at[0][axis] * SC_BINS, (float)bin),
-                   0);
-}
-
 static void add_object(struct sc_cost_map *map, const struct sc_bin_object *object)
 {
     const struct sc_object_weights *own = sc_weights_of(&object->found);
     const struct sc_area area = object->area;
+    const float *first = area.at[0], *end = area.at[1];
     const float width = sc_extent(area, 0), bins = sc_maxf(sc_size_of(area) * CELLS, 1);
     /* If a subject cannot fit, its bins show better than its box where to cut it. */
     if (object->found.kind == SC_OBJECT_SUBJECT && map->may_trim &&
         width * (1 - own->tolerance) * own->least_shown > map->columns.terms.length)
         return;
-    for (int x = (int)(area.at[0][0] * SC_BINS); x < SC_BINS && cover(area, 0, x) > 0; x++) {
+    for (int x = (int)(first[0] * SC_BINS); x < SC_BINS && sc_bin_cover(x, first[0], end[0]) > 0;
+         x++) {
         /* Of a face that is too large, the eyes and mouth are kept rather than the brow. */
         const float lower =
             sc_clampf((((float)x + 0.5f) / SC_BINS - sc_middle(area, 0)) / width, -0.5f, 0.5f);
         const float gain = map->runs_down && object->found.kind == SC_OBJECT_FACE
                                ? 1.5f - 3 * fabsf(lower - 0.1f)
                                : 1;
-        for (int y = (int)(area.at[0][1] * SC_BINS); y < SC_BINS && cover(area, 1, y) > 0; y++) {
-            const float share = cover(area, 0, x) * cover(area, 1, y) / bins;
+        for (int y = (int)(first[1] * SC_BINS);
+             y < SC_BINS && sc_bin_cover(y, first[1], end[1]) > 0; y++) {
+            const float share =
+                sc_bin_cover(x, first[0], end[0]) * sc_bin_cover(y, first[1], end[1]) / bins;
             map->value[y][x] += own->value * share * sc_maxf(gain, 0.1f);
             map->rigidity[y][x] += own->rigidity * share;
             map->doubt[y][x] += own->doubt * share;
@@ -263,9 +253,9 @@ static void add_object(struct sc_cost_map *map, const struct sc_bin_object *obje
                       (object->found.kind == SC_OBJECT_TEXT && map->may_squeeze);
     for (int x = 1; x < SC_BINS && fits; x++) {
         const float at = (float)x / SC_BINS, reach = 0.5f / SC_BINS;
-        const int end = at > sc_middle(area, 0);
-        const float beyond = end ? at - area.at[1][0] : area.at[0][0] - at;
-        const float room = fabsf(object->roomy.at[end][0] - area.at[end][0]) + reach;
+        const int side = at > sc_middle(area, 0);
+        const float beyond = side ? at - end[0] : first[0] - at;
+        const float room = fabsf(object->roomy.at[side][0] - area.at[side][0]) + reach;
         map->columns.cut[x] +=
             own->cut * (beyond < 0 ? 1 : sc_weights.view.cramped * sc_maxf(1 - beyond / room, 0));
     }
@@ -296,20 +286,15 @@ float sc_scene_share(const struct sc_problem *problem)
 static struct sc_terms terms_of(const struct sc_problem *problem)
 {
     const float length = sc_problem_length(problem);
-    const float scene = sc_weights.ground.value * sc_scene_share(problem);
-    if (problem->goal.may_trim)
-        return (struct sc_terms){length,
-                                 scene,
-                                 sc_maxf(length, sc_weights.ground.trimmed_mean),
-                                 INFINITY,
-                                 sc_weights.ground.streaky,
-                                 sc_weights.ground.streaks};
-    return (struct sc_terms){length,
-                             scene,
-                             length,
-                             length < 1 ? sc_weights.untrimmed.bends : INFINITY,
-                             sc_weights.untrimmed.streaky * sc_minf(length, 1),
-                             sc_weights.untrimmed.streaks};
+    const bool trims = problem->goal.may_trim;
+    return (struct sc_terms){
+        .length = length,
+        .scene_value = sc_weights.ground.value * sc_scene_share(problem),
+        .usual_scale = trims ? sc_maxf(length, sc_weights.ground.trimmed_mean) : length,
+        .most_bend = trims || length >= 1 ? INFINITY : sc_weights.untrimmed.bends,
+        .streaky =
+            trims ? sc_weights.ground.streaky : sc_weights.untrimmed.streaky * sc_minf(length, 1),
+        .streaks = trims ? sc_weights.ground.streaks : sc_weights.untrimmed.streaks};
 }
 
 void sc_make_cost_map(struct sc_cost_map *map, const struct sc_bins *bins,

@@ -36,8 +36,7 @@ static float seam_harm_of(const struct sc_shot *shot, const struct sc_problem *r
                           const struct sc_seam_set *seams)
 {
     struct sc_workspace *space = shot->space;
-    const float taken = (float)seams->taken / (float)run->source_width;
-    sc_land_seams(&space->landing, seams, seams->taken ? taken : 1 - sc_problem_length(run));
+    sc_land_seams(&space->landing, seams, run);
     const float harm = sc_price_of(&space->map, &space->landing).subject;
     if (run->goal.seams != SC_CHEAP_SEAMS)
         return harm;

@@ -1,4 +1,5 @@
-/* A layout that shows every main object costs its margins, and a little for each further layer. */
+/* Chooses a shot's layout. Each one that shows every main object costs its margins, and a little
+ * for each further layer. */
 #include "core/plan/layout.h"
 
 #define LEAST_SPLIT_HEIGHT 16 /* pixels */
@@ -58,8 +59,7 @@ static struct sc_layout_plan stack(const struct shot *shot, struct sc_pane upper
         .panes = {is_swapped ? lower : upper, is_swapped ? upper : lower}};
 }
 
-/* Returns the index of the largest value, ignoring the top SC_LAYOUT.fleeting of them as outliers.
- */
+/* The index of the largest value, ignoring the top SC_LAYOUT.fleeting of them as outliers. */
 static int nearly_largest(const float *values, int count)
 {
     int best = 0;

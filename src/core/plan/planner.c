@@ -98,7 +98,7 @@ static int try_carving(struct sc_track *track, struct sc_layer *layer, struct sc
            !(track->verdict.count || track->verdict.deforms_a_bystander);
 }
 
-/* Likewise for a view that fills the result, unless that is plainly no use. */
+/* Calls try_carving() for a view that fills the result, unless an even view is sure to win. */
 static int try_full_view(struct sc_track *track, struct sc_layer *layer, struct sc_carver *carver,
                          const struct sc_analysis *frame, const struct sc_scene *scene)
 {

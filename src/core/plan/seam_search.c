@@ -1,7 +1,5 @@
 #include "core/plan/seam_search.h"
 
-#define MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
-
 static int bin_of(int x, int length)
 {
     return sc_part_start(2 * x + 1, 2 * length, SC_BINS);
@@ -13,8 +11,7 @@ static void mark_clearance(struct sc_seam_ground *ground, float clearance)
     memset(ground->is_too_near, 0, sizeof ground->is_too_near);
     for (int y = 0; y < SC_BINS && reach; y++)
         for (int x = 0; x < SC_BINS; x++)
-            if (ground->bins->at[y][x].importance >= SC_SUBJECT_IMPORTANCE &&
-                ground->bins->at[y][x].constraint != SC_CONSTRAINT_TEXT)
+            if (sc_shows_subject(&ground->bins->at[y][x]))
                 for (int i = sc_max(x - reach, 0); i <= sc_min(x + reach, SC_BINS - 1); i++)
                     ground->is_too_near[y][i] = true;
 }
@@ -54,14 +51,6 @@ void sc_lay_seam_ground(struct sc_seam_ground *ground, const struct sc_bins *bin
     }
 }
 
-bool sc_has_walls(const struct sc_bins *bins)
-{
-    for (int i = 0; i < SC_BINS * SC_BINS; i++)
-        if (bins->at[i / SC_BINS][i % SC_BINS].constraint == SC_CONSTRAINT_PROTECTED)
-            return true;
-    return false;
-}
-
 /* Seams spread by two pixels of the miniature on their way to full size, so a wall is wider all
  * round than what it protects. `x` and `y` are in a miniature of this size. */
 static bool is_wall(const struct sc_bins *bins, struct sc_grid size, int x, int y)
@@ -92,12 +81,6 @@ static int weight_of(const struct sc_bin *row, int x)
            sc_weights.search.outline * row[x].outline / 255;
 }
 
-/* A golden-ratio dither spreads seams over plain background, so that a subject keeps its place. */
-static int dither(int x)
-{
-    return x * 40503 >> 13 & 7;
-}
-
 static void weigh_bins(struct sc_seam_ground *ground, struct sc_seam_request request)
 {
     const int columns = ground->size.columns;
@@ -116,7 +99,9 @@ static void weigh_bins(struct sc_seam_ground *ground, struct sc_seam_request req
         for (int x = 0; x < columns; x++) {
             int border =
                 x < request.first + 2 || x >= request.end - 2 ? sc_weights.search.border : 0;
-            weights[x] = (uint8_t)sc_min(of_bins[ground->column_bins[x]] + border + dither(x), 255);
+            /* A golden-ratio dither spreads seams over plain ground, so subjects stay in place. */
+            int dither = x * 40503 >> 13 & 7;
+            weights[x] = (uint8_t)sc_min(of_bins[ground->column_bins[x]] + border + dither, 255);
         }
         for (int x = 0; x < columns && request.minds_walls; x++)
             mask[x] = is_wall(ground->bins, ground->size, x, y) ? SC_MASK_PROTECT : SC_MASK_NEUTRAL;
@@ -149,10 +134,9 @@ static void weigh_line(struct sc_seam_ground *ground, const struct sc_line_ends 
 
 static void favour_held(uint8_t *weights, const struct sc_seam_set *held)
 {
-    struct sc_selection selection = sc_seam_selection(held);
     for (int y = 0; y < held->rows; y++)
         for (int x = 0; x < held->columns; x++, weights++)
-            if (sc_selection_keeps(sc_selection_row(&selection, y), x))
+            if (sc_selection_keeps(sc_seam_row(held, y), x))
                 add_weight(weights, sc_weights.search.stray);
 }
 
@@ -199,15 +183,15 @@ int sc_take_first_seams(struct sc_worker *worker, struct sc_seam_set *set, struc
     set->columns = order.width;
     set->rows = order.height;
     set->count = order.seams = count;
-    struct sc_selection selection = sc_seam_selection(set);
+    const struct sc_selection selection = {set->columns, set->columns - count, set->rows,
+                                           set->kept};
     return sc_worker_replay(worker, &order, &selection);
 }
 
 /* Lists, from left to right, the columns that a row has lost. */
 static void list_taken(int16_t *taken, const struct sc_seam_set *set, int y)
 {
-    const struct sc_selection selection = sc_seam_selection(set);
-    const uint64_t *kept = sc_selection_row(&selection, y);
+    const uint64_t *kept = sc_seam_row(set, y);
     for (int word = 0, count = 0; count < set->count; word++)
         for (uint64_t bits = ~kept[word]; bits && count < set->count; bits &= bits - 1)
             taken[count++] = (int16_t)(word * 64 + __builtin_ctzll(bits));
@@ -217,7 +201,7 @@ static void list_taken(int16_t *taken, const struct sc_seam_set *set, int y)
  * have slid a pixel apart, and that shows by as much as they vary there. */
 float sc_seam_damage(const struct sc_seam_set *set, const struct sc_seam_ground *ground)
 {
-    int16_t lists[2][MAX_COLUMNS] = {0};
+    int16_t lists[2][SC_MAX_COLUMNS] = {0};
     int64_t outline = 0, writing = 0, clearance = 0, notch = 0, gap = 0;
     for (int y = 0; y < set->rows && set->count; y++) {
         const struct sc_bin *bins = ground->bins->at[bin_of(y, set->rows)];
@@ -244,11 +228,11 @@ float sc_seam_damage(const struct sc_seam_set *set, const struct sc_seam_ground 
 
 bool sc_seams_cross_walls(const struct sc_seam_set *set, const struct sc_bins *bins)
 {
-    if (!set->taken || !sc_has_walls(bins))
+    if (!set->taken || !bins->has_walls)
         return false;
     if (!set->minds_walls)
         return true;
-    int16_t taken[MAX_COLUMNS] = {0};
+    int16_t taken[SC_MAX_COLUMNS] = {0};
     for (int y = 0; y < set->rows; y++) {
         list_taken(taken, set, y);
         for (int i = 0; i < set->count; i++)

@@ -9,7 +9,7 @@ struct sc_seam_ground {
     struct sc_grid size;
     const struct sc_bins *bins;
     bool is_too_near[SC_BINS][SC_BINS];
-    uint8_t column_bins[SC_MAX_CELLS_ALONG * SC_CELL_PIXELS];
+    uint8_t column_bins[SC_MAX_COLUMNS];
     uint8_t luma[SC_MAX_MINIATURE], weights[SC_MAX_MINIATURE], mask[SC_MAX_MINIATURE];
     /* Along each row, the running sum of the differences between neighbours. It may wrap round. */
     uint16_t variation[SC_MAX_MINIATURE];
@@ -36,8 +36,6 @@ int sc_take_first_seams(struct sc_worker *worker, struct sc_seam_set *set, struc
 
 /* The cost of what bins are too coarse to show: notches, and seams side by side through detail. */
 float sc_seam_damage(const struct sc_seam_set *set, const struct sc_seam_ground *ground);
-
-bool sc_has_walls(const struct sc_bins *bins);
 
 /* Whether seams may touch anything that is protected. */
 bool sc_seams_cross_walls(const struct sc_seam_set *set, const struct sc_bins *bins);

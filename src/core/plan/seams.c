@@ -2,7 +2,6 @@
 
 #include "core/util/thread_pool.h"
 
-#define MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
 #define ROWS_PER_TASK 64
 
 struct job {
@@ -24,18 +23,20 @@ static void count_taken(int *taken, const uint64_t *kept, int columns)
     }
 }
 
-void sc_land_seams(struct sc_landing *landing, const struct sc_seam_set *set, float share)
+void sc_land_seams(struct sc_landing *landing, const struct sc_seam_set *set,
+                   const struct sc_problem *problem)
 {
-    const struct sc_selection selection = sc_seam_selection(set);
+    const float share = set->count && !set->taken
+                            ? 1 - sc_problem_length(problem)
+                            : (float)set->taken / (float)problem->source_width;
+    const float each = set->count ? share / (float)(2 * set->count) : 0;
     landing->length = 1 - share;
     for (int y = 0; y < SC_BINS; y++) {
         int taken[SC_BINS + 1] = {0};
-        float each = 0;
         /* The mean of two rows, since one seam more or less changes a bin's scale by a sixth. */
         for (int i = 0; i < 2 && set->count; i++) {
             const int row = sc_part_start(4 * y + 2 * i + 1, 4 * SC_BINS, set->rows);
-            count_taken(taken, sc_selection_row(&selection, row), set->columns);
-            each = share / (float)(2 * set->count);
+            count_taken(taken, sc_seam_row(set, row), set->columns);
         }
         for (int x = 0; x <= SC_BINS; x++)
             landing->edges[y][x] = ((float)x - each * (float)taken[x]) / SC_BINS;
@@ -46,8 +47,7 @@ void sc_land_seams(struct sc_landing *landing, const struct sc_seam_set *set, fl
  * before that edge. The whole row loses `total`. */
 static void add_losses(float *losses, const struct sc_seam_set *set, int y, float total)
 {
-    struct sc_selection selection = sc_seam_selection(set);
-    const uint64_t *kept = sc_selection_row(&selection, y);
+    const uint64_t *kept = sc_seam_row(set, y);
     const float each = total / (float)set->count;
     for (int x = 0, taken = 0; x < set->columns; x++) {
         taken += !sc_selection_keeps(kept, x);
@@ -66,13 +66,13 @@ static void find_losses(float *losses, const struct job *job, int y)
     const struct sc_seams *seams = job->seams;
     const int columns = any_set(seams)->columns;
     const float total = (float)(job->selection->source_width - job->selection->width);
-    const float new = seams->blend *(float)seams->set.taken;
+    const float fresh = seams->blend * (float)seams->set.taken;
     const float old = seams->blend < 1 ? (1 - seams->blend) * (float)seams->old.taken : 0;
     memset(losses, 0, (columns + 1u) * sizeof *losses);
-    if (new > 0)
-        add_losses(losses, &seams->set, y, total * (new / (new + old)));
+    if (fresh > 0)
+        add_losses(losses, &seams->set, y, total * (fresh / (fresh + old)));
     if (old > 0)
-        add_losses(losses, &seams->old, y, total * (old / (new + old)));
+        add_losses(losses, &seams->old, y, total * (old / (fresh + old)));
     /* A miniature seam becomes several at full size, which are spread so as to leave no step. */
     float before = 0;
     for (int x = 1; x < columns && job->selection->source_width >= 2 * columns; x++) {
@@ -108,7 +108,8 @@ static void select_rows(void *argument, int index, int share)
     (void)share;
     const struct job *job = argument;
     const struct sc_seam_set *set = any_set(job->seams);
-    float upper[MAX_COLUMNS + 1] = {0}, lower[MAX_COLUMNS + 1] = {0}, mixed[MAX_COLUMNS + 1] = {0};
+    float upper[SC_MAX_COLUMNS + 1] = {0}, lower[SC_MAX_COLUMNS + 1] = {0},
+                                 mixed[SC_MAX_COLUMNS + 1] = {0};
     int end = sc_min((index + 1) * ROWS_PER_TASK, job->selection->height);
     for (int y = index * ROWS_PER_TASK, known = -1; y < end; y++) {
         struct sc_between rows = sc_locate(y, job->selection->height, set->rows);
@@ -164,11 +165,10 @@ void sc_select_seams(struct sc_worker *worker, const struct sc_selection *select
 static void add_to_cells(int32_t *losses, struct sc_grid grid, const struct sc_seam_set *set,
                          float weight)
 {
-    struct sc_selection selection = sc_seam_selection(set);
     int each = (int)(256 * weight);
     for (int y = 0; y < set->rows; y++)
         for (int x = 0; x < set->columns; x++)
-            if (!sc_selection_keeps(sc_selection_row(&selection, y), x))
+            if (!sc_selection_keeps(sc_seam_row(set, y), x))
                 losses[y / SC_CELL_PIXELS * grid.columns + x / SC_CELL_PIXELS] += each;
 }
 

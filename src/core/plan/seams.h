@@ -5,8 +5,9 @@
 #include "core/plan/bins.h"
 #include "core/plan/warp.h"
 
+#define SC_MAX_COLUMNS (SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
 /* The words of a selection on any miniature: its bits, and a part word in each row. */
-#define SC_SEAM_SET_WORDS (SC_MAX_MINIATURE / 64 + SC_MAX_CELLS_ALONG * SC_CELL_PIXELS)
+#define SC_SEAM_SET_WORDS (SC_MAX_MINIATURE / 64 + SC_MAX_COLUMNS)
 
 struct sc_seam_set {
     int columns, rows, count; /* in the miniature; with no seams, the rest is not set */
@@ -15,10 +16,9 @@ struct sc_seam_set {
     uint64_t kept[SC_SEAM_SET_WORDS];
 };
 
-static inline struct sc_selection sc_seam_selection(const struct sc_seam_set *set)
+static inline const uint64_t *sc_seam_row(const struct sc_seam_set *set, int y)
 {
-    return (struct sc_selection){set->columns, set->columns - set->count, set->rows,
-                                 (uint64_t *)set->kept};
+    return set->kept + (ptrdiff_t)y * sc_selection_row_words(set->columns);
 }
 
 struct sc_seams {
@@ -42,8 +42,9 @@ static inline int sc_seams_taken(const struct sc_seams *seams)
            (int)floorf((float)(seams->set.taken - seams->old.taken) * seams->blend + 0.5f);
 }
 
-/* Where the bins land once the set has taken a share of the source's length. */
-void sc_land_seams(struct sc_landing *landing, const struct sc_seam_set *set, float share);
+/* Where the bins land once the set has taken its pixels. Smooth seams make the whole change. */
+void sc_land_seams(struct sc_landing *landing, const struct sc_seam_set *set,
+                   const struct sc_problem *problem);
 
 /* Fills in the bits of a selection on the whole picture. */
 void sc_select_seams(struct sc_worker *worker, const struct sc_selection *selection,

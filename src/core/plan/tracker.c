@@ -3,7 +3,7 @@
 
 #include "core/analyse/motion.h"
 
-/* From 0 to 1: how much of the look-ahead shows the same view. Someone may block it for a while. */
+/* The share of the look-ahead that shows the same view, which a passer-by may block for a time. */
 static float stillness(const struct sc_lookahead *ahead)
 {
     enum { SAMPLES = 4 };

@@ -37,8 +37,6 @@ void sc_warp_snap(struct sc_warp *warp)
 {
     int32_t *knots = warp->knots;
     int last = warp->grid.columns;
-    if (warp->grid.rows > 1)
-        return;
     /* Knots up to `settled` have moved, and that one was at `settled_from`. */
     for (int first = 1, settled = 0, settled_from = 0, end; first <= last; first = end + 1) {
         int shift = shift_at(warp, first);

@@ -28,7 +28,7 @@ void sc_warp_share_out(const struct sc_warp *warp, int32_t *knots, const int32_t
                        int carved);
 
 /* Moves each stretch that keeps its size onto whole pixels, so that it is copied, not filtered.
- * Bent warps are left alone, since their rows would part in steps. */
+ * The warp must be straight, since the rows of a bent one would part in steps. */
 void sc_warp_snap(struct sc_warp *warp);
 
 #endif

@@ -13,7 +13,8 @@ struct cell {
 
 /* The cells round a hole, with one to spare at each side, for one channel at a time. */
 struct patchwork {
-    const struct sc_hole *hole;
+    const struct sc_shifted_cell *hole;
+    int count, side;
     int left, top, columns, rows;
     int all_columns, all_rows; /* of the picture */
     struct cell *cells;
@@ -51,7 +52,7 @@ static int sample_at(const struct patchwork *work, int x, int y)
 /* Returns the mean of cell x, y, read at the shift of `view`. */
 static int mean_of(const struct patchwork *work, int x, int y, const struct cell *view)
 {
-    const int side = work->hole->side, shifts[2] = {work->source.shift_x, work->source.shift_y};
+    const int side = work->side, shifts[2] = {work->source.shift_x, work->source.shift_y};
     const int left = (x * side >> shifts[0]) + (view->across * side >> shifts[0]);
     const int top = (y * side >> shifts[1]) + (view->down * side >> shifts[1]);
     const int width = sc_max(side >> shifts[0], 1), height = sc_max(side >> shifts[1], 1);
@@ -66,10 +67,10 @@ static int mean_of(const struct patchwork *work, int x, int y, const struct cell
 static int step_between(const struct patchwork *work, int x, int y, int to_x, int to_y)
 {
     const struct cell *own = cell_at(work, x, y), *other = cell_at(work, to_x, to_y);
-    const bool goes_on = is_known(work, to_x + own->across, to_y + own->down);
-    const bool goes_back = is_known(work, x + other->across, y + other->down);
     if (own->across == other->across && own->down == other->down)
         return 0;
+    const bool goes_on = is_known(work, to_x + own->across, to_y + own->down);
+    const bool goes_back = is_known(work, x + other->across, y + other->down);
     const int here = mean_of(work, x, y, own), there = mean_of(work, to_x, to_y, other);
     const int slopes = (goes_on ? here - mean_of(work, to_x, to_y, own) : 0) +
                        (goes_back ? mean_of(work, x, y, other) - there : 0);
@@ -79,7 +80,7 @@ static int step_between(const struct patchwork *work, int x, int y, int to_x, in
 /* Successive over-relaxation. A step in a very wide hole fades out before it has crossed it. */
 static void find_corrections(const struct patchwork *work)
 {
-    const struct sc_shifted_cell *first = work->hole->cells, *end = first + work->hole->count;
+    const struct sc_shifted_cell *first = work->hole, *end = first + work->count;
     for (const struct sc_shifted_cell *at = first; at < end; at++) {
         struct cell *cell = cell_at(work, at->x, at->y);
         cell->correction = cell->load = 0;
@@ -88,7 +89,7 @@ static void find_corrections(const struct patchwork *work)
                 cell->load += step_between(work, at->x, at->y, at->x + neighbours[i][0],
                                            at->y + neighbours[i][1]);
     }
-    const int sweeps = sc_min(sc_square_root((uint64_t)work->hole->count) + 24, MOST_SWEEPS);
+    const int sweeps = sc_min(sc_square_root((uint64_t)work->count) + 24, MOST_SWEEPS);
     for (int sweep = 0; sweep < sweeps; sweep++) {
         /* In sixteenths. The last sweeps do not overshoot, and so smooth out the rounding. */
         const int gain = sweep < sweeps - 8 ? 29 : 16;
@@ -124,7 +125,7 @@ static struct between locate(int sample, int shift, int side, int count)
 /* A sample is a blend of the views of the four nearest cells, which are mostly one. */
 static void paint_channel(const struct patchwork *work, const struct sc_plane *target, int highest)
 {
-    const int side = work->hole->side;
+    const int side = work->side;
     const int left = (work->left * side + side / 2 + (1 << target->shift_x) - 1) >> target->shift_x;
     const int right = (work->left + work->columns) * side - (side + 1) / 2;
     const int top = (work->top * side + side / 2 + (1 << target->shift_y) - 1) >> target->shift_y;
@@ -153,16 +154,15 @@ static void paint_channel(const struct patchwork *work, const struct sc_plane *t
     }
 }
 
-bool sc_fill_hole(const sc_picture *target, const sc_picture *source, const struct sc_hole *hole)
+bool sc_fill_hole(const sc_picture *target, const sc_picture *source,
+                  const struct sc_shifted_cell *hole, int count, int side)
 {
-    struct patchwork work = {hole,
-                             INT16_MAX,
-                             INT16_MAX,
-                             .all_columns = sc_div_up(source->width, hole->side),
-                             .all_rows = sc_div_up(source->height, hole->side),
-                             .deep = source->depth > 8};
+    struct patchwork work = {
+        hole, count, side, .left = INT16_MAX, .top = INT16_MAX, .deep = source->depth > 8};
+    work.all_columns = sc_div_up(source->width, side);
+    work.all_rows = sc_div_up(source->height, side);
     int right = 0, bottom = 0;
-    for (const struct sc_shifted_cell *at = hole->cells; at < hole->cells + hole->count; at++) {
+    for (const struct sc_shifted_cell *at = hole; at < hole + count; at++) {
         work.left = sc_min(work.left, at->x - 1);
         work.top = sc_min(work.top, at->y - 1);
         right = sc_max(right, at->x + 2);
@@ -172,7 +172,7 @@ bool sc_fill_hole(const sc_picture *target, const sc_picture *source, const stru
     work.rows = bottom - work.top;
     if (!(work.cells = calloc((size_t)work.columns * (size_t)work.rows, sizeof *work.cells)))
         return false;
-    for (const struct sc_shifted_cell *at = hole->cells; at < hole->cells + hole->count; at++)
+    for (const struct sc_shifted_cell *at = hole; at < hole + count; at++)
         *cell_at(&work, at->x, at->y) = (struct cell){.across = at->across, at->down, true};
     for (int channel = 0; channel < sc_channel_count(source); channel++) {
         const struct sc_plane plane = sc_picture_channel(target, channel);

@@ -6,14 +6,10 @@
 #include "core/backend/shifted_cell.h"
 #include "core/picture.h"
 
-struct sc_hole {
-    int side; /* of a cell, in pixels */
-    int count;
-    const struct sc_shifted_cell *cells;
-};
-
-/* `target` is a copy of `source`, and changes up to half a cell beyond the hole. Every cell, and
- * where it is copied from, starts inside the picture. Returns false if out of memory. */
-bool sc_fill_hole(const sc_picture *target, const sc_picture *source, const struct sc_hole *hole);
+/* `target` is a copy of `source`, and changes up to half a cell beyond the hole. Each of the hole's
+ * `count` cells has `side` pixels a side. It, and where it is copied from, start inside the
+ * picture. Returns false if out of memory. */
+bool sc_fill_hole(const sc_picture *target, const sc_picture *source,
+                  const struct sc_shifted_cell *hole, int count, int side);
 
 #endif

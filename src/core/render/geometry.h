@@ -25,8 +25,7 @@ struct sc_step {
     struct sc_window window;
     struct sc_selection selection;
     struct sc_mesh mesh;
-    int carved; /* the length that a mesh would give if it did not also scale; 0 if it only scales
-                 */
+    int carved; /* a mesh's length before its even scale; 0 if it only scales */
     struct sc_pass carve;
 };
 
@@ -41,27 +40,19 @@ static inline struct sc_geometry sc_geometry_of(const sc_picture *source)
     return (struct sc_geometry){.shape = *source};
 }
 
-static inline int sc_length_after(const struct sc_step *step, int before)
+static inline void sc_resize_shape(sc_picture *shape, const struct sc_step *step)
 {
-    return step->kind == SC_STEP_CARVE    ? before - step->carve.seams
-           : step->kind == SC_STEP_TRIM   ? step->window.width
-           : step->kind == SC_STEP_SELECT ? step->selection.width
-                                          : step->mesh.width;
+    int *length = step->axis == SC_AXIS_WIDTH ? &shape->width : &shape->height;
+    *length = step->kind == SC_STEP_CARVE    ? *length - step->carve.seams
+              : step->kind == SC_STEP_TRIM   ? step->window.width
+              : step->kind == SC_STEP_SELECT ? step->selection.width
+                                             : step->mesh.width;
 }
 
 static inline void sc_add_step(struct sc_geometry *geometry, struct sc_step step)
 {
-    int *length = step.axis == SC_AXIS_WIDTH ? &geometry->shape.width : &geometry->shape.height;
-    *length = sc_length_after(&step, *length);
+    sc_resize_shape(&geometry->shape, &step);
     geometry->steps[geometry->step_count++] = step;
-}
-
-static inline void sc_add_trim(struct sc_geometry *geometry, enum sc_axis axis, int first,
-                               int width)
-{
-    struct sc_window window = {sc_length_along(&geometry->shape, axis),
-                               sc_rows_along(&geometry->shape, axis), first, width};
-    sc_add_step(geometry, (struct sc_step){SC_STEP_TRIM, axis, .window = window});
 }
 
 #endif

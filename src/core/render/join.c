@@ -24,8 +24,10 @@ static struct join find_join(const struct sc_selection *selection, int y)
             x++;
             continue;
         }
-        if (x - last > STRAY_PIXELS)
-            gap = 0, start = x;
+        if (x - last > STRAY_PIXELS) {
+            gap = 0;
+            start = x;
+        }
         last = x;
         if (++gap > best.gap && gap >= NARROWEST_GAP && start && x < selection->width)
             best = (struct join){(start + x) / 2, gap, 0};

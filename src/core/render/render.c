@@ -27,8 +27,7 @@ static int apply_next_step(struct sc_worker *worker, struct sc_canvas *canvas,
 {
     const struct sc_step *step = &geometry->steps[canvas->steps_done++];
     sc_picture shape = canvas->picture, *next = NULL;
-    int *length = step->axis == SC_AXIS_WIDTH ? &shape.width : &shape.height;
-    *length = sc_length_after(step, *length);
+    sc_resize_shape(&shape, step);
     if (step->kind == SC_STEP_TRIM) {
         trim(canvas, step, &shape);
         return SC_OK;
