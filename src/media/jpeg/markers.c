@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/util/common.h"
 #include "media/metadata/iptc.h"
 #include "media/metadata/mpf.h"
 #include "media/metadata/text.h"
@@ -32,31 +33,40 @@ void markers_enable(j_decompress_ptr jpeg)
     jpeg_save_markers(jpeg, JPEG_COM, JPEG_MAX_SEGMENT_SIZE);
 }
 
+/* Whether a segment has the first `size` bytes of `prefix`, and something after them. */
+static bool starts_with(jpeg_saved_marker_ptr marker, const char *prefix, size_t size)
+{
+    return marker->data_length > size && !memcmp(marker->data, prefix, size);
+}
+
 static jpeg_saved_marker_ptr find(j_decompress_ptr jpeg, const char *prefix, size_t size)
 {
     jpeg_saved_marker_ptr marker = jpeg->marker_list;
-    while (marker && !(marker->marker == MARKER_EXIF_OR_XMP && marker->data_length > size &&
-                       !memcmp(marker->data, prefix, size)))
+    while (marker && !(marker->marker == MARKER_EXIF_OR_XMP && starts_with(marker, prefix, size)))
         marker = marker->next;
     return marker;
 }
 
+/* Appends what follows the head of a segment, if there is a segment. */
+static bool append_content(struct blob *blob, jpeg_saved_marker_ptr marker, size_t head_size)
+{
+    return !marker || blob_append(blob, marker->data + head_size, marker->data_length - head_size);
+}
+
 /* jpeg_read_icc_profile() refuses 12-bit and lossless files. A missing piece leaves the profile
  * shorter than it declares, which is checked later. */
-static int read_profile(struct still_input *input, j_decompress_ptr jpeg)
+static bool read_profile(struct blob *profile, j_decompress_ptr jpeg)
 {
     jpeg_saved_marker_ptr pieces[MAX_PIECES + 1] = {0};
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
         if (marker->marker == MARKER_ICC && marker->data_length > ICC_HEAD_SIZE &&
-            !memcmp(marker->data, ICC_PREFIX, sizeof ICC_PREFIX) &&
+            starts_with(marker, ICC_PREFIX, sizeof ICC_PREFIX) &&
             !pieces[marker->data[ICC_NUMBER_OFFSET]])
             pieces[marker->data[ICC_NUMBER_OFFSET]] = marker;
-    }
     for (int i = 0; i <= MAX_PIECES; i++)
-        if (pieces[i] && !blob_append(&input->metadata.icc, pieces[i]->data + ICC_HEAD_SIZE,
-                                      pieces[i]->data_length - ICC_HEAD_SIZE))
-            return fail_no_memory(input->reporter);
-    return 0;
+        if (!append_content(profile, pieces[i], ICC_HEAD_SIZE))
+            return false;
+    return true;
 }
 
 static struct density read_density(j_decompress_ptr jpeg)
@@ -66,11 +76,6 @@ static struct density read_density(j_decompress_ptr jpeg)
         return (struct density){0};
     const double scale = jpeg->density_unit == UNIT_CENTIMETRE ? 2.54 : 1;
     return (struct density){jpeg->X_density * scale, jpeg->Y_density * scale, is_relative};
-}
-
-static bool starts_with(jpeg_saved_marker_ptr marker, const char *prefix)
-{
-    return marker->data_length > strlen(prefix) && !memcmp(marker->data, prefix, strlen(prefix));
 }
 
 static unsigned left_out_with(jpeg_saved_marker_ptr marker)
@@ -87,19 +92,16 @@ static unsigned left_out_with(jpeg_saved_marker_ptr marker)
         {"urn:iso:std:iso:ts:21496", LEFT_OUT_GAIN_MAP},
         {"JP", LEFT_OUT_CREDENTIALS},
     };
-    if (starts_with(marker, "MPF"))
+    if (starts_with(marker, "MPF", 3))
         return mpf_read(span_of_memory(marker->data + 4, marker->data_length - 4)).left_out;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-        if (starts_with(marker, kinds[i].prefix))
+        if (starts_with(marker, kinds[i].prefix, strlen(kinds[i].prefix)))
             return kinds[i].left_out;
     /* Cameras pad with segments of zeros. */
-    for (unsigned i = 0; i < marker->data_length; i++)
-        if (marker->data[i])
-            return LEFT_OUT_APPLICATION_DATA;
-    return 0;
+    return sc_is_zeroed(marker->data, marker->data_length) ? 0 : LEFT_OUT_APPLICATION_DATA;
 }
 
-/* Photoshop's resources run on from one segment to the next. False when out of memory. */
+/* Photoshop's resources run on from one segment to the next. */
 static bool read_other_segments(struct still_metadata *metadata, j_decompress_ptr jpeg)
 {
     struct blob resources = {0};
@@ -107,9 +109,9 @@ static bool read_other_segments(struct still_metadata *metadata, j_decompress_pt
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && kept; marker = marker->next) {
         if (marker->marker == JPEG_COM)
             kept = metadata_add_comment(metadata, marker->data, marker->data_length);
-        else if (marker->marker == MARKER_PHOTOSHOP && starts_with(marker, PHOTOSHOP_PREFIX))
-            kept = blob_append(&resources, marker->data + sizeof PHOTOSHOP_PREFIX,
-                               marker->data_length - sizeof PHOTOSHOP_PREFIX);
+        else if (marker->marker == MARKER_PHOTOSHOP &&
+                 starts_with(marker, PHOTOSHOP_PREFIX, strlen(PHOTOSHOP_PREFIX)))
+            kept = append_content(&resources, marker, sizeof PHOTOSHOP_PREFIX);
         else
             metadata->left_out |= left_out_with(marker);
     }
@@ -124,37 +126,28 @@ static bool append_extended_xmp(struct still_metadata *metadata, j_decompress_pt
     enum { AT_OFFSET = sizeof EXTENSION_PREFIX + 32 + 4, HEAD_SIZE = AT_OFFSET + 4 };
     const size_t start = metadata->xmp.size;
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
-        if (marker->data_length <= HEAD_SIZE || !starts_with(marker, EXTENSION_PREFIX))
+        if (marker->data_length <= HEAD_SIZE ||
+            !starts_with(marker, EXTENSION_PREFIX, strlen(EXTENSION_PREFIX)))
             continue;
         if (big_endian_at(marker->data + AT_OFFSET, 4) != metadata->xmp.size - start)
             metadata->left_out |= LEFT_OUT_EXTENDED_XMP;
-        else if (!blob_append(&metadata->xmp, marker->data + HEAD_SIZE,
-                              marker->data_length - HEAD_SIZE))
+        else if (!append_content(&metadata->xmp, marker, HEAD_SIZE))
             return false;
     }
     return true;
 }
 
-int markers_read(struct still_input *input, j_decompress_ptr jpeg)
+bool markers_read(struct still_metadata *metadata, j_decompress_ptr jpeg)
 {
-    struct still_metadata *metadata = &input->metadata;
     metadata->density = read_density(jpeg);
-    if (read_profile(input, jpeg))
-        return -1;
-    if (!read_other_segments(metadata, jpeg))
-        return fail_no_memory(input->reporter);
-
     /* Some cameras end the prefix with 0xff. */
     jpeg_saved_marker_ptr exif = find(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX - 1);
-    if (exif && still_keep_exif(input, exif->data + sizeof EXIF_PREFIX,
-                                exif->data_length - sizeof EXIF_PREFIX))
-        return -1;
-    input->orientation = orientation_from_exif(metadata->exif.bytes, metadata->exif.size);
     jpeg_saved_marker_ptr xmp = find(jpeg, XMP_PREFIX, sizeof XMP_PREFIX);
-    if (xmp && still_keep(input, &metadata->xmp, xmp->data + sizeof XMP_PREFIX,
-                          xmp->data_length - sizeof XMP_PREFIX))
-        return -1;
-    return append_extended_xmp(metadata, jpeg) ? 0 : fail_no_memory(input->reporter);
+    return read_profile(&metadata->icc, jpeg) && read_other_segments(metadata, jpeg) &&
+           (!exif || blob_set_exif(&metadata->exif, exif->data + sizeof EXIF_PREFIX,
+                                   exif->data_length - sizeof EXIF_PREFIX)) &&
+           append_content(&metadata->xmp, xmp, sizeof XMP_PREFIX) &&
+           append_extended_xmp(metadata, jpeg);
 }
 
 void markers_set_density(j_compress_ptr jpeg, struct density density)
@@ -197,12 +190,6 @@ static void write_iptc(j_compress_ptr jpeg, const struct blob *iptc)
     write_bytes(jpeg, "", padding);
 }
 
-static void write_comment(j_compress_ptr jpeg, const char *comment)
-{
-    for (size_t size; (size = strnlen(comment, JPEG_MAX_SEGMENT_SIZE)); comment += size)
-        jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)comment, (unsigned)size);
-}
-
 void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata)
 {
     write_segment(jpeg, EXIF_PREFIX, sizeof EXIF_PREFIX, &metadata->exif);
@@ -212,5 +199,6 @@ void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata)
     if (metadata->iptc.size)
         write_iptc(jpeg, &metadata->iptc);
     for (struct text text = {0}; texts_next(&metadata->texts, &text);)
-        write_comment(jpeg, text.value);
+        for (size_t size; (size = strnlen(text.value, JPEG_MAX_SEGMENT_SIZE)); text.value += size)
+            jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)text.value, (unsigned)size);
 }

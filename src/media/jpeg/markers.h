@@ -6,7 +6,9 @@
 
 #include <jpeglib.h>
 
-#include "media/still/input.h"
+#include "media/metadata/metadata.h"
+
+enum { MARKER_SIZE = 2 };
 
 /* The room in one segment, or in 255 of them, after the prefix. */
 enum {
@@ -17,9 +19,9 @@ enum {
     JPEG_MAX_ICC_SIZE = 255 * (JPEG_MAX_SEGMENT_SIZE - 14),
 };
 
-/* Call these before and after jpeg_read_header(). */
+/* Call these before and after jpeg_read_header(). The second gives false when out of memory. */
 void markers_enable(j_decompress_ptr jpeg);
-int markers_read(struct still_input *input, j_decompress_ptr jpeg);
+bool markers_read(struct still_metadata *metadata, j_decompress_ptr jpeg);
 
 /* Call these before and after jpeg_start_compress(). */
 void markers_set_density(j_compress_ptr jpeg, struct density density);
