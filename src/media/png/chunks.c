@@ -10,13 +10,7 @@
 
 static const double INCHES_IN_A_METRE = 1 / 0.0254;
 
-enum {
-    CHUNK_NAME_SIZE = 5,
-    CICP_SIZE = 4,
-    CLLI_SIZE = 8,
-    MDCV_SIZE = 24,
-    MAX_TEXT_GROWTH = 8 << 20
-};
+enum { CHUNK_NAME_SIZE = 5, CICP_SIZE = 4, CLLI_SIZE = 8, MDCV_SIZE = 24 };
 
 png_voidp chunks_allocate(png_structp png, png_alloc_size_t size)
 {
@@ -48,35 +42,25 @@ static unsigned left_out_with(const struct box *chunk)
                                              : LEFT_OUT_APPLICATION_DATA;
 }
 
-struct text_counts {
-    int64_t plain, compressible;
-};
-
-/* EXIF may follow the pixels, where libpng would find it too late to tell the picture's shape. */
-static int survey(struct still_input *input, struct text_counts *texts)
+int chunks_enable(struct still_input *input, png_structp png)
 {
+    int64_t texts = 0, compressible = 0;
     struct span rest = span_skip(source_span(input->source), PNG_SIGNATURE_BYTES);
     for (struct box chunk; png_next(&rest, &chunk) && !chunk.is_cut && !box_is(&chunk, "IEND");) {
+        /* EXIF may follow the pixels, where libpng finds it too late to tell their orientation. */
         if (box_is(&chunk, "eXIf") && span_size(chunk.content) && !input->metadata.exif.size &&
             keep_exif_at(input, chunk.content.start, span_size(chunk.content)))
             return -1;
-        texts->plain += box_is(&chunk, "tEXt");
-        texts->compressible += box_is_among(&chunk, "zTXtiTXt");
+        texts += box_is_among(&chunk, "tEXtzTXtiTXt");
+        compressible += box_is_among(&chunk, "zTXtiTXt");
         input->metadata.left_out |= left_out_with(&chunk);
     }
-    return 0;
-}
 
-int chunks_enable(struct still_input *input, png_structp png)
-{
     /* Compressed chunks can grow a thousandfold, so few are held, and none that is not used. libpng
      * counts cICP, cLLI and mDCV among them, and stops two short of its limit. */
     enum { MAX_COMPRESSIBLE = 60, MAX_TEXTS = 1000, SPARE = 6 };
-    struct text_counts texts = {0};
-    if (survey(input, &texts))
-        return -1;
-    const int max_texts = texts.compressible > MAX_COMPRESSIBLE ? MAX_COMPRESSIBLE : MAX_TEXTS;
-    if (texts.plain + texts.compressible > max_texts)
+    const int max_texts = compressible > MAX_COMPRESSIBLE ? MAX_COMPRESSIBLE : MAX_TEXTS;
+    if (texts > max_texts)
         input->metadata.left_out |= LEFT_OUT_TEXT;
     png_set_chunk_cache_max(png, max_texts + SPARE);
 
@@ -92,11 +76,16 @@ int chunks_enable(struct still_input *input, png_structp png)
     return 0;
 }
 
-/* Drafts of the standard ended both names in a small letter. */
-static void read_light_levels(struct light_levels *light, const png_unknown_chunk *chunk)
+/* Drafts of the standard ended the names of the light levels in a small letter. */
+static void read_hdr_chunk(struct still_metadata *metadata, const png_unknown_chunk *chunk)
 {
+    struct light_levels *light = &metadata->light;
     const struct box name = {.id = png_get_uint_32(chunk->name)};
-    if (box_is_among(&name, "cLLIcLLi") && chunk->size == CLLI_SIZE) {
+    if (box_is(&name, "cICP") && chunk->size == CICP_SIZE && !metadata->png.has_cicp) {
+        metadata->cicp = (struct cicp){true, chunk->data[0], chunk->data[1]};
+        metadata->png.has_cicp = true;
+        metadata->png.is_narrow_range = !chunk->data[3];
+    } else if (box_is_among(&name, "cLLIcLLi") && chunk->size == CLLI_SIZE) {
         light->max_content = png_get_uint_32(chunk->data);
         light->max_average = png_get_uint_32(chunk->data + 4);
     } else if (box_is_among(&name, "mDCVmDCv") && chunk->size == MDCV_SIZE) {
@@ -107,8 +96,16 @@ static void read_light_levels(struct light_levels *light, const png_unknown_chun
     }
 }
 
-static int read_colour(struct still_input *input, png_structp png, png_infop info)
+int chunks_read_early(struct still_input *input, png_structp png, png_infop info)
 {
+    png_uint_32 x, y;
+    int unit;
+    if (png_get_pHYs(png, info, &x, &y, &unit)) {
+        const bool is_relative = unit != PNG_RESOLUTION_METER;
+        const double scale = is_relative ? 1 : INCHES_IN_A_METRE;
+        input->metadata.density = (struct density){x / scale, y / scale, is_relative};
+    }
+
     struct png_colour *colour = &input->metadata.png;
     int32_t *xy = colour->chromaticities;
     colour->has_gamma = png_get_gAMA_fixed(png, info, &colour->gamma);
@@ -119,14 +116,7 @@ static int read_colour(struct still_input *input, png_structp png, png_infop inf
     png_unknown_chunkp chunks;
     const int count = png_get_unknown_chunks(png, info, &chunks);
     for (int i = 0; i < count; i++)
-        read_light_levels(&input->metadata.light, &chunks[i]);
-    for (int i = 0; i < count && !colour->has_cicp; i++) {
-        colour->has_cicp = !memcmp(chunks[i].name, "cICP", 4) && chunks[i].size == CICP_SIZE;
-        if (colour->has_cicp) {
-            input->metadata.cicp = (struct cicp){true, chunks[i].data[0], chunks[i].data[1]};
-            colour->is_narrow_range = !chunks[i].data[3];
-        }
-    }
+        read_hdr_chunk(&input->metadata, &chunks[i]);
 
     png_charp name;
     png_bytep profile;
@@ -137,25 +127,9 @@ static int read_colour(struct still_input *input, png_structp png, png_infop inf
                : 0;
 }
 
-static struct density read_density(png_structp png, png_infop info)
-{
-    png_uint_32 x, y;
-    int unit;
-    if (!png_get_pHYs(png, info, &x, &y, &unit))
-        return (struct density){0};
-    if (unit == PNG_RESOLUTION_METER)
-        return (struct density){.x = x / INCHES_IN_A_METRE, .y = y / INCHES_IN_A_METRE};
-    return (struct density){x, y, .is_relative = true};
-}
-
-int chunks_read_early(struct still_input *input, png_structp png, png_infop info)
-{
-    input->metadata.density = read_density(png, info);
-    return read_colour(input, png, info);
-}
-
 int chunks_read_late(struct still_input *input, png_structp png, png_infop info)
 {
+    enum { MAX_TEXT_GROWTH = 8 << 20 };
     png_textp texts;
     const int count = png_get_text(png, info, &texts, NULL);
     size_t budget = (size_t)input->source->size + MAX_TEXT_GROWTH;

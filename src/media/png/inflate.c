@@ -102,9 +102,9 @@ static void unfilter_block(void *opaque, int column, int share)
     const struct wavefront *front = opaque;
     const sc_picture *picture = front->picture;
     const int step = sc_pixel_size(picture), top = (front->diagonal - column) * BLOCK_ROWS;
-    struct run run = {.start = (size_t)sc_part_start(column, front->columns, picture->width) * step,
-                      .end =
-                          (size_t)sc_part_start(column + 1, front->columns, picture->width) * step};
+    const size_t left = (size_t)sc_part_start(column, front->columns, picture->width);
+    const size_t right = (size_t)sc_part_start(column + 1, front->columns, picture->width);
+    struct run run = {.start = left * step, .end = right * step};
     for (int y = sc_max(top, 0); y < sc_min(top + BLOCK_ROWS, picture->height); y++) {
         run.row = sc_picture_row(picture, 0, y);
         run.above = y ? run.row - picture->stride[0] : front->zeros;

@@ -1,10 +1,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "core/picture.h"
-#include "media/io/io.h"
 #include "media/png/chunks.h"
 #include "media/png/codec.h"
 #include "media/png/inflate.h"
@@ -17,9 +14,7 @@ struct png_decoder {
     bool has_rows; /* there is something to salvage */
     bool out_of_memory;
     char last_warning[80];
-    /* libpng asks for a few bytes at a time. */
-    size_t position, filled;
-    uint8_t buffer[32 * 1024];
+    struct span_reader reader; /* libpng asks for a few bytes at a time */
 };
 
 _Noreturn static void stop_at_damage(png_structp png, const char *cause, const char *detail)
@@ -57,26 +52,16 @@ static void on_warning(png_structp png, const char *message)
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t size)
 {
-    struct still_input *input = png_get_io_ptr(png);
-    struct png_decoder *decoder = input->decoder;
-    while (size) {
-        if (decoder->position == decoder->filled) {
-            const ptrdiff_t count =
-                io_read(input->source->fd, decoder->buffer, sizeof decoder->buffer);
-            if (count < 0)
-                stop_at_damage(png, "cannot read: ", strerror(errno));
-            if (!count)
-                stop_at_damage(png, "is cut short", "");
-            decoder->position = 0;
-            decoder->filled = (size_t)count;
-        }
-        const size_t available = decoder->filled - decoder->position;
-        const size_t taken = size < available ? size : available;
-        memcpy(bytes, decoder->buffer + decoder->position, taken);
-        decoder->position += taken;
-        bytes += taken;
-        size -= taken;
-    }
+    struct span_reader *reader = png_get_io_ptr(png);
+    if (size > span_size(span_skip(reader->file, (uint64_t)reader->offset)))
+        stop_at_damage(png, "is cut short", "");
+    errno = EIO; /* for a file that has shrunk */
+    const uint8_t *buffered = size <= sizeof reader->buffer ? span_peek(reader, (int)size) : NULL;
+    if (buffered)
+        memcpy(bytes, buffered, size);
+    else if (!span_read(reader->file, (uint64_t)reader->offset, bytes, size))
+        stop_at_damage(png, "cannot read: ", strerror(errno));
+    reader->offset += (int64_t)size;
 }
 
 static int read_header(struct still_input *input)
@@ -92,7 +77,8 @@ static int read_header(struct still_input *input)
 
     png_structp png = decoder->png;
     png_infop info = decoder->info;
-    png_set_read_fn(png, input, read_bytes);
+    decoder->reader.file = source_span(input->source);
+    png_set_read_fn(png, &decoder->reader, read_bytes);
     /* libpng's size limits are lifted, since source_check_size() gives a clearer error. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     /* libpng drops the whole buffer in which a file ends, so a small one salvages more rows. */
@@ -106,15 +92,6 @@ static int read_header(struct still_input *input)
     input->metadata.lossless = true;
     input->metadata.has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
     return chunks_read_early(input, png, info);
-}
-
-/* Has libpng go on with the chunk at `offset`, as if it had read the pixels. */
-static void skip_pixels(struct still_input *input, struct png_decoder *decoder, int64_t offset)
-{
-    png_set_keep_unknown_chunks(decoder->png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
-    decoder->position = decoder->filled;
-    if (lseek(input->source->fd, offset, SEEK_SET) < 0)
-        stop_at_damage(decoder->png, "cannot read: ", strerror(errno));
 }
 
 static int decode_rows(struct still_input *input, struct png_decoder *decoder)
@@ -140,8 +117,10 @@ static int decode_rows(struct still_input *input, struct png_decoder *decoder)
     if (still_allocate(input, picture->width + is_plain, picture->height))
         return -1;
     int64_t end;
-    if (is_plain && inflate_picture(picture, source_span(input->source), input->threads, &end)) {
-        skip_pixels(input, decoder, end);
+    if (is_plain && inflate_picture(picture, decoder->reader.file, input->threads, &end)) {
+        /* libpng goes on after the pixels, as if it had read them. */
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
+        decoder->reader.offset = end;
         png_read_end(png, info);
         return 0;
     }
@@ -159,18 +138,15 @@ static int decode_rows(struct still_input *input, struct png_decoder *decoder)
     return 0;
 }
 
-static int try_decode_rows(struct still_input *input, struct png_decoder *decoder)
-{
-    if (setjmp(png_jmpbuf(decoder->png)))
-        return input->salvaged ? 0 : -1;
-    return decode_rows(input, decoder);
-}
-
 static int read_pixels(struct still_input *input)
 {
     struct png_decoder *decoder = input->decoder;
-    if (try_decode_rows(input, decoder))
+    if (setjmp(png_jmpbuf(decoder->png))) {
+        if (!input->salvaged)
+            return -1;
+    } else if (decode_rows(input, decoder)) {
         return -1;
+    }
     if (decoder->out_of_memory)
         return fail_no_memory(input->reporter);
     return chunks_read_late(input, decoder->png, decoder->info);

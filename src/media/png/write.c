@@ -2,7 +2,6 @@
 
 #include <libdeflate.h>
 
-#include "core/picture.h"
 #include "media/colour_table.h"
 #include "media/convert.h"
 #include "media/png/chunks.h"
