@@ -3,7 +3,7 @@
  * by bit. In a picture with transparency, black is paint, and only what is invisible is a bar. */
 #include "media/bars.h"
 
-#include <stdlib.h>
+#include "media/convert.h"
 
 /* Levels run from 0 to 255. All but NEARLY_BLACK are relative to the bar's outermost line. */
 enum {
@@ -35,13 +35,6 @@ struct line_light {
     int solid; /* the highest level that MARK_LENGTH pixels in a row reach */
 };
 
-static int component_at(const struct sc_plane *plane, int depth, int x, int y)
-{
-    const uint8_t *sample =
-        sc_pixel_along(plane, SC_AXIS_WIDTH, x >> plane->shift_x, y >> plane->shift_y);
-    return (int)(sc_sample_at(sample, depth > 8) >> (depth - 8));
-}
-
 /* Of the line that is `depth` lines in from the side. */
 static struct line_light measure_line(const struct border *border, int depth)
 {
@@ -58,9 +51,10 @@ static struct line_light measure_line(const struct border *border, int depth)
 
     int sum = 0, peak = 0, tint = 0, lit = 0, solid = 0, latest[MARK_LENGTH] = {0};
     for (int i = 0; i < length; i++) {
+        const int x = is_column ? at : i, y = is_column ? i : at;
         int v[3];
         for (int c = 0; c < channels; c++)
-            v[c] = component_at(&planes[c], picture->depth, is_column ? at : i, is_column ? i : at);
+            v[c] = (int)(plane_sample(&planes[c], picture->depth, x, y) >> (picture->depth - 8));
         int level = v[0];
         if (channels == 3 && picture->colour == SC_RGB) {
             level = sc_luma_of((uint8_t)v[0], (uint8_t)v[1], (uint8_t)v[2]);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/picture.h"
-
 #define FIXED(value) ((int)((value)*65536 + 0.5))
 
 void convert_ycbcr_to_rgb(sc_picture *picture)
@@ -190,12 +188,11 @@ sc_picture *convert_grey_to_rgb(const sc_picture *grey)
         return NULL;
     const int alphas = sc_channel_count(grey) - 1;
     for (int y = 0; y < grey->height; y++) {
+        uint8_t *to = sc_picture_row(rgb, 0, y), *from = sc_picture_row(grey, 0, y);
         if (grey->depth > 8)
-            spread_grey(sc_picture_row(rgb, 0, y), sc_picture_row(grey, 0, y), grey->width, alphas,
-                        16);
+            spread_grey(to, from, grey->width, alphas, 16);
         else
-            spread_grey(sc_picture_row(rgb, 0, y), sc_picture_row(grey, 0, y), grey->width, alphas,
-                        8);
+            spread_grey(to, from, grey->width, alphas, 8);
     }
     return rgb;
 }

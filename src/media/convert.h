@@ -2,10 +2,7 @@
 #ifndef MEDIA_CONVERT_H
 #define MEDIA_CONVERT_H
 
-#include <stdbool.h>
-
 #include "core/picture.h"
-#include "seamcarve.h"
 
 static inline unsigned sample_get(const uint8_t *row, int depth, ptrdiff_t index)
 {
@@ -18,6 +15,13 @@ static inline void sample_set(uint8_t *row, int depth, ptrdiff_t index, unsigned
         ((uint16_t *)row)[index] = (uint16_t)value;
     else
         row[index] = (uint8_t)value;
+}
+
+/* The sample of a channel that covers pixel (x, y) of its picture. */
+static inline unsigned plane_sample(const struct sc_plane *plane, int depth, int x, int y)
+{
+    return sc_sample_at(
+        sc_pixel_along(plane, SC_AXIS_WIDTH, x >> plane->shift_x, y >> plane->shift_y), depth > 8);
 }
 
 static inline uint8_t clamp_to_byte(int value)

@@ -21,10 +21,7 @@ static void average(double means[4], const struct sc_plane channels[4], const sc
         const int y = area.y + (2 * (tap / across) + 1) * area.height / (2 * down);
         double samples[4] = {0};
         for (int c = 0; c < count; c++)
-            samples[c] =
-                sc_sample_at(sc_pixel_along(&channels[c], SC_AXIS_WIDTH, x >> channels[c].shift_x,
-                                            y >> channels[c].shift_y),
-                             picture->depth > 8);
+            samples[c] = plane_sample(&channels[c], picture->depth, x, y);
         const double alpha = count > colours ? samples[colours] / opaque : 1;
         for (int c = 0; c < 3; c++)
             sums[c] += alpha * samples[c % colours];

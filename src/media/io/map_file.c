@@ -42,18 +42,6 @@ int64_t map_file_measure(struct map_file *file, int64_t offset, int64_t *time_us
     return size > (uint64_t)left ? fail_input(reporter, "is cut short") : (int64_t)size;
 }
 
-static void note_time(struct map_file *file, int64_t time_us)
-{
-    const int64_t step = time_us - file->last_us;
-    if (!file->count)
-        file->first_us = time_us;
-    if (file->count == 1 || step < file->shortest_step_us)
-        file->shortest_step_us = step;
-    if (file->count == 1 || step > file->longest_step_us)
-        file->longest_step_us = step;
-    file->last_us = time_us;
-}
-
 int map_file_open(struct map_file *file, const char *path, const struct media_info *input,
                   struct report_channel *channel)
 {
@@ -66,21 +54,20 @@ int map_file_open(struct map_file *file, const char *path, const struct media_in
     if (source_open(&file->source, path, &(struct media_reading){0}, &file->reporter) ||
         source_rewind(&file->source))
         return -1;
-    for (; file->offset < file->source.size; file->count++) {
-        int64_t time_us;
-        const int64_t size = map_file_measure(file, file->offset, &time_us);
-        if (size < 0)
+    for (int64_t offset = 0, size, time_us; offset < file->source.size; offset += size) {
+        if ((size = map_file_measure(file, offset, &time_us)) < 0)
             return -1;
-        note_time(file, time_us);
-        file->offset += size;
+        const int64_t step = time_us - file->last_us;
+        if (!file->count)
+            file->first_us = time_us;
+        if (file->count == 1 || step < file->shortest_step_us)
+            file->shortest_step_us = step;
+        if (file->count == 1 || step > file->longest_step_us)
+            file->longest_step_us = step;
+        file->last_us = time_us;
+        file->count++;
     }
-    file->offset = 0;
     return 0;
-}
-
-void map_file_close(struct map_file *file)
-{
-    source_close(&file->source);
 }
 
 bool map_file_is_even(const struct map_file *file)
@@ -118,18 +105,14 @@ int map_file_seek(struct map_file *file, const struct map_excerpt *excerpt)
     if (excerpt->end_us < INT64_MAX)
         file->end_us = bounded((double)excerpt->end_us * scale - delay);
 
-    int64_t found = 0;
     file->offset = 0;
-    for (int64_t index = 0, time_us; index < file->count; index++) {
-        const int64_t size = map_file_measure(file, file->offset, &time_us);
-        if (size < 0)
+    for (int64_t offset = 0, size, time_us; offset < file->source.size; offset += size) {
+        if ((size = map_file_measure(file, offset, &time_us)) < 0)
             return -1;
         if (time_us > start_us)
             break;
-        found = file->offset;
-        file->offset += size;
+        file->offset = offset;
     }
-    file->offset = found;
     return 0;
 }
 

@@ -3,7 +3,6 @@
 #define MEDIA_IO_MAP_FILE_H
 
 #include "media/io/source.h"
-#include "media/metadata/metadata.h"
 
 /* It points into itself, so it must not be moved. */
 struct map_file {
@@ -27,10 +26,9 @@ struct map_excerpt {
 };
 
 /* Checks that the file is complete and fits the input's size; the library checks the maps' content.
- * Call map_file_close() even after a failure. */
+ * Close its `source` even after a failure. */
 int map_file_open(struct map_file *file, const char *path, const struct media_info *input,
                   struct report_channel *channel);
-void map_file_close(struct map_file *file);
 
 /* The mean time between the maps, of which there are at least two. */
 static inline double map_file_step_us(const struct map_file *file)

@@ -14,12 +14,11 @@ static int seek_to_still(struct map_file *maps, const struct media_info *input, 
     if (input->video || input->whole_frames < 2 || maps->count < 2 || !start_us)
         return 0;
     const double interval_us = (double)input->whole_duration_us / (double)input->whole_frames;
-    return map_file_seek(maps,
-                         &(struct map_excerpt){
-                             .start_us = start_us,
-                             .end_us = INT64_MAX,
-                             .interval_us = maps->count == input->whole_frames ? interval_us : 0,
-                         });
+    const struct map_excerpt excerpt = {.start_us = start_us,
+                                        .end_us = INT64_MAX,
+                                        .interval_us =
+                                            maps->count == input->whole_frames ? interval_us : 0};
+    return map_file_seek(maps, &excerpt);
 }
 
 static int use_maps(struct frame_inputs *inputs, sc_params *params)
@@ -65,7 +64,7 @@ int frame_inputs_open(struct frame_inputs *inputs, sc_params *params)
     params->protect = masks->layers[MASK_PROTECT].fixed;
     params->remove = masks->layers[MASK_REMOVE].fixed;
     params->importance = masks->layers[MASK_IMPORTANCE].fixed;
-    params->removal = mask_set_removes_any(masks) ? &masks->removal : NULL;
+    params->removal = mask_layer_is_used(&masks->layers[MASK_REMOVE]) ? &masks->removal : NULL;
     params->saves_maps = inputs->saved_maps != NULL;
     params->map = NULL;
     params->map_size = 0;
@@ -89,7 +88,7 @@ void frame_inputs_close(struct frame_inputs *inputs)
         frame_inputs_release(inputs);
     blob_clear(&inputs->first_map);
     if (inputs->map_path)
-        map_file_close(&inputs->maps);
+        source_close(&inputs->maps.source);
 }
 
 struct map_file *frame_inputs_maps(struct frame_inputs *inputs)
@@ -99,8 +98,7 @@ struct map_file *frame_inputs_maps(struct frame_inputs *inputs)
 
 bool frame_inputs_protect_any(const struct frame_inputs *inputs)
 {
-    const struct mask_layer *layer = &inputs->masks->layers[MASK_PROTECT];
-    return layer->fixed || mask_layer_changes(layer);
+    return mask_layer_is_used(&inputs->masks->layers[MASK_PROTECT]);
 }
 
 int frame_inputs_attach(struct frame_inputs *inputs, sc_frame *frame)

@@ -1,11 +1,6 @@
 #include "media/mask/set.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "core/picture.h"
-#include "media/mask/weights.h"
 
 /* A still of a video is the frame nearest to --time, which begins no later than this after it. */
 enum { NEAREST_FRAME_US = 55000 };
@@ -36,12 +31,8 @@ static const sc_picture *fixed_mask(struct mask_set *masks, struct mask_layer *l
 /* A field is carved as a whole picture, in which each of its rows also fills the next. */
 static void cover_both_fields(const struct mask_set *masks, const sc_picture *mask)
 {
-    for (int y = mask->height - 1; masks->input->info.field_us && y > 0; y--) {
-        uint8_t *row = sc_picture_row(mask, 0, y);
-        const uint8_t *above = sc_picture_row(mask, 0, y - 1);
-        for (int x = 0; x < mask->width; x++)
-            row[x] = row[x] > above[x] ? row[x] : above[x];
-    }
+    for (int y = mask->height - 1; masks->input->info.field_us && y > 0; y--)
+        mask_raise_row(sc_picture_row(mask, 0, y), sc_picture_row(mask, 0, y - 1), mask->width);
 }
 
 /* The rectangle is known to overlap the picture. */
@@ -133,8 +124,6 @@ static int advance_layer(struct mask_set *masks, enum mask_use use, int64_t mask
 int mask_set_advance(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced)
 {
     for (int use = 0; use < uses; use++)
-        replaced[use] = NULL;
-    for (int use = 0; use < uses; use++)
         if (mask_layer_changes(&masks->layers[use]) &&
             advance_layer(masks, use, mask_time(masks, time_us), &replaced[use]))
             return -1;
@@ -183,7 +172,7 @@ static int64_t next_time_to_measure(const struct mask_set *masks)
 static int measure_removal(struct mask_set *masks)
 {
     for (int64_t time_us = 0; time_us >= 0; time_us = next_time_to_measure(masks)) {
-        sc_picture *replaced[MEASURED_USES];
+        sc_picture *replaced[MEASURED_USES] = {0};
         const int status = mask_set_advance(masks, MEASURED_USES, time_us, replaced);
         const bool is_new = !time_us || replaced[MASK_PROTECT] || replaced[MASK_REMOVE];
         sc_picture_free(replaced[MASK_PROTECT]);
@@ -193,57 +182,19 @@ static int measure_removal(struct mask_set *masks)
     }
     for (int use = 0; use < MEASURED_USES; use++) {
         masks->layers[use].times_until_us = 0;
-        for (struct mask_file *moving = masks->layers[use].moving; moving; moving = moving->next) {
+        for (struct mask_file *moving = masks->layers[use].moving; moving; moving = moving->next)
             if (mask_file_rewind(moving))
                 return -1;
-        }
     }
     return 0;
-}
-
-static void warn_if_unmarked(struct mask_file *mask)
-{
-    static const char *const purposes[MASK_USES] = {[MASK_PROTECT] = "to protect",
-                                                    [MASK_REMOVE] = "to remove",
-                                                    [MASK_IMPORTANCE] = "as important"};
-    if (!mask->peak)
-        reporter_log(&mask->reporter, SC_LOG_WARNING, "marks nothing %s", purposes[mask->use]);
-    else if (mask->peak < SC_MASK_FULL && mask->use == MASK_REMOVE)
-        reporter_log(&mask->reporter, SC_LOG_WARNING,
-                     "is nowhere white, so what it marks only gives way sooner");
-    else if (mask->peak < SC_MASK_FULL / 2)
-        reporter_log(&mask->reporter, SC_LOG_WARNING, "is nowhere brighter than %d of 255",
-                     mask->peak);
-}
-
-/* A header's duration may be that of a longer audio track, so a mask that seems short is warned of
- * only if it was seen to end, or has as many frames as the video. */
-static void warn_if_out_of_step(struct mask_file *mask, const struct media_info *video)
-{
-    const struct media_info *own = &mask->file.info;
-    const double length = (double)own->whole_duration_us, wanted = (double)video->whole_duration_us;
-    const bool are_known = own->whole_frames > 1 && video->whole_frames > 1;
-    const double slack = are_known ? 1.5 * fmax(length / (double)own->whole_frames,
-                                                wanted / (double)video->whole_frames)
-                                   : 0;
-    const bool is_paired = own->whole_frames == video->whole_frames;
-    const char *path = mask->reporter.channel->input_path;
-    if (are_known && (length > wanted + slack || (is_paired && length < wanted - slack)))
-        reporter_log(&mask->reporter, SC_LOG_WARNING,
-                     "lasts %g s, and %s %g s; masks go by time, so check its frame rate",
-                     length / 1e6, path, wanted / 1e6);
-    else if (mask->end_us)
-        reporter_log(&mask->reporter, SC_LOG_WARNING,
-                     "ends at %g s, before %s does; its last mask serves for the rest",
-                     (double)mask->end_us / 1e6, path);
 }
 
 void mask_set_conclude(struct mask_set *masks)
 {
     for (int use = 0; use < MASK_USES; use++) {
         for (struct mask_file *moving = masks->layers[use].moving; moving; moving = moving->next) {
-            warn_if_unmarked(moving);
-            warn_if_out_of_step(moving, &masks->input->info);
+            mask_file_warn_if_unmarked(moving);
+            mask_file_warn_if_out_of_step(moving, &masks->input->info);
         }
     }
 }
@@ -266,43 +217,25 @@ static int add_rect(struct mask_set *masks, struct mask_layer *layer,
     return 0;
 }
 
-static void drop_latest_mask(struct mask_layer *layer)
-{
-    struct mask_file *latest = layer->moving;
-    layer->moving = latest->next;
-    mask_file_close(latest);
-    free(latest);
-}
-
-/* Every mask is allocated as if it were a video, since an open mask_file cannot be moved. */
+/* A mask that cannot change is merged at once, and closed. */
 static int add_mask(struct mask_set *masks, struct mask_layer *layer,
                     const struct media_region *region)
 {
-    struct mask_file *mask = malloc(sizeof *mask);
-    if (!mask)
-        return fail_no_memory(reporter_of(masks));
-    const int status = mask_file_open(mask, region, &masks->input->source);
-    mask->next = layer->moving;
-    layer->moving = mask;
-    if (status)
+    if (mask_file_push(&layer->moving, region, &masks->input->source))
         return -1;
-    if (mask->file.video && masks->input->video)
+    if (layer->moving->file.video && masks->input->video)
         return 0;
-
-    const sc_picture *fixed = fixed_mask(masks, layer);
-    if (!fixed || mask_file_merge(mask, 0, fixed))
+    if (!fixed_mask(masks, layer) || mask_file_merge(layer->moving, 0, layer->fixed))
         return -1;
-    warn_if_unmarked(mask);
-    drop_latest_mask(layer);
+    mask_file_warn_if_unmarked(layer->moving);
+    mask_file_pop(&layer->moving);
     return 0;
 }
 
 int mask_set_open(struct mask_set *masks, const struct input_file *input,
                   const struct media_region *list, int count)
 {
-    masks->input = input;
-    masks->regions = list;
-    masks->region_count = count;
+    *masks = (struct mask_set){.input = input, .regions = list, .region_count = count};
     for (const struct media_region *region = list; count--; region++) {
         struct mask_layer *layer = &masks->layers[region->use];
         if ((region->mask_path ? add_mask : add_rect)(masks, layer, region))
@@ -311,7 +244,7 @@ int mask_set_open(struct mask_set *masks, const struct input_file *input,
     for (int use = 0; use < MASK_USES; use++)
         if (masks->layers[use].fixed && !mask_layer_changes(&masks->layers[use]))
             cover_both_fields(masks, masks->layers[use].fixed);
-    if (mask_set_removes_any(masks))
+    if (mask_layer_is_used(&masks->layers[MASK_REMOVE]))
         return measure_removal(masks);
     masks->removal = (sc_removal){.width = input->info.width, .height = input->info.height};
     return 0;
@@ -322,7 +255,7 @@ void mask_set_close(struct mask_set *masks)
     for (int use = 0; use < MASK_USES; use++) {
         struct mask_layer *layer = &masks->layers[use];
         while (layer->moving)
-            drop_latest_mask(layer);
+            mask_file_pop(&layer->moving);
         sc_picture_free(layer->fixed);
         sc_picture_free(layer->current);
     }

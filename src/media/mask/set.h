@@ -18,6 +18,11 @@ static inline bool mask_layer_changes(const struct mask_layer *layer)
     return layer->moving || layer->has_times;
 }
 
+static inline bool mask_layer_is_used(const struct mask_layer *layer)
+{
+    return layer->fixed || mask_layer_changes(layer);
+}
+
 /* Starts zeroed, which is no regions. */
 struct mask_set {
     const struct input_file *input;
@@ -33,15 +38,10 @@ int mask_set_open(struct mask_set *masks, const struct input_file *input,
 void mask_set_close(struct mask_set *masks);
 
 /* Brings the first `uses` layers up to a time in the part of the input that is read. The caller
- * gets the masks that this replaces, or NULL, after a failure too. */
+ * zeroes `replaced`, and gets there the masks that this replaces, after a failure too. */
 int mask_set_advance(struct mask_set *masks, int uses, int64_t time_us, sc_picture **replaced);
 
 /* After the last frame: warns of mask videos that marked nothing, or were out of step. */
 void mask_set_conclude(struct mask_set *masks);
-
-static inline bool mask_set_removes_any(const struct mask_set *masks)
-{
-    return masks->layers[MASK_REMOVE].fixed || mask_layer_changes(&masks->layers[MASK_REMOVE]);
-}
 
 #endif

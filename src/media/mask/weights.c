@@ -36,6 +36,16 @@ static uint8_t smaller(uint8_t a, uint8_t b)
     return a < b ? a : b;
 }
 
+uint8_t mask_raise_row(uint8_t *restrict row, const uint8_t *restrict weights, int width)
+{
+    uint8_t peak = 0;
+    for (int x = 0; x < width; x++) {
+        row[x] = larger(row[x], weights[x]);
+        peak = larger(peak, weights[x]);
+    }
+    return peak;
+}
+
 static int run_length(const sc_picture *picture, int left)
 {
     return sc_min(picture->width - left, RUN);
@@ -60,17 +70,6 @@ static void load_run(uint8_t *restrict run, const sc_picture *picture, int chann
             run[x] = row[first + (x >> shift) * step];
 }
 
-static void weigh_by_alpha(uint8_t *weights, const sc_picture *painted, int left, int y)
-{
-    load_run(weights, painted, sc_channel_count(painted) - 1, left, y);
-}
-
-static void widen_range(uint8_t levels[RUN])
-{
-    for (int x = 0; x < RUN; x++)
-        levels[x] = clamp_to_byte(((levels[x] - 16) * 298 + 128) >> 8);
-}
-
 /* Uses BT.601, since the true matrix matters little for a mask. */
 static void ycbcr_to_rgb(uint8_t channels[3][RUN])
 {
@@ -91,7 +90,8 @@ static void weigh_by_colour(uint8_t *restrict weights, const sc_picture *painted
     for (int channel = 0; channel < colours; channel++)
         load_run(channels[channel], painted, channel, left, y);
     if (painted->flags & SC_LIMITED_RANGE)
-        widen_range(channels[0]);
+        for (int x = 0; x < RUN; x++)
+            channels[0][x] = clamp_to_byte(((channels[0][x] - 16) * 298 + 128) >> 8);
     if (painted->colour == SC_YCBCR)
         ycbcr_to_rgb(channels);
     for (int channel = colours; channel < 3; channel++)
@@ -120,7 +120,7 @@ static bool is_painted_on_transparent(const sc_picture *painted)
     memset(alpha, UINT8_MAX, RUN);
     for (int y = 0; painted->flags & SC_ALPHA && y < painted->height; y++) {
         for (int left = 0; left < painted->width; left += RUN) {
-            weigh_by_alpha(alpha, painted, left, y);
+            load_run(alpha, painted, sc_channel_count(painted) - 1, left, y);
             for (int x = 0; x < RUN; x++)
                 lowest = smaller(lowest, alpha[x]);
         }
@@ -152,8 +152,7 @@ static int label_at(const sc_picture *painted, bool by_alpha, int x, int y)
     int label = 0;
     for (int channel = first; channel <= last; channel++) {
         const struct sc_plane plane = sc_picture_channel(painted, channel);
-        const uint8_t *sample = sc_pixel_along(&plane, SC_AXIS_WIDTH, x, y);
-        label = sc_max(label, (int)sc_sample_at(sample, painted->depth > 8) - black);
+        label = sc_max(label, (int)plane_sample(&plane, painted->depth, x, y) - black);
     }
     return label;
 }
@@ -190,7 +189,7 @@ sc_picture *mask_weights(const sc_picture *painted, enum mask_levels levels)
                 for (int x = 0; x < run_length(mask, left); x++)
                     weights[x] = label_at(painted, by_alpha, left + x, y) ? UINT8_MAX : 0;
             else if (by_alpha)
-                weigh_by_alpha(weights, painted, left, y);
+                load_run(weights, painted, sc_channel_count(painted) - 1, left, y);
             else
                 weigh_by_colour(weights, painted, left, y, noise);
             drop_noise(weights, noise);

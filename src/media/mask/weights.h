@@ -2,9 +2,7 @@
 #ifndef MEDIA_MASK_WEIGHTS_H
 #define MEDIA_MASK_WEIGHTS_H
 
-#include <stdbool.h>
-
-#include "seamcarve.h"
+#include "core/picture.h"
 
 /* These give 8-bit grey, to be released with sc_picture_free(); NULL when out of memory. */
 
@@ -22,5 +20,8 @@ sc_picture *mask_weights(const sc_picture *painted, enum mask_levels levels);
 
 /* Whether no sample is over 1 of 255, as when segmentation tools write 0 and 1 at any depth. */
 bool mask_is_binary(const sc_picture *painted);
+
+/* Raises each weight of `row` to that in `weights`, and returns the greatest of those. */
+uint8_t mask_raise_row(uint8_t *restrict row, const uint8_t *restrict weights, int width);
 
 #endif
