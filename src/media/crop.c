@@ -7,16 +7,11 @@ static int64_t clamp(int64_t value, int64_t low, int64_t high)
     return value < low ? low : value > high ? high : value;
 }
 
-/* The bounds are far outside any picture, and keep the arithmetic from overflowing. */
-static int64_t bounded_value(struct media_length length)
-{
-    return clamp(length.value, -1000 * WHOLE_SIDE, 1000 * WHOLE_SIDE);
-}
-
-/* In units of 1 / WHOLE_SIDE pixel. */
+/* In units of 1 / WHOLE_SIDE pixel. The bounds are far outside any picture, and keep the arithmetic
+ * from overflowing. */
 static int64_t fine_length(struct media_length length, int side)
 {
-    return length.is_percentage ? bounded_value(length) * side
+    return length.is_percentage ? clamp(length.value, -1000 * WHOLE_SIDE, 1000 * WHOLE_SIDE) * side
                                 : clamp(length.value, INT32_MIN, INT32_MAX) * WHOLE_SIDE;
 }
 
@@ -32,8 +27,8 @@ static bool span_in_pixels(int *start, int *extent, struct media_length offset,
     const int64_t near = fine_length(offset, side), far = near + fine_length(length, side);
     if (far <= near || far <= 0 || near >= side * WHOLE_SIDE)
         return false;
-    *start = (int)clamp(nearest_pixel(near, side), 0, side - 1);
-    *extent = (int)clamp(nearest_pixel(far, side) - *start, 1, side);
+    *start = sc_min(nearest_pixel(near, side), side - 1);
+    *extent = sc_max(nearest_pixel(far, side) - *start, 1);
     return true;
 }
 

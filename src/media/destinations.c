@@ -3,19 +3,8 @@
 #include <unistd.h>
 
 #include "media/io/links.h"
-#include "media/jpeg/codec.h"
-#include "media/module.h"
-#include "media/png/codec.h"
+#include "media/still/writer.h"
 #include "media/verdict.h"
-
-static const struct still_writer *still_writer_for(struct reporter *reporter, enum format_id id)
-{
-    if (id == FORMAT_JPEG || id == FORMAT_PNG)
-        return id == FORMAT_JPEG ? &still_jpeg_writer : &still_png_writer;
-    const struct still_module *module =
-        module_load_still(reporter, format_of(format_by_id(id))->still_module);
-    return module ? module->writers[id] : NULL;
-}
 
 /* Standard input and standard output are both "-", but are different files. */
 static bool would_replace(const struct destination *destination, const char *read_path)
@@ -55,21 +44,21 @@ static int check_format(struct destination *destination, const struct media_info
         return fail_output(
             reporter,
             "--max-bytes is for photos; for moving pictures, try --crf, --fps or --max-size");
-    if (ramp && !input->video)
-        return format->video ? 0
-                             : fail_output(reporter,
-                                           "--ramp makes an animation, which cannot be written as "
-                                           "%s; try gif, webp or mp4",
-                                           format->name);
-    if (!(input->video ? format->video : format->photo))
+    if (ramp && !input->video && !format->video)
+        return fail_output(
+            reporter,
+            "--ramp makes an animation, which cannot be written as %s; try gif, webp or mp4",
+            format->name);
+    if (!(ramp || input->video ? format->video : format->photo))
         return fail_output(reporter, "a %s cannot be written as %s; try %s",
                            input->video ? "video" : "photo", format->name, input->format->name);
-    if (input->video)
+    if (ramp || input->video)
         return 0;
 
     /* The error for a missing module names the output, not the input. */
     struct reporter blames_output = {reporter->channel, .side_input_path = reporter->output_path};
-    const struct still_writer *writer = still_writer_for(&blames_output, destination->format->id);
+    const struct still_module *codec = still_codec_for(&blames_output, destination->format->id);
+    const struct still_writer *writer = codec ? codec->writers[destination->format->id] : NULL;
     if (!writer)
         return -1;
     destination->still_writer = writer;
@@ -126,19 +115,17 @@ int destinations_open(struct destinations *destinations, struct report_channel *
         if ((!is_map && check_format(destination, input, task->ramp)) ||
             check_path(destinations, index, task, masks) ||
             output_file_create(&destination->file, output->path, output->overwrite,
-                               destination->reporter)) {
-            destinations_discard(destinations);
+                               destination->reporter))
             return -1;
-        }
     }
     return 0;
 }
 
 /* The first result goes last: it may replace the input, which a failed job must leave as it was. */
-int destinations_commit(struct destinations *destinations)
+int destinations_close(struct destinations *destinations, int status)
 {
     const char *created[MAX_DESTINATIONS + 1];
-    int created_count = 0, status = 0;
+    int created_count = 0;
     for (int index = destinations->count; index >= 0; index--) {
         const struct destination *destination = &destinations->of[index];
         if (!destination->file)
@@ -153,19 +140,6 @@ int destinations_commit(struct destinations *destinations)
     while (status && created_count)
         unlink(created[--created_count]);
     return status;
-}
-
-void destinations_discard(struct destinations *destinations)
-{
-    for (int index = 0; index <= destinations->count; index++)
-        output_file_discard(destinations->of[index].file);
-}
-
-unsigned destinations_views(const struct destinations *destinations)
-{
-    const struct destination *views = &destinations->of[destinations->result_count];
-    return (views[MEDIA_ENERGY].file ? SC_VIEW_ENERGY : 0) |
-           (views[MEDIA_SEAMS].file ? SC_VIEW_SEAMS : 0);
 }
 
 sc_picture *destinations_picture(const struct destinations *destinations, int index,

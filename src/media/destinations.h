@@ -5,7 +5,6 @@
 #include "media/io/destination.h"
 #include "media/mask/set.h"
 #include "media/metadata/colour_space.h"
-#include "media/reporter.h"
 
 #define MAX_DESTINATIONS (SC_MOST_SIZES + MEDIA_VIEW_COUNT)
 
@@ -19,16 +18,14 @@ struct destinations {
     struct reporter reporters[MAX_DESTINATIONS + 1];
 };
 
-/* Borrows `channel` and `task`. No output may replace a file of `masks`. On success the caller ends
- * with a commit or a discard. */
+/* Borrows `channel` and `task`. No output may replace a file of `masks`. destinations_close() is
+ * due after a failure too. */
 int destinations_open(struct destinations *destinations, struct report_channel *channel,
                       const struct media_info *input, const struct media_task *task,
                       const struct mask_set *masks);
-int destinations_commit(struct destinations *destinations);
-void destinations_discard(struct destinations *destinations);
 
-/* The views that are written, as for sc_params.views. */
-unsigned destinations_views(const struct destinations *destinations);
+/* Commits every file if `status` is 0, and otherwise discards them. Returns the final status. */
+int destinations_close(struct destinations *destinations, int status);
 
 /* The picture of a result that belongs in of[index]; NULL for a view that was not asked for. */
 sc_picture *destinations_picture(const struct destinations *destinations, int index,

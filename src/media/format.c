@@ -1,6 +1,5 @@
 #include "media/format.h"
 
-#include <stddef.h>
 #include <string.h>
 #include <strings.h>
 

@@ -5,13 +5,14 @@
 #include "media/jpeg/codec.h"
 #include "media/png/codec.h"
 
-static const struct still_reader *still_reader_for(struct reporter *reporter, enum format_id id)
+const struct still_module *still_codec_for(struct reporter *reporter, enum format_id id)
 {
-    if (id == FORMAT_JPEG || id == FORMAT_PNG)
-        return id == FORMAT_JPEG ? &still_jpeg_reader : &still_png_reader;
-    const struct still_module *module =
-        module_load_still(reporter, format_of(format_by_id(id))->still_module);
-    return module ? module->reader : NULL;
+    static const struct still_module built_in[] = {
+        [FORMAT_JPEG] = {SC_VERSION, &still_jpeg_reader, {[FORMAT_JPEG] = &still_jpeg_writer}},
+        [FORMAT_PNG] = {SC_VERSION, &still_png_reader, {[FORMAT_PNG] = &still_png_writer}},
+    };
+    const char *module = format_of(format_by_id(id))->still_module;
+    return module ? module_load_still(reporter, module) : &built_in[id];
 }
 
 int input_file_read_header(struct input_file *file)
@@ -22,8 +23,8 @@ int input_file_read_header(struct input_file *file)
         return fail_input(source->reporter,
                           "is a camera raw file (%s); develop it to TIFF or JPEG first", raw);
     if (source->kind != FORMAT_NULL && !sniff_is_animation(source->kind, source_span(source))) {
-        const struct still_reader *reader = still_reader_for(source->reporter, source->kind);
-        return reader ? still_open(&file->still, reader, source, &file->info) : -1;
+        const struct still_module *codec = still_codec_for(source->reporter, source->kind);
+        return codec ? still_open(&file->still, codec->reader, source, &file->info) : -1;
     }
     if (!(file->video_module = module_load_video(source->reporter)))
         return -1;

@@ -14,6 +14,9 @@ struct input_file {
     struct video_input *video; /* NULL for a photo */
 };
 
+/* The reader and writer of a still format, built in or from a module. NULL on failure. */
+const struct still_module *still_codec_for(struct reporter *reporter, enum format_id id);
+
 /* Reads the header of the open `source`, as a photo or as a video. */
 int input_file_read_header(struct input_file *file);
 

@@ -3,16 +3,12 @@
 
 #include <stdlib.h>
 
-#include "media/input_file.h"
-#include "media/mask/set.h"
-#include "media/previews.h"
 #include "media/still_carve.h"
 
 struct media_input {
     struct report_channel channel;
     struct reporter reporter;
     struct input_file file;
-
     struct mask_set masks;
 };
 
@@ -96,7 +92,9 @@ static int fill_destinations(struct media_input *input, const struct media_task 
     if (select_frames(file, &destinations->of[0]))
         return -1;
     sc_params params = task->params;
-    params.views = destinations_views(destinations);
+    const struct destination *views = &destinations->of[destinations->result_count];
+    params.views = (views[MEDIA_ENERGY].file ? SC_VIEW_ENERGY : 0) |
+                   (views[MEDIA_SEAMS].file ? SC_VIEW_SEAMS : 0);
     struct frame_inputs frame_inputs = {
         .reporter = &input->reporter,
         .input = file,
@@ -121,25 +119,16 @@ static int fill_destinations(struct media_input *input, const struct media_task 
     return status;
 }
 
-static int run_task(struct media_input *input, const struct media_task *task,
-                    struct media_report *report)
-{
-    struct destinations destinations;
-    if (destinations_open(&destinations, &input->channel, &input->file.info, task, &input->masks))
-        return -1;
-    /* A codec library can swallow the failure of a callback, such as a write. */
-    if (fill_destinations(input, task, &destinations, report) || input->channel.failed) {
-        destinations_discard(&destinations);
-        return -1;
-    }
-    return destinations_commit(&destinations);
-}
-
 int media_carve(struct media_input *input, const struct media_task *task,
                 struct media_report *report, struct media_error *error)
 {
     *report = (struct media_report){0};
-    const int status = run_task(input, task, report);
+    struct destinations destinations;
+    /* A codec library can swallow the failure of a callback, such as a write. */
+    const bool failed =
+        destinations_open(&destinations, &input->channel, &input->file.info, task, &input->masks) ||
+        fill_destinations(input, task, &destinations, report) || input->channel.failed;
+    const int status = destinations_close(&destinations, failed ? -1 : 0);
     if (status)
         *error = input->channel.error;
     return status;

@@ -26,23 +26,18 @@ const char *media_module_at(int index)
     return (size_t)index < sizeof modules / sizeof *modules ? modules[index].name : NULL;
 }
 
-static const char *library_of(const char *name)
-{
-    for (int i = 0; media_module_at(i); i++)
-        if (strcmp(modules[i].name, name) == 0)
-            return modules[i].library;
-    return name;
-}
-
 const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol)
 {
     struct sc_module_fault fault;
     const void *table = sc_load_module(name, symbol, false, &fault);
     if (table)
         return table;
+    const char *library = name;
+    for (int i = 0; media_module_at(i); i++)
+        if (!strcmp(modules[i].name, name))
+            library = modules[i].library;
     if (fault.kind == SC_MODULE_MISSING)
-        fail_input(reporter, "needs %s, which this build lacks (no modules/%s.so)",
-                   library_of(name), name);
+        fail_input(reporter, "needs %s, which this build lacks (no modules/%s.so)", library, name);
     else if (fault.kind == SC_MODULE_UNLOADABLE)
         fail_input(reporter, "cannot load the %s module: %s", name, fault.detail);
     else

@@ -41,8 +41,7 @@ struct video_module {
     int (*frame_at)(struct video_input *input, int64_t time_us, struct video_frame *frame);
     /* Writes the job's destinations, with the carving ramped from none to all. */
     int (*animate)(const struct video_still *still, const struct media_job *job);
-    /* In place of carve(): gives `still` the first frame, upright and cropped, as a decoded photo.
-     */
+    /* In place of carve(): decodes the first frame into `still`, upright and cropped. */
     int (*first_frame)(struct video_input *input, struct still_input *still);
 };
 
@@ -77,7 +76,6 @@ const char *media_module_at(int index);
  * table starts with its version. */
 const void *module_load_table(struct reporter *reporter, const char *name, const char *symbol);
 const struct video_module *module_load_video(struct reporter *reporter);
-
 const struct still_module *module_load_still(struct reporter *reporter, const char *name);
 
 #endif

@@ -91,9 +91,8 @@ int previews_add_frame(struct media_previews *previews, const struct destination
 
     previews->count += !previews->merit;
     struct media_preview *preview = &previews->of[previews->count - 1];
-    const bool has_settled = length_of((struct media_span){previews->current.span.start_us,
-                                                           span.start_us}) >= SETTLED_US;
-    const int merit = is_faulty ? FAULTY_FRAME : has_settled ? SETTLED_FRAME : ANY_FRAME;
+    const double age_us = (double)span.start_us - (double)previews->current.span.start_us;
+    const int merit = is_faulty ? FAULTY_FRAME : age_us >= SETTLED_US ? SETTLED_FRAME : ANY_FRAME;
     int status = 0;
     if (merit > previews->merit) {
         previews->merit = merit;

@@ -18,53 +18,52 @@ void report_channel_destroy(struct report_channel *channel)
     pthread_mutex_destroy(&channel->lock);
 }
 
-__attribute__((format(printf, 3, 0))) static void record_failure(struct report_channel *channel,
-                                                                 const char *path,
-                                                                 const char *format,
-                                                                 va_list arguments)
+/* A NULL `path` blames the input. */
+static int record_failure(struct report_channel *channel, const char *path, const char *cause,
+                          bool is_from_library)
 {
     pthread_mutex_lock(&channel->lock);
     if (!channel->failed) {
         channel->failed = true;
+        channel->library_failed_first = is_from_library;
         channel->error.path = path ? path : channel->input_path;
-        vsnprintf(channel->error.cause, sizeof channel->error.cause, format, arguments);
+        snprintf(channel->error.cause, sizeof channel->error.cause, "%s", cause);
     }
     pthread_mutex_unlock(&channel->lock);
+    return -1;
 }
 
 int fail_input(struct reporter *reporter, const char *format, ...)
 {
+    char cause[sizeof reporter->channel->error.cause];
     va_list arguments;
     va_start(arguments, format);
-    record_failure(reporter->channel, reporter->side_input_path, format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return -1;
+    return record_failure(reporter->channel, reporter->side_input_path, cause, false);
 }
 
 int fail_output(struct reporter *reporter, const char *format, ...)
 {
+    char cause[sizeof reporter->channel->error.cause];
     va_list arguments;
     va_start(arguments, format);
-    record_failure(reporter->channel, reporter->output_path, format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return -1;
-}
-
-static const char *describe_errno(int code, char *text, size_t size)
-{
-    return strerror_r(code, text, size) ? "unknown error" : text;
+    return record_failure(reporter->channel, reporter->output_path, cause, false);
 }
 
 int fail_input_errno(struct reporter *reporter, const char *action, int code)
 {
     char text[128];
-    return fail_input(reporter, "%s: %s", action, describe_errno(code, text, sizeof text));
+    return fail_input(reporter, "%s: %s", action,
+                      strerror_r(code, text, sizeof text) ? "unknown error" : text);
 }
 
 int fail_output_errno(struct reporter *reporter, const char *action, int code)
 {
-    char text[128];
-    return fail_output(reporter, "%s: %s", action, describe_errno(code, text, sizeof text));
+    struct reporter blames_output = {reporter->channel, .side_input_path = reporter->output_path};
+    return fail_input_errno(&blames_output, action, code);
 }
 
 void reporter_log(struct reporter *reporter, enum sc_log_level level, const char *format, ...)
@@ -112,21 +111,12 @@ static void ignore_misfit(void *reporter, const char *message)
     (void)reporter, (void)message;
 }
 
-static void on_library_log(void *opaque, enum sc_log_level level, const char *message)
+static void on_library_log(void *reporter, enum sc_log_level level, const char *message)
 {
-    struct reporter *reporter = opaque;
-    struct report_channel *channel = reporter->channel;
-    if (level != SC_LOG_ERROR) {
+    if (level == SC_LOG_ERROR)
+        record_failure(((struct reporter *)reporter)->channel, NULL, message, true);
+    else
         reporter_log(reporter, level, "%s", message);
-        return;
-    }
-    pthread_mutex_lock(&channel->lock);
-    if (!channel->failed) {
-        channel->failed = channel->library_failed_first = true;
-        channel->error.path = channel->input_path;
-        snprintf(channel->error.cause, sizeof channel->error.cause, "%s", message);
-    }
-    pthread_mutex_unlock(&channel->lock);
 }
 
 int fail_library(struct reporter *reporter, int status)

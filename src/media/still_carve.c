@@ -5,10 +5,43 @@
 #include "media/module.h"
 #include "media/still/output.h"
 #include "media/still/paint.h"
-#include "media/still/reduction.h"
-#include "media/verdict.h"
 
-enum { DEFAULT_RAMP_US = 3000000 };
+enum {
+    DEFAULT_RAMP_US = 3000000,
+    /* Decoders shrink by averaging, so the rest is left to our sharper filter. With less than this
+     * much of a result's side, a photo loses over 0.2 dB. */
+    MIN_OVERSAMPLING_PERCENT = 250,
+    MIN_LONG_SIDE = 1024, /* in pixels, so that small faces and writing are still found */
+};
+
+static int allowed_along(int source, int carved, int scaled)
+{
+    return scaled ? 100 * sc_min(source, carved ? carved : source) /
+                        (MIN_OVERSAMPLING_PERCENT * scaled)
+                  : 1;
+}
+
+/* A photo whose results are all small may be decoded at a fraction of its size. Gives by how much
+ * each side may be divided, which is 1 for a job that counts or marks the photo's own pixels. */
+static int reduction_allowed(const struct still_input *input, const sc_params *params)
+{
+    const struct crop *crop = &input->source->crop;
+    if (params->look != SC_LOOK_DEFAULT || params->zooms || params->views || params->protect ||
+        params->remove || params->removal || params->importance || params->map ||
+        params->saves_maps || !crop_keeps_all(crop))
+        return 1;
+    int most = sc_max(crop->full_width, crop->full_height) / MIN_LONG_SIDE;
+    for (const sc_size *size = params->sizes; size < params->sizes + params->size_count; size++) {
+        most = sc_min(most, allowed_along(crop->full_width, size->width, size->scaled_width));
+        most = sc_min(most, allowed_along(crop->full_height, size->height, size->scaled_height));
+    }
+    return sc_max(most, 1);
+}
+
+static int reduce_length(int length, int full, int reduced)
+{
+    return (int)(((int64_t)length * reduced + full / 2) / full);
+}
 
 static int forward_progress(void *reporter, int permille)
 {
@@ -33,12 +66,16 @@ static int carve_frame(sc_stream *stream, const struct still_input *input,
     for (int index = 0; index < job->destinations->count; index++)
         outputs[index] = destinations_picture(job->destinations, index, result);
     frame_inputs_release(job->frame_inputs);
-    media_report_carving(job->report, stream);
+
+    struct media_report *report = job->report;
+    media_report_carving(report, stream);
     for (int index = 0; input->is_reduced && index < job->params->size_count; index++)
-        job->report->outcomes[index].scale *=
+        report->outcomes[index].scale *=
             (double)input->picture.width / input->source->crop.kept.width;
-    if (!media_report_objects(job->report, result))
+    if (!(report->objects = calloc((size_t)result->object_count + 1, sizeof *report->objects)))
         return fail_no_memory(job->reporter);
+    for (int i = 0; i < result->object_count; i++)
+        report->objects[report->object_count++] = result->objects[i];
     const struct colour_space space = colour_space_of(&input->metadata);
     if (media_job_record(job, &input->picture, &space, result, (struct media_span){0}))
         return -1;
@@ -53,8 +90,15 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
     if (job->reporter->channel->listener.progress)
         params.progress = forward_progress;
     sc_size sizes[SC_MOST_SIZES];
-    if (input->is_reduced)
-        reduction_fit_sizes(input, &params, sizes);
+    if (input->is_reduced) {
+        const struct pixel_rect *full = &input->source->crop.kept;
+        for (int i = 0; i < params.size_count; i++) {
+            sizes[i] = params.sizes[i];
+            sizes[i].width = reduce_length(sizes[i].width, full->width, input->picture.width);
+            sizes[i].height = reduce_length(sizes[i].height, full->height, input->picture.height);
+        }
+        params.sizes = sizes;
+    }
     if (paint_prepare(input, &job->destinations->of[0], &params))
         return -1;
     sc_stream *stream;
@@ -66,21 +110,16 @@ static int carve_picture(struct still_input *input, const struct media_job *job,
     return status;
 }
 
-/* The first size that --strict does not withhold is the one that gives the warnings. */
-static struct destination destination_to_write(const struct destinations *destinations, int index)
-{
-    struct destination destination = destinations->of[index];
-    int first = 0;
-    while (first < index && destination_is_withheld(&destinations->of[first]))
-        first++;
-    destination.is_repeat &= first < index;
-    return destination;
-}
-
 static int encode(const struct still_input *input, const struct media_job *job, int index,
                   sc_picture picture)
 {
-    const struct destination destination = destination_to_write(job->destinations, index);
+    /* The first size that --strict does not withhold is the one that gives the warnings. */
+    int first = 0;
+    while (first < index && destination_is_withheld(&job->destinations->of[first]))
+        first++;
+    struct destination destination = job->destinations->of[index];
+    destination.is_repeat &= first < index;
+
     const sc_outcome *outcome = &job->report->outcomes[destination.is_view ? 0 : index];
     /* A view's colours are its own, so the photo's profile would misdescribe them. */
     struct still_metadata metadata = {0};
@@ -95,16 +134,6 @@ static int encode(const struct still_input *input, const struct media_job *job, 
                            : fail_no_memory(job->reporter);
     metadata_release(&metadata);
     return status;
-}
-
-static bool results_take_planes(const struct destinations *destinations)
-{
-    for (int index = 0; index < destinations->result_count; index++) {
-        const struct still_writer *writer = destinations->of[index].still_writer;
-        if (writer && !writer->takes_ycbcr)
-            return false;
-    }
-    return true;
 }
 
 static int animate(struct still_input *input, const struct media_job *job)
@@ -128,7 +157,12 @@ int still_carve(struct still_input *input, const struct media_job *job)
     struct media_report *report = job->report;
     input->threads = job->params->threads;
     input->max_reduction = job->ramp ? 1 : reduction_allowed(input, job->params);
-    if (still_decode(input, !job->ramp && results_take_planes(destinations)))
+    bool allows_planes = !job->ramp;
+    for (int index = 0; index < destinations->result_count; index++) {
+        const struct still_writer *writer = destinations->of[index].still_writer;
+        allows_planes &= !writer || writer->takes_ycbcr;
+    }
+    if (still_decode(input, allows_planes))
         return -1;
     report->decode_ns = input->decode_ns;
     if (job->ramp)

@@ -2,21 +2,12 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Returns `items` with room for one more, or NULL. The capacity is always the next power of two. */
 static void *make_room(void *items, int count, size_t item_size)
 {
     return count & (count - 1) ? items
                                : realloc(items, (count ? 2 * (size_t)count : 1) * item_size);
-}
-
-static void *copy_of(const void *items, int count, size_t item_size)
-{
-    void *copy = calloc((size_t)count + 1, item_size);
-    if (copy && count)
-        memcpy(copy, items, (size_t)count * item_size);
-    return copy;
 }
 
 static bool begin_shot(struct media_verdict *verdict, const sc_layout *layout,
@@ -26,10 +17,13 @@ static bool begin_shot(struct media_verdict *verdict, const sc_layout *layout,
     if (!shots)
         return false;
     verdict->shots = shots;
-    sc_placement *layers = copy_of(layout->layers, layout->layer_count, sizeof *layers);
-    if (layers)
-        shots[verdict->shot_count++] = (struct media_shot){span, layers, layout->layer_count};
-    return layers != NULL;
+    sc_placement *layers = calloc((size_t)layout->layer_count + 1, sizeof *layers);
+    if (!layers)
+        return false;
+    for (int i = 0; i < layout->layer_count; i++)
+        layers[i] = layout->layers[i];
+    shots[verdict->shot_count++] = (struct media_shot){span, layers, layout->layer_count};
+    return true;
 }
 
 /* The gap between two boxes on the axis where it is larger. It is negative if they overlap. */
@@ -95,11 +89,4 @@ void verdict_release(struct media_verdict *verdict)
     free(verdict->shots);
     free(verdict->faults);
     *verdict = (struct media_verdict){0};
-}
-
-bool media_report_objects(struct media_report *report, const sc_result *result)
-{
-    report->objects = copy_of(result->objects, result->object_count, sizeof *report->objects);
-    report->object_count = report->objects ? result->object_count : 0;
-    return report->objects != NULL;
 }

@@ -17,7 +17,4 @@ static inline struct media_span verdict_span(const struct media_verdict *verdict
 
 void verdict_release(struct media_verdict *verdict);
 
-/* Copies the objects of a result, once. Returns false when out of memory. */
-bool media_report_objects(struct media_report *report, const sc_result *result);
-
 #endif

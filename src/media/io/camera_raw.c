@@ -28,13 +28,6 @@ static const struct {
 };
 
 enum { MAX_DIRECTORIES = 32 };
-enum {
-    COMPRESSION = 259,
-    PHOTOMETRIC = 262,
-    MAKE = 271,
-    SUB_DIRECTORIES = 330,
-    DNG_VERSION = 50706
-};
 
 struct tiff_walk {
     uint64_t directories[MAX_DIRECTORIES];
@@ -59,6 +52,7 @@ static bool is_makers_compression(uint64_t code)
 
 static void read_directory(struct tiff_walk *walk, struct ifd ifd)
 {
+    enum { COMPRESSION = 259, PHOTOMETRIC = 262, MAKE = 271, SUB_IFDS = 330, DNG_VERSION = 50706 };
     enum { COLOUR_FILTER_ARRAY = 32803, LINEAR_RAW = 34892 };
     for (struct ifd_field field; ifd_next(&ifd, &field);) {
         const uint64_t first = ifd_number(&ifd, field, 0);
@@ -68,7 +62,7 @@ static void read_directory(struct tiff_walk *walk, struct ifd ifd)
             (field.tag == COMPRESSION && is_makers_compression(first));
         if (field.tag == MAKE)
             span_read(field.value, 0, walk->make, sizeof walk->make - 1);
-        for (uint64_t i = 0; field.tag == SUB_DIRECTORIES && i < MAX_DIRECTORIES; i++)
+        for (uint64_t i = 0; field.tag == SUB_IFDS && i < MAX_DIRECTORIES; i++)
             add_directory(walk, ifd_number(&ifd, field, i));
     }
     add_directory(walk, ifd.following);

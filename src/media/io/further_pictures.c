@@ -6,9 +6,7 @@
 #include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
 #include "media/io/sniff.h"
-#include "media/metadata/metadata.h"
 #include "media/metadata/mpf.h"
-#include "seamcarve.h"
 
 /* Each skip function moves a reader past one picture, or returns false if it finds no end. */
 
@@ -175,13 +173,6 @@ static bool skip_gif(struct span_reader *reader)
     return block.kind == GIF_TRAILER;
 }
 
-/* The length is at `at`, and leaves out `uncounted` bytes. */
-static bool skip_by_header(struct span_reader *reader, unsigned at, int uncounted)
-{
-    reader->offset = (int64_t)span_number(reader->file, at, 4, false) + uncounted;
-    return true;
-}
-
 /* A motion photo keeps its video in a box of its own, which counts as the trailer. */
 static bool skip_boxes(struct span_reader *reader)
 {
@@ -204,25 +195,18 @@ static bool skip_picture(struct span_reader *reader, enum format_id kind)
         return skip_pnm(reader);
     case FORMAT_GIF:
         return skip_gif(reader);
-    case FORMAT_BMP:
-        return skip_by_header(reader, 2, 0);
+    case FORMAT_BMP: /* this and the next have their length in their header */
+        reader->offset = (int64_t)span_number(reader->file, 2, 4, false);
+        return true;
     case FORMAT_WEBP:
-        return skip_by_header(reader, 4, 8);
+        reader->offset = (int64_t)span_number(reader->file, 4, 4, false) + 8;
+        return true;
     case FORMAT_AVIF:
     case FORMAT_HEIC:
         return skip_boxes(reader);
     default:
         return false;
     }
-}
-
-/* Each maker wraps a motion photo's MP4 differently, so this searches for its first box. */
-static bool finds_video(struct span_reader *reader)
-{
-    for (; skip_to_byte(reader, 'f'); reader->offset++)
-        if (read_word(reader, "ftyp"))
-            return true;
-    return false;
 }
 
 unsigned trailer_of(enum format_id kind, struct span file)
@@ -244,7 +228,11 @@ unsigned trailer_of(enum format_id kind, struct span file)
     while (span_peek_byte(&reader) == 0xff)
         reader.offset++;
     /* Writers often get the length of a BMP wrong, and readers ignore it. */
-    return span_peek_byte(&reader) < 0 || kind == FORMAT_BMP ? 0
-           : finds_video(&reader)                            ? LEFT_OUT_FILM
-                                                             : LEFT_OUT_APPLICATION_DATA;
+    if (span_peek_byte(&reader) < 0 || kind == FORMAT_BMP)
+        return 0;
+    /* Each maker wraps a motion photo's MP4 differently, so this searches for its first box. */
+    for (; skip_to_byte(&reader, 'f'); reader.offset++)
+        if (read_word(&reader, "ftyp"))
+            return LEFT_OUT_FILM;
+    return LEFT_OUT_APPLICATION_DATA;
 }

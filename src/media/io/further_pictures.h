@@ -1,6 +1,5 @@
 /* Finds what follows a picture in its file: more pictures, as image2pipe and Netpbm's tools write
- * them, or a maker's trailer. Decoders stop after the first picture, and say nothing of the rest.
- */
+ * them, or a maker's trailer. Decoders stop after the first picture, and ignore the rest. */
 #ifndef MEDIA_IO_FURTHER_PICTURES_H
 #define MEDIA_IO_FURTHER_PICTURES_H
 

@@ -34,8 +34,7 @@ struct gif_block gif_next_block(struct span_reader *reader)
         block.pixels_start =
             start + GIF_DESCRIPTOR_BYTES + palette_bytes(byte_at(reader, start + 9));
 
-    /* Sub-blocks follow an image's code size or an extension's label, and an empty one ends them.
-     */
+    /* Sub-blocks follow an image's code size or an extension's label, up to an empty one. */
     size_t offset = block.kind == GIF_IMAGE ? block.pixels_start + 1 : start + 2;
     int length;
     while ((length = byte_at(reader, offset)) > 0)
@@ -90,9 +89,8 @@ int gif_write_xmp(struct output_file *file, const struct blob *xmp)
     uint8_t trailer[XMP_TRAILER_SIZE] = {1};
     for (int i = 1; i <= UINT8_MAX; i++)
         trailer[i] = (uint8_t)(UINT8_MAX + 1 - i);
-    return xmp->size && (output_file_write(file, XMP_START, XMP_START_SIZE) ||
-                         output_file_write(file, xmp->bytes, xmp->size) ||
-                         output_file_write(file, trailer, sizeof trailer))
-               ? -1
-               : 0;
+    const bool failed = xmp->size && (output_file_write(file, XMP_START, XMP_START_SIZE) ||
+                                      output_file_write(file, xmp->bytes, xmp->size) ||
+                                      output_file_write(file, trailer, sizeof trailer));
+    return failed ? -1 : 0;
 }

@@ -3,12 +3,12 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "media/io/boxes.h"
 #include "media/io/gif_blocks.h"
 #include "media/io/io.h"
+#include "media/metadata/names.h"
 
 #define HAS(offset, bytes) has(head, size, offset, bytes, sizeof(bytes) - 1)
 
@@ -28,12 +28,6 @@ static bool has_brand(const uint8_t *head, size_t size, const char *brand)
     return false;
 }
 
-static bool is_bmp(const uint8_t *head, size_t size)
-{
-    /* Two letters prove little, so the length of the second header must be plausible too. */
-    return HAS(0, "BM") && HAS(15, "\0\0\0") && head[14] >= 12 && head[14] <= 124;
-}
-
 enum format_id sniff_kind(const uint8_t *head, size_t size)
 {
     if (HAS(0, "\xff\xd8\xff"))
@@ -49,7 +43,8 @@ enum format_id sniff_kind(const uint8_t *head, size_t size)
         return FORMAT_TIFF;
     if (HAS(0, "\xff\x0a") || HAS(0, "\0\0\0\x0cJXL \r\n\x87\n"))
         return FORMAT_JXL;
-    if (is_bmp(head, size))
+    /* Two letters prove little, so the length of the second header must be plausible too. */
+    if (HAS(0, "BM") && HAS(15, "\0\0\0") && head[14] >= 12 && head[14] <= 124)
         return FORMAT_BMP;
     if (size >= 3 && head[0] == 'P' && head[1] >= '1' && head[1] <= '7' && isspace(head[2]))
         return FORMAT_PNM;
@@ -70,53 +65,38 @@ bool sniff_needs_seeking(const uint8_t *head, size_t size)
            HAS(4, "skip") || HAS(0, "RIFF") || HAS(0, "\x06\x0e\x2b\x34") /* MXF */;
 }
 
-static bool gif_has_second_image(struct span file)
-{
-    struct span_reader reader = {.file = file};
-    const struct gif_block first = gif_next_image(&reader);
-    return first.kind == GIF_IMAGE && gif_next_image(&reader).kind == GIF_IMAGE;
-}
-
-static bool png_has_second_frame(struct span file)
-{
-    struct span rest = span_skip(file, PNG_SIGNATURE_BYTES);
-    for (struct box chunk; png_next(&rest, &chunk) && !box_is(&chunk, "IDAT");)
-        if (box_is(&chunk, "acTL"))
-            return span_number(chunk.content, 0, 4, true) > 1;
-    return false;
-}
-
-static bool webp_is_animated(struct span file)
-{
-    enum { FLAGS_OFFSET = 20, ANIMATED = 0x02 };
-    uint8_t head[FLAGS_OFFSET + 1];
-    const size_t size = sizeof head;
-    return span_read(file, 0, head, size) && HAS(12, "VP8X") && head[FLAGS_OFFSET] & ANIMATED;
-}
-
 bool sniff_is_animation(enum format_id kind, struct span file)
 {
-    return kind == FORMAT_GIF   ? gif_has_second_image(file)
-           : kind == FORMAT_PNG ? png_has_second_frame(file)
-                                : kind == FORMAT_WEBP && webp_is_animated(file);
+    if (kind == FORMAT_GIF) {
+        struct span_reader reader = {.file = file};
+        const struct gif_block first = gif_next_image(&reader);
+        return first.kind == GIF_IMAGE && gif_next_image(&reader).kind == GIF_IMAGE;
+    }
+    if (kind == FORMAT_PNG) {
+        struct span rest = span_skip(file, PNG_SIGNATURE_BYTES);
+        for (struct box chunk; png_next(&rest, &chunk) && !box_is(&chunk, "IDAT");)
+            if (box_is(&chunk, "acTL"))
+                return span_number(chunk.content, 0, 4, true) > 1;
+    }
+    enum { AT_WEBP_FLAGS = 20, ANIMATED = 0x02 };
+    uint8_t head[AT_WEBP_FLAGS + 1];
+    const size_t size = sizeof head;
+    return kind == FORMAT_WEBP && span_read(file, 0, head, size) && HAS(12, "VP8X") &&
+           head[AT_WEBP_FLAGS] & ANIMATED;
 }
 
 bool sniff_has_media_name(const char *name)
 {
     /* "ts" and "mts" are left out, because TypeScript uses them too. */
-    static const char *const only_read[] = {"3g2", "3gp", "asf", "avi", "dv", "flv", "ivf", "m2ts",
-                                            "mpeg", "mpg", "mxf", "ogv", "rm", "vob", "wmv",
-                                            /* Camera raw, which is refused by name */
-                                            "3fr", "arw", "cr2", "cr3", "crw", "dng", "iiq", "mrw",
-                                            "nef", "nrw", "orf", "pef", "raf", "rw2", "srw", "x3f"};
+    static const char only_read[] =
+        "3g2,3gp,asf,avi,dv,flv,ivf,m2ts,mpeg,mpg,mxf,ogv,rm,vob,wmv,"
+        /* Camera raw, which is refused by name */
+        "3fr,arw,cr2,cr3,crw,dng,iiq,mrw,nef,nrw,orf,pef,raf,rw2,srw,x3f";
     const char *dot = strrchr(name, '.');
     /* On a foreign disk, macOS keeps the attributes of NAME in ._NAME. */
     if (!dot || dot == name || strncmp(name, "._", 2) == 0)
         return false;
-    for (size_t i = 0; i < sizeof only_read / sizeof *only_read; i++)
-        if (strcasecmp(dot + 1, only_read[i]) == 0)
-            return true;
-    return media_format_by_path(name) != NULL;
+    return name_is_among(dot + 1, only_read) || media_format_by_path(name);
 }
 
 bool sniff_is_still_file(const char *path)

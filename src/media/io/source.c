@@ -40,19 +40,24 @@ static int copy_all(struct source *source, int to)
             return fail_input_errno(source->reporter, "cannot hold it in TMPDIR", errno);
         source->size += count;
     }
-    return lseek(to, 0, SEEK_SET) ? fail_input_errno(source->reporter, "cannot read", errno) : 0;
+    return 0;
 }
 
-static int spool(struct source *source)
+int source_rewind(struct source *source)
 {
-    const int scratch = source_scratch_file(source->reporter);
-    if (scratch < 0)
-        return -1;
-    const int status = copy_all(source, scratch);
-    close(source->fd);
-    source->fd = scratch;
-    source->is_pipe = false;
-    return status;
+    if (source->is_pipe) {
+        const int scratch = source_scratch_file(source->reporter);
+        if (scratch < 0)
+            return -1;
+        const int status = copy_all(source, scratch);
+        close(source->fd);
+        source->fd = scratch;
+        source->is_pipe = false;
+        if (status)
+            return -1;
+    }
+    return lseek(source->fd, 0, SEEK_SET) ? fail_input_errno(source->reporter, "cannot read", errno)
+                                          : 0;
 }
 
 static int read_head(struct source *source)
@@ -66,8 +71,6 @@ static int read_head(struct source *source)
             break;
         source->head_size += (size_t)count;
     }
-    if (!source->is_pipe && lseek(source->fd, 0, SEEK_SET))
-        return fail_input_errno(source->reporter, "cannot read", errno);
     return source->head_size ? 0 : fail_input(source->reporter, "is empty");
 }
 
@@ -97,9 +100,9 @@ int source_open(struct source *source, const char *path, const struct media_read
     if (read_head(source))
         return -1;
     source->kind = sniff_kind(source->head, source->head_size);
-    if (source->is_pipe &&
-        (source->kind != FORMAT_NULL || sniff_needs_seeking(source->head, source->head_size)) &&
-        spool(source))
+    const bool stays_a_pipe = source->is_pipe && source->kind == FORMAT_NULL &&
+                              !sniff_needs_seeking(source->head, source->head_size);
+    if (!stays_a_pipe && source_rewind(source))
         return -1;
     source->trailer = trailer_of(source->kind, source_span(source));
     /* Only an animation warns here; a photo reports further pictures with its other losses. */
@@ -126,14 +129,6 @@ ptrdiff_t source_read(struct source *source, void *bytes, size_t size)
     memcpy(bytes, source->head + source->head_given, size);
     source->head_given += size;
     return (ptrdiff_t)size;
-}
-
-int source_rewind(struct source *source)
-{
-    if (source->is_pipe)
-        return spool(source);
-    return lseek(source->fd, 0, SEEK_SET) ? fail_input_errno(source->reporter, "cannot read", errno)
-                                          : 0;
 }
 
 int source_read_at(const struct source *source, void *bytes, size_t size, int64_t offset)

@@ -5,9 +5,8 @@
 /* Code points of ITU-T H.273. */
 enum { PRIMARIES_BT709 = 1, TRANSFER_LINEAR = 8, TRANSFER_SRGB = 13, TRANSFER_PQ = 16 };
 
-/* Leaves `profile` empty for sRGB. */
-static enum icc_status find_profile(struct blob *profile, const struct colour_space *space,
-                                    enum icc_space channels)
+enum icc_status colour_space_profile(struct blob *profile, const struct colour_space *space,
+                                     enum icc_space channels)
 {
     const struct png_colour *png = &space->png;
     enum icc_status status = ICC_DONE;
@@ -18,7 +17,7 @@ static enum icc_status find_profile(struct blob *profile, const struct colour_sp
     else if (!png->has_srgb && (png->has_gamma || png->has_chromaticities))
         status = icc_from_png(profile, png, channels);
     else if (space->is_adobe_rgb && channels == ICC_RGB)
-        status = icc_adobe_rgb(profile);
+        return icc_adobe_rgb(profile);
     icc_trim(profile);
     if (profile->size && icc_is_srgb(profile))
         blob_clear(profile);
@@ -50,7 +49,7 @@ static bool convert_from_srgb(double levels[3], struct colour_space space, enum 
         pixel[c] = (uint16_t)lround(levels[c] * UINT16_MAX);
     sc_picture picture = {.width = 1, .height = 1, .depth = 16, .plane[0] = pixel};
     struct blob srgb = {0}, profile = {0};
-    enum icc_status status = find_profile(&profile, &space, channels);
+    enum icc_status status = colour_space_profile(&profile, &space, channels);
     if (status == ICC_DONE && profile.size)
         status =
             icc_from_cicp(&srgb, (struct cicp){true, PRIMARIES_BT709, TRANSFER_SRGB}, channels);
@@ -158,7 +157,7 @@ bool colour_space_to_srgb(sc_picture *rgb, const struct colour_space *space,
 {
     const bool is_grey = shape->colour == SC_GREY;
     struct blob profile = {0};
-    enum icc_status status = find_profile(&profile, space, is_grey ? ICC_GREY : ICC_RGB);
+    enum icc_status status = colour_space_profile(&profile, space, is_grey ? ICC_GREY : ICC_RGB);
     if (status == ICC_DONE && profile.size && is_grey)
         status = icc_grey_to_rgb(&profile);
     if (status == ICC_DONE && profile.size)

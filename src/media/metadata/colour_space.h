@@ -28,6 +28,10 @@ static inline struct colour_space colour_space_of(const struct still_metadata *m
                                  .is_adobe_rgb = false};
 }
 
+/* Gives a profile of the space for grey or RGB pixels, and leaves `profile` empty for sRGB. */
+enum icc_status colour_space_profile(struct blob *profile, const struct colour_space *space,
+                                     enum icc_space channels);
+
 /* Gives the samples that show the sRGB colour 0xRRGGBB in a picture of this format. Grey gets the
  * colour's luma. Returns false when out of memory. */
 bool colour_space_paint(struct ground *out, const struct colour_space *space,

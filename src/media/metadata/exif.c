@@ -81,11 +81,9 @@ static ExifData *parse(const struct blob *exif)
     return NULL;
 }
 
-static ExifEntry *find(ExifData *data, ExifIfd ifd, ExifTag tag, ExifFormat format)
+static bool holds(const ExifEntry *entry, ExifFormat format)
 {
-    ExifEntry *entry = exif_content_get_entry(data->ifd[ifd], tag);
-    return entry && entry->format == format && entry->size >= exif_format_get_size(format) ? entry
-                                                                                           : NULL;
+    return entry && entry->format == format && entry->size >= exif_format_get_size(format);
 }
 
 static struct ifd first_ifd(const struct blob *exif)
@@ -137,14 +135,14 @@ static void remove_all(ExifContent *content)
 /* An absent tag is not added, and one of the wrong type is removed. */
 static void replace_short(ExifData *data, ExifIfd ifd, ExifTag tag, ExifShort value)
 {
-    ExifEntry *entry = find(data, ifd, tag, EXIF_FORMAT_SHORT);
-    if (entry)
+    ExifEntry *entry = exif_content_get_entry(data->ifd[ifd], tag);
+    if (holds(entry, EXIF_FORMAT_SHORT))
         exif_set_short(entry->data, exif_data_get_byte_order(data), value);
     else
         remove_tag(data->ifd[ifd], tag);
 }
 
-/* Likewise. A side may be stored in 16 or 32 bits. */
+/* An absent side is not added. A side may be stored in 16 or 32 bits. */
 static void replace_side(ExifData *data, ExifIfd ifd, ExifTag tag, int side)
 {
     ExifEntry *entry = exif_content_get_entry(data->ifd[ifd], tag);
@@ -185,8 +183,7 @@ static bool is_safe(ExifTag tag)
     return false;
 }
 
-/* The size of the JPEG file that the bytes start with, or 0. Sony and Minolta alter its first byte.
- */
+/* The size of the JPEG that the bytes start with, or 0. Sony and Minolta alter its first byte. */
 static size_t jpeg_size_at(const uint8_t *bytes, size_t size)
 {
     enum { SOI = 0xd8, EOI = 0xd9, SOS = 0xda, MAX_SEGMENTS = 64 };
@@ -204,13 +201,6 @@ static size_t jpeg_size_at(const uint8_t *bytes, size_t size)
     return 0;
 }
 
-/* Many maker notes hold a preview. It is zeroed, not removed, so that offsets stay valid. */
-static void blank_previews(ExifEntry *entry)
-{
-    for (size_t at = 0; at < entry->size; at++)
-        memset(entry->data + at, 0, jpeg_size_at(entry->data + at, entry->size - at));
-}
-
 static unsigned filter(ExifData *data, bool only_safe)
 {
     unsigned left_out = 0;
@@ -220,30 +210,27 @@ static unsigned filter(ExifData *data, bool only_safe)
             if (only_safe && (ifd == EXIF_IFD_GPS || !is_safe(entry->tag))) {
                 exif_content_remove_entry(data->ifd[ifd], entry);
                 left_out = LEFT_OUT_PRIVATE;
-            } else if (entry->data) {
-                blank_previews(entry);
+                continue;
             }
+            /* Many maker notes hold a preview. It is zeroed, so that offsets stay valid. */
+            for (size_t at = 0; entry->data && at < entry->size; at++)
+                memset(entry->data + at, 0, jpeg_size_at(entry->data + at, entry->size - at));
         }
     }
     return left_out;
 }
 
-static void swap_tags(ExifContent *content, ExifTag first_tag, ExifTag second_tag)
+static void fit_resolution(ExifData *data, struct exif_changes changes)
 {
-    ExifEntry *first = exif_content_get_entry(content, first_tag);
-    ExifEntry *second = exif_content_get_entry(content, second_tag);
-    if (first && second) {
-        first->tag = second_tag;
-        second->tag = first_tag;
+    ExifEntry *x = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_X_RESOLUTION);
+    ExifEntry *y = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_Y_RESOLUTION);
+    if (changes.transposed && x && y) {
+        x->tag = EXIF_TAG_Y_RESOLUTION;
+        y->tag = EXIF_TAG_X_RESOLUTION;
     }
-}
-
-static void equalise_resolution(ExifData *data)
-{
-    const ExifEntry *x = find(data, EXIF_IFD_0, EXIF_TAG_X_RESOLUTION, EXIF_FORMAT_RATIONAL);
-    ExifEntry *y = find(data, EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION, EXIF_FORMAT_RATIONAL);
-    if (x && y)
-        memcpy(y->data, x->data, exif_format_get_size(EXIF_FORMAT_RATIONAL));
+    const ExifEntry *across = changes.transposed ? y : x, *down = changes.transposed ? x : y;
+    if (changes.made_square && holds(x, EXIF_FORMAT_RATIONAL) && holds(y, EXIF_FORMAT_RATIONAL))
+        memcpy(down->data, across->data, exif_format_get_size(EXIF_FORMAT_RATIONAL));
 }
 
 static void edit(ExifData *data, struct exif_changes changes)
@@ -259,10 +246,7 @@ static void edit(ExifData *data, struct exif_changes changes)
     replace_size(data, changes.width, changes.height);
     remove_tag(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_ORIENTATION);
     replace_short(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, UPRIGHT);
-    if (changes.transposed)
-        swap_tags(data->ifd[EXIF_IFD_0], EXIF_TAG_X_RESOLUTION, EXIF_TAG_Y_RESOLUTION);
-    if (changes.made_square)
-        equalise_resolution(data);
+    fit_resolution(data, changes);
     if (changes.made_srgb) {
         replace_short(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, COLOUR_SPACE_SRGB);
         remove_all(data->ifd[EXIF_IFD_INTEROPERABILITY]);
@@ -287,20 +271,6 @@ static size_t offset_of_note(const struct blob *exif)
     return span_size(note) ? (size_t)note.start : 0;
 }
 
-static bool add_padding(ExifContent *content, size_t size)
-{
-    ExifEntry *entry = exif_entry_new();
-    if (!entry)
-        return false;
-    entry->tag = EXIF_TAG_PADDING;
-    entry->format = EXIF_FORMAT_UNDEFINED;
-    entry->components = entry->size = (unsigned)size;
-    if ((entry->data = calloc(size, 1)))
-        exif_content_add_entry(content, entry);
-    exif_entry_unref(entry);
-    return exif_content_get_entry(content, EXIF_TAG_PADDING);
-}
-
 /* Many makers' notes point into themselves by offsets from the start of the block, so they only
  * stay readable where they were. Padding takes the place of what was removed before them. */
 static void save_with_note_in_place(ExifData *data, struct blob *exif)
@@ -311,18 +281,19 @@ static void save_with_note_in_place(ExifData *data, struct blob *exif)
     if (!new_offset || old_offset > UINT16_MAX ||
         old_offset <= new_offset + ENTRY_SIZE + INLINE_VALUE_SIZE)
         return;
-    if (add_padding(data->ifd[EXIF_IFD_0], old_offset - new_offset - ENTRY_SIZE))
+    ExifEntry *padding = exif_entry_new();
+    if (padding) {
+        padding->tag = EXIF_TAG_PADDING;
+        padding->format = EXIF_FORMAT_UNDEFINED;
+        padding->components = padding->size = (unsigned)(old_offset - new_offset - ENTRY_SIZE);
+        if ((padding->data = calloc(padding->size, 1)))
+            exif_content_add_entry(data->ifd[EXIF_IFD_0], padding);
+        exif_entry_unref(padding);
+    }
+    if (exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_PADDING))
         save(data, exif);
     else
         out_of_memory = true;
-}
-
-static bool has_entries(const ExifData *data)
-{
-    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
-        if (data->ifd[ifd]->count)
-            return true;
-    return false;
 }
 
 bool exif_refresh(struct blob *exif, struct exif_changes changes, unsigned *left_out)
@@ -334,7 +305,10 @@ bool exif_refresh(struct blob *exif, struct exif_changes changes, unsigned *left
         return false;
     edit(data, changes);
     *left_out |= filter(data, changes.made_anonymous);
-    if (has_entries(data))
+    unsigned count = 0;
+    for (int ifd = 0; ifd < EXIF_IFD_COUNT; ifd++)
+        count += data->ifd[ifd]->count;
+    if (count)
         save_with_note_in_place(data, exif);
     else
         blob_clear(exif);

@@ -123,10 +123,11 @@ static enum icc_status lcms_end(bool succeeded)
     return reserve.ran_out ? ICC_NO_MEMORY : succeeded ? ICC_DONE : ICC_UNUSABLE;
 }
 
-static cmsToneCurve *srgb_curve(void)
+/* A gamma of 0 gives the curve of sRGB. */
+static cmsToneCurve *gamma_curve(double gamma)
 {
-    return cmsBuildParametricToneCurve(
-        NULL, 4, (const double[]){2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+    static const double srgb[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+    return gamma != 0 ? cmsBuildGamma(NULL, gamma) : cmsBuildParametricToneCurve(NULL, 4, srgb);
 }
 
 /* Takes ownership of `curve`, which may be NULL. */
@@ -169,7 +170,7 @@ static cmsHTRANSFORM create_transform(const struct blob *profile, const struct b
     cmsHPROFILE source = cmsOpenProfileFromMem(profile->bytes, (cmsUInt32Number)profile->size);
     cmsHPROFILE result = target
                              ? cmsOpenProfileFromMem(target->bytes, (cmsUInt32Number)target->size)
-                             : create_profile(&srgb_gamut, srgb_curve(), space);
+                             : create_profile(&srgb_gamut, gamma_curve(0), space);
     cmsHTRANSFORM transform = NULL;
     if (source && result)
         transform = cmsCreateTransform(source, from, result, to, INTENT_PERCEPTUAL, 0);
@@ -275,51 +276,29 @@ static cmsToneCurve *tone_mapping_curve(bool is_pq)
     return cmsBuildTabulatedToneCurve16(NULL, POINTS, table);
 }
 
-static cmsToneCurve *cicp_curve(struct cicp cicp)
-{
-    if (cicp_is_hdr(cicp))
-        return tone_mapping_curve(cicp.transfer == 16);
-    switch (cicp.transfer) {
-    case 4:
-        return cmsBuildGamma(NULL, 2.2);
-    case 5:
-        return cmsBuildGamma(NULL, 2.8);
-    case 8:
-        return cmsBuildGamma(NULL, 1);
-    case 17:
-        return cmsBuildGamma(NULL, 2.6);
-    default: /* browsers show BT.709 and its kin as sRGB too */
-        return srgb_curve();
-    }
-}
-
-static const struct gamut *cicp_gamut(struct cicp cicp)
-{
-    static const struct {
-        int primaries;
-        struct gamut gamut;
-    } known[] = {
-        {4, {{0.310, 0.316, 0.67, 0.33, 0.21, 0.71, 0.14, 0.08}}},
-        {5, {{D65, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06}}},
-        {6, {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}}},
-        {7, {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}}},
-        {8, {{0.310, 0.316, 0.681, 0.319, 0.243, 0.692, 0.145, 0.049}}},
-        {9, {{D65, 0.708, 0.292, 0.170, 0.797, 0.131, 0.046}}},
-        {11, {{0.314, 0.351, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}}},
-        {12, {{D65, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}}},
-        {22, {{D65, 0.630, 0.340, 0.295, 0.605, 0.155, 0.077}}},
-    };
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (known[i].primaries == cicp.primaries)
-            return &known[i].gamut;
-    return &srgb_gamut;
-}
-
 enum icc_status icc_from_cicp(struct blob *profile, struct cicp cicp, enum icc_space space)
 {
+    /* Any other transfer gets sRGB's curve, which is how browsers show BT.709 and its kin. */
+    static const double gammas[] = {[4] = 2.2, [5] = 2.8, [8] = 1, [17] = 2.6};
+    static const struct gamut gamuts[] = {
+        [4] = {{0.310, 0.316, 0.67, 0.33, 0.21, 0.71, 0.14, 0.08}},
+        [5] = {{D65, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06}},
+        [6] = {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}},
+        [7] = {{D65, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}},
+        [8] = {{0.310, 0.316, 0.681, 0.319, 0.243, 0.692, 0.145, 0.049}},
+        [9] = {{D65, 0.708, 0.292, 0.170, 0.797, 0.131, 0.046}},
+        [11] = {{0.314, 0.351, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}},
+        [12] = {{D65, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}},
+        [22] = {{D65, 0.630, 0.340, 0.295, 0.605, 0.155, 0.077}},
+    };
+    const double gamma = cicp.transfer < sizeof gammas / sizeof *gammas ? gammas[cicp.transfer] : 0;
+    const bool has_gamut =
+        cicp.primaries < sizeof gamuts / sizeof *gamuts && gamuts[cicp.primaries].xy[0] > 0;
     if (!lcms_begin())
         return ICC_NO_MEMORY;
-    return make_profile(profile, cicp_gamut(cicp), cicp_curve(cicp), space);
+    cmsToneCurve *curve =
+        cicp_is_hdr(cicp) ? tone_mapping_curve(cicp.transfer == 16) : gamma_curve(gamma);
+    return make_profile(profile, has_gamut ? &gamuts[cicp.primaries] : &srgb_gamut, curve, space);
 }
 
 enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colour,
@@ -333,8 +312,7 @@ enum icc_status icc_from_png(struct blob *profile, const struct png_colour *colo
     const bool is_usual = !colour->has_gamma || abs(colour->gamma - USUAL_GAMMA) < GAMMA_TOLERANCE;
     if (!lcms_begin())
         return ICC_NO_MEMORY;
-    return make_profile(profile, &gamut,
-                        is_usual ? srgb_curve() : cmsBuildGamma(NULL, (double)UNIT / colour->gamma),
+    return make_profile(profile, &gamut, gamma_curve(is_usual ? 0 : (double)UNIT / colour->gamma),
                         space);
 }
 
@@ -343,7 +321,7 @@ enum icc_status icc_adobe_rgb(struct blob *profile)
     static const struct gamut gamut = {{D65, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06}};
     if (!lcms_begin())
         return ICC_NO_MEMORY;
-    return make_profile(profile, &gamut, cmsBuildGamma(NULL, 563 / 256.0), ICC_RGB);
+    return make_profile(profile, &gamut, gamma_curve(563 / 256.0), ICC_RGB);
 }
 
 enum icc_status icc_grey_to_rgb(struct blob *profile)

@@ -23,8 +23,7 @@ struct density {
     bool is_relative; /* only their ratio means anything */
 };
 
-/* What a display tone-maps an HDR picture by. Luminances are in units of 1 / NIT, and 0 if unknown.
- */
+/* What a display tone-maps an HDR picture by. Luminances are in 1 / NIT nits; 0 is unknown. */
 enum { NIT = 10000 };
 
 struct light_levels {

@@ -72,8 +72,8 @@ static void turn_plane(const sc_picture *upright, const sc_picture *stored, int 
         for (int x = 0; x < width; x += TILE_SIDE)
             for (int y = top; y < height && y < top + TILE_SIDE; y++)
                 gather_run(sc_picture_row(upright, plane, y) + x * pixel_bytes,
-                           origin + y * step_y + x * step_x, step_x,
-                           width - x < TILE_SIDE ? width - x : TILE_SIDE, pixel_bytes);
+                           origin + y * step_y + x * step_x, step_x, sc_min(width - x, TILE_SIDE),
+                           pixel_bytes);
 }
 
 sc_picture *orientation_apply(const sc_picture *stored, struct orientation orientation)

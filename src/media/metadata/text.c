@@ -10,17 +10,11 @@
 #include "media/metadata/utf8.h"
 
 #define XMP_KEYWORD "XML:com.adobe.xmp"
-
 #define RAW_PROFILE "Raw profile type "
 
 static const char *after(const char *string)
 {
     return string + strlen(string) + 1;
-}
-
-static bool starts_with(const char *string, const char *start)
-{
-    return !strncasecmp(string, start, strlen(start));
 }
 
 bool texts_next(const struct blob *texts, struct text *text)
@@ -44,11 +38,10 @@ bool text_is_comment(const struct text *text)
 static bool append(struct blob *texts, const struct text *text, size_t value_size)
 {
     const size_t old_size = texts->size;
-    const char *const heads[] = {text->keyword, text->language, text->translated_keyword};
-    bool appended = true;
-    for (int i = 0; i < 3; i++)
-        appended = appended && blob_append(texts, heads[i], strlen(heads[i]) + 1);
-    if (appended && blob_append(texts, text->value, value_size) && blob_append(texts, "", 1))
+    if (blob_append(texts, text->keyword, strlen(text->keyword) + 1) &&
+        blob_append(texts, text->language, strlen(text->language) + 1) &&
+        blob_append(texts, text->translated_keyword, strlen(text->translated_keyword) + 1) &&
+        blob_append(texts, text->value, value_size) && blob_append(texts, "", 1))
         return true;
     texts->size = old_size;
     return false;
@@ -105,7 +98,7 @@ static bool add_raw_profile(struct still_metadata *metadata, const char *type, c
         kept = set_if_empty(&metadata->iptc, block.bytes, block.size);
     else if (!strcasecmp(type, "xmp"))
         kept = set_if_empty(&metadata->xmp, block.bytes, block.size);
-    else if (!strcasecmp(type, "icc") || !strcasecmp(type, "icm"))
+    else if (name_is_among(type, "icc,icm"))
         kept = set_if_empty(&metadata->icc, block.bytes, block.size);
     else
         metadata->left_out |= LEFT_OUT_APPLICATION_DATA;
@@ -117,7 +110,7 @@ bool metadata_add_png_text(struct still_metadata *metadata, const struct text *t
 {
     if (!strcmp(text->keyword, XMP_KEYWORD))
         return blob_set(&metadata->xmp, text->value, strlen(text->value));
-    if (starts_with(text->keyword, RAW_PROFILE))
+    if (name_is_among(text->keyword, RAW_PROFILE "*"))
         return add_raw_profile(metadata, text->keyword + strlen(RAW_PROFILE), text->value);
     /* libpng accepts keywords on reading that it refuses to write. */
     const size_t length = strlen(text->keyword);

@@ -19,8 +19,7 @@ bool text_is_comment(const struct text *text);
 
 /* These two give false when out of memory. A comment that is not text is noted as left out. */
 bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
-/* XMP, and the blocks that ImageMagick and ExifTool store in hexadecimal, go to their own places.
- */
+/* XMP, and the blocks that ImageMagick and ExifTool store in hex, go to their own fields. */
 bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text);
 
 /* The data of a PNG chunk, in two pieces. */

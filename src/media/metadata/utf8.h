@@ -9,8 +9,7 @@
 
 bool is_utf8(const uint8_t *text, size_t size);
 
-/* A string from malloc(), without the control characters that XML forbids; NULL when out of memory.
- */
+/* A string from malloc(), without the control codes that XML forbids; NULL when out of memory. */
 char *utf8_from(const uint8_t *text, size_t size);
 
 #endif

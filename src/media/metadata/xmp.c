@@ -50,15 +50,12 @@ struct xmp_entry *xmp_begin(struct xmp *xmp, const char *name)
 
 void xmp_escape(FILE *to, const char *text)
 {
+    static const char *const entities[UINT8_MAX + 1] = {
+        ['<'] = "&lt;",   ['>'] = "&gt;",   ['&'] = "&amp;",
+        ['"'] = "&quot;", ['\r'] = "&#xD;", ['\n'] = "&#xA;"};
     for (; *text; text++) {
-        const char *entity = *text == '<'    ? "&lt;"
-                             : *text == '>'  ? "&gt;"
-                             : *text == '&'  ? "&amp;"
-                             : *text == '"'  ? "&quot;"
-                             : *text == '\r' ? "&#xD;"
-                             : *text == '\n' ? "&#xA;"
-                                             : (const char[]){*text, '\0'};
-        fputs(entity, to);
+        const char *entity = entities[(uint8_t)*text];
+        fputs(entity ? entity : (const char[]){*text, '\0'}, to);
     }
 }
 
@@ -134,7 +131,7 @@ static bool serialise(const struct xmp *xmp, struct blob *packet)
 }
 
 /* Picks the property to drop first: the largest, with credits counted as much smaller. */
-static struct xmp_entry *first_to_go(const struct xmp *xmp)
+static struct xmp_entry *next_to_drop(const struct xmp *xmp)
 {
     enum { CREDIT_DISCOUNT = 16 };
     static const char credit[] = "dc:rights,dc:creator,xmpRights:*,photoshop:Credit";
@@ -159,7 +156,7 @@ bool xmp_write(struct xmp *xmp, struct blob *packet, size_t max_size, char lost[
     if (xmp->out_of_memory || fflush(xmp->body) || ferror(xmp->body) || !serialise(xmp, packet))
         return false;
     long excess = max_size ? (long)packet->size - (long)max_size : 0;
-    for (struct xmp_entry *entry; excess > 0 && (entry = first_to_go(xmp)); *entry->name = '\0') {
+    for (struct xmp_entry *entry; excess > 0 && (entry = next_to_drop(xmp)); *entry->name = '\0') {
         excess -= entry->end - entry->start;
         if (!*lost)
             memcpy(lost, entry->name, sizeof entry->name);

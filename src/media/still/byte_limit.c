@@ -20,11 +20,6 @@ static double linearise_quality(double quality)
     return log((quality + 20) / (108 - quality));
 }
 
-static double unstraighten(double position)
-{
-    return 108 - 128 / (1 + exp(position));
-}
-
 /* Where the line through two trials meets the limit. A single trial takes a usual slope. */
 static int secant(struct trial last, struct trial before, double log_limit)
 {
@@ -34,7 +29,8 @@ static int secant(struct trial last, struct trial before, double log_limit)
                                   : 0;
     if (slope < usual_slope / 20)
         slope = usual_slope;
-    return (int)floor(unstraighten(position + (log_limit - last.log_size) / slope));
+    const double target = position + (log_limit - last.log_size) / slope;
+    return (int)floor(108 - 128 / (1 + exp(target))); /* undoes linearise_quality() */
 }
 
 static int fail_too_large(const struct destination *destination,
@@ -67,7 +63,7 @@ int encode_within_limit(const struct destination *destination, const sc_picture 
         const int guess = !last.quality              ? FIRST_LOSSY_QUALITY
                           : steps < MAX_SECANT_STEPS ? secant(last, before, log((double)limit))
                                                      : (fits + too_large) / 2;
-        const int quality = sc_min(sc_max(guess, fits + 1), too_large - 1);
+        const int quality = sc_clamp(guess, fits + 1, too_large - 1);
         struct lossy_file tried = {0};
         if (writer->encode(destination, picture, metadata, quality, &tried)) {
             blob_clear(&tried.bytes);

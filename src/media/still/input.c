@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/picture.h"
 #include "media/bars.h"
-#include "media/bytes.h"
 #include "media/convert.h"
 #include "media/metadata/exif.h"
 #include "media/metadata/icc.h"
@@ -90,6 +88,16 @@ void still_release_pixels(struct still_input *input)
     input->storage = NULL;
 }
 
+int still_replace_pixels(struct still_input *input, sc_picture *picture)
+{
+    if (!picture)
+        return fail_no_memory(input->reporter);
+    still_release_pixels(input);
+    input->storage = picture;
+    input->picture = *picture;
+    return 0;
+}
+
 static void transpose_jpeg_coding(struct jpeg_coding *coding)
 {
     for (int c = 0; c < coding->component_count; c++) {
@@ -102,21 +110,6 @@ static void transpose_jpeg_coding(struct jpeg_coding *coding)
     }
 }
 
-static int turn_upright(struct still_input *input)
-{
-    if (orientation_is_upright(input->orientation))
-        return 0;
-    sc_picture *upright = orientation_apply(&input->picture, input->orientation);
-    if (!upright)
-        return fail_no_memory(input->reporter);
-    still_release_pixels(input);
-    input->storage = upright;
-    input->picture = *upright;
-    if (input->orientation.transpose)
-        transpose_jpeg_coding(&input->metadata.jpeg);
-    return 0;
-}
-
 int still_decode(struct still_input *input, bool allow_planes)
 {
     if (input->is_decoded)
@@ -126,8 +119,11 @@ int still_decode(struct still_input *input, bool allow_planes)
     if (input->reader->read_pixels(input))
         return -1;
     close_decoder(input);
-    if (turn_upright(input))
+    if (!orientation_is_upright(input->orientation) &&
+        still_replace_pixels(input, orientation_apply(&input->picture, input->orientation)))
         return -1;
+    if (input->orientation.transpose)
+        transpose_jpeg_coding(&input->metadata.jpeg);
     if (!input->is_reduced)
         input->picture = picture_part(&input->picture, input->source->crop.kept);
     input->is_decoded = true;

@@ -2,9 +2,7 @@
 #ifndef MEDIA_STILL_INPUT_H
 #define MEDIA_STILL_INPUT_H
 
-#include "core/picture.h"
 #include "media/io/source.h"
-#include "media/metadata/metadata.h"
 #include "media/metadata/orientation.h"
 
 /* A reader fills this in; still_close() releases it however far that got. */
@@ -16,14 +14,14 @@ struct still_input {
     bool allows_planes;
     int threads;                    /* that may decode; 0 is 1. No pixel depends on it. */
     int max_reduction;              /* by which the reader may divide each side, if over 1 */
-    bool is_reduced;                /* and it has */
+    bool is_reduced;                /* the reader has done so */
     bool salvaged;                  /* damage was found, and has been warned of */
     struct orientation orientation; /* final once the header is read */
     int aspect_num, aspect_den;     /* the shape of an upright pixel */
     struct still_metadata metadata;
     sc_picture picture;  /* as stored; it has only a size until it is decoded */
     sc_picture *storage; /* owns the pixels, and may be padded beyond `picture` */
-    bool is_decoded;     /* and then `picture` is upright */
+    bool is_decoded;     /* `picture` has its pixels, and is upright */
     int64_t decode_ns;
 };
 
@@ -37,8 +35,7 @@ struct still_reader {
     void (*close)(void *decoder); /* releases what it holds */
 };
 
-/* Whether pixels are not square. Under 0.5% is rounding, and over 8:1 a mistake, such as 72 by 1.
- */
+/* Whether pixels are not square. Under 0.5% is rounding, and over 8:1 a mistake like 72 by 1. */
 static inline bool density_is_anamorphic(struct density density)
 {
     const double ratio = density.x > density.y ? density.x / density.y : density.y / density.x;
@@ -51,6 +48,8 @@ int still_open(struct still_input *input, const struct still_reader *reader, str
 /* Makes `picture` upright and cropped, unless that has been done. */
 int still_decode(struct still_input *input, bool allow_planes);
 
+/* Frees the pixels, and takes `picture` in their place. NULL, for lack of memory, is a failure. */
+int still_replace_pixels(struct still_input *input, sc_picture *picture);
 void still_release_pixels(struct still_input *input);
 
 void still_close(struct still_input *input);

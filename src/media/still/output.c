@@ -22,23 +22,6 @@ static enum icc_space space_of(const sc_picture *picture)
     return picture->colour == SC_GREY ? ICC_GREY : ICC_RGB;
 }
 
-static enum icc_space written_space(const struct conversion *conversion)
-{
-    return conversion->writer->takes_grey ? space_of(conversion->picture) : ICC_RGB;
-}
-
-/* Viewers ignore a profile for another colour model, and some writers refuse it. */
-static void drop_unfitting_profile(struct conversion *conversion)
-{
-    struct blob *icc = &conversion->metadata->icc;
-    icc_trim(icc);
-    if (icc->size && icc_space_of(icc) != space_of(conversion->picture)) {
-        reporter_log(conversion->destination->reporter, SC_LOG_INFO,
-                     "the colour profile is damaged or for other pixels, and is left out");
-        blob_clear(icc);
-    }
-}
-
 static enum icc_status convert_to_srgb(struct conversion *conversion, const char *loss)
 {
     struct still_metadata *metadata = conversion->metadata;
@@ -56,23 +39,6 @@ static enum icc_status convert_to_srgb(struct conversion *conversion, const char
     return status;
 }
 
-/* A profile that we made is only worth its bytes if it says something other than sRGB. */
-static enum icc_status keep_unless_srgb(struct blob *icc, enum icc_status made)
-{
-    if (made == ICC_DONE && icc_is_srgb(icc))
-        blob_clear(icc);
-    return made;
-}
-
-static bool keeps_cicp(const struct conversion *conversion)
-{
-    const struct still_metadata *metadata = conversion->metadata;
-    /* Few readers of PNG know cICP, so a PNG gains it only where no profile would do. */
-    return conversion->writer->takes_cicp &&
-           (!conversion->writer->takes_png_colour || metadata->png.has_cicp ||
-            cicp_is_hdr(metadata->cicp));
-}
-
 /* Makes an ICC profile for colours that the input describes in a way that the output cannot. */
 static enum icc_status describe_by_profile(struct conversion *conversion, bool is_adobe_rgb)
 {
@@ -82,7 +48,9 @@ static enum icc_status describe_by_profile(struct conversion *conversion, bool i
     struct blob *icc = &metadata->icc;
     const enum icc_space space = space_of(conversion->picture);
     const struct cicp cicp = metadata->cicp;
-    if (cicp.present && keeps_cicp(conversion))
+    /* Few readers of PNG know cICP, so a PNG gains it only where no profile would do. */
+    if (cicp.present && writer->takes_cicp &&
+        (!writer->takes_png_colour || png->has_cicp || cicp_is_hdr(cicp)))
         return ICC_DONE;
     metadata->cicp.present = false;
 
@@ -91,43 +59,48 @@ static enum icc_status describe_by_profile(struct conversion *conversion, bool i
         return status == ICC_DONE ? convert_to_srgb(conversion, "HDR (tone-mapped to sRGB)")
                                   : status;
     }
-    if (icc->size || png->has_srgb)
+    const bool keeps_png_colour =
+        writer->takes_png_colour && !cicp.present && (png->has_gamma || png->has_chromaticities);
+    if (icc->size || png->has_srgb || keeps_png_colour)
         return ICC_DONE;
-    if (cicp.present)
-        return keep_unless_srgb(icc, icc_from_cicp(icc, cicp, space));
-    if (png->has_gamma || png->has_chromaticities)
-        return writer->takes_png_colour ? ICC_DONE
-                                        : keep_unless_srgb(icc, icc_from_png(icc, png, space));
-    if (is_adobe_rgb && space == ICC_RGB)
-        return icc_adobe_rgb(icc);
-    return ICC_DONE;
+    const struct colour_space described = {.cicp = cicp, .png = *png, .is_adobe_rgb = is_adobe_rgb};
+    return colour_space_profile(icc, &described, space);
 }
 
-static int fit_colour(struct conversion *conversion, bool is_adobe_rgb)
+/* False when out of memory. */
+static bool fit_colour(struct conversion *conversion)
 {
+    const struct destination *destination = conversion->destination;
+    const struct still_writer *writer = conversion->writer;
     struct still_metadata *metadata = conversion->metadata;
     struct blob *icc = &metadata->icc;
-    if (metadata->png.is_narrow_range && !conversion->writer->takes_png_colour)
+    if (metadata->png.is_narrow_range && !writer->takes_png_colour)
         convert_to_full_range(conversion->picture);
-    drop_unfitting_profile(conversion);
-    enum icc_status status = describe_by_profile(conversion, is_adobe_rgb);
-    if (status == ICC_NO_MEMORY)
-        return fail_no_memory(conversion->destination->reporter);
+    /* Viewers ignore a profile for another colour model, and some writers refuse it. */
+    icc_trim(icc);
+    if (icc->size && icc_space_of(icc) != space_of(conversion->picture)) {
+        reporter_log(destination->reporter, SC_LOG_INFO,
+                     "the colour profile is damaged or for other pixels, and is left out");
+        blob_clear(icc);
+    }
+    if (describe_by_profile(conversion, still_is_adobe_rgb(destination, metadata)) == ICC_NO_MEMORY)
+        return false;
 
-    if (icc->size && conversion->writer->takes_icc &&
-        icc_space_of(icc) != written_space(conversion) && icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
-        return fail_no_memory(conversion->destination->reporter);
-    if (icc->size &&
-        (!writer_takes(conversion->writer->takes_icc, conversion->writer->max_icc_size, icc) ||
-         icc_space_of(icc) != written_space(conversion))) {
+    const enum icc_space written = writer->takes_grey ? space_of(conversion->picture) : ICC_RGB;
+    if (icc->size && writer->takes_icc && icc_space_of(icc) != written &&
+        icc_grey_to_rgb(icc) == ICC_NO_MEMORY)
+        return false;
+    if (icc->size && (!writer_takes(writer->takes_icc, writer->max_icc_size, icc) ||
+                      icc_space_of(icc) != written)) {
         if (metadata->cicp.present)
             blob_clear(icc);
-        else
-            status = convert_to_srgb(conversion, "the colour profile (converted to sRGB)");
+        else if (convert_to_srgb(conversion, "the colour profile (converted to sRGB)") ==
+                 ICC_NO_MEMORY)
+            return false;
     }
-    if (icc->size && conversion->destination->output->strip && icc_is_srgb(icc))
+    if (icc->size && destination->output->strip && icc_is_srgb(icc))
         blob_clear(icc);
-    return status == ICC_NO_MEMORY ? fail_no_memory(conversion->destination->reporter) : 0;
+    return true;
 }
 
 static void fit_light_levels(struct conversion *conversion)
@@ -142,21 +115,8 @@ static void fit_light_levels(struct conversion *conversion)
         losses_note(&conversion->losses, "HDR light levels (left out)");
 }
 
-static int flatten(struct conversion *conversion)
-{
-    const struct media_output *output = conversion->destination->output;
-    struct colour_space space = colour_space_of(conversion->metadata);
-    space.png.is_narrow_range &= conversion->writer->takes_png_colour;
-    bool was_transparent;
-    if (!colour_space_flatten(conversion->picture, &space, output, &was_transparent))
-        return fail_no_memory(conversion->destination->reporter);
-    /* No warning about flattening if the user chose the background colour. */
-    if (was_transparent && !output->has_ground)
-        losses_note(&conversion->losses, "transparency (flattened on white)");
-    return 0;
-}
-
-static int fit_samples(struct conversion *conversion)
+/* False when out of memory. */
+static bool fit_samples(struct conversion *conversion)
 {
     const struct still_writer *writer = conversion->writer;
     sc_picture *picture = conversion->picture;
@@ -167,24 +127,30 @@ static int fit_samples(struct conversion *conversion)
             losses_note(&conversion->losses, "more than 8 bits (rounded)");
         conversion->metadata->significant_bits = 0;
     }
-    return picture->flags & SC_ALPHA && !writer->takes_alpha ? flatten(conversion) : 0;
+    if (!(picture->flags & SC_ALPHA) || writer->takes_alpha)
+        return true;
+
+    const struct media_output *output = conversion->destination->output;
+    struct colour_space space = colour_space_of(conversion->metadata);
+    space.png.is_narrow_range &= writer->takes_png_colour;
+    bool was_transparent;
+    if (!colour_space_flatten(picture, &space, output, &was_transparent))
+        return false;
+    /* No warning about flattening if the user chose the background colour. */
+    if (was_transparent && !output->has_ground)
+        losses_note(&conversion->losses, "transparency (flattened on white)");
+    return true;
 }
 
-static int fit_tags(struct conversion *conversion)
+static void fit_density(struct density *density, struct exif_changes changes, bool strip)
 {
-    const bool strip = conversion->destination->output->strip;
-    struct density *density = &conversion->metadata->density;
-    if (conversion->changes.transposed)
+    if (changes.transposed)
         *density = (struct density){density->y, density->x, density->is_relative};
-    if (conversion->changes.made_square)
+    if (changes.made_square)
         density->y = density->x;
     /* Without its density, a picture whose pixels are not square would be squashed. */
     if (strip && !density_is_anamorphic(*density))
         *density = (struct density){0};
-    return tags_fit(conversion->metadata, conversion->writer, conversion->changes, strip,
-                    &conversion->losses)
-               ? 0
-               : fail_no_memory(conversion->destination->reporter);
 }
 
 static int write_picture(struct conversion *conversion, const sc_picture *picture)
@@ -210,18 +176,6 @@ static int write_picture(struct conversion *conversion, const sc_picture *pictur
     return status;
 }
 
-static int write_fitted(struct conversion *conversion)
-{
-    if (conversion->picture->colour != SC_GREY || conversion->writer->takes_grey)
-        return write_picture(conversion, conversion->picture);
-    sc_picture *rgb = convert_grey_to_rgb(conversion->picture);
-    if (!rgb)
-        return fail_no_memory(conversion->destination->reporter);
-    const int status = write_picture(conversion, rgb);
-    sc_picture_free(rgb);
-    return status;
-}
-
 bool still_is_adobe_rgb(const struct destination *destination,
                         const struct still_metadata *metadata)
 {
@@ -241,19 +195,23 @@ int still_write(const struct destination *destination, sc_picture *picture,
     changes.width = picture->width;
     changes.height = picture->height;
     changes.made_anonymous = destination->output->strip_private;
-    struct conversion conversion = {
-        .destination = destination,
-        .writer = destination->still_writer,
-        .picture = picture,
-        .metadata = metadata,
-        .changes = changes,
-    };
-    if (fit_colour(&conversion, still_is_adobe_rgb(destination, metadata)))
-        return -1;
+    const struct still_writer *writer = destination->still_writer;
+    const bool strip = destination->output->strip;
+    struct conversion conversion = {destination, writer, picture, metadata, .changes = changes};
+    fit_density(&metadata->density, changes, strip);
+    if (!fit_colour(&conversion))
+        return fail_no_memory(destination->reporter);
     fit_light_levels(&conversion);
-    if (fit_samples(&conversion) || fit_tags(&conversion) || write_fitted(&conversion))
-        return -1;
-    if (!destination->is_repeat)
+    if (!fit_samples(&conversion) ||
+        !tags_fit(metadata, writer, conversion.changes, strip, &conversion.losses))
+        return fail_no_memory(destination->reporter);
+
+    sc_picture *rgb = NULL;
+    if (picture->colour == SC_GREY && !writer->takes_grey && !(rgb = convert_grey_to_rgb(picture)))
+        return fail_no_memory(destination->reporter);
+    const int status = write_picture(&conversion, rgb ? rgb : picture);
+    sc_picture_free(rgb);
+    if (!status && !destination->is_repeat)
         losses_warn(&conversion.losses, destination);
-    return 0;
+    return status;
 }

@@ -10,17 +10,6 @@ bool destination_may_hold_alpha(const struct destination *destination)
                                      : id != FORMAT_MP4 && id != FORMAT_Y4M;
 }
 
-/* Takes `picture`, which is NULL for lack of memory. */
-static int replace_pixels(struct still_input *input, sc_picture *picture)
-{
-    if (!picture)
-        return fail_no_memory(input->reporter);
-    still_release_pixels(input);
-    input->storage = picture;
-    input->picture = *picture;
-    return 0;
-}
-
 static int gain_colour(struct still_input *input)
 {
     struct still_metadata *metadata = &input->metadata;
@@ -36,7 +25,7 @@ static int gain_colour(struct still_input *input)
         blob_clear(&metadata->icc);
     /* A grey JPEG has no tables for chroma. */
     metadata->jpeg = (struct jpeg_coding){0};
-    return replace_pixels(input, convert_grey_to_rgb(&input->picture));
+    return still_replace_pixels(input, convert_grey_to_rgb(&input->picture));
 }
 
 int paint_prepare(struct still_input *input, const struct destination *result, sc_params *params)
@@ -44,9 +33,9 @@ int paint_prepare(struct still_input *input, const struct destination *result, s
     sc_picture *picture = &input->picture;
     const bool has_alpha = picture->flags & SC_ALPHA;
     const bool holds_alpha = destination_may_hold_alpha(result);
-    if (params->fill == SC_FILL_TRANSPARENT && !has_alpha && holds_alpha)
-        return replace_pixels(input, convert_add_alpha(picture));
     if (params->fill == SC_FILL_TRANSPARENT && !has_alpha) {
+        if (holds_alpha)
+            return still_replace_pixels(input, convert_add_alpha(picture));
         params->fill = SC_FILL_COLOUR;
         params->fill_colour = MEDIA_WHITE;
     }
