@@ -115,6 +115,14 @@ bar_is_gone() {
     file_equals_pipe fields.mkv -w 50%
 }
 
+@test "two readings agree on a fill that adds alpha or colour" {
+    file_equals_pipe "$LARGE" --time 0.03 -w 120% --method fit --fill transparent
+    make_large grey.mkv scale=1920:1440 -frames:v 3 -c:v ffv1 -pix_fmt gray
+    file_equals_pipe grey.mkv -w 120% --method fit --fill '#ff0000'
+    run -0 "$SEAMCARVE" -v --time 0.02 -w 120% --fill transparent "$LARGE" opaque.y4m
+    [[ $output == *twice* ]]
+}
+
 @test "the second reading takes over the masks and the importance" {
     ff -f lavfi -i color=black:s=160x120:r=2:d=5 -f lavfi -i color=white:s=4x40:r=2 \
         -filter_complex 'overlay=x=10*n:y=40:shortest=1' -c:v ffv1 -pix_fmt gray mask.mkv

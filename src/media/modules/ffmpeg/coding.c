@@ -1,7 +1,6 @@
 #include "media/modules/ffmpeg/coding.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "media/modules/ffmpeg/frame.h"
 

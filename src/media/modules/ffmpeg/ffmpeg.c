@@ -1,6 +1,7 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 static void count_instead_of_printing(void *origin, int level, const char *format, va_list values)
 {
@@ -22,11 +23,6 @@ void ffmpeg_silence(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install);
-}
-
-void ffmpeg_count_errors(AVFormatContext *demuxer, atomic_int *count)
-{
-    demuxer->opaque = count;
 }
 
 int ffmpeg_open_decoder(AVCodecContext **out, const AVStream *source)

@@ -2,7 +2,6 @@
 #ifndef MEDIA_FFMPEG_FFMPEG_H
 #define MEDIA_FFMPEG_FFMPEG_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -121,11 +120,9 @@ static inline void compat_allow_threaded_callbacks(AVCodecContext *context)
 #endif
 }
 
-/* Keeps FFmpeg from printing. Any thread, any number of times. */
+/* Keeps FFmpeg from printing. The errors that a demuxer logs are counted instead, if its `opaque`
+ * points to an atomic_int. Any thread, any number of times. */
 void ffmpeg_silence(void);
-
-/* From now on, counts the errors that the demuxer logs. `count` must outlive it. */
-void ffmpeg_count_errors(AVFormatContext *demuxer, atomic_int *count);
 
 /* For a stream other than the picture. Returns 0 or an AVERROR. The caller frees *out, after a
  * failure too. */

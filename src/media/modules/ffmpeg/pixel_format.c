@@ -26,20 +26,15 @@ bool pixel_format_has_alpha(enum AVPixelFormat format)
 
 static enum AVPixelFormat without_range_alias(enum AVPixelFormat format)
 {
-    switch (format) {
-    case AV_PIX_FMT_YUVJ411P:
-        return AV_PIX_FMT_YUV411P;
-    case AV_PIX_FMT_YUVJ420P:
-        return AV_PIX_FMT_YUV420P;
-    case AV_PIX_FMT_YUVJ422P:
-        return AV_PIX_FMT_YUV422P;
-    case AV_PIX_FMT_YUVJ440P:
-        return AV_PIX_FMT_YUV440P;
-    case AV_PIX_FMT_YUVJ444P:
-        return AV_PIX_FMT_YUV444P;
-    default:
-        return format;
-    }
+    static const enum AVPixelFormat aliases[][2] = {
+        {AV_PIX_FMT_YUVJ411P, AV_PIX_FMT_YUV411P}, {AV_PIX_FMT_YUVJ420P, AV_PIX_FMT_YUV420P},
+        {AV_PIX_FMT_YUVJ422P, AV_PIX_FMT_YUV422P}, {AV_PIX_FMT_YUVJ440P, AV_PIX_FMT_YUV440P},
+        {AV_PIX_FMT_YUVJ444P, AV_PIX_FMT_YUV444P},
+    };
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(aliases); i++)
+        if (format == aliases[i][0])
+            return aliases[i][1];
+    return format;
 }
 
 struct frame_layout layout_from_tags(int width, int height, enum AVPixelFormat format,
@@ -71,8 +66,8 @@ struct frame_layout layout_in_format(struct frame_layout layout, enum AVPixelFor
     return layout;
 }
 
-/* One plane for each channel, of whole native-endian samples. */
-static bool is_plainly_planar(const AVPixFmtDescriptor *description)
+/* Needs one plane for each channel, of whole native-endian samples. */
+static bool can_carve(const AVPixFmtDescriptor *description, bool transposed)
 {
     const int depth = description->comp[0].depth;
     const bool big_endian = description->flags & AV_PIX_FMT_FLAG_BE;
@@ -86,21 +81,15 @@ static bool is_plainly_planar(const AVPixFmtDescriptor *description)
         if (channel->depth != depth || channel->step != (depth + 7) / 8 || channel->shift)
             return false;
     }
-    return true;
-}
-
-static bool can_carve(const AVPixFmtDescriptor *description, bool transposed)
-{
-    return is_plainly_planar(description) &&
-           (!transposed || description->log2_chroma_w == description->log2_chroma_h);
+    return !transposed || description->log2_chroma_w == description->log2_chroma_h;
 }
 
 enum AVPixelFormat pixel_format_for_carving(enum AVPixelFormat format, bool transposed)
 {
-    if (can_carve(av_pix_fmt_desc_get(format), transposed))
+    const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
+    if (can_carve(description, transposed))
         return format;
     /* Grey with alpha and palettes convert to RGBA exactly; FFmpeg's nearest format might not. */
-    const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
     if (description->nb_components == 2)
         return description->comp[0].depth > 8 ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_GBRAP;
     if (format == AV_PIX_FMT_PAL8) /* any frame may bring a palette with alpha */

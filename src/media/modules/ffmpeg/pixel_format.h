@@ -2,8 +2,6 @@
 #ifndef MEDIA_FFMPEG_PIXEL_FORMAT_H
 #define MEDIA_FFMPEG_PIXEL_FORMAT_H
 
-#include <stdbool.h>
-
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "seamcarve.h"
 
@@ -19,6 +17,12 @@ struct frame_layout {
 /* A layout from what a stream or a frame declares. */
 struct frame_layout layout_from_tags(int width, int height, enum AVPixelFormat format,
                                      enum AVColorRange range, enum AVColorSpace matrix);
+
+static inline struct frame_layout layout_of_frame(const AVFrame *frame)
+{
+    return layout_from_tags(frame->width, frame->height, frame->format, frame->color_range,
+                            frame->colorspace);
+}
 
 /* What players assume for YCbCr of this size that names no matrix. */
 static inline enum AVColorSpace matrix_by_size(int width, int height)

@@ -1,12 +1,9 @@
 #include "media/modules/ffmpeg/scaler.h"
 
-#include <string.h>
-
 #include <libavutil/intreadwrite.h>
 #include <libswscale/swscale.h>
 
 #include "media/convert.h"
-#include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
 
 enum { ALPHA = 3 };
@@ -53,7 +50,7 @@ static void look_up(uint8_t *to, int to_step, const uint8_t *indices, const uint
         to[x * to_step] = (uint8_t)(AV_RN32(palette + 4 * indices[x]) >> shift);
 }
 
-/* NULL for alpha that it lacks. */
+/* Returns NULL for alpha if the format has none. */
 static const AVComponentDescriptor *source_channel(const AVPixFmtDescriptor *format, int channel)
 {
     if (channel == ALPHA)
@@ -119,15 +116,6 @@ static bool same_layout(const struct frame_layout *a, const struct frame_layout 
            same_matrix(a, b);
 }
 
-/* Each field needs whole rows of chroma. */
-static int field_count(const struct scaler *scaler, const struct frame_layout *from,
-                       const struct frame_layout *to)
-{
-    const bool separable = from->height % 4 == 0 && to->height % 4 == 0 &&
-                           from->format != AV_PIX_FMT_PAL8 && to->format != AV_PIX_FMT_PAL8;
-    return scaler->by_fields && separable ? 2 : 1;
-}
-
 void scaler_release(struct scaler *scaler)
 {
     sws_freeContext(scaler->context);
@@ -135,7 +123,7 @@ void scaler_release(struct scaler *scaler)
 }
 
 static int configure(struct scaler *scaler, const struct frame_layout *from,
-                     const struct frame_layout *to)
+                     const struct frame_layout *to, int fields)
 {
     scaler_release(scaler);
     struct SwsContext *context = scaler->context = sws_alloc_context();
@@ -143,7 +131,6 @@ static int configure(struct scaler *scaler, const struct frame_layout *from,
         return AVERROR(ENOMEM);
     scaler->from = *from;
     scaler->to = *to;
-    const int fields = field_count(scaler, from, to);
     av_opt_set_int(context, "srcw", from->width, 0);
     av_opt_set_int(context, "srch", from->height / fields, 0);
     av_opt_set_int(context, "src_format", from->format, 0);
@@ -169,19 +156,20 @@ static int configure(struct scaler *scaler, const struct frame_layout *from,
 static int scale(struct scaler *scaler, AVFrame *target, const AVFrame *source,
                  const struct frame_layout *from, const struct frame_layout *to)
 {
-    const int fields = field_count(scaler, from, to);
+    /* Each field needs whole rows of chroma. */
+    const bool separable = from->height % 4 == 0 && to->height % 4 == 0 &&
+                           from->format != AV_PIX_FMT_PAL8 && to->format != AV_PIX_FMT_PAL8;
+    const int fields = scaler->by_fields && separable ? 2 : 1;
     const bool is_ready = scaler->context && same_layout(from, &scaler->from) &&
                           from->matrix == scaler->from.matrix && same_layout(to, &scaler->to);
-    int status = is_ready ? 0 : configure(scaler, from, to);
+    int status = is_ready ? 0 : configure(scaler, from, to, fields);
     for (int field = 0; field < fields && status >= 0; field++) {
         const uint8_t *in[4];
         uint8_t *out[4];
         int in_stride[4], out_stride[4];
         for (int p = 0; p < 4; p++) {
-            in[p] =
-                field && source->data[p] ? source->data[p] + source->linesize[p] : source->data[p];
-            out[p] =
-                field && target->data[p] ? target->data[p] + target->linesize[p] : target->data[p];
+            in[p] = source->data[p] ? frame_row(source, p, field) : NULL;
+            out[p] = target->data[p] ? frame_row(target, p, field) : NULL;
             in_stride[p] = source->linesize[p] * fields;
             out_stride[p] = target->linesize[p] * fields;
         }

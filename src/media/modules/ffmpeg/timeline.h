@@ -2,8 +2,6 @@
 #ifndef MEDIA_FFMPEG_TIMELINE_H
 #define MEDIA_FFMPEG_TIMELINE_H
 
-#include <stdbool.h>
-
 #include "media/modules/ffmpeg/ffmpeg.h"
 
 /* In ticks of the stream's time base. */
@@ -29,23 +27,5 @@ struct interval timeline_place(struct timeline *timeline, struct interval stampe
 
 /* Moves a stamp, which may be AV_NOPTS_VALUE, so that the origin is at zero. */
 int64_t timeline_shift(int64_t stamp, int64_t origin);
-
-enum { SPLICER_STREAMS = 64 }; /* any more share the last */
-
-struct splicer_stream {
-    bool started, is_dense; /* its latest packets were close together */
-    int64_t latest_us;
-};
-
-/* Closes the leaps that a broadcast's clock makes where recordings were joined, by the same amount
- * in every stream. Starts zeroed. */
-struct splicer {
-    struct splicer_stream streams[SPLICER_STREAMS];
-    bool started, has_dense_stream;
-    int64_t end_us;                        /* of all packets so far, once adjusted */
-    int64_t offset_us, previous_offset_us; /* since the last leap, and before it */
-};
-
-void splicer_adjust(struct splicer *splicer, const AVStream *stream, AVPacket *packet);
 
 #endif

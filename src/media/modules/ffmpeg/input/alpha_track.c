@@ -110,8 +110,7 @@ static int advance(struct alpha_track *track)
     if (status >= 0 && source_check_size(&track->source, frame->width, frame->height))
         status = AVERROR_INVALIDDATA;
     if (status >= 0) {
-        const struct frame_layout from = layout_from_tags(
-            frame->width, frame->height, frame->format, frame->color_range, frame->colorspace);
+        const struct frame_layout from = layout_of_frame(frame);
         const struct frame_layout to = layout_from_tags(input->coded_width, input->coded_height,
                                                         with_channels(input->coding.format, 1),
                                                         AVCOL_RANGE_JPEG, AVCOL_SPC_UNSPECIFIED);

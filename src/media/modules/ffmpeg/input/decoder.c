@@ -9,6 +9,10 @@
 /* Damage fails the job once it exceeds both this count and one packet in four. */
 enum { FEW_DAMAGED_FRAMES = 8 };
 
+/* Most decoders drop the frames that an edit list hides, but FFmpeg 5's libdav1d loses the flag. It
+ * does pass durations on, so hidden frames are marked with this one. */
+enum { HIDDEN_DURATION = INT_MAX };
+
 int decoder_open(struct decoder *decoder, const struct video_input *input, int threads)
 {
     decoder->input = input;
@@ -84,32 +88,32 @@ static const char *undecoded_part(const struct decoder *decoder, const AVPacket 
                : NULL;
 }
 
-int decoder_send(struct decoder *decoder, const AVPacket *packet)
+/* In the input's time base, since the decoder passes it on as it is. */
+static int64_t duration_to_decode(const struct video_input *input, const AVPacket *packet)
 {
-    decoder->draining = !packet;
-    if (packet && !decoder->packets++)
-        decoder->starts_between_keys = !decoder->input->animation &&
-                                       !(packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD));
-    if (packet && packet->flags & AV_PKT_FLAG_KEY && !decoder->undecoded)
-        decoder->undecoded = undecoded_part(decoder, packet);
-    const int status = avcodec_send_packet(decoder->context, packet);
-    return status < 0 ? tolerate_damage(decoder, status) : 0;
+    if (packet->flags & AV_PKT_FLAG_DISCARD)
+        return HIDDEN_DURATION;
+    if (packet->duration > 0)
+        return av_rescale_q(packet->duration, input->stream->time_base, input->time_base);
+    /* A packet with no timestamp needs a duration, or nothing would time the next frame. */
+    const bool is_bare = packet->dts == AV_NOPTS_VALUE && !video_input_has_stamps(input);
+    return is_bare ? video_input_stored_period(input) : 0;
 }
 
-/* Returns 1 with a frame, 0 without, or -1. */
-static int receive_despite_damage(struct decoder *decoder, AVFrame *frame)
+int decoder_send(struct decoder *decoder, AVPacket *packet)
 {
-    /* Each decoding thread may report one error; a decoder that reports more is stuck. */
-    for (int errors = 0; errors <= decoder->context->thread_count + 1; errors++) {
-        const int status = avcodec_receive_frame(decoder->context, frame);
-        if (status >= 0)
-            return 1;
-        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
-            break;
-        if (tolerate_damage(decoder, status))
-            return -1;
+    decoder->draining = !packet;
+    if (packet) {
+        packet->duration = duration_to_decode(decoder->input, packet);
+        if (!decoder->packets++)
+            decoder->starts_between_keys =
+                !decoder->input->animation &&
+                !(packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD));
+        if (packet->flags & AV_PKT_FLAG_KEY && !decoder->undecoded)
+            decoder->undecoded = undecoded_part(decoder, packet);
     }
-    return 0;
+    const int status = avcodec_send_packet(decoder->context, packet);
+    return status < 0 ? tolerate_damage(decoder, status) : 0;
 }
 
 /* Most Dolby Vision only refines an ordinary picture. Profile 5, and its kin 10.0 and 20, store
@@ -126,32 +130,48 @@ static bool needs_dolby_vision(const struct video_input *input, const AVFrame *f
            (record->dv_profile == 5 || record->dv_profile >= 10);
 }
 
-int decoder_receive(struct decoder *decoder, AVFrame **out, struct interval *time)
+/* Returns 1 with a frame, 0 without, or -1. */
+static int receive_frame(struct decoder *decoder, AVFrame *frame)
 {
-    const struct video_input *input = decoder->input;
-    *out = NULL;
-    AVFrame *frame = av_frame_alloc();
-    if (!frame)
-        return fail_no_memory(input->reporter);
-    int status = receive_despite_damage(decoder, frame);
-    if (status > 0 && decoder->alpha && alpha_track_attach(decoder->alpha, frame))
-        status = -1;
-    if (status > 0 && needs_dolby_vision(input, frame))
-        status = fail_input(input->reporter,
-                            "is Dolby Vision with no ordinary picture inside (as in profile 5), so "
-                            "its colours would be wrong; convert it to HDR10 or SDR first");
-    if (status <= 0) {
-        av_frame_free(&frame);
-        return status;
+    int status;
+    for (int errors = 0; (status = avcodec_receive_frame(decoder->context, frame)) < 0; errors++) {
+        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+            return 0;
+        if (tolerate_damage(decoder, status))
+            return -1;
+        /* Each decoding thread may report one error; a decoder that reports more is stuck. */
+        if (errors > decoder->context->thread_count)
+            return 0;
     }
+    if (decoder->alpha && alpha_track_attach(decoder->alpha, frame))
+        return -1;
+    if (needs_dolby_vision(decoder->input, frame))
+        return fail_input(decoder->input->reporter,
+                          "is Dolby Vision with no ordinary picture inside (as in profile 5), so "
+                          "its colours would be wrong; convert it to HDR10 or SDR first");
     decoder->frames++;
     decoder->damaged += frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
-    const struct interval stamped = {
-        video_input_time(input, input->stream, frame->best_effort_timestamp),
-        compat_frame_duration(frame)};
-    *time = timeline_place(&decoder->timeline, stamped);
-    *out = frame;
-    return 0;
+    return 1;
+}
+
+int decoder_receive(struct decoder *decoder, struct timed_frame *out)
+{
+    const struct video_input *input = decoder->input;
+    AVFrame *frame = out->frame = av_frame_alloc();
+    if (!frame)
+        return fail_no_memory(input->reporter);
+    int status;
+    while ((status = receive_frame(decoder, frame)) > 0) {
+        const struct interval stamped = {
+            video_input_time(input, input->stream, frame->best_effort_timestamp),
+            compat_frame_duration(frame)};
+        if (stamped.duration != HIDDEN_DURATION) {
+            out->time = timeline_place(&decoder->timeline, stamped);
+            return 0;
+        }
+    }
+    av_frame_free(&out->frame);
+    return status;
 }
 
 int decoder_conclude(const struct decoder *decoder)
@@ -185,5 +205,4 @@ void decoder_close(struct decoder *decoder)
     avcodec_free_context(&decoder->context);
     frame_pool_close(&decoder->pool);
     alpha_track_close(decoder->alpha);
-    decoder->alpha = NULL;
 }

@@ -6,6 +6,14 @@
 #include "media/modules/ffmpeg/input/input.h"
 #include "media/modules/ffmpeg/timeline.h"
 
+struct timed_frame {
+    AVFrame *frame;
+    struct interval time;
+    int64_t until; /* when it leaves the screen, which may be long after its own duration */
+    int64_t delay; /* by which --fps has moved it from its own time; may be negative */
+    bool is_last;
+};
+
 /* Starts zeroed, and needs decoder_close() after a failure too. */
 struct decoder {
     const struct video_input *input;
@@ -23,10 +31,10 @@ struct decoder {
 int decoder_open(struct decoder *decoder, const struct video_input *input, int threads);
 
 /* NULL marks the end. Call decoder_receive() until it gives no frame before sending again. */
-int decoder_send(struct decoder *decoder, const AVPacket *packet);
+int decoder_send(struct decoder *decoder, AVPacket *packet);
 
-/* On success *out is the caller's frame, or NULL for none now. */
-int decoder_receive(struct decoder *decoder, AVFrame **out, struct interval *time);
+/* Sets out->frame, which is the caller's or NULL for none now, and out->time. */
+int decoder_receive(struct decoder *decoder, struct timed_frame *out);
 
 /* After the last frame: warns of a little damage, and fails for much. */
 int decoder_conclude(const struct decoder *decoder);

@@ -7,8 +7,6 @@
 
 #include <libavutil/avstring.h>
 
-#include "media/modules/ffmpeg/ffmpeg.h"
-
 enum { IO_BUFFER_SIZE = 64 * 1024, CANCEL_CHECK_MS = 100, MAX_ERRORS_IN_A_ROW = 64 };
 
 enum { MAX_BYTES_AHEAD = 32 << 20, MAX_REPLAY_BYTES = 128 << 20 };
@@ -148,17 +146,6 @@ int64_t decoder_pixel_limit(const struct source *source)
     return FFMIN(limit + limit / 8, INT_MAX);
 }
 
-static int check_declared_sizes(const struct source *source, const AVFormatContext *container)
-{
-    for (unsigned i = 0; i < container->nb_streams; i++) {
-        const AVCodecParameters *coded = container->streams[i]->codecpar;
-        if (is_moving_picture(container->streams[i]) && coded->width > 0 && coded->height > 0 &&
-            source_check_size(source, coded->width, coded->height))
-            return -1;
-    }
-    return 0;
-}
-
 /* Returns 0 or an AVERROR. */
 static int analyse_streams(const struct source *source, AVFormatContext *container)
 {
@@ -213,49 +200,39 @@ static int open_within(struct demuxer *demuxer, AVFormatContext **container,
     demuxer->cut_short |= truncation_in_index(source, *container);
     if (demuxer->cut_short && !source->rules.salvage)
         return fail_input(source->reporter, CUT_SHORT);
-    if (check_declared_sizes(source, *container))
-        return -1;
+    for (unsigned i = 0; i < (*container)->nb_streams; i++) {
+        const AVCodecParameters *coded = (*container)->streams[i]->codecpar;
+        if (is_moving_picture((*container)->streams[i]) && coded->width > 0 && coded->height > 0 &&
+            source_check_size(source, coded->width, coded->height))
+            return -1;
+    }
 
     /* These demuxers skip damaged data, and report that only in the log. */
     if (av_match_list(format->name, "matroska,nut", ',') > 0)
-        ffmpeg_count_errors(*container, &demuxer->errors);
+        (*container)->opaque = &demuxer->errors; /* see ffmpeg_silence() */
     status = analyse_streams(source, *container);
     return status < 0 ? fail_opening(demuxer, status) : 0;
-}
-
-static bool lacks_picture(const AVFormatContext *container)
-{
-    /* Without a header, a stream is unknown until its first packet. */
-    bool may_follow = container->ctx_flags & AVFMTCTX_NOHEADER;
-    for (unsigned i = 0; i < container->nb_streams; i++) {
-        const AVCodecParameters *coded = container->streams[i]->codecpar;
-        if (!is_moving_picture(container->streams[i]))
-            continue;
-        if (coded->width > 0 && coded->height > 0 && coded->format >= 0)
-            return false;
-        may_follow |= avcodec_find_decoder(coded->codec_id) != NULL;
-    }
-    return may_follow;
-}
-
-static bool lacks_sound(const AVFormatContext *container)
-{
-    for (unsigned i = 0; i < container->nb_streams; i++) {
-        const AVCodecParameters *coded = container->streams[i]->codecpar;
-        if (coded->codec_type == AVMEDIA_TYPE_AUDIO && coded->sample_rate <= 0)
-            return true;
-    }
-    return false;
 }
 
 static bool must_probe_further(const struct demuxer *demuxer, const AVFormatContext *container,
                                int attempt)
 {
+    /* Without a header, a stream is unknown until its first packet. */
+    bool picture_may_follow = container->ctx_flags & AVFMTCTX_NOHEADER;
+    bool has_picture = false, lacks_sound = false;
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVCodecParameters *coded = container->streams[i]->codecpar;
+        lacks_sound |= coded->codec_type == AVMEDIA_TYPE_AUDIO && coded->sample_rate <= 0;
+        if (is_moving_picture(container->streams[i])) {
+            has_picture |= coded->width > 0 && coded->height > 0 && coded->format >= 0;
+            picture_may_follow |= avcodec_find_decoder(coded->codec_id) != NULL;
+        }
+    }
+    const bool lacks_picture = !has_picture && picture_may_follow;
     if (demuxer->source->is_pipe)
-        return demuxer->is_recording && lacks_picture(container);
+        return demuxer->is_recording && lacks_picture;
     /* Broadcasts announce audio that never comes, so missing audio gets only one more attempt. */
-    return attempt + 1 < PROBE_ATTEMPTS &&
-           (lacks_picture(container) || (!attempt && lacks_sound(container)));
+    return attempt + 1 < PROBE_ATTEMPTS && (lacks_picture || (!attempt && lacks_sound));
 }
 
 static void close_io(struct demuxer *demuxer)
@@ -293,16 +270,15 @@ int demuxer_fail_undescribed(const struct source *source, int64_t position)
     return fail_input(source->reporter, "is damaged or cut short: no frame can be decoded");
 }
 
-const AVPacket *demuxer_peek(struct demuxer *demuxer, AVFormatContext *container)
+bool demuxer_peek(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet)
 {
+    av_packet_unref(packet);
     if (demuxer->status_ahead || demuxer->ahead.bytes > MAX_BYTES_AHEAD)
-        return NULL;
-    AVPacket *packet = av_packet_alloc();
-    demuxer->status_ahead = packet ? av_read_frame(container, packet) : AVERROR(ENOMEM);
+        return false;
+    demuxer->status_ahead = av_read_frame(container, packet);
     if (!demuxer->status_ahead && !packet_list_append(&demuxer->ahead, packet))
         demuxer->status_ahead = AVERROR(ENOMEM);
-    av_packet_free(&packet);
-    return demuxer->status_ahead ? NULL : demuxer->ahead.newest;
+    return !demuxer->status_ahead;
 }
 
 static int read_frame(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet)
@@ -314,10 +290,11 @@ static int read_frame(struct demuxer *demuxer, AVFormatContext *container, AVPac
     return status ? status : av_read_frame(container, packet);
 }
 
-static void warn_of_skipping(const struct demuxer *demuxer)
+void demuxer_warn_of_damage(const struct demuxer *demuxer)
 {
-    reporter_log(demuxer->source->reporter, SC_LOG_WARNING,
-                 "is damaged; skipped what cannot be read");
+    if (demuxer->errors)
+        reporter_log(demuxer->source->reporter, SC_LOG_WARNING,
+                     "is damaged; skipped what cannot be read");
 }
 
 static int conclude(struct demuxer *demuxer, const AVFormatContext *container, int status)
@@ -333,10 +310,11 @@ static int conclude(struct demuxer *demuxer, const AVFormatContext *container, i
     if (demuxer->cut_short && !source->rules.salvage)
         return fail_input(source->reporter, CUT_SHORT);
 
+    demuxer->errors += gave_up;
     if (demuxer->cut_short)
         reporter_log(source->reporter, SC_LOG_WARNING, "is cut short; carved what is there");
-    else if (gave_up || demuxer->errors)
-        warn_of_skipping(demuxer);
+    else
+        demuxer_warn_of_damage(demuxer);
     return 0;
 }
 
@@ -365,12 +343,6 @@ bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int strea
     demuxer->status_ahead = 0;
     demuxer->errors = 0;
     return status >= 0;
-}
-
-void demuxer_leave_early(const struct demuxer *demuxer)
-{
-    if (demuxer->errors)
-        warn_of_skipping(demuxer);
 }
 
 void demuxer_close(struct demuxer *demuxer)

@@ -4,9 +4,9 @@
 
 #include <stdatomic.h>
 
+#include "media/modules/ffmpeg/input/splicer.h"
 #include "media/modules/ffmpeg/input/truncation.h"
 #include "media/modules/ffmpeg/packet_list.h"
-#include "media/modules/ffmpeg/timeline.h"
 
 /* Starts zeroed, must not be moved, and needs demuxer_close() after a failure too. */
 struct demuxer {
@@ -42,9 +42,9 @@ int demuxer_open(struct demuxer *demuxer, AVFormatContext **container, struct so
 /* Returns 1 with the next packet of any stream, 0 at the end, or -1. */
 int demuxer_read(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet);
 
-/* Shows one more of the packets that demuxer_read() is yet to give, with the file's own stamps,
- * until the next call. NULL at the end, at an error, or once many bytes are waiting. */
-const AVPacket *demuxer_peek(struct demuxer *demuxer, AVFormatContext *container);
+/* Reads ahead to the next of the packets that demuxer_read() is yet to give, with the file's own
+ * stamps. Returns false at the end, at an error, or once many bytes are waiting. */
+bool demuxer_peek(struct demuxer *demuxer, AVFormatContext *container, AVPacket *packet);
 
 /* Reports why probing, which read up to `position`, found no usable video. Returns -1. */
 int demuxer_fail_undescribed(const struct source *source, int64_t position);
@@ -53,8 +53,8 @@ int demuxer_fail_undescribed(const struct source *source, int64_t position);
 bool demuxer_seek(struct demuxer *demuxer, AVFormatContext *container, int stream_index,
                   int64_t stamp, int flags);
 
-/* In place of reading to the end: warns of the damage so far. */
-void demuxer_leave_early(const struct demuxer *demuxer);
+/* Warns if data has been skipped. For a caller that stops before the end. */
+void demuxer_warn_of_damage(const struct demuxer *demuxer);
 
 void demuxer_close(struct demuxer *demuxer);
 

@@ -4,7 +4,6 @@
 #define MEDIA_FFMPEG_INPUT_FIELDS_H
 
 #include "media/modules/ffmpeg/ffmpeg.h"
-#include "seamcarve.h"
 
 /* The parity of a field's rows. */
 enum field { FIELD_TOP, FIELD_BOTTOM };

@@ -12,8 +12,7 @@ struct frame_pool {
     AVBufferRef *unused; /* the rest of the latest slab, which buffers are cut from */
 };
 
-/* Gives planes of at least this size to a frame that has a planar format. Returns 0 or an AVERROR.
- */
+/* Gives planes of at least this size to a frame of a planar format. Returns 0 or an AVERROR. */
 int frame_pool_fill(struct frame_pool *pool, AVFrame *frame, int width, int height);
 
 /* Before `context` is opened. The pool stays where it is until that is freed. */

@@ -4,29 +4,16 @@
 
 #include "media/modules/ffmpeg/input/decoder.h"
 
-struct timed_frame {
-    AVFrame *frame;
-    struct interval time;
-    int64_t until; /* when it leaves the screen, which may be long after its own duration */
-    int64_t delay; /* by which --fps has moved it from its own time; may be negative */
-    bool is_last;
-};
-
-/* Both are optional. */
-struct reader_hooks {
-    void *opaque;
-    /* Borrows a packet of any other stream. */
-    int (*take_side_packet)(void *opaque, const AVPacket *packet);
-    /* Asked before each packet. */
-    bool (*should_pause)(void *opaque);
-};
-
 /* Starts zeroed, and needs frame_reader_close() after a failure too. */
 struct frame_reader {
     struct video_input *input;
-    struct reader_hooks hooks;
+    /* Optional hooks, set before the first frame. One borrows each packet of the other streams,
+     * and one is asked before each packet is read. */
+    int (*take_side_packet)(void *opaque, const AVPacket *packet);
+    bool (*should_pause)(void *opaque);
+    void *opaque;
+
     struct decoder decoder;
-    AVPacket *packet;
     struct timed_frame waiting; /* only the next frame tells how long this one is shown */
     int64_t picture_end;        /* of the frames that came before the excerpt */
     bool has_given_first, has_given_last, ended;
@@ -34,8 +21,7 @@ struct frame_reader {
 };
 
 /* `threads` is as AVCodecContext.thread_count. */
-int frame_reader_open(struct frame_reader *reader, struct video_input *input, int threads,
-                      struct reader_hooks hooks);
+int frame_reader_open(struct frame_reader *reader, struct video_input *input, int threads);
 
 /* On success out->frame is the caller's, or NULL if the reader has paused or ended. */
 int frame_reader_next(struct frame_reader *reader, struct timed_frame *out);

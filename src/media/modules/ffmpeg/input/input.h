@@ -2,14 +2,32 @@
 #ifndef MEDIA_FFMPEG_INPUT_INPUT_H
 #define MEDIA_FFMPEG_INPUT_INPUT_H
 
+#include <libavutil/avstring.h>
+
 #include "media/bars.h"
 #include "media/io/source.h"
 #include "media/metadata/orientation.h"
 #include "media/modules/ffmpeg/animation/reader.h"
 #include "media/modules/ffmpeg/coding.h"
 #include "media/modules/ffmpeg/input/demuxer.h"
-#include "media/modules/ffmpeg/input/excerpt.h"
 #include "media/modules/ffmpeg/input/telemetry.h"
+
+/* The part of a video that --time asks for. Times are in ticks of the video's time base, counted
+ * from the input's origin. */
+struct excerpt {
+    bool is_part;       /* or else it is all of the video, and nothing is trimmed */
+    int64_t lead;       /* what the user calls time zero */
+    int64_t start, end; /* the end may be INT64_MAX */
+    /* A cut this near to where a frame begins is made there, so that the rate stays constant. */
+    int64_t slack;
+    bool is_settled; /* the start will not move to a frame any more */
+};
+
+/* How long the excerpt has a picture, if that runs from `first` to `end`. */
+static inline int64_t excerpt_overlap(const struct excerpt *excerpt, int64_t first, int64_t end)
+{
+    return FFMAX(av_sat_sub64(FFMIN(end, excerpt->end), FFMAX(first, excerpt->start)), 0);
+}
 
 /* The state of packet_feed.c. Starts zeroed. */
 struct packet_feed {
@@ -41,6 +59,7 @@ struct video_input {
     const AVPacket *still;                       /* a photo that is given as every frame */
     const struct still_metadata *still_metadata; /* that photo's */
     struct packet_feed feed;
+    AVPacket *packet;        /* the latest that was read */
     struct mask_video *mask; /* NULL unless it is read as one */
     AVFormatContext *container;
     AVStream *stream;
@@ -73,11 +92,18 @@ struct video_input {
     int64_t declared_end; /* of the last frame, in the stream's own time; may be AV_NOPTS_VALUE */
 };
 
-bool video_input_has_stream(const struct video_input *input, enum AVMediaType type);
+static inline bool video_input_has_stream(const struct video_input *input, enum AVMediaType type)
+{
+    for (unsigned i = 0; i < input->container->nb_streams; i++)
+        if (input->container->streams[i]->codecpar->codec_type == type)
+            return true;
+    return false;
+}
 
-/* Whether decoding can begin with this packet of the picture, and give all from `time` on. */
-bool video_input_is_random_access(const struct video_input *input, const AVPacket *packet,
-                                  int64_t time);
+static inline bool video_input_is_demuxed_by(const struct video_input *input, const char *name)
+{
+    return av_match_name(name, input->container->iformat->name);
+}
 
 /* An elementary stream has no timestamps, so its frames can only be counted from the first. */
 static inline bool video_input_has_stamps(const struct video_input *input)
@@ -109,6 +135,12 @@ static inline int64_t video_input_limit(const struct video_input *input, AVRatio
     return excerpt->end == INT64_MAX
                ? INT64_MAX
                : av_rescale_q(excerpt->end - excerpt->start, input->time_base, time_base);
+}
+
+/* How long a carved frame nominally lasts. */
+static inline int64_t video_input_period_us(const struct video_input *input)
+{
+    return av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q);
 }
 
 /* The functions below return ticks of the video's time base. This one counts a timestamp of any

@@ -1,23 +1,12 @@
 #include "media/modules/ffmpeg/input/open.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include <libavutil/avstring.h>
-#include <libavutil/parseutils.h>
-
-#include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/input/alpha_track.h"
 #include "media/modules/ffmpeg/input/aperture.h"
-#include "media/modules/ffmpeg/input/frame_rate.h"
 #include "media/modules/ffmpeg/input/mask_video.h"
 #include "media/modules/ffmpeg/input/packet_feed.h"
-#include "media/modules/ffmpeg/input/seek.h"
-
-static bool is_demuxed_by(const struct video_input *input, const char *name)
-{
-    return !input->animation && av_match_name(name, input->container->iformat->name);
-}
+#include "media/modules/ffmpeg/input/timing.h"
 
 static bool has_brand(const struct video_input *input, const char *brand)
 {
@@ -36,23 +25,23 @@ static bool is_lossless(const struct video_input *input)
 static AVStream *main_picture(const struct video_input *input)
 {
     AVFormatContext *container = input->container;
-    /* An AVIF sequence may list a still first, and its alpha last. */
-    if (has_brand(input, "avis"))
-        for (unsigned i = 0; i < container->nb_streams; i++)
-            if (is_moving_picture(container->streams[i]) && container->streams[i]->nb_frames > 1)
-                return container->streams[i];
+    AVStream *first = NULL;
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        AVStream *stream = container->streams[i];
+        /* An AVIF sequence may list a still first, and its alpha last. */
+        if (is_moving_picture(stream) && stream->nb_frames > 1 && has_brand(input, "avis"))
+            return stream;
+        if (is_moving_picture(stream) && !first)
+            first = stream;
+    }
     const int best = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-    if (best >= 0 && is_moving_picture(container->streams[best]))
-        return container->streams[best];
-    for (unsigned i = 0; i < container->nb_streams; i++)
-        if (is_moving_picture(container->streams[i]))
-            return container->streams[i];
-    return NULL;
+    return best >= 0 && is_moving_picture(container->streams[best]) ? container->streams[best]
+                                                                    : first;
 }
 
 static int choose_stream(struct video_input *input)
 {
-    input->stream = input->animation ? input->container->streams[0] : main_picture(input);
+    input->stream = main_picture(input);
     if (!input->stream)
         return fail_input(input->reporter, "has no video, only sound or data");
 
@@ -86,14 +75,6 @@ static void prefer_decoder_with_alpha(struct video_input *input)
     }
 }
 
-static int video_tracks_before(const struct video_input *input)
-{
-    int count = 0;
-    for (int i = 0; i < input->stream->index; i++)
-        count += is_moving_picture(input->container->streams[i]);
-    return count;
-}
-
 static struct aperture find_aperture(const struct video_input *input)
 {
     AVStream *stream = input->stream;
@@ -102,13 +83,15 @@ static struct aperture find_aperture(const struct video_input *input)
     const struct span file = source->is_pipe
                                  ? span_of_memory(input->demuxer.replay, input->demuxer.replay_size)
                                  : source_span(source);
+    int video_index = 0;
+    for (int i = 0; i < stream->index; i++)
+        video_index += is_moving_picture(input->container->streams[i]);
     struct aperture aperture;
     const bool is_cropped =
-        !input->still &&
-        ((is_demuxed_by(input, "mov") &&
-          aperture_from_mp4(&aperture, file, (uint32_t)stream->id, width, height)) ||
-         (is_demuxed_by(input, "matroska") &&
-          aperture_from_matroska(&aperture, file, video_tracks_before(input), width, height)));
+        (video_input_is_demuxed_by(input, "mov") &&
+         aperture_from_mp4(&aperture, file, (uint32_t)stream->id, width, height)) ||
+        (video_input_is_demuxed_by(input, "matroska") &&
+         aperture_from_matroska(&aperture, file, video_index, width, height));
     if (!is_cropped)
         return (struct aperture){{0, 0, width, height},
                                  av_guess_sample_aspect_ratio(input->container, stream, NULL)};
@@ -142,113 +125,6 @@ static void describe_picture(struct video_input *input)
     input->is_lossless = is_lossless(input);
 }
 
-static void find_origin(struct video_input *input)
-{
-    input->origin_time_base = input->time_base;
-    bool found = false;
-    for (unsigned i = 0; i < input->container->nb_streams; i++) {
-        const AVStream *stream = input->container->streams[i];
-        if (stream->start_time == AV_NOPTS_VALUE ||
-            (stream != input->stream && stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO))
-            continue;
-        if (!found || av_compare_ts(stream->start_time, stream->time_base, input->origin,
-                                    input->origin_time_base) < 0) {
-            input->origin = stream->start_time;
-            input->origin_time_base = stream->time_base;
-            found = true;
-        }
-    }
-}
-
-/* The video track's declared length. Matroska's header gives the end of the longest track, and a
- * pipe cannot be measured, but FFmpeg tags each track with its own end. */
-static int64_t declared_length_us(const struct video_input *input)
-{
-    const AVStream *stream = input->stream;
-    if (stream->duration > 0)
-        return av_rescale_q(stream->duration, stream->time_base, AV_TIME_BASE_Q);
-    const int64_t whole_us = input->container->duration;
-    const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "DURATION", NULL, 0);
-    int64_t end_us;
-    if (!input->source->is_pipe || !tag || stream->start_time < 0 ||
-        av_parse_time(&end_us, tag->value, true) < 0 || end_us > whole_us)
-        return whole_us;
-    const int64_t start_us = av_rescale_q(stream->start_time, stream->time_base, AV_TIME_BASE_Q);
-    return start_us >= 0 && end_us > start_us ? end_us - start_us : whole_us;
-}
-
-static void describe_rates(struct video_input *input)
-{
-    const struct media_reading *rules = &input->source->rules;
-    input->stored_rate = input->frame_rate = frame_rate_find(input);
-    input->time_base = input->stream->time_base;
-    /* Matroska counts milliseconds, so shorter frames need a finer time base. */
-    if (av_cmp_q(av_inv_q(input->stored_rate), input->time_base) < 0)
-        input->time_base = frame_rate_time_base(input->stored_rate, input->time_base);
-    input->is_retimed = rules->fps_num;
-    if (input->is_retimed) {
-        av_reduce(&input->frame_rate.num, &input->frame_rate.den, rules->fps_num, rules->fps_den,
-                  INT_MAX);
-        input->time_base = frame_rate_time_base(input->frame_rate, input->time_base);
-    }
-}
-
-static void describe_timing(struct video_input *input)
-{
-    const AVStream *stream = input->stream;
-    describe_rates(input);
-    input->whole_duration_us = input->duration_us = FFMAX(declared_length_us(input), 0);
-    input->whole_frame_estimate =
-        stream->nb_frames > 0
-            ? stream->nb_frames
-            : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->stored_rate));
-    input->frame_estimate = input->is_retimed ? av_rescale_q(input->duration_us, AV_TIME_BASE_Q,
-                                                             av_inv_q(input->frame_rate))
-                                              : input->whole_frame_estimate;
-    find_origin(input);
-    /* An edit list may end in the middle of a frame, or after the last. */
-    const bool end_is_exact = is_demuxed_by(input, "mov") && !input->demuxer.cut_short &&
-                              stream->start_time != AV_NOPTS_VALUE && stream->duration > 0;
-    input->declared_end =
-        end_is_exact ? av_sat_add64(stream->start_time, stream->duration) : AV_NOPTS_VALUE;
-}
-
-static int cut_to_time(struct video_input *input)
-{
-    const int64_t stamp = input->stream->start_time;
-    const int64_t first =
-        stamp == AV_NOPTS_VALUE ? 0 : video_input_time(input, input->stream, stamp);
-    const struct excerpt *excerpt = &input->excerpt;
-    input->excerpt =
-        excerpt_from_rules(&input->source->rules, input->time_base, input->stored_rate, first);
-    input->frame_rate = frame_rate_of_excerpt(input, first);
-    if (seek_before_excerpt(input) || packet_feed_start(input))
-        return -1;
-    if (!excerpt->is_part || (!input->duration_us && excerpt->end == INT64_MAX))
-        return 0;
-
-    const int64_t whole_us = input->duration_us;
-    const int64_t end = whole_us ? av_sat_add64(first, video_input_duration(input)) : INT64_MAX;
-    input->duration_us =
-        av_rescale_q(excerpt_overlap(excerpt, first, end), input->time_base, AV_TIME_BASE_Q);
-    input->frame_estimate =
-        whole_us ? av_rescale(input->frame_estimate, input->duration_us, whole_us)
-                 : av_rescale_q(input->duration_us, AV_TIME_BASE_Q, av_inv_q(input->frame_rate));
-    return 0;
-}
-
-static int cut_to_crop(struct video_input *input)
-{
-    struct source *source = input->source;
-    if (crop_resolve(&source->crop, &source->rules, input->upright.width, input->upright.height,
-                     input->reporter))
-        return -1;
-    input->cropped = input->upright;
-    input->cropped.width = source->crop.kept.width;
-    input->cropped.height = source->crop.kept.height;
-    return 0;
-}
-
 /* The demuxer keeps the document type to itself; it is in the first few bytes. */
 static bool declares_webm(const struct source *source)
 {
@@ -262,56 +138,58 @@ static enum format_id own_format(const struct video_input *input)
 {
     if (input->animation)
         return input->source->kind;
-    if (is_demuxed_by(input, "yuv4mpegpipe"))
+    if (video_input_is_demuxed_by(input, "yuv4mpegpipe"))
         return FORMAT_Y4M;
-    if (is_demuxed_by(input, "nut"))
+    if (video_input_is_demuxed_by(input, "nut"))
         return FORMAT_NUT;
-    if (is_demuxed_by(input, "matroska"))
+    if (video_input_is_demuxed_by(input, "matroska"))
         return declares_webm(input->source) ? FORMAT_WEBM : FORMAT_MKV;
-    if (is_demuxed_by(input, "mov") &&
+    if (video_input_is_demuxed_by(input, "mov") &&
         (has_brand(input, "qt  ") ||
          !av_dict_get(input->container->metadata, "major_brand", NULL, 0)))
         return FORMAT_MOV;
     return FORMAT_MP4;
 }
 
-static int open_container(struct video_input *input)
-{
-    const enum format_id kind = input->source->kind;
-    if (kind == FORMAT_GIF || kind == FORMAT_PNG || kind == FORMAT_WEBP)
-        return animation_open(&input->animation, &input->container, input->source);
-    return demuxer_open(&input->demuxer, &input->container, input->source);
-}
-
-struct video_input *video_input_alloc(struct source *source)
+int video_input_alloc(struct video_input **out, struct source *source)
 {
     ffmpeg_silence();
-    struct video_input *input = calloc(1, sizeof *input);
-    if (!input) {
-        fail_no_memory(source->reporter);
-        return NULL;
-    }
+    struct video_input *input = *out = calloc(1, sizeof *input);
+    if (!input || !(input->packet = av_packet_alloc()))
+        return fail_no_memory(source->reporter);
     input->reporter = source->reporter;
     input->source = source;
-    return input;
+    return 0;
 }
 
 int video_input_describe(struct video_input *input)
 {
+    struct source *source = input->source;
     if (choose_stream(input))
         return -1;
     prefer_decoder_with_alpha(input);
     if (has_brand(input, "avis"))
         alpha_track_find(input);
     describe_picture(input);
-    describe_timing(input);
-    return cut_to_time(input) ? -1 : cut_to_crop(input);
+    if (timing_describe(input) || crop_resolve(&source->crop, &source->rules, input->upright.width,
+                                               input->upright.height, input->reporter))
+        return -1;
+    input->cropped = input->upright;
+    input->cropped.width = source->crop.kept.width;
+    input->cropped.height = source->crop.kept.height;
+    return 0;
 }
 
 int video_input_open(struct video_input **out, struct source *source)
 {
-    struct video_input *input = *out = video_input_alloc(source);
-    return !input || open_container(input) || video_input_describe(input) ? -1 : 0;
+    if (video_input_alloc(out, source))
+        return -1;
+    struct video_input *input = *out;
+    const enum format_id kind = source->kind;
+    const int status = kind == FORMAT_GIF || kind == FORMAT_PNG || kind == FORMAT_WEBP
+                           ? animation_open(&input->animation, &input->container, source)
+                           : demuxer_open(&input->demuxer, &input->container, source);
+    return status ? -1 : video_input_describe(input);
 }
 
 struct media_info video_input_info(const struct video_input *input)
@@ -345,6 +223,7 @@ void video_input_close(struct video_input *input)
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);
     blob_clear(&input->coding.icc);
+    av_packet_free(&input->packet);
     av_free(input->tallies);
     free(input);
 }

@@ -10,9 +10,8 @@ void video_input_close(struct video_input *input);
 
 struct media_info video_input_info(const struct video_input *input);
 
-/* For an input that comes from no file: the caller makes its container between these two. The
- * first gives NULL on failure. */
-struct video_input *video_input_alloc(struct source *source);
+/* For an input that comes from no file: the caller makes its container between these two. */
+int video_input_alloc(struct video_input **out, struct source *source);
 int video_input_describe(struct video_input *input);
 
 #endif

@@ -13,10 +13,7 @@ int packet_feed_start(struct video_input *input)
     struct packet_feed *feed = &input->feed;
     feed->is_before_start = input->source->rules.start_us && video_input_has_stamps(input);
     feed->latest_picture = feed->overrun = INT64_MIN;
-    feed->picture_is_complete = feed->ended = false;
-    feed->bytes_after_picture = 0;
     feed->stream_count = input->container->nb_streams;
-    av_free(feed->has_passed_end);
     feed->has_passed_end = av_calloc(feed->stream_count, sizeof *feed->has_passed_end);
     if (!feed->has_passed_end)
         return fail_no_memory(input->reporter);
@@ -31,8 +28,12 @@ void packet_feed_ignore(struct packet_feed *feed, unsigned stream_index)
         feed->has_passed_end[stream_index] = true;
 }
 
-static int repeat_still(struct video_input *input, AVPacket *packet)
+static int read_any(struct video_input *input, AVPacket *packet)
 {
+    if (input->animation)
+        return animation_read(input->animation, packet);
+    if (!input->still)
+        return demuxer_read(&input->demuxer, input->container, packet);
     if (input->feed.still_frames_given == input->stream->nb_frames)
         return 0;
     if (av_packet_ref(packet, input->still) < 0)
@@ -42,11 +43,16 @@ static int repeat_still(struct video_input *input, AVPacket *packet)
     return 1;
 }
 
-static int read_any(struct video_input *input, AVPacket *packet)
+bool packet_feed_is_at_key_frame(const struct video_input *input, int64_t time)
 {
-    return input->still       ? repeat_still(input, packet)
-           : input->animation ? animation_read(input->animation, packet)
-                              : demuxer_read(&input->demuxer, input->container, packet);
+    const AVPacket *packet = input->packet;
+    if ((packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD)) != AV_PKT_FLAG_KEY)
+        return false;
+    if (packet->pts != AV_NOPTS_VALUE)
+        return video_input_time(input, input->stream, packet->pts) <= time;
+    /* AVI tells only when a frame is decoded, and it may be shown several frames later. */
+    return packet->dts != AV_NOPTS_VALUE && video_input_time(input, input->stream, packet->dts) <=
+                                                time - video_input_ticks(input, 1);
 }
 
 static int buffer_preroll(struct video_input *input, const AVPacket *packet)
@@ -61,7 +67,7 @@ static int buffer_preroll(struct video_input *input, const AVPacket *packet)
         feed->is_before_start = decoded_at <= start && !has_jumped;
         feed->latest_picture = decoded_at;
     }
-    if (feed->is_before_start && video_input_is_random_access(input, packet, start))
+    if (feed->is_before_start && packet_feed_is_at_key_frame(input, start))
         packet_list_clear(&feed->preroll);
     feed->is_before_start &= feed->preroll.bytes < MAX_PREROLL_BYTES;
     return packet_list_append(&feed->preroll, packet) ? 0 : fail_no_memory(input->reporter);
@@ -122,35 +128,35 @@ static bool has_all_of_excerpt(const struct video_input *input)
 static int read_excerpt(struct video_input *input, AVPacket *packet)
 {
     struct packet_feed *feed = &input->feed;
-    for (;;) {
-        if ((feed->ended || !feed->is_before_start) && packet_list_take(&feed->preroll, packet))
+    while (!feed->ended) {
+        if (!feed->is_before_start && packet_list_take(&feed->preroll, packet))
             return 1;
-        if (feed->ended)
-            return 0;
         if (input->excerpt.is_part && has_all_of_excerpt(input)) {
-            demuxer_leave_early(&input->demuxer);
-            feed->ended = true;
-            continue;
+            demuxer_warn_of_damage(&input->demuxer);
+            break;
         }
-        int status = read_any(input, packet);
-        feed->ended = !status;
-        if (status > 0 && input->excerpt.is_part) {
-            if (feed->is_before_start && packet->stream_index == input->stream->index)
-                status = buffer_preroll(input, packet);
-            else
-                status = is_near_excerpt(input, packet);
-        }
-        if (status > 0)
+        const int status = read_any(input, packet);
+        if (!status)
+            break;
+        if (status < 0 || !input->excerpt.is_part)
+            return status;
+        const bool is_preroll =
+            feed->is_before_start && packet->stream_index == input->stream->index;
+        if (!is_preroll && is_near_excerpt(input, packet))
             return 1;
-        av_packet_unref(packet);
-        if (status)
+        if (is_preroll && buffer_preroll(input, packet))
             return -1;
+        av_packet_unref(packet);
     }
+    feed->ended = true;
+    return packet_list_take(&feed->preroll, packet);
 }
 
-int packet_feed_read(struct video_input *input, AVPacket *packet)
+int packet_feed_read(struct video_input *input)
 {
     struct packet_feed *feed = &input->feed;
+    AVPacket *packet = input->packet;
+    av_packet_unref(packet);
     if (!feed->is_recording && packet_list_take(&feed->recording, packet))
         return 1;
     const int status = read_excerpt(input, packet);

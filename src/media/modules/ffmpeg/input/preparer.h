@@ -23,12 +23,12 @@ struct preparer {
 /* Settles input->coding, which encoders may read from then on. `first_frame` may be NULL. */
 int preparer_open(struct preparer *preparer, struct video_input *input, const AVFrame *first_frame);
 
-/* Takes `frame`. Gives the caller one picture, or with keeps_fields one for each field in the order
- * of time. Those not given, as after a failure, are NULL. */
-int preparer_convert(struct preparer *preparer, AVFrame *frame, AVFrame *pictures[2]);
+/* Replaces *frame with its picture. With keeps_fields that is the earlier field, and *second is set
+ * to the later. The caller frees both, after a failure too. */
+int preparer_convert(struct preparer *preparer, AVFrame **frame, AVFrame **second);
 
-/* Only replaces *frame with one of the layout input->upright, or with NULL after a failure. For
- * this, setting `input` is all the opening that a preparer needs. */
+/* Only replaces *frame with one of the layout input->upright. For this, setting `input` is all the
+ * opening that a preparer needs. */
 int preparer_make_upright(struct preparer *preparer, AVFrame **frame);
 
 void preparer_close(struct preparer *preparer);

@@ -5,8 +5,13 @@
 #include "media/modules/ffmpeg/input/packet_feed.h"
 #include "media/modules/ffmpeg/input/preparer.h"
 
-int prescan_open(struct prescan *prescan, const struct video_input *input, enum prescan_range range)
+int prescan_open(struct prescan *prescan, struct video_input *input, enum prescan_range range)
 {
+    if (input->source->is_pipe) {
+        prescan->input = input;
+        input->feed.is_recording = true;
+        return 0;
+    }
     prescan->reporter = *input->reporter;
     prescan->reporter.is_quiet = true;
     prescan->source = *input->source;
@@ -20,21 +25,21 @@ int prescan_open(struct prescan *prescan, const struct video_input *input, enum 
     return video_input_open(&prescan->input, &prescan->source);
 }
 
-struct survey {
-    int64_t frames, duration_us;
-};
-
-/* Measures the video from its packets, without decoding them. */
-static int survey_packets(struct survey *survey, struct video_input *input)
+void prescan_close(struct prescan *prescan)
 {
-    AVPacket *packet = av_packet_alloc();
-    if (!packet)
-        return fail_no_memory(input->reporter);
-    const int64_t usual_duration = video_input_stored_period(input);
-    int64_t first = INT64_MAX, end = 0;
+    if (prescan->input && prescan->input->feed.is_recording)
+        prescan->input->feed.is_recording = false;
+    else
+        video_input_close(prescan->input);
+}
+
+/* Measures the video from its packets, without decoding them. Returns its frames, or -1. */
+static int64_t measure(struct video_input *input, int64_t *duration_us)
+{
+    const AVPacket *packet = input->packet;
+    int64_t first = INT64_MAX, end = 0, frames = 0;
     int status = 0;
-    for (; end < input->excerpt.end && (status = packet_feed_read(input, packet)) > 0;
-         av_packet_unref(packet)) {
+    while (end < input->excerpt.end && (status = packet_feed_read(input)) > 0) {
         if (packet->stream_index != input->stream->index)
             continue;
         const int64_t stamp = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
@@ -44,26 +49,24 @@ static int survey_packets(struct survey *survey, struct video_input *input)
         const int64_t duration =
             packet->duration > 0
                 ? av_rescale_q(packet->duration, input->stream->time_base, input->time_base)
-                : usual_duration;
+                : video_input_stored_period(input);
         first = FFMIN(first, start);
         end = FFMAX(end, av_sat_add64(start, duration));
-        survey->frames += packet->size && !(packet->flags & AV_PKT_FLAG_DISCARD);
+        frames += packet->size && !(packet->flags & AV_PKT_FLAG_DISCARD);
     }
-    av_packet_free(&packet);
-    survey->duration_us = av_rescale_q(excerpt_overlap(&input->excerpt, first, end),
-                                       input->time_base, AV_TIME_BASE_Q);
-    return FFMIN(status, 0);
+    *duration_us = av_rescale_q(excerpt_overlap(&input->excerpt, first, end), input->time_base,
+                                AV_TIME_BASE_Q);
+    return status < 0 ? -1 : frames;
 }
 
-/* Gives -1 frames on failure. */
-static struct survey survey_file(const struct video_input *input, enum prescan_range range)
+static int64_t measure_file(struct video_input *input, enum prescan_range range,
+                            int64_t *duration_us)
 {
     struct prescan prescan;
-    struct survey survey = {0};
-    if (prescan_open(&prescan, input, range) || survey_packets(&survey, prescan.input))
-        survey.frames = -1;
-    video_input_close(prescan.input);
-    return survey;
+    const int64_t frames =
+        prescan_open(&prescan, input, range) ? -1 : measure(prescan.input, duration_us);
+    prescan_close(&prescan);
+    return frames;
 }
 
 int prescan_duration(struct video_input *input)
@@ -71,14 +74,13 @@ int prescan_duration(struct video_input *input)
     const bool is_exact = input->still || input->animation || input->declared_end != AV_NOPTS_VALUE;
     if (is_exact || input->source->is_pipe)
         return 0;
-    const struct survey survey = survey_file(input, PRESCAN_EXCERPT);
-    input->duration_us = survey.duration_us;
-    return survey.frames < 0 ? -1 : 0;
+    return measure_file(input, PRESCAN_EXCERPT, &input->duration_us) < 0 ? -1 : 0;
 }
 
-int64_t prescan_frame_count(const struct video_input *input)
+int64_t prescan_frame_count(struct video_input *input)
 {
-    return survey_file(input, PRESCAN_WHOLE).frames;
+    int64_t duration_us;
+    return measure_file(input, PRESCAN_WHOLE, &duration_us);
 }
 
 /* A pipe is held in memory while it is examined. One that tells no length may be live, so it is
@@ -93,12 +95,11 @@ static bool has_recorded_enough(void *input)
 /* Any frame may be the one that fills the bars, so all are decoded while there may be bars. */
 static int examine_frames(struct bars *bars, struct video_input *input)
 {
-    struct frame_reader reader = {0};
+    struct frame_reader reader = {.should_pause = has_recorded_enough, .opaque = input};
     struct preparer preparer = {.input = input};
     const bool may_be_live = input->source->is_pipe && !input->duration_us;
     int64_t end = INT64_MAX;
-    int status = frame_reader_open(&reader, input, 0,
-                                   (struct reader_hooks){input, NULL, has_recorded_enough});
+    int status = frame_reader_open(&reader, input, 0);
     struct timed_frame next = {0};
     while (!status && next.time.start < end && !bars_are_ruled_out(bars) &&
            !(status = frame_reader_next(&reader, &next)) && next.frame &&
@@ -110,28 +111,9 @@ static int examine_frames(struct bars *bars, struct video_input *input)
             end = av_sat_add64(next.time.start, video_input_ticks(input, LIVE_SECONDS));
     }
     input->has_unexamined_frames = !reader.ended;
+    av_frame_free(&next.frame);
     preparer_close(&preparer);
     frame_reader_close(&reader);
-    return status;
-}
-
-static int find_bars_in_file(struct bars *bars, const struct video_input *input)
-{
-    struct prescan prescan;
-    const int status =
-        prescan_open(&prescan, input, PRESCAN_EXCERPT) ? -1 : examine_frames(bars, prescan.input);
-    video_input_close(prescan.input);
-    return status;
-}
-
-static int find_bars_in_pipe(struct bars *bars, struct video_input *input)
-{
-    input->feed.is_recording = true;
-    const int status = examine_frames(bars, input);
-    input->feed.is_recording = false;
-    if (!status && bars->of[BAR_TOP].depth == input->upright.height && has_recorded_enough(input))
-        reporter_log(input->reporter, SC_LOG_WARNING,
-                     "starts with too much black to find its bars in a pipe; it is not cropped");
     return status;
 }
 
@@ -148,9 +130,16 @@ static void align_span(int *start, int *extent, int side, int unit)
 int prescan_bars(struct video_input *input)
 {
     struct bars *bars = &input->bars;
-    if (input->source->is_pipe ? find_bars_in_pipe(bars, input) : find_bars_in_file(bars, input))
+    struct prescan prescan;
+    const bool failed =
+        prescan_open(&prescan, input, PRESCAN_EXCERPT) || examine_frames(bars, prescan.input);
+    prescan_close(&prescan);
+    if (failed)
         return -1;
     const int width = input->upright.width, height = input->upright.height;
+    if (bars->of[BAR_TOP].depth == height && has_recorded_enough(input))
+        reporter_log(input->reporter, SC_LOG_WARNING,
+                     "starts with too much black to find its bars in a pipe; it is not cropped");
     struct pixel_rect kept = bars_content(bars, width, height);
     align_span(&kept.x, &kept.width, width, 2);
     align_span(&kept.y, &kept.height, height, coding_has_fields(&input->coding) ? 4 : 2);
@@ -187,35 +176,26 @@ static void tally_packet(struct video_input *input, const AVPacket *packet)
                       packet->data, (size_t)packet->size);
 }
 
-static int tally_file(struct video_input *input, AVPacket *packet)
+static int tally_cues(struct video_input *input, struct video_input *ahead)
 {
-    struct prescan prescan;
-    int status = prescan_open(&prescan, input, PRESCAN_WHOLE) ? -1 : 1;
-    while (status > 0 && wants_any_cues(input) &&
-           prescan.input->demuxer.position < SUBTITLE_REACH_BYTES) {
-        if ((status = packet_feed_read(prescan.input, packet)) > 0)
-            tally_packet(input, packet);
-        av_packet_unref(packet);
-    }
-    video_input_close(prescan.input);
-    return status;
-}
-
-/* A pipe may be live, so only its first seconds are held. */
-static int tally_pipe(struct video_input *input, AVPacket *packet)
-{
-    const int64_t end = input->excerpt.start + video_input_ticks(input, LIVE_SECONDS);
-    int status = 1;
-    input->feed.is_recording = true;
-    for (int64_t time = 0; time < FFMIN(end, input->excerpt.end) && !has_recorded_enough(input) &&
-                           (status = packet_feed_read(input, packet)) > 0;
-         av_packet_unref(packet))
-        if (packet->stream_index == input->stream->index)
-            time = video_input_time(input, input->stream, packet->pts);
-    input->feed.is_recording = false;
+    /* The search for bars may have read the start of a pipe already. */
     for (const AVPacket *held = input->feed.recording.oldest; held; held = held->opaque)
         tally_packet(input, held);
-    return status;
+    /* A pipe may be live, so only its first seconds are held. */
+    const int64_t end =
+        FFMIN(input->excerpt.start + video_input_ticks(input, LIVE_SECONDS), input->excerpt.end);
+    int64_t time = 0;
+    while (input->source->is_pipe
+               ? time < end && !has_recorded_enough(input)
+               : wants_any_cues(input) && ahead->demuxer.position < SUBTITLE_REACH_BYTES) {
+        const int status = packet_feed_read(ahead);
+        if (status <= 0)
+            return status;
+        tally_packet(input, ahead->packet);
+        if (ahead->packet->stream_index == ahead->stream->index)
+            time = video_input_time(ahead, ahead->stream, ahead->packet->pts);
+    }
+    return 0;
 }
 
 int prescan_subtitles(struct video_input *input)
@@ -225,10 +205,9 @@ int prescan_subtitles(struct video_input *input)
     input->tally_count = input->container->nb_streams;
     if (!wants_any_cues(input))
         return 0;
-    AVPacket *packet = av_packet_alloc();
-    const int status = !packet                  ? fail_no_memory(input->reporter)
-                       : input->source->is_pipe ? tally_pipe(input, packet)
-                                                : tally_file(input, packet);
-    av_packet_free(&packet);
-    return FFMIN(status, 0);
+    struct prescan prescan;
+    const int status =
+        prescan_open(&prescan, input, PRESCAN_WHOLE) ? -1 : tally_cues(input, prescan.input);
+    prescan_close(&prescan);
+    return status;
 }

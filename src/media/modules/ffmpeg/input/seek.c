@@ -1,7 +1,5 @@
 #include "media/modules/ffmpeg/input/seek.h"
 
-#include <libavutil/avstring.h>
-
 #include "media/modules/ffmpeg/input/packet_feed.h"
 
 enum {
@@ -15,11 +13,6 @@ enum {
     CLOCK_SAMPLES = 16,
 };
 
-static bool seek_is_possible(const struct video_input *input)
-{
-    return !input->source->is_pipe && !input->animation && video_input_has_stamps(input);
-}
-
 /* Seeks to about the key frame before `time`. After a failure the position is unknown. */
 static bool seek_roughly(struct video_input *input, int64_t time)
 {
@@ -31,8 +24,9 @@ static bool seek_roughly(struct video_input *input, int64_t time)
 }
 
 /* Reads on to a packet of picture that has a time. Failures are left to the real reading. */
-static bool read_picture(struct video_input *input, AVPacket *packet, int64_t *time)
+static bool read_picture(struct video_input *input, int64_t *time)
 {
+    AVPacket *packet = input->packet;
     do {
         av_packet_unref(packet);
         if (av_read_frame(input->container, packet) < 0)
@@ -44,7 +38,7 @@ static bool read_picture(struct video_input *input, AVPacket *packet, int64_t *t
 }
 
 /* Samples the file for clock jumps, which joined broadcasts have, and which make seeking unsafe. */
-static bool clock_runs_evenly(struct video_input *input, AVPacket *packet)
+static bool clock_runs_evenly(struct video_input *input)
 {
     const int64_t usual_step = video_input_duration(input) / CLOCK_SAMPLES;
     int64_t previous = 0;
@@ -52,18 +46,17 @@ static bool clock_runs_evenly(struct video_input *input, AVPacket *packet)
         int64_t time;
         if (!demuxer_seek(&input->demuxer, input->container, -1,
                           input->source->size / CLOCK_SAMPLES * i, AVSEEK_FLAG_BYTE) ||
-            !read_picture(input, packet, &time) || time < previous ||
-            (time - previous) / 4 > usual_step)
+            !read_picture(input, &time) || time < previous || (time - previous) / 4 > usual_step)
             return false;
         previous = time;
     }
     return previous / CLOCK_SAMPLES <= usual_step;
 }
 
-static bool finds_random_access_point(struct video_input *input, AVPacket *packet)
+static bool finds_random_access_point(struct video_input *input)
 {
-    for (int64_t time; read_picture(input, packet, &time) && time <= input->excerpt.start;)
-        if (video_input_is_random_access(input, packet, input->excerpt.start))
+    for (int64_t time; read_picture(input, &time) && time <= input->excerpt.start;)
+        if (packet_feed_is_at_key_frame(input, input->excerpt.start))
             return true;
     return false;
 }
@@ -72,13 +65,13 @@ static bool finds_random_access_point(struct video_input *input, AVPacket *packe
  * streams may be at any time. */
 static bool may_skip_other_streams(const struct video_input *input)
 {
-    return !input->source->wants_only_picture &&
-           !av_match_name("mov", input->container->iformat->name);
+    return !input->source->wants_only_picture && !video_input_is_demuxed_by(input, "mov");
 }
 
 /* Whether the stream's next packet is early enough for the excerpt, or is its very first. */
-static bool finds_sound_in_time(struct video_input *input, const AVStream *sound, AVPacket *packet)
+static bool finds_sound_in_time(struct video_input *input, const AVStream *sound)
 {
+    AVPacket *packet = input->packet;
     const int64_t start = input->excerpt.start;
     const int64_t latest = FFMAX(start - video_input_ticks(input, SOUND_MARGIN_SECONDS) / 4,
                                  video_input_time(input, sound, sound->start_time));
@@ -95,13 +88,13 @@ static bool finds_sound_in_time(struct video_input *input, const AVStream *sound
     return false;
 }
 
-static bool keeps_all_sound(struct video_input *input, int64_t target, AVPacket *packet)
+static bool keeps_all_sound(struct video_input *input, int64_t target)
 {
     for (unsigned i = 0; may_skip_other_streams(input) && i < input->container->nb_streams; i++) {
         const AVStream *stream = input->container->streams[i];
         if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
             stream->codecpar->sample_rate > 0 &&
-            !(seek_roughly(input, target) && finds_sound_in_time(input, stream, packet)))
+            !(seek_roughly(input, target) && finds_sound_in_time(input, stream)))
             return false;
     }
     return true;
@@ -118,15 +111,15 @@ static int64_t margin_before_excerpt(const struct video_input *input)
     return FFMAX(reach, video_input_ticks(input, SUBTITLE_MARGIN_SECONDS));
 }
 
-static bool seek_and_verify(struct video_input *input, int64_t time, AVPacket *packet)
+static bool seek_and_verify(struct video_input *input, int64_t time)
 {
-    if (input->container->iformat->flags & AVFMT_TS_DISCONT && !clock_runs_evenly(input, packet))
+    if (input->container->iformat->flags & AVFMT_TS_DISCONT && !clock_runs_evenly(input))
         return false;
     for (int retreat = 0; retreat <= MAX_RETREAT_SECONDS; retreat = FFMAX(4 * retreat, 4)) {
         const int64_t target = time - video_input_ticks(input, retreat);
         if (target <= 0 || !seek_roughly(input, target))
             break;
-        if (finds_random_access_point(input, packet) && keeps_all_sound(input, target, packet))
+        if (finds_random_access_point(input) && keeps_all_sound(input, target))
             return seek_roughly(input, target);
     }
     return false;
@@ -138,25 +131,22 @@ int seek_before_excerpt(struct video_input *input)
     if (input->duration_us)
         time = FFMIN(time, video_input_duration(input));
     time -= margin_before_excerpt(input);
-    if (time <= 0 || !seek_is_possible(input))
-        return 0;
-    AVPacket *packet = av_packet_alloc();
-    if (!packet)
-        return fail_no_memory(input->reporter);
-    const bool has_arrived = seek_and_verify(input, time, packet);
-    av_packet_free(&packet);
-    if (has_arrived)
+    const bool can_seek =
+        !input->source->is_pipe && !input->animation && video_input_has_stamps(input);
+    if (time <= 0 || !can_seek || seek_and_verify(input, time))
         return 0;
 
     /* The file is reopened, since no kind of seek reaches the very start of every container. */
     const int index = input->stream->index;
+    const int alpha_index = input->alpha_stream ? input->alpha_stream->index : -1;
     avformat_close_input(&input->container);
     demuxer_close(&input->demuxer);
     input->demuxer = (struct demuxer){0};
     if (demuxer_open(&input->demuxer, &input->container, input->source))
         return -1;
-    if ((unsigned)index >= input->container->nb_streams)
+    if ((unsigned)FFMAX(index, alpha_index) >= input->container->nb_streams)
         return fail_input(input->reporter, "changed while it was read");
     input->stream = input->container->streams[index];
+    input->alpha_stream = alpha_index < 0 ? NULL : input->container->streams[alpha_index];
     return 0;
 }

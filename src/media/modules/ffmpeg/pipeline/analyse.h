@@ -6,11 +6,12 @@
 
 #include "media/modules/ffmpeg/pipeline/state.h"
 
-/* Leaves pipeline->analyse NULL if one pass is enough. Close this stage after the carve stage. */
-int analyse_stage_open(struct pipeline *pipeline, int codec_threads);
+/* Returns whether the file is to be read twice. If not, it may set pipeline->frames_held. */
+bool analyse_stage_choose(struct pipeline *pipeline);
+
+/* Opening makes the first map, which the carve stage needs to open. Close after that stage. */
+int analyse_stage_open(struct pipeline *pipeline);
 int analyse_stage_run(struct pipeline *pipeline);
 void analyse_stage_close(struct pipeline *pipeline);
-/* Returns the first picture's map, which is valid until the stage is closed. */
-const struct blob *analyse_stage_first_map(const struct pipeline *pipeline);
 
 #endif

@@ -1,6 +1,5 @@
-/* The stage that passes items through the library's stream. A second stream carves the second field
- * of an interlaced frame by the map of the first: on its own it would move differently, and comb.
- */
+/* The stage that passes items through the library's stream. A second stream carves an interlaced
+ * frame's second field by the map of the first: on its own it would move differently, and comb. */
 #ifndef MEDIA_FFMPEG_PIPELINE_CARVE_H
 #define MEDIA_FFMPEG_PIPELINE_CARVE_H
 

@@ -40,25 +40,19 @@ int first_frame_read(struct video_input *input, struct still_input *still)
     struct frame_reader reader = {0};
     struct preparer preparer = {0};
     struct timed_frame first = {0};
-    AVFrame *fields[2] = {0};
     *still = (struct still_input){.reporter = input->reporter, .source = input->source};
-    int status = frame_reader_open(&reader, input, 1, (struct reader_hooks){0}) ||
-                 frame_reader_next(&reader, &first) || frame_reader_conclude(&reader) ||
-                 preparer_open(&preparer, input, first.frame);
+    int status = frame_reader_open(&reader, input, 1) || frame_reader_next(&reader, &first) ||
+                 frame_reader_conclude(&reader) || preparer_open(&preparer, input, first.frame);
     /* The start has moved to the nearest frame, and masks and maps must follow it. */
     if (!status && input->source->rules.start_us)
         input->source->rules.start_us = pipeline_time_us(input, first.time.start);
     /* A photo is one field, with the rows between interpolated. */
     preparer.keeps_fields = false;
     preparer.warned_of_fields = true;
-    if (status)
-        av_frame_free(&first.frame);
-    else
-        status = preparer_convert(&preparer, first.frame, fields) ||
-                 pack_as_srgb(input, fields, still) ||
-                 video_metadata_read(&still->metadata, input, true);
-    av_frame_free(&fields[0]);
-    av_frame_free(&fields[1]);
+    status = status || preparer_convert(&preparer, &first.frame, NULL) ||
+             pack_as_srgb(input, &first.frame, still) ||
+             video_metadata_read(&still->metadata, input, true);
+    av_frame_free(&first.frame);
     preparer_close(&preparer);
     frame_reader_close(&reader);
     return -status;

@@ -1,9 +1,6 @@
 #include "media/modules/ffmpeg/pipeline/halving.h"
 
-#include <string.h>
-
 #include "media/convert.h"
-#include "media/modules/ffmpeg/captions.h"
 
 /* Results must be this much smaller, to leave detail for a split, which enlarges its layers. */
 enum { LEAST_REDUCTION = 3 };
@@ -30,11 +27,11 @@ void halving_choose(struct pipeline *pipeline)
     const sc_params *params = pipeline->job->params;
     const sc_picture shape = picture_shape(&input->cropped);
     /* --fill may later add colour or alpha to the frames, so grey ones are not halved. */
-    if (needs_full_size(pipeline->job) || pipeline->read.preparer.keeps_fields || input->still ||
-        params->fill == SC_FILL_TRANSPARENT || shape.colour == SC_GREY ||
+    if (needs_full_size(pipeline->job) || pipeline->read.reader.preparer.keeps_fields ||
+        input->still || params->fill == SC_FILL_TRANSPARENT || shape.colour == SC_GREY ||
         shape.flags & (SC_PACKED | SC_ALPHA) || shape.width % (2 << shape.chroma_shift_x) ||
         shape.height % (2 << shape.chroma_shift_y) ||
-        !sc_needs_foresight(&shape, pipeline_interval_us(input)))
+        !sc_needs_foresight(&shape, video_input_period_us(input)))
         return;
     for (int i = 0; i < params->size_count; i++) {
         sc_size size = params->sizes[i];
@@ -122,22 +119,18 @@ int halving_apply(const struct pipeline *pipeline, struct frame_pool *pool, AVFr
         return 0;
     const struct frame_layout layout = pipeline_layout(pipeline);
     AVFrame *halved = av_frame_alloc();
-    if (halved) {
-        halved->width = layout.width;
-        halved->height = layout.height;
-        halved->format = layout.format;
-    }
-    AVBufferRef *captions = captions_take(*frame);
-    if (halved && frame_pool_fill(pool, halved, layout.width, layout.height) >= 0 &&
-        captions_append(halved, captions) >= 0) {
+    if (!halved)
+        return fail_no_memory(pipeline->job->reporter);
+    halved->width = layout.width;
+    halved->height = layout.height;
+    halved->format = layout.format;
+    const int status = frame_pool_fill(pool, halved, layout.width, layout.height);
+    if (!status) {
         const sc_picture whole = picture_of_frame(*frame, &pipeline->input->cropped);
         const sc_picture half = picture_of_frame(halved, &layout);
         halve(&half, &whole);
-    } else {
-        av_frame_free(&halved);
     }
-    av_buffer_unref(&captions);
     av_frame_free(frame);
     *frame = halved;
-    return halved ? 0 : fail_no_memory(pipeline->job->reporter);
+    return status ? fail_no_memory(pipeline->job->reporter) : 0;
 }

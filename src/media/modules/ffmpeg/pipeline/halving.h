@@ -7,7 +7,7 @@
 
 /* Decides whether to halve. Call it once the read stage is open. */
 void halving_choose(struct pipeline *pipeline);
-/* Replaces a prepared frame with its half, if that was chosen, or with NULL after a failure. */
+/* Replaces a prepared frame with its half, if that was chosen. */
 int halving_apply(const struct pipeline *pipeline, struct frame_pool *pool, AVFrame **frame);
 
 #endif

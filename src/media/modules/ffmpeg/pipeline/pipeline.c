@@ -20,9 +20,10 @@
 #include "media/modules/ffmpeg/pipeline/analyse.h"
 #include "media/modules/ffmpeg/pipeline/carve.h"
 #include "media/modules/ffmpeg/pipeline/halving.h"
+#include "media/modules/ffmpeg/pipeline/picture_reader.h"
 #include "media/modules/ffmpeg/pipeline/read.h"
 #include "media/modules/ffmpeg/pipeline/write.h"
-#include "platform/platform.h"
+#include "media/still/paint.h"
 
 /* Enough to ride out a slow frame in a neighbouring stage; more would only cost memory.
  * Very large frames make do with one. */
@@ -34,40 +35,39 @@ static void packet_free_item(void *item)
     av_packet_free(&packet);
 }
 
-static void abort_pipeline(struct pipeline *pipeline)
+static void map_free_item(void *map)
 {
-    pipeline->failed = true;
-    pipeline->input->demuxer.cancelled = true;
-    queue_abort(&pipeline->decoded);
-    queue_abort(&pipeline->carved);
-    queue_abort(&pipeline->maps);
+    blob_clear(map);
+    free(map);
 }
 
-static void *read_thread(void *opaque)
+/* Switches the input to a pixel format that has the colour or the alpha that --fill needs. */
+static void widen_format_for_fill(struct video_input *input, const struct media_job *job)
 {
-    struct pipeline *pipeline = opaque;
-    if (read_stage_run(pipeline))
-        abort_pipeline(pipeline);
-    queue_finish(&pipeline->side_packets);
-    queue_finish(&pipeline->decoded);
-    return NULL;
-}
-
-static void *analyse_thread(void *opaque)
-{
-    struct pipeline *pipeline = opaque;
-    if (analyse_stage_run(pipeline))
-        abort_pipeline(pipeline);
-    queue_finish(&pipeline->maps);
-    return NULL;
-}
-
-static void *write_thread(void *opaque)
-{
-    struct pipeline *pipeline = opaque;
-    if (write_stage_run(pipeline))
-        abort_pipeline(pipeline);
-    return NULL;
+    static const enum AVPixelFormat with_alpha[] = {
+        AV_PIX_FMT_YUVA420P,   AV_PIX_FMT_YUVA444P, AV_PIX_FMT_YUVA420P10, AV_PIX_FMT_YUVA444P10,
+        AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_GBRAP,    AV_PIX_FMT_GBRAP16,    AV_PIX_FMT_NONE};
+    const sc_params *params = job->params;
+    const sc_picture shape = picture_shape(&input->cropped);
+    enum AVPixelFormat format;
+    if (params->fill == SC_FILL_TRANSPARENT &&
+        destination_may_hold_alpha(&job->destinations->of[0])) {
+        input->coding.starts_transparent = true;
+        if (shape.flags & SC_ALPHA)
+            return;
+        format = avcodec_find_best_pix_fmt_of_list(with_alpha, input->cropped.format, false, NULL);
+    } else if (params->fill == SC_FILL_COLOUR && shape.colour == SC_GREY &&
+               paint_is_coloured(params->fill_colour)) {
+        format = shape.depth > 10  ? AV_PIX_FMT_YUV420P16
+                 : shape.depth > 8 ? AV_PIX_FMT_YUV420P10
+                                   : AV_PIX_FMT_YUV420P;
+    } else {
+        return;
+    }
+    input->coding.format = format;
+    input->stored = layout_in_format(input->stored, format);
+    input->upright = layout_in_format(input->upright, format);
+    input->cropped = layout_in_format(input->cropped, format);
 }
 
 /* Every stage must be closed afterwards, even one that failed or was never opened. */
@@ -75,29 +75,59 @@ static int open_stages(struct pipeline *pipeline)
 {
     /* With the whole machine to itself, a codec chooses its own thread count. */
     const int threads = pipeline->job->params->threads;
-    const int codec_threads = threads < sc_cpu_count() ? threads : 0;
+    pipeline->codec_threads = threads < sc_cpu_count() ? threads : 0;
     const struct destinations *destinations = pipeline->job->destinations;
     bool is_published = false;
     for (int index = 0; index < destinations->result_count; index++)
         is_published |= drops_private(&destinations->of[index]);
-    if ((is_published && prescan_subtitles(pipeline->input)) ||
-        read_stage_open(pipeline, codec_threads))
+    if ((is_published && prescan_subtitles(pipeline->input)) || read_stage_open(pipeline))
         return -1;
     halving_choose(pipeline);
-    if (analyse_stage_open(pipeline, codec_threads) || carve_stage_open(pipeline))
+    const bool reads_twice = analyse_stage_choose(pipeline);
+    widen_format_for_fill(pipeline->input, pipeline->job);
+    if ((reads_twice && analyse_stage_open(pipeline)) || carve_stage_open(pipeline))
         return -1;
-    return write_stage_open(pipeline, codec_threads);
+    return write_stage_open(pipeline);
+}
+
+static void abort_pipeline(struct pipeline *pipeline)
+{
+    pipeline->failed = true;
+    pipeline->input->demuxer.cancelled = true;
+    queue_abort(&pipeline->decoded);
+    queue_abort(&pipeline->carved);
+    queue_abort(&pipeline->carve.maps);
+}
+
+struct stage_thread {
+    struct pipeline *pipeline;
+    int (*run)(struct pipeline *pipeline);
+    struct queue *output; /* or NULL */
+    pthread_t id;
+};
+
+static void *run_stage(void *opaque)
+{
+    const struct stage_thread *thread = opaque;
+    if (thread->run(thread->pipeline))
+        abort_pipeline(thread->pipeline);
+    if (thread->output)
+        queue_finish(thread->output);
+    return NULL;
 }
 
 static int run_stages(struct pipeline *pipeline)
 {
-    void *(*const stages[])(void *) = {read_thread, write_thread, analyse_thread};
-    const size_t count = FF_ARRAY_ELEMS(stages) - !pipeline->analyse;
-    pthread_t threads[FF_ARRAY_ELEMS(stages)];
+    struct stage_thread threads[] = {
+        {.pipeline = pipeline, .run = read_stage_run, .output = &pipeline->decoded},
+        {.pipeline = pipeline, .run = write_stage_run},
+        {.pipeline = pipeline, .run = analyse_stage_run, .output = &pipeline->carve.maps},
+    };
+    const size_t count = FF_ARRAY_ELEMS(threads) - !pipeline->analyse;
     size_t started = 0;
     int cause = 0;
     while (started < count &&
-           !(cause = sc_create_thread(&threads[started], stages[started], pipeline)))
+           !(cause = sc_create_thread(&threads[started].id, run_stage, &threads[started])))
         started++;
 
     if (cause ? fail_input_errno(pipeline->job->reporter, "cannot start a thread", cause)
@@ -105,10 +135,10 @@ static int run_stages(struct pipeline *pipeline)
         abort_pipeline(pipeline);
     queue_finish(&pipeline->carved);
     /* There are maps left over only if the file changed between the two readings. */
-    for (void *map; pipeline->analyse && (map = queue_pop(&pipeline->maps));)
+    for (void *map; pipeline->analyse && (map = queue_pop(&pipeline->carve.maps));)
         map_free_item(map);
     while (started)
-        pthread_join(threads[--started], NULL);
+        pthread_join(threads[--started].id, NULL);
     return pipeline->failed ? -1 : 0;
 }
 
@@ -122,22 +152,18 @@ int pipeline_run(struct video_input *input, const struct media_job *job)
     queue_init(&pipeline.carved, between, item_free);
     queue_init(&pipeline.carve.held, QUEUE_UNBOUNDED, item_free);
     queue_init(&pipeline.carve_second.held, QUEUE_UNBOUNDED, item_free);
-    queue_init(&pipeline.second_maps, QUEUE_UNBOUNDED, map_free_item);
+    queue_init(&pipeline.carve_second.maps, QUEUE_UNBOUNDED, map_free_item);
     queue_init(&pipeline.side_packets, QUEUE_UNBOUNDED, packet_free_item);
-    queue_init(&pipeline.maps, MAPS_BETWEEN_STAGES, map_free_item);
+    queue_init(&pipeline.carve.maps, MAPS_BETWEEN_STAGES, map_free_item);
 
     const int status = open_stages(&pipeline) ? -1 : run_stages(&pipeline);
 
-    carve_stage_close(&pipeline); /* first, since its stream borrows the frames that are held */
+    carve_stage_close(&pipeline);
     analyse_stage_close(&pipeline);
-    queue_destroy(&pipeline.maps);
     queue_destroy(&pipeline.decoded);
     queue_destroy(&pipeline.carved);
-    queue_destroy(&pipeline.carve.held);
-    queue_destroy(&pipeline.carve_second.held);
-    queue_destroy(&pipeline.second_maps);
     queue_destroy(&pipeline.side_packets);
-    read_stage_close(&pipeline);
+    picture_reader_close(&pipeline.read.reader, job->report);
     write_stage_close(&pipeline);
     return status;
 }

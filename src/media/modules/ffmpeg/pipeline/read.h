@@ -4,8 +4,7 @@
 
 #include "media/modules/ffmpeg/pipeline/state.h"
 
-int read_stage_open(struct pipeline *pipeline, int codec_threads);
+int read_stage_open(struct pipeline *pipeline);
 int read_stage_run(struct pipeline *pipeline);
-void read_stage_close(struct pipeline *pipeline);
 
 #endif

@@ -22,7 +22,8 @@ struct retimer {
 /* Works like frame_reader_next(), and only calls that unless the input is retimed. */
 int retimer_next(struct retimer *retimer, struct frame_reader *reader, struct timed_frame *out);
 
-/* What is shown from `start` until `end` serves the new frames that start before this time. */
+/* A frame that is shown from `start` until `end` is used for the new frames that start before the
+ * returned time. */
 int64_t retimer_deadline(int64_t start, int64_t end, int64_t period);
 
 void retimer_close(struct retimer *retimer);

@@ -1,6 +1,5 @@
 #include "media/modules/ffmpeg/pipeline/saved_maps.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "media/modules/ffmpeg/input/prescan.h"
@@ -34,22 +33,22 @@ static bool is_about(int64_t count, double estimate)
 static int has_map_per_frame(const struct pipeline *pipeline)
 {
     const struct video_input *input = pipeline->input;
-    const int64_t count = pipeline->carve.saved.file->count;
+    const int64_t count = pipeline->saved.file->count;
     if (input->excerpt.is_part &&
         is_about(count, (double)input->duration_us / period_us_of(input->stored_rate)))
         return 1;
     /* Maps that begin after zero were saved for an excerpt, so they cannot be the whole video's. */
-    if (input->excerpt.is_part && pipeline->carve.saved.file->first_us > 0)
+    if (input->excerpt.is_part && pipeline->saved.file->first_us > 0)
         return 0;
     if (input->source->is_pipe || input->still)
         return is_about(count, (double)input->whole_frame_estimate);
-    const int64_t frames = prescan_frame_count(input);
+    const int64_t frames = prescan_frame_count(pipeline->input);
     return frames < 0 ? -1 : frames == count;
 }
 
 static int choose_matching(struct pipeline *pipeline)
 {
-    struct saved_maps *saved = &pipeline->carve.saved;
+    struct saved_maps *saved = &pipeline->saved;
     struct map_file *file = saved->file;
     const struct video_input *input = pipeline->input;
     const double step = map_file_step_us(file), stored = period_us_of(input->stored_rate),
@@ -87,7 +86,7 @@ static int seek_to_excerpt(struct pipeline *pipeline, int64_t start)
 {
     const struct video_input *input = pipeline->input;
     const struct excerpt *excerpt = &input->excerpt;
-    const struct saved_maps *saved = &pipeline->carve.saved;
+    const struct saved_maps *saved = &pipeline->saved;
     const double interval = 1 / av_q2d(input->is_retimed ? input->stored_rate : input->frame_rate);
     const double first_step = (double)pipeline->read.first_step * av_q2d(input->time_base);
     const bool keeps_rate =
@@ -101,12 +100,12 @@ static int seek_to_excerpt(struct pipeline *pipeline, int64_t start)
         .interval_us = keeps_rate ? interval * AV_TIME_BASE : 0,
         .is_opening = !input->source->rules.start_us,
     };
-    return map_file_seek(pipeline->carve.saved.file, &wanted);
+    return map_file_seek(saved->file, &wanted);
 }
 
 static int start_maps(struct pipeline *pipeline, int64_t start)
 {
-    struct saved_maps *saved = &pipeline->carve.saved;
+    struct saved_maps *saved = &pipeline->saved;
     const struct video_input *input = pipeline->input;
     if (choose_matching(pipeline) || (input->excerpt.is_part && seek_to_excerpt(pipeline, start)))
         return -1;
@@ -119,11 +118,12 @@ static int start_maps(struct pipeline *pipeline, int64_t start)
     return first.end < 0 ? -1 : 0;
 }
 
-int saved_maps_follow(struct pipeline *pipeline, int64_t start, int64_t delay)
+int saved_maps_follow(struct pipeline *pipeline, const struct timed_frame *source)
 {
-    struct saved_maps *saved = &pipeline->carve.saved;
+    const int64_t start = source->time.start;
+    struct saved_maps *saved = &pipeline->saved;
     const struct video_input *input = pipeline->input;
-    saved->shown_us = pipeline_time_us(input, av_sat_sub64(start, delay));
+    saved->shown_us = pipeline_time_us(input, av_sat_sub64(start, source->delay));
     if (!pipeline->carve.pushed)
         return start_maps(pipeline, start);
     /* Maps are picked ahead of their frames, which are taken to keep the video's rate. */
@@ -136,7 +136,7 @@ int saved_maps_follow(struct pipeline *pipeline, int64_t start, int64_t delay)
 
 int saved_maps_conclude(struct pipeline *pipeline)
 {
-    const struct saved_maps *saved = &pipeline->carve.saved;
+    const struct saved_maps *saved = &pipeline->saved;
     struct map_file *file = saved->file;
     const struct video_input *input = pipeline->input;
     const bool is_part = input->excerpt.is_part;
@@ -167,7 +167,7 @@ int saved_maps_conclude(struct pipeline *pipeline)
  * picture to be foreseen, or to its end. */
 static int pick_by_time(struct pipeline *pipeline, bool is_needed)
 {
-    struct saved_maps *saved = &pipeline->carve.saved;
+    struct saved_maps *saved = &pipeline->saved;
     struct map_file *file = saved->file;
     const double period = period_us_of(pipeline->input->frame_rate);
     const double middle =
@@ -198,10 +198,9 @@ static int pick_by_time(struct pipeline *pipeline, bool is_needed)
 
 int saved_maps_read(struct pipeline *pipeline, struct blob *map)
 {
-    const struct carve_stage *stage = &pipeline->carve;
-    struct map_file *file = stage->saved.file;
-    const bool is_needed = stage->foreseen == stage->pushed;
-    if (stage->saved.go_by_time && pick_by_time(pipeline, is_needed))
+    struct map_file *file = pipeline->saved.file;
+    const bool is_needed = pipeline->carve.foreseen == pipeline->carve.pushed;
+    if (pipeline->saved.go_by_time && pick_by_time(pipeline, is_needed))
         return -1;
     const int has_next = is_needed ? 1 : map_file_has_next(file);
     return has_next > 0 ? map_file_read(file, map) : has_next;

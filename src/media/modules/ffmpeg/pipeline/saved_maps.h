@@ -6,8 +6,8 @@
 
 #include "media/modules/ffmpeg/pipeline/state.h"
 
-/* Call before pushing a picture, which starts at `start` and shows the moment `delay` earlier. */
-int saved_maps_follow(struct pipeline *pipeline, int64_t start, int64_t delay);
+/* Call before pushing each picture. */
+int saved_maps_follow(struct pipeline *pipeline, const struct timed_frame *source);
 /* Call after the last picture: it warns if the maps may have been out of step. */
 int saved_maps_conclude(struct pipeline *pipeline);
 /* Gives the next map to be foreseen, or leaves `map` empty where no more pictures are expected. */

@@ -2,37 +2,36 @@
 #ifndef MEDIA_FFMPEG_PIPELINE_STATE_H
 #define MEDIA_FFMPEG_PIPELINE_STATE_H
 
-#include <stdatomic.h>
-
 #include "media/job.h"
-#include "media/modules/ffmpeg/input/frame_reader.h"
 #include "media/modules/ffmpeg/input/preparer.h"
 #include "media/modules/ffmpeg/output/writer.h"
 #include "media/modules/ffmpeg/pipeline/retimer.h"
 #include "media/modules/ffmpeg/queue.h"
 
 struct pipeline_item {
-    AVFrame *source;                    /* NULL once carved, or for an item of only sound */
-    AVFrame *second_field;              /* likewise; NULL unless the result is interlaced */
+    struct timed_frame source; /* its frame is NULL once carved, or for an item of only sound */
+    AVFrame *second_field;     /* likewise; NULL unless the result is interlaced */
+    AVBufferRef *captions;     /* or NULL */
     AVFrame *outputs[MAX_DESTINATIONS]; /* set once it is carved */
-    struct interval time;
-    int64_t until, delay; /* as in struct timed_frame */
-    int ramp;             /* as in sc_frame */
+    int ramp;                           /* as in sc_frame */
     int64_t side_packets_before;
 };
 
-struct read_stage {
-    struct frame_reader reader;
+/* The state of picture_reader.c. Starts zeroed, and needs closing after a failure too. */
+struct picture_reader {
+    struct frame_reader frames;
     struct retimer retimer;
     struct preparer preparer;
     struct frame_pool halves;
-    bool writers_open;
-    unsigned streams_at_opening;
     struct timed_frame next; /* decoded, and not yet passed on */
-    int64_t first_start;     /* of the first frame; AV_NOPTS_VALUE until then */
-    int64_t first_step;      /* from the first frame to the second; 0 if there is none */
-    int64_t side_packets_read, side_packets_announced;
     int64_t prepare_ns;
+};
+
+struct read_stage {
+    struct picture_reader reader;
+    bool writers_open;
+    int64_t first_step; /* from the first frame to the second; 0 if there is none */
+    int64_t side_packets_read, side_packets_announced;
 };
 
 struct saved_maps {
@@ -49,12 +48,12 @@ struct saved_maps {
 struct carve_stage {
     sc_stream *stream;
     struct queue held; /* items whose pixels the stream has borrowed */
-    int64_t pushed, pulled;
+    int64_t pushed;
     /* With foresight, frames are carved by maps that the stream is given early. */
     bool has_foresight;
-    struct saved_maps saved; /* where they come from, unless from the analyse stage */
-    struct blob next_map;    /* not taken by the stream yet */
-    struct blob first_map;   /* which the second stream borrows */
+    struct queue maps;     /* of struct blob; unused if the maps come from a file */
+    struct blob first_map; /* of those, which the stream borrows */
+    struct blob next_map;  /* not taken by the stream yet */
     bool has_last_map;
     int64_t foreseen;
 };
@@ -67,7 +66,8 @@ struct write_stage {
 struct pipeline {
     const struct media_job *job;
     struct video_input *input;
-    struct queue decoded, carved, side_packets, maps, second_maps;
+    int codec_threads; /* as AVCodecContext.thread_count */
+    struct queue decoded, carved, side_packets;
     atomic_bool failed;
     int frames_held; /* the usual look-ahead, if it is held in place of a second reading; or 0 */
     bool halves;     /* see halving.h */
@@ -76,6 +76,7 @@ struct pipeline {
     struct read_stage read;
     struct analyse_stage *analyse;          /* NULL for a single pass */
     struct carve_stage carve, carve_second; /* the second is for second fields */
+    struct saved_maps saved;                /* belongs to the carve stage */
     struct write_stage write;
 };
 
@@ -84,9 +85,9 @@ void item_free(void *opaque);
 /* Takes `item`. */
 int pipeline_push(struct pipeline *pipeline, struct queue *queue, void *item);
 
-/* Pushes a copy, which is a struct blob. */
-int pipeline_push_map(struct pipeline *pipeline, struct queue *queue, const void *map, size_t size);
-void map_free_item(void *map);
+/* Queues a copy of a map for the stage, and keeps another if it is the first. */
+int pipeline_push_map(struct pipeline *pipeline, struct carve_stage *stage, const void *map,
+                      size_t size);
 
 /* Converts ticks to microseconds from the start of the whole video, as --time counts them. */
 static inline int64_t pipeline_time_us(const struct video_input *input, int64_t time)
@@ -95,25 +96,15 @@ static inline int64_t pipeline_time_us(const struct video_input *input, int64_t 
     return av_rescale_q(ticks, input->time_base, AV_TIME_BASE_Q);
 }
 
-static inline int64_t pipeline_interval_us(const struct video_input *input)
-{
-    return av_rescale_q(1, av_inv_q(input->frame_rate), AV_TIME_BASE_Q);
-}
-
 /* Converts a time of the input to the clock of the saved maps. */
 int64_t saved_maps_time_us(const struct saved_maps *saved, double time_us);
 
-/* Returns the job's parameters for a stream. `periods` is storage for the focus periods, which are
- * converted to the stream's clock. */
-sc_params pipeline_params(const struct pipeline *pipeline, struct reporter *reporter,
-                          int64_t frames, sc_period periods[SC_MOST_FOCUSES]);
+/* Opens a stream for the pipeline's frames, adapting the sizes, the fill and the focus periods. */
+int pipeline_open_stream(const struct pipeline *pipeline, sc_stream **stream, sc_params params);
 
-/* Gives `frame` its time, and the masks of the moment that it shows: `delay` earlier. */
-int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame, int64_t start, int64_t delay);
-
-/* As preparer_open(), for frames that may have been retimed. */
-int pipeline_open_preparer(struct preparer *preparer, struct video_input *input,
-                           const AVFrame *first_frame);
+/* Gives `frame` the time of `source`, and the masks of the moment that it shows. */
+int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame,
+                    const struct timed_frame *source);
 
 /* These describe the frames that the streams are given. Only pipeline_picture() sets the planes. */
 struct frame_layout pipeline_layout(const struct pipeline *pipeline);

@@ -109,12 +109,9 @@ int still_clip_animate(const struct video_still *still, const struct media_job *
 {
     struct source source = {.reporter = job->reporter, .rules.max_pixels = INT64_MAX, .fd = -1};
     struct still_clip clip = {0};
-    struct video_input *input = video_input_alloc(&source);
-    if (!input)
-        return -1;
-
-    const bool failed = prepare_pixels(&clip, still, job) || describe_clip(input, &clip, still) ||
-                        pipeline_run(input, job);
+    struct video_input *input;
+    const bool failed = video_input_alloc(&input, &source) || prepare_pixels(&clip, still, job) ||
+                        describe_clip(input, &clip, still) || pipeline_run(input, job);
     video_input_close(input);
     av_packet_free(&clip.pixels);
     blob_clear(&clip.profile);

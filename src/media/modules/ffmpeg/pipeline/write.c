@@ -22,13 +22,12 @@ static int write_side_packet(struct pipeline *pipeline, const AVPacket *packet)
     return status;
 }
 
+/* Writes them until `total` are out. So many have been queued. */
 static int write_side_packets(struct pipeline *pipeline, int64_t total)
 {
     struct write_stage *stage = &pipeline->write;
     for (; stage->side_packets_written < total; stage->side_packets_written++) {
         AVPacket *packet = queue_pop(&pipeline->side_packets);
-        if (!packet)
-            break;
         const int status = write_side_packet(pipeline, packet);
         av_packet_free(&packet);
         if (status)
@@ -43,22 +42,12 @@ static int encode_outputs(struct pipeline *pipeline, struct pipeline_item *item)
     const int64_t start = sc_clock_ns();
     int status = 0;
     for (int index = 0; index < pipeline->job->destinations->count && !status; index++) {
-        status = writer_put_frame(&pipeline->write.writers[index], item->outputs[index], item->time,
-                                  item->until);
+        status = writer_put_frame(&pipeline->write.writers[index], item->outputs[index],
+                                  item->source.time, item->source.until);
         item->outputs[index] = NULL;
     }
     pipeline->job->report->encode_ns += sc_clock_ns() - start;
     return status;
-}
-
-static void report_frame(struct pipeline *pipeline, struct interval time)
-{
-    const struct video_input *input = pipeline->input;
-    const double seconds = ((double)time.start + (double)time.duration) * av_q2d(input->time_base);
-    const double fraction =
-        input->duration_us ? av_clipd(seconds * AV_TIME_BASE / (double)input->duration_us, 0, 1)
-                           : -1;
-    reporter_progress(pipeline->job->reporter, ++pipeline->write.frames_written, fraction);
 }
 
 static int write_item(struct pipeline *pipeline, struct pipeline_item *item)
@@ -67,7 +56,13 @@ static int write_item(struct pipeline *pipeline, struct pipeline_item *item)
         return -1;
     if (!item->outputs[0])
         return 0;
-    report_frame(pipeline, item->time);
+    const struct video_input *input = pipeline->input;
+    const struct interval time = item->source.time;
+    const double seconds = ((double)time.start + (double)time.duration) * av_q2d(input->time_base);
+    const double fraction =
+        input->duration_us ? av_clipd(seconds * AV_TIME_BASE / (double)input->duration_us, 0, 1)
+                           : -1;
+    reporter_progress(pipeline->job->reporter, ++pipeline->write.frames_written, fraction);
     return encode_outputs(pipeline, item);
 }
 
@@ -111,7 +106,7 @@ static enum picture_edit edit_of(const struct pipeline *pipeline, int index)
     return is_carved ? PICTURE_CARVED : PICTURE_SCALED;
 }
 
-int write_stage_open(struct pipeline *pipeline, int codec_threads)
+int write_stage_open(struct pipeline *pipeline)
 {
     const struct media_job *job = pipeline->job;
     struct writer *writers = pipeline->write.writers =
@@ -122,7 +117,7 @@ int write_stage_open(struct pipeline *pipeline, int codec_threads)
         const struct destination *destination = &job->destinations->of[index];
         const struct frame_layout layout = output_layout(pipeline, destination);
         if (writer_open(&writers[index], destination, pipeline->input, &layout,
-                        edit_of(pipeline, index), codec_threads))
+                        edit_of(pipeline, index), pipeline->codec_threads))
             return -1;
     }
     job->report->width = writers[0].width;
@@ -141,7 +136,7 @@ int write_stage_run(struct pipeline *pipeline)
     if (pipeline->failed)
         return 0;
     if (encode_outputs(pipeline, &(struct pipeline_item){0}) ||
-        write_side_packets(pipeline, INT64_MAX))
+        write_side_packets(pipeline, pipeline->read.side_packets_read))
         return -1;
     for (int index = 0; index < pipeline->job->destinations->count; index++)
         if (writer_finish(&pipeline->write.writers[index]))

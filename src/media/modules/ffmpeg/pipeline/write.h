@@ -4,7 +4,7 @@
 
 #include "media/modules/ffmpeg/pipeline/state.h"
 
-int write_stage_open(struct pipeline *pipeline, int codec_threads);
+int write_stage_open(struct pipeline *pipeline);
 int write_stage_run(struct pipeline *pipeline);
 void write_stage_close(struct pipeline *pipeline);
 
