@@ -27,7 +27,7 @@ static int read_packet(struct frame_reader *reader)
     return status;
 }
 
-/* Gives no frame at the end, or to pause. */
+/* Leaves out->frame NULL at the end, or when the caller asks for a pause. */
 static int decode_frame(struct frame_reader *reader, struct timed_frame *out)
 {
     do {

@@ -1,5 +1,5 @@
-/* Crops, turns and letterboxes frames of a format that can be carved. What returns an int gives 0
- * or an AVERROR, and replaces *frame, which the caller frees after a failure too. */
+/* Crops, turns and letterboxes frames of a format that can be carved. These return 0 or an
+ * AVERROR, and may replace *frame, which the caller frees after a failure too. */
 #ifndef MEDIA_FFMPEG_INPUT_GEOMETRY_H
 #define MEDIA_FFMPEG_INPUT_GEOMETRY_H
 

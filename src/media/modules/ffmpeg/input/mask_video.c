@@ -41,20 +41,16 @@ static int advance(struct mask_video *mask)
     return mask->next.frame ? 0 : frame_reader_conclude(&mask->reader);
 }
 
-static int open_mask(struct video_input *input)
-{
-    struct mask_video *mask = input->mask = av_mallocz(sizeof *mask);
-    if (!mask)
-        return fail_no_memory(input->reporter);
-    mask->preparer.input = input;
-    return frame_reader_open(&mask->reader, input, 1);
-}
-
 int mask_video_frame_at(struct video_input *input, int64_t time_us, struct video_frame *frame)
 {
-    if (!input->mask && open_mask(input))
-        return -1;
     struct mask_video *mask = input->mask;
+    if (!mask) {
+        if (!(mask = input->mask = av_mallocz(sizeof *mask)))
+            return fail_no_memory(input->reporter);
+        mask->preparer.input = input;
+        if (frame_reader_open(&mask->reader, input, 1))
+            return -1;
+    }
     while (!mask->shown.frame || (mask->next.frame && next_is_due_us(input) <= time_us))
         if (advance(mask))
             return -1;

@@ -15,7 +15,7 @@ struct preparer {
     struct orientation own_orientation;
     AVRational usual_pixel_aspect, pixel_aspect;
     enum AVFieldOrder stored_order; /* what the stream declares */
-    bool frames_declare_fields;     /* so one that does not is progressive */
+    bool frames_declare_fields;     /* once one has, an unflagged frame is progressive */
     bool keeps_fields;
     bool warned_of_shape, warned_of_fields, warned_of_bars;
 };

@@ -8,7 +8,7 @@ enum {
     SUBTITLE_MARGIN_SECONDS = 30,
     /* Without an index a seek lands between key frames, and is tried again from further back. */
     MAX_RETREAT_SECONDS = 256,
-    /* Sound that has not come by this long after the start may all lie before. */
+    /* If no sound comes within this long of the start, the seek may have skipped it all. */
     MAX_SOUND_WAIT_SECONDS = 64,
     CLOCK_SAMPLES = 16,
 };
@@ -23,7 +23,7 @@ static bool seek_roughly(struct video_input *input, int64_t time)
                         AVSEEK_FLAG_BACKWARD);
 }
 
-/* Reads on to a packet of picture that has a time. Failures are left to the real reading. */
+/* Reads on to a video packet that has a time. Failures are left to the real reading. */
 static bool read_picture(struct video_input *input, int64_t *time)
 {
     AVPacket *packet = input->packet;

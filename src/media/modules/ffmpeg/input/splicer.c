@@ -27,7 +27,7 @@ static int64_t choose_offset(struct splicer *splicer, const struct splicer_strea
     if (own->started &&
         continues(splicer, own, av_sat_add64(stamp_us, splicer->previous_offset_us)))
         return splicer->previous_offset_us;
-    /* Slides may be any time apart. */
+    /* A sparse stream, such as a slide show, may leap forward without any new clock. */
     if (!steps_back(own, time_us) && !(own->started ? own->is_dense : splicer->has_dense_stream))
         return splicer->offset_us;
     splicer->previous_offset_us = splicer->offset_us;

@@ -23,7 +23,7 @@ static int frames_ahead(const struct pipeline *pipeline)
     /* A protected region may need seams at full size, which only its frame and mask can give. */
     if (frame_inputs_protect_any(pipeline->job->frame_inputs))
         return 0;
-    sc_picture held = pipeline_shape(pipeline);
+    sc_picture held = picture_shape(&pipeline->layout);
     /* A removal keeps a second picture for each frame. */
     if (params->removal)
         held.height *= 2;
@@ -81,7 +81,7 @@ static int analyse_next(struct pipeline *pipeline)
     if (!item)
         return read;
     av_frame_free(&item->second_field); /* the first field's map serves both */
-    const sc_picture picture = pipeline_picture(pipeline, item->source.frame);
+    const sc_picture picture = picture_of_frame(item->source.frame, &pipeline->layout);
     /* The maps record the method, which depends on whether there is a ramp. */
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = pipeline->job->ramp ? SC_ZERO : 0);
     if (pipeline_push(pipeline, &stage->held, item) ||

@@ -12,7 +12,7 @@ static int record_frame(const struct pipeline *pipeline, const struct pipeline_i
     const struct media_span span = {
         pipeline_time_us(input, time.start),
         pipeline_time_us(input, av_sat_add64(time.start, time.duration))};
-    const sc_picture source = pipeline_picture(pipeline, item->source.frame);
+    const sc_picture source = picture_of_frame(item->source.frame, &pipeline->layout);
     const struct colour_space space = colour_space_of_frames(&input->coding, &input->cropped);
     return media_job_record(pipeline->job, &source, &space, result, span);
 }
@@ -104,11 +104,13 @@ static int forward_oldest(struct pipeline *pipeline, struct carve_stage *stage)
     struct pipeline_item *item = queue_pop(&stage->held);
     if (!stage->has_foresight)
         frame_inputs_release(pipeline->job->frame_inputs);
-    if (stage == &pipeline->carve_second
-            ? weave_outputs(pipeline, item, result)
-            : adopt_outputs(pipeline, item, result) ||
-                  frame_inputs_save_map(pipeline->job->frame_inputs, result) ||
-                  (!stage->has_foresight && share_map(pipeline, result->map, result->map_size))) {
+    if (stage == &pipeline->carve_second)
+        status = weave_outputs(pipeline, item, result);
+    else
+        status = adopt_outputs(pipeline, item, result) ||
+                 frame_inputs_save_map(pipeline->job->frame_inputs, result) ||
+                 (!stage->has_foresight && share_map(pipeline, result->map, result->map_size));
+    if (status) {
         item_free(item);
         return -1;
     }
@@ -179,7 +181,7 @@ static int carve_item(struct pipeline *pipeline, struct carve_stage *stage,
     const AVFrame *pixels = is_first ? item->source.frame : item->second_field;
     if (!pixels)
         return pipeline_push(pipeline, &pipeline->carved, item);
-    const sc_picture picture = pipeline_picture(pipeline, pixels);
+    const sc_picture picture = picture_of_frame(pixels, &pipeline->layout);
     sc_frame frame = SC_FRAME(.picture = &picture, .ramp = item->ramp);
     if (pipeline_push(pipeline, &stage->held, item) ||
         (is_first && pipeline->saved.file && follow_saved_maps(pipeline, &item->source)) ||

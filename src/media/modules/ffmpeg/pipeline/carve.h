@@ -7,6 +7,7 @@
 
 int carve_stage_open(struct pipeline *pipeline);
 int carve_stage_run(struct pipeline *pipeline);
+/* Also destroys the queues of both streams. */
 void carve_stage_close(struct pipeline *pipeline);
 
 #endif

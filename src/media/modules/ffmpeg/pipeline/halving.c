@@ -25,6 +25,7 @@ void halving_choose(struct pipeline *pipeline)
 {
     const struct video_input *input = pipeline->input;
     const sc_params *params = pipeline->job->params;
+    pipeline->layout = input->cropped;
     const sc_picture shape = picture_shape(&input->cropped);
     /* --fill may later add colour or alpha to the frames, so grey ones are not halved. */
     if (needs_full_size(pipeline->job) || pipeline->read.reader.preparer.keeps_fields ||
@@ -45,6 +46,8 @@ void halving_choose(struct pipeline *pipeline)
         pipeline->halved_sizes[i] = size;
     }
     pipeline->halves = true;
+    pipeline->layout.width /= 2;
+    pipeline->layout.height /= 2;
     reporter_log(pipeline->job->reporter, SC_LOG_INFO, "halving its frames first");
 }
 
@@ -117,7 +120,7 @@ int halving_apply(const struct pipeline *pipeline, struct frame_pool *pool, AVFr
 {
     if (!pipeline->halves)
         return 0;
-    const struct frame_layout layout = pipeline_layout(pipeline);
+    const struct frame_layout layout = pipeline->layout;
     AVFrame *halved = av_frame_alloc();
     if (!halved)
         return fail_no_memory(pipeline->job->reporter);

@@ -5,7 +5,7 @@
 
 #include "media/modules/ffmpeg/pipeline/state.h"
 
-/* Decides whether to halve. Call it once the read stage is open. */
+/* Decides whether to halve, and sets pipeline->layout. Call it once the read stage is open. */
 void halving_choose(struct pipeline *pipeline);
 /* Replaces a prepared frame with its half, if that was chosen. */
 int halving_apply(const struct pipeline *pipeline, struct frame_pool *pool, AVFrame **frame);

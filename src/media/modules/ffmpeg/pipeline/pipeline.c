@@ -42,16 +42,17 @@ static void map_free_item(void *map)
 }
 
 /* Switches the input to a pixel format that has the colour or the alpha that --fill needs. */
-static void widen_format_for_fill(struct video_input *input, const struct media_job *job)
+static void widen_format_for_fill(struct pipeline *pipeline)
 {
     static const enum AVPixelFormat with_alpha[] = {
         AV_PIX_FMT_YUVA420P,   AV_PIX_FMT_YUVA444P, AV_PIX_FMT_YUVA420P10, AV_PIX_FMT_YUVA444P10,
         AV_PIX_FMT_YUVA444P16, AV_PIX_FMT_GBRAP,    AV_PIX_FMT_GBRAP16,    AV_PIX_FMT_NONE};
-    const sc_params *params = job->params;
+    struct video_input *input = pipeline->input;
+    const sc_params *params = pipeline->job->params;
     const sc_picture shape = picture_shape(&input->cropped);
     enum AVPixelFormat format;
     if (params->fill == SC_FILL_TRANSPARENT &&
-        destination_may_hold_alpha(&job->destinations->of[0])) {
+        destination_may_hold_alpha(&pipeline->job->destinations->of[0])) {
         input->coding.starts_transparent = true;
         if (shape.flags & SC_ALPHA)
             return;
@@ -68,6 +69,7 @@ static void widen_format_for_fill(struct video_input *input, const struct media_
     input->stored = layout_in_format(input->stored, format);
     input->upright = layout_in_format(input->upright, format);
     input->cropped = layout_in_format(input->cropped, format);
+    pipeline->layout = layout_in_format(pipeline->layout, format);
 }
 
 /* Every stage must be closed afterwards, even one that failed or was never opened. */
@@ -84,7 +86,7 @@ static int open_stages(struct pipeline *pipeline)
         return -1;
     halving_choose(pipeline);
     const bool reads_twice = analyse_stage_choose(pipeline);
-    widen_format_for_fill(pipeline->input, pipeline->job);
+    widen_format_for_fill(pipeline);
     if ((reads_twice && analyse_stage_open(pipeline)) || carve_stage_open(pipeline))
         return -1;
     return write_stage_open(pipeline);

@@ -61,7 +61,7 @@ int pipeline_open_stream(const struct pipeline *pipeline, sc_stream **stream, sc
                                      stream_time_us(pipeline, params.focus_periods[i].end_us)};
         params.focus_periods = periods;
     }
-    const sc_picture shape = pipeline_shape(pipeline);
+    const sc_picture shape = picture_shape(&pipeline->layout);
     if (params.fill == SC_FILL_TRANSPARENT && !(shape.flags & SC_ALPHA)) {
         params.fill = SC_FILL_COLOUR;
         params.fill_colour = MEDIA_WHITE;
@@ -86,31 +86,11 @@ int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame,
     return status;
 }
 
-struct frame_layout pipeline_layout(const struct pipeline *pipeline)
-{
-    struct frame_layout layout = pipeline->input->cropped;
-    layout.width >>= pipeline->halves;
-    layout.height >>= pipeline->halves;
-    return layout;
-}
-
-sc_picture pipeline_shape(const struct pipeline *pipeline)
-{
-    const struct frame_layout layout = pipeline_layout(pipeline);
-    return picture_shape(&layout);
-}
-
-sc_picture pipeline_picture(const struct pipeline *pipeline, const AVFrame *frame)
-{
-    const struct frame_layout layout = pipeline_layout(pipeline);
-    return picture_of_frame(frame, &layout);
-}
-
 int64_t pipeline_frame_bytes(const struct pipeline *pipeline)
 {
     /* The size is that before cropping, since a cropped frame keeps all its memory. */
     const struct frame_layout layout =
-        pipeline->halves ? pipeline_layout(pipeline) : pipeline->input->upright;
+        pipeline->halves ? pipeline->layout : pipeline->input->upright;
     const int bytes = av_image_get_buffer_size(layout.format, layout.width, layout.height, 1);
     return bytes > 0 ? bytes : INT_MAX;
 }

@@ -71,6 +71,7 @@ struct pipeline {
     atomic_bool failed;
     int frames_held; /* the usual look-ahead, if it is held in place of a second reading; or 0 */
     bool halves;     /* see halving.h */
+    struct frame_layout layout; /* of the frames that the streams are given */
     sc_size halved_sizes[SC_MOST_SIZES];
     /* Each stage is changed only by its own thread. */
     struct read_stage read;
@@ -106,10 +107,7 @@ int pipeline_open_stream(const struct pipeline *pipeline, sc_stream **stream, sc
 int pipeline_attach(const struct pipeline *pipeline, sc_frame *frame,
                     const struct timed_frame *source);
 
-/* These describe the frames that the streams are given. Only pipeline_picture() sets the planes. */
-struct frame_layout pipeline_layout(const struct pipeline *pipeline);
-sc_picture pipeline_shape(const struct pipeline *pipeline);
-sc_picture pipeline_picture(const struct pipeline *pipeline, const AVFrame *frame);
+/* The memory that a held frame takes. */
 int64_t pipeline_frame_bytes(const struct pipeline *pipeline);
 
 /* How many pictures a stream is lent at once, if it need not hold them to look ahead. */

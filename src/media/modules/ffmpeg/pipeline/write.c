@@ -22,7 +22,7 @@ static int write_side_packet(struct pipeline *pipeline, const AVPacket *packet)
     return status;
 }
 
-/* Writes them until `total` are out. So many have been queued. */
+/* Writes until `total` have been written. The read stage has queued that many already. */
 static int write_side_packets(struct pipeline *pipeline, int64_t total)
 {
     struct write_stage *stage = &pipeline->write;
