@@ -2,15 +2,13 @@
  * Its own APNG writer compresses each frame six ways, and can neither store a delay of zero nor
  * count the frames in a pipe. */
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #include <libavutil/intreadwrite.h>
 
+#include "media/io/boxes.h"
 #include "media/io/io.h"
-#include "media/io/source.h"
 #include "media/metadata/text.h"
-#include "media/modules/ffmpeg/animation/apng_chunk.h"
 #include "media/modules/ffmpeg/animation/format.h"
 #include "media/still/input.h"
 
@@ -98,26 +96,22 @@ static int write_header(const struct animation_header *header, const AVPacket *p
                        keeps_density ? "sRGBgAMAcHRMcICPpHYs" : "sRGBgAMAcHRMcICP");
 }
 
-static bool attach_profile(AVFrame *frame, const struct blob *icc)
-{
-    if (!icc->size)
-        return true;
-    AVFrameSideData *profile = av_frame_new_side_data(frame, AV_FRAME_DATA_ICC_PROFILE, icc->size);
-    if (profile)
-        memcpy(profile->data, icc->bytes, icc->size);
-    return profile;
-}
-
 static int put_frame(void *state, const struct animation_step *step)
 {
     struct apng_writer *writer = state;
+    const struct blob *icc = &writer->header->metadata.icc;
     const struct area changed = animation_changed_area(step);
     AVFrame *part = animation_crop(step->frame, changed);
-    AVPacket *png = NULL;
-    if (part && (step->previous || attach_profile(part, &writer->header->metadata.icc)))
-        png = animation_compress(writer->reporter, AV_CODEC_ID_PNG, "pred=mixed", part);
-    else
-        fail_no_memory(writer->reporter);
+    if (part && !step->previous && icc->size) {
+        AVFrameSideData *side = av_frame_new_side_data(part, AV_FRAME_DATA_ICC_PROFILE, icc->size);
+        if (side)
+            memcpy(side->data, icc->bytes, icc->size);
+        else
+            av_frame_free(&part);
+    }
+    if (!part)
+        return fail_no_memory(writer->reporter);
+    AVPacket *png = animation_compress(writer->reporter, AV_CODEC_ID_PNG, "pred=mixed", part);
     const bool failed = !png || (!step->previous && write_header(writer->header, png)) ||
                         spool_frame(writer, png, changed, step->delay);
     av_packet_free(&png);

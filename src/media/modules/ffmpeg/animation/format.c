@@ -1,7 +1,5 @@
 #include "media/modules/ffmpeg/animation/format.h"
 
-#include <string.h>
-
 #include "media/modules/ffmpeg/frame.h"
 
 static size_t pixel_bytes(const AVFrame *frame)
@@ -51,4 +49,12 @@ AVPacket *animation_compress(struct reporter *reporter, enum AVCodecID id, const
     if (status < 0)
         fail_output(reporter, "%s failed: %s", avcodec_get_name(id), av_err2str(status));
     return packet;
+}
+
+AVFrame *animation_blank_frame(int width, int height, enum AVPixelFormat format)
+{
+    AVFrame *frame;
+    if (frame_new(&frame, width, height, format) >= 0)
+        memset(frame->data[0], 0, (size_t)frame->linesize[0] * (size_t)height);
+    return frame;
 }

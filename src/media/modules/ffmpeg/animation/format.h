@@ -1,9 +1,10 @@
-/* What the writers of GIF, APNG and animated WebP provide, and what they share. */
+/* What the writers of GIF, APNG and animated WebP provide, and share with the reader. */
 #ifndef MEDIA_FFMPEG_ANIMATION_FORMAT_H
 #define MEDIA_FFMPEG_ANIMATION_FORMAT_H
 
+#include <libavutil/crc.h>
+
 #include "media/bytes.h"
-#include "media/io/destination.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/still/writer.h"
 
@@ -67,5 +68,19 @@ AVFrame *animation_crop(const AVFrame *frame, struct area area);
 /* Compresses one picture as a file of its own. NULL on failure. */
 AVPacket *animation_compress(struct reporter *reporter, enum AVCodecID id, const char *options,
                              const AVFrame *picture);
+
+/* For a packed format. All its bytes are 0; NULL when out of memory. */
+AVFrame *animation_blank_frame(int width, int height, enum AVPixelFormat format);
+
+const struct webp_animation_module *animation_load_webp(struct reporter *reporter);
+
+/* Of a PNG chunk: two offsets, what it has beside its data, and the number that starts an fdAT. */
+enum { CHUNK_TAG = 4, CHUNK_DATA = 8, CHUNK_OVERHEAD = 12, SEQUENCE_BYTES = 4 };
+
+/* A chunk's checksum starts as 0, and covers its tag and its data. */
+static inline uint32_t extend_checksum(uint32_t checksum, const uint8_t *bytes, size_t size)
+{
+    return ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~checksum, bytes, size);
+}
 
 #endif

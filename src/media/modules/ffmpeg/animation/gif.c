@@ -2,8 +2,6 @@
  * frame has all 256 colours for those. FFmpeg does the LZW, but not the rest: it leaves trails
  * where an opaque frame precedes a transparent one. */
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <libavutil/intreadwrite.h>
 
@@ -23,15 +21,6 @@ enum {
     HAS_PALETTE = 0x80,
 };
 
-/* A frame's pixels, which are compressed while the next frame's palette is made. */
-struct compression {
-    AVFrame *indexed; /* NULL when there is none */
-    AVPacket *gif;    /* NULL after a failure */
-    struct reporter *reporter;
-    bool has_thread;
-    pthread_t thread;
-};
-
 struct gif_writer {
     const struct animation_header *header;
     struct reporter *reporter;
@@ -39,7 +28,11 @@ struct gif_writer {
     AVFrame *canvas; /* for each pixel on the screen, the source's colour when it was painted */
     AVFrame *paint;  /* the pixels of the frame in hand, transparent where they do not change */
     struct palette palette;
-    struct compression pending;
+    /* A frame's pixels are compressed while the next frame's palette is made. */
+    AVFrame *indexed;     /* NULL when there is none */
+    AVPacket *compressed; /* NULL after a failure */
+    bool has_thread;
+    pthread_t thread;
     uint32_t global_colours[AVPALETTE_COUNT];
     int global_size_code;
     int64_t bytes_written;
@@ -214,37 +207,28 @@ static int write_frame_header(struct gif_writer *writer, const struct animation_
     return own_palette ? write_palette(writer, size_code) : 0;
 }
 
-static void *compress_pixels(void *opaque)
+static void *compress_pixels(void *state)
 {
-    struct compression *job = opaque;
-    job->gif = animation_compress(job->reporter, AV_CODEC_ID_GIF, "gifflags=0", job->indexed);
+    struct gif_writer *writer = state;
+    writer->compressed =
+        animation_compress(writer->reporter, AV_CODEC_ID_GIF, "gifflags=0", writer->indexed);
     return NULL;
 }
 
-/* Takes `indexed`. */
-static void start_compression(struct compression *job, AVFrame *indexed, int threads)
+static void await_compression(struct gif_writer *writer)
 {
-    job->indexed = indexed;
-    job->has_thread = threads != 1 && !sc_create_thread(&job->thread, compress_pixels, job);
-    if (!job->has_thread)
-        compress_pixels(job);
-}
-
-static void await_compression(struct compression *job)
-{
-    if (job->has_thread)
-        pthread_join(job->thread, NULL);
-    job->has_thread = false;
-    av_frame_free(&job->indexed);
+    if (writer->has_thread)
+        pthread_join(writer->thread, NULL);
+    writer->has_thread = false;
+    av_frame_free(&writer->indexed);
 }
 
 static int write_pending_pixels(struct gif_writer *writer)
 {
-    struct compression *job = &writer->pending;
-    if (!job->indexed)
+    if (!writer->indexed)
         return 0;
-    await_compression(job);
-    const AVPacket *gif = job->gif;
+    await_compression(writer);
+    const AVPacket *gif = writer->compressed;
     if (!gif)
         return -1;
     const struct gif_block image =
@@ -253,7 +237,7 @@ static int write_pending_pixels(struct gif_writer *writer)
         image.kind == GIF_IMAGE && image.end
             ? write_bytes(writer, gif->data + image.pixels_start, image.end - image.pixels_start)
             : fail_output(writer->reporter, "gif failed: it gave no picture");
-    av_packet_free(&job->gif);
+    av_packet_free(&writer->compressed);
     return status;
 }
 
@@ -277,27 +261,23 @@ static int put_frame(void *state, const struct animation_step *step)
         av_frame_free(&indexed);
         return -1;
     }
-    start_compression(&writer->pending, indexed, writer->header->destination->threads);
+    writer->indexed = indexed;
+    writer->has_thread = writer->header->destination->threads != 1 &&
+                         !sc_create_thread(&writer->thread, compress_pixels, writer);
+    if (!writer->has_thread)
+        compress_pixels(writer);
     update_canvas(writer, area, disposal);
     return 0;
-}
-
-static AVFrame *transparent_frame(int width, int height)
-{
-    AVFrame *frame;
-    if (frame_new(&frame, width, height, AV_PIX_FMT_RGBA) >= 0)
-        memset(frame->data[0], 0, (size_t)frame->linesize[0] * (size_t)height);
-    return frame;
 }
 
 static int open_gif(void *state, const struct animation_header *header)
 {
     struct gif_writer *writer = state;
     writer->header = header;
-    writer->reporter = writer->pending.reporter = header->destination->reporter;
+    writer->reporter = header->destination->reporter;
     writer->tolerance = header->lossless ? 0 : NOISE_LEVELS;
-    writer->canvas = transparent_frame(header->width, header->height);
-    writer->paint = transparent_frame(header->width, header->height);
+    writer->canvas = animation_blank_frame(header->width, header->height, AV_PIX_FMT_RGBA);
+    writer->paint = animation_blank_frame(header->width, header->height, AV_PIX_FMT_RGBA);
     return writer->canvas && writer->paint ? 0 : fail_no_memory(writer->reporter);
 }
 
@@ -310,17 +290,16 @@ static int finish_gif(void *state)
         reporter_log(writer->reporter, SC_LOG_WARNING,
                      "the GIF takes %.0f MB; try --max-size 400x400 --fps 10, or MP4",
                      (double)writer->bytes_written / 1e6);
-    const struct animation_header *header = writer->header;
-    return gif_write_xmp(header->destination->file, &header->metadata.xmp)
-               ? -1
-               : write_bytes(writer, ";", 1);
+    if (gif_write_xmp(writer->header->destination->file, &writer->header->metadata.xmp))
+        return -1;
+    return write_bytes(writer, ";", 1);
 }
 
 static void close_gif(void *state)
 {
     struct gif_writer *writer = state;
-    await_compression(&writer->pending);
-    av_packet_free(&writer->pending.gif);
+    await_compression(writer);
+    av_packet_free(&writer->compressed);
     av_frame_free(&writer->canvas);
     av_frame_free(&writer->paint);
 }

@@ -1,8 +1,5 @@
 #include "media/modules/ffmpeg/animation/palette.h"
 
-#include <limits.h>
-#include <string.h>
-
 #include <libavutil/intreadwrite.h>
 
 #include "media/colour_table.h"
@@ -27,6 +24,7 @@ enum { MAX_COLOURS = AVPALETTE_COUNT - 1, REFINEMENTS = 2 };
 /* The eye is most sensitive to an error in green, and least to one in blue. */
 static const int channel_weight[3] = {3, 4, 2};
 enum { TOTAL_WEIGHT = 9, BRIGHTNESSES = 255 * TOTAL_WEIGHT + 1 };
+enum { UNSEEN_ERROR = TOTAL_WEIGHT }; /* one level in each channel */
 
 struct tally {
     int64_t pixels, sum[3];
@@ -247,14 +245,6 @@ static double refine(struct palette *palette, const struct bin *bins, int bin_co
     return (double)error / (double)FFMAX(pixels, 1);
 }
 
-static bool still_serves(struct palette old, const struct bin *bins, int bin_count,
-                         double fresh_error)
-{
-    const double unseen_error = 9; /* one level in each channel */
-    return old.count > 0 && old.count <= MAX_COLOURS &&
-           refine(&old, bins, bin_count) <= 1.5 * fresh_error + unseen_error;
-}
-
 /* Splits the colours where that removes the most error, then refines them by k-means. Gives at most
  * 255 colours for the opaque pixels, of which there must be some. False: out of memory. */
 static bool palette_design(struct palette *palette, const AVFrame *rgba)
@@ -269,7 +259,9 @@ static bool palette_design(struct palette *palette, const AVFrame *rgba)
         double error = 0;
         for (int i = 0; i < REFINEMENTS; i++)
             error = refine(&fresh, bins, bin_count);
-        if (!still_serves(*palette, bins, bin_count, error))
+        struct palette old = *palette;
+        if (!old.count || old.count > MAX_COLOURS ||
+            refine(&old, bins, bin_count) > 1.5 * error + UNSEEN_ERROR)
             *palette = fresh;
     }
     av_free(bins);

@@ -2,9 +2,14 @@
 
 #include <stdlib.h>
 
+#include <libavutil/intreadwrite.h>
+
+#include "media/io/gif_blocks.h"
 #include "media/metadata/orientation.h"
+#include "media/modules/ffmpeg/animation/format.h"
 #include "media/modules/ffmpeg/animation/raw_stream.h"
 #include "media/modules/ffmpeg/frame.h"
+#include "media/modules/webp/animation.h"
 #include "media/still/input.h"
 
 enum { FINEST_TICKS_PER_SECOND = 120000, HIGHEST_NOMINAL_RATE = 100 };
@@ -89,66 +94,129 @@ static AVRational nominal_rate(const struct animation *animation)
     return rate;
 }
 
-/* An alpha channel that is known to be opaque is declared as padding. */
-static enum AVPixelFormat declared_format(const struct animation *animation)
-{
-    if (animation->layout.transparent)
-        return animation->format;
-    return animation->format == AV_PIX_FMT_RGB32  ? AV_PIX_FMT_0RGB32
-           : animation->format == AV_PIX_FMT_RGBA ? AV_PIX_FMT_RGB0
-                                                  : animation->format;
-}
-
-static struct side_data profile_of(const struct animation *animation)
-{
-    const struct blob *chunk = &animation->decoder.metadata.icc;
-    const struct side_data decoded =
-        frame_side_data(animation->decoder.picture, AV_FRAME_DATA_ICC_PROFILE);
-    /* Grey with alpha is carved as RGB, which its profile does not describe. */
-    if (animation->layout.grey && animation->layout.transparent)
-        return (struct side_data){0};
-    return decoded.size ? decoded : (struct side_data){chunk->bytes, chunk->size};
-}
-
-static bool describe_orientation(const struct animation *animation, AVStream *stream)
-{
-    const struct blob *exif = &animation->decoder.metadata.exif;
-    const struct orientation turn = orientation_from_exif(exif->bytes, exif->size);
-    if (orientation_is_upright(turn))
-        return true;
-    int32_t matrix[9] = {[8] = 1 << 30};
-    matrix[turn.transpose ? 3 : 0] = turn.mirror_x ? -0x10000 : 0x10000;
-    matrix[turn.transpose ? 1 : 4] = turn.mirror_y ? -0x10000 : 0x10000;
-    return compat_add_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX,
-                                (struct side_data){matrix, sizeof matrix}) >= 0;
-}
-
 static int describe_stream(const struct animation *animation, AVFormatContext **container)
 {
     struct reporter *reporter = animation->source->reporter;
-    const struct raw_stream raw = {
-        .width = (int)animation->layout.width,
-        .height = (int)animation->layout.height,
-        .format = declared_format(animation),
+    const struct animation_layout *layout = &animation->layout;
+    const struct still_metadata *metadata = &animation->metadata;
+    struct raw_stream raw = {
+        .width = (int)layout->width,
+        .height = (int)layout->height,
+        .format = animation->format,
         .time_base = animation->time_base,
         .frame_rate = nominal_rate(animation),
-        .frames = (int64_t)animation->layout.frame_count,
-        .duration = animation->starts[animation->layout.frame_count],
-        .icc_profile = profile_of(animation),
+        .frames = (int64_t)layout->frame_count,
+        .duration = animation->starts[layout->frame_count],
+        .icc_profile = frame_side_data(animation->picture, AV_FRAME_DATA_ICC_PROFILE),
     };
+    /* An alpha channel that is known to be opaque is declared as padding. */
+    if (!layout->transparent && raw.format == AV_PIX_FMT_RGB32)
+        raw.format = AV_PIX_FMT_0RGB32;
+    if (!layout->transparent && raw.format == AV_PIX_FMT_RGBA)
+        raw.format = AV_PIX_FMT_RGB0;
+    if (!raw.icc_profile.size)
+        raw.icc_profile = (struct side_data){metadata->icc.bytes, metadata->icc.size};
+    /* Grey with alpha is carved as RGB, which its profile does not describe. */
+    if (layout->grey && layout->transparent)
+        raw.icc_profile.size = 0;
     if (raw_stream_describe(container, reporter, &raw))
         return -1;
-    const struct density density = animation->layout.density;
-    if (density_is_anamorphic(density))
-        (*container)->streams[0]->sample_aspect_ratio = av_d2q(density.y / density.x, UINT16_MAX);
-    return describe_orientation(animation, (*container)->streams[0]) ? 0 : fail_no_memory(reporter);
+
+    AVStream *stream = (*container)->streams[0];
+    if (density_is_anamorphic(layout->density))
+        stream->sample_aspect_ratio = av_d2q(layout->density.y / layout->density.x, UINT16_MAX);
+    const struct orientation turn =
+        orientation_from_exif(metadata->exif.bytes, metadata->exif.size);
+    int32_t matrix[9] = {[8] = 1 << 30};
+    matrix[turn.transpose ? 3 : 0] = turn.mirror_x ? -0x10000 : 0x10000;
+    matrix[turn.transpose ? 1 : 4] = turn.mirror_y ? -0x10000 : 0x10000;
+    if (!orientation_is_upright(turn) &&
+        compat_add_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX,
+                             (struct side_data){matrix, sizeof matrix}) < 0)
+        return fail_no_memory(reporter);
+    return 0;
+}
+
+static int open_webp_decoder(struct animation *animation)
+{
+    const struct source *source = animation->source;
+    const struct animation_layout *layout = &animation->layout;
+    if (!(animation->webp = animation_load_webp(source->reporter)))
+        return -1;
+    if (!animation->webp->read_metadata(&animation->metadata, animation->bytes,
+                                        (size_t)source->size))
+        return fail_no_memory(source->reporter);
+    /* libwebp reads nothing of a file that is shorter than it claims. */
+    const size_t size = animation->frames[layout->frame_count - 1].bytes.end;
+    AV_WL32(animation->bytes + 4, size - 8);
+    if (!(animation->webp_decoder = animation->webp->decoder_open(animation->bytes, size)))
+        return fail_input(source->reporter, "is damaged, or too large for the memory");
+    animation->picture->width = (int)layout->width;
+    animation->picture->height = (int)layout->height;
+    animation->picture->linesize[0] = (int)layout->width * 4;
+    animation->picture->format = AV_PIX_FMT_RGBA;
+    return 0;
+}
+
+static int open_decoder(struct animation *animation)
+{
+    const struct source *source = animation->source;
+    const struct animation_layout *layout = &animation->layout;
+    struct reporter *reporter = source->reporter;
+    const bool is_gif = source->kind == FORMAT_GIF;
+    if (!(animation->picture = av_frame_alloc()) || !(animation->packet = av_packet_alloc()) ||
+        (is_gif &&
+         !gif_read_metadata(&animation->metadata, animation->bytes, (size_t)source->size)))
+        return fail_no_memory(reporter);
+    if (source->kind == FORMAT_WEBP)
+        return open_webp_decoder(animation);
+
+    const bool needs_canvas = layout->packed || (layout->deep && layout->transparent);
+    const enum AVCodecID png = needs_canvas ? AV_CODEC_ID_PNG : AV_CODEC_ID_APNG;
+    const enum AVCodecID id = is_gif ? AV_CODEC_ID_GIF : png;
+    const AVCodec *codec = avcodec_find_decoder(id);
+    if (!codec)
+        return fail_input(reporter, "this FFmpeg has no %s decoder", avcodec_get_name(id));
+    const size_t header_size = layout->header.end - layout->header.start;
+    AVCodecContext *decoder = animation->decoder = avcodec_alloc_context3(codec);
+    if (!decoder || !(decoder->extradata = av_mallocz(header_size + AV_INPUT_BUFFER_PADDING_SIZE)))
+        return fail_no_memory(reporter);
+    memcpy(decoder->extradata, animation->bytes + layout->header.start, header_size);
+    decoder->extradata_size = (int)header_size;
+    decoder->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
+    /* Keeps a second header from claiming a larger size. FFmpeg counts row padding as pixels. */
+    decoder->max_pixels = FFMIN((layout->width + 64) * layout->height, INT_MAX);
+    const int status = avcodec_open2(decoder, codec, NULL);
+    if (status < 0)
+        return fail_input(reporter, "cannot start the %s decoder: %s", codec->name,
+                          av_err2str(status));
+    return 0;
+}
+
+/* Returns 0 or an AVERROR. */
+static int decode_picture(struct animation *animation, struct byte_range frame)
+{
+    if (animation->webp) {
+        animation->picture->data[0] = (uint8_t *)animation->webp->decode(animation->webp_decoder);
+        return animation->picture->data[0] ? 0 : AVERROR_INVALIDDATA;
+    }
+    if (animation->decoder->codec_id == AV_CODEC_ID_PNG)
+        return animation_draw_on_canvas(animation, frame);
+    const size_t size = frame.end - frame.start;
+    if (size >= INT_MAX || av_new_packet(animation->packet, (int)size) < 0)
+        return AVERROR(ENOMEM);
+    memcpy(animation->packet->data, animation->bytes + frame.start, size);
+    av_frame_unref(animation->picture); /* first, so that the decoder may reuse it */
+    const int status = avcodec_send_packet(animation->decoder, animation->packet);
+    return status < 0 ? status : avcodec_receive_frame(animation->decoder, animation->picture);
 }
 
 /* Returns 1, 0 where a salvaged animation ends, or -1. */
 static int decode_frame(struct animation *animation, size_t index)
 {
-    const int status = animation_decoder_next(&animation->decoder, &animation->frames[index]);
-    const AVFrame *picture = animation->decoder.picture;
+    const int status = decode_picture(animation, animation->frames[index].bytes);
+    av_packet_unref(animation->packet);
+    const AVFrame *picture = animation->picture;
     if (status == AVERROR(ENOMEM))
         return fail_no_memory(animation->source->reporter);
     if (status == AVERROR_PATCHWELCOME)
@@ -170,10 +238,7 @@ int animation_open(struct animation **out, AVFormatContext **container, struct s
     if (!animation)
         return fail_no_memory(source->reporter);
     animation->source = source;
-    if (find_frames(animation) ||
-        animation_decoder_open(&animation->decoder, source, animation->bytes, &animation->layout,
-                               &animation->frames[animation->layout.frame_count - 1]) ||
-        decode_frame(animation, 0) < 0)
+    if (find_frames(animation) || open_decoder(animation) || decode_frame(animation, 0) < 0)
         return -1;
     time_frames(animation);
     return describe_stream(animation, container);
@@ -189,7 +254,7 @@ int animation_read(struct animation *animation, AVPacket *packet)
     if (status <= 0)
         return status;
 
-    if (!raw_stream_pack(packet, animation->decoder.picture))
+    if (!raw_stream_pack(packet, animation->picture))
         return fail_no_memory(animation->source->reporter);
     packet->pts = packet->dts = animation->starts[index];
     packet->duration = animation->starts[index + 1] - packet->pts;
@@ -200,7 +265,13 @@ void animation_close(struct animation *animation)
 {
     if (!animation)
         return;
-    animation_decoder_close(&animation->decoder);
+    if (animation->webp_decoder)
+        animation->webp->decoder_close(animation->webp_decoder);
+    avcodec_free_context(&animation->decoder);
+    av_packet_free(&animation->packet);
+    av_frame_free(&animation->canvas);
+    av_frame_free(&animation->picture);
+    metadata_release(&animation->metadata);
     av_free(animation->starts);
     av_free(animation->frames);
     free(animation->bytes);

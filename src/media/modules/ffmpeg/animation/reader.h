@@ -3,10 +3,11 @@
 #ifndef MEDIA_FFMPEG_ANIMATION_READER_H
 #define MEDIA_FFMPEG_ANIMATION_READER_H
 
-#include "media/modules/ffmpeg/animation/decoder.h"
+#include "media/io/source.h"
+#include "media/modules/ffmpeg/animation/layout.h"
 #include "media/modules/ffmpeg/timeline.h"
 
-/* Writers may read the layout, the bytes and the decoder's metadata, from any thread. */
+/* Writers may read the layout, the bytes and the metadata, from any thread. */
 struct animation {
     struct source *source;
     uint8_t *bytes;
@@ -14,15 +15,20 @@ struct animation {
     struct animation_frame *frames;
     int64_t *starts; /* of each frame, and then the end */
     AVRational time_base;
+    struct still_metadata metadata; /* of a GIF or a WebP */
 
-    struct animation_decoder decoder;
+    const struct webp_animation_module *webp;
+    struct WebPAnimDecoder *webp_decoder;
+    AVCodecContext *decoder; /* for GIF and APNG */
+    AVPacket *packet;
+    AVFrame *picture; /* the latest */
+    AVFrame *canvas;  /* what the next frame is drawn over, unless the decoder sees to that */
     enum AVPixelFormat format;
     size_t next_frame; /* the first is decoded on opening */
 };
 
-/* For a source whose kind is not FORMAT_NULL, in place of opening a demuxer. Makes a container
- * with one video stream that is fully described. It checks the size and
- * the length itself. The caller closes both, after a failure too. */
+/* In place of opening a demuxer. Makes a container with one video stream that is fully described,
+ * and checks its size. The caller closes both, after a failure too. */
 int animation_open(struct animation **out, AVFormatContext **container, struct source *source);
 
 /* In place of av_read_frame(), returning as packet_feed_read() does. It cannot seek. */
@@ -35,5 +41,8 @@ void animation_close(struct animation *animation);
  * stored, in seconds, or returns false if no frame is played at just that time. */
 bool animation_stored_delay(const struct animation *animation, struct interval time,
                             AVRational *delay);
+
+/* In canvas.c. Makes an APNG's next `picture`, with a PNG decoder. Returns 0 or an AVERROR. */
+int animation_draw_on_canvas(struct animation *animation, struct byte_range frame);
 
 #endif

@@ -1,12 +1,18 @@
 /* Writes animated WebP, through the module that has libwebp. */
-#include "media/modules/ffmpeg/animation/decoder.h"
+#include "media/module.h"
 #include "media/modules/ffmpeg/animation/format.h"
+#include "media/modules/webp/animation.h"
 
 struct webp_writer {
     const struct animation_header *header;
     const struct webp_animation_module *module;
     struct WebPMux *mux;
 };
+
+const struct webp_animation_module *animation_load_webp(struct reporter *reporter)
+{
+    return module_load_table(reporter, "webp", "seamcarve_webp_animation");
+}
 
 static int open_webp(void *state, const struct animation_header *header)
 {
@@ -15,9 +21,8 @@ static int open_webp(void *state, const struct animation_header *header)
     writer->header = header;
     if (!(writer->module = animation_load_webp(reporter)))
         return -1;
-    return (writer->mux = writer->module->encoder_open(header->width, header->height))
-               ? 0
-               : fail_no_memory(reporter);
+    writer->mux = writer->module->encoder_open(header->width, header->height);
+    return writer->mux ? 0 : fail_no_memory(reporter);
 }
 
 static int put_frame(void *state, const struct animation_step *step)

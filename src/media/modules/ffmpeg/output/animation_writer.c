@@ -1,8 +1,6 @@
 #include "media/modules/ffmpeg/output/animation_writer.h"
 
-#include "media/modules/ffmpeg/animation/reader.h"
 #include "media/modules/ffmpeg/captions.h"
-#include "media/modules/ffmpeg/output/metadata.h"
 
 const struct animation_format *animation_format_of(const struct format *format)
 {
@@ -26,34 +24,6 @@ static enum AVPixelFormat packed_format(const struct animation_format *format,
     return deep ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGB24;
 }
 
-/* False when out of memory. */
-static bool describe(struct animation_writer *writer, const struct destination *destination,
-                     const struct video_input *input)
-{
-    struct animation_header *header = &writer->header;
-    const bool turns_to_rgb =
-        av_pix_fmt_desc_get(writer->carved.format)->nb_components == 1 && writer->format->only_rgba;
-    *header = (struct animation_header){
-        .destination = destination,
-        .width = writer->carved.width,
-        .height = writer->carved.height,
-        .plays = input->animation ? input->animation->layout.plays : 0,
-        .transparent = pixel_format_has_alpha(writer->carved.format),
-        .soft_edges = input->source->kind != FORMAT_GIF,
-        .lossless = input->is_lossless,
-    };
-    if (destination->is_view)
-        return true;
-    if (input->animation) {
-        const struct byte_range chunks = input->animation->layout.header;
-        header->png_chunks =
-            span_skip(span_of_memory(input->animation->bytes, chunks.end), chunks.start);
-        header->density = input->animation->layout.density;
-    }
-    return !writer->format->holds_profile || turns_to_rgb || coding_is_hdr(&input->coding) ||
-           blob_set(&header->metadata.icc, input->coding.icc.bytes, input->coding.icc.size);
-}
-
 static void warn_if(bool lost, const struct animation_writer *writer, const char *what)
 {
     if (lost)
@@ -61,46 +31,42 @@ static void warn_if(bool lost, const struct animation_writer *writer, const char
                      writer->format->name, what);
 }
 
-static void warn_of_losses(const struct animation_writer *writer, const struct video_input *input)
-{
-    const struct media_output *output = writer->header.destination->output;
-    warn_if(!output->no_audio && video_input_has_stream(input, AVMEDIA_TYPE_AUDIO), writer,
-            "sound; it is left out");
-    warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
-            "subtitles; they are left out");
-    warn_if(coding_is_hdr(&input->coding), writer, "HDR; it is tone-mapped");
-    warn_if(writer->format->only_rgba && input->animation && input->animation->layout.deep, writer,
-            "16 bits; writing 8");
-}
-
-/* Colours that the format cannot describe become sRGB, as readers assume. */
-static int settle_colours(struct animation_writer *writer, const struct video_input *input)
-{
-    const struct destination *destination = writer->header.destination;
-    writer->converted = writer->carved;
-    if (destination->is_view || writer->header.metadata.icc.size)
-        return 0;
-    const int status = srgb_converter_open(&writer->colours, &input->coding, &writer->converted);
-    if (status == AVERROR(ENOMEM))
-        return fail_no_memory(destination->reporter);
-    warn_if(status < 0, writer, "the colour profile, which is unusable; it is left out");
-    return 0;
-}
-
-static void choose_clock(struct animation_writer *writer, const struct video_input *input)
+/* Carries over the colours and the metadata, and warns of what the format cannot hold. */
+static int follow_source(struct animation_writer *writer, const struct video_input *input,
+                         enum picture_edit edit)
 {
     const struct animation_format *format = writer->format;
-    writer->source_time_base = input->time_base;
-    writer->source_start = input->excerpt.start;
-    writer->time_base =
-        format->ticks_per_second ? (AVRational){1, format->ticks_per_second} : input->time_base;
-    writer->shortest_delay =
-        input->animation && format->keeps_short_delays
-            ? 1
-            : av_rescale_q_rnd(format->shortest_delay_ms, (AVRational){1, 1000}, writer->time_base,
-                               AV_ROUND_UP);
-    if (input->source->kind == writer->header.destination->format->id)
-        writer->same_kind = input->animation;
+    const struct animation *animation = input->animation;
+    const struct video_coding *coding = &input->coding;
+    struct animation_header *header = &writer->header;
+    const struct destination *destination = header->destination;
+    if (animation) {
+        const struct byte_range chunks = animation->layout.header;
+        header->png_chunks = span_skip(span_of_memory(animation->bytes, chunks.end), chunks.start);
+        header->density = animation->layout.density;
+    }
+
+    /* Colours that the format cannot describe become sRGB, as readers assume. */
+    const bool turns_to_rgb =
+        format->only_rgba && av_pix_fmt_desc_get(writer->converted.format)->nb_components == 1;
+    int status = 0;
+    if (!coding->icc.size || !format->holds_profile || turns_to_rgb || coding_is_hdr(coding))
+        status = srgb_converter_open(&writer->colours, coding, &writer->converted);
+    else if (!blob_set(&header->metadata.icc, coding->icc.bytes, coding->icc.size))
+        status = AVERROR(ENOMEM);
+    if (status == AVERROR(ENOMEM))
+        return fail_no_memory(destination->reporter);
+
+    warn_if(status < 0, writer, "the colour profile, which is unusable; it is left out");
+    warn_if(!destination->output->no_audio && video_input_has_stream(input, AVMEDIA_TYPE_AUDIO),
+            writer, "sound; it is left out");
+    warn_if(video_input_has_stream(input, AVMEDIA_TYPE_SUBTITLE), writer,
+            "subtitles; they are left out");
+    warn_if(coding_is_hdr(coding), writer, "HDR; it is tone-mapped");
+    warn_if(format->only_rgba && animation && animation->layout.deep, writer, "16 bits; writing 8");
+    if (video_metadata_read(&header->metadata, input, true))
+        return -1;
+    return video_metadata_fit(&header->metadata, destination, &format->room, edit);
 }
 
 int animation_writer_open(struct animation_writer *writer, const struct destination *destination,
@@ -112,23 +78,34 @@ int animation_writer_open(struct animation_writer *writer, const struct destinat
         return fail_output(destination->reporter,
                            "%dx%d is too large for %s, which takes %d a side", carved->width,
                            carved->height, format->name, format->max_side);
+    *writer = (struct animation_writer){
+        .format = format,
+        .header = {.destination = destination,
+                   .width = carved->width,
+                   .height = carved->height,
+                   .plays = input->animation ? input->animation->layout.plays : 0,
+                   .transparent = pixel_format_has_alpha(carved->format),
+                   .soft_edges = input->source->kind != FORMAT_GIF,
+                   .lossless = input->is_lossless},
+        .converted = *carved,
+        .packed = layout_in_format(*carved, packed_format(format, carved->format)),
+        .source_time_base = input->time_base,
+        .time_base =
+            format->ticks_per_second ? av_make_q(1, format->ticks_per_second) : input->time_base,
+        .source_start = input->excerpt.start,
+        .shortest_delay = 1,
+    };
+    writer->packed.full_range = true;
+    if (!input->animation || !format->keeps_short_delays)
+        writer->shortest_delay = av_rescale_q_rnd(format->shortest_delay_ms, (AVRational){1, 1000},
+                                                  writer->time_base, AV_ROUND_UP);
+    /* After --fps, the source's stored delays no longer apply to the frames. */
+    if (input->source->kind == destination->format->id && !input->is_retimed)
+        writer->same_kind = input->animation;
+    if (!destination->is_view && follow_source(writer, input, edit))
+        return -1;
     if (!(writer->state = av_mallocz(format->state_size)))
         return fail_no_memory(destination->reporter);
-    writer->format = format;
-    writer->carved = *carved;
-    writer->packed = layout_in_format(*carved, packed_format(format, carved->format));
-    writer->packed.full_range = true;
-    if (!describe(writer, destination, input))
-        return fail_no_memory(destination->reporter);
-    if (settle_colours(writer, input))
-        return -1;
-    choose_clock(writer, input);
-    if (!destination->is_view) {
-        warn_of_losses(writer, input);
-        if (video_metadata_read(&writer->header.metadata, input, true) ||
-            video_metadata_fit(&writer->header.metadata, destination, &format->room, edit))
-            return -1;
-    }
     return format->open(writer->state, &writer->header);
 }
 
@@ -160,9 +137,9 @@ int animation_writer_put(struct animation_writer *writer, AVFrame *frame, struct
     if (writer->held && start < earliest) {
         start = earliest;
         if (start >= writer->end) {
-            warn_if(!writer->dropped_frames, writer,
+            warn_if(!writer->warned_of_rate, writer,
                     "so many frames a second; some are left out, and the speed is kept");
-            writer->dropped_frames = true;
+            writer->warned_of_rate = true;
             av_frame_free(&frame);
             return 0;
         }

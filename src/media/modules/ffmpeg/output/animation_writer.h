@@ -3,10 +3,8 @@
 #define MEDIA_FFMPEG_OUTPUT_ANIMATION_WRITER_H
 
 #include "media/modules/ffmpeg/animation/format.h"
+#include "media/modules/ffmpeg/output/metadata.h"
 #include "media/modules/ffmpeg/output/srgb.h"
-#include "media/modules/ffmpeg/output/tracks.h"
-#include "media/modules/ffmpeg/scaler.h"
-#include "media/modules/ffmpeg/timeline.h"
 
 /* Starts zeroed, must not be moved, and needs animation_writer_close() after a failure too. */
 struct animation_writer {
@@ -15,14 +13,13 @@ struct animation_writer {
     struct animation_header header;
     struct scaler scaler;
     struct srgb_converter colours;
-    struct frame_layout carved, converted, packed; /* the stages of a frame's conversion */
-    bool warned_of_captions;
+    struct frame_layout converted, packed; /* a frame after `colours`, and after `scaler` */
+    bool warned_of_captions, warned_of_rate;
 
     const struct animation *same_kind; /* the source, if it has the output's format */
     AVRational source_time_base, time_base;
     int64_t source_start; /* of the part that is written */
     int64_t shortest_delay;
-    bool dropped_frames;
 
     /* A frame's delay and disposal depend on the next, so the latest is held back. */
     AVFrame *previous, *held;

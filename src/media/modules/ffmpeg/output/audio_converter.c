@@ -1,24 +1,9 @@
 #include "media/modules/ffmpeg/output/audio_converter.h"
 
-#include <stdbool.h>
-
-#include <libavutil/audio_fifo.h>
 #include <libswresample/swresample.h>
-
-#include "media/modules/ffmpeg/ffmpeg.h"
 
 /* The one rate that both AAC and Opus take. */
 enum { SAMPLE_RATE = 48000, AAC_BITS_PER_CHANNEL = 96000, OPUS_BITS_PER_CHANNEL = 64000 };
-
-struct audio_converter {
-    AVCodecContext *decoder, *encoder;
-    SwrContext *resampler;
-    AVAudioFifo *samples; /* resampled, and waiting to fill one of the encoder's frames */
-    AVFrame *decoded, *picked, *scratch;
-    int part;
-    int64_t next_pts; /* of the first sample waiting */
-    bool input_ended;
-};
 
 /* The channels that go into one track. */
 struct selection {
@@ -79,53 +64,40 @@ int audio_converter_count_parts(const AVChannelLayout *layout)
     return parts;
 }
 
-static int open_encoder(struct audio_converter *converter, enum AVCodecID id,
-                        struct selection selection)
+int audio_converter_open(struct audio_converter *converter, const AVStream *source, int part,
+                         enum AVCodecID id)
 {
+    converter->next_pts = AV_NOPTS_VALUE;
+    converter->part = part;
+    const int status = ffmpeg_open_decoder(&converter->decoder, source);
+    if (status < 0)
+        return status;
     const bool opus = id == AV_CODEC_ID_OPUS;
     const AVCodec *codec = avcodec_find_encoder_by_name(opus ? "libopus" : "aac");
     if (!codec)
         return AVERROR_ENCODER_NOT_FOUND;
-    AVCodecContext *encoder = converter->encoder = avcodec_alloc_context3(codec);
-    if (!encoder)
-        return AVERROR(ENOMEM);
+
     /* Mono, stereo, 5.1 or 7.1: the layouts that both codecs and all players know. */
+    const struct selection selection = select_part(&source->codecpar->ch_layout, part);
     const int surrounds = av_popcount64(selection.speakers & ~AV_CH_LAYOUT_3POINT1);
     const int channels = selection.count <= 2 ? selection.count : surrounds <= 2 ? 6 : 8;
+    const enum AVSampleFormat format = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
+    AVCodecContext *encoder = converter->encoder = avcodec_alloc_context3(codec);
+    converter->resampler = swr_alloc();
+    converter->samples = av_audio_fifo_alloc(format, channels, 1);
+    converter->decoded = av_frame_alloc();
+    converter->picked = av_frame_alloc();
+    converter->scratch = av_frame_alloc();
+    if (!encoder || !converter->resampler || !converter->samples || !converter->decoded ||
+        !converter->picked || !converter->scratch)
+        return AVERROR(ENOMEM);
     av_channel_layout_default(&encoder->ch_layout, channels);
-    encoder->sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
+    encoder->sample_fmt = format;
     encoder->sample_rate = SAMPLE_RATE;
     encoder->time_base = (AVRational){1, SAMPLE_RATE};
     encoder->bit_rate = channels * (opus ? OPUS_BITS_PER_CHANNEL : AAC_BITS_PER_CHANNEL);
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     return avcodec_open2(encoder, codec, NULL);
-}
-
-int audio_converter_open(struct audio_converter **out, const AVStream *source, int part,
-                         enum AVCodecID codec, AVCodecParameters *target)
-{
-    struct audio_converter *converter = *out = av_mallocz(sizeof *converter);
-    if (!converter)
-        return AVERROR(ENOMEM);
-    converter->next_pts = AV_NOPTS_VALUE;
-    converter->part = part;
-    int status = ffmpeg_open_decoder(&converter->decoder, source);
-    if (status >= 0)
-        status = open_encoder(converter, codec, select_part(&source->codecpar->ch_layout, part));
-    if (status < 0)
-        return status;
-
-    const AVCodecContext *encoder = converter->encoder;
-    converter->resampler = swr_alloc();
-    converter->samples = av_audio_fifo_alloc(encoder->sample_fmt, encoder->ch_layout.nb_channels,
-                                             encoder->frame_size);
-    converter->decoded = av_frame_alloc();
-    converter->picked = av_frame_alloc();
-    converter->scratch = av_frame_alloc();
-    if (!converter->resampler || !converter->samples || !converter->decoded || !converter->picked ||
-        !converter->scratch)
-        return AVERROR(ENOMEM);
-    return avcodec_parameters_from_context(target, encoder);
 }
 
 static AVFrame *blank_scratch(struct audio_converter *converter)
@@ -256,14 +228,11 @@ int audio_converter_receive(struct audio_converter *converter, AVPacket *packet)
     while ((status = avcodec_receive_packet(converter->encoder, packet)) == AVERROR(EAGAIN))
         if ((status = feed_encoder(converter)) < 0)
             return status;
-    packet->time_base = converter->encoder->time_base;
     return status;
 }
 
 void audio_converter_close(struct audio_converter *converter)
 {
-    if (!converter)
-        return;
     avcodec_free_context(&converter->decoder);
     avcodec_free_context(&converter->encoder);
     swr_free(&converter->resampler);
@@ -272,5 +241,4 @@ void audio_converter_close(struct audio_converter *converter)
     av_frame_free(&converter->decoded);
     av_frame_free(&converter->picked);
     av_frame_free(&converter->scratch);
-    av_free(converter);
 }

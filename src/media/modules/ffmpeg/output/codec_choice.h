@@ -1,27 +1,18 @@
-/* Chooses the video encoder, its pixel format and its settings. */
+/* Chooses the video encoder and its pixel format. */
 #ifndef MEDIA_FFMPEG_OUTPUT_CODEC_CHOICE_H
 #define MEDIA_FFMPEG_OUTPUT_CODEC_CHOICE_H
 
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/coding.h"
-#include "media/modules/ffmpeg/pixel_format.h"
+#include "media/modules/ffmpeg/output/encoder_info.h"
 
 struct codec_choice {
     const AVCodec *codec;
-    const struct encoder_info *info; /* NULL for an encoder that we know nothing of */
+    const struct encoder_info *info;
     enum AVPixelFormat format;
-    bool codes_fields; /* the source is interlaced, and the encoder can say so */
 };
 
-/* For frames of the layout `carved`. */
 int codec_choose(struct codec_choice *choice, const struct destination *destination,
-                 const struct video_coding *source, const struct frame_layout *carved);
-
-/* For a context that is not yet open. Returns whether its encoder will write closed captions. */
-bool codec_enable_captions(AVCodecContext *context);
-
-/* Sets quality and speed in a context that has its size and is not yet open. */
-int codec_configure(AVCodecContext *context, const struct codec_choice *choice,
-                    const struct destination *destination, const struct video_coding *source);
+                 const struct video_coding *source, int shortest_side);
 
 #endif

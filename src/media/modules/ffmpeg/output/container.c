@@ -14,21 +14,20 @@
     MP4_AUDIO ",pcm_s16le,pcm_s16be,pcm_s24le,pcm_s24be,pcm_s32le,pcm_s32be,pcm_f32le,pcm_f32be"
 
 static const struct container containers[FORMAT_COUNT] = {
-    [FORMAT_MP4] = {"mp4", "movflags=+faststart", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC,
-                    MP4_AUDIO, AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true,
-                    .holds_projection = true, .kept_tags = MP4_TAGS},
-    [FORMAT_MOV] = {"mov", "movflags=+faststart", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC,
-                    MOV_AUDIO, AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .kept_tags = MOV_TAGS},
-    [FORMAT_MKV] = {"matroska", "", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
+    [FORMAT_MP4] = {"mp4", "h264,hevc,vp9,av1", "h264", AV_CODEC_ID_AAC, MP4_AUDIO,
+                    AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .holds_projection = true,
+                    .kept_tags = MP4_TAGS},
+    [FORMAT_MOV] = {"mov", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC, MOV_AUDIO,
+                    AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .kept_tags = MOV_TAGS},
+    [FORMAT_MKV] = {"matroska", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
                     .fallback_text = AV_CODEC_ID_SUBRIP, .tags_fields = true,
                     .holds_projection = true, .holds_vp9_alpha = true},
-    [FORMAT_WEBM] = {"webm", "", "vp9,av1", "vp9", AV_CODEC_ID_OPUS,
+    [FORMAT_WEBM] = {"webm", "vp9,av1", "vp9", AV_CODEC_ID_OPUS,
                      .fallback_text = AV_CODEC_ID_WEBVTT, .holds_projection = true,
                      .holds_vp9_alpha = true},
-    /* Depths above 8 are an extension of y4m, though a common one. */
-    [FORMAT_Y4M] = {"yuv4mpegpipe", "strict=-1", "", "wrapped_avframe", AV_CODEC_ID_NONE,
-                    .raw = true, .untagged = true, .tags_fields = true, .kept_tags = ""},
-    [FORMAT_NUT] = {"nut", "", "", "rawvideo", AV_CODEC_ID_AAC, .fallback_text = AV_CODEC_ID_TEXT,
+    [FORMAT_Y4M] = {"yuv4mpegpipe", "", "wrapped_avframe", AV_CODEC_ID_NONE, .raw = true,
+                    .untagged = true, .tags_fields = true, .kept_tags = ""},
+    [FORMAT_NUT] = {"nut", "", "rawvideo", AV_CODEC_ID_AAC, .fallback_text = AV_CODEC_ID_TEXT,
                     .untagged = true, .only_limited_range = true},
 };
 

@@ -7,7 +7,6 @@
 
 struct container {
     const char *muxer;
-    const char *options; /* for the muxer, as key=value:key=value */
     /* FFmpeg's names of the codecs that an input keeps here, and the one that others become. */
     const char *kept_codecs, *fallback_codec;
     enum AVCodecID fallback_audio; /* AV_CODEC_ID_NONE: holds no sound */

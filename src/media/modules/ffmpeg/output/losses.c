@@ -5,6 +5,25 @@
 
 #include "media/modules/ffmpeg/output/tags.h"
 
+enum loss {
+    LOST_VIDEO,
+    LOST_SOUND,
+    LOST_SUBTITLES,
+    LOST_COVER,
+    LOST_ATTACHMENT,
+    LOST_DATA,
+    LOST_CHAPTER,
+    LOST_TAG,
+    /* The losses below are named without a count. */
+    LOST_TIMECODE,
+    LOST_DOLBY_VISION,
+    LOST_HDR10_PLUS,
+    LOST_HDR_VIVID,
+    LOST_PROJECTION,
+    LOST_STEREO,
+    LOSS_COUNT,
+};
+
 static const char *const loss_names[LOSS_COUNT] = {
     [LOST_VIDEO] = "other video track",
     [LOST_SOUND] = "sound track",
@@ -55,34 +74,56 @@ bool attachment_may_be_private(const AVStream *stream)
            !(name && av_match_ext(name->value, "ttf,ttc,otf,otc,woff,woff2"));
 }
 
-void video_losses_count_stream(struct video_losses *losses, const struct destination *destination,
-                               const struct video_input *input, const AVStream *stream)
+/* What is withheld as private is no cause for a warning. */
+static void count_streams(unsigned *lost, unsigned *withheld, const struct destination *destination,
+                          const struct video_input *input, const struct muxer *muxer)
 {
-    const bool is_withheld =
-        drops_private(destination) && (is_telemetry(stream) || attachment_may_be_private(stream));
-    const enum AVMediaType type = stream->codecpar->codec_type;
-    const enum loss loss = stream->disposition & AV_DISPOSITION_ATTACHED_PIC ? LOST_COVER
-                           : type == AVMEDIA_TYPE_VIDEO                      ? LOST_VIDEO
-                           : type == AVMEDIA_TYPE_ATTACHMENT                 ? LOST_ATTACHMENT
-                                                                             : LOST_DATA;
-    (is_withheld ? losses->withheld : losses->of)[loss] += !is_derived(input, stream);
+    for (unsigned i = 0; i < input->container->nb_streams; i++) {
+        const AVStream *stream = input->container->streams[i];
+        const enum AVMediaType type = stream->codecpar->codec_type;
+        const bool is_private = is_telemetry(stream) || attachment_may_be_private(stream);
+        unsigned *counts = is_private && drops_private(destination) ? withheld : lost;
+        if (muxer && muxer->tracks[i].stream)
+            continue;
+        if (type == AVMEDIA_TYPE_AUDIO)
+            lost[LOST_SOUND] += muxer && !destination->output->no_audio;
+        else if (type == AVMEDIA_TYPE_SUBTITLE && muxer)
+            (cue_tally_is_telemetry(muxer->tracks[i].tally) ? withheld : lost)[LOST_SUBTITLES]++;
+        else if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC && stream != input->stream)
+            lost[LOST_COVER]++;
+        else if (type == AVMEDIA_TYPE_ATTACHMENT)
+            counts[LOST_ATTACHMENT]++;
+        else if (type != AVMEDIA_TYPE_SUBTITLE && !is_derived(input, stream))
+            counts[type == AVMEDIA_TYPE_VIDEO ? LOST_VIDEO : LOST_DATA]++;
+    }
+}
+
+static void count_tags(unsigned *lost, const struct destination *destination,
+                       const struct video_input *input, const struct muxer *muxer)
+{
+    const char *kept = muxer ? muxer->container->kept_tags : CREDIT_TAGS;
+    if (kept && !(muxer && is_mp4_family(destination) && tags_need_own_names(muxer->context)))
+        lost[LOST_TAG] = tags_count_lost(input->container, kept, destination->output);
+    lost[LOST_TIMECODE] = tags_timecode(input->container) ? !muxer || !tags_timecode(muxer->context)
+                                                          : input->frames_have_timecode;
 }
 
 /* Dynamic HDR data measures the old frames, and no encoder is given it. */
-static void count_side_data(struct video_losses *losses, const struct video_input *input)
+static void count_side_data(unsigned *lost, const struct video_input *input,
+                            const struct muxer *muxer)
 {
     const AVStream *stream = input->stream;
     const AVStereo3D *stereo = compat_stream_side_data(stream, AV_PKT_DATA_STEREO3D).bytes;
-    losses->of[LOST_DOLBY_VISION] = compat_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF).size > 0;
-    losses->of[LOST_HDR10_PLUS] = input->coding.has_hdr10_plus;
-    losses->of[LOST_HDR_VIVID] = input->coding.has_hdr_vivid;
-    if (losses->keeps_projection)
+    lost[LOST_DOLBY_VISION] = compat_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF).size > 0;
+    lost[LOST_HDR10_PLUS] = input->coding.has_hdr10_plus;
+    lost[LOST_HDR_VIVID] = input->coding.has_hdr_vivid;
+    if (muxer && compat_stream_side_data(muxer->video->stream, AV_PKT_DATA_SPHERICAL).size)
         return;
-    losses->of[LOST_PROJECTION] = compat_stream_side_data(stream, AV_PKT_DATA_SPHERICAL).size > 0;
-    losses->of[LOST_STEREO] = stereo && stereo->type != AV_STEREO3D_2D;
+    lost[LOST_PROJECTION] = compat_stream_side_data(stream, AV_PKT_DATA_SPHERICAL).size > 0;
+    lost[LOST_STEREO] = stereo && stereo->type != AV_STEREO3D_2D;
 }
 
-static void report(const unsigned counts[LOSS_COUNT], const struct destination *destination,
+static void report(const unsigned *counts, const struct destination *destination,
                    enum sc_log_level level, const char *reason)
 {
     char list[400] = "";
@@ -111,38 +152,24 @@ static bool loses_frames(const struct video_input *input)
     return !input->still && (is_shortened || is_thinned);
 }
 
-int video_losses_warn(struct video_losses losses, const struct destination *destination,
-                      const struct video_input *input)
+int video_losses_warn(const struct destination *destination, const struct video_input *input,
+                      const struct muxer *muxer)
 {
     if (destination->is_view)
         return 0;
-    if (destination->output->replaces_input && (losses.of[LOST_VIDEO] || loses_frames(input)))
+    unsigned lost[LOSS_COUNT] = {0};
+    unsigned withheld[LOSS_COUNT] = {[LOST_TAG] = muxer ? muxer->private_tags : 0};
+    count_streams(lost, withheld, destination, input, muxer);
+    if (destination->output->replaces_input && (lost[LOST_VIDEO] || loses_frames(input)))
         return fail_output(destination->reporter,
                            "is not replaced, since that would lose %s; name another output",
-                           losses.of[LOST_VIDEO] ? "its other video tracks" : "some of its frames");
-    count_side_data(&losses, input);
-    losses.of[LOST_TIMECODE] |= input->frames_have_timecode && !tags_timecode(input->container);
-    if (destination->output->strip)
-        losses.of[LOST_TAG] = losses.of[LOST_TIMECODE] = 0;
-    report(losses.of, destination, SC_LOG_WARNING, "");
-    report(losses.withheld, destination, SC_LOG_INFO, " as private (see --keep-private)");
+                           lost[LOST_VIDEO] ? "its other video tracks" : "some of its frames");
+    if (!muxer || muxer->container->raw)
+        lost[LOST_CHAPTER] = input->container->nb_chapters;
+    if (!destination->output->strip)
+        count_tags(lost, destination, input, muxer);
+    count_side_data(lost, input, muxer);
+    report(lost, destination, SC_LOG_WARNING, "");
+    report(withheld, destination, SC_LOG_INFO, " as private (see --keep-private)");
     return 0;
-}
-
-int video_losses_warn_for_animation(const struct destination *destination,
-                                    const struct video_input *input)
-{
-    const AVFormatContext *source = input->container;
-    struct video_losses losses = {
-        .of = {
-            [LOST_CHAPTER] = source->nb_chapters,
-            [LOST_TAG] = tags_count_lost(source, CREDIT_TAGS, destination->output),
-            [LOST_TIMECODE] = tags_timecode(source) != NULL,
-        }};
-    for (unsigned i = 0; i < source->nb_streams; i++) {
-        const enum AVMediaType type = source->streams[i]->codecpar->codec_type;
-        if (type != AVMEDIA_TYPE_AUDIO && type != AVMEDIA_TYPE_SUBTITLE)
-            video_losses_count_stream(&losses, destination, input, source->streams[i]);
-    }
-    return video_losses_warn(losses, destination, input);
 }

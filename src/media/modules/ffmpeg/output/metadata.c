@@ -45,7 +45,7 @@ static bool read_blocks(struct still_metadata *metadata, const struct video_inpu
         return !xmp || blob_set(&metadata->xmp, xmp->value, strlen(xmp->value));
     }
     if (input->source->kind != FORMAT_PNG)
-        return metadata_copy(metadata, &input->animation->decoder.metadata);
+        return metadata_copy(metadata, &input->animation->metadata);
     read_png(metadata, input->source);
     return true;
 }
@@ -110,10 +110,9 @@ int video_metadata_tag(AVFormatContext *output, const struct destination *destin
         return 0;
     const struct still_writer room = {.takes_xmp = !container_of(destination->format)->raw};
     struct still_metadata metadata = {0};
-    int status = video_metadata_read(&metadata, input, false) ||
-                         video_metadata_fit(&metadata, destination, &room, edit)
-                     ? -1
-                     : 0;
+    int status = video_metadata_read(&metadata, input, false);
+    if (!status)
+        status = video_metadata_fit(&metadata, destination, &room, edit);
     if (!status && set_tags(&output->metadata, &metadata.xmp, input->container) < 0)
         status = fail_no_memory(destination->reporter);
     metadata_release(&metadata);

@@ -2,8 +2,15 @@
 #ifndef MEDIA_FFMPEG_OUTPUT_METADATA_H
 #define MEDIA_FFMPEG_OUTPUT_METADATA_H
 
-#include "media/modules/ffmpeg/output/tracks.h"
+#include "media/modules/ffmpeg/input/input.h"
 #include "media/still/writer.h"
+
+/* What is done to the picture, as far as it matters to what travels beside it. */
+enum picture_edit {
+    PICTURE_SCALED, /* scaled, or not changed at all */
+    PICTURE_CARVED,
+    PICTURE_CUT, /* the user has had a part of it removed or cropped */
+};
 
 /* Adds to `metadata` the input's EXIF, XMP, IPTC and text, and with `credit_too` CREDIT_TAGS as
  * text. The caller releases it, after a failure too. */

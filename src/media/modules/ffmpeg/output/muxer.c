@@ -2,11 +2,7 @@
 
 #include <libavutil/avstring.h>
 
-#include "media/modules/ffmpeg/ffmpeg.h"
-#include "media/modules/ffmpeg/output/audio_converter.h"
-#include "media/modules/ffmpeg/output/container.h"
-#include "media/modules/ffmpeg/output/metadata.h"
-#include "media/modules/ffmpeg/output/subtitle_converter.h"
+#include "media/modules/ffmpeg/output/tags.h"
 #include "media/modules/ffmpeg/packet_list.h"
 
 /* Trimming cuts sound and subtitles to an excerpt. A packet's times count from its start, in the
@@ -51,14 +47,12 @@ static bool trim_sound_start(AVPacket *packet, const AVStream *stream, bool keep
 static bool trim_end(AVPacket *packet, const AVStream *stream, int64_t end)
 {
     const int64_t room = av_sat_sub64(end, packet->pts);
-    if (room <= 0)
-        return false;
-    if (packet->duration <= room)
+    if (end == INT64_MAX || (room > 0 && packet->duration <= room))
         return true;
     packet->duration = room;
     if (bytes_per_instant(stream->codecpar) > 0)
         packet->size = pcm_bytes(packet, stream, room);
-    return packet->size > 0;
+    return room > 0 && packet->size > 0;
 }
 
 /* Whether a first packet lies further before zero than an encoder's delay puts it. Then the input
@@ -72,8 +66,6 @@ static bool starts_hidden(const AVPacket *packet, const AVStream *stream)
            packet->pts < -av_rescale_q_rnd(delay, (AVRational){1, coded->sample_rate},
                                            stream->time_base, AV_ROUND_UP);
 }
-
-enum { STREAM_BUFFER_SIZE = 64 * 1024 };
 
 static int check_write(const struct muxer *muxer, int status)
 {
@@ -89,29 +81,26 @@ static int write_to_stream(void *file, compat_written_bytes bytes, int size)
     return output_file_write(file, bytes, (size_t)size) ? AVERROR(EIO) : size;
 }
 
-/* These two return 0 or an AVERROR. */
-static int open_stream(struct muxer *muxer)
+/* Returns 0 or an AVERROR. */
+static int open_output(AVFormatContext *context, struct output_file *file)
 {
-    AVFormatContext *context = muxer->context;
-    uint8_t *buffer = av_malloc(STREAM_BUFFER_SIZE);
+    enum { BUFFER_SIZE = 64 * 1024 };
+    /* A file is opened by name, because moving an MP4's index to the front opens it again. */
+    if (!output_file_is_stream(file)) {
+        av_free(context->url);
+        if (!(context->url = av_asprintf("file:%s", output_file_temporary_path(file))))
+            return AVERROR(ENOMEM);
+        return avio_open(&context->pb, context->url, AVIO_FLAG_WRITE);
+    }
+    uint8_t *buffer = av_malloc(BUFFER_SIZE);
     if (buffer)
-        context->pb = avio_alloc_context(buffer, STREAM_BUFFER_SIZE, 1, muxer->destination->file,
-                                         NULL, write_to_stream, NULL);
+        context->pb = avio_alloc_context(buffer, BUFFER_SIZE, 1, file, NULL, write_to_stream, NULL);
     if (!context->pb) {
         av_free(buffer);
         return AVERROR(ENOMEM);
     }
     context->flags |= AVFMT_FLAG_CUSTOM_IO;
     return 0;
-}
-
-/* By name, because moving an MP4's index to the front opens it a second time. */
-static int open_file(struct muxer *muxer)
-{
-    AVFormatContext *context = muxer->context;
-    av_free(context->url);
-    context->url = av_asprintf("file:%s", output_file_temporary_path(muxer->destination->file));
-    return context->url ? avio_open(&context->pb, context->url, AVIO_FLAG_WRITE) : AVERROR(ENOMEM);
 }
 
 static int close_output(AVFormatContext *context)
@@ -124,59 +113,51 @@ static int close_output(AVFormatContext *context)
     return 0;
 }
 
-static int write_header(struct muxer *muxer, const struct video_input *input)
+/* Returns 0 or an AVERROR. */
+static int prepare_mp4(struct muxer *muxer)
 {
-    const struct destination *destination = muxer->destination;
-    AVDictionary *options = NULL;
-    int status = tracks_muxer_options(&options, muxer->context, destination);
-    if (status >= 0)
-        status = output_file_is_stream(destination->file) ? open_stream(muxer) : open_file(muxer);
-    if (status >= 0)
-        status = avformat_write_header(muxer->context, &options);
-    av_dict_free(&options);
-
-    /* Only now are the streams' time bases settled. */
-    for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
-        for (struct track *track = &muxer->tracks[i]; track && track->stream; track = track->next) {
-            track->timeline = timeline_start(track->stream->time_base, 1);
-            track->limit = video_input_limit(input, track->stream->time_base);
-        }
-    }
-    return check_write(muxer, status);
+    AVFormatContext *context = muxer->context;
+    const AVDictionaryEntry *xmp = av_dict_get(context->metadata, "xmp", NULL, 0);
+    if (xmp && !(muxer->xmp = av_strdup(xmp->value)))
+        return AVERROR(ENOMEM);
+    av_dict_set(&context->metadata, "xmp", NULL, 0);
+    /* The index waits for the first fragment, so that it can hold edit lists and describe AC-3. */
+    const char *flags = output_file_is_stream(muxer->destination->file)
+                            ? "+frag_keyframe+empty_moov+delay_moov+default_base_moof"
+                            : "+faststart";
+    const int status = av_opt_set(context->priv_data, "movflags", flags, 0);
+    if (status < 0 || !tags_need_own_names(context))
+        return status;
+    return av_opt_set(context->priv_data, "movflags", "+use_metadata_tags", 0);
 }
 
-int muxer_open(struct muxer *muxer, const struct destination *destination,
-               const struct video_input *input, const AVCodecContext *video_encoder,
-               enum picture_edit edit)
+int muxer_write_header(struct muxer *muxer)
 {
-    const unsigned stream_count = input->container->nb_streams;
-    const char *name = container_of(destination->format)->muxer;
-    muxer->destination = destination;
-    if (check_write(muxer, avformat_alloc_output_context2(&muxer->context, NULL, name, NULL)))
+    AVFormatContext *context = muxer->context;
+    if (video_metadata_tag(context, muxer->destination, muxer->input, muxer->edit))
         return -1;
-    muxer->context->flags |= AVFMT_FLAG_BITEXACT; /* no random IDs, so output is reproducible */
-    muxer->tracks = av_calloc(stream_count, sizeof *muxer->tracks);
-    muxer->converted = av_packet_alloc();
-    if (!muxer->tracks || !muxer->converted)
-        return fail_no_memory(destination->reporter);
-    muxer->track_count = (int)stream_count;
-    muxer->trims = input->excerpt.is_part;
-    muxer->video_track = input->stream->index;
-    if (tracks_create(muxer->context, muxer->tracks, destination, input, video_encoder, edit) ||
-        video_metadata_tag(muxer->context, destination, input, edit))
+    context->flags |= AVFMT_FLAG_BITEXACT; /* no random IDs, so output is reproducible */
+    if (muxer->container->raw) /* depths above 8 are an extension of y4m, though a common one */
+        context->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
+    if ((is_mp4_family(muxer->destination) && check_write(muxer, prepare_mp4(muxer))) ||
+        check_write(muxer, open_output(context, muxer->destination->file)) ||
+        check_write(muxer, avformat_write_header(context, NULL)))
         return -1;
-    const AVDictionaryEntry *xmp = av_dict_get(muxer->context->metadata, "xmp", NULL, 0);
-    if (xmp && is_mp4_family(destination)) {
-        if (!(muxer->xmp = av_strdup(xmp->value)))
-            return fail_no_memory(destination->reporter);
-        av_dict_set(&muxer->context->metadata, "xmp", NULL, 0);
+
+    /* Only now are the streams' time bases settled. */
+    for (int i = 0; i < muxer->track_count; i++) {
+        for (struct track *track = &muxer->tracks[i]; track && track->takes_packets;
+             track = track->next) {
+            track->timeline = timeline_start(track->stream->time_base, 1);
+            track->limit = video_input_limit(muxer->input, track->stream->time_base);
+        }
     }
-    return write_header(muxer, input);
+    return 0;
 }
 
 bool muxer_carries(const struct muxer *muxer, int stream_index)
 {
-    return stream_index < muxer->track_count && muxer->tracks[stream_index].stream;
+    return stream_index < muxer->track_count && muxer->tracks[stream_index].takes_packets;
 }
 
 /* FFmpeg stops waiting for a stream that is ten seconds behind, as it must for subtitles. But an
@@ -187,7 +168,7 @@ static void wait_for_picture(struct muxer *muxer, const struct track *track, con
     enum { USUAL_WAIT_US = 10 * AV_TIME_BASE, MAX_WAITING_BYTES = 128 << 20 };
     const int64_t time_us =
         av_rescale_q(FFMAX(packet->dts, 0), track->stream->time_base, AV_TIME_BASE_Q);
-    if (track == &muxer->tracks[muxer->video_track]) {
+    if (track == muxer->video) {
         muxer->picture_us = time_us;
     } else {
         muxer->side_us = FFMAX(muxer->side_us, time_us);
@@ -211,34 +192,24 @@ static int write_packet(struct muxer *muxer, const struct track *track, AVPacket
 
 int muxer_write_video(struct muxer *muxer, AVPacket *packet)
 {
-    const struct track *track = &muxer->tracks[muxer->video_track];
-    av_packet_rescale_ts(packet, track->source_time_base, track->stream->time_base);
-    return write_packet(muxer, track, packet);
-}
-
-static int write_within_limit(struct muxer *muxer, const struct track *track, AVPacket *packet)
-{
-    if (!muxer->trims || trim_end(packet, track->stream, track->limit))
-        return write_packet(muxer, track, packet);
-    av_packet_unref(packet);
-    return 0;
+    av_packet_rescale_ts(packet, muxer->video->source_time_base, muxer->video->stream->time_base);
+    return write_packet(muxer, muxer->video, packet);
 }
 
 static int write_audio(struct muxer *muxer, struct track *track, AVPacket *packet,
                        AVRational time_base)
 {
     av_packet_rescale_ts(packet, time_base, track->stream->time_base);
-    const bool keeps_lead_in = container_of(muxer->destination->format)->hides_lead_in;
+    const bool keeps_lead_in = muxer->container->hides_lead_in;
     if (!track->has_begun)
-        track->is_cut = muxer->trims || (!keeps_lead_in && starts_hidden(packet, track->stream));
+        track->is_cut = muxer->input->excerpt.is_part ||
+                        (!keeps_lead_in && starts_hidden(packet, track->stream));
     track->has_begun = true;
-    if (track->is_cut && !trim_sound_start(packet, track->stream, keeps_lead_in)) {
-        av_packet_unref(packet);
+    if (track->is_cut && !trim_sound_start(packet, track->stream, keeps_lead_in))
         return 0;
-    }
     const struct interval stamped = {packet->pts, packet->duration};
     packet->pts = packet->dts = timeline_place(&track->timeline, stamped).start;
-    return write_within_limit(muxer, track, packet);
+    return trim_end(packet, track->stream, track->limit) ? write_packet(muxer, track, packet) : 0;
 }
 
 /* For the track and those that follow it. NULL drains their converters. */
@@ -247,10 +218,10 @@ static int convert_audio(struct muxer *muxer, struct track *track, const AVPacke
     AVPacket *converted = muxer->converted;
     int status = AVERROR(EAGAIN);
     for (; track && (status == AVERROR(EAGAIN) || status == AVERROR_EOF); track = track->next) {
-        status = audio_converter_send(track->audio_converter, packet);
+        status = audio_converter_send(&track->audio_converter, packet);
         while (status >= 0 &&
-               (status = audio_converter_receive(track->audio_converter, converted)) >= 0)
-            if (write_audio(muxer, track, converted, converted->time_base))
+               (status = audio_converter_receive(&track->audio_converter, converted)) >= 0)
+            if (write_audio(muxer, track, converted, track->audio_converter.encoder->time_base))
                 return -1;
     }
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
@@ -264,27 +235,23 @@ static int convert_audio(struct muxer *muxer, struct track *track, const AVPacke
 /* Subtitles may overlap and start together, but never out of order nor before zero. */
 static int write_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)
 {
+    if (track->subtitle_converter.codec) {
+        const int status = subtitle_converter_convert(&track->subtitle_converter, packet);
+        if (status == AVERROR(ENOMEM))
+            return fail_no_memory(muxer->destination->reporter);
+        muxer->lost_subtitles += status < 0;
+        if (!packet->size)
+            return 0;
+    }
     av_packet_rescale_ts(packet, track->source_time_base, track->stream->time_base);
     if (packet->duration > INT_MAX) /* which means "until the next", and which MP4 refuses */
         packet->duration = 0;
     if (packet->pts == AV_NOPTS_VALUE)
         packet->pts = track->latest_start;
-    if (packet->pts < 0 && packet->duration > 0 && (packet->duration += packet->pts) <= 0) {
-        av_packet_unref(packet);
+    if (packet->pts < 0 && packet->duration > 0 && (packet->duration += packet->pts) <= 0)
         return 0;
-    }
     packet->pts = packet->dts = track->latest_start = FFMAX(packet->pts, track->latest_start);
-    return write_within_limit(muxer, track, packet);
-}
-
-static int convert_subtitle(struct muxer *muxer, struct track *track, AVPacket *packet)
-{
-    const int status =
-        subtitle_converter_convert(track->subtitle_converter, packet, muxer->converted);
-    if (status == AVERROR(ENOMEM))
-        return fail_no_memory(muxer->destination->reporter);
-    muxer->lost_subtitles += status < 0;
-    return muxer->converted->size ? write_subtitle(muxer, track, muxer->converted) : 0;
+    return trim_end(packet, track->stream, track->limit) ? write_packet(muxer, track, packet) : 0;
 }
 
 int muxer_write_side(struct muxer *muxer, AVPacket *packet)
@@ -303,13 +270,11 @@ int muxer_write_side(struct muxer *muxer, AVPacket *packet)
     }
     packet->pts = timeline_shift(packet->pts, track->origin);
     packet->dts = timeline_shift(packet->dts, track->origin);
-    if (track->audio_converter)
+    if (track->audio_converter.encoder)
         return convert_audio(muxer, track, packet);
     /* Of what an edit list hides, only the part before zero is needed: it primes the decoder. */
     if (packet->flags & AV_PKT_FLAG_DISCARD && packet->pts >= 0)
         return 0;
-    if (track->subtitle_converter)
-        return convert_subtitle(muxer, track, packet);
     if (track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
         return write_subtitle(muxer, track, packet);
     return write_audio(muxer, track, packet, track->source_time_base);
@@ -333,11 +298,9 @@ static int append_xmp(AVIOContext *file, const char *packet)
 
 int muxer_finish(struct muxer *muxer)
 {
-    for (int i = 0; i < muxer->track_count; i++) {
-        struct track *track = &muxer->tracks[i];
-        if (track->stream && track->audio_converter && convert_audio(muxer, track, NULL))
+    for (struct track *track = muxer->tracks; track < muxer->tracks + muxer->track_count; track++)
+        if (track->audio_converter.encoder && convert_audio(muxer, track, NULL))
             return -1;
-    }
     if (muxer->lost_subtitles)
         reporter_log(muxer->destination->reporter, SC_LOG_WARNING,
                      "subtitles that could not be converted: %" PRId64, muxer->lost_subtitles);
@@ -356,10 +319,10 @@ void muxer_close(struct muxer *muxer)
     for (int i = 0; i < muxer->track_count; i++) {
         for (struct track *further; (further = muxer->tracks[i].next); av_free(further)) {
             muxer->tracks[i].next = further->next;
-            audio_converter_close(further->audio_converter);
+            audio_converter_close(&further->audio_converter);
         }
-        audio_converter_close(muxer->tracks[i].audio_converter);
-        subtitle_converter_close(muxer->tracks[i].subtitle_converter);
+        audio_converter_close(&muxer->tracks[i].audio_converter);
+        subtitle_converter_close(&muxer->tracks[i].subtitle_converter);
         av_packet_free(&muxer->tracks[i].cover);
     }
     av_freep(&muxer->tracks);

@@ -1,14 +1,6 @@
 #include "media/modules/ffmpeg/output/subtitle_converter.h"
 
-#include <string.h>
-
-#include "media/modules/ffmpeg/ffmpeg.h"
-
-struct subtitle_converter {
-    AVCodecContext *decoder, *encoder; /* NULL for PGS */
-    struct subtitle_canvas canvas;
-    uint8_t coded[1 << 20];
-};
+enum { MAX_CODED_BYTES = 1 << 20 };
 
 static void size_canvas(struct subtitle_converter *converter)
 {
@@ -32,14 +24,20 @@ static void describe_dvd(struct subtitle_converter *converter)
         av_opt_set(converter->encoder->priv_data, "palette", strchr(palette, ':') + 1, 0);
 }
 
-static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
+int subtitle_converter_open(struct subtitle_converter *converter, const AVStream *source,
+                            enum AVCodecID id, struct subtitle_canvas canvas)
 {
-    const AVCodecContext *decoder = converter->decoder;
+    converter->codec = id;
+    converter->canvas = canvas;
+    if (id == AV_CODEC_ID_HDMV_PGS_SUBTITLE)
+        return 0;
+    const int status = ffmpeg_open_decoder(&converter->decoder, source);
     const AVCodec *codec = avcodec_find_encoder(id);
-    if (!codec)
-        return AVERROR_ENCODER_NOT_FOUND;
+    if (status < 0 || !codec)
+        return status < 0 ? status : AVERROR_ENCODER_NOT_FOUND;
+    const AVCodecContext *decoder = converter->decoder;
     AVCodecContext *encoder = converter->encoder = avcodec_alloc_context3(codec);
-    if (!encoder)
+    if (!encoder || !(converter->coded = av_malloc(MAX_CODED_BYTES)))
         return AVERROR(ENOMEM);
     encoder->time_base = AV_TIME_BASE_Q;
     if (id == AV_CODEC_ID_DVD_SUBTITLE)
@@ -54,27 +52,10 @@ static int open_encoder(struct subtitle_converter *converter, enum AVCodecID id)
     return avcodec_open2(encoder, codec, NULL);
 }
 
-int subtitle_converter_open(struct subtitle_converter **out, const AVStream *source,
-                            enum AVCodecID codec, struct subtitle_canvas canvas,
-                            AVCodecParameters *target)
-{
-    struct subtitle_converter *converter = *out = av_mallocz(sizeof *converter);
-    if (!converter)
-        return AVERROR(ENOMEM);
-    converter->canvas = canvas;
-    if (codec == AV_CODEC_ID_HDMV_PGS_SUBTITLE)
-        return avcodec_parameters_copy(target, source->codecpar);
-    int status = ffmpeg_open_decoder(&converter->decoder, source);
-    if (status >= 0)
-        status = open_encoder(converter, codec);
-    return status < 0 ? status : avcodec_parameters_from_context(target, converter->encoder);
-}
-
 /* Returns the size of what it coded, or an AVERROR. */
 static int encode(struct subtitle_converter *converter, AVSubtitle *subtitle)
 {
-    const enum AVCodecID id = converter->encoder->codec_id;
-    const bool is_dvb = id == AV_CODEC_ID_DVB_SUBTITLE;
+    const bool is_dvb = converter->codec == AV_CODEC_ID_DVB_SUBTITLE;
     if (is_dvb)
         size_canvas(converter);
     else if (!subtitle->num_rects) /* only DVB clears the screen with an empty page */
@@ -86,17 +67,15 @@ static int encode(struct subtitle_converter *converter, AVSubtitle *subtitle)
     subtitle->start_display_time = 0; /* encoders refuse any other */
     /* mov_text counts in 16 bits, and so does DVD. */
     return avcodec_encode_subtitle(converter->encoder, converter->coded,
-                                   is_dvb ? sizeof converter->coded : UINT16_MAX, subtitle);
+                                   is_dvb ? MAX_CODED_BYTES : UINT16_MAX, subtitle);
 }
 
-int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet,
-                               AVPacket *converted)
+int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet)
 {
     if (!converter->decoder) {
         if (av_packet_make_writable(packet) < 0)
             return AVERROR(ENOMEM);
         subtitle_canvas_rewrite_pgs(&converter->canvas, packet->data, (size_t)packet->size);
-        av_packet_move_ref(converted, packet);
         return 0;
     }
     AVSubtitle subtitle;
@@ -106,24 +85,23 @@ int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *p
         size = decoded ? encode(converter, &subtitle) : 0;
     if (decoded)
         avsubtitle_free(&subtitle);
+    const int64_t start = packet->pts, duration = packet->duration;
+    av_packet_unref(packet);
     if (size <= 0)
-        return !size || size == AVERROR(ENOMEM) ? size : AVERROR_INVALIDDATA;
+        return size;
 
-    const int status = av_new_packet(converted, size);
-    if (status < 0)
-        return status;
-    memcpy(converted->data, converter->coded, (size_t)size);
-    converted->pts = converted->dts = packet->pts;
-    converted->duration = packet->duration;
-    converted->flags = AV_PKT_FLAG_KEY;
+    if (av_new_packet(packet, size) < 0)
+        return AVERROR(ENOMEM);
+    memcpy(packet->data, converter->coded, (size_t)size);
+    packet->pts = packet->dts = start;
+    packet->duration = duration;
+    packet->flags = AV_PKT_FLAG_KEY;
     return 0;
 }
 
 void subtitle_converter_close(struct subtitle_converter *converter)
 {
-    if (!converter)
-        return;
     avcodec_free_context(&converter->decoder);
     avcodec_free_context(&converter->encoder);
-    av_free(converter);
+    av_freep(&converter->coded);
 }

@@ -5,20 +5,22 @@
 #include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/output/subtitle_canvas.h"
 
-struct subtitle_converter;
+/* Starts zeroed, and needs subtitle_converter_close() after a failure too. */
+struct subtitle_converter {
+    enum AVCodecID codec;              /* of the result */
+    AVCodecContext *decoder, *encoder; /* NULL for PGS */
+    struct subtitle_canvas canvas;
+    uint8_t *coded;
+};
 
-/* Describes the result in `target`. The caller releases *out with subtitle_converter_close(), after
- * a failure too. `canvas` has the shapes, and the size to assume where bitmaps declare none. */
-int subtitle_converter_open(struct subtitle_converter **out, const AVStream *source,
-                            enum AVCodecID codec, struct subtitle_canvas canvas,
-                            AVCodecParameters *target);
+/* `canvas` has the shapes, and the size to assume where bitmaps declare none. */
+int subtitle_converter_open(struct subtitle_converter *converter, const AVStream *source,
+                            enum AVCodecID id, struct subtitle_canvas canvas);
 
-/* Fills the blank packet `converted`, with times in the source's time base. It stays blank if there
- * is nothing to show. AVERROR_INVALIDDATA loses only this subtitle. */
-int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet,
-                               AVPacket *converted);
+/* Rewrites the packet, which is left empty if there is nothing to show. Any error but
+ * AVERROR(ENOMEM) loses only this subtitle. */
+int subtitle_converter_convert(struct subtitle_converter *converter, AVPacket *packet);
 
-/* Accepts NULL. */
 void subtitle_converter_close(struct subtitle_converter *converter);
 
 #endif

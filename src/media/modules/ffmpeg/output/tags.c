@@ -1,8 +1,10 @@
 #include "media/modules/ffmpeg/output/tags.h"
 
 #include <libavutil/avstring.h>
+#include <libavutil/timecode.h>
 
 #include "media/metadata/names.h"
+#include "media/modules/ffmpeg/output/container.h"
 
 /* The stars match the language that Matroska appends. XMP is written anew elsewhere. */
 #define STALE_IN_FILE "major_brand*,minor_version*,compatible_brands*,encoder*,xmp*"
@@ -29,11 +31,6 @@ static int copy_tags(AVDictionary **target, const AVDictionary *source, enum lis
     return 0;
 }
 
-int tags_copy_for_file(AVFormatContext *target, const AVFormatContext *source, bool strip)
-{
-    return strip ? 0 : copy_tags(&target->metadata, source->metadata, ALL_BUT_THESE, STALE_IN_FILE);
-}
-
 int tags_copy_for_stream(AVStream *target, const AVStream *source, bool altered, bool strip)
 {
     target->disposition = source->disposition;
@@ -52,11 +49,12 @@ const char *tags_timecode(const AVFormatContext *file)
     return tag ? tag->value : NULL;
 }
 
-void tags_drop_timecodes(AVFormatContext *target)
+bool tags_need_own_names(const AVFormatContext *output)
 {
-    av_dict_set(&target->metadata, "timecode", NULL, 0);
-    for (unsigned i = 0; i < target->nb_streams; i++)
-        av_dict_set(&target->streams[i]->metadata, "timecode", NULL, 0);
+    for (unsigned i = 0; i < output->nb_streams; i++)
+        if (output->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
+            return false;
+    return av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX);
 }
 
 /* Whether the key, without Apple's prefix, Matroska's parents or a language, is in `names`. */
@@ -72,6 +70,7 @@ static bool is_named(const char *key, const char *names)
     return name_is_among(name, names);
 }
 
+/* Only the tags that are known to tell nothing of a place, a device or its owner are safe. */
 static bool is_private(const AVDictionaryEntry *tag)
 {
     static const char safe[] =
@@ -126,16 +125,6 @@ static int drop_private(AVDictionary **tags, unsigned *count)
     return status;
 }
 
-int tags_drop_private(AVFormatContext *target, unsigned *count)
-{
-    int status = drop_private(&target->metadata, count);
-    for (unsigned i = 0; status >= 0 && i < target->nb_streams; i++)
-        status = drop_private(&target->streams[i]->metadata, count);
-    for (unsigned i = 0; status >= 0 && i < target->nb_chapters; i++)
-        status = drop_private(&target->chapters[i]->metadata, count);
-    return status;
-}
-
 unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
                          const struct media_output *output)
 {
@@ -147,7 +136,8 @@ unsigned tags_count_lost(const AVFormatContext *source, const char *kept,
     return count;
 }
 
-int tags_copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)
+/* Copies the chapters in the excerpt, cut to it. With `strip`, only their titles are kept. */
+static int copy_chapters(AVFormatContext *target, const struct video_input *input, bool strip)
 {
     const AVFormatContext *source = input->container;
     if (!source->nb_chapters)
@@ -182,4 +172,41 @@ int tags_copy_chapters(AVFormatContext *target, const struct video_input *input,
             return status;
     }
     return 0;
+}
+
+/* A timecode is valid only if the first frame and the frame rate are unchanged. */
+static bool timecode_holds(const char *timecode, const struct destination *destination,
+                           const struct video_input *input)
+{
+    if (container_of(destination->format)->raw || input->source->rules.start_us ||
+        video_input_changes_rate(input))
+        return false;
+    return !is_mp4_family(destination) ||
+           av_timecode_init_from_string(&(AVTimecode){0}, input->frame_rate, timecode, NULL) >= 0;
+}
+
+int tags_complete(AVFormatContext *output, const struct destination *destination,
+                  const struct video_input *input, unsigned *private_count)
+{
+    const bool strip = destination->output->strip;
+    int status = 0;
+    if (!destination->is_view && !strip)
+        status =
+            copy_tags(&output->metadata, input->container->metadata, ALL_BUT_THESE, STALE_IN_FILE);
+    if (status >= 0 && !destination->is_view && !container_of(destination->format)->raw)
+        status = copy_chapters(output, input, strip);
+    if (status >= 0 && destination->output->strip_private) {
+        status = drop_private(&output->metadata, private_count);
+        for (unsigned i = 0; status >= 0 && i < output->nb_streams; i++)
+            status = drop_private(&output->streams[i]->metadata, private_count);
+        for (unsigned i = 0; status >= 0 && i < output->nb_chapters; i++)
+            status = drop_private(&output->chapters[i]->metadata, private_count);
+    }
+    const char *timecode = tags_timecode(output);
+    if (timecode && !timecode_holds(timecode, destination, input)) {
+        av_dict_set(&output->metadata, "timecode", NULL, 0);
+        for (unsigned i = 0; i < output->nb_streams; i++)
+            av_dict_set(&output->streams[i]->metadata, "timecode", NULL, 0);
+    }
+    return status;
 }

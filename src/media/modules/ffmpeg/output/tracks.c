@@ -1,250 +1,165 @@
-#include "media/modules/ffmpeg/output/tracks.h"
-
-#include <string.h>
-
+/* Decides what becomes of each of the input's streams: copied, converted or left out. The static
+ * functions return 0 or an AVERROR, and leave a stream out by giving its track none. */
 #include <libavutil/avstring.h>
-#include <libavutil/timecode.h>
 
 #include "media/modules/ffmpeg/frame.h"
-#include "media/modules/ffmpeg/output/audio_converter.h"
-#include "media/modules/ffmpeg/output/container.h"
 #include "media/modules/ffmpeg/output/losses.h"
-#include "media/modules/ffmpeg/output/subtitle_converter.h"
+#include "media/modules/ffmpeg/output/muxer.h"
 #include "media/modules/ffmpeg/output/tags.h"
 
-/* Functions that take a track_builder return 0 or an AVERROR. */
-struct track_builder {
-    AVFormatContext *output;
-    struct track *tracks;
-    const struct destination *destination;
-    const struct video_input *input;
-    enum picture_edit edit;
-    struct video_losses losses;
-};
-
-static bool has_cover(const AVFormatContext *output)
-{
-    for (unsigned i = 0; i < output->nb_streams; i++)
-        if (output->streams[i]->disposition & AV_DISPOSITION_ATTACHED_PIC)
-            return true;
-    return false;
-}
-
-/* Phones use their own tag names. MP4 stores those in a table that cannot hold a cover too. */
-static bool names_tags_freely(const AVFormatContext *output)
-{
-    return av_dict_get(output->metadata, "com.", NULL, AV_DICT_IGNORE_SUFFIX) && !has_cover(output);
-}
-
-int tracks_muxer_options(AVDictionary **options, const AVFormatContext *output,
-                         const struct destination *destination)
-{
-    int status =
-        av_dict_parse_string(options, container_of(destination->format)->options, "=", ":", 0);
-    if (status < 0 || !is_mp4_family(destination))
-        return status;
-    /* The index waits for the first fragment, so that it can hold edit lists and describe AC-3. */
-    if (output_file_is_stream(destination->file))
-        status = av_dict_set(options, "movflags",
-                             "+frag_keyframe+empty_moov+delay_moov+default_base_moof", 0);
-    if (status >= 0 && names_tags_freely(output))
-        status = av_dict_set(options, "movflags", "+use_metadata_tags", AV_DICT_APPEND);
-    return status;
-}
-
-static int copy_parameters(AVStream *target, const AVCodecParameters *coded, AVRational time_base)
-{
-    const int status = avcodec_parameters_copy(target->codecpar, coded);
-    target->codecpar->codec_tag = 0; /* each container has its own */
-    target->time_base = time_base;
-    return status;
-}
-
-static int write_trial_header(AVFormatContext *trial, const AVCodecParameters *coded,
-                              AVRational time_base)
-{
-    AVStream *stream = avformat_new_stream(trial, NULL);
-    if (!stream || copy_parameters(stream, coded, time_base) < 0 ||
-        avio_open_dyn_buf(&trial->pb) < 0)
-        return AVERROR(ENOMEM);
-    return avformat_write_header(trial, NULL);
-}
-
-/* Returns 1 if the container takes such a stream, 0 if not, or AVERROR(ENOMEM).
+/* Returns 1 if the container takes the stream as it is, 0 if not, or AVERROR(ENOMEM).
  * avformat_query_codec() says yes to some streams that the muxer then refuses, such as Opus in
  * MOV, so a header is written to memory to be sure. */
-static int accepts(const struct track_builder *builder, const AVCodecParameters *coded,
-                   AVRational time_base)
+static int accepts(const AVOutputFormat *format, const AVStream *source)
 {
-    const AVOutputFormat *format = builder->output->oformat;
-    if (coded->codec_id == AV_CODEC_ID_NONE ||
-        !avformat_query_codec(format, coded->codec_id, FF_COMPLIANCE_NORMAL))
-        return 0;
-    const char *playable = container_of(builder->destination->format)->playable_audio;
-    if (coded->codec_type == AVMEDIA_TYPE_AUDIO && playable &&
-        !av_match_name(avcodec_get_name(coded->codec_id), playable))
+    const enum AVCodecID id = source->codecpar->codec_id;
+    if (id == AV_CODEC_ID_NONE || !avformat_query_codec(format, id, FF_COMPLIANCE_NORMAL))
         return 0;
     AVFormatContext *trial = NULL;
-    if (avformat_alloc_output_context2(&trial, format, NULL, NULL) < 0)
-        return AVERROR(ENOMEM);
-    const int status = write_trial_header(trial, coded, time_base);
-    AVIOContext *memory = trial->pb;
-    avformat_free_context(trial);
-    if (memory) {
-        uint8_t *bytes;
-        avio_close_dyn_buf(memory, &bytes);
-        av_free(bytes);
+    AVIOContext *memory = NULL;
+    avformat_alloc_output_context2(&trial, format, NULL, NULL);
+    AVStream *stream = trial ? avformat_new_stream(trial, NULL) : NULL;
+    int status = AVERROR(ENOMEM);
+    if (stream && avcodec_parameters_copy(stream->codecpar, source->codecpar) >= 0 &&
+        avio_open_dyn_buf(&memory) >= 0) {
+        stream->codecpar->codec_tag = 0;
+        stream->time_base = source->time_base;
+        trial->pb = memory;
+        status = avformat_write_header(trial, NULL);
     }
+    avformat_free_context(trial);
+    uint8_t *bytes;
+    avio_close_dyn_buf(memory, &bytes);
+    av_free(bytes);
     return status == AVERROR(ENOMEM) ? status : status >= 0;
 }
 
-static int lose(struct track_builder *builder, enum loss loss)
+/* For the packets of `encoder`, or for NULL those of `source`. */
+static int add_stream(struct muxer *muxer, struct track *track, const AVStream *source,
+                      const AVCodecContext *encoder)
 {
-    builder->losses.of[loss]++;
-    return 0;
-}
-
-static int add_track(struct track_builder *builder, struct track *track, const AVStream *source,
-                     const AVCodecParameters *coded, AVRational time_base)
-{
-    const struct destination *destination = builder->destination;
-    track->source_time_base = source->time_base;
-    track->source_codec = source->codecpar->codec_id;
-    track->origin = video_input_zero(builder->input, source->time_base);
-    if (!(track->stream = avformat_new_stream(builder->output, NULL)) ||
-        copy_parameters(track->stream, coded, time_base) < 0)
+    const struct video_input *input = muxer->input;
+    AVStream *stream = track->stream = avformat_new_stream(muxer->context, NULL);
+    if (!stream || (encoder ? avcodec_parameters_from_context(stream->codecpar, encoder)
+                            : avcodec_parameters_copy(stream->codecpar, source->codecpar)) < 0)
         return AVERROR(ENOMEM);
+    stream->codecpar->codec_tag = 0; /* each container has its own */
+    stream->time_base = track->source_time_base = source->time_base;
+    track->takes_packets = source->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT;
+    track->source_codec = source->codecpar->codec_id;
+    track->origin = video_input_zero(input, source->time_base);
     /* FFmpeg 9 declares all the sound that an edit list hides as the encoder's delay. */
-    if (coded->initial_padding > MAX_DELAY_SAMPLES &&
-        av_match_name("mov", builder->input->container->iformat->name))
-        track->stream->codecpar->initial_padding = 0;
-    const bool is_altered = coded != source->codecpar || builder->input->excerpt.is_part;
-    return tags_copy_for_stream(track->stream, source, is_altered,
-                                destination->output->strip || destination->is_view);
+    if (stream->codecpar->initial_padding > MAX_DELAY_SAMPLES &&
+        av_match_name("mov", input->container->iformat->name))
+        stream->codecpar->initial_padding = 0;
+    const bool is_altered = encoder || track->subtitle_converter.codec || input->excerpt.is_part;
+    return tags_copy_for_stream(stream, source, is_altered,
+                                muxer->destination->output->strip || muxer->destination->is_view);
 }
 
-static int copy_track(struct track_builder *builder, const AVStream *source)
+static bool add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *bytes,
+                          size_t size)
 {
-    return add_track(builder, &builder->tracks[source->index], source, source->codecpar,
-                     source->time_base);
+    return !size || compat_add_side_data(stream, type, (struct side_data){bytes, size}) >= 0;
 }
 
 /* Copies the side data that still applies: never Dolby Vision, a crop or a rotation. */
-static int describe_colours(AVStream *stream, const struct video_coding *coding)
+static int describe_picture(struct muxer *muxer, AVStream *stream)
 {
-    int status = 0;
-    if (coding->has_mastering_display)
-        status = compat_add_side_data(
-            stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA,
-            (struct side_data){&coding->mastering_display, sizeof coding->mastering_display});
-    if (!status && coding->has_content_light)
-        status = compat_add_side_data(
-            stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
-            (struct side_data){&coding->content_light, sizeof coding->content_light});
-    if (!status && coding->icc.size)
-        status = compat_add_side_data(stream, AV_PKT_DATA_ICC_PROFILE,
-                                      (struct side_data){coding->icc.bytes, coding->icc.size});
-    return status;
-}
-
-/* A 360-degree projection, with its 3D layout, holds as long as the picture is only scaled. */
-static int describe_projection(struct track_builder *builder, AVStream *stream)
-{
-    const struct video_input *input = builder->input;
+    const struct video_input *input = muxer->input;
+    const struct video_coding *coding = &input->coding;
     const struct side_data sphere = compat_stream_side_data(input->stream, AV_PKT_DATA_SPHERICAL);
     const struct side_data stereo = compat_stream_side_data(input->stream, AV_PKT_DATA_STEREO3D);
-    if (!sphere.size || builder->edit != PICTURE_SCALED || builder->destination->is_view ||
-        !orientation_is_upright(input->orientation) ||
-        !container_of(builder->destination->format)->holds_projection)
-        return 0;
-    builder->losses.keeps_projection = true;
-    builder->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL; /* for MP4's boxes */
-    const int status = compat_add_side_data(stream, AV_PKT_DATA_SPHERICAL, sphere);
-    return status || !stereo.size ? status
-                                  : compat_add_side_data(stream, AV_PKT_DATA_STEREO3D, stereo);
+    /* A 360-degree projection, with its 3D layout, holds as long as the picture is only scaled. */
+    if (sphere.size && muxer->edit == PICTURE_SCALED && muxer->container->holds_projection &&
+        orientation_is_upright(input->orientation)) {
+        muxer->context->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL; /* for MP4's boxes */
+        if (!add_side_data(stream, AV_PKT_DATA_SPHERICAL, sphere.bytes, sphere.size) ||
+            !add_side_data(stream, AV_PKT_DATA_STEREO3D, stereo.bytes, stereo.size))
+            return AVERROR(ENOMEM);
+    }
+    if (coding_is_hdr(coding) && stream->codecpar->color_trc != coding->transfer)
+        return 0; /* it is tone-mapped */
+    if (!add_side_data(stream, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, &coding->mastering_display,
+                       coding->has_mastering_display ? sizeof coding->mastering_display : 0) ||
+        !add_side_data(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, &coding->content_light,
+                       coding->has_content_light ? sizeof coding->content_light : 0) ||
+        !add_side_data(stream, AV_PKT_DATA_ICC_PROFILE, coding->icc.bytes, coding->icc.size))
+        return AVERROR(ENOMEM);
+    return 0;
 }
 
-static int add_video(struct track_builder *builder, const AVCodecContext *encoder,
-                     AVCodecParameters *coded)
+static int add_video(struct muxer *muxer, const AVCodecContext *encoder)
 {
-    const AVStream *source = builder->input->stream;
-    struct track *track = &builder->tracks[source->index];
-    if (avcodec_parameters_from_context(coded, encoder) < 0 ||
-        add_track(builder, track, source, coded, encoder->pkt_timebase) < 0 ||
-        describe_projection(builder, track->stream) < 0)
+    struct track *track = muxer->video = &muxer->tracks[muxer->input->stream->index];
+    if (add_stream(muxer, track, muxer->input->stream, encoder) < 0)
         return AVERROR(ENOMEM);
     AVStream *stream = track->stream;
-    track->source_time_base = encoder->pkt_timebase;
+    stream->time_base = track->source_time_base = encoder->pkt_timebase;
     stream->avg_frame_rate = encoder->framerate;
     stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
     stream->codecpar->codec_tag = encoder->codec_tag;
     /* Apple's players refuse HEVC under FFmpeg's default tag. */
-    if (encoder->codec_id == AV_CODEC_ID_HEVC && is_mp4_family(builder->destination))
+    if (encoder->codec_id == AV_CODEC_ID_HEVC && is_mp4_family(muxer->destination))
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
-    const struct video_coding *coding = &builder->input->coding;
-    const bool is_tone_mapped = coding_is_hdr(coding) && encoder->color_trc != coding->transfer;
-    return builder->destination->is_view || is_tone_mapped ? 0 : describe_colours(stream, coding);
+    return muxer->destination->is_view ? 0 : describe_picture(muxer, stream);
 }
 
-static void note_conversion(const struct track_builder *builder, const AVStream *source,
+static void note_conversion(const struct destination *destination, const AVStream *source,
                             enum AVCodecID codec)
 {
     /* Converting is worth a warning only in place, where no original is left. */
-    reporter_log(builder->destination->reporter,
-                 builder->destination->output->replaces_input ? SC_LOG_WARNING : SC_LOG_INFO,
-                 "%s cannot hold %s; converting it to %s",
-                 builder->destination->output->format->name,
+    reporter_log(destination->reporter,
+                 destination->output->replaces_input ? SC_LOG_WARNING : SC_LOG_INFO,
+                 "%s cannot hold %s; converting it to %s", destination->output->format->name,
                  avcodec_get_name(source->codecpar->codec_id), avcodec_get_name(codec));
 }
 
-static int add_converted_audio(struct track_builder *builder, const AVStream *source,
-                               enum AVCodecID codec, AVCodecParameters *converted)
+static int add_converted_audio(struct muxer *muxer, struct track *track, const AVStream *source)
 {
+    const enum AVCodecID codec = muxer->container->fallback_audio;
     const int parts = audio_converter_count_parts(&source->codecpar->ch_layout);
-    struct track *track = &builder->tracks[source->index];
     for (int part = 0; part < parts; part++) {
         if (part && !(track = track->next = av_mallocz(sizeof *track)))
             return AVERROR(ENOMEM);
-        int status = audio_converter_open(&track->audio_converter, source, part, codec, converted);
+        int status = audio_converter_open(&track->audio_converter, source, part, codec);
         if (status >= 0)
-            status = add_track(builder, track, source, converted,
-                               (AVRational){1, converted->sample_rate});
+            status = add_stream(muxer, track, source, track->audio_converter.encoder);
         if (status < 0)
             return status;
+        track->stream->time_base = track->audio_converter.encoder->time_base;
         if (part)
             track->stream->disposition &= ~AV_DISPOSITION_DEFAULT;
     }
-    note_conversion(builder, source, codec);
+    note_conversion(muxer->destination, source, codec);
     if (parts > 1)
-        reporter_log(builder->destination->reporter, SC_LOG_INFO, "its %d channels take %d tracks",
+        reporter_log(muxer->destination->reporter, SC_LOG_INFO, "its %d channels take %d tracks",
                      source->codecpar->ch_layout.nb_channels, parts);
     return 0;
 }
 
-static int add_audio(struct track_builder *builder, const AVStream *source,
-                     AVCodecParameters *converted)
+static int add_audio(struct muxer *muxer, struct track *track, const AVStream *source)
 {
-    const enum AVCodecID fallback = container_of(builder->destination->format)->fallback_audio;
+    const struct destination *destination = muxer->destination;
     const AVCodecParameters *coded = source->codecpar;
-    if (builder->destination->output->no_audio)
-        return 0;
+    const char *name = avcodec_get_name(coded->codec_id);
+    const char *playable = muxer->container->playable_audio;
     /* A broadcast may announce a track that has no packets. */
-    if (fallback == AV_CODEC_ID_NONE || coded->sample_rate <= 0 ||
-        coded->ch_layout.nb_channels <= 0)
-        return lose(builder, LOST_SOUND);
-    int status = accepts(builder, coded, source->time_base);
+    if (destination->output->no_audio || !muxer->container->fallback_audio ||
+        coded->sample_rate <= 0 || coded->ch_layout.nb_channels <= 0)
+        return 0;
+    int status =
+        !playable || av_match_name(name, playable) ? accepts(muxer->context->oformat, source) : 0;
     if (status)
-        return status < 0 ? status : copy_track(builder, source);
+        return status < 0 ? status : add_stream(muxer, track, source, NULL);
 
-    status = add_converted_audio(builder, source, fallback, converted);
+    status = add_converted_audio(muxer, track, source);
     /* Phones add spatial sound in codecs of their own, beside a track that anyone can play. */
     if (status == AVERROR_DECODER_NOT_FOUND)
-        return lose(builder, LOST_SOUND);
+        return 0;
     if (status < 0 && status != AVERROR(ENOMEM))
-        fail_input(builder->destination->reporter,
-                   "cannot convert its %s sound for %s (try --no-audio): %s",
-                   avcodec_get_name(coded->codec_id), builder->destination->output->format->name,
-                   av_err2str(status));
+        fail_input(destination->reporter, "cannot convert its %s sound for %s (try --no-audio): %s",
+                   name, destination->output->format->name, av_err2str(status));
     return status;
 }
 
@@ -253,62 +168,50 @@ static double shape_as_shown(int width, int height, AVRational pixel_aspect)
     return (pixel_aspect.num > 0 ? av_q2d(pixel_aspect) : 1) * width / height;
 }
 
-static struct subtitle_canvas canvas_of(const struct track_builder *builder)
+static int add_subtitles(struct muxer *muxer, struct track *track, const AVStream *source)
 {
-    const struct frame_layout *old = &builder->input->upright;
-    const AVCodecParameters *coded =
-        builder->tracks[builder->input->stream->index].stream->codecpar;
-    return (struct subtitle_canvas){
+    const enum AVCodecID fallback = muxer->container->fallback_text;
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    if (!fallback || !codec)
+        return 0;
+    const bool is_text = codec->props & AV_CODEC_PROP_TEXT_SUB;
+    if (is_text && drops_private(muxer->destination)) {
+        if ((unsigned)source->index < muxer->input->tally_count)
+            track->tally = muxer->input->tallies[source->index];
+        track->is_unjudged = !track->tally.cues;
+        if (cue_tally_is_telemetry(track->tally))
+            return 0;
+    }
+    const struct frame_layout *old = &muxer->input->upright;
+    const AVCodecParameters *video = muxer->video->stream->codecpar;
+    const struct subtitle_canvas canvas = {
         .old_shape = shape_as_shown(old->width, old->height, old->pixel_aspect),
-        .new_shape = shape_as_shown(coded->width, coded->height, coded->sample_aspect_ratio),
+        .new_shape = shape_as_shown(video->width, video->height, video->sample_aspect_ratio),
         .width = old->width,
         .height = old->height,
     };
-}
-
-static int add_subtitles(struct track_builder *builder, const AVStream *source,
-                         AVCodecParameters *converted)
-{
-    const enum AVCodecID fallback = container_of(builder->destination->format)->fallback_text;
-    const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
-    if (fallback == AV_CODEC_ID_NONE || !codec)
-        return lose(builder, LOST_SUBTITLES);
-    struct track *track = &builder->tracks[source->index];
-    const bool is_text = codec->props & AV_CODEC_PROP_TEXT_SUB;
-    if (is_text && drops_private(builder->destination)) {
-        if ((unsigned)source->index < builder->input->tally_count)
-            track->tally = builder->input->tallies[source->index];
-        track->is_unjudged = !track->tally.cues;
-        if (cue_tally_is_telemetry(track->tally)) {
-            builder->losses.withheld[LOST_SUBTITLES]++;
-            return 0;
-        }
-    }
-    const struct subtitle_canvas canvas = canvas_of(builder);
     const bool is_reshaped =
         fabs(canvas.new_shape / canvas.old_shape - 1) > 0.01 &&
         av_match_name(codec->name, "hdmv_pgs_subtitle,dvd_subtitle,dvb_subtitle");
-    const int is_accepted = accepts(builder, source->codecpar, source->time_base);
-    if (is_accepted < 0)
+    const int is_accepted = accepts(muxer->context->oformat, source);
+    if (is_accepted < 0 || (!is_accepted && !is_text))
         return is_accepted;
     if (is_accepted && !is_reshaped)
-        return copy_track(builder, source);
-    if (!is_accepted && !is_text)
-        return lose(builder, LOST_SUBTITLES);
+        return add_stream(muxer, track, source, NULL);
 
     const int status = subtitle_converter_open(&track->subtitle_converter, source,
-                                               is_text ? fallback : codec->id, canvas, converted);
+                                               is_text ? fallback : codec->id, canvas);
     if (status < 0)
-        return status == AVERROR(ENOMEM) ? status : lose(builder, LOST_SUBTITLES);
+        return status == AVERROR(ENOMEM) ? status : 0;
     if (is_text)
-        note_conversion(builder, source, fallback);
-    return add_track(builder, track, source, converted, source->time_base);
+        note_conversion(muxer->destination, source, fallback);
+    return add_stream(muxer, track, source, track->subtitle_converter.encoder);
 }
 
 /* Whether the user cut something out, which a cover or an attachment might still show. */
-static bool cuts_something_out(const struct track_builder *builder)
+static bool cuts_something_out(const struct muxer *muxer)
 {
-    return builder->edit == PICTURE_CUT || builder->input->excerpt.is_part;
+    return muxer->edit == PICTURE_CUT || muxer->input->excerpt.is_part;
 }
 
 /* Codes the cover anew, so that nothing is left of its file but the pixels and their profile. */
@@ -333,14 +236,14 @@ static int redraw_cover(AVPacket **out, const AVStream *source, int64_t max_pixe
 }
 
 /* The cover becomes an attachment, since Matroska would treat a stream as a second video. */
-static int attach_cover(struct track_builder *builder, const AVStream *source,
-                        const AVPacket *picture)
+static int attach_cover(struct muxer *muxer, struct track *track, const AVStream *source)
 {
     const AVCodecDescriptor *codec = avcodec_descriptor_get(source->codecpar->codec_id);
+    const AVPacket *picture = track->cover ? track->cover : &source->attached_pic;
     if (!codec || !codec->mime_types || !picture->size)
-        return lose(builder, LOST_COVER);
-    AVStream *stream = avformat_new_stream(builder->output, NULL);
-    if (!stream || tags_copy_for_stream(stream, source, false, builder->destination->output->strip))
+        return 0;
+    AVStream *stream = track->stream = avformat_new_stream(muxer->context, NULL);
+    if (!stream || tags_copy_for_stream(stream, source, false, muxer->destination->output->strip))
         return AVERROR(ENOMEM);
     AVCodecParameters *file = stream->codecpar;
     stream->disposition = 0;
@@ -357,127 +260,78 @@ static int attach_cover(struct track_builder *builder, const AVStream *source,
                       : av_dict_set(&stream->metadata, "mimetype", codec->mime_types[0], 0);
 }
 
-static int add_cover(struct track_builder *builder, const AVStream *source)
+static int add_cover(struct muxer *muxer, struct track *track, const AVStream *source)
 {
-    const struct destination *destination = builder->destination;
+    const struct destination *destination = muxer->destination;
     const AVCodecParameters *coded = source->codecpar;
-    AVPacket **redrawn = &builder->tracks[source->index].cover;
-    if (cuts_something_out(builder) ||
+    if (cuts_something_out(muxer) ||
         (drops_private(destination) &&
-         redraw_cover(redrawn, source, decoder_pixel_limit(builder->input->source)) < 0))
-        return lose(builder, LOST_COVER);
+         redraw_cover(&track->cover, source, decoder_pixel_limit(muxer->input->source)) < 0))
+        return 0;
     if (destination->format->id == FORMAT_MKV)
-        return attach_cover(builder, source, *redrawn ? *redrawn : &source->attached_pic);
+        return attach_cover(muxer, track, source);
     if (destination->format->id != FORMAT_MP4 || output_file_is_stream(destination->file) ||
         coded->width <= 0 || coded->height <= 0 ||
         !av_match_name(avcodec_get_name(coded->codec_id), "mjpeg,png,bmp"))
-        return lose(builder, LOST_COVER);
-    const int status = copy_track(builder, source);
+        return 0;
+    const int status = add_stream(muxer, track, source, NULL);
     if (status >= 0)
-        builder->tracks[source->index].stream->disposition = AV_DISPOSITION_ATTACHED_PIC;
+        track->stream->disposition = AV_DISPOSITION_ATTACHED_PIC;
     return status;
 }
 
-static int attach_or_lose(struct track_builder *builder, const AVStream *source)
+static int add_attachment(struct muxer *muxer, struct track *track, const AVStream *source)
 {
-    const struct destination *destination = builder->destination;
-    if (source->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT ||
-        destination->format->id != FORMAT_MKV ||
+    if (muxer->destination->format->id != FORMAT_MKV ||
         !av_dict_get(source->metadata, "filename", NULL, 0) ||
         !av_dict_get(source->metadata, "mimetype", NULL, 0) ||
         (attachment_may_be_private(source) &&
-         (drops_private(destination) || cuts_something_out(builder)))) {
-        video_losses_count_stream(&builder->losses, destination, builder->input, source);
+         (drops_private(muxer->destination) || cuts_something_out(muxer))))
         return 0;
+    return add_stream(muxer, track, source, NULL);
+}
+
+static int add_side_streams(struct muxer *muxer)
+{
+    AVStream *const *sources = muxer->input->container->streams;
+    int status = 0;
+    for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
+        if (sources[i]->codecpar->codec_type == AVMEDIA_TYPE_AUDIO)
+            status = add_audio(muxer, &muxer->tracks[i], sources[i]);
+        else if (sources[i]->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
+            status = add_subtitles(muxer, &muxer->tracks[i], sources[i]);
     }
-    const int status = copy_track(builder, source);
-    builder->tracks[source->index].stream = NULL; /* it is all in the header */
+    /* Covers and attachments are added last, so that the tracks are numbered without gaps. */
+    for (int i = 0; status >= 0 && i < muxer->track_count; i++) {
+        if (sources[i]->disposition & AV_DISPOSITION_ATTACHED_PIC && !muxer->tracks[i].stream)
+            status = add_cover(muxer, &muxer->tracks[i], sources[i]);
+        else if (sources[i]->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT)
+            status = add_attachment(muxer, &muxer->tracks[i], sources[i]);
+    }
     return status;
 }
 
-static int add_side_stream(struct track_builder *builder, const AVStream *source,
-                           AVCodecParameters *scratch)
+int muxer_plan(struct muxer *muxer, const struct destination *destination,
+               const struct video_input *input, const AVCodecContext *video_encoder,
+               enum picture_edit edit)
 {
-    switch (source->codecpar->codec_type) {
-    case AVMEDIA_TYPE_AUDIO:
-        return add_audio(builder, source, scratch);
-    case AVMEDIA_TYPE_SUBTITLE:
-        return add_subtitles(builder, source, scratch);
-    default:
-        return source->disposition & AV_DISPOSITION_ATTACHED_PIC ? add_cover(builder, source)
-                                                                 : attach_or_lose(builder, source);
-    }
-}
-
-/* Covers and attachments are added last, so that the tracks are numbered without gaps. */
-static bool is_embedded_file(const AVStream *source)
-{
-    return source->codecpar->codec_type == AVMEDIA_TYPE_ATTACHMENT ||
-           source->disposition & AV_DISPOSITION_ATTACHED_PIC;
-}
-
-static int add_all_but_video(struct track_builder *builder, AVCodecParameters *scratch)
-{
-    const AVFormatContext *source = builder->input->container;
-    const bool strip = builder->destination->output->strip;
-    int status = tags_copy_for_file(builder->output, source, strip);
-    for (int files = 0; files <= 1; files++)
-        for (unsigned i = 0; status >= 0 && i < source->nb_streams; i++)
-            if (source->streams[i] != builder->input->stream &&
-                is_embedded_file(source->streams[i]) == files)
-                status = add_side_stream(builder, source->streams[i], scratch);
-    if (container_of(builder->destination->format)->raw)
-        builder->losses.of[LOST_CHAPTER] = source->nb_chapters;
-    else if (status >= 0)
-        status = tags_copy_chapters(builder->output, builder->input, strip);
-    return status;
-}
-
-/* A timecode is valid only if the first frame and the frame rate are unchanged. */
-static bool can_keep_timecode(const struct track_builder *builder)
-{
-    const struct video_input *input = builder->input;
-    const char *timecode = tags_timecode(builder->output);
-    if (!timecode || container_of(builder->destination->format)->raw ||
-        input->source->rules.start_us || video_input_changes_rate(input))
-        return false;
-    return !is_mp4_family(builder->destination) ||
-           av_timecode_init_from_string(&(AVTimecode){0}, input->frame_rate, timecode, NULL) >= 0;
-}
-
-static int settle_tags(struct track_builder *builder)
-{
-    const struct destination *destination = builder->destination;
-    const AVFormatContext *source = builder->input->container;
-    if (destination->output->strip_private &&
-        tags_drop_private(builder->output, &builder->losses.withheld[LOST_TAG]) < 0)
-        return AVERROR(ENOMEM);
-    if (!can_keep_timecode(builder)) {
-        tags_drop_timecodes(builder->output);
-        builder->losses.of[LOST_TIMECODE] = tags_timecode(source) != NULL;
-    }
-    const char *kept = container_of(destination->format)->kept_tags;
-    if (kept && !(is_mp4_family(destination) && names_tags_freely(builder->output)))
-        builder->losses.of[LOST_TAG] = tags_count_lost(source, kept, destination->output);
-    return 0;
-}
-
-int tracks_create(AVFormatContext *output, struct track *tracks,
-                  const struct destination *destination, const struct video_input *input,
-                  const AVCodecContext *video_encoder, enum picture_edit edit)
-{
-    struct track_builder builder = {.output = output,
-                                    .tracks = tracks,
-                                    .destination = destination,
-                                    .input = input,
-                                    .edit = edit};
-    AVCodecParameters *scratch = avcodec_parameters_alloc();
-    int status = scratch ? add_video(&builder, video_encoder, scratch) : AVERROR(ENOMEM);
-    if (status >= 0 && !destination->is_view)
-        status = add_all_but_video(&builder, scratch);
-    avcodec_parameters_free(&scratch);
-    /* Any other failure has been reported already, and only the first report counts. */
-    if (status < 0 || settle_tags(&builder) < 0)
+    muxer->destination = destination;
+    muxer->input = input;
+    muxer->container = container_of(destination->format);
+    muxer->edit = edit;
+    const int status =
+        avformat_alloc_output_context2(&muxer->context, NULL, muxer->container->muxer, NULL);
+    if (status < 0 && status != AVERROR(ENOMEM))
+        return fail_output(destination->reporter, "cannot write: %s", av_err2str(status));
+    muxer->tracks = av_calloc(input->container->nb_streams, sizeof *muxer->tracks);
+    muxer->converted = av_packet_alloc();
+    if (!muxer->context || !muxer->tracks || !muxer->converted)
         return fail_no_memory(destination->reporter);
-    return video_losses_warn(builder.losses, destination, input);
+    muxer->track_count = (int)input->container->nb_streams;
+    /* Any other failure has been reported already, and only the first report counts. */
+    if (add_video(muxer, video_encoder) < 0 ||
+        (!destination->is_view && add_side_streams(muxer) < 0) ||
+        tags_complete(muxer->context, destination, input, &muxer->private_tags) < 0)
+        return fail_no_memory(destination->reporter);
+    return 0;
 }

@@ -5,40 +5,36 @@
 /* Drift under this many seconds is tolerated, so that jitter repeats or drops no frame. */
 static const AVRational unnoticed_drift = {1, 4};
 
-static int open_animation(struct writer *writer, const struct destination *destination,
-                          const struct video_input *input, enum picture_edit edit)
-{
-    if (animation_writer_open(&writer->animation, destination, input, &writer->layout, edit))
-        return -1;
-    /* After --fps, the source's stored delays no longer apply to the frames. */
-    if (input->is_retimed)
-        writer->animation.same_kind = NULL;
-    return video_losses_warn_for_animation(destination, input);
-}
-
 int writer_open(struct writer *writer, const struct destination *destination,
                 const struct video_input *input, const struct frame_layout *layout,
                 enum picture_edit edit, int threads)
 {
     writer->layout = *layout;
-    writer->width = writer->layout.width;
-    writer->height = writer->layout.height;
+    writer->width = layout->width;
+    writer->height = layout->height;
     if (!destination->file)
         return 0;
-    if (animation_format_of(destination->format))
-        return open_animation(writer, destination, input, edit);
+    if (animation_format_of(destination->format)) {
+        if (animation_writer_open(&writer->animation, destination, input, layout, edit))
+            return -1;
+        return video_losses_warn(destination, input, NULL);
+    }
     if (!(writer->packet = av_packet_alloc()))
         return fail_no_memory(destination->reporter);
-    if (encoder_open(&writer->encoder, destination, input, &writer->layout, threads))
+    if (encoder_open(&writer->encoder, destination, input, layout, threads))
         return -1;
     writer->width = writer->encoder.coded.width;
     writer->height = writer->encoder.coded.height;
+    writer->time_base = input->time_base;
     /* An animation's long delay is a frame shown many times, and nothing is lost by that. */
     writer->warns_of_drift = !input->animation;
     if (!input->animation)
         writer->max_drift =
             av_rescale_q_rnd(1, unnoticed_drift, av_inv_q(input->frame_rate), AV_ROUND_DOWN);
-    return muxer_open(&writer->muxer, destination, input, writer->encoder.context, edit);
+    if (muxer_plan(&writer->muxer, destination, input, writer->encoder.context, edit) ||
+        video_losses_warn(destination, input, &writer->muxer))
+        return -1;
+    return muxer_write_header(&writer->muxer);
 }
 
 static int encode_frame(struct writer *writer, AVFrame *frame, struct interval time)
@@ -57,7 +53,7 @@ static int64_t count_copies(struct writer *writer, struct interval time, int64_t
     if (!encoder->frames)
         writer->origin = time.start;
     const int64_t due =
-        av_rescale_q(av_sat_sub64(until, writer->origin), encoder->source_time_base, period);
+        av_rescale_q(av_sat_sub64(until, writer->origin), writer->time_base, period);
     const int64_t copies = av_clip64(av_sat_sub64(due, encoder->frames), INT_MIN, INT_MAX);
     if (FFABS(copies - 1) <= writer->max_drift || (!encoder->frames && copies < 1))
         return 1;
@@ -72,7 +68,7 @@ static int64_t count_copies(struct writer *writer, struct interval time, int64_t
     if (copies <= MAX_FRAME_REPEATS)
         return copies;
     writer->origin =
-        av_sat_sub64(until, av_rescale_q(encoder->frames + 1, period, encoder->source_time_base));
+        av_sat_sub64(until, av_rescale_q(encoder->frames + 1, period, writer->time_base));
     return 1;
 }
 
@@ -82,8 +78,7 @@ static int encode_at_fixed_rate(struct writer *writer, AVFrame *frame, struct in
     struct encoder *encoder = &writer->encoder;
     int status = 0;
     for (int64_t copies = count_copies(writer, time, until); !status && copies > 0; copies--) {
-        time.start =
-            av_rescale_q(encoder->frames, encoder->context->time_base, encoder->source_time_base);
+        time = (struct interval){encoder->frames, 1};
         if (copies == 1)
             return encode_frame(writer, frame, time);
         AVFrame *copy = av_frame_clone(frame);

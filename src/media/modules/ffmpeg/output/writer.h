@@ -16,8 +16,9 @@ struct writer {
     AVPacket *packet; /* NULL unless the encoder and the muxer are in use */
     struct animation_writer animation;
     /* These are for formats with a fixed frame rate. */
-    int64_t origin;    /* the time of the output's first frame */
-    int64_t max_drift; /* in frames, before any is repeated or dropped */
+    AVRational time_base; /* of the frames' times */
+    int64_t origin;       /* the time of the output's first frame */
+    int64_t max_drift;    /* in frames, before any is repeated or dropped */
     bool warns_of_drift;
 };
 

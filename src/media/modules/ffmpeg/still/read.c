@@ -3,11 +3,8 @@
 
 #include <libswscale/swscale.h>
 
-#include "core/picture.h"
 #include "media/convert.h"
 #include "media/io/gif_blocks.h"
-#include "media/io/source.h"
-#include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/pixel_format.h"
 #include "media/modules/ffmpeg/still/header.h"
@@ -20,34 +17,26 @@ enum { FRAME_PADDING = 128, ROW_PADDING = 16 };
 struct packet_decoder {
     struct still_header header;
     AVPacket *packet;
-    AVCodecContext *codec;
     AVFrame *frame;
 };
 
-static const char *format_name(const struct still_input *input)
-{
-    const enum format_id format = input->source->kind;
-    return format == FORMAT_GIF   ? "GIF"
-           : format == FORMAT_BMP ? "BMP"
-           : format == FORMAT_PNM ? "PNM"
-                                  : "JPEG";
-}
-
-static enum AVCodecID codec_id(enum format_id format)
-{
-    /* Each of the PNM decoders reads the whole family. */
-    return format == FORMAT_GIF   ? AV_CODEC_ID_GIF
-           : format == FORMAT_BMP ? AV_CODEC_ID_BMP
-           : format == FORMAT_PNM ? AV_CODEC_ID_PAM
-                                  : AV_CODEC_ID_MJPEG;
-}
+static const struct {
+    const char *name;
+    enum AVCodecID codec;
+} formats[FORMAT_COUNT] = {
+    [FORMAT_GIF] = {"GIF", AV_CODEC_ID_GIF},
+    [FORMAT_BMP] = {"BMP", AV_CODEC_ID_BMP},
+    [FORMAT_PNM] = {"PNM", AV_CODEC_ID_PAM}, /* each of the PNM decoders reads the whole family */
+    [FORMAT_JPEG] = {"JPEG", AV_CODEC_ID_MJPEG},
+};
 
 static int read_header(struct still_input *input)
 {
     ffmpeg_silence();
     struct packet_decoder *decoder = input->decoder;
+    const char *name = formats[input->source->kind].name;
     if (input->source->size >= MAX_PACKET_SIZE)
-        return fail_input(input->reporter, "a %s file of 2 GB is too large", format_name(input));
+        return fail_input(input->reporter, "a %s file of 2 GB is too large", name);
     const size_t size = (size_t)input->source->size;
     if (!(decoder->packet = av_packet_alloc()) || av_new_packet(decoder->packet, (int)size) < 0)
         return fail_no_memory(input->reporter);
@@ -57,9 +46,9 @@ static int read_header(struct still_input *input)
 
     struct still_header *header = &decoder->header;
     if (!still_header_parse(header, input->source->kind, file, size))
-        return header->cut_short ? fail_input(input->reporter, "is cut short")
-                                 : fail_input(input->reporter, "damaged %s: its header is invalid",
-                                              format_name(input));
+        return header->cut_short
+                   ? fail_input(input->reporter, "is cut short")
+                   : fail_input(input->reporter, "damaged %s: its header is invalid", name);
     if (source_check_size(input->source, header->width, header->height))
         return -1;
     input->picture.width = (int)header->width;
@@ -90,21 +79,20 @@ static int pad_missing_bytes(AVPacket *packet, const struct still_header *header
 
 static int decode_packet(struct packet_decoder *decoder, enum format_id format, bool strict)
 {
-    const AVCodec *codec = avcodec_find_decoder(codec_id(format));
-    if (!codec)
-        return AVERROR_DECODER_NOT_FOUND;
-    avcodec_free_context(&decoder->codec);
-    if (!(decoder->codec = avcodec_alloc_context3(codec)))
-        return AVERROR(ENOMEM);
+    const AVCodec *codec = avcodec_find_decoder(formats[format].codec);
+    AVCodecContext *context = codec ? avcodec_alloc_context3(codec) : NULL;
+    if (!context)
+        return codec ? AVERROR(ENOMEM) : AVERROR_DECODER_NOT_FOUND;
     const struct still_header *header = &decoder->header;
-    decoder->codec->max_pixels =
+    context->max_pixels =
         FFMIN((header->width + FRAME_PADDING) * (header->height + FRAME_PADDING), INT_MAX);
-    decoder->codec->err_recognition = strict ? AV_EF_EXPLODE : 0;
-    int status = avcodec_open2(decoder->codec, codec, NULL);
+    context->err_recognition = strict ? AV_EF_EXPLODE : 0;
+    int status = avcodec_open2(context, codec, NULL);
     if (status >= 0)
-        status = avcodec_send_packet(decoder->codec, decoder->packet);
+        status = avcodec_send_packet(context, decoder->packet);
     if (status >= 0)
-        status = avcodec_receive_frame(decoder->codec, decoder->frame);
+        status = avcodec_receive_frame(context, decoder->frame);
+    avcodec_free_context(&context);
     return status;
 }
 
@@ -113,6 +101,7 @@ static int decode(struct still_input *input)
     struct packet_decoder *decoder = input->decoder;
     const struct still_header *header = &decoder->header;
     const enum format_id format = input->source->kind;
+    const char *name = formats[format].name;
     if (header->cut_short && still_damage(input, "is cut short"))
         return -1;
     if (!(decoder->frame = av_frame_alloc()) || pad_missing_bytes(decoder->packet, header))
@@ -122,13 +111,12 @@ static int decode(struct still_input *input)
     if (status == AVERROR_INVALIDDATA && input->source->rules.salvage) {
         status = decode_packet(decoder, format, false);
         if (status >= 0)
-            status = still_damage(input, "damaged %s: its pixels are corrupt", format_name(input));
+            status = still_damage(input, "damaged %s: its pixels are corrupt", name);
     }
     if (status == AVERROR(ENOMEM))
         return fail_no_memory(input->reporter);
     if (status < 0)
-        return fail_input(input->reporter, "cannot decode %s: %s", format_name(input),
-                          av_err2str(status));
+        return fail_input(input->reporter, "cannot decode %s: %s", name, av_err2str(status));
     if (decoder->frame->width != header->width || decoder->frame->height != header->height)
         return fail_input(input->reporter, "is damaged: its picture is not of the declared size");
     av_packet_unref(decoder->packet);
@@ -144,33 +132,17 @@ static bool has_grey_palette(const AVFrame *frame)
     return true;
 }
 
-static void choose_layout(sc_picture *picture, const AVFrame *frame)
-{
-    const AVPixFmtDescriptor *descriptor = av_pix_fmt_desc_get(frame->format);
-    const bool is_indexed = frame->format == AV_PIX_FMT_PAL8;
-    const bool grey = is_indexed ? has_grey_palette(frame) : descriptor->nb_components <= 2;
-    const bool alpha = !is_indexed && descriptor->flags & AV_PIX_FMT_FLAG_ALPHA;
-    picture->colour = grey ? SC_GREY : SC_RGB;
-    picture->flags = SC_PACKED | (alpha ? SC_ALPHA : 0);
-    picture->depth = descriptor->comp[0].depth > 8 ? 16 : 8;
-}
-
-static void look_up_greys(const sc_picture *picture, const AVFrame *frame)
-{
-    const uint32_t *palette = (const uint32_t *)frame->data[1];
-    for (int y = 0; y < picture->height; y++) {
-        const uint8_t *indices = frame_row(frame, 0, y);
-        uint8_t *row = sc_picture_row(picture, 0, y);
-        for (int x = 0; x < picture->width; x++)
-            row[x] = (uint8_t)palette[indices[x]];
-    }
-}
-
 static int convert_frame(struct still_input *input, const AVFrame *frame)
 {
     const sc_picture *picture = &input->picture;
     if (frame->format == AV_PIX_FMT_PAL8 && picture->colour == SC_GREY) {
-        look_up_greys(picture, frame);
+        const uint32_t *palette = (const uint32_t *)frame->data[1];
+        for (int y = 0; y < picture->height; y++) {
+            const uint8_t *indices = frame_row(frame, 0, y);
+            uint8_t *row = sc_picture_row(picture, 0, y);
+            for (int x = 0; x < picture->width; x++)
+                row[x] = (uint8_t)palette[indices[x]];
+        }
         return 0;
     }
     /* From FFmpeg 8 on, bilinear scaling gives wrong colours for deep subsampled chroma. */
@@ -203,16 +175,22 @@ static int read_pixels(struct still_input *input)
     if (decode(input))
         return -1;
     sc_picture *picture = &input->picture;
-    choose_layout(picture, decoder->frame);
-    input->metadata.has_palette =
-        decoder->frame->format == AV_PIX_FMT_PAL8 || input->source->kind == FORMAT_GIF;
+    const AVFrame *frame = decoder->frame;
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    const bool is_indexed = frame->format == AV_PIX_FMT_PAL8;
+    const bool is_grey = is_indexed ? has_grey_palette(frame) : format->nb_components <= 2;
+    picture->colour = is_grey ? SC_GREY : SC_RGB;
+    picture->flags =
+        SC_PACKED | (!is_indexed && format->flags & AV_PIX_FMT_FLAG_ALPHA ? SC_ALPHA : 0);
+    picture->depth = format->comp[0].depth > 8 ? 16 : 8;
+    input->metadata.has_palette = is_indexed || input->source->kind == FORMAT_GIF;
     const int bits = decoder->header.bits;
     input->metadata.significant_bits = picture->depth == 16 && bits > 8 && bits < 16 ? bits : 0;
     if (still_allocate(input, FFMIN(picture->width + ROW_PADDING, SC_MAX_SIDE), picture->height) ||
-        convert_frame(input, decoder->frame))
+        convert_frame(input, frame))
         return -1;
     /* The GIF decoder gives alpha whether or not the file has any. */
-    if (decoder->frame->format == AV_PIX_FMT_RGB32 && sc_picture_is_opaque(picture))
+    if (frame->format == AV_PIX_FMT_RGB32 && sc_picture_is_opaque(picture))
         convert_flatten(picture, ground_white(picture));
     return 0;
 }
@@ -221,7 +199,6 @@ static void close_decoder(void *opaque)
 {
     struct packet_decoder *decoder = opaque;
     av_frame_free(&decoder->frame);
-    avcodec_free_context(&decoder->codec);
     av_packet_free(&decoder->packet);
 }
 

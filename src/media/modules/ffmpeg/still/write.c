@@ -11,7 +11,6 @@
 #include "media/metadata/text.h"
 #include "media/module.h"
 #include "media/modules/ffmpeg/animation/palette.h"
-#include "media/modules/ffmpeg/ffmpeg.h"
 #include "media/modules/ffmpeg/frame.h"
 #include "media/modules/ffmpeg/still/read.h"
 #include "media/still/writer.h"
@@ -61,9 +60,6 @@ static int encode_and_write(const struct destination *destination, enum AVCodecI
     return status;
 }
 
-/* What a pixel lost on its way into a frame. */
-enum { LOST_COLOUR = 1 << 0, LOST_GREYS = 1 << 1 };
-
 static void load_rgba(unsigned rgba[4], const sc_picture *picture, const uint8_t *row, int x)
 {
     const int channels = sc_channel_count(picture), first = x * channels;
@@ -73,22 +69,14 @@ static void load_rgba(unsigned rgba[4], const sc_picture *picture, const uint8_t
                                         : (1u << picture->depth) - 1;
 }
 
-/* By the weights of BT.601, as in Netpbm. The alpha moves up beside the grey. */
-static unsigned reduce_to_grey(unsigned rgba[4])
-{
-    const unsigned lost = rgba[0] != rgba[1] || rgba[1] != rgba[2] ? LOST_COLOUR : 0;
-    rgba[0] = (299 * rgba[0] + 587 * rgba[1] + 114 * rgba[2] + 500) / 1000;
-    rgba[1] = rgba[3];
-    return lost;
-}
-
-/* For packed formats of the picture's depth, and for black and white. Returns what was lost. */
-static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
+/* For packed formats of the picture's depth, and for black and white. Returns whether a pixel lost
+ * its colour, or a grey between the two. */
+static bool fill_frame(AVFrame *frame, const sc_picture *picture)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     const unsigned opaque = (1u << picture->depth) - 1;
     const bool bilevel = frame->format == AV_PIX_FMT_MONOWHITE;
-    unsigned lost = 0;
+    bool lost = false;
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *in = sc_picture_row(picture, 0, y);
         uint8_t *out = frame_row(frame, 0, y);
@@ -97,10 +85,14 @@ static unsigned fill_frame(AVFrame *frame, const sc_picture *picture)
         for (int x = 0; x < picture->width; x++) {
             unsigned pixel[4];
             load_rgba(pixel, picture, in, x);
-            if (format->nb_components <= 2)
-                lost |= reduce_to_grey(pixel);
+            /* Grey has the weights of BT.601, as in Netpbm. The alpha moves up beside it. */
+            if (format->nb_components <= 2) {
+                lost |= pixel[0] != pixel[1] || pixel[1] != pixel[2];
+                pixel[0] = (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2] + 500) / 1000;
+                pixel[1] = pixel[3];
+            }
             if (bilevel) {
-                lost |= pixel[0] && pixel[0] != opaque ? LOST_GREYS : 0;
+                lost |= pixel[0] && pixel[0] != opaque;
                 out[x / 8] |= (pixel[0] <= opaque / 2) << (7 - x % 8);
                 continue;
             }
@@ -159,8 +151,7 @@ static int write_gif(const struct destination *destination, const sc_picture *pi
     for (struct text text = {0}; texts_next(&metadata->texts, &text);)
         if (write_gif_comment(destination->file, text.value))
             return -1;
-    static const char trailer = ';';
-    return output_file_write(destination->file, &trailer, 1);
+    return output_file_write(destination->file, ";", 1);
 }
 
 enum { BMP_INFO_OFFSET = 14, BMP_V3_END = 54, BMP_V4_END = 122 };
