@@ -236,8 +236,7 @@ void audio_converter_close(struct audio_converter *converter)
     avcodec_free_context(&converter->decoder);
     avcodec_free_context(&converter->encoder);
     swr_free(&converter->resampler);
-    if (converter->samples)
-        av_audio_fifo_free(converter->samples);
+    av_audio_fifo_free(converter->samples);
     av_frame_free(&converter->decoded);
     av_frame_free(&converter->picked);
     av_frame_free(&converter->scratch);

@@ -5,41 +5,13 @@
 
 #include "media/modules/ffmpeg/output/tags.h"
 
-enum loss {
-    LOST_VIDEO,
-    LOST_SOUND,
-    LOST_SUBTITLES,
-    LOST_COVER,
-    LOST_ATTACHMENT,
-    LOST_DATA,
-    LOST_CHAPTER,
-    LOST_TAG,
-    /* The losses below are named without a count. */
-    LOST_TIMECODE,
-    LOST_DOLBY_VISION,
-    LOST_HDR10_PLUS,
-    LOST_HDR_VIVID,
-    LOST_PROJECTION,
-    LOST_STEREO,
-    LOSS_COUNT,
-};
+enum stream_kind { VIDEO, SOUND, SUBTITLES, COVER, ATTACHMENT, DATA, KIND_COUNT };
 
-static const char *const loss_names[LOSS_COUNT] = {
-    [LOST_VIDEO] = "other video track",
-    [LOST_SOUND] = "sound track",
-    [LOST_SUBTITLES] = "subtitle track",
-    [LOST_COVER] = "cover picture",
-    [LOST_ATTACHMENT] = "attachment",
-    [LOST_DATA] = "data stream",
-    [LOST_CHAPTER] = "chapter",
-    [LOST_TAG] = "tag",
-    [LOST_TIMECODE] = "the timecode",
-    [LOST_DOLBY_VISION] = "Dolby Vision data",
-    [LOST_HDR10_PLUS] = "HDR10+ data",
-    [LOST_HDR_VIVID] = "HDR Vivid data",
-    [LOST_PROJECTION] = "the 360-degree projection",
-    [LOST_STEREO] = "the 3D layout",
-};
+static const char *const kind_names[KIND_COUNT] = {"other video track", "sound track",
+                                                   "subtitle track",    "cover picture",
+                                                   "attachment",        "data stream"};
+
+enum { LIST_SIZE = 400 };
 
 /* Whether a stream can be dropped without a warning: muxers rebuild timecode and chapter tracks,
  * hint tracks describe the old packets, and FFmpeg 7 lists an animated AVIF's stills as streams. */
@@ -81,64 +53,60 @@ static void count_streams(unsigned *lost, unsigned *withheld, const struct desti
     for (unsigned i = 0; i < input->container->nb_streams; i++) {
         const AVStream *stream = input->container->streams[i];
         const enum AVMediaType type = stream->codecpar->codec_type;
-        const bool is_private = is_telemetry(stream) || attachment_may_be_private(stream);
-        unsigned *counts = is_private && drops_private(destination) ? withheld : lost;
         if (muxer && muxer->tracks[i].stream)
             continue;
+        const bool is_private = is_telemetry(stream) || attachment_may_be_private(stream) ||
+                                (muxer && cue_tally_is_telemetry(muxer->tracks[i].tally));
+        unsigned *counts = is_private && drops_private(destination) ? withheld : lost;
         if (type == AVMEDIA_TYPE_AUDIO)
-            lost[LOST_SOUND] += muxer && !destination->output->no_audio;
+            lost[SOUND] += muxer && !destination->output->no_audio;
         else if (type == AVMEDIA_TYPE_SUBTITLE && muxer)
-            (cue_tally_is_telemetry(muxer->tracks[i].tally) ? withheld : lost)[LOST_SUBTITLES]++;
+            counts[SUBTITLES]++;
         else if (stream->disposition & AV_DISPOSITION_ATTACHED_PIC && stream != input->stream)
-            lost[LOST_COVER]++;
+            lost[COVER]++;
         else if (type == AVMEDIA_TYPE_ATTACHMENT)
-            counts[LOST_ATTACHMENT]++;
+            counts[ATTACHMENT]++;
         else if (type != AVMEDIA_TYPE_SUBTITLE && !is_derived(input, stream))
-            counts[type == AVMEDIA_TYPE_VIDEO ? LOST_VIDEO : LOST_DATA]++;
+            counts[type == AVMEDIA_TYPE_VIDEO ? VIDEO : DATA]++;
     }
 }
 
-static void count_tags(unsigned *lost, const struct destination *destination,
-                       const struct video_input *input, const struct muxer *muxer)
+static void list_count(char *list, unsigned count, const char *noun)
+{
+    if (count)
+        av_strlcatf(list, LIST_SIZE, "%s%u %s%s", *list ? ", " : "", count, noun,
+                    count > 1 ? "s" : "");
+}
+
+static void list_if(char *list, bool is_lost, const char *name)
+{
+    if (is_lost)
+        av_strlcatf(list, LIST_SIZE, "%s%s", *list ? ", " : "", name);
+}
+
+static void list_tags(char *list, const struct destination *destination,
+                      const struct video_input *input, const struct muxer *muxer)
 {
     const char *kept = muxer ? muxer->container->kept_tags : CREDIT_TAGS;
     if (kept && !(muxer && is_mp4_family(destination) && tags_need_own_names(muxer->context)))
-        lost[LOST_TAG] = tags_count_lost(input->container, kept, destination->output);
-    lost[LOST_TIMECODE] = tags_timecode(input->container) ? !muxer || !tags_timecode(muxer->context)
-                                                          : input->frames_have_timecode;
+        list_count(list, tags_count_lost(input->container, kept, destination->output), "tag");
+    const bool has_timecode = tags_timecode(input->container) || input->frames_have_timecode;
+    list_if(list, has_timecode && !(muxer && tags_timecode(muxer->context)), "the timecode");
 }
 
 /* Dynamic HDR data measures the old frames, and no encoder is given it. */
-static void count_side_data(unsigned *lost, const struct video_input *input,
-                            const struct muxer *muxer)
+static void list_side_data(char *list, const struct video_input *input, const struct muxer *muxer)
 {
     const AVStream *stream = input->stream;
     const AVStereo3D *stereo = compat_stream_side_data(stream, AV_PKT_DATA_STEREO3D).bytes;
-    lost[LOST_DOLBY_VISION] = compat_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF).size > 0;
-    lost[LOST_HDR10_PLUS] = input->coding.has_hdr10_plus;
-    lost[LOST_HDR_VIVID] = input->coding.has_hdr_vivid;
+    list_if(list, compat_stream_side_data(stream, AV_PKT_DATA_DOVI_CONF).size, "Dolby Vision data");
+    list_if(list, input->coding.has_hdr10_plus, "HDR10+ data");
+    list_if(list, input->coding.has_hdr_vivid, "HDR Vivid data");
     if (muxer && compat_stream_side_data(muxer->video->stream, AV_PKT_DATA_SPHERICAL).size)
         return;
-    lost[LOST_PROJECTION] = compat_stream_side_data(stream, AV_PKT_DATA_SPHERICAL).size > 0;
-    lost[LOST_STEREO] = stereo && stereo->type != AV_STEREO3D_2D;
-}
-
-static void report(const unsigned *counts, const struct destination *destination,
-                   enum sc_log_level level, const char *reason)
-{
-    char list[400] = "";
-    for (int loss = 0; loss < LOSS_COUNT; loss++) {
-        const unsigned count = counts[loss];
-        const char *separator = *list ? ", " : "";
-        if (count && loss >= LOST_TIMECODE)
-            av_strlcatf(list, sizeof list, "%s%s", separator, loss_names[loss]);
-        else if (count)
-            av_strlcatf(list, sizeof list, "%s%u %s%s", separator, count, loss_names[loss],
-                        count > 1 ? "s" : "");
-    }
-    if (*list)
-        reporter_log(destination->reporter, level, "left out of the %s%s: %s",
-                     destination->output->format->name, reason, list);
+    list_if(list, compat_stream_side_data(stream, AV_PKT_DATA_SPHERICAL).size,
+            "the 360-degree projection");
+    list_if(list, stereo && stereo->type != AV_STEREO3D_2D, "the 3D layout");
 }
 
 static bool loses_frames(const struct video_input *input)
@@ -157,19 +125,32 @@ int video_losses_warn(const struct destination *destination, const struct video_
 {
     if (destination->is_view)
         return 0;
-    unsigned lost[LOSS_COUNT] = {0};
-    unsigned withheld[LOSS_COUNT] = {[LOST_TAG] = muxer ? muxer->private_tags : 0};
+    unsigned lost[KIND_COUNT] = {0}, withheld[KIND_COUNT] = {0};
     count_streams(lost, withheld, destination, input, muxer);
-    if (destination->output->replaces_input && (lost[LOST_VIDEO] || loses_frames(input)))
+    if (destination->output->replaces_input && (lost[VIDEO] || loses_frames(input)))
         return fail_output(destination->reporter,
                            "is not replaced, since that would lose %s; name another output",
-                           lost[LOST_VIDEO] ? "its other video tracks" : "some of its frames");
+                           lost[VIDEO] ? "its other video tracks" : "some of its frames");
+
+    char lost_list[LIST_SIZE] = "", withheld_list[LIST_SIZE] = "";
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        list_count(lost_list, lost[kind], kind_names[kind]);
+        list_count(withheld_list, withheld[kind], kind_names[kind]);
+    }
+    list_count(withheld_list, muxer ? muxer->private_tags : 0, "tag");
     if (!muxer || muxer->container->raw)
-        lost[LOST_CHAPTER] = input->container->nb_chapters;
+        list_count(lost_list, input->container->nb_chapters, "chapter");
     if (!destination->output->strip)
-        count_tags(lost, destination, input, muxer);
-    count_side_data(lost, input, muxer);
-    report(lost, destination, SC_LOG_WARNING, "");
-    report(withheld, destination, SC_LOG_INFO, " as private (see --keep-private)");
+        list_tags(lost_list, destination, input, muxer);
+    list_side_data(lost_list, input, muxer);
+
+    const char *format = destination->output->format->name;
+    if (*lost_list)
+        reporter_log(destination->reporter, SC_LOG_WARNING, "left out of the %s: %s", format,
+                     lost_list);
+    if (*withheld_list)
+        reporter_log(destination->reporter, SC_LOG_INFO,
+                     "left out of the %s as private (see --keep-private): %s", format,
+                     withheld_list);
     return 0;
 }
