@@ -137,6 +137,12 @@ static int describe_stream(const struct animation *animation, AVFormatContext **
     return 0;
 }
 
+/* Whether FFmpeg's APNG decoder cannot put the frames together. */
+static bool needs_canvas(const struct animation_layout *layout)
+{
+    return layout->packed || (layout->deep && layout->transparent);
+}
+
 static int open_webp_decoder(struct animation *animation)
 {
     const struct source *source = animation->source;
@@ -171,8 +177,7 @@ static int open_decoder(struct animation *animation)
     if (source->kind == FORMAT_WEBP)
         return open_webp_decoder(animation);
 
-    const bool needs_canvas = layout->packed || (layout->deep && layout->transparent);
-    const enum AVCodecID png = needs_canvas ? AV_CODEC_ID_PNG : AV_CODEC_ID_APNG;
+    const enum AVCodecID png = needs_canvas(layout) ? AV_CODEC_ID_PNG : AV_CODEC_ID_APNG;
     const enum AVCodecID id = is_gif ? AV_CODEC_ID_GIF : png;
     const AVCodec *codec = avcodec_find_decoder(id);
     if (!codec)
@@ -200,7 +205,7 @@ static int decode_picture(struct animation *animation, struct byte_range frame)
         animation->picture->data[0] = (uint8_t *)animation->webp->decode(animation->webp_decoder);
         return animation->picture->data[0] ? 0 : AVERROR_INVALIDDATA;
     }
-    if (animation->decoder->codec_id == AV_CODEC_ID_PNG)
+    if (needs_canvas(&animation->layout))
         return animation_draw_on_canvas(animation, frame);
     const size_t size = frame.end - frame.start;
     if (size >= INT_MAX || av_new_packet(animation->packet, (int)size) < 0)
