@@ -64,6 +64,7 @@ static struct span find_item(struct span file, struct span meta)
     return (struct span){0};
 }
 
+/* `coded` has the bitstream's code points. */
 static bool convert(const struct decoding *decoding, const struct ycbcr *planes, int width,
                     int height, struct heif_color_profile_nclx coded)
 {

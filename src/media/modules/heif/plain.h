@@ -1,6 +1,5 @@
 /* Decodes a plain picture with libde265 or dav1d itself: one 8-bit item, neither turned nor
- * cropped. libheif gives HEVC one thread, and takes as long again to copy and convert the planes.
- */
+ * cropped. libheif gives HEVC one thread, and takes as long again to copy and convert planes. */
 #ifndef MEDIA_MODULES_HEIF_PLAIN_H
 #define MEDIA_MODULES_HEIF_PLAIN_H
 

@@ -109,15 +109,17 @@ static bool is_srgb_transfer(enum heif_transfer_characteristics transfer)
            transfer == heif_transfer_characteristic_ITU_R_BT_601_6;
 }
 
-/* The container's, or else those of the decoded picture. NULL if neither has any. */
-static struct heif_color_profile_nclx *code_points_of(const struct heif_image_handle *handle,
-                                                      const struct heif_image *image)
+/* Gives the container's, or else those of the decoded `image`, if any. False if neither has any. */
+static bool find_code_points(struct heif_color_profile_nclx *nclx,
+                             const struct heif_image_handle *handle, const struct heif_image *image)
 {
-    struct heif_color_profile_nclx *nclx;
-    return heif_image_handle_get_nclx_color_profile(handle, &nclx).code &&
-                   heif_image_get_nclx_color_profile(image, &nclx).code
-               ? NULL
-               : nclx;
+    struct heif_color_profile_nclx *found;
+    if (heif_image_handle_get_nclx_color_profile(handle, &found).code &&
+        (!image || heif_image_get_nclx_color_profile(image, &found).code))
+        return false;
+    *nclx = *found;
+    heif_nclx_color_profile_free(found);
+    return true;
 }
 
 static void read_code_points(struct still_metadata *metadata,
@@ -271,8 +273,7 @@ static int read_header(struct still_input *input)
     return read_profile(input, decoder->handle);
 }
 
-/* libheif converts colours to planes, and would interleave them in a further copy of the picture.
- */
+/* It asks for planes, since libheif would interleave them in a further copy of the picture. */
 static int decode(struct still_input *input)
 {
     struct heif_decoder *decoder = input->decoder;
@@ -374,24 +375,11 @@ static void correct_limited_grey(const struct heif_decoder *decoder, const sc_pi
                           heif_chroma_undefined, NULL)
             .code)
         return;
-    struct heif_color_profile_nclx *nclx = code_points_of(decoder->handle, stored);
-    if (heif_image_get_chroma_format(stored) == heif_chroma_monochrome && nclx &&
-        !nclx->full_range_flag)
+    struct heif_color_profile_nclx nclx;
+    if (heif_image_get_chroma_format(stored) == heif_chroma_monochrome &&
+        find_code_points(&nclx, decoder->handle, stored) && !nclx.full_range_flag)
         expand_luma(picture, stored);
-    heif_nclx_color_profile_free(nclx);
     heif_image_release(stored);
-}
-
-static bool read_plain(struct still_input *input, const struct heif_image_handle *handle)
-{
-    struct heif_color_profile_nclx *stated = NULL, coded;
-    const bool is_stated = !heif_image_handle_get_nclx_color_profile(handle, &stated).code;
-    struct heif_color_profile_nclx *nclx = is_stated ? stated : &coded;
-    const bool is_read = plain_decode(input, nclx, is_stated);
-    if (is_read)
-        read_code_points(&input->metadata, nclx);
-    heif_nclx_color_profile_free(stated);
-    return is_read;
 }
 
 static int read_pixels(struct still_input *input)
@@ -406,16 +394,18 @@ static int read_pixels(struct still_input *input)
     picture->depth = deep ? 16 : 8;
     if (still_allocate(input, picture->width, picture->height))
         return -1;
-    if (sc_pixel_size(picture) == 3 && read_plain(input, decoder->handle))
+    struct heif_color_profile_nclx nclx;
+    const bool is_stated = find_code_points(&nclx, decoder->handle, NULL);
+    if (sc_pixel_size(picture) == 3 && plain_decode(input, &nclx, is_stated)) {
+        read_code_points(&input->metadata, &nclx);
         return 0;
+    }
 
     struct planes planes = {0};
     if (decode(input) || find_planes(&planes, input))
         return -1;
-    struct heif_color_profile_nclx *nclx = code_points_of(decoder->handle, decoder->image);
-    if (nclx)
-        read_code_points(&input->metadata, nclx);
-    heif_nclx_color_profile_free(nclx);
+    if (find_code_points(&nclx, decoder->handle, decoder->image))
+        read_code_points(&input->metadata, &nclx);
     read_light_levels(&input->metadata.light, decoder->image);
     input->metadata.significant_bits = deep && planes.bits[0] < 16 ? planes.bits[0] : 0;
     sc_parallel_for_once(sc_div_up(picture->height, BAND_ROWS), input->threads, interleave_band,

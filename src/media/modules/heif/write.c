@@ -65,10 +65,8 @@ static struct heif_error open_encoder(struct heif_encoding *encoding)
     error = heif_encoder_set_lossy_quality(encoder, encoding->quality);
     if (!error.code && encoding->lossless)
         error = heif_encoder_set_lossless(encoder, true);
-    if (!error.code && encoding->lossless)
-        error = heif_encoder_set_parameter(encoder, "chroma", "444");
-    if (!error.code && needs_422(codec, encoding->bits))
-        error = heif_encoder_set_parameter(encoder, "chroma", "422");
+    if (!error.code && (encoding->lossless || needs_422(codec, encoding->bits)))
+        error = heif_encoder_set_parameter(encoder, "chroma", encoding->lossless ? "444" : "422");
     return error;
 }
 
@@ -200,16 +198,6 @@ static struct heif_error encode(struct heif_encoding *encoding, const sc_picture
     return error;
 }
 
-static void release(struct heif_encoding *encoding)
-{
-    heif_image_handle_release(encoding->handle);
-    heif_image_release(encoding->image);
-    heif_encoder_release(encoding->encoder);
-    heif_context_free(encoding->context);
-    heif_nclx_color_profile_free(encoding->nclx);
-    heif_encoding_options_free(encoding->options);
-}
-
 static int encode_heif(const struct destination *destination, const sc_picture *picture,
                        const struct still_metadata *metadata, int asked, struct lossy_file *file)
 {
@@ -237,7 +225,12 @@ static int encode_heif(const struct destination *destination, const sc_picture *
             status = fail_output(destination->reporter, "cannot write %s: %.*s", codec->name,
                                  (int)strcspn(error.message, "\n"), error.message);
     }
-    release(&encoding);
+    heif_image_handle_release(encoding.handle);
+    heif_image_release(encoding.image);
+    heif_encoder_release(encoding.encoder);
+    heif_context_free(encoding.context);
+    heif_nclx_color_profile_free(encoding.nclx);
+    heif_encoding_options_free(encoding.options);
     return status;
 }
 

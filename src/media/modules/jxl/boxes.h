@@ -4,8 +4,8 @@
 
 #include "media/still/input.h"
 
-/* `file` is the whole input. Says whether it holds a recompressed JPEG. Damage is left for the
- * decoding of the pixels to find. */
-int jxl_read_boxes(struct still_input *input, const uint8_t *file, bool *was_jpeg);
+/* `file` is the whole input. Clears the metadata's `lossless` if that is a recompressed JPEG.
+ * Damage is left for the decoding of the pixels to find. */
+int jxl_read_boxes(struct still_input *input, const uint8_t *file);
 
 #endif

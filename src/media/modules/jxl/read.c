@@ -79,18 +79,17 @@ static int read_header(struct still_input *input)
     if (expect(input, JXL_DEC_BASIC_INFO))
         return -1;
     JxlDecoderGetBasicInfo(jxl, &decoder->info);
-    bool was_jpeg;
     if (source_check_size(input->source, info->xsize, info->ysize) ||
-        check_extra_channels(input, decoder) || jxl_read_boxes(input, decoder->file, &was_jpeg))
+        check_extra_channels(input, decoder))
         return -1;
     input->picture.width = (int)info->xsize;
     input->picture.height = (int)info->ysize;
     input->orientation = orientation_from_tag(info->orientation);
     /* Lossy files are stored in a colour space of the codec's own. */
-    input->metadata.lossless = info->uses_original_profile && !was_jpeg;
+    input->metadata.lossless = info->uses_original_profile;
     if (info->have_animation)
         input->metadata.left_out |= LEFT_OUT_PICTURES;
-    return 0;
+    return jxl_read_boxes(input, decoder->file);
 }
 
 static int read_profile(struct still_input *input, JxlColorProfileTarget target, struct blob *icc)
@@ -110,7 +109,6 @@ static int read_profile(struct still_input *input, JxlColorProfileTarget target,
 /* libjxl's numbers are those of H.273, except that it has one for P3 with any white. */
 static bool find_code_points(const JxlColorEncoding *colour, struct cicp *cicp)
 {
-    enum { DISPLAY_P3 = 12 };
     const int primaries =
         colour->color_space == JXL_COLOR_SPACE_GRAY ? JXL_PRIMARIES_SRGB : (int)colour->primaries;
     const JxlTransferFunction transfer = colour->transfer_function;

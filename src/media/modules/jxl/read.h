@@ -8,6 +8,8 @@
 #include "media/metadata/icc.h"
 #include "media/still/input.h"
 
+enum { DISPLAY_P3 = 12 }; /* among the primaries of H.273 */
+
 extern const struct still_reader still_jxl_reader;
 
 /* The peak brightness, in nits, that stands in the header of a file that knows none. */

@@ -10,8 +10,8 @@
 enum { DEFAULT_QUALITY = 90, TOP_QUALITY = 100 /* lossless */, EFFORT = 3 };
 enum { MAX_PEAK = 65504 }; /* nits: the greatest half-precision float */
 
-/* As cjxl's from 30 up: 90 is a distance of 1. From a distance of 20 libjxl would halve the size.
- */
+/* As cjxl's from 30 up, where 90 is a distance of 1. It stays under 20, at which libjxl would halve
+ * the picture's size. */
 static float distance_of(int quality)
 {
     return quality >= 30 ? 0.1f + (float)(100 - quality) * 0.09f
@@ -42,7 +42,6 @@ static bool describe_samples(JxlEncoder *encoder, const sc_picture *picture,
 static bool describe_colour(JxlEncoder *encoder, const sc_picture *picture,
                             const struct still_metadata *metadata)
 {
-    enum { DISPLAY_P3 = 12 };
     const struct cicp cicp = metadata->cicp;
     const bool is_grey = picture->colour == SC_GREY;
     if (!cicp.present && metadata->icc.size)

@@ -6,21 +6,22 @@
 
 #include "media/io/source.h"
 
-struct tiff_message {
-    char text[160]; /* the first error since it was emptied */
-};
-
-/* libtiff seeks back as it writes, and the output may be a pipe. */
-struct tiff_memory {
-    uint8_t *bytes; /* from malloc() */
-    size_t size, capacity, position;
+/* Starts zeroed, and must not move while it is open. */
+struct tiff_file {
+    TIFF *tiff;
+    struct input_cursor cursor; /* an output has a position, but no source */
+    char error[160];            /* the first since it was emptied */
+    /* An output grows in memory, since libtiff seeks back and the destination may be a pipe. */
+    struct blob output;
+    size_t capacity;
     bool exhausted;
 };
 
-/* Both borrow their arguments until TIFFClose(), and give NULL on failure. */
-TIFF *tiff_open_input(struct input_cursor *cursor, struct tiff_message *error);
-TIFF *tiff_open_memory(struct tiff_memory *memory, const char *mode, struct tiff_message *error);
+/* Opens `source`, or an output if that is NULL, in one of TIFFOpen()'s modes. NULL on failure. */
+TIFF *tiff_open(struct tiff_file *file, const struct source *source, const char *mode);
+/* Accepts a file that is not open. The output is left for the caller to clear. */
+void tiff_close(struct tiff_file *file);
 
-bool tiff_memory_append(struct tiff_memory *memory, const void *bytes, size_t size);
+bool tiff_append(struct tiff_file *file, const void *bytes, size_t size);
 
 #endif

@@ -18,12 +18,14 @@ struct page {
     TIFF *tiff;
     uint16_t photometric, samples_per_pixel;
     struct sample_type type;
-    bool planar, premultiplied, is_lab;
+    bool is_tiled, premultiplied, is_lab;
+    int planes, step; /* the second is the samples that a pixel has in each plane */
     int colour_samples;
     int alpha_sample; /* -1: none */
     uint16_t *palette[3];
     int palette_shift;
     int chunk_width, chunk_height; /* of a tile, or of the single rows that strips are read in */
+    tmsize_t row_size;             /* of a chunk */
     uint8_t *chunk;
     uint16_t *samples;      /* a row of a chunk */
     sc_picture *lone_alpha; /* from a mask, or from beside four inks, where it has no place */
@@ -62,21 +64,23 @@ static void find_alpha(struct page *page)
     }
 }
 
-static void read_layout(struct page *page, int compression)
+static void read_layout(struct page *page)
 {
     TIFF *tiff = page->tiff;
-    uint16_t configuration;
+    uint16_t compression, configuration;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &page->samples_per_pixel);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &page->type.bits);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &page->type.format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &configuration);
-    page->planar = configuration == PLANARCONFIG_SEPARATE && page->samples_per_pixel > 1;
+    page->planes = configuration == PLANARCONFIG_SEPARATE ? page->samples_per_pixel : 1;
+    page->step = configuration == PLANARCONFIG_SEPARATE ? 1 : page->samples_per_pixel;
     if (!TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &page->photometric))
         page->photometric = page->samples_per_pixel >= 3 ? PHOTOMETRIC_RGB
                             : page->type.bits == 1       ? PHOTOMETRIC_MINISWHITE
                                                          : PHOTOMETRIC_MINISBLACK;
     if (page->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG &&
-        !page->planar && TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
+        page->planes == 1 && TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
         page->photometric = PHOTOMETRIC_RGB;
     page->is_lab =
         page->photometric >= PHOTOMETRIC_CIELAB && page->photometric <= PHOTOMETRIC_ITULAB;
@@ -92,7 +96,8 @@ static int measure_chunks(struct page *page)
     const sc_picture *picture = &page->input->picture;
     page->chunk_width = picture->width;
     page->chunk_height = 1;
-    if (!TIFFIsTiled(page->tiff))
+    page->is_tiled = TIFFIsTiled(page->tiff);
+    if (!page->is_tiled)
         return 0;
     uint32_t width = 0, height = 0;
     TIFFGetField(page->tiff, TIFFTAG_TILEWIDTH, &width);
@@ -134,6 +139,13 @@ static int allocate_picture(const struct page *page)
     return still_allocate(input, picture->width, picture->height);
 }
 
+static bool allocate_chunk(struct page *page, tmsize_t size)
+{
+    page->chunk = calloc(1, (size_t)size);
+    page->samples = calloc((size_t)page->chunk_width * page->step, sizeof(uint16_t));
+    return page->chunk && page->samples;
+}
+
 static int allocate_scratch(struct page *page)
 {
     struct still_input *input = page->input;
@@ -149,15 +161,12 @@ static int allocate_scratch(struct page *page)
         memset(page->lone_alpha->plane[0], 0xff,
                (size_t)page->lone_alpha->stride[0] * shape.height);
     }
-    const size_t row_samples =
-        (size_t)page->chunk_width * (page->planar ? 1 : page->samples_per_pixel);
-    const tmsize_t chunk_size =
-        TIFFIsTiled(page->tiff) ? TIFFTileSize(page->tiff) : TIFFScanlineSize(page->tiff);
-    if (chunk_size < (tmsize_t)((row_samples * page->type.bits + 7) / 8 * page->chunk_height))
+    page->row_size = page->is_tiled ? TIFFTileRowSize(page->tiff) : TIFFScanlineSize(page->tiff);
+    const tmsize_t size = page->is_tiled ? TIFFTileSize(page->tiff) : page->row_size;
+    const size_t row_bits = (size_t)page->chunk_width * page->step * page->type.bits;
+    if (size < (tmsize_t)((row_bits + 7) / 8 * page->chunk_height))
         return fail_input(input->reporter, "damaged TIFF: its tags contradict each other");
-    page->chunk = calloc(1, (size_t)chunk_size);
-    page->samples = calloc(row_samples, sizeof *page->samples);
-    return page->chunk && page->samples ? 0 : fail_no_memory(input->reporter);
+    return allocate_chunk(page, size) ? 0 : fail_no_memory(input->reporter);
 }
 
 /* Where the pixels of one row of a chunk go. */
@@ -189,7 +198,7 @@ static void store_indexed(const struct page *page, struct run run, const uint16_
 static bool is_stored_as_is(const struct page *page)
 {
     const sc_picture *picture = &page->input->picture;
-    return !page->planar && !page->palette[0] && !page->lone_alpha && !page->is_lab &&
+    return page->planes == 1 && !page->palette[0] && !page->lone_alpha && !page->is_lab &&
            page->photometric != PHOTOMETRIC_MINISWHITE && page->type.format == SAMPLEFORMAT_UINT &&
            page->type.bits == picture->depth &&
            page->samples_per_pixel == sc_channel_count(picture);
@@ -204,7 +213,7 @@ static void store_run(const struct page *page, const uint8_t *row, int plane, st
                run.length * pixel_bytes);
         return;
     }
-    const int step = page->planar ? 1 : page->samples_per_pixel, bits = unpacked_bits(page->type);
+    const int step = page->step, bits = unpacked_bits(page->type);
     unpack_samples(page->samples, row, run.length * step, page->type);
     for (int i = 0; i < step; i++) {
         const int sample = plane + i;
@@ -224,52 +233,45 @@ static void store_run(const struct page *page, const uint8_t *row, int plane, st
     }
 }
 
+static void store_chunk(const struct page *page, int plane, int left, int top)
+{
+    const sc_picture *picture = &page->input->picture;
+    const int length = sc_min(page->chunk_width, picture->width - left);
+    for (int y = 0; y < sc_min(page->chunk_height, picture->height - top); y++)
+        store_run(page, page->chunk + y * page->row_size, plane,
+                  (struct run){left, top + y, length});
+}
+
 /* Gives 0 if decoding may go on. */
 static int check_damage(struct still_input *input, bool decoded)
 {
-    const struct tiff_decoder *decoder = input->decoder;
-    if (decoder->cursor.overran)
+    const struct tiff_file *file = input->decoder;
+    if (file->cursor.overran)
         return still_damage(input, "is cut short");
     if (decoded)
         return 0;
     return still_damage(input, "damaged TIFF: %s",
-                        decoder->error.text[0] ? decoder->error.text : "its pixels are corrupt");
+                        file->error[0] ? file->error : "its pixels are corrupt");
 }
 
-static int read_tiles(const struct page *page, int plane)
-{
-    const sc_picture *picture = &page->input->picture;
-    const tmsize_t row_size = TIFFTileRowSize(page->tiff);
-    for (int top = 0; top < picture->height; top += page->chunk_height) {
-        for (int x = 0; x < picture->width; x += page->chunk_width) {
-            const bool decoded = TIFFReadTile(page->tiff, page->chunk, x, top, 0, plane) >= 0;
-            if (check_damage(page->input, decoded))
-                return -1;
-            const int rows = decoded ? sc_min(page->chunk_height, picture->height - top) : 0;
-            const int length = sc_min(page->chunk_width, picture->width - x);
-            for (int y = 0; y < rows; y++)
-                store_run(page, page->chunk + y * row_size, plane,
-                          (struct run){x, top + y, length});
-        }
-    }
-    return 0;
-}
-
-static int read_strips(const struct page *page, int plane)
+static int read_in_order(const struct page *page, int plane)
 {
     const sc_picture *picture = &page->input->picture;
     uint32_t strip_rows = UINT32_MAX;
     TIFFGetField(page->tiff, TIFFTAG_ROWSPERSTRIP, &strip_rows);
     bool decoded = true;
-    for (int y = 0; y < picture->height; y++) {
-        /* After damage, only a new strip makes sense again. */
-        if (!decoded && y % strip_rows)
+    for (int y = 0; y < picture->height; y += page->chunk_height) {
+        /* After damage in a strip, only the next one can be decoded again. */
+        if (!decoded && !page->is_tiled && y % strip_rows)
             continue;
-        decoded = TIFFReadScanline(page->tiff, page->chunk, y, plane) >= 0;
-        if (check_damage(page->input, decoded))
-            return -1;
-        if (decoded)
-            store_run(page, page->chunk, plane, (struct run){0, y, picture->width});
+        for (int x = 0; x < picture->width; x += page->chunk_width) {
+            decoded = page->is_tiled ? TIFFReadTile(page->tiff, page->chunk, x, y, 0, plane) >= 0
+                                     : TIFFReadScanline(page->tiff, page->chunk, y, plane) >= 0;
+            if (check_damage(page->input, decoded))
+                return -1;
+            if (decoded)
+                store_chunk(page, plane, x, y);
+        }
     }
     return 0;
 }
@@ -278,27 +280,23 @@ static int read_strips(const struct page *page, int plane)
 struct team {
     const struct page *page;
     int chunk_height, across, down;
-    tmsize_t chunk_size, row_size;
+    tmsize_t chunk_size;
     atomic_bool failed;
     struct worker {
-        struct tiff_decoder decoder;
+        struct tiff_file file;
         struct page page;
     } workers[SC_MAX_SHARES];
 };
 
 static bool start_worker(struct worker *worker, const struct team *team)
 {
-    struct tiff_decoder *decoder = &worker->decoder;
     struct page *page = &worker->page;
     *page = *team->page;
-    const struct tiff_decoder *first = page->input->decoder;
-    decoder->cursor.source = page->input->source;
-    page->tiff = decoder->tiff = tiff_open_input(&decoder->cursor, &decoder->error);
-    page->chunk = calloc(1, (size_t)team->chunk_size);
-    page->samples = calloc((size_t)page->chunk_width * page->samples_per_pixel, sizeof(uint16_t));
+    page->chunk_height = team->chunk_height;
+    page->tiff = tiff_open(&worker->file, page->input->source, "rm");
     if (page->tiff)
-        read_layout(page, first->compression);
-    return page->tiff && page->chunk && page->samples;
+        read_layout(page); /* for the colour mode that it sets on the handle */
+    return allocate_chunk(page, team->chunk_size) && page->tiff;
 }
 
 static bool read_chunk(struct worker *worker, const struct team *team, int index)
@@ -306,17 +304,14 @@ static bool read_chunk(struct worker *worker, const struct team *team, int index
     const struct page *page = &worker->page;
     if (!page->input && !start_worker(worker, team))
         return false;
-    const sc_picture *picture = &page->input->picture;
-    const int x = index % team->across * page->chunk_width;
-    const int top = index / team->across % team->down * team->chunk_height;
-    const int rows = sc_min(team->chunk_height, picture->height - top);
-    const tmsize_t size = (TIFFIsTiled(page->tiff) ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+    const int top = index / team->across % team->down * page->chunk_height;
+    const int rows = sc_min(page->chunk_height, page->input->picture.height - top);
+    const tmsize_t size = (page->is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
         page->tiff, (uint32_t)index, page->chunk, team->chunk_size);
-    if (size < rows * team->row_size || worker->decoder.cursor.overran)
+    if (size < rows * page->row_size || worker->file.cursor.overran)
         return false;
-    for (int y = 0; y < rows; y++)
-        store_run(page, page->chunk + y * team->row_size, index / team->across / team->down,
-                  (struct run){x, top + y, sc_min(page->chunk_width, picture->width - x)});
+    store_chunk(page, index / team->across / team->down, index % team->across * page->chunk_width,
+                top);
     return true;
 }
 
@@ -330,29 +325,27 @@ static void share_chunk(void *opaque, int index, int share)
 /* Also the faster way on one thread, since libtiff gives only whole strips to libdeflate. False,
  * with nothing reported, if the page has to be read in order: it is damaged, or its strips would
  * take much memory. */
-static bool read_in_parallel(const struct page *page, int planes)
+static bool read_in_parallel(const struct page *page)
 {
     enum { MAX_CHUNK_BYTES = 16 << 20 };
     const sc_picture *picture = &page->input->picture;
     TIFF *tiff = page->tiff;
-    const bool is_tiled = TIFFIsTiled(tiff);
     struct team team = {.page = page,
-                        .chunk_size = is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff),
-                        .row_size = is_tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff)};
-    if (page->input->source->rules.salvage || team.row_size <= 0 ||
-        team.chunk_size < team.row_size || team.chunk_size > MAX_CHUNK_BYTES)
+                        .chunk_size = page->is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff)};
+    if (page->input->source->rules.salvage || page->row_size <= 0 ||
+        team.chunk_size < page->row_size || team.chunk_size > MAX_CHUNK_BYTES)
         return false;
-    team.chunk_height = (int)(team.chunk_size / team.row_size);
+    team.chunk_height = (int)(team.chunk_size / page->row_size);
     team.across = sc_div_up(picture->width, page->chunk_width);
     team.down = sc_div_up(picture->height, team.chunk_height);
-    const int64_t count = (int64_t)team.across * team.down * planes;
-    if (count > INT_MAX || count != (is_tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff)))
+    const int64_t count = (int64_t)team.across * team.down * page->planes;
+    if (count > INT_MAX ||
+        count != (page->is_tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff)))
         return false;
     sc_parallel_for_once((int)count, sc_clamp(page->input->threads, 1, SC_MAX_SHARES), share_chunk,
                          &team);
     for (struct worker *worker = team.workers; worker < team.workers + SC_MAX_SHARES; worker++) {
-        if (worker->decoder.tiff)
-            TIFFClose(worker->decoder.tiff);
+        tiff_close(&worker->file);
         free(worker->page.chunk);
         free(worker->page.samples);
     }
@@ -361,21 +354,16 @@ static bool read_in_parallel(const struct page *page, int planes)
 
 static int attach_alpha(struct still_input *input, const sc_picture *alpha)
 {
-    sc_picture *opaque_storage = input->storage, *picture = &input->picture;
-    const sc_picture opaque = *picture;
-    input->storage = NULL;
-    picture->flags |= SC_ALPHA;
-    const int status = still_allocate(input, picture->width, picture->height);
-    const size_t colour_bytes = (size_t)sc_pixel_size(&opaque);
-    for (int y = 0; !status && y < picture->height; y++) {
-        for (int x = 0; x < picture->width; x++)
-            memcpy(sc_picture_row(picture, 0, y) + x * sc_pixel_size(picture),
-                   sc_picture_row(&opaque, 0, y) + x * colour_bytes, colour_bytes);
+    sc_picture *picture = convert_add_alpha(&input->picture);
+    if (!picture)
+        return fail_no_memory(input->reporter);
+    still_release_pixels(input);
+    input->storage = picture;
+    input->picture = *picture;
+    for (int y = 0; y < picture->height; y++)
         store_channel(picture, sc_channel_count(picture) - 1, (struct run){0, y, picture->width},
                       (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, 0);
-    }
-    sc_picture_free(opaque_storage);
-    return status;
+    return 0;
 }
 
 static int read_samples(struct page *page)
@@ -390,10 +378,9 @@ static int read_samples(struct page *page)
     if ((page->photometric == PHOTOMETRIC_PALETTE && read_palette(page)) ||
         allocate_picture(page) || allocate_scratch(page))
         return -1;
-    const int planes = page->planar ? page->samples_per_pixel : 1;
-    const bool is_read = read_in_parallel(page, planes);
-    for (int plane = 0; !is_read && plane < planes; plane++)
-        if (TIFFIsTiled(page->tiff) ? read_tiles(page, plane) : read_strips(page, plane))
+    const bool is_read = read_in_parallel(page);
+    for (int plane = 0; !is_read && plane < page->planes; plane++)
+        if (read_in_order(page, plane))
             return -1;
     if (page->samples_per_pixel > page->colour_samples + (page->alpha_sample >= 0))
         input->metadata.left_out |= LEFT_OUT_CHANNELS;
@@ -450,12 +437,12 @@ static int read_converted(const struct page *page)
     picture->depth = 8;
     int status = still_allocate(input, picture->width, picture->height);
     if (!status) {
-        const struct tiff_decoder *decoder = input->decoder;
+        const struct tiff_file *file = input->decoder;
         /* TIFFRGBAImageGet() writes rows without padding. */
         picture->stride[0] = (ptrdiff_t)picture->width * 4;
         const bool decoded =
             TIFFRGBAImageGet(&image, picture->plane[0], picture->width, picture->height);
-        status = check_damage(input, decoded && !decoder->error.text[0]);
+        status = check_damage(input, decoded && !file->error[0]);
     }
     TIFFRGBAImageEnd(&image);
     if (!status)
@@ -474,12 +461,12 @@ static void release(struct page *page)
 static int read_mask(struct still_input *input, const struct tiff_decoder *decoder)
 {
     const sc_picture *picture = &input->picture;
-    struct page page = {.input = input, .tiff = decoder->tiff};
+    struct page page = {.input = input, .tiff = decoder->file.tiff};
     uint32_t width = 0, height = 0;
     if (TIFFSetDirectory(page.tiff, (tdir_t)decoder->mask_directory)) {
         TIFFGetField(page.tiff, TIFFTAG_IMAGEWIDTH, &width);
         TIFFGetField(page.tiff, TIFFTAG_IMAGELENGTH, &height);
-        read_layout(&page, COMPRESSION_NONE);
+        read_layout(&page);
     }
     if (width != (uint32_t)picture->width || height != (uint32_t)picture->height ||
         page.samples_per_pixel != 1 || !unpack_knows(page.type) || picture->flags & SC_ALPHA) {
@@ -488,8 +475,7 @@ static int read_mask(struct still_input *input, const struct tiff_decoder *decod
     }
     page.colour_samples = page.alpha_sample = 0;
     const bool failed = measure_chunks(&page) || allocate_scratch(&page) ||
-                        (TIFFIsTiled(page.tiff) ? read_tiles(&page, 0) : read_strips(&page, 0)) ||
-                        attach_alpha(input, page.lone_alpha);
+                        read_in_order(&page, 0) || attach_alpha(input, page.lone_alpha);
     release(&page);
     return failed ? -1 : 0;
 }
@@ -497,15 +483,15 @@ static int read_mask(struct still_input *input, const struct tiff_decoder *decod
 int tiff_decode_pixels(struct still_input *input)
 {
     struct tiff_decoder *decoder = input->decoder;
-    struct page page = {.input = input, .tiff = decoder->tiff};
-    read_layout(&page, decoder->compression);
+    struct page page = {.input = input, .tiff = decoder->file.tiff};
+    read_layout(&page);
     if (page.samples_per_pixel > MAX_SAMPLES_PER_PIXEL)
         return fail_input(input->reporter, "TIFF with %d samples in a pixel is not supported",
                           page.samples_per_pixel);
     if (measure_chunks(&page))
         return -1;
-    decoder->error.text[0] = '\0';
-    decoder->cursor.pads = input->source->rules.salvage;
+    decoder->file.error[0] = '\0';
+    decoder->file.cursor.pads = input->source->rules.salvage;
     const int status = page.colour_samples ? read_samples(&page) : read_converted(&page);
     release(&page);
     return !status && decoder->mask_directory ? read_mask(input, decoder) : status;

@@ -7,11 +7,8 @@
 extern const struct still_reader still_tiff_reader;
 
 struct tiff_decoder {
-    struct input_cursor cursor;
-    struct tiff_message error;
-    TIFF *tiff;
-    uint16_t compression;
-    int mask_directory; /* of the first page's transparency mask; 0: none */
+    struct tiff_file file; /* first, so that a decoder can be cast to it */
+    int mask_directory;    /* of the first page's transparency mask; 0: none */
 };
 
 /* Decodes the first page, which is current, into input->picture. */

@@ -10,17 +10,11 @@
 enum { HEADER_SIZE = 8, MAX_VALUE_SIZE = 16 * 1024 };
 
 /* The tags of a page that say something about the photo, and not about its storage. */
-static const uint16_t text_tags[] = {
-    TIFFTAG_DOCUMENTNAME, TIFFTAG_IMAGEDESCRIPTION, TIFFTAG_MAKE,   TIFFTAG_MODEL,
-    TIFFTAG_SOFTWARE,     TIFFTAG_DATETIME,         TIFFTAG_ARTIST, TIFFTAG_COPYRIGHT,
-};
-
 static bool is_text_tag(unsigned tag)
 {
-    for (size_t i = 0; i < sizeof text_tags / sizeof *text_tags; i++)
-        if (text_tags[i] == tag)
-            return true;
-    return false;
+    return tag == TIFFTAG_DOCUMENTNAME || tag == TIFFTAG_IMAGEDESCRIPTION || tag == TIFFTAG_MAKE ||
+           tag == TIFFTAG_MODEL || tag == TIFFTAG_SOFTWARE || tag == TIFFTAG_DATETIME ||
+           tag == TIFFTAG_ARTIST || tag == TIFFTAG_COPYRIGHT;
 }
 
 /* The ratings, title, comment, author, keywords and subject that Windows writes. */
@@ -31,12 +25,6 @@ static bool is_windows_tag(unsigned tag)
            (tag >= EXIF_TAG_XP_TITLE && tag <= EXIF_TAG_XP_SUBJECT);
 }
 
-struct collector {
-    ExifData *exif;
-    int entry_count;
-    bool has_maker_note;
-};
-
 /* These tags hold file offsets, which would be wrong in a copy. */
 static bool depends_on_position(unsigned tag)
 {
@@ -45,13 +33,11 @@ static bool depends_on_position(unsigned tag)
 }
 
 /* A damaged entry is left out. False when out of memory. */
-static bool gather_entry(struct collector *collector, ExifIfd directory, struct ifd_field field)
+static bool gather_entry(ExifContent *content, bool is_page, struct ifd_field field)
 {
     const uint64_t size = span_size(field.value);
-    ExifContent *content = collector->exif->ifd[directory];
-    collector->has_maker_note |= field.tag == EXIF_TAG_MAKER_NOTE;
-    if ((directory == EXIF_IFD_0 ? !is_text_tag(field.tag) && !is_windows_tag(field.tag)
-                                 : depends_on_position(field.tag)) ||
+    if ((is_page ? !is_text_tag(field.tag) && !is_windows_tag(field.tag)
+                 : depends_on_position(field.tag)) ||
         !size || size > MAX_VALUE_SIZE || field.count > size ||
         size != field.count * exif_format_get_size(field.type) ||
         exif_content_get_entry(content, field.tag))
@@ -66,44 +52,40 @@ static bool gather_entry(struct collector *collector, ExifIfd directory, struct 
     entry->size = (unsigned)size;
     entry->data = malloc(size);
     const bool allocated = entry->data;
-    if (allocated && span_read(field.value, 0, entry->data, size)) {
+    if (allocated && span_read(field.value, 0, entry->data, size))
         exif_content_add_entry(content, entry);
-        collector->entry_count++;
-    }
     exif_entry_unref(entry);
     return allocated;
 }
 
-static bool gather_directory(struct collector *collector, ExifIfd directory, struct ifd ifd)
-{
-    for (struct ifd_field field; ifd_next(&ifd, &field);)
-        if (!gather_entry(collector, directory, field))
-            return false;
-    return true;
-}
-
 int exif_tags_read(struct still_input *input)
 {
-    const struct ifd first = ifd_first(source_span(input->source));
-    struct collector collector = {.exif = exif_data_new()};
-    if (!collector.exif)
+    const struct ifd page = ifd_first(source_span(input->source));
+    struct ifd directories[] = {[EXIF_IFD_0] = page,
+                                [EXIF_IFD_EXIF] = ifd_below(page, TIFFTAG_EXIFIFD),
+                                [EXIF_IFD_GPS] = ifd_below(page, TIFFTAG_GPSIFD)};
+    ExifData *exif = exif_data_new();
+    if (!exif)
         return fail_no_memory(input->reporter);
-    exif_data_set_byte_order(collector.exif,
-                             first.big_endian ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
-    bool gathered =
-        gather_directory(&collector, EXIF_IFD_0, first) &&
-        gather_directory(&collector, EXIF_IFD_EXIF, ifd_below(first, TIFFTAG_EXIFIFD)) &&
-        gather_directory(&collector, EXIF_IFD_GPS, ifd_below(first, TIFFTAG_GPSIFD));
-    if (collector.has_maker_note)
-        input->metadata.left_out |= LEFT_OUT_MAKER_NOTE;
+    exif_data_set_byte_order(exif,
+                             page.big_endian ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL);
+    bool gathered = true, is_empty = true;
+    for (int i = EXIF_IFD_0; i <= EXIF_IFD_GPS; i++) {
+        for (struct ifd_field field; gathered && ifd_next(&directories[i], &field);) {
+            if (field.tag == EXIF_TAG_MAKER_NOTE)
+                input->metadata.left_out |= LEFT_OUT_MAKER_NOTE;
+            gathered = gather_entry(exif->ifd[i], i == EXIF_IFD_0, field);
+        }
+        is_empty &= !exif->ifd[i]->count;
+    }
 
     unsigned char *block = NULL;
     unsigned size = 0;
-    if (gathered && collector.entry_count) {
-        exif_data_save_data(collector.exif, &block, &size);
+    if (gathered && !is_empty) {
+        exif_data_save_data(exif, &block, &size);
         gathered = block;
     }
-    exif_data_unref(collector.exif);
+    exif_data_unref(exif);
     const int status =
         gathered ? still_keep_exif(input, block, size) : fail_no_memory(input->reporter);
     free(block);
@@ -140,13 +122,13 @@ static bool write_field(TIFF *tiff, const struct ifd *ifd, struct ifd_field fiel
 
 /* The block is a TIFF file itself. Put at the start of ours, all its offsets stay true, even those
  * in a maker's notes; only its first directory gives way to the page's. */
-bool exif_tags_write(TIFF *tiff, struct tiff_memory *memory, const struct blob *exif)
+bool exif_tags_write(struct tiff_file *file, const struct blob *exif)
 {
     if (exif->size <= HEADER_SIZE)
         return true;
     struct ifd ifd = ifd_first(span_of_memory(exif->bytes, exif->size));
     for (struct ifd_field field; ifd_next(&ifd, &field);)
-        if (!write_field(tiff, &ifd, field))
+        if (!write_field(file->tiff, &ifd, field))
             return false;
-    return tiff_memory_append(memory, exif->bytes + HEADER_SIZE, exif->size - HEADER_SIZE);
+    return tiff_append(file, exif->bytes + HEADER_SIZE, exif->size - HEADER_SIZE);
 }

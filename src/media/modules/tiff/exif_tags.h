@@ -9,12 +9,7 @@
 /* Gathers the first page's descriptive tags into the input's metadata. */
 int exif_tags_read(struct still_input *input);
 
-static inline bool exif_tags_are_big_endian(const struct blob *exif)
-{
-    return exif->size && exif->bytes[0] == 'M';
-}
-
-/* `tiff` is a classic file in the block's byte order, of which only the header is in `memory`. */
-bool exif_tags_write(TIFF *tiff, struct tiff_memory *memory, const struct blob *exif);
+/* `file` is a classic TIFF in the block's byte order, of which only the header is written. */
+bool exif_tags_write(struct tiff_file *file, const struct blob *exif);
 
 #endif

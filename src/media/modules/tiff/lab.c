@@ -9,8 +9,8 @@
 static void read_ranges(float ranges[6], TIFF *tiff, int bits)
 {
     uint16_t photometric = 0, count = 0;
-    const float *declared,
-        top = 1 - ldexpf(1, -bits); /* the greatest sample, as a share of 2^bits */
+    const float *declared;
+    const float top = 1 - ldexpf(1, -bits); /* the greatest sample, as a share of 2^bits */
     TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
     const float lightest =
         photometric == PHOTOMETRIC_ICCLAB && bits == 16 ? 100 * 65535.f / 65280 : 100;

@@ -28,31 +28,32 @@ static int keep_tag(struct still_input *input, struct blob *blob, TIFF *tiff, ui
 }
 
 /* Thumbnails and pyramid levels do not count as pages. The first page is current afterwards. */
-static bool find_further_page(TIFF *tiff, bool *found, int *mask_directory)
+static bool survey_pages(struct still_input *input, struct tiff_decoder *decoder)
 {
-    *found = false;
+    TIFF *tiff = decoder->file.tiff;
     if (TIFFLastDirectory(tiff))
         return true;
-    while (!*found && TIFFReadDirectory(tiff)) {
+    while (TIFFReadDirectory(tiff)) {
         uint32_t type = 0;
         TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &type);
-        *found = !(type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
-        if ((type & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == FILETYPE_MASK && !*mask_directory)
-            *mask_directory = (int)TIFFCurrentDirectory(tiff);
+        type &= FILETYPE_REDUCEDIMAGE | FILETYPE_MASK;
+        if (!type) {
+            input->metadata.left_out |= LEFT_OUT_PICTURES;
+            break;
+        }
+        if (type == FILETYPE_MASK && !decoder->mask_directory)
+            decoder->mask_directory = (int)TIFFCurrentDirectory(tiff);
     }
     return TIFFSetDirectory(tiff, 0);
 }
 
-static int read_metadata(struct still_input *input, const struct tiff_decoder *decoder)
+static int read_metadata(struct still_input *input, TIFF *tiff)
 {
     struct still_metadata *metadata = &input->metadata;
-    TIFF *tiff = decoder->tiff;
     uint16_t orientation = ORIENTATION_TOPLEFT;
     TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation);
     input->orientation = orientation_from_tag(orientation);
     metadata->density = read_density(tiff);
-    metadata->lossless =
-        decoder->compression != COMPRESSION_JPEG && decoder->compression != COMPRESSION_OJPEG;
     if (keep_tag(input, &metadata->icc, tiff, TIFFTAG_ICCPROFILE) ||
         keep_tag(input, &metadata->xmp, tiff, TIFFTAG_XMLPACKET) ||
         keep_tag(input, &metadata->iptc, tiff, TIFFTAG_RICHTIFFIPTC))
@@ -67,14 +68,11 @@ static int read_metadata(struct still_input *input, const struct tiff_decoder *d
 
 static int read_header(struct still_input *input)
 {
-    struct tiff_decoder *decoder = input->decoder;
-    decoder->cursor.source = input->source;
-    TIFF *tiff = decoder->tiff = tiff_open_input(&decoder->cursor, &decoder->error);
-    bool has_further_page;
-    if (!tiff || !find_further_page(tiff, &has_further_page, &decoder->mask_directory))
-        return decoder->cursor.overran
-                   ? fail_input(input->reporter, "is cut short")
-                   : fail_input(input->reporter, "damaged TIFF: %s", decoder->error.text);
+    struct tiff_file *file = input->decoder;
+    TIFF *tiff = tiff_open(file, input->source, "rm");
+    if (!tiff || !survey_pages(input, input->decoder))
+        return file->cursor.overran ? fail_input(input->reporter, "is cut short")
+                                    : fail_input(input->reporter, "damaged TIFF: %s", file->error);
 
     uint32_t width = 0, height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
@@ -83,23 +81,20 @@ static int read_header(struct still_input *input)
         return -1;
     input->picture.width = (int)width;
     input->picture.height = (int)height;
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &decoder->compression);
-    if (!TIFFIsCODECConfigured(decoder->compression))
-        return fail_input(input->reporter, "TIFF compression %d is not supported",
-                          decoder->compression);
+    uint16_t compression;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    if (!TIFFIsCODECConfigured(compression))
+        return fail_input(input->reporter, "TIFF compression %d is not supported", compression);
+    input->metadata.lossless = compression != COMPRESSION_JPEG && compression != COMPRESSION_OJPEG;
     /* A tag's value or a later page is missing. */
-    if (decoder->cursor.overran && still_damage(input, "is cut short"))
+    if (file->cursor.overran && still_damage(input, "is cut short"))
         return -1;
-    if (has_further_page)
-        input->metadata.left_out |= LEFT_OUT_PICTURES;
-    return read_metadata(input, decoder);
+    return read_metadata(input, tiff);
 }
 
-static void close_decoder(void *opaque)
+static void close_decoder(void *file)
 {
-    struct tiff_decoder *decoder = opaque;
-    if (decoder->tiff)
-        TIFFClose(decoder->tiff);
+    tiff_close(file);
 }
 
 const struct still_reader still_tiff_reader = {

@@ -70,15 +70,13 @@ static bool set_density(TIFF *tiff, const struct density *density)
 }
 
 /* Through a copy, since a strip has no padding and libtiff changes what it is given. */
-static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_picture *picture,
-                         bool bilevel)
+static bool write_strips(struct tiff_file *file, const sc_picture *picture, bool bilevel)
 {
     const size_t size = row_bytes(picture, bilevel);
-    const int fitting_rows = (int)(STRIP_BYTES / size) + 1;
-    const int strip_rows = fitting_rows < picture->height ? fitting_rows : picture->height;
+    const int strip_rows = sc_min((int)(STRIP_BYTES / size) + 1, picture->height);
     uint8_t *strip = malloc(size * strip_rows);
-    memory->exhausted |= !strip;
-    bool written = strip && TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, strip_rows);
+    file->exhausted |= !strip;
+    bool written = strip && TIFFSetField(file->tiff, TIFFTAG_ROWSPERSTRIP, strip_rows);
     for (int y = 0; written && y < picture->height; y++) {
         uint8_t *row = strip + y % strip_rows * size;
         if (bilevel)
@@ -86,7 +84,8 @@ static bool write_strips(TIFF *tiff, struct tiff_memory *memory, const sc_pictur
         else
             memcpy(row, sc_picture_row(picture, 0, y), size);
         if ((y + 1) % strip_rows == 0 || y + 1 == picture->height)
-            written = TIFFWriteEncodedStrip(tiff, y / strip_rows, strip, row + size - strip) >= 0;
+            written =
+                TIFFWriteEncodedStrip(file->tiff, y / strip_rows, strip, row + size - strip) >= 0;
     }
     free(strip);
     return written;
@@ -101,32 +100,31 @@ static int write_tiff(const struct destination *destination, const sc_picture *p
     if (metadata->has_palette && !(picture->flags & SC_ALPHA))
         colour_table_apply(&table, &stored);
     const bool big = (int64_t)row_bytes(picture, bilevel) * picture->height > MAX_CLASSIC_BYTES;
-    const char *mode = big ? "w8" : exif_tags_are_big_endian(&metadata->exif) ? "wb" : "wl";
+    /* The file takes the byte order of its EXIF. */
+    const char *classic_mode = metadata->exif.size && metadata->exif.bytes[0] == 'M' ? "wb" : "wl";
     if (big && metadata->exif.size)
         reporter_log(destination->reporter, SC_LOG_WARNING, "EXIF is not kept in a BigTIFF file");
 
-    struct tiff_memory memory = {0};
-    struct tiff_message error = {0};
-    TIFF *tiff = tiff_open_memory(&memory, mode, &error);
+    struct tiff_file file = {0};
+    TIFF *tiff = tiff_open(&file, NULL, big ? "w8" : classic_mode);
     const bool encoded =
         tiff && set_layout(tiff, &stored, bilevel) && set_compression(tiff, bilevel) &&
         (!table.count || set_palette(tiff, &table)) && set_density(tiff, &metadata->density) &&
         set_blob(tiff, TIFFTAG_ICCPROFILE, &metadata->icc) &&
         set_blob(tiff, TIFFTAG_XMLPACKET, &metadata->xmp) &&
         set_blob(tiff, TIFFTAG_RICHTIFFIPTC, &metadata->iptc) &&
-        (big || exif_tags_write(tiff, &memory, &metadata->exif)) &&
-        write_strips(tiff, &memory, &stored, bilevel) && TIFFWriteDirectory(tiff);
-    if (tiff)
-        TIFFClose(tiff);
+        (big || exif_tags_write(&file, &metadata->exif)) && write_strips(&file, &stored, bilevel) &&
+        TIFFWriteDirectory(tiff);
+    tiff_close(&file);
 
     int status;
-    if (encoded && !memory.exhausted)
-        status = output_file_write(destination->file, memory.bytes, memory.size);
-    else if (memory.exhausted || !error.text[0])
+    if (encoded && !file.exhausted)
+        status = output_file_write(destination->file, file.output.bytes, file.output.size);
+    else if (file.exhausted || !file.error[0])
         status = fail_no_memory(destination->reporter);
     else
-        status = fail_output(destination->reporter, "cannot write TIFF: %s", error.text);
-    free(memory.bytes);
+        status = fail_output(destination->reporter, "cannot write TIFF: %s", file.error);
+    blob_clear(&file.output);
     return status;
 }
 

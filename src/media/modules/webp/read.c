@@ -6,7 +6,6 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-#include "core/picture.h"
 #include "media/io/boxes.h"
 
 /* Values of WebPBitstreamFeatures.format, which libwebp leaves unnamed. */
