@@ -94,14 +94,13 @@ static void apply_strip(const struct sc_strip *strip, const void *selection)
     }
 }
 
-int sc_apply_selection(struct sc_cpu_scratch *scratch, const sc_picture *target,
-                       const sc_picture *source, enum sc_axis axis,
+int sc_apply_selection(struct sc_cpu_scratch *scratch, const struct sc_pass *pass,
                        const struct sc_selection *selection)
 {
-    size_t row_size = scratch_row_size(selection, sc_picture_plane(source, 0).pixel_size);
-    struct sc_strip_job job = {.source = source,
-                               .target = target,
-                               .axis = axis,
+    size_t row_size = scratch_row_size(selection, sc_pixel_size(pass->source));
+    struct sc_strip_job job = {.source = pass->source,
+                               .target = pass->target,
+                               .axis = pass->axis,
                                .scratch_size = (1 + MAX_ROWS_UNDER_CHROMA) * row_size,
                                .work = apply_strip,
                                .argument = selection};

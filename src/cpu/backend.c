@@ -10,7 +10,6 @@
 
 struct sc_queue {
     struct sc_finder finder;
-    sc_stats times;
 };
 
 static void open_engine(struct sc_engine *engine)
@@ -41,7 +40,8 @@ static int close_queue(struct sc_queue *queue, struct sc_context *context)
 static void luma_strip(const struct sc_strip *strip, const void *luma)
 {
     for (int y = 0; y < strip->source.height; y++)
-        strip->kernels->luma(sc_plane_row(luma, strip->first_row + y), &strip->source, y);
+        strip->kernels->top_bits(sc_plane_row(luma, strip->first_row + y), &strip->source,
+                                 SC_REDUCE_LUMA, y);
 }
 
 static int prepare(struct sc_queue *queue, const struct sc_pass *pass)
@@ -63,16 +63,13 @@ static int prepare(struct sc_queue *queue, const struct sc_pass *pass)
         status = sc_finder_weigh(finder, pass);
     if (!status && sc_for_each_strip(&finder->scratch, &job))
         status = sc_finder_no_memory(finder, pass->source);
-    queue->times.analyse_ns += sc_clock_ns() - start;
+    queue->finder.times.analyse_ns += sc_clock_ns() - start;
     return status;
 }
 
 static int search(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    int64_t start = sc_clock_ns();
-    int status = sc_finder_search(&queue->finder, pass);
-    queue->times.search_ns += sc_clock_ns() - start;
-    return status;
+    return sc_finder_search(&queue->finder, pass);
 }
 
 static int replay(struct sc_queue *queue, const struct sc_order *order,
@@ -81,7 +78,7 @@ static int replay(struct sc_queue *queue, const struct sc_order *order,
     int64_t start = sc_clock_ns();
     if (sc_replay_order(&queue->finder.scratch, order, selection))
         return sc_no_memory(queue->finder.scratch.context);
-    queue->times.apply_ns += sc_clock_ns() - start;
+    queue->finder.times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
@@ -89,31 +86,27 @@ static int select_pixels(struct sc_queue *queue, const struct sc_pass *pass,
                          const struct sc_selection *selection)
 {
     int64_t start = sc_clock_ns();
-    if (sc_apply_selection(&queue->finder.scratch, pass->target, pass->source, pass->axis,
-                           selection))
+    if (sc_apply_selection(&queue->finder.scratch, pass, selection))
         return sc_finder_no_memory(&queue->finder, pass->source);
-    queue->times.apply_ns += sc_clock_ns() - start;
+    queue->finder.times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
 static int apply(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    int64_t start = sc_clock_ns();
     struct sc_selection selection;
     int status = sc_finder_selection(&queue->finder, pass, &selection);
-    queue->times.apply_ns += sc_clock_ns() - start;
     return status ? status : select_pixels(queue, pass, &selection);
 }
 
 static int reduce(struct sc_queue *queue, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count)
 {
-    const sc_picture *source = pass->source;
     int64_t start = sc_clock_ns();
     for (int i = 0; i < count; i++)
-        if (sc_reduce(&queue->finder.scratch, source, &reductions[i]))
-            return sc_finder_no_memory(&queue->finder, source);
-    queue->times.analyse_ns += sc_clock_ns() - start;
+        if (sc_reduce(&queue->finder.scratch, pass->source, &reductions[i]))
+            return sc_finder_no_memory(&queue->finder, pass->source);
+    queue->finder.times.analyse_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
@@ -121,16 +114,15 @@ static int resample(struct sc_queue *queue, const struct sc_pass *pass, const st
 {
     struct sc_finder *finder = &queue->finder;
     int64_t start = sc_clock_ns();
-    if (sc_apply_mesh(&finder->scratch, &finder->selection_memory, pass->target, pass->source,
-                      pass->axis, mesh))
+    if (sc_apply_mesh(&finder->scratch, &finder->selection_memory, pass, mesh))
         return sc_finder_no_memory(finder, pass->source);
-    queue->times.apply_ns += sc_clock_ns() - start;
+    queue->finder.times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }
 
 static int collect(struct sc_queue *queue, sc_stats *stats)
 {
-    sc_move_times(stats, &queue->times);
+    sc_move_times(stats, &queue->finder.times);
     return SC_OK;
 }
 
@@ -146,6 +138,5 @@ const struct sc_backend sc_backend_cpu = {
     .select = select_pixels,
     .reduce = reduce,
     .resample = resample,
-
     .collect = collect,
 };

@@ -139,6 +139,7 @@ static void lead_or_follow(void *argument, int index, int share)
 int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
 {
     struct sc_context *context = finder->scratch.context;
+    int64_t start = sc_clock_ns();
     struct run run = {.finder = finder, .pass = pass};
     sc_pair_init(&run.pair, &finder->search);
     int threads = sc_min(sc_shares_for(context, finder->order.width, finder->order.height), 2);
@@ -146,6 +147,7 @@ int sc_finder_search(struct sc_finder *finder, const struct sc_pass *pass)
     /* A photo has no next frame, and its result is about to need the memory. */
     if (context->params.frames == 1)
         sc_search_free(&finder->search);
+    finder->times.search_ns += sc_clock_ns() - start;
     return run.status;
 }
 
@@ -153,11 +155,13 @@ int sc_finder_selection(struct sc_finder *finder, const struct sc_pass *pass,
                         struct sc_selection *selection)
 {
     const struct sc_order *order = &finder->order;
+    int64_t start = sc_clock_ns();
+    uint64_t *kept = sc_buffer_reserve(&finder->selection_memory,
+                                       sc_selection_size(order->width, order->height));
     *selection =
-        (struct sc_selection){order->width, order->width - order->seams, order->height,
-                              sc_buffer_reserve(&finder->selection_memory,
-                                                sc_selection_size(order->width, order->height))};
-    if (!selection->kept || sc_replay_order(&finder->scratch, order, selection))
+        (struct sc_selection){order->width, order->width - order->seams, order->height, kept};
+    if (!kept || sc_replay_order(&finder->scratch, order, selection))
         return sc_finder_no_memory(finder, pass->source);
+    finder->times.apply_ns += sc_clock_ns() - start;
     return SC_OK;
 }

@@ -3,7 +3,6 @@
 #ifndef SC_CPU_FINDER_H
 #define SC_CPU_FINDER_H
 
-#include "core/backend/pass.h"
 #include "cpu/search.h"
 #include "cpu/strips.h"
 
@@ -12,6 +11,7 @@ struct sc_finder {
     struct sc_search search;
     struct sc_order order;
     struct sc_buffer order_memory, selection_memory;
+    sc_stats times; /* the search and the selection add theirs */
 };
 
 /* `finder` is zeroed, or has served another stream. */

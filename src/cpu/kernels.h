@@ -5,7 +5,7 @@
 #include "core/backend/convolution.h"
 #include "core/backend/mesh.h"
 #include "core/backend/pass.h"
-#include "core/picture.h"
+#include "core/backend/reduction.h"
 #include "core/util/buffer.h"
 
 /* Every 64-bit ARM has NEON, but the kernels take lanes to be little-endian. */
@@ -21,8 +21,7 @@
 /* 32-bit sums saturate here, so that two of them and a step's cost still fit. */
 #define SC_IMPASSABLE (INT32_MAX / 2 - 1024)
 
-/* In a masked search, these weights stand for pixels that no seam may take, and that seams should.
- */
+/* In a masked search, these weights mark pixels that no seam may take, and that seams should. */
 #define SC_WEIGHT_WALL 255
 #define SC_WEIGHT_MARKED 254
 
@@ -39,7 +38,7 @@ struct sc_span {
 
 /* One band of the search. Luma rows repeat their edge pixel at -1 and at `width`. */
 struct sc_band {
-    const uint8_t *luma; /* its first row */
+    uint8_t *luma; /* its first row, which moves right as gaps are closed from the left */
     ptrdiff_t stride;
     const uint8_t *above, *below; /* the rows beside the band, clamped to the picture */
     int rows, width;
@@ -116,10 +115,10 @@ struct sc_search_kernels {
     /* Recomputes band->costs in at least `columns`, and returns a span around all that changed.
      * Costs outside `columns` must be right already. Indexed by direction. */
     struct sc_span (*update[2])(const struct sc_band *band, struct sc_span columns);
-    /* Computes band->costs, going down, for all that `sources` can reach. Only ways that start
-     * there need count. It may write SC_WAY_MARGIN cells to either side. Returns whether it has
-     * filled in `moves` too, which saves a trace. */
-    bool (*spread)(const struct sc_band *band, struct sc_span sources, struct sc_moves *moves);
+    /* Computes band->costs, going down, for the columns that some seams can `reach`, and records
+     * the moves, which saves a trace. Only ways that stay in those columns need count. It may write
+     * SC_WAY_MARGIN cells to either side. It is NULL, or returns false, where it cannot. */
+    bool (*spread)(const struct sc_band *band, struct sc_span reach, struct sc_moves *moves);
     /* Follows the cheapest seam up from piece->column: fills in the steps, and returns its
      * column in the row above the band. The band's costs go down. */
     int (*trace)(const struct sc_band *band, struct sc_piece *piece);
@@ -143,9 +142,7 @@ struct sc_kernels {
     /* Makes column x of `source` row x of `target`. Indexed by the size of a pixel. */
     void (*transpose[9])(const struct sc_plane *target, const struct sc_plane *source);
 
-    /* One row of the 8-bit luma that the search sees. */
-    void (*luma)(uint8_t *luma, const sc_picture *picture, int y);
-    /* The top 8 bits of one row of a channel. */
+    /* One row of the top 8 bits of a channel, or with SC_REDUCE_LUMA of the luma. */
     void (*top_bits)(uint8_t *bytes, const sc_picture *picture, int channel, int y);
     void (*add_row)(uint16_t *sums, const uint8_t *bytes, int width);
     /* Sums `rows` rows of `count` samples by weights of SC_TAP_BITS, and clips the result to

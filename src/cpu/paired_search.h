@@ -31,8 +31,7 @@ struct sc_pair {
 /* The search's planes must be filled. */
 void sc_pair_init(struct sc_pair *pair, struct sc_search *search);
 
-/* As sc_search_take_seam(). It works alone until a follower comes, and again if that holds it up.
- */
+/* As sc_search_take_seam(). It works alone until a follower comes, and again if it stalls. */
 bool sc_pair_take_seam(struct sc_pair *pair, struct sc_piece *seam);
 
 /* Helps until it is dismissed. */

@@ -31,20 +31,15 @@ SC_INLINE void select_eights(uint8_t *target, const uint8_t *source, const uint6
     select_rest(target, source, kept, x, width, size);
 }
 
-static void select_1(uint8_t *target, const uint8_t *source, const uint64_t *kept, int width)
-{
-    select_eights(target, source, kept, width, 1);
-}
-
-static void select_2(uint8_t *target, const uint8_t *source, const uint64_t *kept, int width)
-{
-    select_eights(target, source, kept, width, 2);
-}
-
-static void select_4(uint8_t *target, const uint8_t *source, const uint64_t *kept, int width)
-{
-    select_eights(target, source, kept, width, 4);
-}
+#define DEFINE_SELECT(size)                                                                        \
+    static void select_##size(uint8_t *target, const uint8_t *source, const uint64_t *kept,        \
+                              int width)                                                           \
+    {                                                                                              \
+        select_eights(target, source, kept, width, size);                                          \
+    }
+DEFINE_SELECT(1)
+DEFINE_SELECT(2)
+DEFINE_SELECT(4)
 
 SC_INLINE int block_side(int size)
 {
@@ -112,7 +107,7 @@ SC_INLINE void transpose(const struct sc_plane *target, const struct sc_plane *s
 {
     const int across = block_side(size), down = 2 * across;
     if (source->width < across || source->height < down) {
-        transpose_part(target, source, 0, source->width, 0, source->height, (size_t)size);
+        transpose_plainly(target, source, (size_t)size);
         return;
     }
     /* The last blocks overlap their neighbours rather than leave a remainder. */
@@ -124,29 +119,18 @@ SC_INLINE void transpose(const struct sc_plane *target, const struct sc_plane *s
         }
 }
 
-static void transpose_1(const struct sc_plane *target, const struct sc_plane *source)
-{
-    transpose(target, source, 1);
-}
+#define DEFINE_TRANSPOSE(size)                                                                     \
+    static void transpose_##size(const struct sc_plane *target, const struct sc_plane *source)     \
+    {                                                                                              \
+        transpose(target, source, size);                                                           \
+    }
+DEFINE_TRANSPOSE(1)
+DEFINE_TRANSPOSE(2)
+DEFINE_TRANSPOSE(3)
+DEFINE_TRANSPOSE(4)
 
-static void transpose_2(const struct sc_plane *target, const struct sc_plane *source)
-{
-    transpose(target, source, 2);
-}
-
-static void transpose_3(const struct sc_plane *target, const struct sc_plane *source)
-{
-    transpose(target, source, 3);
-}
-
-static void transpose_4(const struct sc_plane *target, const struct sc_plane *source)
-{
-    transpose(target, source, 4);
-}
-
-/* Two rows at a time, interleaved, so that each multiplication also adds. */
-/* Rows are weighed two at a time. A last one without a partner is paired with itself, at no weight.
- */
+/* Two rows at a time, interleaved, so that each multiplication also adds. A last row without a
+ * partner is paired with itself, at no weight. */
 SC_INLINE void blend_vectors(uint8_t *restrict target, const uint8_t *first_row, ptrdiff_t stride,
                              const int16_t *restrict weights, int rows, int count)
 {

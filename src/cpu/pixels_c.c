@@ -10,7 +10,7 @@
     }                                                                                              \
     static void transpose_##size(const struct sc_plane *target, const struct sc_plane *source)     \
     {                                                                                              \
-        transpose_part(target, source, 0, source->width, 0, source->height, size);                 \
+        transpose_plainly(target, source, size);                                                   \
     }
 FOR_EACH_PIXEL_SIZE(DEFINE)
 

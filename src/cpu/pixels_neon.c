@@ -141,7 +141,7 @@ SC_INLINE void transpose(struct sc_plane target, struct sc_plane source, int siz
 {
     const int side = block_side(size);
     if (source.width < side || source.height < side) {
-        transpose_part(&target, &source, 0, source.width, 0, source.height, (size_t)size);
+        transpose_plainly(&target, &source, (size_t)size);
         return;
     }
     /* Four blocks down fill a cache line in each row of the target. The last blocks overlap their

@@ -3,11 +3,9 @@
 #ifndef SC_CPU_PIXELS_TMPL_H
 #define SC_CPU_PIXELS_TMPL_H
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/backend/filter.h"
-#include "core/backend/reduction.h"
 #include "cpu/kernels.h"
 
 SC_INLINE unsigned get_sample(const void *row, int index, bool deep)
@@ -76,19 +74,13 @@ static void top_bits(uint8_t *bytes, const sc_picture *picture, int channel, int
         luma_at_depth(bytes, picture, channel, y, false);
 }
 
-static void luma_row(uint8_t *luma, const sc_picture *picture, int y)
-{
-    top_bits(luma, picture, SC_REDUCE_LUMA, y);
-}
-
 static void activate(uint8_t *const results[], int32_t sums[][SC_CONV_CHANNELS],
                      const uint8_t *const added[], int count, const struct sc_conv_terms *terms)
 {
     for (int p = 0; p < count; p++) {
         uint8_t values[SC_CONV_CHANNELS];
         for (int c = 0; c < SC_CONV_CHANNELS; c++) {
-            /* Unsigned, so that a value far beyond any seen in training wraps and is not undefined.
-             */
+            /* Unsigned, so that a value far beyond any seen in training may wrap. */
             const uint32_t value = (uint32_t)sums[p][c] * (uint32_t)terms->multiplier[c] +
                                    (uint32_t)terms->bias[c] +
                                    added[p][c] * (uint32_t)terms->added_multiplier[c];
@@ -196,23 +188,22 @@ SC_INLINE void select_rest(uint8_t *target, const uint8_t *source, const uint64_
             memcpy(target, source + (size_t)(x + __builtin_ctzll(bits)) * size, size);
 }
 
-/* Transposes columns x0 <= x < x1 of rows y0 <= y < y1. */
-SC_INLINE void transpose_part(const struct sc_plane *target, const struct sc_plane *source, int x0,
-                              int x1, int y0, int y1, size_t size)
+SC_INLINE void transpose_plainly(const struct sc_plane *target, const struct sc_plane *source,
+                                 size_t size)
 {
-    ptrdiff_t stride = source->stride;
-    for (int top = y0; top < y1; top += 32)
-        for (int x = x0; x < x1; x++) {
+    const ptrdiff_t stride = source->stride;
+    const int width = source->width, height = source->height;
+    for (int top = 0; top < height; top += 32)
+        for (int x = 0; x < width; x++) {
             uint8_t *to = sc_plane_row(target, x);
             const uint8_t *from = source->data + x * size;
-            for (int y = top; y < sc_min(top + 32, y1); y++)
+            for (int y = top; y < sc_min(top + 32, height); y++)
                 memcpy(to + y * size, from + y * stride, size);
         }
 }
 
 static void init_from_template(struct sc_kernels *kernels)
 {
-    kernels->luma = luma_row;
     kernels->top_bits = top_bits;
     kernels->analysis.activate = activate;
     kernels->add_row = add_row;

@@ -4,9 +4,6 @@
 #ifndef SC_CPU_PLAIN_SEARCH_TMPL_H
 #define SC_CPU_PLAIN_SEARCH_TMPL_H
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cpu/kernels.h"
 
 /* Columns computed at a time, so that the working rows fit on the stack. */
@@ -189,8 +186,7 @@ static struct sc_minimum meet_wide(const void *down, const void *up, struct sc_s
 
 #define SEARCH_KERNELS(name, variant)                                                              \
     {                                                                                              \
-        {down_##name##variant, up_##name##variant}, spread_##name##variant, trace_##name##variant, \
-            meet_##name                                                                            \
+        {down_##name##variant, up_##name##variant}, NULL, trace_##name##variant, meet_##name       \
     }
 #define DEFINE_SEARCH(name, variant, wide)                                                         \
     static struct sc_span down_##name##variant(const struct sc_band *band, struct sc_span columns) \
@@ -200,13 +196,6 @@ static struct sc_minimum meet_wide(const void *down, const void *up, struct sc_s
     static struct sc_span up_##name##variant(const struct sc_band *band, struct sc_span columns)   \
     {                                                                                              \
         return update(band, columns, variant, wide, SC_UP);                                        \
-    }                                                                                              \
-    static bool spread_##name##variant(const struct sc_band *band, struct sc_span sources,         \
-                                       struct sc_moves *moves)                                     \
-    {                                                                                              \
-        (void)moves;                                                                               \
-        down_##name##variant(band, sc_reach_of(band, sources));                                    \
-        return false;                                                                              \
     }                                                                                              \
     static int trace_##name##variant(const struct sc_band *band, struct sc_piece *piece)           \
     {                                                                                              \

@@ -22,13 +22,10 @@ enum { LUMA_ROW, SHORT_SUMS, SUMS = SHORT_SUMS + 2, TOTALS = SUMS + 4, SCRATCH_R
 
 static const uint8_t *bytes_of_row(const struct job *job, int y, uint8_t *scratch)
 {
-    int what = job->reduction->what;
-    const uint8_t *row = job->in_place ? sc_plane_row(&job->plane, y) : scratch;
-    if (!job->in_place && what < 0)
-        job->kernels->luma(scratch, job->source, y);
-    else if (!job->in_place)
-        job->kernels->top_bits(scratch, job->source, what, y);
-    return row;
+    if (job->in_place)
+        return sc_plane_row(&job->plane, y);
+    job->kernels->top_bits(scratch, job->source, job->reduction->what, y);
+    return scratch;
 }
 
 static void reduce_row(void *argument, int y, int share)
@@ -41,9 +38,8 @@ static void reduce_row(void *argument, int y, int share)
     uint32_t *restrict totals = (uint32_t *)(scratch + TOTALS * job->row_size);
     int top = sc_part_start(y, target->height, job->plane.height);
     int bottom = sc_max(sc_part_start(y + 1, target->height, job->plane.height), top + 1);
-
-    const int width = target->width, length = job->plane.width, *starts = job->starts,
-              *widths = job->widths;
+    const int width = target->width, length = job->plane.width;
+    const int *starts = job->starts, *widths = job->widths;
 
     /* Running totals along the row make every column one subtraction. They may wrap round. */
     for (int row = top; row < bottom;) {

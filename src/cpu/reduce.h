@@ -2,7 +2,6 @@
 #ifndef SC_CPU_REDUCE_H
 #define SC_CPU_REDUCE_H
 
-#include "core/backend/reduction.h"
 #include "cpu/strips.h"
 
 /* Returns SC_OK or SC_ENOMEM. */

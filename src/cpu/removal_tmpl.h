@@ -1,6 +1,5 @@
 /* Takes seams out of rows and out of selections, for any vector size. Include one of cpu/vector
- * first.
- */
+ * first. */
 #ifndef SC_CPU_REMOVAL_TMPL_H
 #define SC_CPU_REMOVAL_TMPL_H
 
@@ -83,19 +82,12 @@ static void close_gap(uint8_t *first_row, ptrdiff_t stride, int rows, int width,
             slide_band(first_row, stride, width, piece, 1);
         return;
     }
-    uint8_t *row = first_row + rows * stride;
-    if (from_left) {
-        for (; rows; rows--, sc_piece_climb(&piece)) {
-            row -= stride;
-            slide(row + (ptrdiff_t)(piece.column + 1) * cell_size - SLAB_BYTES, row, -cell_size,
-                  -1);
-        }
-    } else {
-        for (; rows; rows--, sc_piece_climb(&piece)) {
-            row -= stride;
-            slide(row + (ptrdiff_t)piece.column * cell_size, row + (ptrdiff_t)width * cell_size,
-                  cell_size, 1);
-        }
+    for (int y = rows - 1; y >= 0; y--, sc_piece_climb(&piece)) {
+        uint8_t *row = first_row + y * stride, *gap = row + (ptrdiff_t)piece.column * cell_size;
+        if (from_left)
+            slide(gap + cell_size - SLAB_BYTES, row, -cell_size, -1);
+        else
+            slide(gap, row + (ptrdiff_t)width * cell_size, cell_size, 1);
     }
 }
 

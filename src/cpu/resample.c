@@ -4,19 +4,16 @@
 
 #include "core/backend/filter.h"
 
-struct shared_taps {
-    struct sc_tap_table full, chroma;
-};
-
-/* The axis runs down the strip, so that a row of the result is a weighted sum of whole rows. */
+/* The axis runs down the strip, so that a row of the result is a weighted sum of whole rows.
+ * The argument is two tables of taps, the second for subsampled chroma. */
 static void blend_strip(const struct sc_strip *strip, const void *argument)
 {
-    const struct shared_taps *shared = argument;
+    const struct sc_tap_table *tables = argument;
     int depth = strip->source.depth;
     for (int i = 0; i < sc_plane_count(&strip->source); i++) {
         struct sc_plane source = sc_picture_plane(&strip->source, i);
         struct sc_plane target = sc_picture_plane(&strip->target, i);
-        const struct sc_tap_table *table = source.shift_y ? &shared->chroma : &shared->full;
+        const struct sc_tap_table *table = &tables[source.shift_y > 0];
         int bytes = source.width * source.pixel_size;
         for (int y = 0; y < target.height; y++) {
             struct sc_taps taps = table->taps[y];
@@ -111,29 +108,29 @@ static void filter_strip(const struct sc_strip *strip, const void *mesh)
 }
 
 int sc_apply_mesh(struct sc_cpu_scratch *scratch, struct sc_buffer *memory,
-                  const sc_picture *target, const sc_picture *source, enum sc_axis axis,
-                  const struct sc_mesh *mesh)
+                  const struct sc_pass *pass, const struct sc_mesh *mesh)
 {
-    struct sc_strip_job job = {.source = source,
-                               .target = target,
-                               .axis = axis,
+    struct sc_strip_job job = {.source = pass->source,
+                               .target = pass->target,
+                               .axis = pass->axis,
                                .scratch_size = mesh->width * sizeof(struct sc_footprint) +
                                                sc_most_weights(mesh, 0) * sizeof(int16_t),
                                .work = filter_strip,
                                .argument = mesh};
-    struct shared_taps shared = {0};
+    struct sc_tap_table tables[2] = {0};
     if (sc_shares_taps(mesh)) {
-        int shift = axis == SC_AXIS_WIDTH ? source->chroma_shift_x : source->chroma_shift_y;
+        int shift =
+            job.axis == SC_AXIS_WIDTH ? job.source->chroma_shift_x : job.source->chroma_shift_y;
         size_t full_size = sc_tap_table_size(mesh, 0);
-        uint8_t *tables = sc_buffer_reserve(memory, full_size + sc_tap_table_size(mesh, shift));
-        if (!tables)
+        uint8_t *room = sc_buffer_reserve(memory, full_size + sc_tap_table_size(mesh, shift));
+        if (!room)
             return SC_ENOMEM;
-        shared.full = sc_tap_table_fill(tables, mesh, 0);
+        tables[0] = sc_tap_table_fill(room, mesh, 0);
         if (shift)
-            shared.chroma = sc_tap_table_fill(tables + full_size, mesh, shift);
+            tables[1] = sc_tap_table_fill(room + full_size, mesh, shift);
         job.axis_runs_down = true;
         job.work = blend_strip;
-        job.argument = &shared;
+        job.argument = tables;
     }
     return sc_for_each_strip(scratch, &job);
 }

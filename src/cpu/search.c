@@ -55,7 +55,6 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
     if (!memory)
         return SC_ENOMEM;
 
-    struct sc_search_band *bands = (struct sc_search_band *)(memory + halves_size);
     uint8_t *planes = memory + halves_size + bands_size;
     int variant = (rules.energy == SC_ENERGY_GRADIENT ? SC_SEARCH_GRADIENT : 0) |
                   (rules.weighted ? SC_SEARCH_WEIGHTED : 0) | (rules.masked ? SC_SEARCH_MASKED : 0);
@@ -69,7 +68,7 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
         .band_count = count,
         .split = middle_band(count, width),
         .unsplit_seams = FIRST_UNSPLIT_SEAMS,
-        .bands = bands,
+        .bands = (struct sc_band *)(memory + halves_size),
         .halves = (struct sc_search_half *)memory,
         .zero_costs = planes + planes_size,
         .ways = (struct sc_way *)(planes + planes_size + costs_size),
@@ -85,14 +84,12 @@ int sc_search_begin(struct sc_search *search, const struct sc_kernels *kernels, 
     }
     memset(search->zero_costs, 0, costs_stride);
     for (int b = 0; b < count; b++)
-        search->bands[b] = (struct sc_search_band){
-            .view = {.stride = (ptrdiff_t)stride,
-                     .rows = sc_band_rows(height, b),
-                     .weights_offset = (ptrdiff_t)plane_size,
-                     .step_penalty = rules.step_penalty,
-                     .unmarked_cost = sc_unmarked_cost(height)},
-            .luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
-        };
+        search->bands[b] = (struct sc_band){.luma = sc_plane_row(&search->luma, b * SC_BAND_ROWS),
+                                            .stride = (ptrdiff_t)stride,
+                                            .rows = sc_band_rows(height, b),
+                                            .weights_offset = (ptrdiff_t)plane_size,
+                                            .step_penalty = rules.step_penalty,
+                                            .unmarked_cost = sc_unmarked_cost(height)};
     return SC_OK;
 }
 
@@ -115,31 +112,24 @@ static int band_of(const struct sc_search *search, enum sc_direction half, int n
 /* Points a band at its neighbours' rows, which move independently of its own. */
 static struct sc_band *link_band(struct sc_search *search, int b)
 {
-    struct sc_search_band *band = &search->bands[b];
-    struct sc_band *view = &band->view;
+    struct sc_band *band = &search->bands[b];
     enum sc_direction half = direction_of(search, b);
     bool is_last = b + 1 == search->band_count;
-    view->luma = band->luma;
-    view->width = search->halves[half].width;
-    view->above = b ? band[-1].luma + (SC_BAND_ROWS - 1) * view->stride : band->luma;
-    view->below = is_last ? band->luma + (view->rows - 1) * view->stride : band[1].luma;
-    view->start_costs = half == SC_DOWN ? (b ? band[-1].view.costs : search->zero_costs)
-                                        : (is_last ? search->zero_costs : band[1].view.costs);
-    return view;
+    band->width = search->halves[half].width;
+    band->above = b ? band[-1].luma + (SC_BAND_ROWS - 1) * band->stride : band->luma;
+    band->below = is_last ? band->luma + (band->rows - 1) * band->stride : band[1].luma;
+    band->start_costs = half == SC_DOWN ? (b ? band[-1].costs : search->zero_costs)
+                                        : (is_last ? search->zero_costs : band[1].costs);
+    return band;
 }
 
-static void repeat_edges(struct sc_search_band *band, int width)
+static void repeat_edges(struct sc_band *band, int width)
 {
     uint8_t *row = band->luma;
-    for (int y = 0; y < band->view.rows; y++, row += band->view.stride) {
+    for (int y = 0; y < band->rows; y++, row += band->stride) {
         row[-1] = row[0];
         row[width] = row[width - 1];
     }
-}
-
-static bool is_narrow(const struct sc_search *search)
-{
-    return search->cost_size == sizeof(uint16_t);
 }
 
 static void choose_bias(const struct sc_search *search, struct sc_band *band)
@@ -165,8 +155,8 @@ static bool has_too_many_ties(const struct sc_search *search)
 static struct sc_band *reset_band(struct sc_search *search, int b)
 {
     /* 16-bit rows lie closer together, and leave the other half of the memory untouched. */
-    size_t stride =
-        is_narrow(search) ? search->costs_stride / 2 + SC_ROW_PADDING / 2 : search->costs_stride;
+    size_t stride = sc_search_is_narrow(search) ? search->costs_stride / 2 + SC_ROW_PADDING / 2
+                                                : search->costs_stride;
     struct sc_band *band = link_band(search, b);
     band->costs = search->zero_costs + search->costs_stride + SC_ROW_PADDING + b * stride;
     band->bias = 0;
@@ -198,7 +188,7 @@ static void compute_band(struct sc_search *search, enum sc_direction half, int n
     struct sc_band *band = reset_band(search, band_of(search, half, n));
     memset(band->costs, 0, (size_t)own->width * search->cost_size);
     search->active->update[half](band, (struct sc_span){0, own->width});
-    if (is_narrow(search))
+    if (sc_search_is_narrow(search))
         choose_bias(search, band);
     own->is_biased |= band->bias > 0;
 }
@@ -226,8 +216,8 @@ void sc_search_set_costs(struct sc_search *search, const uint16_t *costs, ptrdif
         own->stale = false;
         for (int n = 0; n < sc_search_half_bands(search, half); n++) {
             int b = band_of(search, half, n);
-            repeat_edges(&search->bands[b], own->width);
             struct sc_band *band = reset_band(search, b);
+            repeat_edges(band, own->width);
             memcpy(band->costs, costs + b * stride, (size_t)own->width * sizeof *costs);
             band->bias = biases[b];
             own->is_biased |= band->bias > 0;
@@ -242,11 +232,10 @@ static bool closes_from_left(int column, int width)
 
 /* The rows' padding takes what falls outside the picture. An update redoes these pixels anyway,
  * since they get new neighbours. */
-static void crowd_neighbours(struct sc_search_band *band, struct sc_piece piece, int crowding)
+static void crowd_neighbours(struct sc_band *band, struct sc_piece piece, int crowding)
 {
-    for (int y = band->view.rows - 1; y >= 0; y--, sc_piece_climb(&piece)) {
-        uint8_t *taken =
-            band->luma + band->view.weights_offset + y * band->view.stride + piece.column;
+    for (int y = band->rows - 1; y >= 0; y--, sc_piece_climb(&piece)) {
+        uint8_t *taken = band->luma + band->weights_offset + y * band->stride + piece.column;
         sc_crowd(taken - 1, crowding);
         sc_crowd(taken + 1, crowding);
     }
@@ -254,34 +243,33 @@ static void crowd_neighbours(struct sc_search_band *band, struct sc_piece piece,
 
 static void close_gap(struct sc_search *search, const struct sc_piece *seam, int b)
 {
-    struct sc_search_band *band = &search->bands[b];
-    struct sc_band *view = &band->view;
+    struct sc_band *band = &search->bands[b];
     const struct sc_search_half *half = &search->halves[direction_of(search, b)];
     const struct sc_piece piece = seam[b];
     int width = half->width;
     if (search->crowding)
         crowd_neighbours(band, piece, search->crowding);
     bool from_left = closes_from_left(piece.column, width);
-    search->kernels->close_gap(band->luma, view->stride, view->rows, width + 1, 1, piece,
+    search->kernels->close_gap(band->luma, band->stride, band->rows, width + 1, 1, piece,
                                from_left);
     if (search->variant & SC_SEARCH_WEIGHTED)
-        search->kernels->close_gap(band->luma + view->weights_offset, view->stride, view->rows,
+        search->kernels->close_gap(band->luma + band->weights_offset, band->stride, band->rows,
                                    width + 1, 1, piece, from_left);
-    struct sc_piece among_costs = {b < search->split    ? piece.column
-                                   : b == search->split ? half->middle
-                                                        : seam[b - 1].column,
-                                   0};
-    search->kernels->close_gap(view->costs, 0, 1, width + 1, search->cost_size, among_costs,
+    /* Below the split, a band's costs are those of the row above it. */
+    struct sc_piece among_costs = {.column = piece.column};
+    if (b >= search->split)
+        among_costs.column = b == search->split ? half->middle : seam[b - 1].column;
+    search->kernels->close_gap(band->costs, 0, 1, width + 1, search->cost_size, among_costs,
                                from_left);
     band->luma += from_left;
-    view->costs = (uint8_t *)view->costs + (from_left ? search->cost_size : 0);
+    band->costs = (uint8_t *)band->costs + (from_left ? search->cost_size : 0);
     if (piece.column < SC_BAND_ROWS || piece.column > width - SC_BAND_ROWS)
         repeat_edges(band, width);
 }
 
 /* Closing gaps waits for memory and updating does not, so an update fetches for a later band. */
 static void fetch_ahead(const struct sc_search *search, struct sc_band *band,
-                        const struct sc_search_band *later, int x, struct sc_span changed)
+                        const struct sc_band *later, int x, struct sc_span changed)
 {
     struct sc_span columns = {0, band->width};
     if (closes_from_left(x, band->width))
@@ -290,20 +278,11 @@ static void fetch_ahead(const struct sc_search *search, struct sc_band *band,
         columns.first = sc_max(sc_min(x, changed.first) - LIKELY_REACH, x - FURTHEST_FETCH);
     band->ahead = later->luma + columns.first;
     band->ahead_step = (columns.end - columns.first) / (SC_FETCHES - 1);
-    const uint8_t *costs = (const uint8_t *)later->view.costs + columns.first * search->cost_size;
+    const uint8_t *costs = (const uint8_t *)later->costs + columns.first * search->cost_size;
     const ptrdiff_t step = band->ahead_step * search->cost_size / 2;
 #pragma GCC unroll 16
     for (int i = 0; i < 2 * SC_FETCHES - 1; i++)
         __builtin_prefetch(costs + i * step);
-}
-
-static bool has_underflowed(const struct sc_band *band, struct sc_span changed)
-{
-    const uint16_t *costs = band->costs;
-    uint16_t least = SC_SATURATED;
-    for (int x = changed.first; x < changed.end; x++)
-        least = costs[x] < least ? costs[x] : least;
-    return least == 0;
 }
 
 static void update(struct sc_search *search, const struct sc_piece *seam, enum sc_direction half,
@@ -325,7 +304,7 @@ static void update(struct sc_search *search, const struct sc_piece *seam, enum s
     struct sc_span start = {sc_min(own->changed.first, x - doubt),
                             sc_max(own->changed.end, x + doubt)};
     own->changed = search->active->update[half](band, sc_reach_of(band, start));
-    own->stale = band->bias && has_underflowed(band, own->changed);
+    own->stale = sc_has_underflowed(band, own->changed);
 }
 
 void sc_search_remove(struct sc_search *search, const struct sc_piece *seam, enum sc_direction half,
@@ -369,7 +348,7 @@ bool sc_search_take_seam(struct sc_search *search, struct sc_piece *seam)
 {
     if (sc_search_is_stale(search) || !trace(search, seam)) {
         while (!compute_and_trace(search, seam)) {
-            if (!is_narrow(search))
+            if (!sc_search_is_narrow(search))
                 return false;
             search->cost_size = sizeof(int32_t);
             search->active = &search->kernels->wide_search[search->variant];

@@ -1,4 +1,6 @@
 /* The search's kernels in plain C. */
+#include <string.h>
+
 #include "cpu/plain_search_tmpl.h"
 
 #define DEFINE_NARROW(variant) DEFINE_SEARCH(narrow, variant, false)

@@ -5,11 +5,6 @@
 #include "core/util/buffer.h"
 #include "cpu/kernels.h"
 
-struct sc_search_band {
-    struct sc_band view;
-    uint8_t *luma; /* view.luma, for writing; it moves right as gaps are closed from the left */
-};
-
 /* What a trace down through a band records, for the trace back up. */
 struct sc_way {
     struct sc_moves moves;
@@ -40,7 +35,7 @@ struct sc_search {
     int split; /* the first band whose costs run up; band_count if none do */
     /* With no split: the width at which to try one again, or 0; and the next wait, in seams. */
     int split_at_width, unsplit_seams;
-    struct sc_search_band *bands;
+    struct sc_band *bands;
     struct sc_search_half *halves; /* by direction */
     uint8_t *zero_costs;           /* a row of them makes the first and last rows like any other */
     size_t costs_stride;
@@ -53,6 +48,23 @@ struct sc_search {
 static inline int sc_search_half_bands(const struct sc_search *search, enum sc_direction half)
 {
     return half == SC_DOWN ? search->split : search->band_count - search->split;
+}
+
+static inline bool sc_search_is_narrow(const struct sc_search *search)
+{
+    return search->cost_size == sizeof(uint16_t);
+}
+
+/* Whether a 16-bit cost has fallen to its band's bias, below which it would be wrong. */
+static inline bool sc_has_underflowed(const struct sc_band *band, struct sc_span columns)
+{
+    if (!band->bias)
+        return false;
+    const uint16_t *costs = band->costs;
+    uint16_t least = SC_SATURATED;
+    for (int x = columns.first; x < columns.end; x++)
+        least = costs[x] < least ? costs[x] : least;
+    return least == 0;
 }
 
 #endif

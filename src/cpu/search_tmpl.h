@@ -305,8 +305,8 @@ SC_INLINE void spread_tile(const struct sc_band *band, int first, int pairs, str
 }
 
 /* The cheapest seams stay within `reach`, so a tile that covers it needs no halo. */
-SC_INLINE bool spread_in_one_tile(const struct sc_band *band, struct sc_span reach,
-                                  struct sc_moves *moves, int variant)
+SC_INLINE bool spread(const struct sc_band *band, struct sc_span reach, struct sc_moves *moves,
+                      int variant)
 {
     const int count = reach.end - reach.first;
     if (count > 64 || band->width < 64)
@@ -347,13 +347,10 @@ SC_INLINE int trace(const struct sc_band *band, struct sc_piece *piece, int vari
     {                                                                                              \
         return update(band, columns, variant, SC_UP);                                              \
     }                                                                                              \
-    static bool spread_##variant(const struct sc_band *band, struct sc_span sources,               \
+    static bool spread_##variant(const struct sc_band *band, struct sc_span reach,                 \
                                  struct sc_moves *moves)                                           \
     {                                                                                              \
-        bool has_moves = spread_in_one_tile(band, sc_reach_of(band, sources), moves, variant);     \
-        if (!has_moves)                                                                            \
-            down_##variant(band, sc_reach_of(band, sources));                                      \
-        return has_moves;                                                                          \
+        return spread(band, reach, moves, variant);                                                \
     }                                                                                              \
     static int trace_##variant(const struct sc_band *band, struct sc_piece *piece)                 \
     {                                                                                              \

@@ -3,8 +3,6 @@
 #ifndef SC_CPU_STRIPS_H
 #define SC_CPU_STRIPS_H
 
-#include "core/context.h"
-#include "core/util/buffer.h"
 #include "cpu/kernels.h"
 
 /* What CPU work on one frame needs. Zero it, then set the first two fields. */

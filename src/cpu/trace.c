@@ -12,42 +12,32 @@
 #define MAX_RIVALS 8
 #define JOINED (-2)
 
-static bool is_narrow(const struct sc_search *search)
-{
-    return search->cost_size == sizeof(uint16_t);
-}
-
-static int limit_of(const struct sc_search *search)
-{
-    return is_narrow(search) ? SC_SATURATED : SC_IMPASSABLE;
-}
-
 /* The cheapest sums of `down` and of the costs from the bottom up to the row above band b. */
 static struct sc_span cheapest_above(const struct sc_search *search, int b, const void *down,
                                      int down_bias, struct sc_span columns)
 {
-    const struct sc_band *band = b < search->band_count ? &search->bands[b].view : NULL;
+    const struct sc_band *band = b < search->band_count ? &search->bands[b] : NULL;
     struct sc_minimum least =
         search->active->meet(down, band ? band->costs : search->zero_costs, columns);
-    return least.cost + down_bias + (band ? band->bias : 0) < limit_of(search)
-               ? least.columns
-               : (struct sc_span){0, 0};
+    int limit = sc_search_is_narrow(search) ? SC_SATURATED : SC_IMPASSABLE;
+    return least.cost + down_bias + (band ? band->bias : 0) < limit ? least.columns
+                                                                    : (struct sc_span){0, 0};
 }
 
 struct sc_span sc_trace_middle(const struct sc_search *search)
 {
-    const struct sc_band *last = &search->bands[search->split - 1].view;
+    const struct sc_band *last = &search->bands[search->split - 1];
     return cheapest_above(search, search->split, last->costs, 0,
                           (struct sc_span){0, search->halves[SC_DOWN].width});
 }
 
 /* Prefetches round the column where the next band will probably be read. */
-static void fetch_around(const struct sc_search_band *band, const void *costs, int x, int cost_size)
+static void fetch_around(const struct sc_band *band, const void *costs, int x, int cost_size)
 {
-    const uint8_t *pixel = band->luma + x,
-                  *cost = (const uint8_t *)costs + (ptrdiff_t)x * cost_size;
+    const uint8_t *pixel = band->luma + x;
+    const uint8_t *cost = (const uint8_t *)costs + (ptrdiff_t)x * cost_size;
 #pragma GCC unroll 15
-    for (int y = 0; y < SC_BAND_ROWS; y++, pixel += band->view.stride) {
+    for (int y = 0; y < SC_BAND_ROWS; y++, pixel += band->stride) {
         __builtin_prefetch(pixel - 24);
         __builtin_prefetch(pixel + 24);
     }
@@ -57,19 +47,12 @@ static void fetch_around(const struct sc_search_band *band, const void *costs, i
 
 static void fence_off(const struct sc_search *search, void *costs, int first)
 {
-    if (is_narrow(search)) {
+    if (sc_search_is_narrow(search)) {
         memset((uint16_t *)costs + first, 0xff, FENCE * sizeof(uint16_t));
         return;
     }
     for (int x = first; x < first + FENCE; x++)
         ((int32_t *)costs)[x] = SC_IMPASSABLE;
-}
-
-static bool has_zero(const uint16_t *costs, struct sc_span columns)
-{
-    while (columns.first < columns.end && costs[columns.first])
-        columns.first++;
-    return columns.first < columns.end;
 }
 
 /* Cheapest seams on their way down: their columns above a band, and the costs from the top there.
@@ -87,9 +70,9 @@ static void descend(const struct sc_search *search, struct front *front, struct 
     struct sc_search_half *half = &search->halves[SC_UP];
     const int b = front->band++;
     if (b + 2 < search->band_count)
-        fetch_around(&search->bands[b + 1], search->bands[b + 2].view.costs, front->ties.first,
+        fetch_around(&search->bands[b + 1], search->bands[b + 2].costs, front->ties.first,
                      search->cost_size);
-    struct sc_band band = search->bands[b].view;
+    struct sc_band band = search->bands[b];
     struct sc_span reach = sc_reach_of(&band, front->ties);
     band.ahead = NULL;
     way->start_costs = band.start_costs = front->costs;
@@ -100,11 +83,13 @@ static void descend(const struct sc_search *search, struct front *front, struct 
     front->costs = band.costs =
         *room + (ptrdiff_t)(SC_WAY_MARGIN - reach.first) * search->cost_size;
     *room += (ptrdiff_t)(reach.end - reach.first + 2 * SC_WAY_MARGIN) * search->cost_size;
-    way->has_moves = search->active->spread(&band, front->ties, &way->moves);
+    way->has_moves = search->active->spread && search->active->spread(&band, reach, &way->moves);
+    if (!way->has_moves)
+        search->active->update[SC_DOWN](&band, reach);
     fence_off(search, band.costs, reach.first - FENCE);
     fence_off(search, band.costs, reach.end);
     half->excess_ties += front->ties.end - front->ties.first;
-    front->ties = band.bias && has_zero(band.costs, reach)
+    front->ties = sc_has_underflowed(&band, reach)
                       ? (struct sc_span){0, 0}
                       : cheapest_above(search, b + 1, band.costs, band.bias, reach);
 }
@@ -138,7 +123,7 @@ static bool may_end_at(const struct sc_search *search, struct front rival, int e
  * the seam ends, or JOINED if a rival may end there too. */
 static int follow_down(const struct sc_search *search, struct sc_span middle, int near)
 {
-    struct front front = {search->split, middle, search->bands[search->split - 1].view.costs};
+    struct front front = {search->split, middle, search->bands[search->split - 1].costs};
     struct front rivals[MAX_RIVALS];
     int count = 0;
     uint8_t *room = search->way_costs;
@@ -173,7 +158,7 @@ int sc_trace_lower(const struct sc_search *search, struct sc_piece *seam, struct
     half->excess_ties = half->excess_ties > 0 ? half->excess_ties : 0;
     for (int b = search->band_count - 1; b >= search->split && x != SC_NO_COLUMN; b--) {
         const struct sc_way *way = &search->ways[b - search->split];
-        struct sc_band band = search->bands[b].view;
+        struct sc_band band = search->bands[b];
         band.start_costs = way->start_costs;
         seam[b].column = x;
         x = way->has_moves ? sc_follow_moves(&way->moves, band.rows, &seam[b])
@@ -186,11 +171,11 @@ bool sc_trace_upper(const struct sc_search *search, struct sc_piece *seam, int x
 {
     int b = search->split - 1;
     for (; b >= 0 && !(joined && seam[b].column == x); b--) {
-        const struct sc_band *band = &search->bands[b].view;
+        const struct sc_band *band = &search->bands[b];
         if (b > 1)
-            fetch_around(&search->bands[b - 1], search->bands[b - 2].view.costs, x,
-                         search->cost_size);
-        if (is_narrow(search) && ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED)
+            fetch_around(&search->bands[b - 1], search->bands[b - 2].costs, x, search->cost_size);
+        if (sc_search_is_narrow(search) &&
+            ((const uint16_t *)band->costs)[x] + band->bias >= SC_SATURATED)
             return false;
         seam[b].column = x;
         x = search->active->trace(band, &seam[b]);

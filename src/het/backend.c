@@ -7,17 +7,11 @@
 #include "core/backend/cuda_module.h"
 #include "cpu/finder.h"
 
-struct het_queue {
+struct sc_queue {
     const struct sc_cuda_module *cuda;
-    struct sc_queue *device;
+    struct sc_queue *device; /* the gpu backend's kind of queue, which only that may look into */
     struct sc_finder finder;
-    sc_stats times;
 };
-
-static struct het_queue *het_queue(struct sc_queue *queue)
-{
-    return (struct het_queue *)queue;
-}
 
 static void open_engine(struct sc_engine *engine)
 {
@@ -32,33 +26,29 @@ static void open_engine(struct sc_engine *engine)
 
 static int open_queue(struct sc_queue **out, const struct sc_engine *engine)
 {
-    struct het_queue *queue = calloc(1, sizeof *queue);
-    *out = (struct sc_queue *)queue;
+    struct sc_queue *queue = *out = calloc(1, sizeof *queue);
     if (!queue)
         return sc_no_memory(engine->context);
     queue->cuda = engine->cuda;
     return queue->cuda->gpu.open_queue(&queue->device, engine);
 }
 
-static int lend_queue(struct sc_queue *opaque, const struct sc_engine *engine)
+static int lend_queue(struct sc_queue *queue, const struct sc_engine *engine)
 {
-    struct het_queue *queue = het_queue(opaque);
     sc_finder_init(&queue->finder, engine->context);
     return queue->cuda->gpu.lend_queue(queue->device, engine);
 }
 
-static int close_queue(struct sc_queue *opaque, struct sc_context *context)
+static int close_queue(struct sc_queue *queue, struct sc_context *context)
 {
-    struct het_queue *queue = het_queue(opaque);
     int status = queue->device ? queue->cuda->gpu.close_queue(queue->device, context) : SC_OK;
     sc_finder_free(&queue->finder);
     free(queue);
     return status;
 }
 
-static int prepare(struct sc_queue *opaque, const struct sc_pass *pass)
+static int prepare(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    struct het_queue *queue = het_queue(opaque);
     int status = queue->cuda->gpu.prepare(queue->device, pass);
     return status ? status : sc_finder_begin(&queue->finder, pass);
 }
@@ -71,9 +61,8 @@ static void copy_plane(const struct sc_plane *to, const struct sc_plane *from)
 
 /* Near a seam the CPU takes gradients from the luma in registers, which is quicker than keeping a
  * plane of them up to date. So the device's gradient comes down summed, as costs. */
-static int search(struct sc_queue *opaque, const struct sc_pass *pass)
+static int search(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    struct het_queue *queue = het_queue(opaque);
     struct sc_first_pass first;
     int status = queue->cuda->first_pass(queue->device, queue->finder.search.split, &first);
     if (status)
@@ -82,47 +71,37 @@ static int search(struct sc_queue *opaque, const struct sc_pass *pass)
     copy_plane(&queue->finder.search.luma, &first.luma);
     copy_plane(&queue->finder.search.weights, &first.weights);
     sc_search_set_costs(&queue->finder.search, first.costs, first.luma.stride, first.biases);
-    int64_t arrival = sc_clock_ns();
-    status = sc_finder_search(&queue->finder, pass);
-    queue->times.download_ns += arrival - start;
-    queue->times.search_ns += sc_clock_ns() - arrival;
-    return status;
+    queue->finder.times.download_ns += sc_clock_ns() - start;
+    return sc_finder_search(&queue->finder, pass);
 }
 
-static int apply(struct sc_queue *opaque, const struct sc_pass *pass)
+static int apply(struct sc_queue *queue, const struct sc_pass *pass)
 {
-    struct het_queue *queue = het_queue(opaque);
-    int64_t start = sc_clock_ns();
     struct sc_selection selection;
     int status = sc_finder_selection(&queue->finder, pass, &selection);
-    queue->times.apply_ns += sc_clock_ns() - start;
     return status ? status : queue->cuda->apply_selection(queue->device, pass, &selection);
 }
 
-static int select_pixels(struct sc_queue *opaque, const struct sc_pass *pass,
+static int select_pixels(struct sc_queue *queue, const struct sc_pass *pass,
                          const struct sc_selection *selection)
 {
-    struct het_queue *queue = het_queue(opaque);
     return queue->cuda->gpu.select(queue->device, pass, selection);
 }
 
-static int reduce(struct sc_queue *opaque, const struct sc_pass *pass,
+static int reduce(struct sc_queue *queue, const struct sc_pass *pass,
                   const struct sc_reduction *reductions, int count)
 {
-    struct het_queue *queue = het_queue(opaque);
     return queue->cuda->gpu.reduce(queue->device, pass, reductions, count);
 }
 
-static int resample(struct sc_queue *opaque, const struct sc_pass *pass, const struct sc_mesh *mesh)
+static int resample(struct sc_queue *queue, const struct sc_pass *pass, const struct sc_mesh *mesh)
 {
-    struct het_queue *queue = het_queue(opaque);
     return queue->cuda->gpu.resample(queue->device, pass, mesh);
 }
 
-static int collect(struct sc_queue *opaque, sc_stats *stats)
+static int collect(struct sc_queue *queue, sc_stats *stats)
 {
-    struct het_queue *queue = het_queue(opaque);
-    sc_move_times(stats, &queue->times);
+    sc_move_times(stats, &queue->finder.times);
     return queue->cuda->gpu.collect(queue->device, stats);
 }
 

@@ -172,8 +172,8 @@ static void check_luma_and_chroma(const struct sc_kernels *plain, const struct s
     static uint16_t rows[4][4 * MAX_WIDTH];
     uint16_t expected[4 * MAX_WIDTH + 1] = {0}, actual[4 * MAX_WIDTH + 1] = {0};
     sc_picture *picture = make_picture(seed, random_shape(seed, width, 2), PATTERN_NOISE);
-    plain->luma((uint8_t *)expected, picture, 1);
-    fast->luma((uint8_t *)actual, picture, 1);
+    plain->top_bits((uint8_t *)expected, picture, SC_REDUCE_LUMA, 1);
+    fast->top_bits((uint8_t *)actual, picture, SC_REDUCE_LUMA, 1);
     assert_memory_equal(actual, expected, sizeof actual);
     sc_picture_free(picture);
 

@@ -19,7 +19,7 @@ static void begin(struct sc_search *search, const struct sc_kernels *kernels,
     assert_int_equal(sc_search_begin(search, kernels, picture->width, picture->height, rules),
                      SC_OK);
     for (int y = 0; y < picture->height; y++) {
-        kernels->luma(sc_plane_row(&search->luma, y), picture, y);
+        kernels->top_bits(sc_plane_row(&search->luma, y), picture, SC_REDUCE_LUMA, y);
         if (rules.weighted)
             kernels->top_bits(sc_plane_row(&search->weights, y), picture, 1, y);
     }

@@ -37,7 +37,7 @@ static bool check_search(const sc_picture *picture, struct sc_seam_rules rules, 
         sc_kernels_init(&kernels, level);
         assert_int_equal(sc_search_begin(&search, &kernels, width, height, rules), SC_OK);
         for (int y = 0; y < height; y++) {
-            kernels.luma(sc_plane_row(&search.luma, y), picture, y);
+            kernels.top_bits(sc_plane_row(&search.luma, y), picture, SC_REDUCE_LUMA, y);
             if (rules.weighted)
                 kernels.top_bits(sc_plane_row(&search.weights, y), picture, 1, y);
         }
@@ -190,7 +190,7 @@ static void flat_ground_is_searched_from_the_top_alone_until_it_is_used_up(void 
     assert_int_equal(sc_search_begin(&search, &kernels, WIDTH, HEIGHT, plain(SC_ENERGY_FORWARD)),
                      SC_OK);
     for (int y = 0; y < HEIGHT; y++)
-        kernels.luma(sc_plane_row(&search.luma, y), picture, y);
+        kernels.top_bits(sc_plane_row(&search.luma, y), picture, SC_REDUCE_LUMA, y);
     for (int i = 0; i < SEAMS; i++) {
         assert_true(sc_search_take_seam(&search, seam));
         if (i == FLAT / 2)

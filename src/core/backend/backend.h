@@ -58,8 +58,7 @@ struct sc_backend {
     /* Whole seams, in this order. Without a target, apply is left out. */
     int (*prepare)(struct sc_queue *queue, const struct sc_pass *pass); /* source to luma */
     int (*search)(struct sc_queue *queue, const struct sc_pass *pass);  /* luma to order */
-    int (*apply)(struct sc_queue *queue,
-                 const struct sc_pass *pass); /* order to selection to target */
+    int (*apply)(struct sc_queue *queue, const struct sc_pass *pass);   /* order to target */
 
     /* For an order that core keeps. Only the CPU replays one, into the bits of `selection`. */
     int (*replay)(struct sc_queue *queue, const struct sc_order *order,

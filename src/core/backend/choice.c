@@ -5,11 +5,6 @@
 
 #define TOO_LITTLE_FOR_A_GPU "a GPU could take too little of this job"
 
-static bool is_automatic(const struct sc_dispatch *dispatch)
-{
-    return dispatch->context->params.backend == SC_BACKEND_AUTO;
-}
-
 /* Gives the stream its share of the queues, or none, and the threads and frames to suit. Needs the
  * device's lock. */
 static void set_share(struct sc_dispatch *dispatch, bool uses_gpu)
@@ -80,11 +75,11 @@ static int enter_device(struct sc_dispatch *dispatch)
 {
     struct sc_context *context = dispatch->context;
     struct sc_device *device = dispatch->tenant.device;
-    int status = is_automatic(dispatch) ? SC_OK : sc_device_start(device, context);
+    int status = sc_is_automatic(dispatch) ? SC_OK : sc_device_start(device, context);
     pthread_mutex_lock(&device->lock);
     device->streams_open++;
     device->streams_seen++;
-    if (is_automatic(dispatch)) {
+    if (sc_is_automatic(dispatch)) {
         if (device->is_eager && device->pace.stage == SC_PACE_CPU)
             device->pace.stage = SC_PACE_STARTING;
         status = follow_pace(dispatch) ? SC_OK : SC_EDEVICE;
@@ -112,7 +107,7 @@ int sc_choose_backend(struct sc_dispatch *dispatch, struct sc_context *context)
     if (!status && !(context->pool = sc_thread_pool_create(params->threads)))
         status = sc_no_memory(context);
     /* Unless frames are batched, copying one to the device costs the CPU all that it saves. */
-    if (is_automatic(dispatch) && !sc_batches_frames(context)) {
+    if (sc_is_automatic(dispatch) && !sc_batches_frames(context)) {
         dispatch->reason = TOO_LITTLE_FOR_A_GPU;
     } else if (!status && params->backend != SC_BACKEND_CPU) {
         dispatch->tenant.device = params->device;
@@ -154,7 +149,7 @@ void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled, int64_t car
         return;
     bool works = true;
     pthread_mutex_lock(&device->lock);
-    if (is_automatic(dispatch)) {
+    if (sc_is_automatic(dispatch)) {
         if (device->pace.stage == SC_PACE_READY)
             join_device(dispatch);
         sc_pace_count(&device->pace, describe_frame(dispatch, pulled, carving_ns));
@@ -169,8 +164,8 @@ void sc_review_backend(struct sc_dispatch *dispatch, int64_t pulled, int64_t car
 
 void sc_describe_backend(const struct sc_dispatch *dispatch, sc_stats *stats)
 {
-    bool fell_back = dispatch->device_failed && is_automatic(dispatch);
-    bool is_on_device = is_automatic(dispatch)
+    bool fell_back = dispatch->device_failed && sc_is_automatic(dispatch);
+    bool is_on_device = sc_is_automatic(dispatch)
                             ? dispatch->device_used && !fell_back && !dispatch->is_let_go
                             : dispatch->tenant.backend != NULL;
     stats->backend = is_on_device ? dispatch->tenant.backend->name : "cpu";

@@ -29,8 +29,4 @@ struct sc_cuda_module {
                            const struct sc_selection *selection);
 };
 
-/* Returns NULL and says why if there is no module that fits. It is never unloaded: CUDA's runtime
- * has threads and exit handlers. */
-const struct sc_cuda_module *sc_load_cuda(char *why, size_t size);
-
 #endif

@@ -1,5 +1,6 @@
 #include "core/backend/device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,30 @@
 #ifndef SC_EAGER_DEVICE
 #define SC_EAGER_DEVICE false
 #endif
+
+/* Returns NULL and says why if there is no module that fits. It is never unloaded: CUDA's runtime
+ * has threads and exit handlers. */
+static const struct sc_cuda_module *load_cuda(char *why, size_t size)
+{
+    struct sc_module_fault fault;
+    const struct sc_cuda_module *module =
+        sc_load_module("cuda", "seamcarve_cuda_module", true, &fault);
+    if (module)
+        return module;
+    if (fault.kind == SC_MODULE_MISSING)
+        snprintf(why, size, "this build has no CUDA support");
+    else if (fault.kind == SC_MODULE_UNLOADABLE)
+        snprintf(why, size, "cannot load the CUDA module: %s", fault.detail);
+    else
+        snprintf(why, size, "the CUDA module is from version %s", fault.detail);
+    return NULL;
+}
+
+int sc_probe_device(char *text, size_t size)
+{
+    const struct sc_cuda_module *module = load_cuda(text, size);
+    return module ? module->probe(text, size) : SC_EUNSUPPORTED;
+}
 
 int sc_device_open(sc_device **out, size_t memory)
 {
@@ -41,7 +66,7 @@ size_t sc_device_memory(sc_device *device)
 static int start(struct sc_device *device, struct sc_context *context)
 {
     char why[SC_FAULT_SIZE];
-    device->cuda = sc_load_cuda(why, sizeof why);
+    device->cuda = load_cuda(why, sizeof why);
     int status = device->cuda ? device->cuda->probe(why, sizeof why) : SC_EUNSUPPORTED;
     if (!status)
         return device->cuda->start(&device->gpu, context);

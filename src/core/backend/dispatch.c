@@ -1,20 +1,15 @@
 #include "core/backend/dispatch.h"
 
-static bool may_fall_back(const struct sc_dispatch *dispatch)
-{
-    return dispatch->context->params.backend == SC_BACKEND_AUTO;
-}
-
 int sc_dispatch_lose_device(struct sc_dispatch *dispatch)
 {
     struct sc_context *context = dispatch->context;
     bool first = !atomic_exchange(&dispatch->device_failed, true);
-    if (first && may_fall_back(dispatch))
+    if (first && sc_is_automatic(dispatch))
         sc_warn_of_fallback(context);
     else if (first)
         sc_log(context, SC_LOG_ERROR, "the %s backend failed: %s",
                sc_backend_name(context->params.backend), context->fault);
-    return may_fall_back(dispatch) ? SC_OK : SC_EDEVICE;
+    return sc_is_automatic(dispatch) ? SC_OK : SC_EDEVICE;
 }
 
 void sc_dispatch_drop(struct sc_dispatch *dispatch, struct sc_resident *resident)
@@ -57,7 +52,7 @@ static int abandon_queue(struct sc_dispatch *dispatch, struct sc_route *route, i
 int sc_dispatch_choose(struct sc_dispatch *dispatch, struct sc_route *route)
 {
     while (!route->is_chosen) {
-        if (dispatch->device_failed && !may_fall_back(dispatch))
+        if (dispatch->device_failed && !sc_is_automatic(dispatch))
             return SC_EDEVICE;
         route->is_chosen = true;
         int64_t left = --dispatch->frames_left;

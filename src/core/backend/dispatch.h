@@ -9,8 +9,8 @@
 struct sc_dispatch {
     struct sc_context *context;
     struct sc_queues cpu;
-    struct sc_tenant
-        tenant; /* has no device under the cpu backend, and no backend until it joins */
+    /* It has no device under the cpu backend, and no backend until it joins the device. */
+    struct sc_tenant tenant;
     bool owns_device;
     const char *reason;
     int frames_in_flight, most_in_flight; /* the first changes, unless the stream is steady */
@@ -19,6 +19,12 @@ struct sc_dispatch {
     _Atomic int64_t frames_left, tail;
     atomic_int residents_held;
 };
+
+/* Only under `auto` may a stream go on without its device. */
+static inline bool sc_is_automatic(const struct sc_dispatch *dispatch)
+{
+    return dispatch->context->params.backend == SC_BACKEND_AUTO;
+}
 
 /* Where one task runs: it keeps a queue of the device's from its first pass to its end. */
 struct sc_route {

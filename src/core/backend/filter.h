@@ -48,8 +48,7 @@ SC_ANYWHERE int sc_filter_weight(struct sc_footprint footprint, int index)
     return t < 512 ? (256 - t) * (512 - t) * (512 - t) >> 13 : 0;
 }
 
-/* With a straight mesh and no transparency, all rows share weights that add up to 1 << SC_TAP_BITS.
- */
+/* An opaque picture's rows share a straight mesh's weights, which add up to 1 << SC_TAP_BITS. */
 #define SC_TAP_BITS 14
 
 struct sc_taps {

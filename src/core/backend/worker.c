@@ -14,8 +14,8 @@ void sc_workers_destroy(struct sc_workers *workers)
     for (struct sc_worker *worker; (worker = workers->idle);) {
         workers->idle = worker->next;
         sc_buffer_free(&worker->scratch);
-        sc_buffer_free(&worker->tensors[0]);
         sc_buffer_free(&worker->frame);
+        sc_buffer_free(&worker->tensors[0]);
         sc_buffer_free(&worker->tensors[1]);
         sc_buffer_free(&worker->workspace);
         sc_buffer_free(&worker->planning);

@@ -61,6 +61,7 @@ static bool gather_entry(ExifContent *content, bool is_page, struct ifd_field fi
 int exif_tags_read(struct still_input *input)
 {
     const struct ifd page = ifd_first(source_span(input->source));
+    /* EXIF_IFD_1, a thumbnail's, stays empty. */
     struct ifd directories[] = {[EXIF_IFD_0] = page,
                                 [EXIF_IFD_EXIF] = ifd_below(page, TIFFTAG_EXIFIFD),
                                 [EXIF_IFD_GPS] = ifd_below(page, TIFFTAG_GPSIFD)};
