@@ -60,6 +60,9 @@ $(BUILD)/obj/tests/unit/test_quality.o: SC_CPPFLAGS += $(call module_cflags,vide
 $(BUILD)/tests/test_quality: $(call objects,src/media/modules/ffmpeg/output/quality.c)
 $(BUILD)/tests/test_quality: SC_LDFLAGS += -Wl,--no-as-needed $(call module_libs,video)
 
+# The tests spend much of their time in these, which under a sanitizer run twice as fast at -O2.
+$(UNIT_SUPPORT) $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(SANITIZE),-O2)
+
 asan-programs:
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined test-programs
 

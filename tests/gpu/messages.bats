@@ -25,7 +25,7 @@ only_the_cpu_works() {
     ff -i "$SAMPLES/rocket.mp4" -vf scale=44:30 -frames:v 3 -pix_fmt yuv420p a.y4m
     "$SEAMCARVE" --version | grep -xF "cuda: no, $1"
     run "$SEAMCARVE" --backend gpu --classic -w 40 a.y4m gpu.y4m
-    failed_with 1 "a.y4m: *$1"
+    failed_with 1 "--backend gpu: $1"
     "$SEAMCARVE" --backend cpu --classic -w 40 a.y4m cpu.y4m
     run -0 "$SEAMCARVE" --classic -w 40 a.y4m auto.y4m
     [ -z "$output" ]

@@ -4,6 +4,14 @@
 
 #include "core/picture.h"
 
+/* How many rounds of a seeded test to run. ASan makes the models' plain C fifty times slower, so it
+ * gets the first fifth of them. */
+#ifdef __SANITIZE_ADDRESS__
+#define ROUNDS(count) ((count) / 5)
+#else
+#define ROUNDS(count) (count)
+#endif
+
 /* From 0 to `limit` - 1. */
 int random_below(uint64_t *seed, int limit);
 int random_between(uint64_t *seed, int low, int high);

@@ -308,7 +308,7 @@ static void any_picture_and_options_give_the_same_at_every_level(void **state)
 {
     (void)state;
     uint64_t seed = 21;
-    for (int round = 0; round < 250; round++) {
+    for (int round = 0; round < ROUNDS(250); round++) {
         int width = random_between(&seed, 1, 2 << random_below(&seed, 11));
         int height = random_between(&seed, 1, sc_min(2 << random_below(&seed, 11), 40000 / width));
         sc_picture shape = random_shape(&seed, width, height);

@@ -45,7 +45,7 @@ static void a_map_repeats_any_carving_without_a_search(void **state)
 {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < ROUNDS(400); round++) {
         struct test_case job;
         test_case_draw(&job, &seed, 50);
         struct saved map = {0};

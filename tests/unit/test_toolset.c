@@ -49,7 +49,7 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
     (void)state;
     uint64_t seed = 1;
     int intact = 0;
-    for (int round = 0; round < 1600; round++) {
+    for (int round = 0; round < ROUNDS(1600); round++) {
         struct test_case job;
         test_case_draw(&job, &seed, round % 20 ? 40 : 150);
         int warnings = 0;
@@ -83,14 +83,14 @@ static void sizes_are_exact_and_protected_pixels_intact(void **state)
         sc_picture_free(result);
         test_case_free(&job);
     }
-    assert_true(intact > 400);
+    assert_true(intact > ROUNDS(400));
 }
 
 static void removed_pixels_are_gone(void **state)
 {
     (void)state;
     uint64_t seed = 2;
-    for (int round = 0; round < 800; round++) {
+    for (int round = 0; round < ROUNDS(800); round++) {
         struct test_case job;
         test_case_draw(&job, &seed, 60);
         sc_removal removal = {0};
@@ -242,7 +242,7 @@ static void each_of_several_sizes_equals_its_own_run(void **state)
 {
     (void)state;
     uint64_t seed = 4;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < ROUNDS(200); round++) {
         struct test_case job;
         test_case_draw(&job, &seed, 40);
         sc_size sizes[4];
