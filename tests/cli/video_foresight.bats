@@ -153,7 +153,7 @@ bar_is_gone() {
 }
 
 @test "two readings give views, statistics and a map that replays" {
-    raw=(-w 50% --format nut --codec rawvideo --stats)
+    raw=(-w 50% --time 0.6 --format nut --codec rawvideo --stats)
     "$SEAMCARVE" "${raw[@]}" --save-map file.map --show-seams file.y4m "$LARGE" file.nut 2>file.json
     "$SEAMCARVE" "${raw[@]}" --show-seams pipe.y4m - pipe.nut < <(cat "$LARGE") 2>pipe.json
     "$SEAMCARVE" "${raw[@]}" --use-map file.map "$LARGE" mapped.nut

@@ -27,8 +27,8 @@ only_the_cpu_works() {
     run "$SEAMCARVE" --backend gpu --classic -w 40 a.y4m gpu.y4m
     failed_with 1 "--backend gpu: $1"
     "$SEAMCARVE" --backend cpu --classic -w 40 a.y4m cpu.y4m
-    run -0 "$SEAMCARVE" --classic -w 40 a.y4m auto.y4m
-    [ -z "$output" ]
+    "$SEAMCARVE" --classic -w 40 a.y4m auto.y4m 2>log
+    diff /dev/null log
     cmp cpu.y4m auto.y4m
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void paint(const sc_picture *scene, int x, int y, int red, int green, int blue)
 {
@@ -14,9 +15,9 @@ sc_picture *flat_background(int width, int height)
 {
     sc_picture *scene =
         blank_picture((sc_picture){.width = width, .height = height, .colour = SC_RGB, .depth = 8});
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            paint(scene, x, y, 120, 140, 150);
+    static const uint8_t colour[] = {120, 140, 150};
+    for (int channel = 0; channel < 3; channel++)
+        memset(scene->plane[channel], colour[channel], (size_t)scene->stride[channel] * height);
     return scene;
 }
 
@@ -28,7 +29,8 @@ sc_picture *blotchy_background(int width, int height, int place, int pan)
             uint64_t seed = (x + pan) / 14 * 7919 + y / 14 * 104729 + place * 611953;
             seed *= seed;
             int grey = random_between(&seed, 90, 150);
-            paint(scene, x, y, grey, grey, grey);
+            for (int channel = 0; channel < 3; channel++)
+                sc_picture_row(scene, channel, y)[x] = (uint8_t)grey;
         }
     return scene;
 }
