@@ -12,8 +12,7 @@
 #define NOISE (2 * FINE)
 #define CUE_COUNT 3
 
-/* Scales the cue so that its root mean square, or NOISE if that is more, is a typical importance.
- */
+/* Scales the cue so that its root mean square, or NOISE if greater, is a typical importance. */
 static void add_cue(int16_t *total, const int16_t *cue, int count)
 {
     uint64_t squares = 0;

@@ -108,8 +108,8 @@ static void select_rows(void *argument, int index, int share)
     (void)share;
     const struct job *job = argument;
     const struct sc_seam_set *set = any_set(job->seams);
-    float upper[SC_MAX_COLUMNS + 1] = {0}, lower[SC_MAX_COLUMNS + 1] = {0},
-                                 mixed[SC_MAX_COLUMNS + 1] = {0};
+    float upper[SC_MAX_COLUMNS + 1] = {0}, lower[SC_MAX_COLUMNS + 1] = {0};
+    float mixed[SC_MAX_COLUMNS + 1] = {0};
     int end = sc_min((index + 1) * ROWS_PER_TASK, job->selection->height);
     for (int y = index * ROWS_PER_TASK, known = -1; y < end; y++) {
         struct sc_between rows = sc_locate(y, job->selection->height, set->rows);
