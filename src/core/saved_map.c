@@ -6,6 +6,7 @@
 #include "core/analyse/saliency.h"
 #include "core/analyse/timeline.h"
 #include "core/backend/order.h"
+#include "core/passes/pinch.h"
 
 #define VERSION 3
 #define MAGIC "\x89SCMAP\r\n"
@@ -242,6 +243,17 @@ static bool is_valid_record(const struct sc_record *record)
     return false;
 }
 
+/* A frame loses its region by a fill, a pinch or seams, but never by two of them. */
+static bool mixes_removals(const struct sc_saved_analysis *saved, const sc_picture *shape)
+{
+    bool has_fill = false, has_seams = false;
+    for (const struct sc_record *record = saved->first; record; record = record->next) {
+        has_fill |= record->key.kind == SC_RECORD_FILL;
+        has_seams |= record->key.kind == SC_RECORD_REMOVAL;
+    }
+    return has_fill + has_seams + sc_has_pinch(saved, shape) > 1;
+}
+
 /* A version 1 map implies the warp method, and stores importance on the colour cues' scale. */
 static void migrate(struct sc_map_settings *settings, const struct sc_saved_analysis *saved)
 {
@@ -302,6 +314,8 @@ int sc_read_map(struct sc_context *context, struct sc_map_settings *settings,
     const uint8_t *at = map + sizeof header;
     for (int count = 0; !status && at < map + size; count++)
         status = count < MAX_RECORDS ? read_record(saved, &at, map + size) : SC_EINVAL;
+    if (!status && mixes_removals(saved, &context->shape))
+        status = SC_EINVAL;
     if (!status && header.version == 1 && settings->look == SC_LOOK_DEFAULT)
         migrate(settings, saved);
     if (status == SC_ENOMEM)

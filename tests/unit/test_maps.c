@@ -153,6 +153,41 @@ static void damage_is_noticed_and_forgeries_are_harmless(void **state)
     }
 }
 
+static void a_map_that_removes_in_two_ways_is_refused(void **state)
+{
+    (void)state;
+    enum { FILL, PINCH, SEAMS, WAYS };
+    uint64_t seed = 5;
+    sc_picture *source = make_picture(&seed, grey_shape(80, 50), PATTERN_SCENE);
+    sc_picture *hole = blank_picture(grey_shape(80, 50)), *results[2];
+    paint_box(hole, (struct box){30, 20, 10, 12}, 255);
+    struct saved maps[WAYS][2] = {0};
+    for (int way = FILL; way < WAYS; way++) {
+        const int frames = way == FILL ? 1 : 2;
+        carve_with_maps(results, (sc_picture *[]){source, source}, frames, maps[way],
+                        SC_PARAMS(.width = way == SEAMS ? 60 : 80, .remove = hole));
+        free_pictures(results, frames);
+        free(maps[way][1].bytes);
+    }
+    for (int way = FILL; way < WAYS; way++)
+        for (int other = FILL; other < WAYS; other++) {
+            /* One map, followed by the records of another. */
+            const struct saved first = maps[way][0], second = maps[other][0];
+            const size_t added = second.size - SC_MAP_HEADER_SIZE, size = first.size + added;
+            uint8_t *both = memcpy(malloc(size), first.bytes, first.size);
+            memcpy(both + first.size, second.bytes + SC_MAP_HEADER_SIZE, added);
+            sc_seal_map(both, size);
+            assert_int_equal(
+                sc_carve(results, source, &SC_PARAMS(.width = 60, .map = both, .map_size = size)),
+                way == other ? SC_OK : SC_EINVAL);
+            sc_picture_free(results[0]);
+            free(both);
+        }
+    for (int way = FILL; way < WAYS; way++)
+        free(maps[way][0].bytes);
+    free_pictures((sc_picture *[]){source, hole}, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +195,7 @@ int main(void)
         cmocka_unit_test(a_map_gives_every_size_in_its_range),
         cmocka_unit_test(a_second_layer_of_a_video_is_carved_like_the_first),
         cmocka_unit_test(damage_is_noticed_and_forgeries_are_harmless),
+        cmocka_unit_test(a_map_that_removes_in_two_ways_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

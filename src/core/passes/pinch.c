@@ -186,6 +186,11 @@ static void paint_out(const sc_picture *picture, const struct sc_record *marks,
     }
 }
 
+bool sc_has_pinch(const struct sc_saved_analysis *saved, const sc_picture *source)
+{
+    return sc_record_at(saved, key_of(source, MARKED));
+}
+
 int sc_apply_pinch(struct sc_worker *worker, sc_picture **out,
                    const struct sc_saved_analysis *saved, const sc_picture *source)
 {

@@ -9,6 +9,8 @@
 int sc_plan_pinch(struct sc_worker *worker, struct sc_saved_analysis *saved,
                   const sc_picture *source, const sc_picture *mask, const struct sc_obstacles *all);
 
+bool sc_has_pinch(const struct sc_saved_analysis *saved, const sc_picture *source);
+
 /* Leaves *out alone if the records have no pinch. Otherwise the caller releases it. */
 int sc_apply_pinch(struct sc_worker *worker, sc_picture **out,
                    const struct sc_saved_analysis *saved, const sc_picture *source);
