@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-#define SC_VERSION "0.2.0"
+#define SC_VERSION "0.3.0"
 
 /* The longest side of a picture, in pixels. */
 #define SC_MAX_SIDE 1000000

@@ -3,13 +3,13 @@ FUZZ_SECONDS ?= 600
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_CC ?= clang
 
-FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) SANITIZE=fuzzer-no-link,address,undefined
+FUZZ_BUILD = CC=$(FUZZ_CC) SANITIZE=fuzzer-no-link,address,undefined
 
 fuzz: ## Fuzz each parser for ten minutes (FUZZ_SECONDS=, FUZZERS=; needs fuzz-deps)
-	@$(MAKE) -s $(FUZZ_BUILD) $(addprefix run-fuzzer/,$(FUZZERS))
+	@$(MAKE) -s $(FUZZ_BUILD) BUILD=$(BUILD)/fuzz $(addprefix run-fuzzer/,$(FUZZERS))
 
-fuzzers: ## Only build the fuzzers (needs fuzz-deps)
-	@$(MAKE) -s $(FUZZ_BUILD) $(addprefix $(BUILD)/fuzz/fuzz_,$(FUZZERS))
+fuzzers: ## Only check that the fuzzers build (needs fuzz-deps)
+	@$(MAKE) -s $(FUZZ_BUILD) BUILD=$(BUILD)/fuzzers CFLAGS=-O0 $(addprefix $(BUILD)/fuzzers/fuzz_,$(FUZZERS))
 
 # A parser in the video module is linked in, with FFmpeg: $(call FFMPEG_FUZZER,target,its sources).
 define FFMPEG_FUZZER
