@@ -41,7 +41,7 @@ int sc_make_mask(struct sc_context *context, sc_picture **out, const sc_picture 
         if (remove)
             mask_from_removal(row, sc_picture_row(remove, 0, y), mask.width);
         else
-            memset(row, SC_MASK_NEUTRAL, (size_t)mask.width);
+            memset(row, SC_MASK_NEUTRAL, (unsigned)mask.width);
         if (protect)
             add_protection(row, sc_picture_row(protect, 0, y), mask.width);
     }

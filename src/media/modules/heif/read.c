@@ -72,7 +72,13 @@ static enum heif_reader_grow_status reach(int64_t size, void *opaque)
                         : heif_reader_grow_status_size_beyond_eof;
 }
 
-static const struct heif_reader callbacks = {1, tell, read_bytes, seek, reach};
+static const struct heif_reader callbacks = {
+    .reader_api_version = 1,
+    .get_position = tell,
+    .read = read_bytes,
+    .seek = seek,
+    .wait_for_file_size = reach,
+};
 
 static int fail_decoding(struct still_input *input, struct heif_error error)
 {
