@@ -1,4 +1,5 @@
 /* Saved seam maps. */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -173,6 +174,7 @@ static void a_map_that_removes_in_two_ways_is_refused(void **state)
         for (int other = FILL; other < WAYS; other++) {
             /* One map, followed by the records of another. */
             const struct saved first = maps[way][0], second = maps[other][0];
+            assert(first.bytes && second.bytes);
             const size_t added = second.size - SC_MAP_HEADER_SIZE, size = first.size + added;
             uint8_t *both = memcpy(malloc(size), first.bytes, first.size);
             memcpy(both + first.size, second.bytes + SC_MAP_HEADER_SIZE, added);
