@@ -62,6 +62,12 @@ static inline bool sc_seeks_subject(const struct sc_context *context)
     return context->params.look == SC_LOOK_DEFAULT;
 }
 
+/* The classic look, a ramp and scaling back deform on purpose, so their results are not judged. */
+static inline bool sc_has_verdict(const struct sc_context *context)
+{
+    return sc_seeks_subject(context) && !context->method.deforms_on_purpose;
+}
+
 /* Whether frames go through the planner. Only the classic look, frame by frame, does not. */
 static inline bool sc_is_planned(const struct sc_context *context)
 {

@@ -215,8 +215,27 @@ static int render_layer(struct sc_draft *draft, struct sc_frame_state *state,
     return SC_OK;
 }
 
+/* A protected region that had no room is a deformed subject, with a box round all its parts. */
+static void add_protection_fault(struct sc_verdict *verdict, const struct sc_frame_state *state,
+                                 const struct sc_context *context)
+{
+    struct sc_area area = SC_WHOLE_AREA;
+    for (enum sc_axis axis = SC_AXIS_WIDTH; axis <= SC_AXIS_HEIGHT; axis++) {
+        const struct sc_record *record = sc_saved_locks(&state->saved, &context->remains, axis);
+        if (!record)
+            continue;
+        const struct sc_lock *locks = record->data;
+        area.at[0][axis] = (float)locks[0].first / (float)record->key.length;
+        area.at[1][axis] = (float)locks[record->count - 1].end / (float)record->key.length;
+    }
+    const struct sc_found region = {sc_edges_of(area), SC_OBJECT_SUBJECT, UINT8_MAX, true, true};
+    verdict->count = sc_min(verdict->count + 1, SC_MAX_OBJECTS);
+    verdict->faults[verdict->count - 1] = (struct sc_harm){SC_FAULT_DEFORMED, region};
+}
+
 static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, int index,
-                      const struct sc_analysis *analysis, struct sc_plan *plan, int number)
+                      const struct sc_analysis *analysis, struct sc_plan *plan, int number,
+                      bool *squeezes_protected)
 {
     const struct sc_context *context = worker->context;
     struct sc_draft draft = {
@@ -229,6 +248,7 @@ static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, in
         .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
     int status =
         plan ? sc_follow_layer(&draft, &plan->layers[number]) : sc_carve_classically(&draft);
+    *squeezes_protected |= draft.squeezes_protected;
     sc_canvas_clear(&draft.mask);
     if (!status)
         status = render_layer(&draft, state, plan, number);
@@ -245,12 +265,18 @@ static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, in
 static int make_size(struct sc_worker *worker, struct sc_frame_state *state, int index,
                      const struct sc_analysis *analysis, struct sc_plan *plan)
 {
+    const struct sc_context *context = worker->context;
+    const struct sc_record *removal = sc_record_at(
+        &state->saved, sc_key_for(SC_RECORD_REMOVAL, &context->shape, context->removed_axis));
+    bool squeezes_protected = removal && removal->flags & SC_RECORD_BLOCKED;
     int status = SC_OK;
     for (int i = 0; i < (plan ? plan->layer_count : 1) && !status; i++)
-        status = make_layer(worker, state, index, analysis, plan, i);
+        status = make_layer(worker, state, index, analysis, plan, i, &squeezes_protected);
     if (plan)
-        sc_add_removal_faults(&plan->verdict, state, worker->context);
-    sc_report_plan(state->report, worker->context, index, plan);
+        sc_add_removal_faults(&plan->verdict, state, context);
+    if (plan && squeezes_protected && sc_has_verdict(context))
+        add_protection_fault(&plan->verdict, state, context);
+    sc_report_plan(state->report, context, index, plan);
     return status;
 }
 

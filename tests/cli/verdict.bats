@@ -90,6 +90,21 @@ load slot_helpers
     run -0 cut_square -fq --strict -w 230 in.png out.jpg
 }
 
+@test "a protected region with no room is a fault of that size alone, in a replay too" {
+    make_scene in.png
+    local method
+    for method in auto seams warp crop; do
+        run -3 "$SEAMCARVE" -fq --stats --strict --method $method --protect 144x30+24+60 -w 100,230 \
+            --save-map in.map -o 'out/{w}.png' in.png
+        jq -e '(.outputs | map(.withheld)) == [true, null] and .outputs[0].faults[-1] ==
+            {fault: "deformed", kind: "subject", box: [0.1, 0.5, 0.7, 0.75]}
+            and (.outputs[0].shots[0].layers[0].from | .[0] <= 0.1 and .[2] >= 0.7)' <<<"$output"
+        run -3 "$SEAMCARVE" --strict --use-map in.map -w 100 in.png out.png
+    done
+    run -0 "$SEAMCARVE" -f --strict --fill auto --protect 144x30+24+60 -w 100 in.png out.png
+    run -0 "$SEAMCARVE" -f --strict --classic --protect 144x30+24+60 -w 100 in.png out.png
+}
+
 @test "--strict leaves an input that it would replace, and sends no faulty photo down a pipe" {
     make_scene in.png
     cp in.png original.png

@@ -38,6 +38,13 @@ blot() {
     [ ! -e replay.y4m ]
 }
 
+@test "seams that cannot pass a protected region are a fault while they are held, in a replay too" {
+    film in.y4m 0.6 "$(room 0),$(blot 225 40)"
+    lay_out in.y4m --remove 34x34+223+38 --protect 100%x20+0+200 -w 446 --save-map in.map
+    stats_show '.faults | map([.fault, .kind, .start, .end, .box[1]]) == [["deformed", "subject", 0, 0.6, 0.741]]'
+    run -3 "$SEAMCARVE" --strict --use-map in.map -w 446 in.y4m replay.y4m
+}
+
 @test "--keep-size closes the hole where it is, and a map replays that" {
     film in.y4m 1 "$(room 0),$(blot 225 40),$(bust lime 175 110)"
     lay_out in.y4m --remove 34x34+223+38 --keep-size --save-map in.map

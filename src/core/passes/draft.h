@@ -11,7 +11,8 @@ struct sc_draft {
     struct sc_worker *worker;
     struct sc_saved_analysis *saved;
     int size_index;
-    int ramp; /* 0 to SC_RAMP_FULL */
+    int ramp;                /* 0 to SC_RAMP_FULL */
+    bool squeezes_protected; /* there was no room to spare a protected region */
     struct sc_geometry geometry;
     /* Only a search at full size needs pixels; see sc_draft_catch_up(). A mask that is absent, or
      * no longer needed, has no width. */

@@ -20,6 +20,15 @@ static int take_seams(struct sc_draft *draft, enum sc_axis axis, const struct sc
     return SC_OK;
 }
 
+/* Notes that a layer shows source positions first <= x < end, whatever was planned. */
+static void show(struct sc_layer *layer, enum sc_axis axis, int first, int end)
+{
+    const float length = (float)layer->carvings[axis].warp.source_width;
+    layer->from.at[0][axis] = (float)first / length;
+    layer->from.at[1][axis] = (float)end / length;
+    layer->shown[axis] = (float)(end - first) / length;
+}
+
 /* Adds one axis's steps. If a warp has no room to spare a protected region, whole seams are tried
  * round it. If they fail too, the warp squeezes the region with the rest. */
 static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc_seam_goal goal)
@@ -42,9 +51,9 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
     sc_frame_locks(warp, finish.locks);
     const int first = warp->first / SC_SUBPIXEL, end = first + warp->span / SC_SUBPIXEL;
     /* A window that is widened to take in the region squeezes all that it shows. */
-    const float shown = (float)(end - first) / (float)warp->source_width;
-    layer->distortion = 1 - (1 - layer->distortion) * sc_minf(layer->shown[axis] / shown, 1);
-    layer->shown[axis] = shown;
+    const float planned = layer->shown[axis];
+    show(layer, axis, first, end);
+    layer->distortion = 1 - (1 - layer->distortion) * sc_minf(planned / layer->shown[axis], 1);
     if (sc_locks_have_room_in(finish.locks, first, end, warp->width))
         return sc_draft_warp(draft, axis, warp, finish);
     finish.locks = NULL;
@@ -55,9 +64,10 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
         return status;
     if (sc_length_along(&draft->geometry.shape, axis) != goal.length) {
         sc_warn_of_no_room(context);
+        draft->squeezes_protected = true;
         return sc_draft_warp(draft, axis, warp, finish);
     }
-    layer->shown[axis] = 1;
+    show(layer, axis, 0, warp->source_width);
     layer->seamed[axis] = fabsf(1 - (float)warp->width / (float)warp->source_width);
     return sc_draft_scale(draft, axis, goal.length, finish);
 }

@@ -132,9 +132,10 @@ static int try_seams(struct sc_draft *draft, const struct sc_step *step, struct 
     return remove_leftovers(step, &mask, most_leftovers);
 }
 
-/* `old` is the selection of the frame before, if it has bits. */
+/* `old` is the selection of the frame before, if it has bits. Sets *is_blocked if the seams had to
+ * cut protected pixels. */
 static int search(const struct sc_draft *draft, const struct sc_step *step, struct sc_selection old,
-                  const struct sc_obstacles *all)
+                  const struct sc_obstacles *all, bool *is_blocked)
 {
     struct sc_context *context = draft->worker->context;
     struct sc_draft searching = *draft;
@@ -165,6 +166,7 @@ static int search(const struct sc_draft *draft, const struct sc_step *step, stru
         /* Many leftovers mean that an obstacle blocked the seams, so the next round allows more. */
         found = try_seams(&searching, step, order, walls < NO_OBSTACLES ? order.seams : INT64_MAX);
     }
+    *is_blocked = !found;
     if (!found) {
         /* Cutting into the edge of what is protected shows less than shifting its rows apart. */
         sc_warn_of_no_room(context);
@@ -190,30 +192,31 @@ static int remember(struct sc_context *context, struct sc_removal_memory *memory
 
 /* Seams hold still until the masks change or an obstacle comes into them, and then stay near to
  * where they were. */
-static int find_map(struct sc_draft *draft, const struct sc_step *step,
+static int find_map(struct sc_draft *draft, const struct sc_step *step, struct sc_record *record,
                     struct sc_removal_memory *memory, int64_t time_us)
 {
     struct sc_context *context = draft->worker->context;
     const sc_picture *source = &draft->picture.picture, *mask = sc_draft_mask(draft);
-    struct sc_obstacles own = {0}, *all = memory ? &memory->obstacles : &own;
+    struct sc_removal_memory own = {0}, *known = memory ? memory : &own;
+    struct sc_obstacles *all = &known->obstacles;
     int status = sc_seeks_subject(context)
                      ? sc_follow_obstacles(draft->worker, all, source, mask, time_us)
                      : SC_OK;
     struct sc_selection old = step->selection;
-    old.kept = memory && memory->mask ? memory->kept.data : NULL;
+    old.kept = known->mask ? known->kept.data : NULL;
     float losses[SC_MAX_OBJECTS];
-    bool holds = old.kept && is_same_mask(memory->mask, mask);
+    bool holds = old.kept && is_same_mask(known->mask, mask);
     const float loss = holds ? find_losses(losses, all, step->axis, &old) : 0;
     if (!status && (!holds || (loss > NOTICED_LOSS && all->surveyed_us == time_us &&
-                               !memory->surveys_to_wait--))) {
-        status = search(draft, step, old, all);
+                               !known->surveys_to_wait--))) {
+        status = search(draft, step, old, all, &known->is_blocked);
         holds = holds && !status &&
                 find_losses(losses, all, step->axis, &step->selection) > loss * WORTHWHILE_LOSS;
-        if (memory)
-            memory->surveys_to_wait = holds;
+        known->surveys_to_wait = holds;
     }
     if (status)
         return status;
+    record->flags = known->is_blocked ? SC_RECORD_BLOCKED : 0;
     if (holds)
         memcpy(step->selection.kept, old.kept, sc_selection_size(old.source_width, old.height));
     find_losses(losses, all, step->axis, &step->selection);
@@ -241,13 +244,14 @@ int sc_draft_removal(struct sc_draft *draft, struct sc_removal_memory *memory, i
     bool from_map = draft->saved->from_map;
     struct sc_record_key key =
         sc_key_for(SC_RECORD_REMOVAL, &context->shape, context->removed_axis);
-    if (!from_map && !sc_add_record(draft->saved, key, context->removed_seams))
+    struct sc_record *record = NULL;
+    if (!from_map && !(record = sc_add_record(draft->saved, key, context->removed_seams)))
         return sc_no_memory(context);
     struct sc_step step = sc_removal_step(context, draft->saved);
     if (!step.selection.kept)
         return sc_fail(context, SC_EINVAL,
                        "the seam map removes different amounts from its frames");
-    int status = from_map ? SC_OK : find_map(draft, &step, memory, time_us);
+    int status = from_map ? SC_OK : find_map(draft, &step, record, memory, time_us);
     sc_add_step(&draft->geometry, step);
     return status;
 }

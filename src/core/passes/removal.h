@@ -11,6 +11,7 @@ struct sc_removal_memory {
     struct sc_buffer kept;
     struct sc_obstacles obstacles;
     int surveys_to_wait; /* 1 after a search that found no better seams */
+    bool is_blocked;     /* the seams in `kept` cut protected pixels */
 };
 
 /* Adds the first step. `memory` is NULL for a frame on its own. */

@@ -340,7 +340,7 @@ int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index
     const int status = ahead->is_alone ? plan_photo(track, plan->layers) : plan_shot(track, plan);
     if (status)
         return status;
-    if (!sc_seeks_subject(worker->context) || worker->context->method.deforms_on_purpose)
+    if (!sc_has_verdict(worker->context))
         track->verdict.count = 0;
     plan->verdict = track->verdict;
     warn_of_misfit(track);
