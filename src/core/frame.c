@@ -249,6 +249,9 @@ static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, in
     int status =
         plan ? sc_follow_layer(&draft, &plan->layers[number]) : sc_carve_classically(&draft);
     *squeezes_protected |= draft.squeezes_protected;
+    if (!status && plan && plan->layer_count == 1 && sc_has_verdict(context) &&
+        sc_saved_locks(&state->saved, &context->remains, SC_AXIS_WIDTH))
+        sc_rejudge(plan, &draft, analysis);
     sc_canvas_clear(&draft.mask);
     if (!status)
         status = render_layer(&draft, state, plan, number);

@@ -1,5 +1,6 @@
 #include "core/report.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static sc_box box_of(struct sc_area area)
@@ -146,4 +147,16 @@ void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome)
     for (enum sc_method other = SC_METHOD_DEFAULT; other <= SC_METHOD_FIT; other++)
         is_commonest &= tally->frames_by_method[other] <= tally->frames_by_method[own];
     mean->method = is_commonest ? outcome.method : mean->method;
+}
+
+void sc_warn_of_faults(struct sc_context *context, struct sc_outcome_tally *tally,
+                       const sc_layout *layout, int elapsed_us)
+{
+    tally->faulty_us = layout->fault_count ? tally->faulty_us + elapsed_us : 0;
+    if (!layout->fault_count || (elapsed_us >= 0 && tally->faulty_us < SC_VIDEO.lasting))
+        return;
+    char message[100];
+    snprintf(message, sizeof message, "the %s does not fit this shape, so it is %s",
+             sc_object_name(layout->faults->object.kind), sc_fault_name(layout->faults->kind));
+    sc_warn_of_misfit(context, message);
 }

@@ -33,8 +33,14 @@ void sc_report_free(struct sc_report *report, bool was_pulled);
 struct sc_outcome_tally {
     sc_outcome mean;
     int64_t frames, frames_by_method[SC_METHOD_FIT + 1];
+    int64_t faulty_us; /* for how long its verdict has had a fault */
 };
 
 void sc_tally_outcome(struct sc_outcome_tally *tally, sc_outcome outcome);
+
+/* Warns of a layout's first fault once it has lasted. `elapsed_us` is the time since the frame
+ * before, or negative for a frame on its own, whose faults count at once. */
+void sc_warn_of_faults(struct sc_context *context, struct sc_outcome_tally *tally,
+                       const sc_layout *layout, int elapsed_us);
 
 #endif

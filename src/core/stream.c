@@ -19,6 +19,7 @@ struct frame {
     bool is_prepared, is_queued;
     struct sc_analysis *analysis; /* NULL for a frame on its own */
     struct sc_plan *plans;        /* NULL until it is planned */
+    int elapsed_us;               /* since the frame before; -1 for a frame on its own */
     sc_stats stats;
     int64_t cpu_ns; /* the processor time of its last task */
     int status;
@@ -168,7 +169,8 @@ static int take_frame(sc_stream *stream, struct frame *frame, const sc_frame *gi
 static struct frame *add_frame(sc_stream *stream)
 {
     struct frame *frame = frame_at(stream, stream->known++);
-    *frame = (struct frame){.task.run = work_on_frame, .workers = &stream->workers};
+    *frame =
+        (struct frame){.task.run = work_on_frame, .workers = &stream->workers, .elapsed_us = -1};
     return frame;
 }
 
@@ -292,18 +294,22 @@ static int plan_next_frame(sc_stream *stream)
     if (status)
         return status;
     frame->plans = plans;
+    frame->elapsed_us = ahead.is_alone ? -1 : ahead.elapsed;
     stream->started++;
     queue_frame(stream, frame);
     return SC_OK;
 }
 
-static void count_outcomes(sc_stream *stream)
+static void count_outcomes(sc_stream *stream, const struct frame *frame)
 {
     stream->stats.frames++;
     if (stream->context.params.analyses_only)
         return;
-    for (int i = 0; i < stream->context.size_count; i++)
-        sc_tally_outcome(&stream->outcomes[i], stream->report->sizes[i].outcome);
+    for (int i = 0; i < stream->context.size_count; i++) {
+        const struct sc_size_report *size = &stream->report->sizes[i];
+        sc_tally_outcome(&stream->outcomes[i], size->outcome);
+        sc_warn_of_faults(&stream->context, &stream->outcomes[i], &size->layout, frame->elapsed_us);
+    }
     const sc_outcome *first = &stream->outcomes[0].mean;
     stream->stats.method = first->method;
     stream->stats.window = first->window;
@@ -336,7 +342,7 @@ int sc_stream_pull(sc_stream *stream, const sc_result **out)
     struct frame *frame = frame_at(stream, stream->pulled++);
     sc_report_free(stream->report, true);
     stream->report = frame->state.report;
-    count_outcomes(stream);
+    count_outcomes(stream, frame);
     sc_move_times(&stream->stats, &frame->stats);
     *out = &stream->report->result;
     return SC_OK;

@@ -105,6 +105,17 @@ load slot_helpers
     run -0 "$SEAMCARVE" -f --strict --classic --protect 144x30+24+60 -w 100 in.png out.png
 }
 
+@test "seams round protected regions are judged in place of the plan that they replace" {
+    make_scene in.png
+    faults_of() {
+        "$SEAMCARVE" -fq --stats --method crop -w 170 --protect 100x10+0+0 --protect 100x10+140+110 \
+            "$@" in.png out.png 2>&1 | jq -c '.outputs[0] | [.method, (.faults | map(.fault))]'
+    }
+    # No crop could show either of these. The seams pass the first, and must cross the second.
+    [ "$(faults_of --focus 8x8+0+0 --focus 8x8+232+112)" = '["seams",[]]' ]
+    [ "$(faults_of --focus 240x80+0+20)" = '["seams",["deformed"]]' ]
+}
+
 @test "--strict leaves an input that it would replace, and sends no faulty photo down a pipe" {
     make_scene in.png
     cp in.png original.png

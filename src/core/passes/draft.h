@@ -77,4 +77,8 @@ static inline int sc_draft_catch_up(struct sc_draft *draft)
 int sc_carve_classically(struct sc_draft *draft);
 int sc_follow_layer(struct sc_draft *draft, struct sc_layer *layer);
 
+/* Replaces the verdict of a plan with one layer by that on the steps which followed it. */
+void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft,
+                const struct sc_analysis *analysis);
+
 #endif

@@ -23,6 +23,9 @@ struct sc_layer {
 struct sc_plan {
     bool is_new; /* as in sc_layout */
     struct sc_verdict verdict;
+    /* What the verdict is about, and how it was judged. Set for any frame that has regions. */
+    struct sc_objects objects;
+    float leniency;
     int layer_count;
     struct sc_layer layers[SC_MAX_LAYERS];
 };

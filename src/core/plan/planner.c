@@ -13,7 +13,6 @@ struct sc_track {
     int64_t now;
 
     struct sc_carver carver;
-    int64_t faulty_for;
     struct sc_verdict verdict;
     bool needs_layout; /* the shot has none of its own yet */
     int64_t layout_time, review_time;
@@ -267,22 +266,23 @@ static int review_layout(struct sc_track *track)
     return true;
 }
 
-static void judge_shot(struct sc_track *track, const struct sc_plan *plan)
+static void judge_shot(struct sc_track *track, struct sc_plan *plan)
 {
     const struct sc_analysis *frame = track->ahead->frames[0];
     struct sc_scene scene;
     struct sc_area windows[SC_MAX_LAYERS];
     if (frame->change.is_blank)
-        track->verdict.count = 0;
-    if (frame->change.is_blank || !(frame->has_constraints || plan->is_new))
+        track->verdict.count = plan->objects.count = 0;
+    if (frame->change.is_blank || !(frame->has_constraints || frame->has_regions || plan->is_new))
         return;
     sc_scene_at(&scene, track->ahead->cast, track->now);
+    plan->objects = scene.objects;
     for (int i = 0; i < plan->layer_count; i++)
         windows[i] = plan->layers[i].from;
     if (track->layout.kind == SC_PANES)
         sc_judge_windows(&track->verdict, &scene.objects, windows, plan->layer_count);
     else
-        sc_judge(&track->verdict, &scene.objects, frame, mapping_of(track), SC_VIDEO.leniency);
+        sc_judge(&track->verdict, &scene.objects, frame, mapping_of(track), plan->leniency);
 }
 
 static int plan_shot(struct sc_track *track, struct sc_plan *plan)
@@ -315,19 +315,6 @@ static int plan_shot(struct sc_track *track, struct sc_plan *plan)
     return status;
 }
 
-static void warn_of_misfit(struct sc_track *track)
-{
-    const struct sc_lookahead *ahead = track->ahead;
-    const struct sc_harm *fault = track->verdict.count ? track->verdict.faults : NULL;
-    track->faulty_for = fault && !ahead->is_alone ? track->faulty_for + ahead->elapsed : 0;
-    if (!fault || !(ahead->is_alone || track->faulty_for >= SC_VIDEO.lasting))
-        return;
-    char message[100];
-    snprintf(message, sizeof message, "the %s does not fit this shape, so it is %s",
-             sc_object_name(fault->object.kind), sc_fault_name(fault->kind));
-    sc_warn_of_misfit(track->worker->context, message);
-}
-
 int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index,
                   const struct sc_lookahead *ahead, struct sc_track *track)
 {
@@ -337,12 +324,13 @@ int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index
     track->now = ahead->frames[0]->time;
     plan->is_new = ahead->frames[0]->change.is_cut;
     plan->layer_count = 1;
+    plan->objects = ahead->frames[0]->objects;
+    plan->leniency = ahead->is_alone ? 1 : SC_VIDEO.leniency;
     const int status = ahead->is_alone ? plan_photo(track, plan->layers) : plan_shot(track, plan);
     if (status)
         return status;
     if (!sc_has_verdict(worker->context))
         track->verdict.count = 0;
     plan->verdict = track->verdict;
-    warn_of_misfit(track);
     return SC_OK;
 }
