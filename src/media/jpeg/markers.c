@@ -198,7 +198,7 @@ void markers_write(j_compress_ptr jpeg, const struct still_metadata *metadata)
         jpeg_write_icc_profile(jpeg, metadata->icc.bytes, (unsigned)metadata->icc.size);
     if (metadata->iptc.size)
         write_iptc(jpeg, &metadata->iptc);
-    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+    for (struct text_entry text = {0}; texts_next(&metadata->texts, &text);)
         for (size_t size; (size = strnlen(text.value, JPEG_MAX_SEGMENT_SIZE)); text.value += size)
             jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)text.value, (unsigned)size);
 }

@@ -17,7 +17,7 @@ static const char *after(const char *string)
     return string + strlen(string) + 1;
 }
 
-bool texts_next(const struct blob *texts, struct text *text)
+bool texts_next(const struct blob *texts, struct text_entry *text)
 {
     if (text->end >= texts->size)
         return false;
@@ -30,12 +30,12 @@ bool texts_next(const struct blob *texts, struct text *text)
     return true;
 }
 
-bool text_is_comment(const struct text *text)
+bool text_is_comment(const struct text_entry *text)
 {
     return !strcasecmp(text->keyword, "Comment");
 }
 
-static bool append(struct blob *texts, const struct text *text, size_t value_size)
+static bool append(struct blob *texts, const struct text_entry *text, size_t value_size)
 {
     const size_t old_size = texts->size;
     if (blob_append(texts, text->keyword, strlen(text->keyword) + 1) &&
@@ -52,8 +52,8 @@ bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes,
     while (size && !bytes[size - 1])
         size--;
     if (size && !memchr(bytes, 0, size))
-        return append(&metadata->texts, &(struct text){"Comment", "", "", (const char *)bytes, 0},
-                      size);
+        return append(&metadata->texts,
+                      &(struct text_entry){"Comment", "", "", (const char *)bytes, 0}, size);
     metadata->left_out |= size ? LEFT_OUT_APPLICATION_DATA : 0;
     return true;
 }
@@ -106,7 +106,7 @@ static bool add_raw_profile(struct still_metadata *metadata, const char *type, c
     return kept;
 }
 
-bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text)
+bool metadata_add_png_text(struct still_metadata *metadata, const struct text_entry *text)
 {
     if (!strcmp(text->keyword, XMP_KEYWORD))
         return blob_set(&metadata->xmp, text->value, strlen(text->value));
@@ -121,7 +121,7 @@ bool metadata_add_png_text(struct still_metadata *metadata, const struct text *t
     return append(&metadata->texts, text, strlen(text->value));
 }
 
-static bool is_stale(const struct text *text)
+static bool is_stale(const struct text_entry *text)
 {
     /* ImageMagick's notes on the file that it read, a desktop's on the file of a thumbnail, and
      * FFmpeg's mark of limited range. */
@@ -133,7 +133,7 @@ static bool is_stale(const struct text *text)
            (text_is_comment(text) && !strcmp(text->value, "CS=ITU601"));
 }
 
-static bool is_safe(const struct text *text)
+static bool is_safe(const struct text_entry *text)
 {
     return xmp_name_is_safe(text->keyword) ||
            name_is_among(text->keyword,
@@ -144,7 +144,7 @@ static bool is_safe(const struct text *text)
 }
 
 /* Moves a text down to `written`, and gives the place after it. */
-static size_t keep(struct blob *texts, size_t written, const struct text *text)
+static size_t keep(struct blob *texts, size_t written, const struct text_entry *text)
 {
     const size_t size = (size_t)(after(text->value) - text->keyword);
     memmove(texts->bytes + written, text->keyword, size);
@@ -155,7 +155,7 @@ unsigned texts_remove_stale(struct blob *texts, bool only_safe)
 {
     size_t written = 0;
     unsigned left_out = 0;
-    for (struct text text = {0}; texts_next(texts, &text);) {
+    for (struct text_entry text = {0}; texts_next(texts, &text);) {
         if (is_stale(&text))
             continue;
         if (only_safe && !is_safe(&text))
@@ -185,7 +185,7 @@ static const struct {
 };
 enum { MAPPING_COUNT = sizeof mappings / sizeof *mappings };
 
-static bool is_mapped(const struct text *text)
+static bool is_mapped(const struct text_entry *text)
 {
     for (int i = 0; i < MAPPING_COUNT; i++)
         if (name_is_among(text->keyword, mappings[i].keywords))
@@ -193,7 +193,7 @@ static bool is_mapped(const struct text *text)
     return false;
 }
 
-static void name_as_lost(const struct text *text, char *lost)
+static void name_as_lost(const struct text_entry *text, char *lost)
 {
     int length = 0;
     for (const char *c = text->keyword; *c && length < MAX_KEYWORD_LENGTH; c++)
@@ -206,13 +206,13 @@ bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp *xmp,
 {
     *lost = '\0';
     for (int i = 0; xmp && i < MAPPING_COUNT; i++)
-        for (struct text text = {0}; texts_next(texts, &text);)
+        for (struct text_entry text = {0}; texts_next(texts, &text);)
             if (name_is_among(text.keyword, mappings[i].keywords) &&
                 !(keep_comments && text_is_comment(&text)) &&
                 !xmp_add(xmp, mappings[i].property, text.value, strlen(text.value)))
                 name_as_lost(&text, lost);
     size_t written = 0;
-    for (struct text text = {0}; texts_next(texts, &text);) {
+    for (struct text_entry text = {0}; texts_next(texts, &text);) {
         if (keep_comments && text_is_comment(&text))
             written = keep(texts, written, &text);
         else if (*text.value && (!xmp || !is_mapped(&text)))
@@ -223,7 +223,7 @@ bool texts_move_to_xmp(struct blob *texts, bool keep_comments, struct xmp *xmp,
 }
 
 /* tEXt is Latin-1. iTXt is UTF-8, and has two bytes about compression before its language. */
-static struct png_chunk chunk_of_text(const struct text *text)
+static struct png_chunk chunk_of_text(const struct text_entry *text)
 {
     const size_t size = strlen(text->value);
     bool is_plain = !*text->language && !*text->translated_keyword;
@@ -248,7 +248,7 @@ int metadata_write_png_chunks(const struct still_metadata *metadata,
     const struct png_chunk xmp = {"iTXt", XMP_KEYWORD, sizeof XMP_KEYWORD + 4, metadata->xmp.bytes,
                                   metadata->xmp.size};
     int status = (exif.body_size && write(opaque, &exif)) || (xmp.body_size && write(opaque, &xmp));
-    for (struct text text = {0}; !status && texts_next(&metadata->texts, &text);) {
+    for (struct text_entry text = {0}; !status && texts_next(&metadata->texts, &text);) {
         const struct png_chunk chunk = chunk_of_text(&text);
         status = write(opaque, &chunk);
     }

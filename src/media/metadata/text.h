@@ -7,20 +7,20 @@
 enum { MAX_KEYWORD_LENGTH = 79 };
 
 /* In the list, the four strings follow each other. For the value's encoding, see utf8.h. */
-struct text {
+struct text_entry {
     const char *keyword, *language, *translated_keyword, *value;
     size_t end; /* in the list */
 };
 
 /* Moves on from a text, or from a zeroed one to the first. False at the end. */
-bool texts_next(const struct blob *texts, struct text *text);
+bool texts_next(const struct blob *texts, struct text_entry *text);
 
-bool text_is_comment(const struct text *text);
+bool text_is_comment(const struct text_entry *text);
 
 /* These two give false when out of memory. A comment that is not text is noted as left out. */
 bool metadata_add_comment(struct still_metadata *metadata, const uint8_t *bytes, size_t size);
 /* XMP, and the blocks that ImageMagick and ExifTool store in hex, go to their own fields. */
-bool metadata_add_png_text(struct still_metadata *metadata, const struct text *text);
+bool metadata_add_png_text(struct still_metadata *metadata, const struct text_entry *text);
 
 /* The data of a PNG chunk, in two pieces. */
 struct png_chunk {

@@ -134,8 +134,8 @@ int chunks_read_late(struct still_input *input, png_structp png, png_infop info)
     const int count = png_get_text(png, info, &texts, NULL);
     size_t budget = (size_t)input->source->size + MAX_TEXT_GROWTH;
     for (const png_text *read = texts; read < texts + count; read++) {
-        const struct text text = {read->key, read->lang ? read->lang : "",
-                                  read->lang_key ? read->lang_key : "", read->text, 0};
+        const struct text_entry text = {read->key, read->lang ? read->lang : "",
+                                        read->lang_key ? read->lang_key : "", read->text, 0};
         const size_t size = strlen(text.value);
         if (size > budget)
             input->metadata.left_out |= LEFT_OUT_TEXT;

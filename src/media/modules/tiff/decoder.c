@@ -354,12 +354,9 @@ static bool read_in_parallel(const struct page *page)
 
 static int attach_alpha(struct still_input *input, const sc_picture *alpha)
 {
-    sc_picture *picture = convert_add_alpha(&input->picture);
-    if (!picture)
-        return fail_no_memory(input->reporter);
-    still_release_pixels(input);
-    input->storage = picture;
-    input->picture = *picture;
+    if (still_replace_pixels(input, convert_add_alpha(&input->picture)))
+        return -1;
+    const sc_picture *picture = &input->picture;
     for (int y = 0; y < picture->height; y++)
         store_channel(picture, sc_channel_count(picture) - 1, (struct run){0, y, picture->width},
                       (const uint16_t *)sc_picture_row(alpha, 0, y), 1, 16, 0);

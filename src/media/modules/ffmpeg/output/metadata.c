@@ -58,8 +58,8 @@ int video_metadata_read(struct still_metadata *metadata, const struct video_inpu
     for (size_t i = 0; credit_too && is_read && i < FF_ARRAY_ELEMS(credits); i++) {
         const char *value = tags_find(input->container, credits[i].tag_names);
         if (value)
-            is_read =
-                metadata_add_png_text(&all, &(struct text){credits[i].keyword, "", "", value, 0});
+            is_read = metadata_add_png_text(
+                &all, &(struct text_entry){credits[i].keyword, "", "", value, 0});
     }
     /* Only these are taken; colour information reaches the output with the frames. */
     FFSWAP(struct blob, metadata->exif, all.exif);

@@ -148,7 +148,7 @@ static int write_gif(const struct destination *destination, const sc_picture *pi
     if (encode_and_write(destination, AV_CODEC_ID_GIF, indexed) ||
         gif_write_xmp(destination->file, &metadata->xmp))
         return -1;
-    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+    for (struct text_entry text = {0}; texts_next(&metadata->texts, &text);)
         if (write_gif_comment(destination->file, text.value))
             return -1;
     return output_file_write(destination->file, ";", 1);
