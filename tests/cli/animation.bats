@@ -2,6 +2,7 @@
 # GIF, APNG and animated WebP, read back with Pillow.
 
 load helpers
+load photo_helpers
 
 pillow() {
     /usr/bin/python3 "$BATS_TEST_DIRNAME/animation_check.py" "$@"
@@ -43,6 +44,35 @@ pillow() {
     pillow vanishing in.png
     "$SEAMCARVE" -w 100% in.png out.gif
     pillow same in.png out.gif
+}
+
+@test "a frame is laid over the one before by both their alphas" {
+    pillow veiled in.png
+    ff -i in.png -pix_fmt rgba -vsync 0 -frames:v 1 under.png
+    "$CONVERT" -size 8x8 'xc:#0000ff80' PNG32:over.png
+    cwebp -quiet -lossless under.png -o under.webp
+    cwebp -quiet -lossless over.png -o over.webp
+    webpmux -frame under.webp +100 -frame over.webp +100+8+8+0+b -o in.webp
+    for from in png webp; do
+        "$SEAMCARVE" -f -w 100% in.$from out.png
+        [[ $(pillow last_colour out.png 10 10) == "66 33 18"[67]" 192" ]]
+        [ "$(pillow last_colour out.png 30 10)" = "200 100 50 128" ]
+    done
+}
+
+@test "an animation keeps its profile, and a GIF gets its colours in sRGB" {
+    make_profile wide.icc
+    make_profile srgb.icc srgb
+    pillow veiled in.png wide.icc
+    for to in png webp; do
+        "$SEAMCARVE" -w 40 in.png out.$to
+        exiftool -b -ICC_Profile out.$to | cmp - wide.icc
+    done
+    "$SEAMCARVE" -w 100% in.png out.gif
+    "$CONVERT" in.png -alpha off -profile srgb.icc srgb.ppm
+    wanted=$(pillow last_colour srgb.ppm 30 10)
+    [ "$wanted" != "200 100 50 255" ]
+    [ "$(pillow last_colour out.gif 30 10)" = "$wanted" ]
 }
 
 @test "a GIF with 256 new colours in each frame is copied exactly" {

@@ -2,6 +2,7 @@
 
 import random
 import sys
+from pathlib import Path
 
 from PIL import Image, ImageSequence
 
@@ -63,6 +64,18 @@ def vanishing(path):
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=100)
 
 
+def veiled(path, profile=None):
+    """An APNG that lays half-transparent blue over half-transparent orange."""
+    frames = [Image.new("RGBA", (48, 32), colour) for colour in ((200, 100, 50, 128), 0)]
+    frames[1].paste((0, 0, 255, 128), (8, 8, 16, 16))
+    icc = Path(profile).read_bytes() if profile else None
+    frames[0].save(path, save_all=True, append_images=frames[1:], blend=1, icc_profile=icc)
+
+
+def last_colour(path, x, y):
+    print(*read(path)[0][-1].getpixel((int(x), int(y))))
+
+
 def colourful(path, delay="50"):
     """Each frame has 256 colours of its own."""
     generator = random.Random(1)
@@ -74,5 +87,15 @@ def colourful(path, delay="50"):
 
 
 if __name__ == "__main__":
-    COMMANDS = (describe, same, visible_colours, still_above, sprite, vanishing, colourful)
+    COMMANDS = (
+        describe,
+        same,
+        visible_colours,
+        still_above,
+        sprite,
+        vanishing,
+        veiled,
+        last_colour,
+        colourful,
+    )
     {command.__name__: command for command in COMMANDS}[sys.argv[1]](*sys.argv[2:])

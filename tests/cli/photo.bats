@@ -200,6 +200,13 @@ sys.stdout.buffer.write(re.sub(rb"(?s)\xff\xc4.*?(?=\xff\xda)", b"", sys.stdin.b
     exiftool -b -ICC_Profile out.png | cmp - wide.icc
 }
 
+@test "a BMP's profile is read" {
+    make_profile wide.icc
+    make_photo in.bmp -profile wide.icc
+    "$SEAMCARVE" -w 60 in.bmp out.png
+    exiftool -b -ICC_Profile out.png | cmp - wide.icc
+}
+
 @test "colour hidden under transparency does not bleed" {
     "$CONVERT" -size 96x16 xc: -alpha set -channel R -fx 'i%8<4' -channel G -fx 0 \
         -channel B -fx 'i%8>=4' -channel A -fx 'i%8>=4' +channel PNG32:in.png

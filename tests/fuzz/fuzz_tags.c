@@ -24,7 +24,7 @@ static void fit(struct still_metadata *metadata, size_t size)
     require(tags_fit(metadata, &writer, changes, false, &(struct losses){0}));
     require(!metadata->iptc.size);
     require(is_utf8(metadata->xmp.bytes, metadata->xmp.size));
-    for (struct text text = {0}; texts_next(&metadata->texts, &text);)
+    for (struct text_entry text = {0}; texts_next(&metadata->texts, &text);)
         require(writer.takes_comments && text_is_comment(&text));
     metadata_release(metadata);
 }
@@ -43,8 +43,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                                            "XML:com.adobe.xmp", "Author"};
     char *string = size ? strndup((const char *)bytes, size) : NULL;
     for (size_t i = 0; string && i < sizeof keywords / sizeof *keywords; i++) {
-        require(metadata_add_png_text(&metadata, &(struct text){keywords[i], "", "", string, 0}));
-        require(metadata_add_png_text(&metadata, &(struct text){string, "", "", "value", 0}));
+        require(
+            metadata_add_png_text(&metadata, &(struct text_entry){keywords[i], "", "", string, 0}));
+        require(metadata_add_png_text(&metadata, &(struct text_entry){string, "", "", "value", 0}));
         require(metadata_add_comment(&metadata, bytes, size));
         fit(&metadata, size);
     }
