@@ -88,8 +88,8 @@ void sc_picture_free(sc_picture *picture);
  * Where both masks are full, the pixel is protected.
  *
  * Protected pixels are copied unchanged while there is room; when there is none, a warning is
- * logged and what is left is squeezed evenly. Removal comes first, and the picture is then carved
- * or grown to the size that was asked for.
+ * logged, what is left is squeezed evenly, and the verdict has a deformed subject there. Removal
+ * comes first, and the picture is then carved or grown to the size that was asked for.
  *
  * In the default look a photo's hole is filled in place, from the ground round it, which changes no
  * pixel further from it than 2% of the longer side. A photo is what sc_carve() is given, or the
@@ -144,7 +144,7 @@ typedef struct sc_layout {
     const sc_placement *layers;
     int layer_count;
     /* The verdict. It is empty if the picture is deformed on purpose, by a ramp or by being scaled
-     * back, and for the classic look. In video it is renewed three times a second. */
+     * back, and for the classic look. In video it is renewed at least three times a second. */
     int fault_count;
     const sc_fault *faults;
     int is_new; /* non-zero in the first frame of a shot, or of another layout */

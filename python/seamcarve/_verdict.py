@@ -1,5 +1,6 @@
 """What was found in a picture, and what a result did to it."""
 
+import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -117,6 +118,14 @@ def _gap(a: Box, b: Box) -> float:
     return max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)
 
 
+def _distance(run: Fault, latest: Box, fault: Fault, is_new_shot: bool) -> float:
+    """Infinite for a fault of another kind, and in a new shot for one in another place."""
+    is_alike = (run.fault, run.kind) == (fault.fault, fault.kind)
+    if not is_alike or (is_new_shot and _gap(latest, fault.box) >= 0):
+        return math.inf
+    return sum(abs(a - b) for a, b in zip(latest, fault.box, strict=True))
+
+
 class Verdict:
     """Gathers the faults of a photo, or of each run of frames."""
 
@@ -130,8 +139,10 @@ class Verdict:
     def add(self, faults: Iterable[Fault], is_new_shot: bool = True) -> None:
         """Raises FaultError if it is strict and the frame has a fault."""
         earlier, self._running = self._running, {}
-        for fault in faults:
-            self._running[self._continue_or_start(fault, earlier, is_new_shot)] = fault.box
+        later = list(faults)
+        while later:
+            fault = later.pop(0)
+            self._running[self._continue_or_start(fault, later, earlier, is_new_shot)] = fault.box
         if self._is_strict and self._faults:
             raise FaultError(self._words(), self._faults)
 
@@ -139,12 +150,19 @@ class Verdict:
         if self._faults:
             warnings.warn(CarvingWarning(self._words(), self._faults), stacklevel=stacklevel + 1)
 
-    def _continue_or_start(self, fault: Fault, earlier: dict[int, Box], is_new_shot: bool) -> int:
-        """As in the command, it continues the nearest run, and in a new shot only one in place."""
-        for gap, index in sorted((_gap(box, fault.box), index) for index, box in earlier.items()):
-            run = self._faults[index]
-            if (run.fault, run.kind) == (fault.fault, fault.kind) and (gap < 0 or not is_new_shot):
-                self._faults[index] = replace(run, end=fault.end)
+    def _continue_or_start(
+        self, fault: Fault, later: list[Fault], earlier: dict[int, Box], is_new_shot: bool
+    ) -> int:
+        """As in the command, it continues the nearest run that is no nearer to a later fault."""
+
+        def distance(index: int, own: Fault = fault) -> float:
+            return _distance(self._faults[index], earlier[index], own, is_new_shot)
+
+        for index in sorted(earlier, key=distance):
+            if distance(index) < math.inf and all(
+                distance(index) <= distance(index, other) for other in later
+            ):
+                self._faults[index] = replace(self._faults[index], end=fault.end)
                 del earlier[index]
                 return index
         self._faults.append(fault)

@@ -235,7 +235,7 @@ static void add_protection_fault(struct sc_verdict *verdict, const struct sc_fra
 
 static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, int index,
                       const struct sc_analysis *analysis, struct sc_plan *plan, int number,
-                      bool *squeezes_protected)
+                      bool *harms_protected)
 {
     const struct sc_context *context = worker->context;
     struct sc_draft draft = {
@@ -248,10 +248,9 @@ static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, in
         .mask = {state->mask ? *state->mask : (sc_picture){0}, .on_cpu = true}};
     int status =
         plan ? sc_follow_layer(&draft, &plan->layers[number]) : sc_carve_classically(&draft);
-    *squeezes_protected |= draft.squeezes_protected;
-    if (!status && plan && plan->layer_count == 1 && sc_has_verdict(context) &&
-        sc_saved_locks(&state->saved, &context->remains, SC_AXIS_WIDTH))
-        sc_rejudge(plan, &draft, analysis);
+    *harms_protected |= draft.harms_protected;
+    if (!status && draft.leaves_plan && plan->layer_count == 1 && sc_has_verdict(context))
+        sc_rejudge(plan, &draft);
     sc_canvas_clear(&draft.mask);
     if (!status)
         status = render_layer(&draft, state, plan, number);
@@ -271,13 +270,13 @@ static int make_size(struct sc_worker *worker, struct sc_frame_state *state, int
     const struct sc_context *context = worker->context;
     const struct sc_record *removal = sc_record_at(
         &state->saved, sc_key_for(SC_RECORD_REMOVAL, &context->shape, context->removed_axis));
-    bool squeezes_protected = removal && removal->flags & SC_RECORD_BLOCKED;
+    bool harms_protected = removal && removal->flags & SC_RECORD_BLOCKED;
     int status = SC_OK;
     for (int i = 0; i < (plan ? plan->layer_count : 1) && !status; i++)
-        status = make_layer(worker, state, index, analysis, plan, i, &squeezes_protected);
+        status = make_layer(worker, state, index, analysis, plan, i, &harms_protected);
     if (plan)
         sc_add_removal_faults(&plan->verdict, state, context);
-    if (plan && squeezes_protected && sc_has_verdict(context))
+    if (plan && harms_protected && sc_has_verdict(context))
         add_protection_fault(&plan->verdict, state, context);
     sc_report_plan(state->report, context, index, plan);
     return status;

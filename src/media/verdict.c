@@ -32,20 +32,39 @@ static double gap_between(sc_box a, sc_box b)
     return fmax(fmax(a.left - b.right, b.left - a.right), fmax(a.top - b.bottom, b.top - a.bottom));
 }
 
-/* A fault continues the nearest run of its kind that lasted until `previous_end_us`, or else begins
- * one. In a new shot, only an object in the same place is taken to be the same. */
-static bool add_fault(struct media_verdict *verdict, const sc_fault *fault, struct media_span span,
-                      int64_t previous_end_us, bool is_new_shot)
+static double distance_between(sc_box a, sc_box b)
 {
+    return fabs(a.left - b.left) + fabs(a.top - b.top) + fabs(a.right - b.right) +
+           fabs(a.bottom - b.bottom);
+}
+
+/* How far a fault is from a run, which is without end if it is of another kind. In a new shot, only
+ * an object in the same place can be the same. */
+static double distance_to(const struct media_fault *run, const sc_fault *fault, bool is_new_shot)
+{
+    return run->first.kind == fault->kind && run->first.object.kind == fault->object.kind &&
+                   (!is_new_shot || gap_between(run->latest, fault->object.box) < 0)
+               ? distance_between(run->latest, fault->object.box)
+               : HUGE_VAL;
+}
+
+/* A fault continues the nearest run that lasted until `previous_end_us` and is no nearer to a later
+ * fault of the layout, or else begins one. */
+static bool add_fault(struct media_verdict *verdict, const sc_layout *layout, int index,
+                      struct media_span span, int64_t previous_end_us)
+{
+    const sc_fault *fault = &layout->faults[index];
     struct media_fault *nearest = NULL;
-    double least_gap = is_new_shot ? 0 : HUGE_VAL;
+    double least = HUGE_VAL;
     for (int i = verdict->first_open_fault; i < verdict->fault_count; i++) {
         struct media_fault *run = &verdict->faults[i];
-        const double gap = gap_between(run->latest, fault->object.box);
-        if (run->span.end_us == previous_end_us && run->first.kind == fault->kind &&
-            run->first.object.kind == fault->object.kind && gap < least_gap) {
+        const double distance = distance_to(run, fault, layout->is_new);
+        bool is_best = run->span.end_us == previous_end_us && distance < least;
+        for (int j = index + 1; is_best && j < layout->fault_count; j++)
+            is_best = distance <= distance_to(run, &layout->faults[j], layout->is_new);
+        if (is_best) {
             nearest = run;
-            least_gap = gap;
+            least = distance;
         }
     }
     if (nearest) {
@@ -77,7 +96,7 @@ bool verdict_add_frame(struct media_verdict *verdict, const sc_layout *layout,
            verdict->faults[verdict->first_open_fault].span.end_us != previous_end_us)
         verdict->first_open_fault++;
     for (int i = 0; i < layout->fault_count; i++)
-        if (!add_fault(verdict, &layout->faults[i], span, previous_end_us, layout->is_new))
+        if (!add_fault(verdict, layout, i, span, previous_end_us))
             return false;
     return true;
 }

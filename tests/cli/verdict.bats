@@ -116,6 +116,32 @@ load slot_helpers
     [ "$(faults_of --focus 240x80+0+20)" = '["seams",["deformed"]]' ]
 }
 
+@test "a bent warp is judged as it is after smoothing, which spreads it into a narrow subject" {
+    make_scene in.png
+    faults_of() {
+        "$SEAMCARVE" -fq --stats --method seams --focus 8x12+116+54 "$@" in.png out.png 2>&1 |
+            jq -c '.outputs[0].faults | map(.fault)'
+    }
+    [ "$(faults_of -w 104%) $(faults_of -w 190%)" = '[] ["deformed"]' ]
+}
+
+@test "in video, a subject's fault and a protected region's each stay one run" {
+    faults_of() {
+        "$SEAMCARVE" -fq --stats --method warp -h 50% "$@" "$ROOT/samples/rocket.mp4" \
+            out.y4m 2>&1 | jq -c '.outputs[0].faults | map([.fault, .start, .end])'
+    }
+    [ "$(faults_of --protect 2x2+0+0)" = '[["deformed",0,4]]' ]
+    [ "$(faults_of --protect 100%x60%+0+0)" = '[["deformed",0,4],["deformed",0,4]]' ]
+}
+
+@test "a fault that begins does not take over the run of one that goes on" {
+    make_video in.mkv 0.8
+    run -0 "$SEAMCARVE" --stats -a 1:1 --method crop --temporal off --focus 190x30+25+15@0.4+ \
+        --focus 200x30+20+5 in.mkv out.mkv
+    jq -e '.outputs[0].faults | map([.start, .end, .box[1]]) ==
+        [[0, 0.8, 0.042], [0.4, 0.8, 0.125]]' <<<"$output"
+}
+
 @test "--strict leaves an input that it would replace, and sends no faulty photo down a pipe" {
     make_scene in.png
     cp in.png original.png

@@ -23,8 +23,7 @@ enum sc_record_kind {
 enum sc_record_flag {
     SC_RECORD_HAS_CONSTRAINTS = 1 << 0, /* of an analysis */
     SC_RECORD_HAS_REGIONS = 1 << 1,
-    /* Protected pixels left no way for another seam. An order stops there, and a removal cuts them.
-     */
+    /* Protected pixels blocked a seam. An order stops there, and a removal cuts them. */
     SC_RECORD_BLOCKED = 1 << 2,
     SC_RECORD_HAS_SUBJECT = 1 << 3, /* of an analysis */
     SC_RECORD_IS_GIVEN = 1 << 4,

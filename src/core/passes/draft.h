@@ -11,8 +11,9 @@ struct sc_draft {
     struct sc_worker *worker;
     struct sc_saved_analysis *saved;
     int size_index;
-    int ramp;                /* 0 to SC_RAMP_FULL */
-    bool squeezes_protected; /* there was no room to spare a protected region */
+    int ramp;             /* 0 to SC_RAMP_FULL */
+    bool leaves_plan;     /* the steps differ from the carving that the planner judged */
+    bool harms_protected; /* there was no room to spare a protected region */
     struct sc_geometry geometry;
     /* Only a search at full size needs pixels; see sc_draft_catch_up(). A mask that is absent, or
      * no longer needed, has no width. */
@@ -77,8 +78,7 @@ static inline int sc_draft_catch_up(struct sc_draft *draft)
 int sc_carve_classically(struct sc_draft *draft);
 int sc_follow_layer(struct sc_draft *draft, struct sc_layer *layer);
 
-/* Replaces the verdict of a plan with one layer by that on the steps which followed it. */
-void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft,
-                const struct sc_analysis *analysis);
+/* Judges a one-layer plan again, from the draft's steps. */
+void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft);
 
 #endif

@@ -21,7 +21,7 @@ static int take_seams(struct sc_draft *draft, enum sc_axis axis, const struct sc
 }
 
 /* Notes that a layer shows source positions first <= x < end, whatever was planned. */
-static void show(struct sc_layer *layer, enum sc_axis axis, int first, int end)
+static void note_window(struct sc_layer *layer, enum sc_axis axis, int first, int end)
 {
     const float length = (float)layer->carvings[axis].warp.source_width;
     layer->from.at[0][axis] = (float)first / length;
@@ -42,21 +42,25 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
         int status = take_seams(draft, axis, seams, warp);
         return status ? status : sc_draft_warp(draft, axis, warp, finish);
     }
-    if (seams->set.count && !seams->set.taken)
+    if (seams->set.count && !seams->set.taken) {
         sc_bend_warp(warp, seams, layer->view.goals[axis].carved);
+        draft->leaves_plan = true;
+    }
     if (warp->width == warp->source_width ||
         !(finish.locks = sc_saved_locks(draft->saved, &context->remains, axis)))
         return sc_draft_warp(draft, axis, warp, finish);
 
+    draft->leaves_plan |= !sc_warp_spares_locks(warp, finish.locks);
     sc_frame_locks(warp, finish.locks);
     const int first = warp->first / SC_SUBPIXEL, end = first + warp->span / SC_SUBPIXEL;
     /* A window that is widened to take in the region squeezes all that it shows. */
     const float planned = layer->shown[axis];
-    show(layer, axis, first, end);
+    note_window(layer, axis, first, end);
     layer->distortion = 1 - (1 - layer->distortion) * sc_minf(planned / layer->shown[axis], 1);
     if (sc_locks_have_room_in(finish.locks, first, end, warp->width))
         return sc_draft_warp(draft, axis, warp, finish);
     finish.locks = NULL;
+    draft->leaves_plan = true;
     goal.length = sc_ramped(warp->source_width, warp->width, draft->ramp);
     goal.all_or_nothing = true;
     int status = sc_draft_whole_seams(draft, goal);
@@ -64,10 +68,10 @@ static int follow_axis(struct sc_draft *draft, struct sc_layer *layer, struct sc
         return status;
     if (sc_length_along(&draft->geometry.shape, axis) != goal.length) {
         sc_warn_of_no_room(context);
-        draft->squeezes_protected = true;
+        draft->harms_protected = true;
         return sc_draft_warp(draft, axis, warp, finish);
     }
-    show(layer, axis, 0, warp->source_width);
+    note_window(layer, axis, 0, warp->source_width);
     layer->seamed[axis] = fabsf(1 - (float)warp->width / (float)warp->source_width);
     return sc_draft_scale(draft, axis, goal.length, finish);
 }

@@ -1,5 +1,5 @@
-/* A protected region can force steps that differ from the plan, so the verdict on such a layer is
- * taken again from the steps themselves. */
+/* Smoothing a bent warp, or sparing a protected region, gives steps that differ from the plan. The
+ * verdict on such a layer is taken again from the steps themselves. */
 #include "core/passes/draft.h"
 
 /* Maps rising positions in a row of a step's source to its result, in pixels. One that is trimmed
@@ -18,8 +18,10 @@ static void land_row(float edges[SC_BINS + 1], const struct sc_step *step, int y
         } else {
             const struct sc_between rows = sc_locate(y, mesh->height, mesh->rows);
             const float at = edges[i] * SC_SUBPIXEL;
-            while (x + 1 < mesh->width && (float)sc_mesh_edge(mesh, rows, x + 1) <= at)
-                x++;
+            for (int beyond = mesh->width; beyond - x > 1;) {
+                const int middle = (x + beyond) / 2;
+                *((float)sc_mesh_edge(mesh, rows, middle) <= at ? &x : &beyond) = middle;
+            }
             const int first = sc_mesh_edge(mesh, rows, x), end = sc_mesh_edge(mesh, rows, x + 1);
             edges[i] = (float)x + (at - (float)first) / (float)sc_max(end - first, 1);
         }
@@ -47,8 +49,7 @@ static void land_axis(struct sc_landing *landing, const struct sc_draft *draft, 
             landing->edges[row][i] *= landing->length / (float)sc_length_along(&shape, axis);
 }
 
-void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft,
-                const struct sc_analysis *analysis)
+void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft)
 {
     /* Seams that are left to the backend are not known here. */
     for (int i = 0; i < draft->geometry.step_count; i++)
@@ -62,5 +63,5 @@ void sc_rejudge(struct sc_plan *plan, const struct sc_draft *draft,
         land_axis(&landings[axis], draft, axis, goal->carved);
         mapping.scales[axis] = (float)goal->length / (float)goal->carved;
     }
-    sc_judge(&plan->verdict, &plan->objects, analysis, &mapping, plan->leniency);
+    sc_judge(&plan->verdict, &plan->judged.objects, &plan->judged, &mapping, plan->leniency);
 }

@@ -80,6 +80,22 @@ static int64_t warped_size(const struct sc_warp *warp, const int32_t *knots, str
            warped(warp, knots, gap.first * SC_SUBPIXEL);
 }
 
+bool sc_warp_spares_locks(const struct sc_warp *warp, const struct sc_record *locks)
+{
+    const int32_t *knots = warp->knots + warp->grid.rows / 2 * (warp->grid.columns + 1);
+    const struct sc_lock window = window_of(warp);
+    const int first = sc_div_up(warp->first, SC_SUBPIXEL);
+    int64_t error = 0;
+    for (const struct sc_lock *lock = locks->data, *end = lock + locks->count; lock < end; lock++) {
+        const struct sc_lock shown = {sc_max(lock->first, first), sc_min(lock->end, window.end)};
+        error += llabs((shown.end > shown.first ? warped_size(warp, knots, shown) : 0) -
+                       (int64_t)(lock->end - lock->first) * SC_SUBPIXEL);
+    }
+    const struct sc_lock *list = locks->data;
+    const int outside = sc_max(first - list[0].first, list[locks->count - 1].end - window.end);
+    return (error / SC_SUBPIXEL + sc_max(outside, 0)) * SC_BINS <= warp->source_width;
+}
+
 /* Finds the pixel of the result at which each gap ends. */
 static void place_gaps(int32_t *ends, const struct sc_warp *warp, const struct sc_record *locks)
 {

@@ -25,6 +25,9 @@ static inline bool sc_locks_have_room(const struct sc_record *locks, int width)
     return sc_locks_have_room_in(locks, 0, locks->key.length, width);
 }
 
+/* Whether a warp already shows every lock at its own size, to within one of the planner's bins. */
+bool sc_warp_spares_locks(const struct sc_warp *warp, const struct sc_record *locks);
+
 /* Moves a warp's window onto whole pixels and over every lock, and widens it if need be. */
 void sc_frame_locks(struct sc_warp *warp, const struct sc_record *locks);
 

@@ -23,8 +23,9 @@ struct sc_layer {
 struct sc_plan {
     bool is_new; /* as in sc_layout */
     struct sc_verdict verdict;
-    /* What the verdict is about, and how it was judged. Set for any frame that has regions. */
-    struct sc_objects objects;
+    /* What sc_judge() needs if the steps differ from the plan. The analysis is the latest that has
+     * a subject map, with this frame's objects. */
+    struct sc_analysis judged;
     float leniency;
     int layer_count;
     struct sc_layer layers[SC_MAX_LAYERS];

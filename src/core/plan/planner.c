@@ -14,7 +14,8 @@ struct sc_track {
 
     struct sc_carver carver;
     struct sc_verdict verdict;
-    bool needs_layout; /* the shot has none of its own yet */
+    struct sc_analysis judged; /* the frame that it was taken on */
+    bool needs_layout;         /* the shot has none of its own yet */
     int64_t layout_time, review_time;
     int64_t settling_time; /* how long a layout is kept before a cheaper one may replace it */
     enum reason { NONE, NEW_SHOT, FAULT, COMING_FAULT, SAVING } reason; /* for the last change */
@@ -266,17 +267,17 @@ static int review_layout(struct sc_track *track)
     return true;
 }
 
-static void judge_shot(struct sc_track *track, struct sc_plan *plan)
+static void judge_shot(struct sc_track *track, const struct sc_plan *plan)
 {
     const struct sc_analysis *frame = track->ahead->frames[0];
     struct sc_scene scene;
     struct sc_area windows[SC_MAX_LAYERS];
     if (frame->change.is_blank)
-        track->verdict.count = plan->objects.count = 0;
-    if (frame->change.is_blank || !(frame->has_constraints || frame->has_regions || plan->is_new))
+        track->verdict.count = 0;
+    if (frame->change.is_blank || !(frame->has_constraints || plan->is_new))
         return;
     sc_scene_at(&scene, track->ahead->cast, track->now);
-    plan->objects = scene.objects;
+    track->judged = *frame;
     for (int i = 0; i < plan->layer_count; i++)
         windows[i] = plan->layers[i].from;
     if (track->layout.kind == SC_PANES)
@@ -315,6 +316,18 @@ static int plan_shot(struct sc_track *track, struct sc_plan *plan)
     return status;
 }
 
+static void keep_for_rejudging(struct sc_plan *plan, const struct sc_track *track)
+{
+    const struct sc_lookahead *ahead = track->ahead;
+    plan->judged = ahead->is_alone ? *ahead->frames[0] : track->judged;
+    if (ahead->is_alone)
+        return;
+    struct sc_scene scene = {0};
+    if (!ahead->frames[0]->change.is_blank && plan->judged.has_subject)
+        sc_scene_at(&scene, ahead->cast, track->now);
+    plan->judged.objects = scene.objects;
+}
+
 int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index,
                   const struct sc_lookahead *ahead, struct sc_track *track)
 {
@@ -324,7 +337,6 @@ int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index
     track->now = ahead->frames[0]->time;
     plan->is_new = ahead->frames[0]->change.is_cut;
     plan->layer_count = 1;
-    plan->objects = ahead->frames[0]->objects;
     plan->leniency = ahead->is_alone ? 1 : SC_VIDEO.leniency;
     const int status = ahead->is_alone ? plan_photo(track, plan->layers) : plan_shot(track, plan);
     if (status)
@@ -332,5 +344,6 @@ int sc_plan_frame(struct sc_worker *worker, struct sc_plan *plan, int size_index
     if (!sc_has_verdict(worker->context))
         track->verdict.count = 0;
     plan->verdict = track->verdict;
+    keep_for_rejudging(plan, track);
     return SC_OK;
 }
