@@ -221,6 +221,15 @@ def test_each_frame_can_come_with_its_layout_and_faults(frames):
     assert runs == [(0.2, 0.2), (0.3, 0.4)]
 
 
+def test_a_fault_that_begins_does_not_take_over_the_run_of_another(frames):
+    options = {"width": 60, "method": "crop", "temporal": "off", "no_split": True}
+    focus = ["140x20+10+10@0.2+0.3", "150x20+5+0"]
+    with pytest.warns(seamcarve.CarvingWarning) as caught:
+        list(seamcarve.carve_frames(frames[:5], 10, focus=focus, **options))
+    runs = [(fault.start, fault.end, fault.box.top > 0) for fault in caught[0].message.faults]
+    assert runs == [(0, 0.4, False), (0.2, 0.4, True)]
+
+
 def test_a_time_that_cannot_hold_is_named(frames):
     for name in ("focus", "protect", "remove"):
         with pytest.raises(ValueError, match="takes no time here"):
