@@ -249,7 +249,7 @@ static int make_layer(struct sc_worker *worker, struct sc_frame_state *state, in
     int status =
         plan ? sc_follow_layer(&draft, &plan->layers[number]) : sc_carve_classically(&draft);
     *harms_protected |= draft.harms_protected;
-    if (!status && draft.leaves_plan && plan->layer_count == 1 && sc_has_verdict(context))
+    if (!status && plan && plan->layer_count == 1 && draft.leaves_plan && sc_has_verdict(context))
         sc_rejudge(plan, &draft);
     sc_canvas_clear(&draft.mask);
     if (!status)
