@@ -68,6 +68,42 @@ cover() {
     [[ $output == *": 2 sound tracks, 1 subtitle track, 1 cover picture, 1 attachment, 2 chapters, 1 tag" ]]
 }
 
+# with_languages FILE CODE...: the clip, with its sound once in each language.
+with_languages() {
+    local options=() index=0 code
+    for code in "${@:2}"; do
+        options+=(-map 0:a "-metadata:s:a:$((index++))" "language=$code")
+    done
+    ff -i "$CLIP" -t 0.2 -map 0:v "${options[@]}" -c copy "$1"
+}
+
+@test "MOV keeps a language under either of its codes, and names those that it cannot hold" {
+    with_languages in.mkv deu ger fre fra zho swe hrv srp gle fao pan fin
+    run -0 "$SEAMCARVE" --method seams -w 64 in.mkv out.mov
+    [ -z "$output" ]
+    [ "$(exiftool -a -s3 -MediaLanguageCode out.mov | tail -n +2 | xargs)" = \
+        "de de fr fr zh-TW sv hr sr ga fo pa fi" ]
+    "$SEAMCARVE" -q -w 60 out.mov back.mkv
+    [ "$(probe back.mkv a stream_tags=language)" = "ger ger fra fra chi swe hrv srp gle fao pan fin" ]
+    with_languages rare.mkv zul eng haw
+    run -0 "$SEAMCARVE" --method seams -w 64 rare.mkv rare.mov
+    [[ $output == *"warning: left out of the mov: 2 track languages" ]]
+}
+
+@test "a track's role is kept, or else named in the warning" {
+    for role in forced hearing_impaired visual_impaired comment; do
+        ff -y -i "$CLIP" -t 0.2 -c copy -disposition:a $role in.mkv
+        for format in mp4 mov mkv webm nut; do
+            run -0 "$SEAMCARVE" -f --method seams -w 64 in.mkv out.$format
+            if [ "$(probe out.$format a stream_disposition=$role)" = 1 ]; then
+                [ -z "$output" ]
+            else
+                [[ $output == *"left out of the $format: 1 track role" ]]
+            fi
+        done
+    done
+}
+
 @test "MP4 and MOV get sound that ordinary players play" {
     while read -r encoder in_mp4 in_mov; do
         make_clip in.mkv -t 0.2 -c:v ffv1 -c:a "$encoder" -strict -2

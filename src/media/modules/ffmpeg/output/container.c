@@ -18,17 +18,19 @@ static const struct container containers[FORMAT_COUNT] = {
                     AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .holds_projection = true,
                     .kept_tags = MP4_TAGS},
     [FORMAT_MOV] = {"mov", "h264,hevc,prores,ffv1", "h264", AV_CODEC_ID_AAC, MOV_AUDIO,
-                    AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .kept_tags = MOV_TAGS},
+                    AV_CODEC_ID_MOV_TEXT, .hides_lead_in = true, .kept_tags = MOV_TAGS,
+                    .lost_roles = TRACK_ROLES},
     [FORMAT_MKV] = {"matroska", "h264,hevc,vp9,av1,prores,ffv1", "h264", AV_CODEC_ID_AAC,
                     .fallback_text = AV_CODEC_ID_SUBRIP, .tags_fields = true,
                     .holds_projection = true, .holds_vp9_alpha = true},
     [FORMAT_WEBM] = {"webm", "vp9,av1", "vp9", AV_CODEC_ID_OPUS,
                      .fallback_text = AV_CODEC_ID_WEBVTT, .holds_projection = true,
-                     .holds_vp9_alpha = true},
+                     .lost_roles = TRACK_ROLES & ~AV_DISPOSITION_FORCED, .holds_vp9_alpha = true},
     [FORMAT_Y4M] = {"yuv4mpegpipe", "", "wrapped_avframe", AV_CODEC_ID_NONE, .raw = true,
                     .untagged = true, .tags_fields = true, .kept_tags = ""},
     [FORMAT_NUT] = {"nut", "", "rawvideo", AV_CODEC_ID_AAC, .fallback_text = AV_CODEC_ID_TEXT,
-                    .untagged = true, .only_limited_range = true},
+                    .untagged = true, .only_limited_range = true,
+                    .lost_roles = TRACK_ROLES & ~AV_DISPOSITION_COMMENT},
 };
 
 const struct container *container_of(const struct format *format)

@@ -5,6 +5,11 @@
 #include "media/io/destination.h"
 #include "media/modules/ffmpeg/ffmpeg.h"
 
+/* The flags by which a player tells two tracks of one language apart. */
+#define TRACK_ROLES                                                                                \
+    (AV_DISPOSITION_FORCED | AV_DISPOSITION_HEARING_IMPAIRED | AV_DISPOSITION_VISUAL_IMPAIRED |    \
+     AV_DISPOSITION_COMMENT)
+
 struct container {
     const char *muxer;
     /* FFmpeg's names of the codecs that an input keeps here, and the one that others become. */
@@ -19,6 +24,7 @@ struct container {
     bool hides_lead_in;            /* sound before zero, with an edit list */
     bool holds_projection;         /* of 360-degree video */
     const char *kept_tags;         /* of the file's; NULL: any */
+    int lost_roles;                /* those of TRACK_ROLES that it has no flag for */
     bool holds_vp9_alpha;          /* which travels beside the frames */
 };
 

@@ -194,7 +194,7 @@ static int set_preset(struct encoder *encoder, const char *name, bool is_view)
     if (preset == PRESET_COUNT)
         return fail_output(encoder->reporter,
                            "unknown preset '%s'; try ultrafast, superfast, veryfast, faster, fast, "
-                           "medium, slow, slower or veryslow",
+                           "medium, slow, slower, veryslow or placebo",
                            name);
     if (info->speeds[0])
         av_opt_set_int(context->priv_data, info->speed_option, info->speeds[preset], 0);

@@ -3,6 +3,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/stereo3d.h>
 
+#include "media/modules/ffmpeg/output/language.h"
 #include "media/modules/ffmpeg/output/tags.h"
 
 enum stream_kind { VIDEO, SOUND, SUBTITLES, COVER, ATTACHMENT, DATA, KIND_COUNT };
@@ -94,6 +95,18 @@ static void list_tags(char *list, const struct destination *destination,
     list_if(list, has_timecode && !(muxer && tags_timecode(muxer->context)), "the timecode");
 }
 
+static void list_track_labels(char *list, const struct muxer *muxer)
+{
+    unsigned languages = 0, roles = 0;
+    for (unsigned i = 0; i < muxer->context->nb_streams; i++) {
+        const AVStream *stream = muxer->context->streams[i];
+        languages += language_is_lost(stream, muxer->destination);
+        roles += (stream->disposition & muxer->container->lost_roles) != 0;
+    }
+    list_count(list, languages, "track language");
+    list_count(list, roles, "track role");
+}
+
 /* Dynamic HDR data measures the old frames, and no encoder is given it. */
 static void list_side_data(char *list, const struct video_input *input, const struct muxer *muxer)
 {
@@ -140,6 +153,8 @@ int video_losses_warn(const struct destination *destination, const struct video_
     list_count(withheld_list, muxer ? muxer->private_tags : 0, "tag");
     if (!muxer || muxer->container->raw)
         list_count(lost_list, input->container->nb_chapters, "chapter");
+    else
+        list_track_labels(lost_list, muxer);
     if (!destination->output->strip)
         list_tags(lost_list, destination, input, muxer);
     list_side_data(lost_list, input, muxer);

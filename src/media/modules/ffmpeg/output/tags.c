@@ -5,6 +5,7 @@
 
 #include "media/metadata/names.h"
 #include "media/modules/ffmpeg/output/container.h"
+#include "media/modules/ffmpeg/output/language.h"
 
 /* The stars match the language that Matroska appends. XMP is written anew elsewhere. */
 #define STALE_IN_FILE "major_brand*,minor_version*,compatible_brands*,encoder*,xmp*"
@@ -195,6 +196,8 @@ int tags_complete(AVFormatContext *output, const struct destination *destination
             copy_tags(&output->metadata, input->container->metadata, ALL_BUT_THESE, STALE_IN_FILE);
     if (status >= 0 && !destination->is_view && !container_of(destination->format)->raw)
         status = copy_chapters(output, input, strip);
+    for (unsigned i = 0; status >= 0 && i < output->nb_streams; i++)
+        status = language_respell(output->streams[i], destination);
     if (status >= 0 && destination->output->strip_private) {
         status = drop_private(&output->metadata, private_count);
         for (unsigned i = 0; status >= 0 && i < output->nb_streams; i++)
