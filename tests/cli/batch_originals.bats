@@ -96,6 +96,56 @@ load batch_helpers
     done
 }
 
+@test "-f -u in place does not carve again for another spelling of the same command" {
+    mkdir masks
+    "$CONVERT" -size 40x30 xc:black -fill white -draw 'rectangle 2,2 6,6' masks/m.png
+    while IFS='|' read -r first second; do
+        photos a.jpg
+        read -ra first <<<"$first"
+        read -ra second <<<"$second"
+        "$SEAMCARVE" -fuq "${first[@]}" a.jpg a.jpg
+        run "$SEAMCARVE" -fu "${second[@]}" a.jpg a.jpg
+        failed_with 0 "a.jpg: warning: passed over: was already carved in place*"
+    done <<END
+-w 80%|--width=80.0%
+-a 4:5|-a 0.8
+-w 80% --format jpeg --max-bytes 20k|--max-bytes 20000 --format jpg -w 80%
+-w 80% --fill white|-w 80% --fill #FFFFFF
+-w 80% --no-faces|--faces -w 80% --no-faces
+-w 80% --protect masks/m.png --protect 2x2+9+9|-w 80% --protect 02x2+9+9 --protect $PWD/masks/m.png
+-w 80%|-w 80% --strict --keep-time --keep-private
+END
+}
+
+@test "-u redoes an output for each value that differs" {
+    photos a.jpg
+    mkdir one two
+    "$CONVERT" -size 40x30 xc:black -fill white -draw 'rectangle 2,2 6,6' one/m.png
+    "$CONVERT" -size 40x30 xc:black -fill white -draw 'rectangle 22,2 26,6' two/m.png
+    while IFS='|' read -r first second; do
+        read -ra first <<<"$first"
+        read -ra second <<<"$second"
+        "$SEAMCARVE" -fq "${first[@]}" a.jpg out.gif
+        [ -z "$("$SEAMCARVE" -un "${first[@]}" a.jpg out.gif)" ]
+        [ "$("$SEAMCARVE" -un "${second[@]}" a.jpg out.gif)" = "a.jpg -> out.gif" ]
+    done <<END
+-w 20|-w 20%
+-w 20|-h 20
+-a 4:5|-a 5:4
+-s 20x30|-s 30x20
+--max-size 20x30|--max-size 30x20
+-w 20 --fill white|-w 20 --fill black
+-w 20 --amount 50|-w 20 --amount 51
+-w 20 --faces --no-faces|-w 20 --no-faces --faces
+-w 20 --focus 3,4|-w 20 --focus 4,3
+-w 20 --crop auto|-w 20 --crop 30x30+0+0
+-w 20 --ramp --time 0.2|-w 20 --ramp --time 0.3
+-w 20 --ramp --fps 2|-w 20 --ramp --fps 1/2
+-w 20 --protect 2x2+1+1|-w 20 --protect 2x2+1+2
+-w 20 --protect one/m.png --remove two/m.png|-w 20 --protect two/m.png --remove one/m.png
+END
+}
+
 @test "only a result in place keeps its location unasked" {
     photos a.jpg
     exiftool -q -overwrite_original -GPSLatitude=48.5 a.jpg

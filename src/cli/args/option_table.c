@@ -3,6 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "media/io/temporary.h"
+
 static const char *energy_choice(int index)
 {
     static const char *const names[] = {"forward", "gradient", NULL};
@@ -36,42 +38,47 @@ static const char *format_choice(int index)
     return format ? format->name : NULL;
 }
 
-static const struct value_type flag = {.parse = parse_flag};
-static const struct value_type name = {parse_name, .expected = "a name"};
+static const struct value_type flag = {parse_flag, .hash = hash_flag};
+static const struct value_type name = {parse_name, .hash = hash_name, .expected = "a name"};
 static const struct value_type lengths = {
-    parse_lengths,
+    parse_lengths, .hash = hash_lengths,
     .expected = "1 to 1000000 pixels, a percentage such as 66%, or a comma list of up to 64",
     .is_list = true};
 static const struct value_type slot = {
-    parse_slots, .expected = "a size in pixels such as 1080x1350, or a comma list of up to 64",
-    .is_list = true};
-static const struct value_type bounds = {parse_bounds,
+    parse_slots, .hash = hash_slots,
+    .expected = "a size in pixels such as 1080x1350, or a comma list of up to 64", .is_list = true};
+static const struct value_type bounds = {parse_bounds, .hash = hash_bounds,
                                          .expected = "a size in pixels such as 1600x1600"};
 static const char region_forms[] =
     "a mask file, or WxH+X+Y in pixels or percentages; @START+LENGTH may follow that";
-static const struct value_type protected_region = {parse_protect, .expected = region_forms};
-static const struct value_type removed_region = {parse_remove, .expected = region_forms};
-static const struct value_type importance = {parse_importance,
+static const struct value_type protected_region = {parse_protect, .hash = hash_regions,
+                                                   .expected = region_forms};
+static const struct value_type removed_region = {parse_remove, .hash = hash_regions,
+                                                 .expected = region_forms};
+static const struct value_type importance = {parse_importance, .hash = hash_regions,
                                              .expected = "a grey picture or video file"};
 static const struct value_type focus = {
-    parse_focus, .expected = "WxH+X+Y or X,Y, in pixels or percentages; @START+LENGTH may follow"};
+    parse_focus, .hash = hash_focus,
+    .expected = "WxH+X+Y or X,Y, in pixels or percentages; @START+LENGTH may follow"};
 static const struct value_type fill = {
-    parse_fill, .expected = "none, auto, blur, white, black, transparent or '#rrggbb'",
-    .choice = paint_name};
-static const struct value_type crop = {parse_crop,
+    parse_fill, .hash = hash_fill,
+    .expected = "none, auto, blur, white, black, transparent or '#rrggbb'", .choice = paint_name};
+static const struct value_type crop = {parse_crop, .hash = hash_crop,
                                        .expected = "WxH+X+Y in pixels or percentages, or auto"};
 static const struct value_type time_span = {
-    parse_time, .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
+    parse_time, .hash = hash_time,
+    .expected = "[START+]LENGTH in seconds or [H:]M:S, such as 5 or 1:30+2.5"};
 static const struct value_type shard = {parse_shard, .expected = "K/N, with K from 0 to N-1"};
 static const struct value_type aspect = {
-    parse_aspects, .expected = "a ratio such as 4:3, 16/9 or 0.8, or a comma list of up to 64",
-    .is_list = true};
+    parse_aspects, .hash = hash_aspects,
+    .expected = "a ratio such as 4:3, 16/9 or 0.8, or a comma list of up to 64", .is_list = true};
 static const struct value_type pixel_count = {parse_pixel_count,
                                               .expected = "a count such as 2000000, 50M or 1.5G"};
-static const struct value_type byte_count = {parse_byte_count,
+static const struct value_type byte_count = {parse_byte_count, .hash = hash_byte_count,
                                              .expected = "a size such as 150000, 200k or 1.5M"};
 static const struct value_type rate = {
-    parse_rate, .expected = "up to 1000 frames a second, such as 12, 29.97 or 30000/1001"};
+    parse_rate, .hash = hash_rate,
+    .expected = "up to 1000 frames a second, such as 12, 29.97 or 30000/1001"};
 static const struct value_type share = {parse_share, .min = 0, .max = 100};
 static const struct value_type classic = {.enumerator = SC_LOOK_CLASSIC};
 static const struct value_type protect_faces = {.enumerator = SC_FACES_PROTECT};
@@ -82,7 +89,8 @@ static const struct value_type temporal = {.choice = temporal_choice,
                                            .enumerator = SC_TEMPORAL_STEADY};
 static const struct value_type backend = {.choice = backend_choice, .enumerator = SC_BACKEND_AUTO};
 static const struct value_type simd = {.choice = simd_choice, .enumerator = SC_SIMD_AUTO};
-static const struct value_type format = {parse_format, .choice = format_choice};
+static const struct value_type format = {parse_format, .hash = hash_format,
+                                         .choice = format_choice};
 static const struct value_type quality = {.min = 1, .max = 100};
 static const struct value_type crf = {.min = 0, .max = 63};
 static const struct value_type threads = {.min = 1, .max = 1024};
@@ -108,18 +116,18 @@ const struct option_spec option_table[] = {
     {"Look", 0, "fill", "PAINT", &fill, FIELD(fill),
      "margins' paint, or #rrggbb (auto with -a and -s)"},
     {"Look", 0, "zoom", NULL, &flag, FIELD(zoom), "frame the main subject closely"},
-    {"Look", 0, "no-split", NULL, &flag, FIELD(no_split),
-     "never split a video into stacked layers"},
+    {"Look", 0, "no-split", NULL, &flag, FIELD(no_split), "never split a video into stacked layers",
+     MOVING_RESULTS},
     {"Look", 0, "classic", NULL, &classic, FIELD(params.look),
-     "the textbook algorithm, whose pixels never change"},
+     "the textbook algorithm, whose pixels never change", .is_in_map = true},
     {"Look", 0, "energy", "NAME", &energy, FIELD(params.energy),
-     "what a seam costs (default: forward)"},
+     "what a seam costs (default: forward)", .is_in_map = true},
     {"Look", 0, "rigidity", "0..100", &share, FIELD(params.rigidity),
-     "lower lets seams bend round subjects; 100 is straight"},
+     "lower lets seams bend round subjects; 100 is straight", .is_in_map = true},
     {"Look", 0, "amount", "0..100", &share, FIELD(params.amount),
-     "share carved; the rest is scaled (default: 100)"},
+     "share carved; the rest is scaled (default: 100)", .is_in_map = true},
     {"Look", 0, "temporal", "MODE", &temporal, FIELD(params.temporal),
-     "keep a video's carving still (default: steady)", MOVING_RESULTS},
+     "keep a video's carving still (default: steady)", MOVING_RESULTS, .is_in_map = true},
     {"Look", 0, "scale-back", NULL, &flag, FIELD(size.scale_back),
      "scale the result back to the input's size"},
     {"Look", 0, "ramp", NULL, &flag, FIELD(ramp), "melt: carve more and more; animates a photo"},
@@ -127,16 +135,17 @@ const struct option_spec option_table[] = {
     {"Regions", 0, "focus", "AREA", &focus, FIELD(focus),
      "what it is about: WxH+X+Y or a point X,Y; repeatable"},
     {"Regions", 0, "protect", "REGION", &protected_region, FIELD(regions),
-     "keep a mask file's region or WxH+X+Y; repeatable"},
+     "keep a mask file's region or WxH+X+Y; repeatable", .is_in_map = true},
     {"Regions", 0, "remove", "REGION", &removed_region, FIELD(regions),
      "take such a region out; needs no size"},
     {"Regions", 0, "importance", "FILE", &importance, FIELD(regions),
-     "a grey picture or video, bright on what matters"},
+     "a grey picture or video, bright on what matters", .is_in_map = true},
     {"Regions", 0, "keep-size", NULL, &flag, FIELD(size.keep),
      "after --remove, keep the input's size"},
     {"Regions", 0, "faces", NULL, &protect_faces, FIELD(params.faces),
-     "leave faces untouched while anything else can give"},
-    {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces"},
+     "leave faces untouched while anything else can give", .is_in_map = true},
+    {"Regions", 0, "no-faces", NULL, &ignore_faces, FIELD(params.faces), "do not look for faces",
+     .is_in_map = true},
 
     {"Input", 0, "crop", "WxH+X+Y", &crop, FIELD(reading),
      "use only this part; auto trims black bars"},
@@ -173,7 +182,7 @@ const struct option_spec option_table[] = {
     {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
      "give outputs the input's modification time", NAMED_FILES},
     {"Output", 0, "strict", NULL, &flag, FIELD(output.strict),
-     "write no result with a subject cut, lost or deformed"},
+     "write no result with a subject cut, lost or deformed", ADMISSION},
 
     {"Inspect", 0, "report", "FILE", &name, FIELD(report_path),
      "also write a web page of the run, faults first"},
@@ -246,4 +255,15 @@ bool option_store(const struct option_spec *spec, const char *value, struct opti
         index++;
     *(int *)field = type->enumerator + index;
     return !value || type->choice(index);
+}
+
+uint32_t option_hash(const struct option_spec *spec, const struct options *options)
+{
+    const struct value_type *type = spec->type;
+    const void *field = (const char *)options + spec->offset;
+    if (type->hash)
+        return hash_with(name_hash(spec->name), type->hash(field));
+    const int value = *(const int *)field;
+    return spec->placeholder || value == type->enumerator ? hash_with(name_hash(spec->name), value)
+                                                          : 0;
 }

@@ -51,10 +51,9 @@ struct options {
     int mask_count, side_input_count;
     const char *use_map, *files_from, *stats_path, *report_path;
     bool zoom, no_split, ramp, keeps_time, keeps_private;
-    char warning[80]; /* about the command line itself; empty if there is none */
+    char warning[200]; /* about the command line itself; empty if there is none */
     struct shard shard;
-    /* For each row of option_table, an odd hash of its name and value, or 0 if it was not given. */
-    uint32_t given[MAX_OPTIONS];
+    bool given[MAX_OPTIONS]; /* for each row of option_table */
     char **inputs;
     int input_count;
     bool force; /* -u replaces outputs too, but only this replaces an input */

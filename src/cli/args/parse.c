@@ -2,12 +2,11 @@
  * make ambiguous in someone's script. */
 #include "cli/args/parse.h"
 
-#include <stddef.h>
 #include <string.h>
 
 #include "cli/args/hints.h"
 #include "cli/args/option_table.h"
-#include "media/io/temporary.h"
+#include "cli/args/scope.h"
 
 enum { SHORTEST_WORD = 4 };
 
@@ -16,19 +15,6 @@ struct parser {
     char **next, **end; /* the arguments not yet read */
     struct usage_error *error;
 };
-
-/* Regions add up; of any other option the last value counts. */
-static void note_given(struct options *options, const struct option_spec *spec, const char *value)
-{
-    uint32_t *given = &options->given[spec - option_table];
-    const bool adds_up = spec->offset == offsetof(struct options, regions) ||
-                         spec->offset == offsetof(struct options, focus);
-    const uint32_t earlier = adds_up ? *given : 0;
-    char text[64];
-    snprintf(text, sizeof text, "%s %x", spec->name ? spec->name : "",
-             value ? name_hash(value) : 0);
-    *given = (earlier + name_hash(text)) | 1;
-}
 
 /* `value` is one written in the same argument as the option, or NULL. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *spelling,
@@ -46,7 +32,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
     if (spec->type->is_list && options->given[spec - option_table])
         snprintf(options->warning, sizeof options->warning,
                  "only the last -%c counts; for several sizes, give a comma list", spec->letter);
-    note_given(options, spec, value);
+    options->given[spec - option_table] = true;
     return option_store(spec, value, options) ||
            usage_refuse(parser->error, "%s '%.100s': expected %s", spelling, value,
                         value_type_describe(spec->type).chars);
@@ -172,5 +158,9 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
     if (!options->destination && options->input_count == 2)
         options->output_path = options->inputs[--options->input_count];
     apply_implications(options);
+    const struct text overruled = scope_describe_overruled(options);
+    if (*overruled.chars)
+        snprintf(options->warning, sizeof options->warning, "%.160s a carve by --use-map",
+                 overruled.chars);
     return usage_check(options, error);
 }

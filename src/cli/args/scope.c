@@ -28,12 +28,13 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
     return scopes;
 }
 
-struct text scope_describe_idle(const struct options *options, unsigned scopes)
+static struct text describe_idle(const struct options *options, unsigned scopes, bool follows_map)
 {
     const char *idle[MAX_OPTIONS];
     int count = 0;
     for (int i = 0; option_table[i].group; i++)
-        if (options->given[i] && !(scopes >> option_table[i].scope & 1))
+        if (options->given[i] &&
+            (!(scopes >> option_table[i].scope & 1) || (follows_map && option_table[i].is_in_map)))
             idle[count++] = option_table[i].name;
     struct text text = {""};
     for (int i = 0; i < count; i++) {
@@ -45,12 +46,23 @@ struct text scope_describe_idle(const struct options *options, unsigned scopes)
     return text;
 }
 
+struct text scope_describe_idle(const struct options *options, unsigned scopes)
+{
+    return describe_idle(options, scopes, false);
+}
+
+struct text scope_describe_overruled(const struct options *options)
+{
+    return describe_idle(options, ~0U, options->use_map);
+}
+
 uint32_t scope_hash(const struct options *options, unsigned scopes)
 {
     uint32_t hash = 0;
     for (const struct option_spec *spec = option_table; spec->group; spec++)
-        if (strstr("Size Look Regions Input Output", spec->group) && spec->scope != ADMISSION &&
+        if (options->given[spec - option_table] &&
+            strstr("Size Look Regions Input Output", spec->group) && spec->scope != ADMISSION &&
             scopes >> spec->scope & 1)
-            hash += options->given[spec - option_table];
+            hash += option_hash(spec, options);
     return hash;
 }

@@ -12,6 +12,9 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
 /* "--crf and --preset have no effect on", for the given options outside `scopes`; or else "". */
 struct text scope_describe_idle(const struct options *options, unsigned scopes);
 
+/* Likewise, for those that the map of --use-map overrules. */
+struct text scope_describe_overruled(const struct options *options);
+
 /* Hashes the options that can change the outputs, whatever their order and spelling. */
 uint32_t scope_hash(const struct options *options, unsigned scopes);
 

@@ -43,19 +43,25 @@ static uint32_t hash_place(const char *path)
 
 uint32_t record_stamp_side_inputs(const struct options *options)
 {
-    uint32_t sum = 0;
-    for (int i = 0; i < options->side_input_count; i++)
-        sum += stamp(file_facts_of(options->side_inputs[i]));
+    uint32_t sum = options->use_map ? stamp(file_facts_of(options->use_map)) : 0;
+    for (int i = 0; i < options->regions.count; i++) {
+        const struct media_region *region = &options->regions.items[i];
+        if (region->mask_path)
+            sum += hash_with(stamp(file_facts_of(region->mask_path)), region->use);
+    }
     return sum;
 }
 
 /* -u reads no header, so the format alone tells which options count. */
-static uint32_t hash_recipe(const struct batch *batch, const char *output)
+static uint32_t hash_recipe(const struct batch *batch, const char *output, bool in_place)
 {
     const struct options *options = batch->options;
     const struct media_format *format =
         options->output.format ? options->output.format : media_format_by_path(output);
-    const unsigned scopes = scopes_of(options, format, true, !format || format->video);
+    unsigned scopes = scopes_of(options, format, true, !format || format->video);
+    /* Carving a result a second time would not bring back its original's time or location. */
+    if (in_place)
+        scopes &= ~(1U << NAMED_FILES | 1U << METADATA);
     return batch->side_inputs_stamp + scope_hash(options, scopes);
 }
 
@@ -93,7 +99,7 @@ void record_write(int fd, const struct media_output *output, const struct job *j
     const uint32_t own = is_copy ? stamp(file) : stamp_in_place(file.size);
     char text[RECORD_LENGTH + 1];
     snprintf(text, sizeof text, "%08" PRIx32 " %08" PRIx32 " %08" PRIx32 " %08" PRIx32,
-             hash_recipe(batch, output->path), is_copy ? stamp(job->file) : own, own,
+             hash_recipe(batch, output->path, !is_copy), is_copy ? stamp(job->file) : own, own,
              is_copy ? hash_place(job->input) : 0);
     (void)sc_set_attribute(fd, ATTRIBUTE, text, RECORD_LENGTH);
 }
@@ -114,7 +120,8 @@ static bool is_fresh(const char *path, const struct job *job, const struct batch
     const bool has_record = record_read(&record, path) == RECORD_FOUND;
     const bool is_input = file_is_same(&output, &job->file);
     const uint32_t input = is_input ? stamp_in_place(job->file.size) : stamp(job->file);
-    if (has_record && (record.input != input || record.recipe != hash_recipe(batch, path)))
+    if (has_record &&
+        (record.input != input || record.recipe != hash_recipe(batch, path, is_input)))
         return false;
     /* Times cannot show whether a file that is its own output has been carved. */
     if (is_input)
