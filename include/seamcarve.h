@@ -307,9 +307,10 @@ typedef struct sc_params {
 
     int saves_maps; /* non-zero: each result comes with its seam map */
     /* Carve by saved maps, without searching. This is the first frame's, and serves for every frame
-     * that brings none of its own; borrowed until the stream is closed. Masks are then ignored, and
-     * the map decides look, energy, rigidity, amount, faces and temporal. `method` overrides the
-     * map's, except that a classic map always replays as classic. */
+     * that brings none of its own; borrowed until the stream is closed. Masks are then ignored,
+     * with a warning if one is to remove and the maps remove nothing. The map decides look, energy,
+     * rigidity, amount, faces and temporal. `method` overrides the map's, except that a classic map
+     * always replays as classic. */
     const void *map;
     size_t map_size;
 

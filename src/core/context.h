@@ -46,6 +46,7 @@ struct sc_context {
     enum sc_axis removed_axis;
     int removed_seams;
     bool fills_holes;                 /* the region is filled in, and no seams are removed */
+    bool misses_removal;              /* the caller has a region to remove, and no map so far has */
     sc_picture remains;               /* the frames' shape after the removal */
     struct sc_method_settings method; /* set when the first frame is pushed */
     int frames_ahead;                 /* how many frames a steady plan may look at */

@@ -205,6 +205,7 @@ static int follow_map(struct sc_context *context)
     sc_saved_analysis_clear(&saved);
     if (status)
         return status;
+    context->misses_removal = params->remove || params->removal;
     context->frames_ahead = settings.frames_ahead;
     params->look = settings.look;
     params->energy = settings.energy;

@@ -255,6 +255,9 @@ int sc_stream_push(sc_stream *stream, const sc_picture *picture, int64_t time_us
 
 void sc_stream_flush(sc_stream *stream)
 {
+    if (stream->context.misses_removal && !stream->flushed && !stream->failure)
+        sc_log(&stream->context, SC_LOG_WARNING,
+               "the region is not removed, since the seam map was saved without a removal");
     stream->flushed = stream->knows_all = true;
     stream->ready = stream->pushed;
 }

@@ -51,8 +51,33 @@ load photo_helpers
     make_photo in.png
     "$CONVERT" in.png -channel G -separate layer.png
     "$SEAMCARVE" --remove 10x30+40+10 --save-map in.map in.png out.png
-    "$SEAMCARVE" --remove 10x30+40+10 --use-map in.map layer.png layer-out.png
+    run -0 "$SEAMCARVE" --remove 10x30+40+10 --use-map in.map layer.png layer-out.png
+    [ -z "$output" ]
     [ "$(pixels layer-out.png)" = "$(pixels out.png -channel G -separate +channel)" ]
+}
+
+@test "what a map overrules gets a warning" {
+    make_photo in.png
+    "$SEAMCARVE" -q -w 90 --save-map in.map in.png out.png
+    run "$SEAMCARVE" -f -w 90 --use-map in.map --protect 9x9+0+0 --amount 50 in.png out.png
+    failed_with 0 "warning: --amount and --protect have no effect on a carve by --use-map"
+    run "$SEAMCARVE" -f --remove 5x30+40+10 --use-map in.map in.png out.png
+    failed_with 0 "*: warning: the region is not removed, since the seam map was saved without*"
+}
+
+@test "a video's map warns of a removal only if no frame's has one" {
+    ff -f lavfi -i gradients=s=96x64:r=10:d=1:seed=1 -pix_fmt yuv420p in.y4m
+    for saved in --width=96 --remove=6x20+40+10 --remove=6x20+40+10@0.5+; do
+        for size in --width=90 --width=96; do
+            "$SEAMCARVE" -fq "$saved" $size --save-map in.map in.y4m out.y4m
+            run -0 "$SEAMCARVE" -f --remove 6x20+40+10 $size --use-map in.map in.y4m out.y4m
+            if [[ $saved == --remove* ]]; then
+                [[ $output != *"not removed"* ]]
+            else
+                [[ $output == *"not removed"* ]]
+            fi
+        done
+    done
 }
 
 @test "a map that cannot be used gets one line that names it" {

@@ -56,6 +56,8 @@ static void focus_on_still(struct frame_inputs *inputs, sc_params *params)
 int frame_inputs_open(struct frame_inputs *inputs, sc_params *params)
 {
     struct mask_set *masks = inputs->masks;
+    /* Beside a map, this only lets the library warn if the map removes nothing. */
+    params->removal = mask_layer_is_used(&masks->layers[MASK_REMOVE]) ? &masks->removal : NULL;
     if (inputs->map_path)
         mask_set_close(masks);
     if (params->focus_periods && !inputs->input->info.video)
@@ -64,7 +66,6 @@ int frame_inputs_open(struct frame_inputs *inputs, sc_params *params)
     params->protect = masks->layers[MASK_PROTECT].fixed;
     params->remove = masks->layers[MASK_REMOVE].fixed;
     params->importance = masks->layers[MASK_IMPORTANCE].fixed;
-    params->removal = mask_layer_is_used(&masks->layers[MASK_REMOVE]) ? &masks->removal : NULL;
     params->saves_maps = inputs->saved_maps != NULL;
     params->map = NULL;
     params->map_size = 0;

@@ -64,8 +64,10 @@ static int open_stream(struct pipeline *pipeline, struct carve_stage *stage)
     if (stage->first_map.bytes) {
         params.map = stage->first_map.bytes;
         params.map_size = stage->first_map.size;
-        /* This job made the maps, so they have its focus already. */
+        /* This job made the maps, so they have its focus and its removal already. */
         params.focus_count = 0;
+        params.remove = NULL;
+        params.removal = NULL;
     }
     params.saves_maps |= pipeline->read.reader.preparer.keeps_fields;
     if (stage == &pipeline->carve_second) {
