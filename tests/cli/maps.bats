@@ -60,7 +60,7 @@ load photo_helpers
     make_photo in.png
     "$SEAMCARVE" -q -w 90 --save-map in.map in.png out.png
     run "$SEAMCARVE" -f -w 90 --use-map in.map --protect 9x9+0+0 --amount 50 in.png out.png
-    failed_with 0 "warning: --amount and --protect have no effect on a carve by --use-map"
+    failed_with 0 "in.png: warning: --amount and --protect have no effect on * with --use-map"
     run "$SEAMCARVE" -f --remove 5x30+40+10 --use-map in.map in.png out.png
     failed_with 0 "*: warning: the region is not removed, since the seam map was saved without*"
 }

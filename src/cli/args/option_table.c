@@ -182,7 +182,7 @@ const struct option_spec option_table[] = {
     {"Output", 0, "keep-time", NULL, &flag, FIELD(keeps_time),
      "give outputs the input's modification time", NAMED_FILES},
     {"Output", 0, "strict", NULL, &flag, FIELD(output.strict),
-     "write no result with a subject cut, lost or deformed", ADMISSION},
+     "write no result with a subject cut, lost or deformed", VERDICTS},
 
     {"Inspect", 0, "report", "FILE", &name, FIELD(report_path),
      "also write a web page of the run, faults first"},

@@ -21,6 +21,7 @@ struct value_type {
 enum scope {
     ANY_JOB,
     ADMISSION, /* any job, but it decides only whether there is an output */
+    VERDICTS,  /* likewise, but -u carves again in order to judge the result */
     LOSSY_PHOTOS,
     PROGRESSIVE_FORMATS,
     VIDEO_FORMATS,

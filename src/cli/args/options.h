@@ -51,7 +51,7 @@ struct options {
     int mask_count, side_input_count;
     const char *use_map, *files_from, *stats_path, *report_path;
     bool zoom, no_split, ramp, keeps_time, keeps_private;
-    char warning[200]; /* about the command line itself; empty if there is none */
+    char warning[80]; /* about the command line itself; empty if there is none */
     struct shard shard;
     bool given[MAX_OPTIONS]; /* for each row of option_table */
     char **inputs;

@@ -6,7 +6,6 @@
 
 #include "cli/args/hints.h"
 #include "cli/args/option_table.h"
-#include "cli/args/scope.h"
 
 enum { SHORTEST_WORD = 4 };
 
@@ -158,9 +157,5 @@ bool options_parse(struct options *options, int argc, char **argv, struct usage_
     if (!options->destination && options->input_count == 2)
         options->output_path = options->inputs[--options->input_count];
     apply_implications(options);
-    const struct text overruled = scope_describe_overruled(options);
-    if (*overruled.chars)
-        snprintf(options->warning, sizeof options->warning, "%.160s a carve by --use-map",
-                 overruled.chars);
     return usage_check(options, error);
 }

@@ -11,6 +11,7 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
     const bool is_in[] = {
         [ANY_JOB] = true,
         [ADMISSION] = true,
+        [VERDICTS] = true,
         [LOSSY_PHOTOS] =
             may_be_progressive || id == FORMAT_WEBP || id == FORMAT_AVIF || id == FORMAT_HEIC,
         [PROGRESSIVE_FORMATS] = may_be_progressive,
@@ -28,13 +29,13 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
     return scopes;
 }
 
-static struct text describe_idle(const struct options *options, unsigned scopes, bool follows_map)
+struct text scope_describe_idle(const struct options *options, unsigned scopes, const char *what)
 {
     const char *idle[MAX_OPTIONS];
     int count = 0;
     for (int i = 0; option_table[i].group; i++)
-        if (options->given[i] &&
-            (!(scopes >> option_table[i].scope & 1) || (follows_map && option_table[i].is_in_map)))
+        if (options->given[i] && (!(scopes >> option_table[i].scope & 1) ||
+                                  (options->use_map && option_table[i].is_in_map)))
             idle[count++] = option_table[i].name;
     struct text text = {""};
     for (int i = 0; i < count; i++) {
@@ -42,18 +43,9 @@ static struct text describe_idle(const struct options *options, unsigned scopes,
         text_add(&text, "--%s", idle[i]);
     }
     if (count)
-        text_add(&text, " %s no effect on", count == 1 ? "has" : "have");
+        text_add(&text, " %s no effect on %s%s", count == 1 ? "has" : "have", what,
+                 options->use_map ? " with --use-map" : "");
     return text;
-}
-
-struct text scope_describe_idle(const struct options *options, unsigned scopes)
-{
-    return describe_idle(options, scopes, false);
-}
-
-struct text scope_describe_overruled(const struct options *options)
-{
-    return describe_idle(options, ~0U, options->use_map);
 }
 
 uint32_t scope_hash(const struct options *options, unsigned scopes)

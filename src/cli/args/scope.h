@@ -9,11 +9,9 @@
 unsigned scopes_of(const struct options *options, const struct media_format *format,
                    bool may_be_from_video, bool may_move);
 
-/* "--crf and --preset have no effect on", for the given options outside `scopes`; or else "". */
-struct text scope_describe_idle(const struct options *options, unsigned scopes);
-
-/* Likewise, for those that the map of --use-map overrules. */
-struct text scope_describe_overruled(const struct options *options);
+/* "--crf and --preset have no effect on `what`", for the given options that are outside `scopes` or
+ * overruled by a map; or else "". */
+struct text scope_describe_idle(const struct options *options, unsigned scopes, const char *what);
 
 /* Hashes the options that can change the outputs, whatever their order and spelling. */
 uint32_t scope_hash(const struct options *options, unsigned scopes);

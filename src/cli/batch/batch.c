@@ -148,10 +148,10 @@ static bool end_round(void *opaque, const struct isolated_loop *loop)
     const struct options *options = batch->options;
     progress_erase();
     const bool saw_all_files = !loop->round && !batch->up_to_date && options->shard.count <= 1;
-    const struct text idle = scope_describe_idle(options, batch->scopes);
+    const struct text idle = scope_describe_idle(options, batch->scopes, "any file of this batch");
     /* Silent with --stats, which scripts parse from standard error. */
     if (batch->list.count > 1 && batch->scopes && saw_all_files && *idle.chars && !options->stats)
-        message(SC_LOG_WARNING, NULL, "%s any file of this batch", idle.chars);
+        message(SC_LOG_WARNING, NULL, "%s", idle.chars);
     sc_device_close(options->params.device);
     return close_stats_file(batch->stats_file, options->stats_path) && flush_standard_output();
 }

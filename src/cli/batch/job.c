@@ -134,12 +134,12 @@ static void warn_of_idle_options(struct running_job *run)
     const bool moves = stats_has_motion(&run->stats);
     const unsigned scopes = scopes_of(task->options, format, task->is_from_video, moves);
     task->batch->scopes |= scopes;
-    struct text text = scope_describe_idle(task->options, scopes);
-    if (task->batch->list.count > 1 || !*text.chars)
-        return;
     const char *moving = format->photo ? "animation" : "video";
-    text_add(&text, " this %s %s", format->name, moves ? moving : "photo");
-    advise(run, text.chars);
+    struct text what = {""};
+    text_add(&what, "this %s %s", format->name, moves ? moving : "photo");
+    const struct text text = scope_describe_idle(task->options, scopes, what.chars);
+    if (task->batch->list.count == 1 && *text.chars)
+        advise(run, text.chars);
 }
 
 static void warn_of_faults(struct running_job *run, int index)

@@ -59,9 +59,9 @@ static uint32_t hash_recipe(const struct batch *batch, const char *output, bool 
     const struct media_format *format =
         options->output.format ? options->output.format : media_format_by_path(output);
     unsigned scopes = scopes_of(options, format, true, !format || format->video);
-    /* Carving a result a second time would not bring back its original's time or location. */
+    /* These options concern the original, which is gone. Carving its result again cannot help. */
     if (in_place)
-        scopes &= ~(1U << NAMED_FILES | 1U << METADATA);
+        scopes &= ~(1U << VERDICTS | 1U << NAMED_FILES | 1U << METADATA);
     return batch->side_inputs_stamp + scope_hash(options, scopes);
 }
 
