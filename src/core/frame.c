@@ -67,10 +67,8 @@ int sc_frame_read_map(struct sc_frame_state *state, struct sc_context *context, 
     int status = sc_read_map(context, &settings, &state->saved, map, size);
     /* Steady plans depend on time, and a second layer's clock may differ. */
     state->time_us = settings.time_us;
-    for (const struct sc_record *record = state->saved.first; record; record = record->next)
-        if (record->key.kind == SC_RECORD_REMOVAL || record->key.kind == SC_RECORD_FILL ||
-            record->key.kind == SC_RECORD_SPARED)
-            context->misses_removal = false;
+    if (context->misses_removal && sc_count_removals(&state->saved, &context->shape))
+        context->misses_removal = false;
     return status;
 }
 

@@ -243,15 +243,14 @@ static bool is_valid_record(const struct sc_record *record)
     return false;
 }
 
-/* A frame loses its region by a fill, a pinch or seams, but never by two of them. */
-static bool mixes_removals(const struct sc_saved_analysis *saved, const sc_picture *shape)
+int sc_count_removals(const struct sc_saved_analysis *saved, const sc_picture *shape)
 {
     bool has_fill = false, has_seams = false;
     for (const struct sc_record *record = saved->first; record; record = record->next) {
         has_fill |= record->key.kind == SC_RECORD_FILL;
         has_seams |= record->key.kind == SC_RECORD_REMOVAL;
     }
-    return has_fill + has_seams + sc_has_pinch(saved, shape) > 1;
+    return has_fill + has_seams + sc_has_pinch(saved, shape);
 }
 
 /* A version 1 map implies the warp method, and stores importance on the colour cues' scale. */
@@ -314,7 +313,7 @@ int sc_read_map(struct sc_context *context, struct sc_map_settings *settings,
     const uint8_t *at = map + sizeof header;
     for (int count = 0; !status && at < map + size; count++)
         status = count < MAX_RECORDS ? read_record(saved, &at, map + size) : SC_EINVAL;
-    if (!status && mixes_removals(saved, &context->shape))
+    if (!status && sc_count_removals(saved, &context->shape) > 1)
         status = SC_EINVAL;
     if (!status && header.version == 1 && settings->look == SC_LOOK_DEFAULT)
         migrate(settings, saved);

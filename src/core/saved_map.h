@@ -21,6 +21,9 @@ void *sc_write_map(size_t *size, const struct sc_context *context,
 int sc_read_map(struct sc_context *context, struct sc_map_settings *settings,
                 struct sc_saved_analysis *saved, const void *bytes, size_t size);
 
+/* How many of a fill, a pinch and a removal by seams the records hold. A valid map has 0 or 1. */
+int sc_count_removals(const struct sc_saved_analysis *saved, const sc_picture *shape);
+
 /* Writes the size and the checksum into a map's header. */
 void sc_seal_map(void *bytes, size_t size);
 
