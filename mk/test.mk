@@ -71,8 +71,7 @@ tsan-programs:
 	    $(patsubst tests/unit/%.c,$(BUILD)/tsan/tests/%,$(filter %.c,$(THREADED_TESTS)))
 
 # Only the library's core differs from the ASan build, so the rest of that build's objects are taken.
-emulated-programs:
-	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined all
+emulated-programs: asan-programs
 	@for folder in cli cpu media; do mkdir -p $(BUILD)/emulated/obj/src/$$folder && \
 	    cp -pR $(BUILD)/asan/obj/src/$$folder $(BUILD)/emulated/obj/src || exit; done
 	@$(MAKE) BUILD=$(BUILD)/emulated SANITIZE=address,undefined EMULATE_CUDA=1 gpu-test-programs

@@ -45,6 +45,19 @@ packages_for() {
     [ "$(USER_FLAGS=-j7 jobs_with)" = -j7 ]
 }
 
+@test "no two makes work in one build folder at once" {
+    # This stands in for each make that is given a folder, and holds that folder for a moment.
+    cat >holder <<'END'
+#!/bin/bash
+[[ $* =~ BUILD=([^ ]+) ]] || exec make -o "$PARENTS_OWN" "$@"
+folder=${BASH_REMATCH[1]}
+mkdir -p "$folder"/obj/src/{cli,cpu,media} && mkdir "$folder/busy" && sleep 0.3 && rmdir "$folder/busy"
+END
+    chmod +x holder
+    PARENTS_OWN=$PWD/build/tests/digests user_make -j8 MAKE="$PWD/holder" run_suites=true test-sanitized
+    ls -d build/{asan,tsan,emulated}
+}
+
 # Makes ./bin, a PATH that has the shell's tools and the given package managers, but no apt.
 system_with() {
     rm -rf bin && mkdir bin
