@@ -286,3 +286,23 @@ squares_in_frame() {
     grep '^{' <<<"$output" | jq -es 'sort_by(.input) | map(.warnings) ==
         [["a\"b.png: marks nothing to remove", "c.png: marks nothing to remove"], []]'
 }
+
+@test "options that a method has no use for say so, unless a region or a map may use them" {
+    "$CONVERT" "$SAMPLES/rocket.jpg" -resize 160x a.ppm
+    narrow() { "$SEAMCARVE" -f -w 90% a.ppm "$@"; }
+    for method in fit crop; do
+        narrow -q --method $method $method.ppm
+    done
+    run -0 narrow --method fit --amount 40 --rigidity 60 out.ppm
+    [[ $output == *"--rigidity and --amount have no effect on this pnm photo with --method fit"* ]]
+    cmp fit.ppm out.ppm
+    run -0 narrow --method crop --energy gradient out.ppm
+    [[ $output == *"--energy has no effect on this pnm photo with --method crop"* ]]
+    cmp crop.ppm out.ppm
+    for options in "crop --amount 40" "crop --energy gradient --protect 9x9+9+9" \
+        "fit --amount 40 --save-map map" "seams --rigidity 60"; do
+        # shellcheck disable=SC2086 # several words
+        run -0 narrow --method $options out.ppm
+        [[ $output != *"no effect"* ]]
+    done
+}

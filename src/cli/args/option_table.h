@@ -29,6 +29,8 @@ enum scope {
     SOUND,
     ANY_MOTION,
     METADATA,
+    SEAMS,
+    CARVING,
     NAMED_FILES
 };
 
