@@ -6,21 +6,25 @@ void sc_convolve_c(int32_t sums[SC_CONV_PIXELS][SC_CONV_CHANNELS],
                    const uint8_t *const pixels[SC_CONV_PIXELS], ptrdiff_t stride, int rows,
                    int length, const int8_t *weights)
 {
-    enum { GROUP = 4 * SC_CONV_CHANNELS };
-    for (int p = 0; p < SC_CONV_PIXELS; p++) {
-        /* A sum for each weight of a group, which the compiler can vectorise. */
-        int32_t parts[GROUP] = {0};
-        const int8_t *group = weights;
-        for (int y = 0; y < rows; y++)
-            for (int i = 0; i < length; i += 4, group += GROUP) {
-                uint8_t repeated[GROUP];
-#pragma GCC unroll 16
-                for (int c = 0; c < GROUP; c += 4)
-                    memcpy(repeated + c, pixels[p] + y * stride + i, 4);
-                for (int k = 0; k < GROUP; k++)
-                    parts[k] += (int16_t)(repeated[k] * group[k]);
+    int32_t totals[SC_CONV_PIXELS][SC_CONV_CHANNELS] = {0};
+    for (ptrdiff_t row = 0; rows--; row += stride)
+        for (ptrdiff_t i = row; i < row + length; i += 4) {
+            /* The weights are sorted by byte, so that the compiler can vectorise over channels. */
+            int16_t by_byte[4][SC_CONV_CHANNELS];
+            for (int k = 0; k < SC_CONV_CHANNELS; k++, weights += 4) {
+                by_byte[0][k] = (int16_t)weights[0];
+                by_byte[1][k] = (int16_t)weights[1];
+                by_byte[2][k] = (int16_t)weights[2];
+                by_byte[3][k] = (int16_t)weights[3];
             }
-        for (int c = 0; c < SC_CONV_CHANNELS; c++)
-            sums[p][c] = parts[4 * c] + parts[4 * c + 1] + parts[4 * c + 2] + parts[4 * c + 3];
-    }
+            for (int p = 0; p < SC_CONV_PIXELS; p++) {
+                const uint8_t *bytes = pixels[p] + i;
+                const int a = bytes[0], b = bytes[1], c = bytes[2], d = bytes[3];
+                /* Two products of 7 by 8 bits fit 16 bits. */
+                for (int k = 0; k < SC_CONV_CHANNELS; k++)
+                    totals[p][k] += (int16_t)(a * by_byte[0][k] + b * by_byte[1][k]) +
+                                    (int16_t)(c * by_byte[2][k] + d * by_byte[3][k]);
+            }
+        }
+    memcpy(sums, totals, sizeof totals);
 }
