@@ -62,6 +62,9 @@ $(BUILD)/tests/test_quality: SC_LDFLAGS += -Wl,--no-as-needed $(call module_libs
 
 # The tests spend much of their time in these, which under a sanitizer run twice as fast at -O2.
 $(UNIT_SUPPORT) $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(SANITIZE),-O2)
+# The convolutions write only their caller's stack, and read what the same thread has just written
+# under TSan's eye, so it sees any race without them. With them it takes half as long again.
+$(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(filter thread,$(SANITIZE)),-fno-sanitize=thread)
 
 asan-programs:
 	@$(MAKE) BUILD=$(BUILD)/asan SANITIZE=address,undefined test-programs

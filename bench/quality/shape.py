@@ -23,21 +23,21 @@ def _matched_origins(source: Array, result: Array) -> Array:
     A state is how many pixels have been left out so far, which can only grow along the row.
     """
     height, width = result.shape[:2]
-    states = np.arange(source.shape[1] - width + 1, dtype=np.uint16)
-    planes: Array = np.moveaxis(source, 2, 0).astype(np.int16, order="C")
-    # best[x, row, s]: the cheapest state for column x if the next column's is s. Ties go left.
-    best = np.empty((width, height, len(states)), np.uint16)
-    least = np.zeros((height, len(states)), np.int32)
+    states = np.arange(source.shape[1] - width + 1, dtype=np.uint16)[:, np.newaxis]
+    # Rows are the last axis throughout, so that NumPy works on all of them at once.
+    planes, wanted = (picture.T.astype(np.int16, order="C") for picture in (source, result))
+    # best[x, s, row]: the cheapest state for column x if the next column's is s. Ties go left.
+    best = np.zeros((width, len(states), height), np.uint16)
+    least = np.zeros((len(states), height), np.int32)
     for x in range(width):
-        for plane, wanted in zip(planes, result[:, x].T, strict=True):
-            least += np.abs(plane[:, x : x + len(states)] - wanted[:, np.newaxis])
-        np.minimum.accumulate(least, axis=1, out=least)
-        improves = np.diff(least, axis=1, prepend=0) < 0
-        np.maximum.accumulate(improves * states, axis=1, out=best[x])
+        errors = np.abs(planes[:, x : x + len(states)] - wanted[:, x, np.newaxis])
+        least += errors.sum(axis=0, dtype=np.int16)
+        np.minimum.accumulate(least, out=least)
+        np.maximum.accumulate((least[1:] < least[:-1]) * states[1:], out=best[x, 1:])
     origins = np.empty((height, width), np.intp)
-    rows, state = np.arange(height), np.full(height, states[-1])
+    rows, state = np.arange(height), np.full(height, len(states) - 1)
     for x in range(width - 1, -1, -1):
-        state = best[x, rows, state]
+        state = best[x, state, rows]
         origins[:, x] = state.astype(np.intp) + x
     return origins
 

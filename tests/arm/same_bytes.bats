@@ -4,6 +4,11 @@
 
 load ../cli/helpers
 
+setup_file() {
+    [[ -z ${ARM_EMULATOR:-} ]] ||
+        (cd "$ROOT" && "${SEAMCARVE%/*}/../tests/digests" scalar >"$BATS_FILE_TMPDIR/here")
+}
+
 setup() {
     [[ -n ${ARM_EMULATOR:-} ]] || skip "NEON is tested only with gcc-aarch64-linux-gnu and qemu-user"
     cd "$ROOT" || return
@@ -11,15 +16,14 @@ setup() {
 
 # Succeeds if asking for level $1 uses level $2 on ARM, and gives the bytes of plain C here.
 arm_agrees() {
-    local build=${SEAMCARVE%/*} out=$BATS_TEST_TMPDIR
-    "$build/../tests/digests" scalar >"$out/here"
-    grep -q classic "$out/here"
-    grep -q default "$out/here"
+    local build=${SEAMCARVE%/*} here=$BATS_FILE_TMPDIR/here out=$BATS_TEST_TMPDIR
+    grep -q classic "$here"
+    grep -q default "$here"
     # shellcheck disable=SC2086 # a command and its options
     $ARM_EMULATOR "$build/tests/digests" "$1" >"$out/arm" 2>"$out/level" ||
         { cat "$out/level" && false; }
     diff - "$out/level" <<<"$2"
-    diff "$out/here" "$out/arm"
+    diff "$here" "$out/arm"
 }
 
 @test "ARM chooses NEON, and carves the same bytes as this machine" {

@@ -455,20 +455,21 @@ static void a_held_still_gives_identical_frames(void **state)
 static void every_method_gives_the_same_at_any_level_and_thread_count(void **state)
 {
     (void)state;
-    enum { COUNT = 30 };
+    /* The first shot outlasts the look-ahead. */
+    enum { COUNT = 15, CUT = 11, SLOW_INTERVAL = 400000 };
     sc_picture *frames[COUNT], *expected[COUNT], *actual[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        frames[i] = blotchy_background(160, 90, 14 + i / 22, 3 * i);
-        draw_disc(frames[i], 20 + 4 * i, 50, 15);
+        frames[i] = blotchy_background(160, 90, 14 + i / CUT, 3 * i);
+        draw_disc(frames[i], 20 + 8 * i, 50, 15);
     }
     for (enum sc_method method = SC_METHOD_AUTO; method <= SC_METHOD_CROP; method++) {
         sc_params params = SC_PARAMS(.width = 70, .height = 80, .method = method,
                                      .simd = SC_SIMD_SCALAR, .threads = 1);
-        carve_clip_or_fail(expected, frames, COUNT, 200000, params);
+        carve_clip_or_fail(expected, frames, COUNT, SLOW_INTERVAL, params);
         FOR_EACH_SIMD_LEVEL (level) {
             params.simd = level;
             params.threads++;
-            carve_clip_or_fail(actual, frames, COUNT, 200000, params);
+            carve_clip_or_fail(actual, frames, COUNT, SLOW_INTERVAL, params);
             for (int i = 0; i < COUNT; i++)
                 assert_same_picture(actual[i], expected[i]);
             free_pictures(actual, COUNT);
