@@ -121,13 +121,14 @@ def save(frames: Array, stem: Path) -> Path:
         path = stem.with_suffix(".png")
         write_photo(path, frames[0])
         return path
-    path = stem.with_suffix(".mkv")
+    path = stem.with_suffix(".y4m")
     raw = coded = "gray16le"
     if frames.dtype == np.uint8:
         # FFmpeg subsamples chroma differently from BGR, by enough to move the scores.
         frames, raw, coded = frames[..., ::-1], "rgb24", "yuv420p"
     described = ["-f", "rawvideo", "-pix_fmt", raw, "-s", str(size_of(frames[0])), "-r", FRAME_RATE]
-    _ffmpeg([*described, "-i", "-", "-c:v", "ffv1", "-pix_fmt", coded, path], frames.tobytes())
+    # FFmpeg writes 16-bit Y4M only when it is told not to be strict.
+    _ffmpeg([*described, "-i", "-", "-strict", "-1", "-pix_fmt", coded, path], frames.tobytes())
     return path
 
 
@@ -152,7 +153,7 @@ def expect_size(found: str, size: Size) -> None:
 def _standard_clip(source: Command, data: bytes, scratch: Path) -> Path:
     path = scratch / "source.mkv"
     fit = f"scale={CLIP_SIZE.width}:{CLIP_SIZE.height},setsar=1"
-    _ffmpeg([*source, "-an", "-vf", fit, "-c:v", "ffv1", "-pix_fmt", "yuv420p", path], data)
+    _ffmpeg([*source, "-an", "-vf", fit, "-c:v", "ffvhuff", "-pix_fmt", "yuv420p", path], data)
     return path
 
 
