@@ -2,6 +2,7 @@
 export CC CXX CORPUS CONVERT
 
 CLI_TESTS := $(wildcard tests/cli/*.bats)
+CORPUS_TESTS := $(wildcard tests/cli/corpus_*.bats)
 UNIT_SOURCES := $(filter-out $(if $(filter video,$(MODULES)),,%/test_quality.c),$(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
 # These install the plain build, and use it as a user would.
@@ -13,12 +14,12 @@ GPU_TEST_SOURCES := $(wildcard tests/gpu/test_*.c)
 GPU_TESTS := $(patsubst tests/gpu/%.c,$(BUILD)/tests/%,$(GPU_TEST_SOURCES))
 
 PLAIN_SUITES := $(addprefix $(BUILD):,$(CLI_TESTS) $(SHIPPING_TESTS) tests/gpu/no_device.bats $(UNIT_SOURCES) $(HEADERS))
-ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out %/corpus.bats %/corpus_clips.bats,$(CLI_TESTS)) $(UNIT_SOURCES))
+ASAN_SUITES := $(addprefix $(BUILD)/asan:,$(filter-out $(CORPUS_TESTS),$(CLI_TESTS)) $(UNIT_SOURCES))
 TSAN_SUITES := $(addprefix $(BUILD)/tsan:,$(THREADED_TESTS))
 EMULATED_SUITES := $(addprefix $(BUILD)/emulated:,$(GPU_TEST_SOURCES) tests/gpu/emulated.bats)
 
 # The longest suites start first, so that no core waits for one of them at the end.
-LONG_SUITES := %/corpus.bats %/corpus_clips.bats %/video_foresight.bats %/video.bats %/test_toolset.c \
+LONG_SUITES := $(addprefix %,$(CORPUS_TESTS)) %/video_foresight.bats %/video.bats %/test_toolset.c \
                %/test_temporal.c %/same_bytes.bats %/layouts.bats %/emulated.bats
 run_suites = tests/run $(foreach suite,$(LONG_SUITES),$(filter $(suite),$(1))) $(filter-out $(LONG_SUITES),$(1))
 
@@ -63,7 +64,7 @@ $(BUILD)/tests/test_quality: SC_LDFLAGS += -Wl,--no-as-needed $(call module_libs
 # The tests spend much of their time in these, which under a sanitizer run twice as fast at -O2.
 $(UNIT_SUPPORT) $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(SANITIZE),-O2)
 # The convolutions write only their caller's stack, and read what the same thread has just written
-# under TSan's eye, so it sees any race without them. With them it takes half as long again.
+# under TSan's eye, so it sees any race without them. With them it takes a third longer.
 $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(filter thread,$(SANITIZE)),-fno-sanitize=thread)
 
 asan-programs:
@@ -73,10 +74,10 @@ tsan-programs:
 	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread all \
 	    $(patsubst tests/unit/%.c,$(BUILD)/tsan/tests/%,$(filter %.c,$(THREADED_TESTS)))
 
-# Only the library's core differs from the ASan build, so the rest of that build's objects are taken.
+# Of the ASan build's objects only device.o differs, by SC_EAGER_DEVICE, so the others are taken.
 emulated-programs: asan-programs
-	@for folder in cli cpu media; do mkdir -p $(BUILD)/emulated/obj/src/$$folder && \
-	    cp -pR $(BUILD)/asan/obj/src/$$folder $(BUILD)/emulated/obj/src || exit; done
+	@mkdir -p $(BUILD)/emulated/obj && cp -pR $(BUILD)/asan/obj/src $(BUILD)/emulated/obj && \
+	    rm -f $(BUILD)/emulated/obj/src/core/backend/device.o
 	@$(MAKE) BUILD=$(BUILD)/emulated SANITIZE=address,undefined EMULATE_CUDA=1 gpu-test-programs
 
 gpu-test-programs: all $(GPU_TESTS)

@@ -51,7 +51,7 @@ packages_for() {
 #!/bin/bash
 [[ $* =~ BUILD=([^ ]+) ]] || exec make -o "$PARENTS_OWN" "$@"
 folder=${BASH_REMATCH[1]}
-mkdir -p "$folder"/obj/src/{cli,cpu,media} && mkdir "$folder/busy" && sleep 0.3 && rmdir "$folder/busy"
+mkdir -p "$folder"/obj/src && mkdir "$folder/busy" && sleep 0.3 && rmdir "$folder/busy"
 END
     chmod +x holder
     PARENTS_OWN=$PWD/build/tests/digests user_make -j8 MAKE="$PWD/holder" run_suites=true test-sanitized

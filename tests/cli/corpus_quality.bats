@@ -1,32 +1,10 @@
 #!/usr/bin/env bats
-# Every kind of file that people bring, checked by readers other than ours.
+# Floors for what the default look makes of real photos and footage.
 
 # bats file_tags=unsanitized
 
 load helpers
 load quality_helpers
-
-check_folder() {
-    need_corpus
-    # Debian's Python is the one that has Debian's Pillow.
-    /usr/bin/python3 "$BATS_TEST_DIRNAME/formats_check.py" "$SEAMCARVE" "$CORPUS/formats/$1"/*
-}
-
-@test "corpus: every JPEG" {
-    check_folder jpeg
-}
-
-@test "corpus: every PngSuite type" {
-    check_folder png
-}
-
-@test "corpus: the other stills, and animations" {
-    check_folder other
-}
-
-@test "corpus: every video" {
-    check_folder video
-}
 
 # Each limit is within 0.03 of the score. docs/quality.md defines the figures. The crop has only the
 # slot of a story, which saves time.
