@@ -63,6 +63,8 @@ $(BUILD)/tests/test_quality: SC_LDFLAGS += -Wl,--no-as-needed $(call module_libs
 
 # The tests spend much of their time in these, which under a sanitizer run twice as fast at -O2.
 $(UNIT_SUPPORT) $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(SANITIZE),-O2)
+# The textbook search is the tests' own, and touches only their memory.
+$(call objects,tests/unit/reference.c): CFLAGS += -fno-sanitize=all
 # The convolutions write only their caller's stack, and read what the same thread has just written
 # under TSan's eye, so it sees any race without them. With them it takes a third longer.
 $(call objects,$(wildcard src/cpu/convolve_*.c)): CFLAGS += $(if $(filter thread,$(SANITIZE)),-fno-sanitize=thread)
