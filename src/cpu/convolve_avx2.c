@@ -2,6 +2,7 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#include <string.h>
 
 /* A pixel's sums, or a group's weights, for every output channel. */
 struct channels {
@@ -11,7 +12,9 @@ struct channels {
 SC_INLINE struct channels add_products(struct channels sums, const uint8_t *four_bytes,
                                        struct channels group)
 {
-    const __m256i bytes = _mm256_broadcastd_epi32(_mm_loadu_si32(four_bytes));
+    int32_t four;
+    memcpy(&four, four_bytes, sizeof four);
+    const __m256i bytes = _mm256_set1_epi32(four);
     const __m256i ones = _mm256_set1_epi16(1);
     return (struct channels){
         _mm256_add_epi32(sums.low, _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, group.low), ones)),
@@ -25,7 +28,7 @@ SC_INLINE void store(int32_t *target, struct channels sums)
     _mm256_storeu_si256((__m256i *)target + 1, sums.high);
 }
 
-/* Each pixel has its own variables: a sanitizer keeps arrays in memory, at a third of the speed. */
+/* Each pixel has its own variables: a sanitizer keeps arrays in memory, at half the speed. */
 void sc_convolve_avx2(int32_t sums[SC_CONV_PIXELS][SC_CONV_CHANNELS],
                       const uint8_t *const pixels[SC_CONV_PIXELS], ptrdiff_t stride, int rows,
                       int length, const int8_t *weights)
