@@ -18,7 +18,7 @@ unsigned scopes_of(const struct options *options, const struct media_format *for
     const enum format_id id = format ? format_of(format)->id : FORMAT_COUNT;
     const bool may_be_progressive = !format || id == FORMAT_JPEG || id == FORMAT_JXL;
     const enum sc_method method =
-        may_use_seams_anyway(options) ? SC_METHOD_SEAMS : options->params.method;
+        may_use_seams_anyway(options) ? SC_METHOD_SEAMS : options_method(options);
     const bool is_in[] = {
         [ANY_JOB] = true,
         [ADMISSION] = true,
@@ -63,7 +63,7 @@ struct text scope_describe_idle(const struct options *options, unsigned scopes, 
     if (count && options->use_map)
         text_add(&text, " with --use-map");
     else if (is_for_method)
-        text_add(&text, " with --method %s", sc_method_name(options->params.method));
+        text_add(&text, " with --method %s", sc_method_name(options_method(options)));
     return text;
 }
 
